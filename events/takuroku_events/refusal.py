@@ -1,0 +1,14 @@
+"""The one way of saying no."""
+
+from takuroku_events.text import Text
+
+
+class Refusal(Exception):
+    """A request that changed nothing. `code` is stable, for programs; `text` tells a person what to do."""
+
+    def __init__(self, code: str, text: Text, *, retry: bool = False) -> None:
+        super().__init__(text.en)
+        self.code = code
+        self.text = text
+        self.retry = retry
+        """Whether the very same request may succeed later."""

@@ -1,0 +1,1 @@
+"""What people read, folded from the entries that they may read. Pure."""

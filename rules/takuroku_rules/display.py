@@ -1,0 +1,72 @@
+"""What the rules hand to a client to draw. No client knows any game: it draws these."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from takuroku_events.text import Text
+from takuroku_rules.outcome import Outcome
+
+Mark = Literal["plain", "counted", "dropped", "bad"]
+Kind = Literal["talk", "narration", "roll", "check", "points", "sheet", "table", "dispute"]
+
+
+class Shown(Struct, frozen=True, omit_defaults=True):
+    """Left out of the JSON are the fields that hold their default."""
+
+
+class Die(Shown, frozen=True, gc=False):
+    sides: int
+    face: int
+    mark: Mark = "plain"
+    card: Text | None = None
+    """The name of the card, if this is a card. `face` is then its number in the deck, from 0."""
+
+
+class DiceRow(Shown, frozen=True, gc=False):
+    dice: tuple[Die, ...]
+    label: Text | None = None
+
+
+class Fact(Shown, frozen=True):
+    label: Text
+    value: Text
+
+    @classmethod
+    def of(cls, label: Text, value: object) -> "Fact":
+        return cls(label, value if isinstance(value, Text) else Text.of(value))
+
+
+class Change(Shown, frozen=True):
+    """What a line does to an earlier one."""
+
+    seq: int
+    how: Literal["amended", "retracted", "erased", "revealed", "challenged", "upheld", "corrected", "voided"]
+
+
+class Line(Shown, frozen=True, kw_only=True):
+    """One event, for people. The rules fill in the first group of fields and the session log the second."""
+
+    kind: Kind
+    text: Text | None = None
+    """The table's own account of what happened. It never holds talk, so talk cannot pass for a roll."""
+    said: str = ""
+    """What the user typed: a message, or a roll as typed."""
+    speaker: str = ""
+    character: str | None = None
+    color: str | None = None
+    tab: str = "main"
+    dice: tuple[DiceRow, ...] = ()
+    total: int | None = None
+    outcome: Outcome | None = None
+    changes: tuple[Change, ...] = ()
+
+    seq: int = 0
+    at: str = ""
+    by: str | None = None
+    thread: int | None = None
+    private: Text | None = None
+    """Who can read it, if not everyone."""
+    missed: tuple[str, ...] = ()
+    witnesses: tuple[str, ...] = ()
+    """The seats whose shares are in this roll's dice; `missed` are those that were asked and are not."""

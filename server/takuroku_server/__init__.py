@@ -1,0 +1,1 @@
+"""The server: seats, live tables, fan-out and the page."""
