@@ -1,0 +1,71 @@
+"""What `roll` and `odds` share: their options, and answering in JSON a line at a time."""
+
+import codecs
+import sys
+from collections.abc import Callable
+from typing import Annotated, TypeVar
+
+import msgspec
+import typer
+from msgspec import Struct
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.notation import Notation, parse
+
+STANDARD_INPUT = "-"
+
+GameOption = Annotated[str | None, typer.Option(help="The game whose quick form to use too.", show_default="plain")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Answer in JSON.")]
+
+Answer = dict[str, object]
+
+
+class Question(Struct, frozen=True):
+    text: str
+    game: str | None = None
+
+    def notation(self) -> Notation | None:
+        if self.game is None:
+            return parse(self.text)
+        # A plain roll starts quicker without the table's rules.
+        from takuroku_rules.games import game_named
+
+        return parse(self.text, game_named(self.game).quick)
+
+    def require_notation(self) -> Notation:
+        if notation := self.notation():
+            return notation
+        problem = Text("ダイスコマンドではありません（例：2D6+1>=7）。", "That is not dice notation. Try 2D6+1>=7.")
+        raise Refusal("not_notation", problem)
+
+
+Asked = TypeVar("Asked", bound=Question)
+
+
+def printable(argument: str) -> str:
+    """Bytes that are not text reach us as lone surrogates, which cannot be printed back."""
+    return argument.encode(errors="replace").decode()
+
+
+def answer_in_json(asked: Asked, answer: Callable[[Asked], Answer]) -> None:
+    """Answer `asked`, or each line of the standard input if its text is `-`. A line's game overrides `--game`."""
+    if asked.text != STANDARD_INPUT:
+        try:
+            _print(answer(asked))
+        except Refusal as refusal:
+            _print({"error": str(refusal)})
+            raise
+        return
+    for line in sys.stdin.buffer:
+        if line := line.removeprefix(codecs.BOM_UTF8).strip():
+            try:
+                question = msgspec.json.decode(line, type=type(asked))
+                _print(answer(msgspec.structs.replace(question, game=question.game or asked.game)))
+            except (Refusal, msgspec.DecodeError, UnicodeError, RecursionError) as problem:
+                _print({"error": str(problem)})
+
+
+def _print(answer: Answer) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(answer) + b"\n")
+    sys.stdout.buffer.flush()

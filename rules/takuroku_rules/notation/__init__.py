@@ -1,0 +1,8 @@
+"""Dice notation: BCDice's common commands, and a place for each game's quick form. See docs/notation.md."""
+
+from takuroku_rules.notation.notation import Notation
+from takuroku_rules.notation.parsing import parse
+from takuroku_rules.notation.quick import Quick, QuickForm
+from takuroku_rules.notation.rolled import ARROW, Rollable, Rolled, no_target
+
+__all__ = ["ARROW", "Notation", "Quick", "QuickForm", "Rollable", "Rolled", "no_target", "parse"]

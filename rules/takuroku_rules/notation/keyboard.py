@@ -1,0 +1,13 @@
+"""The many ways of typing one character."""
+
+from string import ascii_lowercase
+
+_FULL_WIDTH = {code + 0xFEE0: chr(code).upper() for code in range(ord("!"), ord("~") + 1)}
+_LOWER_CASE = {ord(letter): letter.upper() for letter in ascii_lowercase}
+_LOOKALIKES = {"-": "−ーｰ‐‑‒–—―", "*": "×✕", "/": "÷", "≥": "≧", "≤": "≦", " ": "\u3000\u00a0"}
+_FOLDED = _FULL_WIDTH | _LOWER_CASE | {ord(typed): meant for meant, ways in _LOOKALIKES.items() for typed in ways}
+
+
+def fold(text: str) -> str:
+    """Half-width upper case. Unlike NFKC it keeps each character's place, so a match can be cut from the original."""
+    return text.translate(_FOLDED)

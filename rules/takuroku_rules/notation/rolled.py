@@ -1,0 +1,78 @@
+"""What any dice command can do, and what it gives."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from msgspec import Struct
+
+from takuroku_events.dice import Dice
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.display import DiceRow
+from takuroku_rules.odds import Odds
+from takuroku_rules.outcome import Outcome
+
+ARROW = " ＞ "
+
+
+class Rolled(Struct, frozen=True, omit_defaults=True):
+    """The result of a line of notation, as it is stored in the log."""
+
+    text: str
+    """In BCDice's Japanese wording."""
+    english: str = ""
+    """Empty where it would equal `text`."""
+    total: int | None = None
+    outcome: Outcome | None = None
+    rows: tuple[DiceRow, ...] = ()
+    extra: dict[str, int | bool] = {}  # noqa: RUF012 (msgspec copies it)
+    """A game's own figures, such as a success level."""
+
+    @classmethod
+    def of(
+        cls,
+        *steps: Text | str | int,
+        total: int | None = None,
+        outcome: Outcome | None = None,
+        rows: tuple[DiceRow, ...] = (),
+        extra: Mapping[str, int | bool] | None = None,
+    ) -> "Rolled":
+        """A result whose wording is `steps`, joined by arrows."""
+        text = ARROW.join([step.ja if isinstance(step, Text) else str(step) for step in steps])
+        english = ARROW.join([step.en if isinstance(step, Text) else str(step) for step in steps])
+        return cls(text, "" if english == text else english, total, outcome, rows, dict(extra or ()))
+
+    @property
+    def words(self) -> Text:
+        return Text(self.text, self.english or self.text)
+
+
+class Rollable(Protocol):
+    """A command that has been read. It is cached and shared, so it holds no state."""
+
+    def roll(self, dice: Dice) -> Rolled: ...
+
+    def odds(self) -> Odds: ...
+
+
+def no_target() -> Refusal:
+    return Refusal(
+        "no_odds",
+        Text(
+            "確率を出すには、2D6>=7 のように目標値を付けてください。",
+            "Odds need a target to succeed or fail against, as in 2D6>=7.",
+        ),
+    )
+
+
+class Unjudged:
+    """A command that neither succeeds nor fails."""
+
+    def odds(self) -> Odds:
+        raise Refusal(
+            "no_odds",
+            Text(
+                "このコマンドには成功・失敗がないため、確率は出せません。2D6>=7 のような判定を指定してください。",
+                "This command neither succeeds nor fails, so it has no odds. Give a check such as 2D6>=7.",
+            ),
+        )

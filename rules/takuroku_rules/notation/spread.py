@@ -1,0 +1,81 @@
+"""Counting the ways in which dice can give each value."""
+
+import operator
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from math import comb
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+
+Spread = dict[int, int]
+"""The number of ways to get each value."""
+
+_STEPS = 900_000
+"""The work that one question may take, in additions to a spread. It is counted, not timed, so all machines agree."""
+_BITS_PER_STEP = 400
+
+
+class Weigher:
+    """Works out spreads until its allowance is gone."""
+
+    def __init__(self) -> None:
+        self._steps_left = _STEPS
+
+    def sum_of(self, count: int, sides: int) -> Spread:
+        self._spend(count * count * sides // 6 + count * sides)
+        ways = [1]
+        for _ in range(count):
+            # A new die makes each entry the sum of a window of the old ones: a difference of running sums.
+            running = list(accumulate(ways + [0] * (sides - 1)))
+            ways = list(map(operator.sub, running, [0] * sides + running))
+        return dict(enumerate(ways, count))
+
+    def best_of(self, count: int, best_first: Sequence[int], kept: int) -> Spread:
+        """The sum of the `kept` best of `count` dice. Dice are given their faces from the best face down."""
+        if not kept:
+            return {0: 1}
+        spread: Spread = defaultdict(int)
+        unfinished: dict[int, Spread] = {0: {0: 1}}
+        for rank, face in enumerate(best_first, 1):
+            worse = len(best_first) - rank
+            following: dict[int, Spread] = defaultdict(lambda: defaultdict(int))
+            for placed, totals in unfinished.items():
+                free, wanted = count - placed, kept - placed
+                self._spend((len(totals) + 10) * (wanted + 1) * (1 + free * worse.bit_length() // _BITS_PER_STEP))
+                enough = (worse + 1) ** free
+                for showing in range(wanted):
+                    orders = comb(free, showing)
+                    enough -= orders * worse ** (free - showing)
+                    _add(following[placed + showing], totals, showing * face, orders)
+                _add(spread, totals, wanted * face, enough)
+            unfinished = following
+        return spread
+
+    def combine(self, left: Spread, right: Spread, operation: Callable[[int, int], int]) -> Spread:
+        self._spend(len(left) * len(right) * _bulk(left) * _bulk(right))
+        spread: Spread = defaultdict(int)
+        for one, one_ways in left.items():
+            for other, other_ways in right.items():
+                spread[operation(one, other)] += one_ways * other_ways
+        return spread
+
+    def _spend(self, steps: int) -> None:
+        self._steps_left -= steps
+        if self._steps_left < 0:
+            problem = Text(
+                "組み合わせが多すぎて、正確な確率をすぐには計算できません。ダイスの個数か面数を減らしてください。",
+                "There are too many combinations to work out exact odds quickly. Use fewer dice or fewer sides.",
+            )
+            raise Refusal("no_odds", problem)
+
+
+def _add(spread: Spread, totals: Spread, shift: int, factor: int) -> None:
+    for total, ways in totals.items():
+        spread[total + shift] += ways * factor
+
+
+def _bulk(spread: Spread) -> int:
+    """Long numbers make each step slower."""
+    return 1 + max(max(spread.values()), max(spread), -min(spread)).bit_length() // _BITS_PER_STEP

@@ -1,0 +1,96 @@
+"""From the tree of a sum to its arithmetic, refusing whatever can be seen to be wrong before any die is rolled."""
+
+from typing import Any
+
+from lark import Token, Tree
+
+from takuroku_rules.notation import faults, limits
+from takuroku_rules.notation.arithmetic import (
+    TENS_AND_UNITS,
+    Brackets,
+    Chain,
+    Handful,
+    Keep,
+    Negative,
+    Number,
+    Part,
+    Step,
+    value_of,
+)
+from takuroku_rules.notation.faults import Fault
+
+Node = Any
+"""A tree, a token, or None for an optional part that is absent. The grammar says which."""
+
+_USUAL_SIDES = 6
+_EXTREMES = {"MAX": "KH", "MIN": "KL"}
+_OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
+
+
+def place_of(node: Node) -> int:
+    return int(node.meta.start_pos if isinstance(node, Tree) else node.start_pos)
+
+
+class SumReader:
+    def __init__(self, *, sort: bool = False) -> None:
+        self._sort = sort
+        self.dice = 0
+        """How many dice have been asked for so far."""
+
+    def part(self, node: Node) -> Part:
+        if isinstance(node, Token):
+            return Number(int(node))
+        match str(node.data), node.children:
+            case "sum" | "product", [only]:
+                return self.part(only)
+            case "sum" | "product", [first, *steps]:
+                return Chain(self.part(first), tuple(map(self._step, steps)))
+            case "modifier", steps:
+                return Chain(Number(0), tuple(map(self._step, steps)))
+            case "signed", [*minuses, inner]:
+                return Negative(self.part(inner)) if len(minuses) % 2 else self.part(inner)
+            case "dice", [count, sides, keep]:
+                return self._handful(self.count(count), sides, keep)
+            case "die", [sides, keep]:
+                return self._handful(1, sides, keep)
+        return Brackets(self.part(node.children[0]))
+
+    def number(self, node: Node) -> int:
+        value = value_of(self.part(node))
+        if value is None:
+            raise Fault(faults.DICE_IN_NUMBER, place_of(node))
+        return value
+
+    def at_least(self, least: int, node: Node) -> int:
+        number = self.number(node)
+        if number < least:
+            raise Fault(faults.TOO_FEW.fill(least=least), place_of(node))
+        return number
+
+    def count(self, node: Node, least: int = 0) -> int:
+        return limits.DICE_IN_TERM.check(self.at_least(least, node))
+
+    def sides(self, node: Node) -> int:
+        sides = self.number(node)
+        if sides < 1:
+            raise Fault(faults.NO_SIDES, place_of(node))
+        return limits.SIDES.check(sides)
+
+    def _handful(self, count: int, typed_sides: Node, keep: Node) -> Handful:
+        sides = _USUAL_SIDES if typed_sides is None else self.sides(typed_sides)
+        self.dice += 2 * count if sides == TENS_AND_UNITS else count
+        return Handful(count, sides, self._keep(*keep.children) if keep else None, self._sort)
+
+    def _keep(self, how: Token, number: Node = None) -> Keep:
+        return Keep(_EXTREMES.get(how, str(how)), 1 if number is None else self.at_least(0, number))
+
+    def _step(self, node: Node) -> Step:
+        operator, operand = _OPERATORS[node.data], self.part(node.children[0])
+        if operator in "+-" and isinstance(operand, Negative):
+            return Step("-" if operator == "+" else "+", operand.inner)
+        if operator == "/":
+            if value_of(operand) == 0:
+                raise Fault(faults.ZERO_DIVISOR, place_of(node.children[0]))
+            if rounding := node.children[1]:
+                operator += rounding.children[0].replace("C", "U")
+        return Step(operator, operand)

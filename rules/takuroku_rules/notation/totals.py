@@ -1,0 +1,63 @@
+"""Commands that come to one number: `2D6+1>=7`, `D66` and `C(7/2)`."""
+
+from msgspec import Struct
+
+from takuroku_events.dice import Dice
+from takuroku_rules.display import DiceRow, Die
+from takuroku_rules.notation.arithmetic import Handful, Number, Part
+from takuroku_rules.notation.comparison import Comparison
+from takuroku_rules.notation.rolled import Rolled, Unjudged, no_target
+from takuroku_rules.notation.spread import Weigher
+from takuroku_rules.odds import Odds
+from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
+
+
+class Total(Struct, frozen=True):
+    sum: Part
+    test: Comparison | None = None
+    open_test: str = ""
+    """A comparison with `?`, which the GM judges."""
+
+    def roll(self, dice: Dice) -> Rolled:
+        rows: list[DiceRow] = []
+        total, working = self.sum.roll(dice, rows)
+        command = f"({self.sum.text}{self.test or self.open_test})"
+        steps = (command, total) if self._is_one_value() else (command, working, total)
+        if self.test is None:
+            return Rolled.of(*steps, total=total, rows=tuple(rows))
+        outcome = _judge(self.test, total)
+        return Rolled.of(*steps, OUTCOME_WORDS[outcome], total=total, outcome=outcome, rows=tuple(rows))
+
+    def odds(self) -> Odds:
+        if self.test is None:
+            raise no_target()
+        return Odds.tally((_judge(self.test, total), ways) for total, ways in self.sum.spread(Weigher()).items())
+
+    def _is_one_value(self) -> bool:
+        part = self.sum
+        return isinstance(part, Number) or (isinstance(part, Handful) and part.count <= 1 and not part.keep)
+
+
+def _judge(test: Comparison, total: int) -> Outcome:
+    return "success" if test.holds(total) else "failure"
+
+
+class TensAndUnits(Unjudged, Struct, frozen=True):
+    order: str
+    """A or S for ascending, D for descending, N or nothing for as rolled."""
+
+    def roll(self, dice: Dice) -> Rolled:
+        faces = [dice.roll(6), dice.roll(6)]
+        if self.order in ("A", "S", "D"):
+            faces.sort(reverse=self.order == "D")
+        total = 10 * faces[0] + faces[1]
+        row = DiceRow(tuple(Die(6, face) for face in faces))
+        return Rolled.of(f"(D66{self.order})", total, total=total, rows=(row,))
+
+
+class Calculation(Unjudged, Struct, frozen=True):
+    text: str
+    value: int
+
+    def roll(self, dice: Dice) -> Rolled:
+        return Rolled.of(f"c{self.text}", self.value, total=self.value)
