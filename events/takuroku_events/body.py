@@ -1,10 +1,12 @@
 """The fields that the log itself gives a meaning to, whatever the event (contract 1)."""
 
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, json
 
 from takuroku_events.audience import Audience
 
 NO_COMMAND = Raw()
+WITHDRAWN = ""
+"""As the hash of a `Commit`: the seat no longer has a commitment, or a pledge."""
 
 
 class Commit(Struct, frozen=True, gc=False):
@@ -56,6 +58,8 @@ class Unlock(Struct, frozen=True, omit_defaults=True, gc=False):
     seq: int
     missed: tuple[str, ...] = ()
     """The lock's witnesses whose shares are not in the dice."""
+    abandoned: bool = False
+    """The lock ends with no roll, because a restored backup burnt its seed and shares. Always reported."""
 
 
 class Body(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
@@ -83,3 +87,7 @@ class Body(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     unlock: Unlock | None = None
     shares: tuple[Share, ...] = ()
     """On the notice of a secret roll: the shares that went into it."""
+
+
+decode_body = json.Decoder(Body).decode
+"""Reads these fields from any event, and ignores the rest of it."""

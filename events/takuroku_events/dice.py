@@ -12,6 +12,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 
 _WORDS = 2**32
+MAX_SIDES = _WORDS
 _BLOCK = struct.Struct(">8I")
 
 

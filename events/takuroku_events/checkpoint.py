@@ -1,0 +1,59 @@
+"""The server's signature on the head of a log (contract 1)."""
+
+import hmac
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from msgspec import DecodeError, Struct, json
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+
+
+class Checkpoint(Struct, frozen=True, gc=False):
+    seq: int
+    hash: str
+    signature: str
+
+    def is_signed(self, table: str, key: str) -> bool:
+        try:
+            public_key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
+            public_key.verify(bytes.fromhex(self.signature), _message(table, self.seq, self.hash))
+        except (InvalidSignature, ValueError):
+            return False
+        return True
+
+
+class Receipt(Struct, frozen=True, gc=False):
+    """What a client keeps from live play, to hold the server to the history that it showed."""
+
+    table: str
+    key: str
+    checkpoint: Checkpoint
+
+
+class Signer:
+    """The signing key that derives from a server's secret, so nodes that share the secret sign alike."""
+
+    def __init__(self, secret: str) -> None:
+        private = hmac.digest(secret.encode(), b"takuroku-signing-key-1", "sha256")
+        self._private = Ed25519PrivateKey.from_private_bytes(private)
+        self.key = self._private.public_key().public_bytes_raw().hex()
+
+    def checkpoint(self, table: str, seq: int, hash: str) -> Checkpoint:
+        return Checkpoint(seq, hash, self._private.sign(_message(table, seq, hash)).hex())
+
+
+def read_receipt(content: bytes) -> Receipt:
+    """Read a receipt's file. Whether it is really signed is for the caller to ask."""
+    try:
+        return json.decode(content.decode("utf-8-sig"), type=Receipt)
+    except (DecodeError, UnicodeError, RecursionError) as cause:
+        problem = Text(
+            "このファイルは卓録のレシートではありません（{cause}）。", "This is not a Takuroku receipt ({cause})."
+        )
+        raise Refusal("not_a_receipt", problem.fill(cause=cause)) from None
+
+
+def _message(table: str, seq: int, hash: str) -> bytes:
+    return f"takuroku-checkpoint-1\n{table}\n{seq}\n{hash}".encode()

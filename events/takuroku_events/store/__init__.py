@@ -1,0 +1,37 @@
+"""The one durable copy of every table, in SQLite or PostgreSQL."""
+
+from takuroku_events.store.committer import Committer
+from takuroku_events.store.errors import StoreDamaged, StoreUnavailable
+from takuroku_events.store.records import (
+    Answer,
+    Append,
+    Committed,
+    Conflict,
+    Credential,
+    Duplicate,
+    Gone,
+    OpenLock,
+    Result,
+    Snapshot,
+    TableRecord,
+)
+from takuroku_events.store.store import Store, open_store
+
+__all__ = [
+    "Answer",
+    "Append",
+    "Committed",
+    "Committer",
+    "Conflict",
+    "Credential",
+    "Duplicate",
+    "Gone",
+    "OpenLock",
+    "Result",
+    "Snapshot",
+    "Store",
+    "StoreDamaged",
+    "StoreUnavailable",
+    "TableRecord",
+    "open_store",
+]

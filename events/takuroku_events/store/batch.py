@@ -1,0 +1,145 @@
+"""One transaction for the appends of many tables."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import astuple
+from sqlalchemy import Connection, bindparam, delete, select, update
+
+from takuroku_events.entry import GENESIS
+from takuroku_events.store import schema
+from takuroku_events.store.backend import Backend, Row
+from takuroku_events.store.records import Append, Committed, Conflict, Duplicate, Gone, Result, Snapshot
+from takuroku_events.store.rows import command_key, entry_row, table_row
+
+_COMMITTED, _CONFLICT, _BUSY, _GONE = Committed(), Conflict(), Conflict(busy=True), Gone()
+_EMPTY = f"0:{GENESIS}"
+_KEEP_FIRST = "ON CONFLICT DO NOTHING"
+_entries, _tables, _credentials = schema.entries.c, schema.tables.c, schema.credentials.c
+_UNLOCK = [delete(table).where(table.c.table_id.in_(bindparam("tables"))) for table in (schema.locks, schema.answers)]
+
+
+class Batch:
+    """Judges each append against its table's head, and writes those that pass with one statement for each kind of row.
+
+    A command id that is used again is rare, so by default the unique index finds it: `write` then raises
+    `IntegrityError`, and the caller starts again with `careful`, which looks the ids up first.
+    """
+
+    def __init__(self, backend: Backend, connection: Connection, appends: Sequence[Append], *, careful: bool) -> None:
+        self._backend, self._connection, self._appends, self._careful = backend, connection, appends, careful
+        self._keys = [append.command and command_key(*append.command) for append in appends]
+        self._entries: list[Row] = []
+        self._seeds: dict[tuple[str, str], Row] = {}
+        self._unlocked: set[str] = set()
+        self._locks: dict[str, Row] = {}
+        self._answers: list[Row] = []
+
+    def write(self) -> list[Result]:
+        claims = self._backend.claim(self._connection, {append.table for append in self._appends})
+        acks = self._first_acks(range(len(self._appends))) if self._careful else {}
+        results: list[Result] = []
+        for append, key in zip(self._appends, self._keys, strict=True):
+            if key and (append.table, key) in acks:
+                results.append(Duplicate(acks[append.table, key]))
+                continue
+            results.append(self._judge(append, claims))
+            if results[-1] is _COMMITTED:
+                self._add(append, key)
+                if key:
+                    acks[append.table, key] = append.entries[-1].entry.seq
+        self._flush()
+
+        # A resend whose first answer was lost is behind the head, and deserves its ack rather than a conflict.
+        if losers := [place for place, result in enumerate(results) if result is _CONFLICT and self._keys[place]]:
+            acks = self._first_acks(losers)
+            for place in losers:
+                if seq := acks.get((self._appends[place].table, self._keys[place] or "")):
+                    results[place] = Duplicate(seq)
+        return results
+
+    def _first_acks(self, places: Sequence[int]) -> dict[tuple[str, str], int]:
+        query = select(_entries.table_id, _entries.command, _entries.seq).where(
+            _entries.table_id.in_({self._appends[place].table for place in places}),
+            _entries.command.in_({self._keys[place] or "" for place in places}),
+        )
+        return {(table, key): seq for table, key, seq in self._connection.execute(query)}
+
+    def _judge(self, append: Append, claims: dict[str, tuple[str, bool]]) -> Result:
+        claim = claims.get(append.table)
+        if claim is None:
+            known = self._connection.execute(select(_tables.imported_key).where(_tables.id == append.table)).first()
+            if known is not None:
+                return _BUSY if known.imported_key is None else _GONE
+            if append.new_table is None:
+                return _GONE
+            claim = (_EMPTY, True)
+        if append.entries:
+            first, last = append.entries[0].entry, append.entries[-1].entry
+            if claim[0] != f"{first.seq - 1}:{first.prev}":
+                return _CONFLICT
+            if not (claim[1] or append.renews):
+                return _BUSY
+            claims[append.table] = (f"{last.seq}:{last.hash}", True)
+        return _COMMITTED
+
+    def _add(self, append: Append, key: str | None) -> None:
+        table = append.table
+        last = len(append.entries) - 1
+        for place, stored in enumerate(append.entries):
+            self._entries.append(entry_row(table, stored, key if place == last else None))
+        for seat, seed in append.seeds.items():
+            self._seeds[table, seat] = (table, seat, seed)
+        if append.unlock or append.lock:
+            self._unlocked.add(table)
+            self._locks.pop(table, None)
+        if append.lock:
+            self._locks[table] = (table, append.lock.seq, append.lock.private)
+        if append.answers:
+            self._answers += [(table, *astuple(answer)) for answer in append.answers]
+        self._write_rare_parts(append)
+
+    def _write_rare_parts(self, append: Append) -> None:
+        execute, table = self._connection.execute, append.table
+        if append.new_table:
+            row = table_row(append.new_table, self._backend.home(self._connection))
+            self._backend.insert(self._connection, schema.tables, [row])
+        if append.renews:
+            execute(update(schema.tables).where(_tables.id == table).values(home=self._backend.home(self._connection)))
+        if append.revoke_seats or append.revoke_invites:
+            seats = _credentials.seat.in_(append.revoke_seats)
+            invites = _credentials.seat.is_(None) & _credentials.role.in_(append.revoke_invites)
+            execute(delete(schema.credentials).where(_credentials.table_id == table, seats | invites))
+        if append.credentials:
+            rows = [astuple(credential) for credential in append.credentials]
+            self._backend.insert(self._connection, schema.credentials, rows, _KEEP_FIRST)
+        if append.erase:
+            self._erase(append)
+        if append.snapshot:
+            self._keep_snapshot(table, append.snapshot)
+
+    def _erase(self, append: Append) -> None:
+        self._flush()
+        execute, table, snapshots = self._connection.execute, append.table, schema.snapshots
+        erased = update(schema.entries).where(_entries.table_id == table, _entries.seq.in_(append.erase))
+        execute(erased.values(salt=None, body=None))
+        execute(delete(snapshots).where(snapshots.c.table_id == table, snapshots.c.seq >= min(append.erase)))
+        execute(update(schema.tables).where(_tables.id == table).values(erased_at=append.entries[-1].entry.seq))
+
+    def _keep_snapshot(self, table: str, snapshot: Snapshot) -> None:
+        erased_at = self._connection.execute(select(_tables.erased_at).where(_tables.id == table)).scalar_one()
+        if max(snapshot.seq, snapshot.seen) >= erased_at:
+            row = (table, snapshot.version, snapshot.seq, snapshot.state)
+            self._backend.insert(self._connection, schema.snapshots, [row], _KEEP_FIRST)
+
+    def _flush(self) -> None:
+        insert, connection = self._backend.insert, self._connection
+        insert(connection, schema.entries, self._entries)
+        newest = "ON CONFLICT (table_id, seat) DO UPDATE SET seed = excluded.seed"
+        insert(connection, schema.seeds, list(self._seeds.values()), newest)
+        if self._unlocked:
+            for statement in _UNLOCK:
+                connection.execute(statement, {"tables": list(self._unlocked)})
+        insert(connection, schema.locks, list(self._locks.values()))
+        insert(connection, schema.answers, self._answers, _KEEP_FIRST)
+        for pending in (self._entries, self._seeds, self._unlocked, self._locks, self._answers):
+            pending.clear()

@@ -1,0 +1,75 @@
+"""The database's failures as refusals. The driver's own errors can quote rows, and so secrets: they stop here."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+
+_UNAVAILABLE = Text(
+    "データベースを利用できません（{cause}）。しばらくしてから、もう一度お試しください。",
+    "The database is unavailable ({cause}). Try again in a moment.",
+)
+_DAMAGED = Text("データベースが壊れています（{cause}）。", "The database is damaged ({cause}).")
+
+UNREACHABLE = Text("接続できません", "it cannot be reached")
+BUSY = Text("混み合っています", "it is busy")
+_FULL = Text("ディスクに空きがないか、書き込めません", "its disk is full or cannot be written")
+_LOGIN = Text("ユーザー名、パスワードまたはデータベース名が違います", "the user, password or database name is wrong")
+_DENIED = Text("権限がありません", "permission is denied")
+
+# By SQLite's primary result code, and by PostgreSQL's SQLSTATE.
+_CAUSES: dict[object, Text] = {
+    sqlite3.SQLITE_FULL: _FULL,
+    sqlite3.SQLITE_IOERR: _FULL,
+    sqlite3.SQLITE_READONLY: _DENIED,
+    sqlite3.SQLITE_CANTOPEN: Text("ファイルを開けません", "its file cannot be opened"),
+    sqlite3.SQLITE_BUSY: BUSY,
+    "53100": _FULL,
+    "53300": BUSY,
+    "55P03": BUSY,
+    "57014": BUSY,
+    "42501": _DENIED,
+}
+_DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, "XX001", "XX002"}
+
+
+class StoreUnavailable(Refusal):
+    """Nothing is half written. If the answer to a commit was lost, all of it may be: resend the same command id."""
+
+    def __init__(self, cause: Text) -> None:
+        super().__init__("store_unavailable", _UNAVAILABLE.fill(cause=cause), retry=True)
+
+
+class StoreDamaged(Refusal):
+    def __init__(self, cause: Text) -> None:
+        super().__init__("store_damaged", _DAMAGED.fill(cause=cause))
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    try:
+        yield
+    except DBAPIError as problem:
+        raise _refusal_for(problem.orig) from None
+    except sqlite3.Error as problem:
+        raise _refusal_for(problem) from None
+    except SQLAlchemyError:
+        raise StoreUnavailable(BUSY) from None
+
+
+def _refusal_for(problem: BaseException | None) -> Refusal:
+    code = getattr(problem, "sqlite_errorcode", 0) & 0xFF or getattr(problem, "sqlstate", None)
+    name = Text.of(getattr(problem, "sqlite_errorname", code))
+    if code in _DAMAGE:
+        return StoreDamaged(name)
+    if code:
+        return StoreUnavailable(_CAUSES.get(code, name))
+    # Neither driver gives a code for these.
+    if str(problem).startswith("Could not decode to UTF-8"):
+        return StoreDamaged(Text("UTF-8でないテキストがあります", "it holds text that is not UTF-8"))
+    turned_away = any(words in str(problem) for words in ("password", "does not exist", "pg_hba"))
+    return StoreUnavailable(_LOGIN if turned_away else UNREACHABLE)

@@ -1,0 +1,109 @@
+"""The shared store: any number of nodes, each with one writer connection."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from threading import RLock
+
+from msgspec import json
+from sqlalchemy import URL, Connection, LargeBinary, Table, create_engine, event
+
+from takuroku_events.store.backend import Row
+
+# A node that hangs in a transaction is cut off, so that its tables pass to the others.
+_SETTINGS = """
+    SET statement_timeout = '10s'; SET lock_timeout = '5s'; SET idle_in_transaction_session_timeout = '10s';
+    SET jit = off; SET enable_seqscan = off;
+    SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
+"""
+_CONNECTION = {
+    "connect_timeout": "5",
+    "tcp_user_timeout": "15000",
+    "keepalives_idle": "10",
+    "keepalives_interval": "2",
+    "application_name": "takuroku",
+}
+_MAINTENANCE_LOCK = int.from_bytes(b"takuroku")
+# A dump comes back in a new cluster or a new relation, and a recovery or a failover on a new timeline.
+_HOME = """
+    SELECT concat_ws(' ', system_identifier, left(pg_walfile_name(pg_current_wal_lsn()), 8), 'entries'::regclass::oid,
+        (SELECT oid FROM pg_database WHERE datname = current_database()))
+    FROM pg_control_system()
+"""
+# Nobody waits for a table's row, and nothing else of a table is written without it, so nodes cannot deadlock.
+_CLAIM = f"""
+    WITH claimed AS (
+        SELECT id, home FROM tables
+        WHERE imported_key IS NULL AND id = ANY(ARRAY(SELECT json_array_elements_text(%s::json)))
+        FOR UPDATE SKIP LOCKED)
+    SELECT coalesce(json_object_agg(id, json_build_array(
+        coalesce((SELECT seq || ':' || hash FROM entries WHERE table_id = id ORDER BY seq DESC LIMIT 1), ''),
+        home = ({_HOME}))), '{{}}')::text
+    FROM claimed
+"""
+_decode_claims = json.Decoder(dict[str, tuple[str, bool]]).decode
+
+
+class Postgres:
+    def __init__(self, url: URL) -> None:
+        url = url.set(drivername="postgresql+psycopg", query={**_CONNECTION, **url.query, "client_encoding": "utf8"})
+        options = {"hide_parameters": True, "pool_pre_ping": True, "pool_timeout": 10}
+        self._lock = RLock()
+        self._writer = create_engine(url, pool_size=1, max_overflow=0, **options)
+        self.readers = create_engine(url, pool_size=4, max_overflow=4, isolation_level="AUTOCOMMIT", **options)
+        for engine in (self._writer, self.readers):
+            event.listen(engine, "engine_connect", _configure)
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        with self._lock, self._writer.begin() as connection:
+            yield connection
+
+    @contextmanager
+    def maintaining(self) -> Iterator[Connection]:
+        with self.writing() as connection:
+            connection.exec_driver_sql("SET LOCAL statement_timeout = 0; SET LOCAL lock_timeout = 0")
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MAINTENANCE_LOCK})")
+            yield connection
+
+    def home(self, connection: Connection) -> str:
+        return str(connection.exec_driver_sql(_HOME).scalar_one())
+
+    def claim(self, connection: Connection, tables: Collection[str]) -> dict[str, tuple[str, bool]]:
+        return _decode_claims(connection.exec_driver_sql(_CLAIM, (json.encode(list(tables)).decode(),)).scalar_one())
+
+    def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
+        # One JSON parameter is encoded in C, and the statement stays prepared for any number of rows.
+        if rows:
+            connection.exec_driver_sql(_insert(table, on_conflict), (json.encode(rows).decode(),))
+
+    def scrub(self, *, erased: bool = False) -> None:
+        """PostgreSQL reuses the space of old rows by itself, and its files are its administrator's."""
+
+    def faults(self) -> list[str]:
+        return []
+
+    def close(self) -> None:
+        self.readers.dispose()
+        self._writer.dispose()
+
+
+def _configure(connection: Connection) -> None:
+    if not connection.info.get("configured"):
+        connection.exec_driver_sql(_SETTINGS)
+        connection.commit()
+        connection.info["configured"] = True
+
+
+@cache
+def _insert(table: Table, on_conflict: str) -> str:
+    values = [
+        f"decode(item->>{place}, 'base64')"
+        if isinstance(column.type, LargeBinary)
+        else f"(item->>{place})::{column.type}"
+        for place, column in enumerate(table.columns)
+    ]
+    return (
+        f"INSERT INTO {table.name} ({', '.join(table.columns.keys())}) "
+        f"SELECT {', '.join(values)} FROM jsonb_array_elements(%s::jsonb) AS item {on_conflict}"
+    )

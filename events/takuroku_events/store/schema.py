@@ -1,0 +1,104 @@
+"""The schema as queries see it. The migrations make it, with its triggers, and a test holds the two together."""
+
+from sqlalchemy import BigInteger, Column, Index, LargeBinary, MetaData, Table, Text, text
+
+metadata = MetaData()
+
+facts = Table(
+    "facts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+tables = Table(
+    "tables",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("game", Text, nullable=False),
+    Column("imported_key", Text),
+    Column("checkpoint", Text),
+    # The database in which the table's seeds were made. In any other, they are a backup's.
+    Column("home", Text, nullable=False),
+    # The latest entry that erased another.
+    Column("erased_at", BigInteger, nullable=False),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("seq", BigInteger, primary_key=True, autoincrement=False),
+    Column("at", Text, nullable=False),
+    Column("audience", Text, nullable=False),
+    Column("prev", Text, nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("hash", Text, nullable=False),
+    Column("salt", Text),
+    Column("body", Text),
+    Column("readers", Text),
+    Column("thread", BigInteger),
+    # On a command's last entry: a hash of its seat and id. One row thus settles both kinds of race.
+    Column("command", Text),
+    Index(
+        "entries_by_thread",
+        "table_id",
+        "thread",
+        "seq",
+        sqlite_where=text("thread IS NOT NULL"),
+        postgresql_where=text("thread IS NOT NULL"),
+    ),
+    Index(
+        "entries_by_command",
+        "table_id",
+        "command",
+        unique=True,
+        sqlite_where=text("command IS NOT NULL"),
+        postgresql_where=text("command IS NOT NULL"),
+    ),
+)
+
+credentials = Table(
+    "credentials",
+    metadata,
+    Column("hash", Text, primary_key=True),
+    Column("table_id", Text, nullable=False),
+    Column("seat", Text),
+    Column("role", Text),
+    Index("credentials_by_table", "table_id"),
+)
+
+seeds = Table(
+    "seeds",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("seat", Text, primary_key=True),
+    Column("seed", Text),
+)
+
+locks = Table(
+    "locks",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("seq", BigInteger, nullable=False),
+    Column("private", LargeBinary, nullable=False),
+)
+
+answers = Table(
+    "answers",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("lock_seq", BigInteger, primary_key=True, autoincrement=False),
+    Column("seat", Text, primary_key=True),
+    Column("share", Text, nullable=False),
+    Column("pledge", Text, nullable=False),
+)
+
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("version", Text, primary_key=True),
+    Column("seq", BigInteger, primary_key=True, autoincrement=False),
+    Column("state", LargeBinary, nullable=False),
+)

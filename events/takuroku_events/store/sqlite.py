@@ -1,0 +1,121 @@
+"""The embedded store: one file, one writer connection, and readers that never wait for it."""
+
+import sqlite3
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import cache
+from itertools import chain
+from pathlib import Path
+from threading import RLock
+
+from msgspec import json
+from sqlalchemy import URL, Connection, Engine, Table, create_engine
+
+from takuroku_events.store.backend import Row
+
+_BUSY_SECONDS = 10
+_SCRUB_WAIT_MS = 100
+_MOST_ROWS = 128
+# The driver gives up the GIL for every row that it steps over, and a busy event loop is slow to hand it back.
+# So the hot path sends many rows in one statement, and gets many answers in one row.
+_CLAIM = """
+    SELECT json_group_object(id, json_array(
+        coalesce((SELECT seq || ':' || hash FROM entries WHERE table_id = id ORDER BY seq DESC LIMIT 1), ''),
+        json(iif(home = ?, 'true', 'false'))))
+    FROM tables WHERE imported_key IS NULL AND id IN (SELECT value FROM json_each(?))
+"""
+_decode_claims = json.Decoder(dict[str, tuple[str, bool]]).decode
+
+
+class SQLite:
+    def __init__(self, path: Path) -> None:
+        # SQLite gives the journal the permissions of the main file.
+        if not path.exists():
+            path.touch(0o600)
+        self._path = path.resolve()
+        self._home = f"file {self._path.stat().st_ino}"
+        self._lock = RLock()
+        self._scrub_due = True  # The last run may have died between an erasure and its scrub.
+        self._writer = self._engine(self._connect_writer, pool_size=1, max_overflow=0)
+        self.readers = self._engine(self._connect_reader, pool_size=4, max_overflow=28)
+
+    def _engine(self, creator: object, **pool: int) -> Engine:
+        url = URL.create("sqlite", database=str(self._path))
+        return create_engine(url, creator=creator, hide_parameters=True, **pool)
+
+    def _connect(self, *pragmas: str) -> sqlite3.Connection:
+        uri = f"{self._path.as_uri()}?mode=rw"
+        connection = sqlite3.connect(uri, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+        try:
+            for pragma in pragmas:
+                connection.execute(f"PRAGMA {pragma}").fetchall()
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
+    def _connect_writer(self) -> sqlite3.Connection:
+        return self._connect(
+            "journal_mode = WAL",
+            "synchronous = FULL",
+            "fullfsync = ON",
+            "secure_delete = ON",
+            # Statement journals hold copies of rows, which must not reach a temporary file.
+            "temp_store = MEMORY",
+            "cache_size = -16384",
+            # Many tables touch the same index pages again and again: copy those back less often.
+            "wal_autocheckpoint = 8000",
+        )
+
+    def _connect_reader(self) -> sqlite3.Connection:
+        return self._connect("query_only = ON")
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        with self._lock, self._writer.begin() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    maintaining = writing
+
+    def home(self, connection: Connection) -> str:
+        return self._home
+
+    def claim(self, connection: Connection, tables: Collection[str]) -> dict[str, tuple[str, bool]]:
+        wanted = json.encode(list(tables)).decode()
+        return _decode_claims(connection.exec_driver_sql(_CLAIM, (self._home, wanted)).scalar_one())
+
+    def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
+        done = 0
+        while done < len(rows):
+            # Powers of two keep the statements few enough to stay prepared.
+            count = min(_MOST_ROWS, 1 << (len(rows) - done).bit_length() - 1)
+            values = tuple(chain.from_iterable(rows[done : done + count]))
+            connection.exec_driver_sql(_insert(table, count, on_conflict), values)
+            done += count
+
+    def scrub(self, *, erased: bool = False) -> None:
+        """`secure_delete` blanks the pages, but their older versions stay in the journal until it is emptied."""
+        with self._lock, suppress(sqlite3.Error):
+            self._scrub_due |= erased
+            if self._scrub_due:
+                with closing(self._connect(f"busy_timeout = {_SCRUB_WAIT_MS}", "fullfsync = ON")) as connection:
+                    self._scrub_due = bool(connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
+
+    def faults(self) -> list[str]:
+        with self.readers.connect() as connection:
+            found = connection.exec_driver_sql("PRAGMA integrity_check(10)").scalars()
+            return [line for line in found if line != "ok"]
+
+    def close(self) -> None:
+        self.readers.dispose()
+        self.scrub()
+        self._writer.dispose()
+
+
+@cache
+def _insert(table: Table, count: int, on_conflict: str) -> str:
+    row = f"({', '.join('?' * len(table.columns))})"
+    return (
+        f"INSERT INTO {table.name} ({', '.join(table.columns.keys())}) VALUES {', '.join([row] * count)} {on_conflict}"
+    )

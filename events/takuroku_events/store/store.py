@@ -1,0 +1,167 @@
+"""Opening a store, and every way of changing it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Self
+
+from msgspec.structs import astuple
+from sqlalchemy import Table, delete, make_url, select, update
+from sqlalchemy.exc import ArgumentError, IntegrityError
+
+from takuroku_events.audience import Stored
+from takuroku_events.refusal import Refusal
+from takuroku_events.store import schema
+from takuroku_events.store.backend import Backend, Row
+from takuroku_events.store.batch import Batch
+from takuroku_events.store.errors import refusing
+from takuroku_events.store.migrations import migrate
+from takuroku_events.store.postgres import Postgres
+from takuroku_events.store.reads import PAGE, Reads
+from takuroku_events.store.records import Append, Credential, Result, TableRecord
+from takuroku_events.store.rows import entry_row, table_row
+from takuroku_events.store.sqlite import SQLite
+from takuroku_events.text import Text
+
+_BAD_URL = Text(
+    "データベースのURLは postgresql://ユーザー:パスワード@ホスト/データベース の形で指定してください。",
+    "A database URL has the form postgresql://user:password@host/database.",
+)
+_WRONG_SECRET = Text(
+    "このデータベースの卓は、別のシークレットで署名されています。TAKUROKU_SECRET を、これまでと同じ値にしてください。",
+    "This store's tables are signed with another secret. Set TAKUROKU_SECRET to the one that it has always had.",
+)
+_EXISTS = Text("卓 {table} は、すでにこのサーバーにあります。", "The table {table} is already in this store.")
+
+
+class Store(Reads):
+    """Safe to call from any thread. Any method may raise `StoreUnavailable` or `StoreDamaged`."""
+
+    def commit(self, appends: Sequence[Append]) -> list[Result]:
+        """Write these appends, of any tables, in one durable transaction, and answer for each in order."""
+        with refusing():
+            try:
+                results = self._commit(appends, careful=False)
+            except IntegrityError:
+                results = self._commit(appends, careful=True)
+        if any(append.erase for append in appends):
+            self._backend.scrub(erased=True)
+        return results
+
+    def _commit(self, appends: Sequence[Append], *, careful: bool) -> list[Result]:
+        with self._backend.writing() as connection:
+            return Batch(self._backend, connection, appends, careful=careful).write()
+
+    def tidy(self) -> None:
+        """Finish scrubbing erased text, if a long read held that up. A `Committer` calls this by itself."""
+        self._backend.scrub()
+
+    def claim_key(self, key: str) -> None:
+        """Bind a new store to the server's public key, and refuse any other from then on."""
+        with refusing(), self._backend.writing() as connection:
+            self._backend.insert(connection, schema.facts, [("key", key)], "ON CONFLICT DO NOTHING")
+        if self.key() != key:
+            raise Refusal("wrong_secret", _WRONG_SECRET)
+
+    def key(self) -> str | None:
+        rows = self._rows(select(schema.facts.c.value).where(schema.facts.c.name == "key"))
+        return rows[0][0] if rows else None
+
+    def remove_table(self, table: str) -> bool:
+        """Remove a table and all that belongs to it. False if there was none."""
+        with refusing(), self._backend.maintaining() as connection:
+            removed = connection.execute(delete(schema.tables).where(schema.tables.c.id == table)).rowcount
+        self._backend.scrub(erased=True)
+        return bool(removed)
+
+    def drop_snapshots(self, table: str) -> None:
+        with refusing(), self._backend.writing() as connection:
+            connection.execute(delete(schema.snapshots).where(schema.snapshots.c.table_id == table))
+
+    def disown_seeds(self) -> None:
+        """Mark every table as restored, whatever this database's own name says."""
+        with refusing(), self._backend.maintaining() as connection:
+            connection.execute(update(schema.tables).values(home=""))
+
+    def faults(self) -> list[str]:
+        """What the database's own check of its files finds."""
+        with refusing():
+            return self._backend.faults()
+
+    def adopt(self, record: TableRecord, entries: Iterable[Stored], credentials: Sequence[Credential]) -> None:
+        """Add a whole table, such as an imported archive. If `entries` raises, nothing of it stays."""
+        self._add_table(
+            record,
+            {
+                schema.entries: (entry_row(record.id, stored) for stored in entries),
+                schema.credentials: map(astuple, credentials),
+            },
+        )
+
+    def copy_table(self, source: "Store", record: TableRecord) -> None:
+        """Bring a table over as it is, with its tokens, seeds and command ids. Nobody may be playing at it."""
+        parts = (schema.entries, schema.credentials, schema.seeds, schema.locks, schema.answers)
+        restored = record.id in source.restored_tables()
+        self._add_table(record, {part: source._dump(part, record.id) for part in parts}, restored=restored)
+
+    def _dump(self, part: Table, table: str) -> Iterator[Row]:
+        with refusing(), self._backend.readers.connect() as connection:
+            yield from map(tuple, connection.execute(select(part).where(part.c.table_id == table)))
+
+    def _add_table(self, record: TableRecord, parts: dict[Table, Iterator[Row]], *, restored: bool = False) -> None:
+        """Short transactions let play go on meanwhile. The table's own row comes last, so it appears whole."""
+        if self.table(record.id) is not None:
+            raise Refusal("table_exists", _EXISTS.fill(table=record.id))
+        self._clear_unfinished(record.id, parts)
+        try:
+            with refusing():
+                for part, rows in parts.items():
+                    while page := list(islice(rows, PAGE)):
+                        with self._backend.writing() as connection:
+                            self._backend.insert(connection, part, page)
+                with self._backend.writing() as connection:
+                    home = "" if restored else self._backend.home(connection)
+                    self._backend.insert(connection, schema.tables, [table_row(record, home)])
+        except BaseException:
+            self._clear_unfinished(record.id, parts)
+            raise
+
+    def _clear_unfinished(self, table: str, parts: Iterable[Table]) -> None:
+        unfinished = ~select(schema.tables).where(schema.tables.c.id == table).exists()
+        with refusing(), self._backend.maintaining() as connection:
+            for part in parts:
+                connection.execute(delete(part).where(part.c.table_id == table, unfinished))
+
+    def close(self) -> None:
+        self._backend.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def open_store(place: Path | str) -> Store:
+    """Open a SQLite file or a `postgresql://` URL, making or upgrading its schema as needed."""
+    backend = SQLite(place) if isinstance(place, Path) else _connect(place)
+    try:
+        with refusing(), backend.maintaining() as connection:
+            migrate(connection)
+    except BaseException:
+        backend.close()
+        raise
+    backend.scrub()
+    return Store(backend)
+
+
+def _connect(place: str) -> Backend:
+    try:
+        url = make_url(place)
+    except (ArgumentError, ValueError):
+        raise Refusal("bad_database_url", _BAD_URL) from None
+    if url.get_backend_name() == "sqlite" and url.database:
+        return SQLite(Path(url.database))
+    if url.get_backend_name() not in ("postgresql", "postgres"):
+        raise Refusal("bad_database_url", _BAD_URL)
+    return Postgres(url)
