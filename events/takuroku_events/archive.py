@@ -28,8 +28,11 @@ _OTHER_FORMAT = Text(
 )
 
 
-class _Header(Struct, frozen=True):
+class _Format(Struct, frozen=True):
     format: str
+
+
+class _Header(_Format, frozen=True):
     table: str
     key: str
 
@@ -120,14 +123,14 @@ class ArchiveReader:
         if not line:
             raise Refusal("empty_file", _EMPTY)
         try:
-            header = json.decode(line, type=_Header)
+            format = json.decode(line, type=_Format).format
+            if format == FORMAT:
+                return json.decode(line, type=_Header)
         except _UNREADABLE:
-            raise Refusal("not_an_archive", _FOREIGN) from None
-        if not header.format.startswith("takuroku/"):
-            raise Refusal("not_an_archive", _FOREIGN)
-        if header.format != FORMAT:
-            raise Refusal("unknown_format", _OTHER_FORMAT.fill(format=ascii(header.format[:40])))
-        return header
+            format = ""
+        if format.startswith("takuroku/"):
+            raise Refusal("unknown_format", _OTHER_FORMAT.fill(format=ascii(format[:40])))
+        raise Refusal("not_an_archive", _FOREIGN)
 
     def _read_end(self, line: bytes, last: int, cause: Exception) -> Checkpoint:
         """A line that is no entry is the checkpoint, the stump of a file that was cut off, or damage."""

@@ -29,7 +29,8 @@ _looks_like_time = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCI
 class _Limited(Struct, frozen=True, gc=False):
     """A limited entry, held until the next one shows whether it was a secret roll."""
 
-    entry: Entry
+    seq: int
+    digest: str
     body: Body | None
 
 
@@ -57,7 +58,8 @@ class Chain(Generic[B]):
         self._anchor_seq = anchor.seq
         self._promises = Promises(report, self.counts)
         self._past = Past(BytesIO() if scratch is None else scratch)
-        self._limited: _Limited | None = None
+        # The entry at the anchor is unknown, and may have been a secret roll.
+        self._limited = _Limited(anchor.seq, anchor.hash, None) if anchor.seq else None
         self._stripped: set[int] = set()
 
     def feed(self, entry: Entry) -> B | None:
@@ -67,7 +69,7 @@ class Chain(Generic[B]):
         body = self._open(entry)
         is_notice = self._limited is not None and self._settle(self._limited, entry, body)
         if entry.audience != "all":
-            self._limited = _Limited(entry, body)
+            self._limited = _Limited(entry.seq, entry.digest, body)
         if body is not None:
             if body.draw or body.commit or body.pledges or body.lock or body.unlock:
                 self._past.mark_permanent(self.counts.entries)
@@ -89,7 +91,7 @@ class Chain(Generic[B]):
         """Say that the log ends here."""
         self.caught_up()
         if self._limited is not None and self._limited.body is not None and self._limited.body.draw is not None:
-            self._report(finding(self._limited.entry.seq, "notice_missing"))
+            self._report(finding(self._limited.seq, "notice_missing"))
         if self.standing.lock_seq is not None:
             self._report(finding(self.standing.lock_seq, "lock_open"))
 
@@ -137,19 +139,11 @@ class Chain(Generic[B]):
         and later reveal the best.
         """
         self._limited = None
-        seq, secret, standing = limited.entry.seq, limited.body, self.standing
+        seq, secret, standing = limited.seq, limited.body, self.standing
         draw = secret and secret.draw
         said = NO_NOTICE
-        if (
-            (secret is None or draw is not None)
-            and entry.audience == "all"
-            and body is not None
-            and body.commit is not None
-            and body.commit.seat in standing.commitments
-            and not (body.draw or body.command or (body.unlock and body.unlock.abandoned))
-            and (secret is None or secret.by == body.commit.seat)
-        ):
-            seat = body.commit.seat
+        seat = _noticed_seat(body) if entry.audience == "all" else None
+        if body and seat and seat in standing.commitments and (secret is None or (draw and secret.by == seat)):
             said = binding(
                 seat, standing.commitments[seat], body.shares, standing.lock.intent if standing.lock else None
             )
@@ -159,7 +153,7 @@ class Chain(Generic[B]):
         elif draw is not None:
             self._report(finding(seq, "notice_missing"))
         if 0 < seq < _MAX_SEQ:
-            self._past.add_limited(seq, limited.entry.digest, said)
+            self._past.add_limited(seq, limited.digest, said)
         return said is not NO_NOTICE
 
     def _check_reveal(self, seq: int, reveal: Reveal) -> None:
@@ -190,6 +184,13 @@ class Chain(Generic[B]):
             elif entry.audience == "all":
                 self.counts.erased += 1
                 self._stripped.discard(target)
+
+
+def _noticed_seat(body: Body | None) -> str | None:
+    """A notice renews its own seat's commitment, and neither draws nor begins a command."""
+    if body is None or body.commit is None or body.draw or body.command:
+        return None
+    return body.by if body.by == body.commit.seat else None
 
 
 def _is_time(at: str) -> bool:

@@ -3,7 +3,7 @@
 import hmac
 import os
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import Protocol
 
@@ -37,27 +37,29 @@ class FairDice:
     def __init__(self, seed: str, nonce: str, shares: tuple[Share, ...] = ()) -> None:
         self._seed, self._nonce, self._shares = seed, nonce, shares
         self._blocks = 0
-        self._words: list[int] = []
+        self._words: Iterator[int] = iter(())
         self.drawn: list[tuple[int, int]] = []
 
     def roll(self, sides: int) -> int:
         unbiased = _WORDS - _WORDS % sides
-        while (word := self._next_word()) >= unbiased:
-            pass
-        face = word % sides + 1
-        self.drawn.append((sides, face))
-        return face
+        while True:
+            for word in self._words:
+                if word < unbiased:
+                    face = word % sides + 1
+                    self.drawn.append((sides, face))
+                    return face
+            self._words = self._next_block()
 
     def draw(self) -> Draw:
         return Draw(self._seed, self._nonce, self._shares, tuple(self.drawn))
 
-    def _next_word(self) -> int:
-        if not self._words:
-            entropy = bytes.fromhex(self._nonce + "".join([share.share for share in self._shares]))
-            message = b"takuroku-dice-1" + entropy + self._blocks.to_bytes(4, "big")
-            self._words = list(_BLOCK.unpack(hmac.digest(bytes.fromhex(self._seed), message, "sha256"))[::-1])
-            self._blocks += 1
-        return self._words.pop()
+    def _next_block(self) -> Iterator[int]:
+        entropy = self._nonce
+        for share in self._shares:
+            entropy += share.share
+        message = b"takuroku-dice-1" + bytes.fromhex(entropy) + self._blocks.to_bytes(4, "big")
+        self._blocks += 1
+        return iter(_BLOCK.unpack(hmac.digest(bytes.fromhex(self._seed), message, "sha256")))
 
 
 class GivenDice:
