@@ -1,0 +1,45 @@
+"""Commands: what a seat asks for. Each says who may send it and decides its own events."""
+
+from typing import TYPE_CHECKING, ClassVar, Literal, Protocol, runtime_checkable
+
+from msgspec import Struct
+
+from takuroku_events.audience import Role
+from takuroku_rules.event import Events
+from takuroku_rules.odds import Forecast
+from takuroku_rules.state import State
+
+if TYPE_CHECKING:
+    from takuroku_rules.turn import Turn
+    from takuroku_rules.viewpoint import Viewpoint
+
+Roles = frozenset[Role | Literal["host"]]
+
+HOST: Roles = frozenset({"host"})
+GM: Roles = frozenset({"gm"})
+PLAYERS: Roles = frozenset({"gm", "player"})
+EVERY_SEAT: Roles = frozenset({"gm", "player", "spectator"})
+
+
+class Command(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="type"):
+    """The command is recorded in its first event, so that event must be the most secret one."""
+
+    roles: ClassVar[Roles] = frozenset()
+    """Nobody, until a command says otherwise."""
+    internal: ClassVar[bool] = False
+    """Made by the server for an HTTP request or an operator, and never taken from a socket."""
+
+    def cites(self, state: State) -> tuple[int, ...]:
+        """The earlier entries that deciding needs. Each is fetched with its whole thread."""
+        return ()
+
+    def decide(self, turn: "Turn") -> Events:
+        """Yield the events, or raise a `Refusal`. After each yield, `turn.state` includes that event."""
+        raise NotImplementedError
+
+
+@runtime_checkable
+class Foreseeable(Protocol):
+    """A command whose odds a seat can ask for before sending it."""
+
+    def forecast(self, view: "Viewpoint") -> tuple[Forecast, ...]: ...

@@ -1,0 +1,89 @@
+"""The one loop that serves every command of every game."""
+
+import msgspec
+from msgspec import Raw
+from msgspec.structs import replace
+
+from takuroku_events.audience import GM_ONLY, ONLOOKER, Reader
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.command import Command, Foreseeable
+from takuroku_rules.event import CharacterEvent, Event, Events
+from takuroku_rules.game import Game
+from takuroku_rules.knowledge import Knowledge, evolve
+from takuroku_rules.odds import Forecast
+from takuroku_rules.table.fairness import RollFailed, SecretRollMade
+from takuroku_rules.turn import Context, Turn
+from takuroku_rules.viewpoint import Viewpoint
+
+
+def decide(game: Game, knowledge: Knowledge, seat: str | None, command: Command, context: Context) -> list[Event]:
+    """The events of `command`, sent by `seat` or, with None, by the host. There is at least one.
+
+    It is decided on what that seat may read, so not even a refusal can give away a secret. Raises `Refusal`, but never
+    once a die is drawn, and `DiceNeeded`. The caller adds the draw (`fairness.with_draw`). Safe to repeat.
+    """
+    reader = _permitted(knowledge, seat, command)
+    turn = Turn(game, knowledge.of(reader), reader, context)
+    try:
+        events = _collect(turn, seat, _with_consequences(turn, command), context)
+    except Refusal as refusal:
+        if not (context.dice and context.dice.drawn and turn.drawing):
+            raise
+        # A refusal that depended on the dice would let a player probe a seed.
+        terms, to = turn.drawing
+        failed = RollFailed(to=to, terms=Raw(msgspec.json.encode(terms)), problem=refusal.text)
+        events = _collect(Turn(game, knowledge.of(reader), reader, context), seat, iter([failed]), context)
+    if not events:
+        raise Refusal("no_change", Text("すでにそうなっています。", "That is already so."))
+    events[0] = replace(events[0], command=Raw(msgspec.json.encode(command)), seq=context.seq, rules=game.version)
+    return events
+
+
+def forecast(game: Game, knowledge: Knowledge, seat: str, command: Command) -> tuple[Forecast, ...]:
+    """The odds of `command`, from nothing but what `seat` may read."""
+    reader = _permitted(knowledge, seat, command)
+    return command.forecast(Viewpoint(game, knowledge.of(reader), reader)) if isinstance(command, Foreseeable) else ()
+
+
+def _permitted(knowledge: Knowledge, seat: str | None, command: Command) -> Reader:
+    if seat is None and "host" in command.roles:
+        return ONLOOKER
+    seated = knowledge.public.seats.get(seat or "")
+    if seated is None or seated.removed:
+        raise Refusal("unknown_seat", Text("この卓に席がありません。", "You have no seat at this table."))
+    if seated.role not in command.roles:
+        if "player" in command.roles:
+            raise Refusal("forbidden", Text("見学者にはできません。", "Spectators cannot do that."))
+        raise Refusal("forbidden", Text("GMだけができる操作です。", "Only the GM can do that."))
+    return seated.reader
+
+
+def _with_consequences(turn: Turn, command: Command) -> Events:
+    before = turn.state
+    yield from command.decide(turn)
+    now = turn.state
+    if now.checks is before.checks and now.characters is before.characters and now.effects is before.effects:
+        return
+    for check in now.checks:
+        if check in turn.state.checks:
+            yield from turn.game.follow(turn, turn.state.checks[check])
+
+
+def _collect(turn: Turn, seat: str | None, events: Events, context: Context) -> list[Event]:
+    """Evolve `turn.state` after each event, and fill in what no command should have to remember."""
+    collected: list[Event] = []
+
+    def add(event: Event) -> None:
+        hidden = isinstance(event, CharacterEvent) and turn.state.characters[event.character].hidden
+        thread = event.thread or (collected[0].thread or context.seq if collected else None)
+        event = replace(event, by=event.by or seat, to=GM_ONLY if hidden else event.to, thread=thread)
+        collected.append(event)
+        turn.state = evolve(turn.state, event)
+        turn.seq += 1
+
+    for event in events:
+        add(event)
+        if len(collected) == 1 and (to := collected[0].to) and context.dice and context.dice.drawn:
+            add(SecretRollMade(roll=context.seq, aside=not (to.gm and to.seats)))
+    return collected

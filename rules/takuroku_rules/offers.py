@@ -1,0 +1,89 @@
+"""What a seat may do now, and the open checks that it sees, in a form that any client can draw."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from takuroku_events.text import Text
+from takuroku_rules.display import DiceRow, Fact, Shown
+from takuroku_rules.outcome import Outcome
+
+
+class Option(Shown, frozen=True):
+    value: str | int | bool
+    label: Text
+    fills: dict[str, Any] = {}
+    """For a preset: what choosing it puts in the form's other fields."""
+
+
+class Field(Shown, frozen=True):
+    """One thing to ask for. `name` is the command's field that takes the answer."""
+
+    name: str
+    label: Text
+    kind: Literal["text", "long_text", "number", "flag", "choice", "choices", "rows"] = "text"
+    options: tuple[Option, ...] = ()
+    """All there is to choose from, or for `text` and `number`, suggestions."""
+    columns: tuple["Field", ...] = ()
+    """For `rows`, whose answer is a list of objects: the fields of each."""
+    low: int | None = None
+    high: int | None = None
+    """Bounds on a `number`, or on how many `choices` or `rows` there are."""
+    default: Any = None
+    hint: Text | None = None
+    optional: bool = False
+    """Left empty, it is left out of the command."""
+    rare: bool = False
+    """Folded away until asked for."""
+
+
+class Action(Shown, frozen=True):
+    """A button. With no `fields` it sends `command` as it is; otherwise the answers are written over it first."""
+
+    label: Text
+    command: Any
+    fields: tuple[Field, ...] = ()
+    cost: Text | None = None
+    primary: bool = False
+    confirm: bool = False
+    """It is hard to take back, so ask first."""
+    forecasts: bool = False
+    """Whether asking the server to forecast the command gives odds or advice."""
+
+
+class Side(Shown, frozen=True, kw_only=True):
+    """One character's part in a check."""
+
+    name: str
+    character: str | None = None
+    facts: tuple[Fact, ...] = ()
+    dice: tuple[DiceRow, ...] = ()
+    total: int | None = None
+    outcome: Outcome | None = None
+
+
+class Card(Shown, frozen=True, kw_only=True):
+    """An open check or dispute."""
+
+    title: Text
+    about: int | None = None
+    """The entry that a dispute is about."""
+    facts: tuple[Fact, ...] = ()
+    sides: tuple[Side, ...] = ()
+    waiting: Text
+    my_turn: bool = False
+    actions: tuple[Action, ...] = ()
+
+
+def offer(
+    label: Text, command: Struct, *fields: Field, cost: Text | None = None, primary: bool = False, confirm: bool = False
+) -> Action:
+    """An action whose form starts from the values in `command`."""
+    filled = tuple(replace(field, default=getattr(command, field.name)) for field in fields)
+    return Action(label, command, filled, cost, primary, confirm, forecasts=hasattr(command, "forecast"))
+
+
+def options(labels: Iterable[tuple[str | int, Text | str]]) -> tuple[Option, ...]:
+    return tuple(Option(value, label if isinstance(label, Text) else Text.of(label)) for value, label in labels)

@@ -1,0 +1,62 @@
+"""A roll's event stands alone: it holds its terms, its dice and its outcome, and can be judged again from them."""
+
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from msgspec import Struct
+
+from takuroku_events.dice import Dice
+from takuroku_rules.display import Fact
+from takuroku_rules.event import Event
+from takuroku_rules.odds import Odds
+from takuroku_rules.outcome import Outcome
+
+if TYPE_CHECKING:
+    from takuroku_rules.game import Game
+    from takuroku_rules.viewpoint import Viewpoint
+
+R = TypeVar("R")
+
+
+class Verdict(Struct, Generic[R], frozen=True):
+    total: int | None
+    outcome: Outcome | None
+    reading: R
+    """The game's own account of how the dice were read."""
+
+
+class Terms(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """All that a roll depends on but its dice: base, pool, each modifier and its source, target and house rules."""
+
+    def roll(self, dice: Dice) -> Verdict[Any]:
+        raise NotImplementedError
+
+    def odds(self) -> Odds | None:
+        """None where the roll has no outcome of its own."""
+        return None
+
+
+class Roll(Event, frozen=True, kw_only=True):
+    """A game's roll narrows `terms` and `reading` to its own types. It must be the first event of its command."""
+
+    shows_attendance: ClassVar[bool] = True
+
+    character: str | None = None
+    name: str = ""
+    terms: Terms
+    reading: Any
+    total: int | None
+    outcome: Outcome | None
+
+    def verdict(self) -> Verdict[Any]:
+        return Verdict(self.total, self.outcome, self.reading)
+
+    def judge(self, game: "Game", dice: Dice) -> Verdict[Any]:
+        """What today's rules make of these terms with `dice`."""
+        return self.terms.roll(dice)
+
+    def odds(self, game: "Game") -> Odds | None:
+        return self.terms.odds()
+
+    def explain(self, view: "Viewpoint") -> tuple[Fact, ...]:
+        """In plain words: each modifier and its source, how the dice were read, and the rules applied."""
+        raise NotImplementedError

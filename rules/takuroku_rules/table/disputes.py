@@ -1,0 +1,213 @@
+"""Challenging a roll or a spend, and the GM's ruling. All of it joins the thread of what is challenged."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.command import GM, PLAYERS, Command, Roles
+from takuroku_rules.display import Change, Line
+from takuroku_rules.event import Event, Events, Recorded
+from takuroku_rules.frozen import put
+from takuroku_rules.limits import MAX_OPEN_DISPUTES, Amount, Note, Reason, Seq, require_room
+from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
+from takuroku_rules.roll import Roll
+from takuroku_rules.state import Dispute, Finding, State
+from takuroku_rules.table.checks import CheckClosed, CheckOpened, new_check
+from takuroku_rules.table.findings import findings_on
+from takuroku_rules.table.points import PointsChanged
+from takuroku_rules.table.second_thoughts import AboutEntry
+from takuroku_rules.turn import Turn
+from takuroku_rules.viewpoint import Viewpoint
+
+
+class Result(Struct, frozen=True):
+    total: int | None
+    outcome: Outcome | None
+
+    def words(self) -> Text:
+        total = Text.of("" if self.total is None else self.total)
+        if self.outcome is None:
+            return total
+        return OUTCOME_WORDS[self.outcome] if self.total is None else total + Text.of(" ") + OUTCOME_WORDS[self.outcome]
+
+
+class DisputeEvent(Event, frozen=True, kw_only=True):
+    thread: int
+    about: int
+    reason: str
+
+    def account(self, view: Viewpoint, text: Text, *changes: Change, **values: object) -> Line:
+        name = view.seat_name(self.by)
+        text = text.fill(name=name, about=self.about, **values)
+        return Line(kind="dispute", speaker=name, said=self.reason, text=text, changes=changes)
+
+
+class Challenged(DisputeEvent, frozen=True, kw_only=True, tag="table.challenged"):
+    dispute: int
+    findings: tuple[Finding, ...]
+
+    def evolve(self, state: State) -> State:
+        dispute = Dispute(self.dispute, self.about, self.thread, self.by or "", self.reason, self.findings)
+        return replace(state, disputes=put(state.disputes, self.dispute, dispute))
+
+    def line(self, view: Viewpoint) -> Line:
+        audit = Text("問題なし", "nothing wrong") if all(f.holds for f in self.findings) else Text("問題あり", "something is wrong")
+        text = Text("{name}が #{about} に異議を申し立てました。監査：{audit}。", "{name} challenges #{about}. The audit finds: {audit}.")
+        return self.account(view, text, Change(self.about, "challenged"), audit=audit)
+
+
+class DisputeCommented(DisputeEvent, frozen=True, tag="table.dispute_commented"):
+    is_talk: ClassVar[bool] = True
+
+    def line(self, view: Viewpoint) -> Line:
+        return self.account(view, Text("#{about} の異議へのコメント", "On the challenge to #{about}"))
+
+
+class Ruling(DisputeEvent, frozen=True):
+    def settles(self, dispute: Dispute) -> bool:
+        return dispute.about == self.about
+
+    def evolve(self, state: State) -> State:
+        return replace(state, disputes={key: d for key, d in state.disputes.items() if not self.settles(d)})
+
+
+class Upheld(Ruling, frozen=True, tag="table.upheld"):
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("{name}の裁定：#{about} はそのまま有効です。", "{name} rules that #{about} stands.")
+        return self.account(view, text, Change(self.about, "upheld"))
+
+
+class Corrected(Ruling, frozen=True, kw_only=True, tag="table.corrected"):
+    before: Result
+    after: Result
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("{name}の裁定：#{about} を訂正。{before} → {after}", "{name} corrects #{about}: {before} → {after}")
+        line = self.account(view, text, Change(self.about, "corrected"), before=self.before.words(), after=self.after.words())
+        return replace(line, total=self.after.total, outcome=self.after.outcome)
+
+
+class Voided(Ruling, frozen=True, kw_only=True, tag="table.voided"):
+    voids: tuple[int, ...]
+    """Every roll and spend in the thread: a check is voided as a whole."""
+    roll_again: bool = False
+
+    def settles(self, dispute: Dispute) -> bool:
+        return dispute.thread == self.thread
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("{name}の裁定：#{about} は無効です。", "{name} voids #{about}.")
+        if self.roll_again:
+            text += Text("振り直してください。", " It is to be rolled again.")
+        return self.account(view, text, *(Change(seq, "voided") for seq in self.voids))
+
+
+class AboutRoll(AboutEntry, frozen=True):
+    def subject(self, turn: Turn) -> tuple[Recorded, Roll | PointsChanged]:
+        recorded, event = turn.cited(self.seq)
+        if not isinstance(event, Roll | PointsChanged):
+            problem = Text("対象にできるのはロールとポイントの増減だけです。", "Only a roll or a change of points can be disputed.")
+            raise Refusal("not_a_roll", problem)
+        if not turn.is_public(recorded):
+            raise Refusal("still_secret", Text("裁定は全員に見えます。先に公開してください。", "Everyone sees a dispute, so reveal the roll first."))
+        if any(isinstance(later.event, Voided) for later in turn.thread(recorded.thread)):
+            raise Refusal("already_voided", Text("すでに無効になっています。", "That is already void."))
+        return recorded, event
+
+
+class Challenge(AboutRoll, frozen=True, tag="challenge"):
+    roles: ClassVar[Roles] = PLAYERS
+
+    reason: Reason
+
+    def decide(self, turn: Turn) -> Events:
+        recorded, event = self.subject(turn)
+        if any(dispute.about == self.seq for dispute in turn.state.disputes.values()):
+            raise Refusal("already_challenged", Text("すでに異議が出ています。コメントをどうぞ。", "It is already challenged. Add a comment."))
+        require_room(turn.state.disputes, MAX_OPEN_DISPUTES, Text("未裁定の異議", "open disputes"))
+        # A secret roll's lock is ended by the notice that follows it.
+        own = (r.event for r in turn.thread(recorded.thread) if r.entry.seq in (self.seq, self.seq + 1))
+        missed = any(entry and entry.unlock and entry.unlock.missed for entry in own)
+        findings = findings_on(turn.game, event, fully_witnessed=not missed)
+        yield Challenged(thread=recorded.thread, about=self.seq, reason=self.reason, dispute=turn.seq, findings=findings)
+
+
+class Comment(Command, frozen=True, tag="comment"):
+    roles: ClassVar[Roles] = PLAYERS
+
+    dispute: Seq
+    text: Reason
+
+    def decide(self, turn: Turn) -> Events:
+        dispute = turn.state.disputes.get(self.dispute)
+        if dispute is None:
+            raise Refusal("dispute_closed", Text("その異議はすでに裁定されています。", "That dispute is no longer open."))
+        yield DisputeCommented(thread=dispute.thread, about=dispute.about, reason=self.text)
+
+
+class Uphold(Command, frozen=True, tag="uphold"):
+    roles: ClassVar[Roles] = GM
+
+    seq: Seq
+    reason: Note = ""
+
+    def decide(self, turn: Turn) -> Events:
+        dispute = next((dispute for dispute in turn.state.disputes.values() if dispute.about == self.seq), None)
+        if dispute is None:
+            raise Refusal("dispute_closed", Text("未裁定の異議はありません。", "Nobody is challenging that."))
+        yield Upheld(thread=dispute.thread, about=self.seq, reason=self.reason)
+
+
+class Correct(AboutRoll, frozen=True, tag="correct"):
+    """Overrides a roll's result, with or without a challenge. What is left out stays as it was."""
+
+    roles: ClassVar[Roles] = GM
+
+    reason: Reason
+    outcome: Outcome | None = None
+    total: Amount | None = None
+
+    def decide(self, turn: Turn) -> Events:
+        recorded, roll = self.subject(turn)
+        if not isinstance(roll, Roll):
+            problem = Text("ポイントは訂正できません。無効にするか、設定し直してください。", "To mend a spend, void it or set the points.")
+            raise Refusal("not_a_roll", problem)
+        earlier = [r.event for r in turn.thread(recorded.thread) if isinstance(r.event, Corrected)]
+        before = next((c.after for c in reversed(earlier) if c.about == self.seq), Result(roll.total, roll.outcome))
+        after = Result(before.total if self.total is None else self.total, self.outcome or before.outcome)
+        if after != before:
+            yield Corrected(thread=recorded.thread, about=self.seq, reason=self.reason, before=before, after=after)
+            # The ruling is the last word: the rules must not go on from the old result.
+            yield from _close(turn, recorded.thread)
+
+
+class Void(AboutRoll, frozen=True, tag="void"):
+    """Takes back the whole check, or the whole free roll or miracle, that the entry belongs to."""
+
+    roles: ClassVar[Roles] = GM
+
+    reason: Reason
+    roll_again: bool = False
+
+    def decide(self, turn: Turn) -> Events:
+        thread = self.subject(turn)[0].thread
+        done = turn.thread(thread)
+        voids = tuple(r.entry.seq for r in done if isinstance(r.event, Roll | PointsChanged) and turn.is_public(r))
+        yield Voided(thread=thread, about=self.seq, reason=self.reason, voids=voids, roll_again=self.roll_again)
+        yield from _close(turn, thread)
+        for recorded in reversed(done):
+            if recorded.event:
+                yield from recorded.event.undo(turn)
+        opened = next((r.event for r in done if isinstance(r.event, CheckOpened)), None)
+        if self.roll_again and opened:
+            for character in opened.start().characters():
+                turn.character(character)
+            yield replace(opened.unstamped(), thread=new_check(turn))
+
+
+def _close(turn: Turn, thread: int) -> Events:
+    if thread in turn.state.checks:
+        yield CheckClosed(thread=thread)

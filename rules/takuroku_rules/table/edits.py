@@ -1,0 +1,199 @@
+"""Edits to a sheet. Each event holds the value before and after, so every number has a history."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from takuroku_events.text import Text, listed
+from takuroku_rules.command import PLAYERS, Command, Roles
+from takuroku_rules.display import Line
+from takuroku_rules.event import CharacterEvent, Events
+from takuroku_rules.frozen import put
+from takuroku_rules.layout import Column, require_small
+from takuroku_rules.limits import Amount, Color, Id, Memo, Name, Note, Palette
+from takuroku_rules.sheet import Cell, Row
+from takuroku_rules.state import Character
+from takuroku_rules.table.characters import gm_only, sheet_line
+from takuroku_rules.table.settings import switched
+from takuroku_rules.turn import Turn
+from takuroku_rules.viewpoint import Viewpoint
+
+NOTHING = "—"
+
+
+def change_line(event: CharacterEvent, label: Text | str, before: object, after: object, reason: Text | str = "") -> Line:
+    text = Text.of("[ {name} ] {label} : {before} → {after}")
+    if reason:
+        text += Text("（{reason}）", " ({reason})")
+    return sheet_line(event.character, text, name=event.name, label=label, before=before, after=after, reason=reason)
+
+
+class NumberSet(CharacterEvent, frozen=True, kw_only=True, tag="table.number_set"):
+    key: str
+    before: int
+    after: int
+    reason: str = ""
+
+    def change(self, character: Character) -> Character:
+        sheet = character.sheet
+        return replace(character, sheet=replace(sheet, numbers=put(sheet.numbers, self.key, self.after)))
+
+    def line(self, view: Viewpoint) -> Line:
+        return change_line(self, view.game.layout.number(self.key).label, self.before, self.after, self.reason)
+
+
+class RowSet(CharacterEvent, frozen=True, kw_only=True, tag="table.row_set"):
+    listing: str
+    row: str
+    before: Row | None
+    after: Row | None
+    reason: str = ""
+
+    def change(self, character: Character) -> Character:
+        return replace(character, sheet=character.sheet.with_row(self.listing, self.row, self.after))
+
+    def line(self, view: Viewpoint) -> Line:
+        listing = view.game.layout.listing(self.listing)
+        before, after = self.before or {}, self.after or {}
+        changed = [c for c in listing.columns if before.get(c.key, c.default) != after.get(c.key, c.default)]
+
+        def described(row: Row | None) -> Text | str:
+            if row is None:
+                return NOTHING
+            return listed(c.label + Text.of(" ") + _cell(c, row[c.key]) for c in changed) if changed else listing.label
+
+        return change_line(self, view.term(self.row), described(self.before), described(self.after), self.reason)
+
+    def undo(self, turn: Turn) -> Events:
+        character = turn.state.characters.get(self.character)
+        if character and character.sheet.rows(self.listing).get(self.row) == self.after:
+            yield replace(self.unstamped(), before=self.after, after=self.before, reason="", to=None)
+
+
+class ParamSet(CharacterEvent, frozen=True, kw_only=True, tag="table.param_set"):
+    label: str
+    before: str | None
+    after: str | None
+
+    def change(self, character: Character) -> Character:
+        sheet = character.sheet
+        return replace(character, sheet=replace(sheet, params=put(sheet.params, self.label, self.after)))
+
+    def line(self, view: Viewpoint) -> Line:
+        return change_line(self, self.label, self.before or NOTHING, self.after or NOTHING)
+
+
+class CharacterDescribed(CharacterEvent, frozen=True, kw_only=True, tag="table.character_described"):
+    """Fields that are None stay as they were."""
+
+    new_name: str | None = None
+    color: str | None = None
+    memo: str | None = None
+    palette: str | None = None
+
+    def change(self, character: Character) -> Character:
+        given = {"name": self.new_name, "color": self.color, "memo": self.memo, "palette": self.palette}
+        return replace(character, **{field: value for field, value in given.items() if value is not None})
+
+    def line(self, view: Viewpoint) -> Line | None:
+        if self.new_name not in (None, self.name):
+            return change_line(self, Text("名前", "Name"), self.name, self.new_name)
+        if self.palette is not None:
+            # Rolls use a palette's variables, so changing one is not done in silence.
+            return sheet_line(self.character, Text("[ {name} ] チャットパレットを編集", "[ {name} ] Palette edited"), name=self.name)
+        return None
+
+
+class SetNumber(Command, frozen=True, tag="set_number"):
+    roles: ClassVar[Roles] = PLAYERS
+
+    character: Id
+    key: Name
+    value: Amount
+    reason: Note = ""
+
+    def decide(self, turn: Turn) -> Events:
+        character, number = turn.controlled(self.character), turn.game.layout.number(self.key)
+        if number.gm_only and not turn.is_gm:
+            raise gm_only(number.label)
+        number.check(self.value)
+        before = character.sheet.numbers.get(self.key, number.default)
+        if before != self.value:
+            yield NumberSet(character=character.id, name=character.name, key=self.key, before=before, after=self.value, reason=self.reason)
+            _check_sheet(turn, character.id)
+
+
+class SetRow(Command, frozen=True, tag="set_row"):
+    """Adds the row or changes the cells given. With `cells` null it removes the row."""
+
+    roles: ClassVar[Roles] = PLAYERS
+
+    character: Id
+    listing: Name
+    row: Name
+    cells: Row | None
+    reason: Note = ""
+
+    def decide(self, turn: Turn) -> Events:
+        character, listing = turn.controlled(self.character), turn.game.layout.listing(self.listing)
+        if listing.earned and character.in_play and not turn.is_gm:
+            raise gm_only(listing.label)
+        yield from set_row(turn, character, self.listing, self.row, self.cells, self.reason)
+
+
+class SetParam(Command, frozen=True, tag="set_param"):
+    """With `value` null it removes the value."""
+
+    roles: ClassVar[Roles] = PLAYERS
+
+    character: Id
+    label: Name
+    value: Note | None
+
+    def decide(self, turn: Turn) -> Events:
+        character = turn.controlled(self.character)
+        before = character.sheet.params.get(self.label)
+        if before != self.value:
+            yield ParamSet(character=character.id, name=character.name, label=self.label, before=before, after=self.value)
+            _check_sheet(turn, character.id)
+
+
+class DescribeCharacter(Command, frozen=True, tag="describe_character"):
+    roles: ClassVar[Roles] = PLAYERS
+
+    character: Id
+    name: Name | None = None
+    color: Color | None = None
+    memo: Memo | None = None
+    palette: Palette | None = None
+
+    def decide(self, turn: Turn) -> Events:
+        character = turn.controlled(self.character)
+        event = CharacterDescribed(
+            character=character.id, name=character.name, new_name=self.name, color=self.color, memo=self.memo, palette=self.palette
+        )
+        if event.change(character) != character:
+            yield event
+
+
+def set_row(turn: Turn, character: Character, listing: str, typed: str, cells: Row | None, reason: str = "") -> Events:
+    """For the games' own commands too: it checks the row, but not who is asking."""
+    layout = turn.game.layout
+    row = layout.stored_name(typed)
+    before = character.sheet.rows(listing).get(row)
+    after = None if cells is None else layout.listing(listing).complete(row, (before or {}) | cells)
+    if before != after:
+        yield RowSet(character=character.id, name=character.name, listing=listing, row=row, before=before, after=after, reason=reason)
+        _check_sheet(turn, character.id)
+
+
+def _check_sheet(turn: Turn, character: str) -> None:
+    sheet = turn.character(character).sheet
+    require_small(sheet)
+    turn.game.check_sheet(sheet)
+
+
+def _cell(column: Column, cell: Cell) -> Text:
+    if isinstance(cell, bool):
+        return switched(cell)
+    return next((option.label for option in column.options if option.value == cell), Text.of(NOTHING if cell == "" else cell))

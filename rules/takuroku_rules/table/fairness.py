@@ -1,0 +1,79 @@
+"""The log's own events, which keep the dice fair."""
+
+from typing import ClassVar
+
+from msgspec import Raw, Struct
+from msgspec.structs import replace
+
+from takuroku_events.body import Commit, Draw, Intent, Unlock
+from takuroku_events.text import Text
+from takuroku_rules.display import Line
+from takuroku_rules.event import Event
+from takuroku_rules.state import State
+from takuroku_rules.viewpoint import Viewpoint
+
+
+class Pledged(Event, frozen=True, tag="log.pledged"):
+    """Carries `pledges`. No command makes it."""
+
+
+class Locked(Event, frozen=True, tag="log.locked"):
+    """Carries a `lock`. No command makes it."""
+
+
+class CommitmentRenewed(Event, frozen=True, tag="log.commitment_renewed"):
+    """Carries a `commit` that replaces an unopened one, after a restore. No command makes it."""
+
+
+class SecretRollMade(Event, frozen=True, kw_only=True, tag="log.secret_roll_made"):
+    """The public notice that follows a sealed roll."""
+
+    shows_attendance: ClassVar[bool] = True
+
+    roll: int
+    aside: bool = False
+    """Made in a whisper or in the GM's own notes, so not opened with the session's secret rolls."""
+
+    def evolve(self, state: State) -> State:
+        session = state.session
+        if session is None or self.aside:
+            return state
+        return state.with_session(replace(session, secret_rolls=(*session.secret_rolls, self.roll)))
+
+    def line(self, view: Viewpoint) -> Line:
+        return Line(kind="roll", speaker=view.seat_name(self.by), text=Text("シークレットダイス ???", "Secret roll ???"))
+
+
+class RollFailed(Event, frozen=True, kw_only=True, tag="log.roll_failed"):
+    """Dice were drawn, and then the command could not go on."""
+
+    terms: Raw
+    problem: Text
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("ロールは無効です：", "The roll came to nothing: ") + self.problem
+        return Line(kind="roll", speaker=view.seat_name(self.by), text=text)
+
+
+class Witnessing(Struct, frozen=True):
+    """How a locked roll ends its lock."""
+
+    intent: Intent
+    unlock: Unlock
+    pledges: tuple[Commit, ...]
+
+
+def with_draw(events: list[Event], draw: Draw, commit: Commit, witnessing: Witnessing | None = None) -> list[Event]:
+    """A command's events with the seed revealed on its roll, and the next one committed to in public."""
+    events = [replace(events[0], draw=draw, intent=witnessing and witnessing.intent), *events[1:]]
+    public = 1 if events[0].to else 0
+    events[public] = replace(events[public], commit=commit, shares=draw.shares if public else ())
+    if witnessing:
+        events[public] = replace(events[public], unlock=witnessing.unlock, pledges=witnessing.pledges)
+    return events
+
+
+def without_draw(event: Event) -> Event:
+    """An event as `decide` gave it."""
+    pledges = () if event.unlock else event.pledges
+    return replace(event, draw=None, intent=None, commit=None, shares=(), unlock=None, pledges=pledges)

@@ -1,0 +1,34 @@
+"""What the audit finds in one roll or spend. Findings hold no numbers, so they can be attached in public."""
+
+from takuroku_events.dice import FairDice, GivenDice
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.game import Game
+from takuroku_rules.roll import Roll
+from takuroku_rules.state import Finding
+from takuroku_rules.table.points import PointsChanged
+
+
+def follows_from_dice(game: Game, roll: Roll) -> bool:
+    """Whether today's rules, given the roll's terms and exactly its dice, reach its result."""
+    drawn = list(roll.draw.dice) if roll.draw else []
+    dice = GivenDice(face for _, face in drawn)
+    try:
+        return roll.judge(game, dice) == roll.verdict() and dice.drawn == drawn
+    except Refusal:
+        return False
+
+
+def findings_on(game: Game, event: Roll | PointsChanged, *, fully_witnessed: bool) -> tuple[Finding, ...]:
+    if isinstance(event, PointsChanged):
+        return (Finding(Text("支払えるだけのポイントがあった", "There were points enough to pay"), event.after >= 0),)
+    findings = []
+    if draw := event.draw:
+        dice = FairDice(draw.seed, draw.nonce, draw.shares)
+        fair = all(dice.roll(sides) == face for sides, face in draw.dice)
+        findings.append(Finding(Text("出目はシードとノンスから正しく導かれる", "The dice follow from the seed and the nonce"), fair))
+    if event.intent:
+        findings.append(Finding(Text("立会人全員の乱数が使われた", "Every witness's share went into the dice"), fully_witnessed))
+    if event.rules == game.version:
+        findings.append(Finding(Text("結果は出目とルールのとおり", "The result follows from the dice and the rules"), follows_from_dice(game, event)))
+    return tuple(findings)

@@ -1,0 +1,123 @@
+"""The table's own actions, as offered to a seat. Talk and edits to a sheet have their own places in a client."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from takuroku_events.text import Text
+from takuroku_rules.check import Check
+from takuroku_rules.display import Fact
+from takuroku_rules.offers import Action, Card, Field, offer, options
+from takuroku_rules.outcome import OUTCOME_WORDS
+from takuroku_rules.state import Character, Dispute
+from takuroku_rules.table.characters import GiveCharacter, RemoveCharacter, ShowCharacter
+from takuroku_rules.table.checks import CloseCheck
+from takuroku_rules.table.disputes import Comment, Correct, Uphold, Void
+from takuroku_rules.table.effects import AddEffect
+from takuroku_rules.table.points import SetPoints
+from takuroku_rules.table.rounds import EndCombat, NextRound, NextTurn, StartCombat
+from takuroku_rules.table.second_thoughts import OpenSecretRolls
+from takuroku_rules.table.sessions import EndSession, StartSession
+from takuroku_rules.viewpoint import Viewpoint
+
+REASON = Field("reason", Text("理由", "Reason"))
+
+
+def session_actions(view: Viewpoint) -> Iterator[Action]:
+    if not view.is_gm:
+        return
+    if view.state.session:
+        yield offer(Text("セッションを終了", "End the session"), EndSession(), confirm=True)
+        return
+    title = Field("title", Text("タイトル", "Title"), optional=True)
+    yield offer(Text("セッションを開始", "Start a session"), StartSession(), title, primary=True)
+    for session in view.state.sessions[-1:]:
+        if session.secret_rolls:
+            label = Text("第{n}回のシークレットダイスを公開", "Open session {n}'s secret rolls").fill(n=session.number)
+            yield offer(label, OpenSecretRolls(session.number), confirm=True)
+
+
+def clock_actions(view: Viewpoint) -> Iterator[Action]:
+    if not view.is_gm:
+        return
+    clock = view.state.clock
+    if not clock.combat:
+        yield offer(Text("戦闘開始", "Start combat"), StartCombat())
+    yield offer(Text("次のラウンド", "Next round"), NextRound(clock.elapsed), primary=clock.combat)
+    if clock.combat:
+        yield offer(Text("戦闘終了", "End combat"), EndCombat())
+    else:
+        yield offer(Text("1ターン（10分）進める", "Pass a turn (10 min)"), NextTurn(clock.elapsed))
+
+
+def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]:
+    if not view.may_act_for(character.id):
+        return
+    yield from view.game.character_actions(view, character)
+    yield _add_effect(view, character)
+    if view.is_gm:
+        yield from _gm_character_actions(view, character)
+    if view.is_gm or not character.in_play:
+        yield offer(Text("退場させる", "Remove"), RemoveCharacter(character.id), confirm=True)
+
+
+def check_card(view: Viewpoint, check: Check) -> Card:
+    card = view.game.card(view, check)
+    if view.reader.role == "spectator":
+        return replace(card, actions=(), my_turn=False)
+    close = (offer(Text("判定を閉じる", "Close the check"), CloseCheck(check.id)),) if view.is_gm else ()
+    return replace(card, actions=(*card.actions, *close))
+
+
+def dispute_card(view: Viewpoint, dispute: Dispute) -> Card:
+    found = (Fact(Text.of("✓" if finding.holds else "✗"), finding.text) for finding in dispute.findings)
+    return Card(
+        title=Text("#{about} への異議", "Challenge to #{about}").fill(about=dispute.about),
+        about=dispute.about,
+        facts=(Fact.of(Text.of(view.seat_name(dispute.by)), dispute.reason), *found),
+        waiting=Text("{gm}の裁定を待っています。", "Waiting for the {gm}'s ruling.").fill(gm=view.game.gm_title),
+        my_turn=view.is_gm,
+        actions=tuple(_dispute_actions(view, dispute)),
+    )
+
+
+def _dispute_actions(view: Viewpoint, dispute: Dispute) -> Iterator[Action]:
+    if view.is_gm:
+        yield offer(Text("有効とする", "Uphold"), Uphold(dispute.about), replace(REASON, optional=True), primary=True)
+        outcome = Field("outcome", Text("結果", "Outcome"), "choice", options(OUTCOME_WORDS.items()), optional=True)
+        total = Field("total", Text("達成値", "Total"), "number", optional=True)
+        yield offer(Text("訂正する", "Correct"), Correct(dispute.about, ""), outcome, total, REASON)
+        again = Field("roll_again", Text("振り直させる", "Order a new roll"), "flag")
+        yield offer(Text("無効にする", "Void"), Void(dispute.about, ""), REASON, again)
+    if view.reader.role != "spectator":
+        yield offer(Text("コメント", "Comment"), Comment(dispute.id, ""), Field("text", Text("コメント", "Comment")))
+
+
+def _add_effect(view: Viewpoint, character: Character) -> Action:
+    units = options([("rounds", Text("ラウンド", "rounds")), ("turns", Text("ターン", "turns"))])
+    fields = [
+        Field("label", Text("効果", "Effect")),
+        Field("duration", Text("持続", "Lasts"), "number", low=1, high=10_000, optional=True),
+        Field("unit", Text("単位", "Unit"), "choice", units),
+        Field("until", Text("終了条件", "Until"), optional=True, rare=True),
+    ]
+    mine = (effect for effect in view.state.effects.values() if effect.character == character.id or effect.kind)
+    if running := options((effect.id, _effect_of(view, effect.character, effect.label)) for effect in mine):
+        fields.append(Field("depends_on", Text("同時に終わる効果", "Ends together with"), "choice", running, optional=True))
+    return offer(Text("効果を追加", "Add an effect"), AddEffect(character.id, ""), *fields)
+
+
+def _effect_of(view: Viewpoint, character: str, label: Text) -> Text:
+    return Text("{label}（{name}）", "{label} ({name})").fill(label=label, name=view.character(character).name)
+
+
+def _gm_character_actions(view: Viewpoint, character: Character) -> Iterator[Action]:
+    if points := view.game.layout.points:
+        label = Text("{points}を設定", "Set {points}").fill(points=points)
+        yield offer(label, SetPoints(character.id, character.points, ""), Field("points", points, "number", low=0), REASON)
+    if character.hidden:
+        yield offer(Text("シートを公開", "Show the sheet to all"), ShowCharacter(character.id), confirm=True)
+        return
+    seats = options((s.id, s.name) for s in view.state.seats.values() if s.role != "spectator" and not s.removed)
+    owner = Field("owner", Text("担当者", "Player"), "choice", seats, hint=Text("空欄ならNPC", "Empty makes it an NPC"), optional=True)
+    yield offer(Text("担当者を変更", "Change its player"), GiveCharacter(character.id), owner)

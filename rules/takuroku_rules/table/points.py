@@ -1,0 +1,154 @@
+"""What goes up and down in play: free resources, and the game's own points."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.command import GM, PLAYERS, Command, Roles
+from takuroku_rules.display import Line
+from takuroku_rules.event import CharacterEvent, Events
+from takuroku_rules.frozen import put
+from takuroku_rules.layout import require_small
+from takuroku_rules.limits import MAX_NUMBER, Amount, Count, Id, Name, Note, Reason, over_limit
+from takuroku_rules.sheet import Resource
+from takuroku_rules.state import Character
+from takuroku_rules.table.edits import NOTHING, change_line
+from takuroku_rules.turn import Turn
+from takuroku_rules.viewpoint import Viewpoint
+
+VOIDED = Text("取り消し", "voided")
+
+
+class PointsChanged(CharacterEvent, frozen=True, kw_only=True, tag="table.points_changed"):
+    """The only way that a game's points change, so these events are the whole ledger."""
+
+    shows_attendance: ClassVar[bool] = True
+
+    before: int
+    after: int
+    reason: Text
+
+    def change(self, character: Character) -> Character:
+        return replace(character, points=self.after)
+
+    def line(self, view: Viewpoint) -> Line:
+        return replace(change_line(self, view.game.layout.points or "", self.before, self.after, self.reason), kind="points")
+
+    def undo(self, turn: Turn) -> Events:
+        character = turn.state.characters.get(self.character)
+        if character:
+            yield from set_points(character, max(0, character.points + self.before - self.after), VOIDED)
+
+
+class ResourceSet(CharacterEvent, frozen=True, kw_only=True, tag="table.resource_set"):
+    label: str
+    before: Resource | None
+    after: Resource | None
+    reason: Text | None = None
+
+    def change(self, character: Character) -> Character:
+        sheet = character.sheet
+        return replace(character, sheet=replace(sheet, resources=put(sheet.resources, self.label, self.after)))
+
+    def line(self, view: Viewpoint) -> Line:
+        same_cap = self.before and self.after and self.before.max == self.after.max
+
+        def shown(resource: Resource | None) -> object:
+            if resource is None:
+                return NOTHING
+            return resource.value if same_cap or resource.max is None else f"{resource.value}/{resource.max}"
+
+        return change_line(self, view.term(self.label), shown(self.before), shown(self.after), self.reason or "")
+
+    def undo(self, turn: Turn) -> Events:
+        character = turn.state.characters.get(self.character)
+        now = character.sheet.resources.get(self.label) if character else None
+        if character and now and self.before and self.after:
+            yield from set_resource(character, self.label, now.value + self.before.value - self.after.value, VOIDED)
+
+
+class SetPoints(Command, frozen=True, tag="set_points"):
+    roles: ClassVar[Roles] = GM
+
+    character: Id
+    points: Count
+    reason: Reason
+
+    def decide(self, turn: Turn) -> Events:
+        if turn.game.layout.points is None:
+            raise Refusal("no_points", Text("このゲームにポイントはありません。", "This game has no points."))
+        yield from set_points(turn.character(self.character), self.points, Text.of(self.reason))
+
+
+class SetResource(Command, frozen=True, tag="set_resource"):
+    """Adds or replaces a resource. With `resource` null it removes it."""
+
+    roles: ClassVar[Roles] = PLAYERS
+
+    character: Id
+    label: Name
+    resource: Resource | None
+    reason: Note = ""
+
+    def decide(self, turn: Turn) -> Events:
+        character = turn.controlled(self.character)
+        turn.game.layout.check_resource(self.label)
+        before = character.sheet.resources.get(self.label)
+        if before != self.resource:
+            yield ResourceSet(
+                character=character.id, name=character.name, label=self.label, before=before, after=self.resource, reason=typed(self.reason)
+            )
+            require_small(turn.character(character.id).sheet)
+
+
+class ChangeResource(Command, frozen=True, tag="change_resource"):
+    """Relative, so that two changes that cross both count."""
+
+    roles: ClassVar[Roles] = PLAYERS
+
+    character: Id
+    label: Name
+    amount: Amount
+    reason: Note = ""
+
+    def decide(self, turn: Turn) -> Events:
+        character = turn.controlled(self.character)
+        turn.game.layout.check_resource(self.label)
+        value = resource_of(character, self.label).value + self.amount
+        yield from set_resource(character, self.label, value, typed(self.reason))
+
+
+def typed(reason: str) -> Text | None:
+    return Text.of(reason) if reason else None
+
+
+def resource_of(character: Character, label: str) -> Resource:
+    if label not in character.sheet.resources:
+        problem = Text("{name}に「{label}」はありません。", "{name} has no resource “{label}”.")
+        raise Refusal("unknown_resource", problem.fill(name=character.name, label=label))
+    return character.sheet.resources[label]
+
+
+def set_resource(character: Character, label: str, value: int, reason: Text | None = None) -> Events:
+    before = resource_of(character, label)
+    if abs(value) > MAX_NUMBER:
+        raise over_limit(Text("リソースの値", "for a resource"), MAX_NUMBER)
+    if value != before.value:
+        after = replace(before, value=value)
+        yield ResourceSet(character=character.id, name=character.name, label=label, before=before, after=after, reason=reason)
+
+
+def set_points(character: Character, points: int, reason: Text, thread: int | None = None) -> Events:
+    if points != character.points:
+        yield PointsChanged(character=character.id, name=character.name, before=character.points, after=points, reason=reason, thread=thread)
+
+
+def payment(view: Viewpoint, character: Character, cost: int, reason: Text, thread: int | None = None) -> PointsChanged:
+    """Refuses at once if the character cannot pay, so call it before drawing and yield it after the roll."""
+    if character.points < cost:
+        problem = Text("{name}の{points}が足りません（残り{left}）。", "{name} has too few {points} ({left} left).")
+        raise Refusal("not_enough_points", problem.fill(name=character.name, points=view.game.layout.points, left=character.points))
+    after = character.points - cost
+    return PointsChanged(character=character.id, name=character.name, before=character.points, after=after, reason=reason, thread=thread)

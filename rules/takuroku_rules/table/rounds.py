@@ -1,0 +1,152 @@
+"""Game time: combats, rounds, ten-minute turns and the order of initiative."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.check import require_seen
+from takuroku_rules.command import GM, PLAYERS, Command, Roles
+from takuroku_rules.display import Line
+from takuroku_rules.event import CharacterEvent, Event, Events
+from takuroku_rules.limits import Count, Id, Initiative
+from takuroku_rules.state import Character, State
+from takuroku_rules.table.edits import change_line
+from takuroku_rules.table.effects import ROUNDS_IN_A_TURN, end_effects
+from takuroku_rules.table.seats import notice
+from takuroku_rules.turn import Turn
+from takuroku_rules.viewpoint import Viewpoint
+
+
+class CombatStarted(Event, frozen=True, tag="table.combat_started"):
+    def evolve(self, state: State) -> State:
+        return replace(state, clock=replace(state.clock, combat=True, round=1, acted=()))
+
+    def line(self, view: Viewpoint) -> Line:
+        return notice("戦闘開始。第1ラウンド。", "Combat begins. Round 1.")
+
+
+class CombatEnded(Event, frozen=True, tag="table.combat_ended"):
+    def evolve(self, state: State) -> State:
+        return replace(state, clock=replace(state.clock, combat=False, round=0, acted=()))
+
+    def line(self, view: Viewpoint) -> Line:
+        return notice("戦闘終了。", "Combat ends.")
+
+
+class RoundStarted(Event, frozen=True, kw_only=True, tag="table.round_started"):
+    round: int
+    elapsed: int
+
+    def evolve(self, state: State) -> State:
+        return replace(state, clock=replace(state.clock, round=self.round, elapsed=self.elapsed, acted=()))
+
+    def line(self, view: Viewpoint) -> Line:
+        return notice("第{round}ラウンド。", "Round {round}.", round=self.round)
+
+
+class TurnPassed(Event, frozen=True, kw_only=True, tag="table.turn_passed"):
+    turn: int
+    elapsed: int
+
+    def evolve(self, state: State) -> State:
+        return replace(state, clock=replace(state.clock, turn=self.turn, elapsed=self.elapsed, acted=()))
+
+    def line(self, view: Viewpoint) -> Line:
+        return notice("1ターン（約10分）が経過。通算{turn}ターン。", "A turn (about 10 minutes) passes: {turn} so far.", turn=self.turn)
+
+
+class InitiativeSet(CharacterEvent, frozen=True, kw_only=True, tag="table.initiative_set"):
+    before: float
+    after: float
+
+    def change(self, character: Character) -> Character:
+        return replace(character, initiative=self.after)
+
+    def line(self, view: Viewpoint) -> Line:
+        return change_line(self, Text("イニシアティブ", "Initiative"), f"{self.before:g}", f"{self.after:g}")
+
+
+class ActedMarked(CharacterEvent, frozen=True, kw_only=True, tag="table.acted_marked"):
+    acted: bool
+
+    def evolve(self, state: State) -> State:
+        others = tuple(character for character in state.clock.acted if character != self.character)
+        return replace(state, clock=replace(state.clock, acted=(*others, self.character) if self.acted else others))
+
+
+class StartCombat(Command, frozen=True, tag="start_combat"):
+    roles: ClassVar[Roles] = GM
+
+    def decide(self, turn: Turn) -> Events:
+        if not turn.state.clock.combat:
+            yield CombatStarted()
+
+
+class EndCombat(Command, frozen=True, tag="end_combat"):
+    roles: ClassVar[Roles] = GM
+
+    def decide(self, turn: Turn) -> Events:
+        if turn.state.clock.combat:
+            yield CombatEnded()
+            yield from _round_over(turn)
+            yield from end_effects(turn, lambda effect: effect.ends_with == "combat")
+
+
+class Advance(Command, frozen=True):
+    roles: ClassVar[Roles] = GM
+
+    seen: Count | None = None
+    """The clock's `elapsed` as the GM saw it, so that a double click moves it once."""
+
+    def elapsed(self, turn: Turn) -> int:
+        if self.seen is not None:
+            require_seen(self.seen, turn.state.clock.elapsed)
+        return turn.state.clock.elapsed
+
+
+class NextRound(Advance, frozen=True, tag="next_round"):
+    def decide(self, turn: Turn) -> Events:
+        yield RoundStarted(round=turn.state.clock.round + 1, elapsed=self.elapsed(turn) + 1)
+        yield from _round_over(turn)
+
+
+class NextTurn(Advance, frozen=True, tag="next_turn"):
+    def decide(self, turn: Turn) -> Events:
+        yield TurnPassed(turn=turn.state.clock.turn + 1, elapsed=self.elapsed(turn) + ROUNDS_IN_A_TURN)
+        yield from _round_over(turn)
+
+
+class SetInitiative(Command, frozen=True, tag="set_initiative"):
+    roles: ClassVar[Roles] = PLAYERS
+
+    character: Id
+    initiative: Initiative
+
+    def decide(self, turn: Turn) -> Events:
+        character = turn.controlled(self.character)
+        if character.initiative != self.initiative:
+            yield InitiativeSet(character=character.id, name=character.name, before=character.initiative, after=self.initiative)
+
+
+class MarkActed(Command, frozen=True, tag="mark_acted"):
+    roles: ClassVar[Roles] = PLAYERS
+
+    character: Id
+    acted: bool = True
+
+    def decide(self, turn: Turn) -> Events:
+        character = turn.controlled(self.character)
+        if not turn.state.clock.combat:
+            raise Refusal("no_combat", Text("戦闘中ではありません。", "No combat is under way."))
+        if self.acted != (character.id in turn.state.clock.acted):
+            yield ActedMarked(character=character.id, name=character.name, acted=self.acted)
+
+
+def _round_over(turn: Turn) -> Events:
+    for check in turn.state.checks:
+        if check in turn.state.checks:
+            yield from turn.game.round_ended(turn, turn.state.checks[check])
+    now = turn.state.clock.elapsed
+    yield from end_effects(turn, lambda effect: effect.expires is not None and effect.expires <= now)

@@ -1,0 +1,209 @@
+"""Who is at the table."""
+
+from typing import ClassVar, Literal
+
+from msgspec.structs import replace
+
+from takuroku_events.audience import Role
+from takuroku_events.body import Commit
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.command import EVERY_SEAT, GM, HOST, Command, Roles
+from takuroku_rules.display import Line
+from takuroku_rules.event import Event, Events
+from takuroku_rules.limits import MAX_SEATS, Id, Name, require_room
+from takuroku_rules.state import Seat, State
+from takuroku_rules.turn import Turn
+from takuroku_rules.viewpoint import Viewpoint
+
+
+def role_title(view: Viewpoint, role: Role) -> Text:
+    return {"gm": view.game.gm_title, "player": Text("プレイヤー", "player"), "spectator": Text("見学者", "spectator")}[role]
+
+
+def notice(ja: str, en: str, **values: object) -> Line:
+    return Line(kind="table", text=Text(ja, en).fill(**values))
+
+
+class TableOpened(Event, frozen=True, kw_only=True, tag="table.opened"):
+    title: str
+    game: str
+
+    def evolve(self, state: State) -> State:
+        return replace(state, title=self.title)
+
+    def line(self, view: Viewpoint) -> Line:
+        return notice("「{title}」（{game}）を開きました。", "“{title}” opens, for {game}.", title=self.title, game=view.game.title)
+
+
+class SeatTaken(Event, frozen=True, kw_only=True, tag="table.seat_taken"):
+    """The server adds the `commit` to the seat's first seed."""
+
+    seat: str
+    name: str
+    role: Role
+
+    def evolve(self, state: State) -> State:
+        return state.with_seat(Seat(self.seat, self.name, self.role))
+
+    def line(self, view: Viewpoint) -> Line:
+        line = notice("{name}が{role}として参加しました。", "{name} joins as {role}.", name=self.name, role=role_title(view, self.role))
+        return replace(line, tab="chatter") if self.role == "spectator" else line
+
+
+class SeatRenamed(Event, frozen=True, kw_only=True, tag="table.seat_renamed"):
+    seat: str
+    before: str
+    name: str
+
+    def evolve(self, state: State) -> State:
+        return state.with_seat(replace(state.seats[self.seat], name=self.name))
+
+    def line(self, view: Viewpoint) -> Line:
+        return notice("{before}は{name}に名前を変えました。", "{before} is now called {name}.", before=self.before, name=self.name)
+
+
+class RoleChanged(Event, frozen=True, kw_only=True, tag="table.role_changed"):
+    seat: str
+    role: Role
+
+    def evolve(self, state: State) -> State:
+        return state.with_seat(replace(state.seats[self.seat], role=self.role))
+
+    def line(self, view: Viewpoint) -> Line:
+        name, role = view.seat_name(self.seat), role_title(view, self.role)
+        return notice("{name}は{role}になりました。", "{name}'s role is now {role}.", name=name, role=role)
+
+
+class SeatRemoved(Event, frozen=True, kw_only=True, tag="table.seat_removed"):
+    seat: str
+
+    def evolve(self, state: State) -> State:
+        return state.with_seat(replace(state.seats[self.seat], removed=True))
+
+    def line(self, view: Viewpoint) -> Line:
+        return notice("{name}は退席になりました。", "{name} is removed from the table.", name=view.seat_name(self.seat))
+
+
+class SeatLinkIssued(Event, frozen=True, kw_only=True, tag="table.seat_link_issued"):
+    """Public, because whoever holds the new link can read that seat's whispers."""
+
+    seat: str
+
+    def line(self, view: Viewpoint) -> Line:
+        return notice(
+            "{name}の席のリンクが再発行されました。古いリンクは使えません。",
+            "A new link is issued for {name}'s seat. The old one no longer works.",
+            name=view.seat_name(self.seat),
+        )
+
+
+class InvitesRenewed(Event, frozen=True, tag="table.invites_renewed"):
+    def evolve(self, state: State) -> State:
+        return replace(state, invites=state.invites + 1)
+
+    def line(self, view: Viewpoint) -> Line:
+        return notice("招待リンクが作り直されました。", "The invite links are renewed.")
+
+
+class OpenTable(Command, frozen=True, tag="open_table"):
+    roles: ClassVar[Roles] = HOST
+    internal: ClassVar[bool] = True
+
+    title: Name
+    name: Name
+
+    def decide(self, turn: Turn) -> Events:
+        if turn.state.seats:
+            raise Refusal("already_open", Text("この卓はすでに開かれています。", "This table is already open."))
+        yield TableOpened(title=self.title, game=turn.game.name)
+        yield _seat(turn, self.name, "gm")
+
+
+class TakeSeat(Command, frozen=True, tag="take_seat"):
+    roles: ClassVar[Roles] = HOST
+    internal: ClassVar[bool] = True
+
+    name: Name
+    role: Literal["player", "spectator"]
+
+    def decide(self, turn: Turn) -> Events:
+        require_room([seat for seat in turn.state.seats.values() if not seat.removed], MAX_SEATS, Text("席", "seats"))
+        yield _seat(turn, self.name, self.role)
+
+
+class IssueSeatLink(Command, frozen=True, tag="issue_seat_link"):
+    roles: ClassVar[Roles] = GM | HOST
+    internal: ClassVar[bool] = True
+
+    seat: Id
+
+    def decide(self, turn: Turn) -> Events:
+        yield SeatLinkIssued(seat=turn.seat(self.seat).id, pledges=_withdrawn(self.seat))
+
+
+class RenewInvites(Command, frozen=True, tag="renew_invites"):
+    roles: ClassVar[Roles] = GM
+    internal: ClassVar[bool] = True
+
+    def decide(self, turn: Turn) -> Events:
+        yield InvitesRenewed()
+
+
+class RenameSeat(Command, frozen=True, tag="rename_seat"):
+    roles: ClassVar[Roles] = EVERY_SEAT
+
+    name: Name
+
+    def decide(self, turn: Turn) -> Events:
+        seat = turn.seat(turn.reader.seat)
+        if seat.name != self.name:
+            yield SeatRenamed(seat=seat.id, before=seat.name, name=self.name)
+
+
+class ChangeRole(Command, frozen=True, tag="change_role"):
+    roles: ClassVar[Roles] = GM
+
+    seat: Id
+    role: Literal["player", "spectator"]
+
+    def decide(self, turn: Turn) -> Events:
+        if _other_seat(turn, self.seat).role != self.role:
+            pledges = _withdrawn(self.seat) if self.role == "spectator" else ()
+            yield RoleChanged(seat=self.seat, role=self.role, pledges=pledges)
+
+
+class HandOver(Command, frozen=True, tag="hand_over"):
+    roles: ClassVar[Roles] = GM
+
+    seat: Id
+
+    def decide(self, turn: Turn) -> Events:
+        yield RoleChanged(seat=_other_seat(turn, self.seat).id, role="gm")
+        yield RoleChanged(seat=turn.reader.seat, role="player")
+
+
+class RemoveSeat(Command, frozen=True, tag="remove_seat"):
+    roles: ClassVar[Roles] = GM
+
+    seat: Id
+
+    def decide(self, turn: Turn) -> Events:
+        yield SeatRemoved(seat=_other_seat(turn, self.seat).id, pledges=_withdrawn(self.seat))
+
+
+def _seat(turn: Turn, name: str, role: Role) -> SeatTaken:
+    seat = f"s{len(turn.state.seats) + 1}"
+    return SeatTaken(by=seat, seat=seat, name=name, role=role)
+
+
+def _other_seat(turn: Turn, seat: str) -> Seat:
+    if seat == turn.reader.seat:
+        problem = Text("卓にはGMが必要です。先に別の人へ引き継いでください。", "A table needs its GM. Hand it to someone else first.")
+        raise Refusal("last_gm", problem)
+    return turn.seat(seat)
+
+
+def _withdrawn(seat: str) -> tuple[Commit, ...]:
+    """No roll should wait for a seat that can no longer answer."""
+    return (Commit(seat, ""),)

@@ -1,0 +1,70 @@
+"""Play sessions: the evenings of a campaign."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.command import GM, Command, Roles
+from takuroku_rules.display import Line
+from takuroku_rules.event import Event, Events
+from takuroku_rules.limits import Title
+from takuroku_rules.state import Session, State
+from takuroku_rules.table.checks import close_check
+from takuroku_rules.table.effects import end_effects
+from takuroku_rules.table.seats import notice
+from takuroku_rules.turn import Turn
+from takuroku_rules.viewpoint import Viewpoint
+
+
+class SessionStarted(Event, frozen=True, kw_only=True, tag="table.session_started"):
+    shows_attendance: ClassVar[bool] = True
+
+    number: int
+    title: str
+    first: int
+    at: str
+
+    def evolve(self, state: State) -> State:
+        return state.with_session(Session(self.number, self.title, self.first, self.at))
+
+    def line(self, view: Viewpoint) -> Line:
+        title = Text("「{title}」", ", “{title}”,").fill(title=self.title) if self.title else ""
+        return notice("第{number}回{title}を開始します。", "Session {number}{title} begins.", number=self.number, title=title)
+
+
+class SessionEnded(Event, frozen=True, kw_only=True, tag="table.session_ended"):
+    number: int
+    last: int
+    at: str
+
+    def evolve(self, state: State) -> State:
+        return state.with_session(replace(state.sessions[self.number - 1], last=self.last, ended_at=self.at))
+
+    def line(self, view: Viewpoint) -> Line:
+        return notice("第{number}回を終了します。", "Session {number} ends.", number=self.number)
+
+
+class StartSession(Command, frozen=True, tag="start_session"):
+    roles: ClassVar[Roles] = GM
+
+    title: Title = ""
+
+    def decide(self, turn: Turn) -> Events:
+        if turn.state.session:
+            raise Refusal("session_open", Text("セッションはすでに始まっています。", "A session is already under way."))
+        yield SessionStarted(number=len(turn.state.sessions) + 1, title=self.title, first=turn.seq, at=turn.now)
+
+
+class EndSession(Command, frozen=True, tag="end_session"):
+    roles: ClassVar[Roles] = GM
+
+    def decide(self, turn: Turn) -> Events:
+        session = turn.state.session
+        if session is None:
+            raise Refusal("no_session", Text("セッションは始まっていません。", "No session is under way."))
+        while turn.state.checks:
+            yield from close_check(turn, min(turn.state.checks))
+        yield from end_effects(turn, lambda effect: effect.ends_with == "session")
+        yield SessionEnded(number=session.number, last=turn.seq, at=turn.now)

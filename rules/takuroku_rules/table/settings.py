@@ -1,0 +1,116 @@
+"""What the GM can switch for a table."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.command import GM, Command, Roles
+from takuroku_rules.display import Line
+from takuroku_rules.event import Event, Events
+from takuroku_rules.limits import MAX_TABS, Id, Name, require_room
+from takuroku_rules.state import State
+from takuroku_rules.table.seats import notice
+from takuroku_rules.turn import Turn
+from takuroku_rules.viewpoint import Viewpoint
+
+USUAL_TABS = {
+    "main": Text("メイン", "Main"),
+    "info": Text("情報", "Info"),
+    "chatter": Text("雑談", "Chatter"),
+    "gm": Text("GM専用", "GM only"),
+}
+
+
+def switched(on: bool) -> Text:
+    return Text("オン", "on") if on else Text("オフ", "off")
+
+
+class TableRenamed(Event, frozen=True, kw_only=True, tag="table.renamed"):
+    title: str
+
+    def evolve(self, state: State) -> State:
+        return replace(state, title=self.title)
+
+    def line(self, view: Viewpoint) -> Line:
+        return notice("卓の名前は「{title}」になりました。", "The table is now called “{title}”.", title=self.title)
+
+
+class HouseRuleSwitched(Event, frozen=True, kw_only=True, tag="table.house_rule_switched"):
+    rule: str
+    on: bool
+
+    def evolve(self, state: State) -> State:
+        rules = {*state.house_rules, self.rule} if self.on else set(state.house_rules) - {self.rule}
+        return replace(state, house_rules=tuple(sorted(rules)))
+
+    def line(self, view: Viewpoint) -> Line:
+        label = next((rule.label for rule in view.game.house_rules if rule.key == self.rule), self.rule)
+        return notice("ハウスルール「{rule}」：{on}", "House rule “{rule}”: {on}.", rule=label, on=switched(self.on))
+
+
+class SpectatorTalkSwitched(Event, frozen=True, kw_only=True, tag="table.spectator_talk_switched"):
+    on: bool
+
+    def evolve(self, state: State) -> State:
+        return replace(state, spectators_talk=self.on)
+
+    def line(self, view: Viewpoint) -> Line:
+        return notice("見学者の雑談：{on}", "Spectators may chat: {on}.", on=switched(self.on))
+
+
+class TabAdded(Event, frozen=True, kw_only=True, tag="table.tab_added"):
+    tab: str
+
+    def evolve(self, state: State) -> State:
+        return replace(state, tabs=(*state.tabs, self.tab))
+
+    def line(self, view: Viewpoint) -> Line:
+        return notice("タブ「{tab}」が追加されました。", "There is a new tab, “{tab}”.", tab=self.tab)
+
+
+class RenameTable(Command, frozen=True, tag="rename_table"):
+    roles: ClassVar[Roles] = GM
+
+    title: Name
+
+    def decide(self, turn: Turn) -> Events:
+        if self.title != turn.state.title:
+            yield TableRenamed(title=self.title)
+
+
+class SwitchHouseRule(Command, frozen=True, tag="switch_house_rule"):
+    """Checks that are already open keep the rules that they began under."""
+
+    roles: ClassVar[Roles] = GM
+
+    rule: Id
+    on: bool
+
+    def decide(self, turn: Turn) -> Events:
+        if all(rule.key != self.rule for rule in turn.game.house_rules):
+            raise Refusal("unknown_house_rule", Text("そのハウスルールはありません。", "This game has no such house rule."))
+        if self.on != (self.rule in turn.state.house_rules):
+            yield HouseRuleSwitched(rule=self.rule, on=self.on)
+
+
+class SwitchSpectatorTalk(Command, frozen=True, tag="switch_spectator_talk"):
+    roles: ClassVar[Roles] = GM
+
+    on: bool
+
+    def decide(self, turn: Turn) -> Events:
+        if self.on != turn.state.spectators_talk:
+            yield SpectatorTalkSwitched(on=self.on)
+
+
+class AddTab(Command, frozen=True, tag="add_tab"):
+    roles: ClassVar[Roles] = GM
+
+    tab: Name
+
+    def decide(self, turn: Turn) -> Events:
+        require_room(turn.state.tabs, MAX_TABS, Text("タブ", "tabs"))
+        if self.tab not in (*USUAL_TABS, *turn.state.tabs):
+            yield TabAdded(tab=self.tab)

@@ -1,0 +1,80 @@
+"""What one command is decided with: the table as its sender knows it, the clock, the dice and the entries it cites."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
+
+from msgspec import Struct
+
+from takuroku_events.audience import Audience, Reader, may_read
+from takuroku_events.dice import Dice
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.event import Event, Recorded
+from takuroku_rules.roll import Terms
+from takuroku_rules.state import State
+from takuroku_rules.viewpoint import Viewpoint
+
+if TYPE_CHECKING:
+    from takuroku_rules.game import Game
+
+
+class CountedDice(Dice, Protocol):
+    drawn: list[tuple[int, int]]
+
+
+class Context(Struct, frozen=True):
+    seq: int
+    """Of the command's first entry."""
+    now: str
+    """The `at` of its entries."""
+    dice: CountedDice | None = None
+    """Without dice, a command that would draw raises `DiceNeeded`."""
+    cited: Sequence[Recorded] = ()
+    """The threads of what the command cites, in order, and whole: `Turn.cited` asks who may read them."""
+
+
+class DiceNeeded(Exception):
+    """The command is in order, and is about to draw under these terms."""
+
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+
+
+class _Withheld(Struct):
+    terms: Terms
+
+    def roll(self, sides: int) -> int:
+        raise DiceNeeded(self.terms)
+
+
+class Turn(Viewpoint):
+    def __init__(self, game: "Game", state: State, reader: Reader, context: Context) -> None:
+        super().__init__(game, state, reader)
+        self._context = context
+        self.seq = context.seq
+        """Of the next event. Checks, characters and effects take their ids from it."""
+        self.now = context.now
+        self.drawing: tuple[Terms, Audience | None] | None = None
+
+    def dice(self, terms: Terms, to: Audience | None = None) -> Dice:
+        """The dice for the command's one roll. Refuse first whatever can be refused: a drawn die spends the seed."""
+        self.drawing = terms, to
+        return self._context.dice or _Withheld(terms)
+
+    def thread(self, thread: int) -> list[Recorded]:
+        return [recorded for recorded in self._context.cited if recorded.thread == thread]
+
+    def cited(self, seq: int) -> tuple[Recorded, Event]:
+        """An entry that the command cites and that its sender may read, at least since it was revealed."""
+        for recorded in self._context.cited:
+            event = recorded.event
+            if recorded.entry.seq == seq and event and (self.is_public(recorded) or self._reads(recorded, event)):
+                return recorded, event
+        raise Refusal("unknown_entry", Text("その発言やロールは見つかりません。", "There is no such entry to be read."))
+
+    def is_public(self, recorded: Recorded) -> bool:
+        reveals = (other.event.reveal for other in self._context.cited if other.event)
+        return recorded.entry.audience == "all" or any(r and r.seq == recorded.entry.seq for r in reveals)
+
+    def _reads(self, recorded: Recorded, event: Event) -> bool:
+        return may_read(self.reader, recorded.entry, event.to)

@@ -1,0 +1,82 @@
+"""A table as one seat knows it."""
+
+from typing import TYPE_CHECKING, TypeVar
+
+from takuroku_events.audience import Reader
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.check import Check
+from takuroku_rules.offers import Option, options
+from takuroku_rules.state import Character, Seat, State
+
+if TYPE_CHECKING:
+    from takuroku_rules.game import Game
+
+C = TypeVar("C", bound=Check)
+
+
+class Viewpoint:
+    """`state` holds only what `reader` may read, so nothing worked out from here can give away a secret."""
+
+    def __init__(self, game: "Game", state: State, reader: Reader) -> None:
+        self.game = game
+        self.state = state
+        self.reader = reader
+
+    @property
+    def is_gm(self) -> bool:
+        return self.reader.role == "gm"
+
+    def term(self, name: str) -> Text:
+        return self.game.layout.term(name)
+
+    def seat(self, seat: str) -> Seat:
+        found = self.state.seats.get(seat)
+        if found is None or found.removed:
+            raise Refusal("unknown_seat", Text("その参加者は卓にいません。", "That person is not at this table."))
+        return found
+
+    def seat_name(self, seat: str | None) -> str:
+        return self.state.seats[seat].name if seat is not None and seat in self.state.seats else ""
+
+    def character(self, character: str) -> Character:
+        found = self.state.characters.get(character)
+        if found is None:
+            raise Refusal("unknown_character", Text("そのキャラクターはいません。", "There is no such character."))
+        return found
+
+    def owns(self, character: str) -> bool:
+        """Whether it is this seat's own to play: a player's character, or for the GM, an NPC."""
+        found = self.state.characters.get(character)
+        if found is None or self.reader.role == "spectator":
+            return False
+        return found.owner == self.reader.seat or (self.is_gm and found.is_npc)
+
+    def may_act_for(self, character: str) -> bool:
+        """The GM may act for anyone, so that an absent player never holds up a check."""
+        return self.is_gm or self.owns(character)
+
+    def require_acting_for(self, character: str) -> None:
+        if not self.may_act_for(character):
+            raise Refusal("not_yours", Text("あなたのキャラクターではありません。", "That is not your character."))
+
+    def controlled(self, character: str) -> Character:
+        found = self.character(character)
+        self.require_acting_for(character)
+        return found
+
+    def own_characters(self) -> list[Character]:
+        return [character for character in self.state.characters.values() if self.owns(character.id)]
+
+    def player_characters(self) -> list[Character]:
+        return [character for character in self.state.characters.values() if not character.is_npc]
+
+    def character_options(self) -> tuple[Option, ...]:
+        players_first = sorted(self.state.characters.values(), key=lambda character: character.is_npc)
+        return options((character.id, character.name) for character in players_first)
+
+    def check(self, check: int, kind: type[C]) -> C:
+        found = self.state.checks.get(check)
+        if not isinstance(found, kind):
+            raise Refusal("check_closed", Text("その判定はもう終わっています。", "That check is no longer open."))
+        return found

@@ -1,0 +1,90 @@
+"""Reads a game's commands and events from JSON."""
+
+import re
+from collections.abc import Iterable, Mapping
+from types import ModuleType
+from typing import Any, TypeVar, Union
+
+import msgspec
+from msgspec import Raw, Struct
+
+from takuroku_events.entry import Entry
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.check import Check
+from takuroku_rules.command import Command
+from takuroku_rules.event import Event, Recorded
+
+S = TypeVar("S", bound=Struct)
+
+# What msgspec says of a bad value, and what a player is told instead.
+_COMPLAINTS = (
+    (r"unknown field `(?P<field>.{0,40})", "unknown_field", Text("「{field}」という項目はありません。", "There is no field “{field}”.")),
+    (r"missing required field `(?P<field>\w+)", "malformed", Text("「{field}」が必要です。", "“{field}” is needed.")),
+    (r"length >= 1\b", "malformed", Text("「{field}」が空です。", "“{field}” is empty.")),
+    (r"length <= (?P<limit>\d+)", "limit", Text("「{field}」の長さの上限は{limit}です。", "“{field}” is longer than the limit of {limit}.")),
+    (r"` <= (?P<limit>\S+)", "limit", Text("「{field}」の上限は{limit}です。", "“{field}” is over the limit of {limit}.")),
+    (r"` >= (?P<limit>\S+)", "limit", Text("「{field}」の下限は{limit}です。", "“{field}” is under the limit of {limit}.")),
+    (r"regex .\\\\A#", "malformed", Text("色は #3366cc の形で指定してください。", "Give a colour in the form #3366cc.")),
+    (r"matching regex", "malformed", Text(
+        "「{field}」は空白だけにできず、改行や制御文字も使えません。",
+        "“{field}” cannot be blank, or hold line breaks or control characters.")),
+    (r"", "malformed", Text("「{field}」の値が正しくありません（{detail}）。", "“{field}” has a value that cannot be used ({detail}).")),
+)  # fmt: skip
+
+
+class Vocabulary:
+    def __init__(self, modules: Iterable[ModuleType]) -> None:
+        members = [member for module in modules for member in vars(module).values()]
+        self.commands = _by_tag(members, Command)
+        self.events = _by_tag(members, Event)
+        self.checks = _by_tag(members, Check)
+        self._commands: msgspec.json.Decoder[Command] = _decoder(self.commands)
+        self._events: msgspec.json.Decoder[Event] = _decoder(self.events)
+
+    def command(self, fields: Mapping[str, object], *, internal: bool = False) -> Command:
+        """A command as a client sent it: `type` and the command's own fields, no more and no less."""
+        name = fields.get("type")
+        kind = self.commands.get(name) if isinstance(name, str) else None
+        if kind is None or (kind.internal and not internal):
+            problem = Text("この卓に「{name:.40}」という操作はありません。", "This table has no command “{name:.40}”.")
+            raise Refusal("unknown_command", problem.fill(name=str(name)))
+        try:
+            return msgspec.convert(fields, kind)
+        except msgspec.ValidationError as error:
+            raise _refusal(str(error)) from None
+
+    def recorded_command(self, command: Raw) -> Command:
+        return self._commands.decode(command)
+
+    def event(self, body: str) -> Event:
+        return self._events.decode(body).upcast()
+
+    def recorded(self, entry: Entry) -> Recorded:
+        return Recorded(entry, None if entry.body is None else self.event(entry.body))
+
+    def check(self, fields: Mapping[str, Any]) -> Check:
+        return msgspec.convert(fields, self.checks[fields["type"]], str_keys=True)
+
+
+def _by_tag(members: list[object], base: type[S]) -> dict[str, type[S]]:
+    """The classes that were given a tag. The rest are bases, whose tag is just their name."""
+    kinds = (member for member in members if isinstance(member, type) and issubclass(member, base))
+    found: dict[str, type[S]] = {}
+    for kind in kinds:
+        tag = str(kind.__struct_config__.tag)
+        if tag != kind.__name__ and found.setdefault(tag, kind) is not kind:
+            raise TypeError(f"{kind.__name__} and {found[tag].__name__} are both tagged {tag!r}")
+    return found
+
+
+def _decoder(kinds: Mapping[str, type[Struct]]) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(Union[tuple(kinds.values())])  # noqa: UP007 - built at run time
+
+
+def _refusal(error: str) -> Refusal:
+    detail, _, path = error.partition(" - at ")
+    field = ([*re.findall(r"\.(\w+)", path)] or ["command"])[-1]
+    match, code, text = next((m, code, text) for pattern, code, text in _COMPLAINTS if (m := re.search(pattern, detail)))
+    values = {"field": field, "detail": detail[:80]} | {key: found.rstrip("`") for key, found in match.groupdict().items()}
+    return Refusal(code, text.fill(**values))
