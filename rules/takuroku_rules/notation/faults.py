@@ -5,7 +5,7 @@ from takuroku_events.text import Text
 
 _SHOWN_BEFORE = 20
 
-UNFINISHED = Text("式が途中で終わっています。数値が必要です。", "The command stops short: a number is missing.")
+UNFINISHED = Text("式が途中で終わっています。", "The command is unfinished.")
 UNCLOSED = Text("かっこが閉じていません。", "A bracket is not closed.")
 STRAY = Text(
     "ここに「{found}」は書けません。コメントは空白のあとに書いてください。",

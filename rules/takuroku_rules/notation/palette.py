@@ -97,7 +97,9 @@ class _Expansion:
                 if value is None:
                     value = self._stand_in or braced
                 pieces[start:] = [value]
-                added = limits.EXPANSION.check(added + max(0, len(value) - len(braced)))
+                added += max(0, len(value) - len(braced))
+                if added > limits.EXPANSION.most:
+                    raise self.refusal or limits.EXPANSION.refusal()
         return "".join(pieces)
 
     def _value(self, name: str) -> str | None:

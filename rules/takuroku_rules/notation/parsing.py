@@ -58,9 +58,9 @@ def _read(typed: str, folded: str, quick: QuickForm | None) -> Notation | None:
         except Fault as fault:
             faults.append((fault, True))
     # The reading that got furthest is the one that was meant.
-    fault, meant = max(faults, key=lambda found: found[0].place)
+    furthest, meant = max(faults, key=lambda found: found[0].place)
     if meant:
-        raise fault
+        raise furthest
     return None
 
 

@@ -25,7 +25,7 @@ class Rolled(Struct, frozen=True, omit_defaults=True):
     total: int | None = None
     outcome: Outcome | None = None
     rows: tuple[DiceRow, ...] = ()
-    extra: dict[str, int | bool] = {}  # noqa: RUF012 (msgspec copies it)
+    extra: dict[str, int | bool] = {}
     """A game's own figures, such as a success level."""
 
     @classmethod

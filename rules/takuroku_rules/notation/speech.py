@@ -1,7 +1,7 @@
 """Telling a roll from talk, and a command from its comment.
 
 A line is read in three steps: `extent` dismisses most talk at a glance, the grammar tries what is left, and where that
-fails `meant_as_roll` decides between a refusal and talk. All patterns here match folded text.
+fails `meant_as_roll` decides between a refusal and talk. Patterns match folded text unless they say so.
 """
 
 import re
@@ -23,6 +23,7 @@ _TARGET_AFTER_SPACE = re.compile(
     rf"(?!C)(?:[^\s<>=!≤≥≠\[]|\[[^\s\]]*\])++\s*(?!!(?!=)){_SIGN}{{1,2}}{_TARGET}|[^\sD]++\s+@{_TARGET}"
 )
 _PASTED = re.compile(r"^\S*\) ＞ |\([0-9]+[A-Z]\S*\) ＞ |(?:\)|\s)\s?[＞>→]\s?[-(]*[0-9]+\[[0-9,]+\]")
+"""A result, in the text as typed: folding would make BCDice's arrow a comparison."""
 
 _CHOICE = re.compile(r"CHOICE([0-9]*)(?=[\[(\s])")
 _SENTENCE = re.compile(r"\s+(?:IS|ISN.T|WAS|WASN.T|OF|BETWEEN|HAS|WILL|CAN|DOES|DOESN.T|MATTERS|MADE)\b")
@@ -34,20 +35,17 @@ _CLEAR_START = re.compile(
     ) | C\([-+(]*[0-9] | C[0-9]+[-+*/][-+*/()0-9]*$""",
     re.VERBOSE,
 )
-_TALK_GOES_ON = re.compile(r"(?<=[0-9)\]])(?:[をでがはにのとかもだっやねよじしな、。…]|(?:'?S|[?,.:;]+)(?!\S))")
+_TALK_GOES_ON = re.compile(r"(?<=[0-9A-Z)\]])(?:[をでがはにのとかもだっやねよじしな、。…]|(?:'?S|[?,.:;]+)(?!\S))")
 """What follows dice that are only being talked about: `2d6を振って`, `2d6, right?`."""
 
 
 def extent(typed: str, folded: str) -> int | None:
     """Where the command ends, or None if the line cannot hold one."""
     start = _end(_REPEATS.match(folded))
-    if "＞" in typed or "[" in folded:
-        # Results are told from typed comparisons by BCDice's arrow, which folding would hide.
-        seen = "".join(meant if meant != ">" else letter for letter, meant in zip(typed, folded[:300], strict=False))
-        if not _CHOICE.match(folded, start) and _PASTED.search(seen):
-            return None
     if choice := _CHOICE.match(folded, start):
         return _extent_of_choice(typed, folded, choice)
+    if _PASTED.search(typed, 0, 2 * limits.LENGTH.most):
+        return None
     if _MAY_BE_DICE.match(folded, start) or _ENDLESS_NUMBER.match(folded, start):
         return _end(_TARGET_AFTER_SPACE.match(folded, start) or _WORD.match(folded, start))
     if "REP" in folded[:start] and start < len(folded):

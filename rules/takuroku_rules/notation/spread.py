@@ -12,7 +12,7 @@ from takuroku_events.text import Text
 Spread = dict[int, int]
 """The number of ways to get each value."""
 
-_STEPS = 900_000
+_STEPS = 1_200_000
 """The work that one question may take, in additions to a spread. It is counted, not timed, so all machines agree."""
 _BITS_PER_STEP = 400
 

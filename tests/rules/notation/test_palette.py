@@ -1,0 +1,80 @@
+import pytest
+
+from takuroku_rules.notation import parse
+from takuroku_rules.notation.palette import expand, palette_lines, read_line
+from tests.support.notation import refusal_of
+
+PALETTE = """
+1d20+{敏捷} 回避\r
+／／敏捷＝10+｛敏捷A｝
+ //敏捷A = 4
+//HP=99
+// a remark
+//level=2
+//bonus2=5
+//slash=2d6+{missing}
+//a={a}{a}
+//ping={pong}
+//pong={ping}
+
+:HP-1
+"""
+
+
+def test_only_sendable_lines_are_listed():
+    assert palette_lines(PALETTE) == ["1d20+{敏捷} 回避", ":HP-1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expanded"),
+    [
+        ("1d20+{敏捷}", "1d20+10+4"),
+        ("{HP} ｛ｈｐ｝ { HP }", "7 7 7"),
+        ("{bonus{level}}", "5"),
+        ("{damage}", "1d6+2"),
+        ("} {", "} {"),
+    ],
+)
+def test_values_come_before_variables_and_both_nest(text, expanded):
+    assert expand(text, {"HP": "7", "damage": "1d6+{level}"}, PALETTE) == expanded
+
+
+def test_a_line_gives_its_expansion_and_its_roll():
+    assert read_line("1d20+{敏捷} 回避", {}, PALETTE) == ("1d20+10+4 回避", parse("1d20+10+4 回避"))
+    assert read_line("HP is {HP}", {}, PALETTE) == ("HP is 99", None)
+
+
+@pytest.mark.parametrize("text", ["2d6+{missing}", "{missing}d6", "{slash} hit", ":HP-{missing}", "｛missing｝"])
+def test_an_unknown_name_is_refused_in_a_command(text):
+    refusal = refusal_of(read_line, text, {}, PALETTE)
+    assert refusal.code == "unknown_name"
+    assert "{missing}" in refusal.text.en
+
+
+@pytest.mark.parametrize("text", ["{a}", "2d6+{ping}"])
+def test_a_loop_is_refused_with_the_limit(text):
+    refusal = refusal_of(read_line, text, {}, PALETTE)
+    assert refusal.code == "limit"
+    assert "loop" in refusal.text.en
+    assert "32 deep" in refusal.text.en
+
+
+def test_speech_keeps_the_braces_that_name_nothing():
+    assert read_line("{sighs} at {HP}, {a} and {}", {}, PALETTE) == ("{sighs} at 99, {a} and {}", None)
+    assert read_line('{"kind": 1}', {}, "") == ('{"kind": 1}', None)
+
+
+def doubling(steps, seed):
+    return "\n".join([f"//v0={seed}", *(f"//v{n + 1}={{v{n}}}{{v{n}}}" for n in range(steps))])
+
+
+def test_an_expansion_that_doubles_is_refused_at_its_size():
+    assert "10,000 characters" in refusal_of(expand, "{v30}", {}, doubling(30, "x")).text.en
+
+
+def test_an_expansion_that_doubles_nothing_ends_at_once():
+    assert expand("{v30}", {}, doubling(30, "")) == ""
+
+
+def test_a_long_chain_of_names_is_refused_at_its_depth():
+    assert "32 deep" in refusal_of(expand, "{v999}", {}, doubling(999, "")).text.en

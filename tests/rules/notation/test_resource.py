@@ -1,0 +1,56 @@
+import pytest
+
+from takuroku_events.dice import GivenDice
+from takuroku_rules.notation.resource import amount_of, parse_resource
+from tests.support.notation import refusal_of
+
+LABELS = ["HP", "HP-2", "mp", "MP", "パワー", "Hit Points"]
+
+
+@pytest.mark.parametrize(
+    ("text", "faces", "change"),
+    [
+        (":HP-3", [], ("HP", "-", 3, "")),
+        ("：ＨＰ－３", [], ("HP", "-", 3, "")),
+        (":HP−3", [], ("HP", "-", 3, "")),
+        (":hp + 1d6*2 ｐｏｔｉｏｎ", [4], ("HP", "+", 8, "ｐｏｔｉｏｎ")),
+        (":HP=-5", [], ("HP", "=", -5, "")),
+        (":HP-7/2U", [], ("HP", "-", 4, "")),
+        (":HP-10+3", [], ("HP", "+", -7, "")),
+        (":HP-(1d6+3)", [2], ("HP", "-", 5, "")),
+        (":HP-2+1", [], ("HP-2", "+", 1, "")),
+        (":MP-1", [], ("MP", "-", 1, "")),
+        (":mp-1", [], ("mp", "-", 1, "")),
+        ("：パワーー１", [], ("パワー", "-", 1, "")),
+        (":hit points=0", [], ("Hit Points", "=", 0, "")),
+    ],
+)
+def test_a_resource_command_is_read_in_any_width(text, faces, change):
+    command = parse_resource(text, LABELS)
+    total = amount_of(command.expression).roll(GivenDice(faces)).total
+    assert (command.label, command.operator, total, command.comment) == change
+    assert command.draws == bool(faces)
+
+
+@pytest.mark.parametrize("text", [":)", ":-)", ":-3", ":D", ":smile:", ":+1:", ":keycap-1:", ":e-mail", ":HP", "HP-3"])
+def test_faces_and_emoji_are_speech(text):
+    assert parse_resource(text, LABELS) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "cause"),
+    [
+        (":SAN-1", "unknown_resource", "“SAN”. This character has HP,"),
+        (":HP-", "bad_notation", "character 5"),
+        (":HP-3pts", "bad_notation", "character 6"),
+        (":HP-1/0", "bad_notation", "Division by zero"),
+        (":HP-3 :MP-1", "bad_notation", "one resource change a line"),
+        (":HP-999d6", "limit", "200 dice"),
+        (":HP-" + "9" * 5_000, "limit", "1,000 characters"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_bad_resource_command_is_refused_with_its_cause(text, code, cause):
+    refusal = refusal_of(parse_resource, text, LABELS)
+    assert refusal.code == code
+    assert cause in refusal.text.en
