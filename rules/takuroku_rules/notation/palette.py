@@ -13,6 +13,7 @@ from takuroku_rules.notation.quick import QuickForm
 from takuroku_rules.notation.resource import looks_like_resource_command
 
 _DEFINITION = re.compile(r"[/／]{2}([^=＝{}｛｝]+)[=＝](.*)")
+_USE = re.compile(r"[{｛]([^{}｛｝]+)[}｝]")
 _BRACE = re.compile(r"([{}｛｝])")
 _OPENERS, _CLOSERS = ("{", "｛"), ("}", "｝")
 _LONGEST_NAME = 200
@@ -30,6 +31,13 @@ def palette_lines(palette: str) -> list[str]:
     """The lines that can be sent: not blank ones, definitions or other `//` remarks."""
     lines = (line.strip() for line in palette.splitlines())
     return [line for line in lines if line and fold(line[:2]) != "//"]
+
+
+def with_variables(palette: str, variables: Mapping[str, str]) -> str:
+    """The palette, with a definition added for each of `variables` that it uses and does not define."""
+    wanted = {name.strip() for name in _USE.findall(palette)} - _variables(palette).keys()
+    definitions = [f"//{name}={value}" for name, value in variables.items() if name in wanted]
+    return "\n".join([palette, *filter(_DEFINITION.fullmatch, definitions)])
 
 
 def expand(text: str, values: Mapping[str, str], palette: str) -> str:
@@ -57,6 +65,11 @@ def read_line(
     return _Expansion(values, palette).of(typed), None
 
 
+def _variables(palette: str) -> dict[str, str]:
+    definitions = (_DEFINITION.fullmatch(line.strip()) for line in palette.splitlines())
+    return {found[1].strip(): found[2].strip() for found in definitions if found}
+
+
 def _is_command(text: str, quick: QuickForm | None) -> bool:
     try:
         return looks_like_resource_command(text) or parse(text, quick) is not None
@@ -68,8 +81,7 @@ class _Expansion:
     """Each name is worked out once, so the work is bounded by the size of the palette and of the result."""
 
     def __init__(self, values: Mapping[str, str], palette: str, stand_in: str | None = None) -> None:
-        definitions = (_DEFINITION.fullmatch(line.strip()) for line in palette.splitlines())
-        variables = {found[1].strip(): found[2].strip() for found in definitions if found}
+        variables = _variables(palette)
         # A name is first looked up as typed, and then regardless of width and case.
         self._exact = variables | dict(values)
         self._loose = {fold(name): value for name, value in [*variables.items(), *values.items()]}

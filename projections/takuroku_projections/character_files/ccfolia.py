@@ -1,0 +1,88 @@
+"""CCFOLIA's clipboard JSON, in and out."""
+
+from typing import Any
+
+import msgspec
+
+from takuroku_events.text import Language, Text
+from takuroku_projections.character_files.flat import details_of, values_of
+from takuroku_projections.character_files.found import Found, Value, cap_in, not_kept, whole_number
+from takuroku_projections.character_files.limits import VALUES, broken, require_within
+from takuroku_rules.layout import Layout
+from takuroku_rules.notation.palette import with_variables
+from takuroku_rules.state import Character
+from takuroku_rules.table.variables import variables_of
+
+_READ = {"name", "memo", "initiative", "externalUrl", "color", "status", "params", "commands"}
+_PICTURES, _PLACE = Text("画像", "pictures"), Text("盤面での位置と大きさ", "position and size on the board")
+_VISIBILITY = Text("表示・非公開の設定", "settings for who sees it")
+_UNUSED: dict[str, Text | str] = (
+    dict.fromkeys(("iconUrl", "faces"), _PICTURES)
+    | dict.fromkeys(("x", "y", "z", "angle", "width", "height", "active"), _PLACE)
+    | dict.fromkeys(("secret", "invisible", "hideStatus", "owner"), _VISIBILITY)
+)
+
+
+def read(document: dict[str, Any]) -> Found:
+    data = document.get("data", {})
+    if not isinstance(data, dict):
+        raise broken("JSON", "`data` is not an object")
+    values = [
+        Value(_text(item, "label"), _text(item, "value"), is_resource=True, maximum=cap_in(_text(item, "max")))
+        for item in _items(data, "status")
+    ]
+    values += [Value(_text(item, "label"), _text(item, "value")) for item in _items(data, "params")]
+    unused = dict.fromkeys(_UNUSED.get(key) or key for key, value in data.items() if value and key not in _READ)
+    return Found(
+        _text(data, "name"),
+        values,
+        _text(data, "color"),
+        "\n".join(filter(None, (_text(data, "memo"), _text(data, "externalUrl")))),
+        _text(data, "commands"),
+        _text(data, "initiative"),
+        not_kept(list(unused)),
+    )
+
+
+def _items(data: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    items = data.get(key) or []
+    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        raise broken("JSON", f"`{key}` is not a list of objects")
+    require_within(VALUES, len(items))
+    return items
+
+
+def _text(holder: dict[str, Any], key: str) -> str:
+    """Sheet makers write numbers as strings and strings as numbers, so everything is taken as text."""
+    value = holder.get(key)
+    if isinstance(value, list | dict):
+        raise broken("JSON", f"`{key}` is neither text nor a number")
+    return "" if value is None else str(value).strip()
+
+
+def write(character: Character, layout: Layout, language: Language) -> bytes:
+    status: list[dict[str, object]] = []
+    params: list[dict[str, object]] = []
+    for value in values_of(character.sheet, character.points, layout, language):
+        if value.is_resource:
+            status.append({"label": value.label, "value": int(value.text), "max": whole_number(value.maximum) or 0})
+            continue
+        # A name that the game does not know needs its list's, to be read back as a row.
+        known = any(layout.stored_name(value.label) in listing.known for listing in layout.lists)
+        label = f"{value.group}:{value.label}" if value.group and not known else value.label
+        params.append({"label": label, "value": value.text})
+        params += [{"label": label, "value": text} for label, text in details_of(value, layout, language)]
+    # Here a palette can name a value in either language. There it finds only the labels written above.
+    labels = {item["label"] for item in (*status, *params)}
+    others = {name: value for name, value in variables_of(layout, character).items() if name not in labels}
+    data = {
+        "name": character.name,
+        "memo": character.memo,
+        "initiative": int(character.initiative) if character.initiative.is_integer() else character.initiative,
+        "status": status,
+        "params": params,
+        "commands": with_variables(character.palette, others),
+    }
+    return msgspec.json.encode(
+        {"kind": "character", "data": data | ({"color": character.color} if character.color else {})}
+    )

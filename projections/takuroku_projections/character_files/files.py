@@ -1,0 +1,78 @@
+"""Reading any character file, and writing one."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Literal
+
+import msgspec
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Language, Text
+from takuroku_projections.character_files import ccfolia, limits, own_format, udonarium
+from takuroku_projections.character_files.draft import Draft, draft_of
+from takuroku_projections.character_files.found import Found
+from takuroku_projections.character_files.limits import require_within
+from takuroku_projections.character_files.matching import Matcher
+from takuroku_projections.character_files.places import targets
+from takuroku_rules.game import Game
+from takuroku_rules.state import Character
+
+CharacterFormat = Literal["ccfolia", "takuroku"]
+
+_ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+
+
+def read_characters(
+    data: bytes, game: Game, *, gm: bool = False, assigned: Mapping[str, str] = MappingProxyType({})
+) -> list[Draft]:
+    """Every character in a file, whose format is told by its content. Raises `Refusal` for an unusable file.
+
+    `assigned` sends the values with a label to one of `targets(game)`, in place of the guess. Only the `gm`'s drafts
+    carry game points.
+    """
+    if unknown := set(assigned.values()) - {option.value for option in targets(game)}:
+        problem = Text(
+            "このゲームのシートに「{target:.60}」という欄はありません。",
+            "This game's sheet has no place “{target:.60}”.",
+        )
+        raise Refusal("bad_target", problem.fill(target=min(unknown)))
+    matcher = Matcher(game.layout)
+    return [draft_of(found, game, matcher, assigned, gm=gm) for found in _found_in(data, game)]
+
+
+def write_character(character: Character, game: Game, format: CharacterFormat, language: Language = "ja") -> bytes:
+    """JSON. `language` is that of CCFOLIA's labels."""
+    if format == "ccfolia":
+        return ccfolia.write(character, game.layout, language)
+    return own_format.write(character, game)
+
+
+def _found_in(data: bytes, game: Game) -> list[Found]:
+    require_within(limits.FILE_BYTES, len(data))
+    if data.startswith(_ZIP_SIGNATURES):
+        return udonarium.read_zip(data)
+    text = limits.text_of(data)
+    if not text:
+        raise limits.empty()
+    if text.startswith("<"):
+        require_within(limits.XML_BYTES, len(data))
+        return udonarium.read_xml(text)
+    if text.startswith(("{", "[")):
+        require_within(limits.JSON_BYTES, len(data))
+        return [_found_in_json(text, game)]
+    raise limits.foreign(Text("JSON・XML・zipのどれでもありません。", "This is not JSON, XML or a zip."))
+
+
+def _found_in_json(text: str, game: Game) -> Found:
+    try:
+        document = msgspec.json.decode(text)
+    except msgspec.DecodeError as error:
+        raise limits.broken("JSON", error) from None
+    except RecursionError:
+        raise limits.foreign(Text("JSONの入れ子が深すぎます。", "The JSON is nested too deeply.")) from None
+    match document:
+        case {"kind": "character"}:
+            return ccfolia.read(document)
+        case {"format": str(name)} if name.startswith(own_format.FAMILY):
+            return own_format.read(document, game)
+    raise limits.foreign(Text('JSONに "kind": "character" がありません。', 'The JSON has no "kind": "character".'))

@@ -1,0 +1,83 @@
+"""Takuroku's own character file, which holds a sheet exactly."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_projections.character_files.flat import details_of, values_of
+from takuroku_projections.character_files.found import Found, Value
+from takuroku_projections.character_files.limits import VALUES, broken, require_within
+from takuroku_projections.character_files.places import PARAM, POINTS
+from takuroku_rules.game import Game
+from takuroku_rules.games import PACKAGES, game_named
+from takuroku_rules.layout import Layout
+from takuroku_rules.limits import Count, Id
+from takuroku_rules.sheet import Sheet
+from takuroku_rules.state import Character
+
+FAMILY = "takuroku-character/"
+FORMAT = f"{FAMILY}1"
+
+
+class _File(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    format: str
+    game: Id
+    name: str
+    sheet: Sheet
+    points: Count | None = None
+    color: str = ""
+    initiative: float = 0.0
+    memo: str = ""
+    palette: str = ""
+
+
+def read(document: dict[str, Any], game: Game) -> Found:
+    if document["format"] != FORMAT:
+        problem = Text(
+            "この形式（{format:.40}）は新しい版の卓録で保存されています。卓録を更新してください。",
+            "This file ({format:.40}) comes from a newer Takuroku. Update to read it.",
+        )
+        raise Refusal("newer_file", problem.fill(format=document["format"]))
+    try:
+        file = msgspec.convert(document, _File)
+    except msgspec.ValidationError as error:
+        raise broken("JSON", error) from None
+    require_within(VALUES, sum(map(len, file.sheet.lists.values())))
+    if file.game == game.name:
+        values, notes = list(values_of(file.sheet, file.points, game.layout, "en")), []
+    else:
+        values = _from_another_game(file)
+        note = Text(
+            "別のゲーム（{game}）のキャラクターです。項目は名前で対応付けました。",
+            "This character is from another game ({game}), so its values are matched by name.",
+        )
+        notes = [note.fill(game=file.game)]
+    return Found(file.name, values, file.color, file.memo, file.palette, str(file.initiative), tuple(notes))
+
+
+def _from_another_game(file: _File) -> list[Value]:
+    layout = game_named(file.game).layout if file.game in PACKAGES else Layout()
+    values = []
+    for value in values_of(file.sheet, file.points, layout, "en"):
+        values.append(replace(value, target=PARAM if value.target == POINTS else None, cells={}))
+        values += [Value(label, text) for label, text in details_of(value, layout, "en")]
+    return values
+
+
+def write(character: Character, game: Game) -> bytes:
+    file = _File(
+        FORMAT,
+        game.name,
+        character.name,
+        character.sheet,
+        character.points if game.layout.points else None,
+        character.color or "",
+        character.initiative,
+        character.memo,
+        character.palette,
+    )
+    return msgspec.json.format(msgspec.json.encode(file)) + b"\n"

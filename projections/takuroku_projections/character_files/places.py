@@ -1,0 +1,38 @@
+"""The places on a sheet that a value from a file can go to."""
+
+from takuroku_events.text import Text
+from takuroku_rules.game import Game
+from takuroku_rules.offers import Option, options
+
+RESOURCE = "resource"
+PARAM = "param"
+DETAIL = "detail"
+POINTS = "points"
+SKIP = "skip"
+
+
+def for_number(key: str) -> str:
+    return f"number:{key}"
+
+
+def for_list(key: str, name: str = "") -> str:
+    """Without a `name`, the row is called what the file calls it."""
+    return f"list:{key}:{name}" if name else f"list:{key}"
+
+
+def targets(game: Game) -> tuple[Option, ...]:
+    layout = game.layout
+    places = [(RESOURCE, Text("リソース", "A resource")), (PARAM, Text("自由項目", "A free value"))]
+    places += [(for_number(number.key), _under(number.group, number.label)) for number in layout.numbers]
+    for listing in layout.lists:
+        places.append((for_list(listing.key), _under(listing.label, Text("この名前のまま", "under this name"))))
+        places += [(for_list(listing.key, name), _under(listing.label, layout.term(name))) for name in listing.known]
+    if layout.lists:
+        places.append((DETAIL, Text("「名前:欄」が指す行の欄", "The cell that “name:column” points to")))
+    if layout.points:
+        places.append((POINTS, layout.points + Text("（GMのみ）", " (GM only)")))
+    return options([*places, (SKIP, Text("取り込まない", "Leave out"))])
+
+
+def _under(heading: Text, name: Text) -> Text:
+    return heading + Text("：", ": ") + name

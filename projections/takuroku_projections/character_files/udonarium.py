@@ -1,0 +1,118 @@
+"""Udonarium's saves: the XML of a character or a room, alone or in a zip."""
+
+import zlib
+from collections.abc import Iterator
+from io import BytesIO, StringIO
+from pathlib import PurePosixPath
+from xml.etree.ElementTree import Element, ParseError
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import iterparse
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_projections.character_files import limits
+from takuroku_projections.character_files.found import Found, Value, cap_in, not_kept
+from takuroku_projections.character_files.limits import require_within
+
+_MEMBER_HEADER = b"PK\x01\x02"
+_ENCRYPTED = 0x1
+_NOT_VALUES = {"image": Text("画像", "pictures"), "size": Text("コマの大きさ", "the size of the piece")}
+
+
+def read_zip(data: bytes) -> list[Found]:
+    # Counted before opening, since opening reads every header.
+    require_within(limits.ZIP_MEMBERS, data.count(_MEMBER_HEADER))
+    try:
+        with ZipFile(BytesIO(data)) as archive:
+            xml = _unpack(archive)
+    except (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError) as error:
+        raise limits.broken("zip", error) from None
+    if not (text := limits.text_of(xml)):
+        raise limits.empty("data.xml")
+    return read_xml(text)
+
+
+def _unpack(archive: ZipFile) -> bytes:
+    # A save that was unpacked and zipped again has a folder, and on a Mac a `._data.xml`. Forks prefix the name.
+    names = {member: PurePosixPath(member.filename).name.lower() for member in archive.infolist()}
+    saves = [member for member, name in names.items() if name.endswith("data.xml") and not name.startswith(".")]
+    if not saves:
+        raise limits.foreign(Text("zipの中に data.xml がありません。", "There is no data.xml in the zip."))
+    if saves[1:]:
+        problem = Text(
+            "zipの中に data.xml が複数あります。1つずつ読み込んでください。",
+            "The zip holds more than one data.xml. Bring them in one at a time.",
+        )
+        raise Refusal("foreign_file", problem)
+    # Other methods unpack whole, so no limit could hold for them.
+    if saves[0].flag_bits & _ENCRYPTED or saves[0].compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        cause = Text(
+            "zipにパスワードが付いているか、特殊な方式で圧縮されています。",
+            "The zip has a password or an unusual kind of compression.",
+        )
+        raise limits.foreign(cause)
+    require_within(limits.XML_BYTES, saves[0].file_size)
+    with archive.open(saves[0]) as member:
+        return member.read(saves[0].file_size + 1)
+
+
+def read_xml(text: str) -> list[Found]:
+    root = _root(text)
+    if root.tag not in ("character", "room"):
+        cause = Text("XMLのルート要素が <{tag:.40}> です。", "The XML's root is <{tag:.40}>.")
+        raise limits.foreign(cause.fill(tag=root.tag))
+    characters = [root] if root.tag == "character" else root.findall("character")
+    if not characters:
+        raise Refusal("empty_file", Text("このルームにはキャラクターがいません。", "This room has no characters."))
+    require_within(limits.CHARACTERS, len(characters))
+    return [_character(character) for character in characters]
+
+
+def _root(text: str) -> Element:
+    depth = elements = 0
+    try:
+        for event, element in iterparse(StringIO(text), ("start", "end"), forbid_dtd=True):
+            depth += 1 if event == "start" else -1
+            elements += event == "start"
+            require_within(limits.XML_DEPTH, depth)
+            require_within(limits.XML_ELEMENTS, elements)
+            closed_last: Element = element
+    except DefusedXmlException:
+        cause = Text(
+            "DOCTYPE を含むXMLは、実体参照が際限なく展開されるおそれがあるため読み込めません。",
+            "XML with a DOCTYPE is not read, as its entities could expand without limit.",
+        )
+        raise limits.foreign(cause) from None
+    except ParseError as error:
+        raise limits.broken("XML", error) from None
+    return closed_last
+
+
+def _character(character: Element) -> Found:
+    name, values = "", []
+    unused: list[Text | str] = []
+    for section in character.iterfind("data[@name='character']/data"):
+        for group, field in _fields(section, ""):
+            label, text = field.get("name", ""), (field.text or "").strip()
+            common = section.get("name") == "common"
+            if common and label == "name":
+                name = text
+            elif field.get("type") == "image" or (common and label == "size"):
+                unused += [_NOT_VALUES[label if label == "size" else "image"]] if text else []
+            elif field.get("type") == "numberResource":
+                values.append(Value(label, field.get("currentValue", "").strip(), True, cap_in(text), group))
+            elif text or (group and group != "detail"):
+                values.append(Value(label, text, group=group))
+    unused += [f"<{part.tag}>" for part in character if part.tag not in ("data", "chat-palette")]
+    palette = character.findtext("chat-palette", "")
+    return Found(name, values, palette=palette, notes=not_kept(list(dict.fromkeys(unused))))
+
+
+def _fields(element: Element, group: str) -> Iterator[tuple[str, Element]]:
+    """Each element that may hold a value, with the name of the one around it."""
+    if not len(element) or (element.text or "").strip():
+        yield group, element
+    for child in element.iterfind("data"):
+        yield from _fields(child, element.get("name", ""))
