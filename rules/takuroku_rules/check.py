@@ -32,6 +32,7 @@ def require_seen(seen: int, revision: int) -> None:
     """A command names the revision of the terms that its sender saw. So a double click acts once."""
     if seen != revision:
         problem = Text(
-            "判定の内容が変わりました。確認してからもう一度どうぞ。", "The check has changed. Look at it, then choose again."
+            "判定の内容が変わりました。確認してからもう一度どうぞ。",
+            "The check has changed. Look at it, then choose again.",
         )
         raise Refusal("terms_changed", problem)

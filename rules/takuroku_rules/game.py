@@ -9,15 +9,15 @@ from msgspec import Struct
 
 from takuroku_events.text import Text
 from takuroku_rules.check import Check
-from takuroku_rules.event import Events
-from takuroku_rules.turn import Turn
 from takuroku_rules.display import Fact
+from takuroku_rules.event import Events
 from takuroku_rules.layout import Layout
 from takuroku_rules.notation import QuickForm
 from takuroku_rules.offers import Action, Card
 from takuroku_rules.scene import Cue, Stage
 from takuroku_rules.sheet import Sheet
 from takuroku_rules.state import Character
+from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
 from takuroku_rules.vocabulary import Vocabulary
 

@@ -45,7 +45,9 @@ class Column(Struct, frozen=True, omit_defaults=True):
     def check(self, cell: Cell) -> None:
         allowed = self.kind != "choice" or any(cell == option.value for option in self.options)
         if type(cell) is not type(self.default) or not allowed:
-            raise _bad_sheet(Text("「{label}」にその値は使えません。", "That is no value for {label}."), label=self.label)
+            raise _bad_sheet(
+                Text("「{label}」にその値は使えません。", "That is no value for {label}."), label=self.label
+            )
         if self.kind == "number":
             _require_between(self.label, int(cell), self.low, self.high)
 

@@ -30,7 +30,9 @@ class Odds(Struct, frozen=True):
         for outcome, weight in ways:
             weights[outcome] += weight
         whole = sum(weights.values())
-        return cls({outcome: Fraction(weights[outcome]) / whole for outcome in OUTCOME_WORDS if weights[outcome]}, risks)
+        return cls(
+            {outcome: Fraction(weights[outcome]) / whole for outcome in OUTCOME_WORDS if weights[outcome]}, risks
+        )
 
 
 class Forecast(Struct, frozen=True):

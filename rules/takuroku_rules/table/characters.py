@@ -43,7 +43,9 @@ class CharacterCreated(Event, frozen=True, kw_only=True, tag="table.character_cr
     def line(self, view: Viewpoint) -> Line:
         made = self.character
         if made.is_npc:
-            return sheet_line(made.id, Text("NPC「{name}」が作成されました。", "The NPC {name} is made."), name=made.name)
+            return sheet_line(
+                made.id, Text("NPC「{name}」が作成されました。", "The NPC {name} is made."), name=made.name
+            )
         text = Text("{player}は{name}で参加します。", "{player} plays {name}.")
         return sheet_line(made.id, text, player=view.seat_name(made.owner), name=made.name)
 
@@ -71,7 +73,12 @@ class CharacterGiven(CharacterEvent, frozen=True, kw_only=True, tag="table.chara
 
     def line(self, view: Viewpoint) -> Line:
         player = view.seat_name(self.owner) or view.game.gm_title
-        return sheet_line(self.character, Text("{name}は{player}が担当します。", "{player} now plays {name}."), name=self.name, player=player)
+        return sheet_line(
+            self.character,
+            Text("{name}は{player}が担当します。", "{player} now plays {name}."),
+            name=self.name,
+            player=player,
+        )
 
 
 class CharacterRemoved(CharacterEvent, frozen=True, tag="table.character_removed"):
@@ -122,12 +129,17 @@ class CreateCharacter(Command, frozen=True, tag="create_character"):
 
     def _player(self, turn: Turn, sheet: Sheet) -> str:
         if self.hidden or self.points is not None or self.owner not in (None, turn.reader.seat):
-            problem = Text("非公開・ポイント・担当者を決められるのはGMだけです。", "Only the GM sets points, an owner or a hidden sheet.")
+            problem = Text(
+                "非公開・ポイント・担当者を決められるのはGMだけです。",
+                "Only the GM sets points, an owner or a hidden sheet.",
+            )
             raise Refusal("forbidden", problem)
         for number in turn.game.layout.numbers:
             if number.gm_only and sheet.numbers[number.key] != number.default:
                 raise gm_only(number.label)
-        require_room(turn.own_characters(), MAX_CHARACTERS_PER_PLAYER, Text("1人あたりのキャラクター", "characters for a player"))
+        require_room(
+            turn.own_characters(), MAX_CHARACTERS_PER_PLAYER, Text("1人あたりのキャラクター", "characters for a player")
+        )
         return turn.reader.seat
 
 
@@ -141,7 +153,10 @@ class TakeReadyMade(Command, frozen=True, tag="take_ready_made"):
     def decide(self, turn: Turn) -> Events:
         ready = next((ready for ready in turn.game.ready_made if ready.key == self.key), None)
         if ready is None:
-            raise Refusal("unknown_ready_made", Text("そのサンプルキャラクターはありません。", "There is no such ready-made character."))
+            raise Refusal(
+                "unknown_ready_made",
+                Text("そのサンプルキャラクターはありません。", "There is no such ready-made character."),
+            )
         name, memo, palette = (text[self.language] for text in (ready.name, ready.blurb, ready.palette))
         yield from CreateCharacter(name, ready.sheet, ready.color, memo, palette, hidden=self.hidden).decide(turn)
 
@@ -181,7 +196,10 @@ class RemoveCharacter(Command, frozen=True, tag="remove_character"):
     def decide(self, turn: Turn) -> Events:
         character = turn.controlled(self.character)
         if character.in_play and not turn.is_gm:
-            problem = Text("判定に参加したキャラクターを退場させられるのはGMだけです。", "Only the GM can remove a character that is in play.")
+            problem = Text(
+                "判定に参加したキャラクターを退場させられるのはGMだけです。",
+                "Only the GM can remove a character that is in play.",
+            )
             raise Refusal("forbidden", problem)
         while checks := [check.id for check in turn.state.checks.values() if character.id in check.characters()]:
             yield from close_check(turn, checks[0])
@@ -189,12 +207,17 @@ class RemoveCharacter(Command, frozen=True, tag="remove_character"):
 
 
 def gm_only(label: Text) -> Refusal:
-    return Refusal("forbidden", Text("「{label}」を変更できるのはGMだけです。", "Only the GM can change {label}.").fill(label=label))
+    return Refusal(
+        "forbidden",
+        Text("「{label}」を変更できるのはGMだけです。", "Only the GM can change {label}.").fill(label=label),
+    )
 
 
 def _owner(turn: Turn, seat: str, *, hidden: bool) -> str:
     if hidden:
-        raise Refusal("hidden_character", Text("非公開にできるのはNPCだけです。", "Only an NPC can have a hidden sheet."))
+        raise Refusal(
+            "hidden_character", Text("非公開にできるのはNPCだけです。", "Only an NPC can have a hidden sheet.")
+        )
     if turn.seat(seat).role == "spectator":
         raise Refusal("forbidden", Text("見学者はキャラクターを持てません。", "A spectator cannot have a character."))
     return seat

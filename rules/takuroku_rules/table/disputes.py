@@ -54,8 +54,15 @@ class Challenged(DisputeEvent, frozen=True, kw_only=True, tag="table.challenged"
         return replace(state, disputes=put(state.disputes, self.dispute, dispute))
 
     def line(self, view: Viewpoint) -> Line:
-        audit = Text("問題なし", "nothing wrong") if all(f.holds for f in self.findings) else Text("問題あり", "something is wrong")
-        text = Text("{name}が #{about} に異議を申し立てました。監査：{audit}。", "{name} challenges #{about}. The audit finds: {audit}.")
+        audit = (
+            Text("問題なし", "nothing wrong")
+            if all(f.holds for f in self.findings)
+            else Text("問題あり", "something is wrong")
+        )
+        text = Text(
+            "{name}が #{about} に異議を申し立てました。監査：{audit}。",
+            "{name} challenges #{about}. The audit finds: {audit}.",
+        )
         return self.account(view, text, Change(self.about, "challenged"), audit=audit)
 
 
@@ -86,7 +93,9 @@ class Corrected(Ruling, frozen=True, kw_only=True, tag="table.corrected"):
 
     def line(self, view: Viewpoint) -> Line:
         text = Text("{name}の裁定：#{about} を訂正。{before} → {after}", "{name} corrects #{about}: {before} → {after}")
-        line = self.account(view, text, Change(self.about, "corrected"), before=self.before.words(), after=self.after.words())
+        line = self.account(
+            view, text, Change(self.about, "corrected"), before=self.before.words(), after=self.after.words()
+        )
         return replace(line, total=self.after.total, outcome=self.after.outcome)
 
 
@@ -109,10 +118,17 @@ class AboutRoll(AboutEntry, frozen=True):
     def subject(self, turn: Turn) -> tuple[Recorded, Roll | PointsChanged]:
         recorded, event = turn.cited(self.seq)
         if not isinstance(event, Roll | PointsChanged):
-            problem = Text("対象にできるのはロールとポイントの増減だけです。", "Only a roll or a change of points can be disputed.")
+            problem = Text(
+                "対象にできるのはロールとポイントの増減だけです。", "Only a roll or a change of points can be disputed."
+            )
             raise Refusal("not_a_roll", problem)
         if not turn.is_public(recorded):
-            raise Refusal("still_secret", Text("裁定は全員に見えます。先に公開してください。", "Everyone sees a dispute, so reveal the roll first."))
+            raise Refusal(
+                "still_secret",
+                Text(
+                    "裁定は全員に見えます。先に公開してください。", "Everyone sees a dispute, so reveal the roll first."
+                ),
+            )
         if any(isinstance(later.event, Voided) for later in turn.thread(recorded.thread)):
             raise Refusal("already_voided", Text("すでに無効になっています。", "That is already void."))
         return recorded, event
@@ -126,13 +142,18 @@ class Challenge(AboutRoll, frozen=True, tag="challenge"):
     def decide(self, turn: Turn) -> Events:
         recorded, event = self.subject(turn)
         if any(dispute.about == self.seq for dispute in turn.state.disputes.values()):
-            raise Refusal("already_challenged", Text("すでに異議が出ています。コメントをどうぞ。", "It is already challenged. Add a comment."))
+            raise Refusal(
+                "already_challenged",
+                Text("すでに異議が出ています。コメントをどうぞ。", "It is already challenged. Add a comment."),
+            )
         require_room(turn.state.disputes, MAX_OPEN_DISPUTES, Text("未裁定の異議", "open disputes"))
         # A secret roll's lock is ended by the notice that follows it.
         own = (r.event for r in turn.thread(recorded.thread) if r.entry.seq in (self.seq, self.seq + 1))
         missed = any(entry and entry.unlock and entry.unlock.missed for entry in own)
         findings = findings_on(turn.game, event, fully_witnessed=not missed)
-        yield Challenged(thread=recorded.thread, about=self.seq, reason=self.reason, dispute=turn.seq, findings=findings)
+        yield Challenged(
+            thread=recorded.thread, about=self.seq, reason=self.reason, dispute=turn.seq, findings=findings
+        )
 
 
 class Comment(Command, frozen=True, tag="comment"):
@@ -144,7 +165,9 @@ class Comment(Command, frozen=True, tag="comment"):
     def decide(self, turn: Turn) -> Events:
         dispute = turn.state.disputes.get(self.dispute)
         if dispute is None:
-            raise Refusal("dispute_closed", Text("その異議はすでに裁定されています。", "That dispute is no longer open."))
+            raise Refusal(
+                "dispute_closed", Text("その異議はすでに裁定されています。", "That dispute is no longer open.")
+            )
         yield DisputeCommented(thread=dispute.thread, about=dispute.about, reason=self.text)
 
 
@@ -173,7 +196,10 @@ class Correct(AboutRoll, frozen=True, tag="correct"):
     def decide(self, turn: Turn) -> Events:
         recorded, roll = self.subject(turn)
         if not isinstance(roll, Roll):
-            problem = Text("ポイントは訂正できません。無効にするか、設定し直してください。", "To mend a spend, void it or set the points.")
+            problem = Text(
+                "ポイントは訂正できません。無効にするか、設定し直してください。",
+                "To mend a spend, void it or set the points.",
+            )
             raise Refusal("not_a_roll", problem)
         earlier = [r.event for r in turn.thread(recorded.thread) if isinstance(r.event, Corrected)]
         before = next((c.after for c in reversed(earlier) if c.about == self.seq), Result(roll.total, roll.outcome))

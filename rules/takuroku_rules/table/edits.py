@@ -21,7 +21,9 @@ from takuroku_rules.viewpoint import Viewpoint
 NOTHING = "—"
 
 
-def change_line(event: CharacterEvent, label: Text | str, before: object, after: object, reason: Text | str = "") -> Line:
+def change_line(
+    event: CharacterEvent, label: Text | str, before: object, after: object, reason: Text | str = ""
+) -> Line:
     text = Text.of("[ {name} ] {label} : {before} → {after}")
     if reason:
         text += Text("（{reason}）", " ({reason})")
@@ -100,7 +102,9 @@ class CharacterDescribed(CharacterEvent, frozen=True, kw_only=True, tag="table.c
             return change_line(self, Text("名前", "Name"), self.name, self.new_name)
         if self.palette is not None:
             # Rolls use a palette's variables, so changing one is not done in silence.
-            return sheet_line(self.character, Text("[ {name} ] チャットパレットを編集", "[ {name} ] Palette edited"), name=self.name)
+            return sheet_line(
+                self.character, Text("[ {name} ] チャットパレットを編集", "[ {name} ] Palette edited"), name=self.name
+            )
         return None
 
 
@@ -119,7 +123,14 @@ class SetNumber(Command, frozen=True, tag="set_number"):
         number.check(self.value)
         before = character.sheet.numbers.get(self.key, number.default)
         if before != self.value:
-            yield NumberSet(character=character.id, name=character.name, key=self.key, before=before, after=self.value, reason=self.reason)
+            yield NumberSet(
+                character=character.id,
+                name=character.name,
+                key=self.key,
+                before=before,
+                after=self.value,
+                reason=self.reason,
+            )
             _check_sheet(turn, character.id)
 
 
@@ -154,7 +165,9 @@ class SetParam(Command, frozen=True, tag="set_param"):
         character = turn.controlled(self.character)
         before = character.sheet.params.get(self.label)
         if before != self.value:
-            yield ParamSet(character=character.id, name=character.name, label=self.label, before=before, after=self.value)
+            yield ParamSet(
+                character=character.id, name=character.name, label=self.label, before=before, after=self.value
+            )
             _check_sheet(turn, character.id)
 
 
@@ -170,7 +183,12 @@ class DescribeCharacter(Command, frozen=True, tag="describe_character"):
     def decide(self, turn: Turn) -> Events:
         character = turn.controlled(self.character)
         event = CharacterDescribed(
-            character=character.id, name=character.name, new_name=self.name, color=self.color, memo=self.memo, palette=self.palette
+            character=character.id,
+            name=character.name,
+            new_name=self.name,
+            color=self.color,
+            memo=self.memo,
+            palette=self.palette,
         )
         if event.change(character) != character:
             yield event
@@ -183,7 +201,15 @@ def set_row(turn: Turn, character: Character, listing: str, typed: str, cells: R
     before = character.sheet.rows(listing).get(row)
     after = None if cells is None else layout.listing(listing).complete(row, (before or {}) | cells)
     if before != after:
-        yield RowSet(character=character.id, name=character.name, listing=listing, row=row, before=before, after=after, reason=reason)
+        yield RowSet(
+            character=character.id,
+            name=character.name,
+            listing=listing,
+            row=row,
+            before=before,
+            after=after,
+            reason=reason,
+        )
         _check_sheet(turn, character.id)
 
 
@@ -196,4 +222,6 @@ def _check_sheet(turn: Turn, character: str) -> None:
 def _cell(column: Column, cell: Cell) -> Text:
     if isinstance(cell, bool):
         return switched(cell)
-    return next((option.label for option in column.options if option.value == cell), Text.of(NOTHING if cell == "" else cell))
+    return next(
+        (option.label for option in column.options if option.value == cell), Text.of(NOTHING if cell == "" else cell)
+    )

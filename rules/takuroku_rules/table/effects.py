@@ -31,7 +31,12 @@ class EffectStarted(CharacterEvent, frozen=True, kw_only=True, tag="table.effect
         return replace(state, effects=put(state.effects, self.effect.id, self.effect))
 
     def line(self, view: Viewpoint) -> Line:
-        return sheet_line(self.character, Text("[ {name} ] 効果「{label}」", "[ {name} ] Effect: {label}"), name=self.name, label=self.effect.label)
+        return sheet_line(
+            self.character,
+            Text("[ {name} ] 効果「{label}」", "[ {name} ] Effect: {label}"),
+            name=self.name,
+            label=self.effect.label,
+        )
 
     def undo(self, turn: Turn) -> Events:
         yield from end_effects(turn, lambda effect: effect == self.effect)

@@ -41,7 +41,9 @@ class SecretRollMade(Event, frozen=True, kw_only=True, tag="log.secret_roll_made
         return state.with_session(replace(session, secret_rolls=(*session.secret_rolls, self.roll)))
 
     def line(self, view: Viewpoint) -> Line:
-        return Line(kind="roll", speaker=view.seat_name(self.by), text=Text("シークレットダイス ???", "Secret roll ???"))
+        return Line(
+            kind="roll", speaker=view.seat_name(self.by), text=Text("シークレットダイス ???", "Secret roll ???")
+        )
 
 
 class RollFailed(Event, frozen=True, kw_only=True, tag="log.roll_failed"):

@@ -26,9 +26,18 @@ def findings_on(game: Game, event: Roll | PointsChanged, *, fully_witnessed: boo
     if draw := event.draw:
         dice = FairDice(draw.seed, draw.nonce, draw.shares)
         fair = all(dice.roll(sides) == face for sides, face in draw.dice)
-        findings.append(Finding(Text("出目はシードとノンスから正しく導かれる", "The dice follow from the seed and the nonce"), fair))
+        findings.append(
+            Finding(Text("出目はシードとノンスから正しく導かれる", "The dice follow from the seed and the nonce"), fair)
+        )
     if event.intent:
-        findings.append(Finding(Text("立会人全員の乱数が使われた", "Every witness's share went into the dice"), fully_witnessed))
+        findings.append(
+            Finding(Text("立会人全員の乱数が使われた", "Every witness's share went into the dice"), fully_witnessed)
+        )
     if event.rules == game.version:
-        findings.append(Finding(Text("結果は出目とルールのとおり", "The result follows from the dice and the rules"), follows_from_dice(game, event)))
+        findings.append(
+            Finding(
+                Text("結果は出目とルールのとおり", "The result follows from the dice and the rules"),
+                follows_from_dice(game, event),
+            )
+        )
     return tuple(findings)

@@ -103,7 +103,9 @@ def _add_effect(view: Viewpoint, character: Character) -> Action:
     ]
     mine = (effect for effect in view.state.effects.values() if effect.character == character.id or effect.kind)
     if running := options((effect.id, _effect_of(view, effect.character, effect.label)) for effect in mine):
-        fields.append(Field("depends_on", Text("同時に終わる効果", "Ends together with"), "choice", running, optional=True))
+        fields.append(
+            Field("depends_on", Text("同時に終わる効果", "Ends together with"), "choice", running, optional=True)
+        )
     return offer(Text("効果を追加", "Add an effect"), AddEffect(character.id, ""), *fields)
 
 
@@ -114,10 +116,19 @@ def _effect_of(view: Viewpoint, character: str, label: Text) -> Text:
 def _gm_character_actions(view: Viewpoint, character: Character) -> Iterator[Action]:
     if points := view.game.layout.points:
         label = Text("{points}を設定", "Set {points}").fill(points=points)
-        yield offer(label, SetPoints(character.id, character.points, ""), Field("points", points, "number", low=0), REASON)
+        yield offer(
+            label, SetPoints(character.id, character.points, ""), Field("points", points, "number", low=0), REASON
+        )
     if character.hidden:
         yield offer(Text("シートを公開", "Show the sheet to all"), ShowCharacter(character.id), confirm=True)
         return
     seats = options((s.id, s.name) for s in view.state.seats.values() if s.role != "spectator" and not s.removed)
-    owner = Field("owner", Text("担当者", "Player"), "choice", seats, hint=Text("空欄ならNPC", "Empty makes it an NPC"), optional=True)
+    owner = Field(
+        "owner",
+        Text("担当者", "Player"),
+        "choice",
+        seats,
+        hint=Text("空欄ならNPC", "Empty makes it an NPC"),
+        optional=True,
+    )
     yield offer(Text("担当者を変更", "Change its player"), GiveCharacter(character.id), owner)

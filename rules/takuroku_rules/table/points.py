@@ -34,7 +34,9 @@ class PointsChanged(CharacterEvent, frozen=True, kw_only=True, tag="table.points
         return replace(character, points=self.after)
 
     def line(self, view: Viewpoint) -> Line:
-        return replace(change_line(self, view.game.layout.points or "", self.before, self.after, self.reason), kind="points")
+        return replace(
+            change_line(self, view.game.layout.points or "", self.before, self.after, self.reason), kind="points"
+        )
 
     def undo(self, turn: Turn) -> Events:
         character = turn.state.characters.get(self.character)
@@ -98,7 +100,12 @@ class SetResource(Command, frozen=True, tag="set_resource"):
         before = character.sheet.resources.get(self.label)
         if before != self.resource:
             yield ResourceSet(
-                character=character.id, name=character.name, label=self.label, before=before, after=self.resource, reason=typed(self.reason)
+                character=character.id,
+                name=character.name,
+                label=self.label,
+                before=before,
+                after=self.resource,
+                reason=typed(self.reason),
             )
             require_small(turn.character(character.id).sheet)
 
@@ -137,18 +144,32 @@ def set_resource(character: Character, label: str, value: int, reason: Text | No
         raise over_limit(Text("リソースの値", "for a resource"), MAX_NUMBER)
     if value != before.value:
         after = replace(before, value=value)
-        yield ResourceSet(character=character.id, name=character.name, label=label, before=before, after=after, reason=reason)
+        yield ResourceSet(
+            character=character.id, name=character.name, label=label, before=before, after=after, reason=reason
+        )
 
 
 def set_points(character: Character, points: int, reason: Text, thread: int | None = None) -> Events:
     if points != character.points:
-        yield PointsChanged(character=character.id, name=character.name, before=character.points, after=points, reason=reason, thread=thread)
+        yield PointsChanged(
+            character=character.id,
+            name=character.name,
+            before=character.points,
+            after=points,
+            reason=reason,
+            thread=thread,
+        )
 
 
 def payment(view: Viewpoint, character: Character, cost: int, reason: Text, thread: int | None = None) -> PointsChanged:
     """Refuses at once if the character cannot pay, so call it before drawing and yield it after the roll."""
     if character.points < cost:
         problem = Text("{name}の{points}が足りません（残り{left}）。", "{name} has too few {points} ({left} left).")
-        raise Refusal("not_enough_points", problem.fill(name=character.name, points=view.game.layout.points, left=character.points))
+        raise Refusal(
+            "not_enough_points",
+            problem.fill(name=character.name, points=view.game.layout.points, left=character.points),
+        )
     after = character.points - cost
-    return PointsChanged(character=character.id, name=character.name, before=character.points, after=after, reason=reason, thread=thread)
+    return PointsChanged(
+        character=character.id, name=character.name, before=character.points, after=after, reason=reason, thread=thread
+    )

@@ -54,7 +54,11 @@ class TurnPassed(Event, frozen=True, kw_only=True, tag="table.turn_passed"):
         return replace(state, clock=replace(state.clock, turn=self.turn, elapsed=self.elapsed, acted=()))
 
     def line(self, view: Viewpoint) -> Line:
-        return notice("1ターン（約10分）が経過。通算{turn}ターン。", "A turn (about 10 minutes) passes: {turn} so far.", turn=self.turn)
+        return notice(
+            "1ターン（約10分）が経過。通算{turn}ターン。",
+            "A turn (about 10 minutes) passes: {turn} so far.",
+            turn=self.turn,
+        )
 
 
 class InitiativeSet(CharacterEvent, frozen=True, kw_only=True, tag="table.initiative_set"):
@@ -127,7 +131,9 @@ class SetInitiative(Command, frozen=True, tag="set_initiative"):
     def decide(self, turn: Turn) -> Events:
         character = turn.controlled(self.character)
         if character.initiative != self.initiative:
-            yield InitiativeSet(character=character.id, name=character.name, before=character.initiative, after=self.initiative)
+            yield InitiativeSet(
+                character=character.id, name=character.name, before=character.initiative, after=self.initiative
+            )
 
 
 class MarkActed(Command, frozen=True, tag="mark_acted"):

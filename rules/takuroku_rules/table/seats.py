@@ -18,7 +18,9 @@ from takuroku_rules.viewpoint import Viewpoint
 
 
 def role_title(view: Viewpoint, role: Role) -> Text:
-    return {"gm": view.game.gm_title, "player": Text("プレイヤー", "player"), "spectator": Text("見学者", "spectator")}[role]
+    return {"gm": view.game.gm_title, "player": Text("プレイヤー", "player"), "spectator": Text("見学者", "spectator")}[
+        role
+    ]
 
 
 def notice(ja: str, en: str, **values: object) -> Line:
@@ -33,7 +35,12 @@ class TableOpened(Event, frozen=True, kw_only=True, tag="table.opened"):
         return replace(state, title=self.title)
 
     def line(self, view: Viewpoint) -> Line:
-        return notice("「{title}」（{game}）を開きました。", "“{title}” opens, for {game}.", title=self.title, game=view.game.title)
+        return notice(
+            "「{title}」（{game}）を開きました。",
+            "“{title}” opens, for {game}.",
+            title=self.title,
+            game=view.game.title,
+        )
 
 
 class SeatTaken(Event, frozen=True, kw_only=True, tag="table.seat_taken"):
@@ -47,7 +54,12 @@ class SeatTaken(Event, frozen=True, kw_only=True, tag="table.seat_taken"):
         return state.with_seat(Seat(self.seat, self.name, self.role))
 
     def line(self, view: Viewpoint) -> Line:
-        line = notice("{name}が{role}として参加しました。", "{name} joins as {role}.", name=self.name, role=role_title(view, self.role))
+        line = notice(
+            "{name}が{role}として参加しました。",
+            "{name} joins as {role}.",
+            name=self.name,
+            role=role_title(view, self.role),
+        )
         return replace(line, tab="chatter") if self.role == "spectator" else line
 
 
@@ -60,7 +72,9 @@ class SeatRenamed(Event, frozen=True, kw_only=True, tag="table.seat_renamed"):
         return state.with_seat(replace(state.seats[self.seat], name=self.name))
 
     def line(self, view: Viewpoint) -> Line:
-        return notice("{before}は{name}に名前を変えました。", "{before} is now called {name}.", before=self.before, name=self.name)
+        return notice(
+            "{before}は{name}に名前を変えました。", "{before} is now called {name}.", before=self.before, name=self.name
+        )
 
 
 class RoleChanged(Event, frozen=True, kw_only=True, tag="table.role_changed"):
@@ -199,7 +213,10 @@ def _seat(turn: Turn, name: str, role: Role) -> SeatTaken:
 
 def _other_seat(turn: Turn, seat: str) -> Seat:
     if seat == turn.reader.seat:
-        problem = Text("卓にはGMが必要です。先に別の人へ引き継いでください。", "A table needs its GM. Hand it to someone else first.")
+        problem = Text(
+            "卓にはGMが必要です。先に別の人へ引き継いでください。",
+            "A table needs its GM. Hand it to someone else first.",
+        )
         raise Refusal("last_gm", problem)
     return turn.seat(seat)
 

@@ -26,7 +26,9 @@ class MessageAmended(Event, frozen=True, kw_only=True, tag="table.message_amende
     text: str
 
     def line(self, view: Viewpoint) -> Line:
-        return Line(kind="talk", said=self.text, speaker=view.seat_name(self.by), changes=(Change(self.thread, "amended"),))
+        return Line(
+            kind="talk", said=self.text, speaker=view.seat_name(self.by), changes=(Change(self.thread, "amended"),)
+        )
 
 
 class MessageRetracted(Event, frozen=True, kw_only=True, tag="table.message_retracted"):
@@ -52,7 +54,9 @@ class MessageErased(Event, frozen=True, kw_only=True, tag="table.message_erased"
         return state.with_attendance(state.session_at(self.thread), self.author)
 
     def line(self, view: Viewpoint) -> Line:
-        text = Text("{name}が発言を完全に消去しました。", "{name} erases a message for good.").fill(name=view.seat_name(self.by))
+        text = Text("{name}が発言を完全に消去しました。", "{name} erases a message for good.").fill(
+            name=view.seat_name(self.by)
+        )
         return Line(kind="table", text=text, changes=tuple(Change(seq, "erased") for seq in self.erase))
 
 
@@ -135,7 +139,9 @@ class RevealEntry(AboutEntry, frozen=True, tag="reveal"):
     def decide(self, turn: Turn) -> Events:
         recorded, event = turn.cited(self.seq)
         if not isinstance(event, Said | FreeRolled | RollFailed):
-            problem = Text("公開できるのは秘話とシークレットダイスだけです。", "Only a whisper or a secret roll can be revealed.")
+            problem = Text(
+                "公開できるのは秘話とシークレットダイスだけです。", "Only a whisper or a secret roll can be revealed."
+            )
             raise Refusal("not_a_message", problem)
         thread = turn.thread(self.seq)
         if any(isinstance(later.event, MessageRetracted) for later in thread):

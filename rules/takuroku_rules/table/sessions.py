@@ -31,7 +31,9 @@ class SessionStarted(Event, frozen=True, kw_only=True, tag="table.session_starte
 
     def line(self, view: Viewpoint) -> Line:
         title = Text("「{title}」", ", “{title}”,").fill(title=self.title) if self.title else ""
-        return notice("第{number}回{title}を開始します。", "Session {number}{title} begins.", number=self.number, title=title)
+        return notice(
+            "第{number}回{title}を開始します。", "Session {number}{title} begins.", number=self.number, title=title
+        )
 
 
 class SessionEnded(Event, frozen=True, kw_only=True, tag="table.session_ended"):

@@ -90,7 +90,9 @@ class SwitchHouseRule(Command, frozen=True, tag="switch_house_rule"):
 
     def decide(self, turn: Turn) -> Events:
         if all(rule.key != self.rule for rule in turn.game.house_rules):
-            raise Refusal("unknown_house_rule", Text("そのハウスルールはありません。", "This game has no such house rule."))
+            raise Refusal(
+                "unknown_house_rule", Text("そのハウスルールはありません。", "This game has no such house rule.")
+            )
         if self.on != (self.rule in turn.state.house_rules):
             yield HouseRuleSwitched(rule=self.rule, on=self.on)
 

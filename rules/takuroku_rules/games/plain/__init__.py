@@ -1,20 +1,21 @@
 """No game: talk, free dice, resources and rounds."""
 
-from collections.abc import Iterator
 from typing import Never
 
 from takuroku_events.text import Text
 from takuroku_rules.display import Fact
 from takuroku_rules.game import GameOf, ReadyMade
-from takuroku_rules.games.plain.demo import scene
-from takuroku_rules.scene import Cue, Stage
+from takuroku_rules.games.plain import demo
 from takuroku_rules.sheet import Resource, Sheet
 
 
 class Plain(GameOf[Never]):
     name = "plain"
     title = Text("汎用（ルールなし）", "Any game")
-    blurb = Text("チャット、ダイス、リソース、ラウンドだけの卓。", "Talk, free dice, resources and rounds, with no rules enforced.")
+    blurb = Text(
+        "チャット、ダイス、リソース、ラウンドだけの卓。",
+        "Talk, free dice, resources and rounds, with no rules enforced.",
+    )
     ready_made = (
         ReadyMade(
             "fighter",
@@ -22,7 +23,10 @@ class Plain(GameOf[Never]):
             Text("頑丈で、剣が頼り。", "Sturdy, and trusts his sword."),
             Sheet(resources={"HP": Resource(20, 20)}),
             "#b4532a",
-            Text("//命中=3\n2D6+{命中}>=8 攻撃\n1D8+2 ダメージ\n:HP-1", "//hit=3\n2D6+{hit}>=8 Attack\n1D8+2 Damage\n:HP-1"),
+            Text(
+                "//命中=3\n2D6+{命中}>=8 攻撃\n1D8+2 ダメージ\n:HP-1",
+                "//hit=3\n2D6+{hit}>=8 Attack\n1D8+2 Damage\n:HP-1",
+            ),
         ),
         ReadyMade(
             "mage",
@@ -30,7 +34,9 @@ class Plain(GameOf[Never]):
             Text("物知りで、少し打たれ弱い。", "Well read, and a little frail."),
             Sheet(resources={"HP": Resource(12, 12), "MP": Resource(15, 15)}),
             "#5b5bd6",
-            Text("//魔力=4\n2D6+{魔力}>=9 呪文\n3D6 火球\n:MP-3", "//magic=4\n2D6+{magic}>=9 Spell\n3D6 Fireball\n:MP-3"),
+            Text(
+                "//魔力=4\n2D6+{魔力}>=9 呪文\n3D6 火球\n:MP-3", "//magic=4\n2D6+{magic}>=9 Spell\n3D6 Fireball\n:MP-3"
+            ),
         ),
     )
     help = (
@@ -43,8 +49,7 @@ class Plain(GameOf[Never]):
         ),
     )
 
-    def scene(self, stage: Stage) -> Iterator[Cue]:
-        return scene(stage)
+    scene = staticmethod(demo.scene)
 
 
 GAME = Plain()

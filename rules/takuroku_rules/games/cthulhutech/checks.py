@@ -1,0 +1,106 @@
+"""An open test or contest, and who may spend on it."""
+
+from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text, listed
+from takuroku_rules.check import Check
+from takuroku_rules.games.cthulhutech.odds import contest_odds
+from takuroku_rules.games.cthulhutech.rules import Reading
+from takuroku_rules.games.cthulhutech.sheet import Approach
+from takuroku_rules.games.cthulhutech.terms import PoolTerms
+from takuroku_rules.odds import Odds
+from takuroku_rules.outcome import Outcome
+from takuroku_rules.state import Character
+from takuroku_rules.viewpoint import Viewpoint
+
+
+class Entrant(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    character: str
+    name: str
+    npc: bool = False
+    approach: Approach
+    terms: PoolTerms
+
+
+class Attempt(Entrant, frozen=True, kw_only=True):
+    """One character's side of the check."""
+
+    revision: int = 0
+    reading: Reading | None = None
+    total: int = 0
+    outcome: Outcome | None = None
+    accepted: bool = False
+
+
+class SkillCheck(Check, frozen=True, kw_only=True, tag="cthulhutech.test"):
+    """A test has one side. A contest has two, the initiator's first."""
+
+    title: str
+    sides: tuple[Attempt, ...]
+    defended: bool = False
+    passed: tuple[str, ...] = ()
+    """The characters whose players have said that they will not spend against an NPC."""
+
+    @property
+    def is_contest(self) -> bool:
+        return len(self.sides) > 1
+
+    def characters(self) -> tuple[str, ...]:
+        return tuple(side.character for side in self.sides)
+
+    def side(self, character: str) -> Attempt:
+        if character not in self.characters():
+            raise Refusal(
+                "not_in_check",
+                Text("そのキャラクターはこの判定に参加していません。", "That character is not in this check."),
+            )
+        return self.sides[self.characters().index(character)]
+
+    def with_side(self, side: Attempt) -> Self:
+        moved_on = replace(side, revision=side.revision + 1)
+        return replace(self, sides=tuple(moved_on if s.character == side.character else s for s in self.sides))
+
+    def odds(self, side: Attempt) -> Odds | None:
+        if not self.is_contest:
+            return side.terms.odds()
+        first, second = (s.terms.scores() for s in self.with_side(side).sides)
+        return contest_odds(first, second, self.characters().index(side.character), defended=self.defended)
+
+    def may_spend(self, payer: Character, side: Attempt, spend: int) -> bool:
+        """Whether the rules let `payer` add (+1) or remove (-1) a die now, points and the pool's bounds aside."""
+        own = payer.id == side.character
+        opposed = not own and payer.id in self.characters()
+        if side.accepted:
+            return False
+        if spend < 0:
+            return side.reading is None and not own and (opposed or payer.is_npc != side.npc)
+        return not opposed and (own or side.reading is None or "allies_after_roll" in side.terms.house_rules)
+
+    def spenders(self, view: Viewpoint, side: Attempt, spend: int) -> list[Character]:
+        """Those who could spend on `side` now."""
+        if side.terms.pool.after(spend) == side.terms.pool:
+            return []
+        return [c for c in view.state.characters.values() if c.points and self.may_spend(c, side, spend)]
+
+    def yet_to_pass(self, view: Viewpoint) -> list[Character]:
+        npcs = (side for side in self.sides if side.npc)
+        able = {c.id: c for side in npcs for c in self.spenders(view, side, -1) if not c.is_npc}
+        return [character for character in able.values() if character.id not in self.passed]
+
+    def waiting(self, view: Viewpoint) -> Text:
+        steps = (
+            (
+                Text("{names}のロール待ち。", "Waiting for {names} to roll. "),
+                [s.name for s in self.sides if not s.reading],
+            ),
+            (
+                Text("{names}の確定待ち。", "Waiting for {names} to accept or spend. "),
+                [s.name for s in self.sides if s.reading and not s.accepted],
+            ),
+            (Text("未パス：{names}。", "Yet to pass: {names}. "), [c.name for c in self.yet_to_pass(view)]),
+        )
+        return sum((step.fill(names=listed(names)) for step, names in steps if names), Text.of(""))

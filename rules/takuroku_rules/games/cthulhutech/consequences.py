@@ -1,0 +1,59 @@
+"""What follows by itself in an open check."""
+
+from msgspec.structs import replace
+
+from takuroku_rules.event import Events
+from takuroku_rules.games.cthulhutech.checks import Attempt, SkillCheck
+from takuroku_rules.games.cthulhutech.events import Accepted, ContestDecided, TermsChanged
+from takuroku_rules.games.cthulhutech.rules import Score, contest_winner
+from takuroku_rules.table.checks import CheckClosed
+from takuroku_rules.turn import Turn
+
+
+def follow(turn: Turn, check: SkillCheck) -> Events:
+    for side in check.sides:
+        character = turn.state.characters.get(side.character)
+        if character is None:
+            continue
+        if side.reading is None:
+            terms = replace(side.terms, rating=side.approach.rating(character, side.terms.rating.attribute))
+            if terms != side.terms:
+                yield TermsChanged(
+                    thread=check.id, character=side.character, name=side.name, approach=side.approach, terms=terms
+                )
+        elif not check.spenders(turn, side, +1):
+            yield from accepted(check, side, automatic=True)
+    yield from _finished(turn, check.id)
+
+
+def wind_up(turn: Turn, check: SkillCheck) -> Events:
+    for side in check.sides:
+        yield from accepted(check, side)
+    yield from _finished(turn, check.id)
+
+
+def accepted(check: SkillCheck, side: Attempt, *, automatic: bool = False) -> Events:
+    if side.reading and not side.accepted:
+        yield Accepted(
+            thread=check.id,
+            character=side.character,
+            name=side.name,
+            result=side.total,
+            judged=side.outcome,
+            automatic=automatic,
+        )
+
+
+def _finished(turn: Turn, thread: int) -> Events:
+    check = turn.check(thread, SkillCheck)
+    if not all(side.accepted for side in check.sides):
+        return
+    if check.is_contest:
+        first, second = (Score(side.total, side.outcome == "fumble") for side in check.sides)
+        yield ContestDecided(
+            thread=thread,
+            names=tuple(side.name for side in check.sides),
+            totals=(first.total, second.total),
+            winner=contest_winner(first, second, defended=check.defended),
+        )
+    yield CheckClosed(thread=thread)

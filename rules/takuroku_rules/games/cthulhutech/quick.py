@@ -1,0 +1,56 @@
+"""`5D10+7>=16` is a test, and `5D10+7>16` a contest against a known result, as in BCDice."""
+
+from msgspec import Struct
+
+from takuroku_events.dice import Dice
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.games.cthulhutech.odds import scores
+from takuroku_rules.games.cthulhutech.rules import SIDES, Score, outcome_of, read
+from takuroku_rules.notation import Quick, QuickForm, Rollable, Rolled
+from takuroku_rules.odds import Odds
+from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
+
+MARGIN_PER_DAMAGE_DIE = 5
+MOST_DICE_FOR_ODDS = 20
+_WORDS = OUTCOME_WORDS | {"critical": Text("クリティカル", "Critical")}
+
+
+class _QuickTest(Struct, frozen=True):
+    quick: Quick
+    target: int
+
+    def roll(self, dice: Dice) -> Rolled:
+        reading = read([dice.roll(SIDES) for _ in range(self.quick.count)])
+        total = reading.value + self.quick.modifier
+        outcome = self._outcome(Score(total, reading.fumble))
+        verdict = _WORDS[outcome]
+        if self.quick.comparison == ">" and outcome in ("success", "critical"):
+            damage = -((self.target - total) // MARGIN_PER_DAMAGE_DIE)
+            verdict += Text("（ダメージ：{n}D10）", " (damage: {n}D10)").fill(n=damage)
+        faces = f"{reading.value}[{','.join(map(str, sorted(reading.faces)))}]{self.quick.signed_modifier}"
+        return Rolled.of(
+            f"({self.quick.text('D10')})", faces, total, verdict, total=total, outcome=outcome, rows=(reading.row(),)
+        )
+
+    def odds(self) -> Odds:
+        if self.quick.count > MOST_DICE_FOR_ODDS:
+            problem = Text("確率を出せるのはダイス{most}個までです。", "Odds are worked out for at most {most} dice.")
+            raise Refusal("no_odds", problem.fill(most=MOST_DICE_FOR_ODDS))
+        return Odds.tally(
+            (self._outcome(score), ways) for score, ways in scores(self.quick.modifier, self.quick.count).items()
+        )
+
+    def _outcome(self, score: Score) -> Outcome:
+        lost_tie = self.quick.comparison == ">" and score.total == self.target and not score.fumble
+        return "failure" if lost_tie else outcome_of(score, self.target)
+
+
+class QuickTests(QuickForm):
+    die = "D10"
+    sorts_sums = True
+
+    def read(self, quick: Quick) -> Rollable | None:
+        if quick.comparison in (">=", ">") and quick.target is not None and quick.at is None:
+            return _QuickTest(quick, quick.target)
+        return None

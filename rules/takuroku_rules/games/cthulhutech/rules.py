@@ -1,0 +1,135 @@
+"""Framewerk's arithmetic: the pool, reading the dice and judging the result."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from takuroku_rules.display import DiceRow, Die, Mark
+from takuroku_rules.outcome import Outcome
+
+SIDES = 10
+MAX_POOL = 10
+CRITICAL_MARGIN = 10
+SHORTEST_STRAIGHT = 3
+
+Degree = Literal["easy", "average", "challenging", "hard", "incredibly_hard", "legendary"]
+# The lowest difficulty of each degree, and its standard value.
+DEGREES: dict[Degree, tuple[int, int]] = {
+    "easy": (7, 8),
+    "average": (10, 12),
+    "challenging": (15, 16),
+    "hard": (20, 22),
+    "incredibly_hard": (26, 28),
+    "legendary": (32, 34),
+}
+
+
+def degree_of(difficulty: int) -> Degree | None:
+    return next((degree for degree, (lowest, _) in reversed(DEGREES.items()) if difficulty >= lowest), None)
+
+
+class Rating(Struct, frozen=True, omit_defaults=True):
+    """The numbers that a test takes from a sheet."""
+
+    skill: str
+    attribute: str
+    base: int
+    level: int
+    specialisation: int = 0
+    professional: bool = False
+
+
+class Pool(Struct, frozen=True, omit_defaults=True):
+    dice: int
+    halved: bool = False
+
+    @classmethod
+    def of(cls, rating: Rating, spends: Sequence[int]) -> "Pool":
+        """`spends` are the Drama Points in order: +1 for a die added, -1 for one removed."""
+        pool = cls(rating.level + rating.specialisation) if rating.level else cls(1, halved=True)
+        for spend in spends:
+            pool = pool.after(spend)
+        return pool
+
+    def after(self, spend: int) -> "Pool":
+        """The same pool, if a point would change nothing."""
+        if spend < 0:
+            return Pool(max(0, self.dice - 1), self.halved)
+        if self.halved:
+            return Pool(1)
+        return Pool(self.dice + 1) if self.dice < MAX_POOL else self
+
+
+class Reading(Struct, frozen=True, omit_defaults=True):
+    faces: tuple[int, ...]
+    value: int
+    how: Literal["none", "highest", "set", "straight", "halved"]
+    counted: tuple[int, ...]
+    fumble: bool = False
+
+    def row(self) -> DiceRow:
+        counted = Counter(self.counted)
+        dice = []
+        for face in sorted(self.faces):
+            mark: Mark = "counted" if counted[face] else "dropped"
+            counted[face] = max(0, counted[face] - 1)
+            dice.append(Die(SIDES, face, "bad" if self.fumble and face == 1 else mark))
+        return DiceRow(tuple(dice))
+
+
+class Scan(NamedTuple):
+    """Reading a pool from its lowest face up. The judge and the odds both read through `step`."""
+
+    best: tuple[int, ...] = ()
+    run: tuple[int, ...] = ()
+    """The unbroken run of faces that ends at the last one seen."""
+
+    def step(self, face: int, count: int) -> "Scan":
+        if not count:
+            return Scan(self.best)
+        run = (*self.run, face)
+        straight = run if len(run) >= SHORTEST_STRAIGHT else ()
+        return Scan(max(self.best, (face,) * count, straight, key=sum), run)
+
+
+def is_fumble(ones: int, dice: int) -> bool:
+    return dice > 0 and 2 * ones >= dice
+
+
+def read(faces: Sequence[int], *, halved: bool = False) -> Reading:
+    faces, fumble = tuple(faces), is_fumble(faces.count(1), len(faces))
+    if not faces:
+        return Reading(faces, 0, "none", ())
+    if halved:
+        return Reading(faces, (faces[0] + 1) // 2, "halved", faces, fumble)
+    scan = Scan()
+    for face in range(1, SIDES + 1):
+        scan = scan.step(face, faces.count(face))
+    best = scan.best
+    return Reading(
+        faces, sum(best), "highest" if len(best) == 1 else "set" if best[0] == best[1] else "straight", best, fumble
+    )
+
+
+class Score(NamedTuple):
+    total: int
+    fumble: bool
+
+
+def outcome_of(score: Score, difficulty: int) -> Outcome:
+    if score.fumble:
+        return "fumble"
+    if score.total < difficulty:
+        return "failure"
+    return "critical" if score.total >= difficulty + CRITICAL_MARGIN else "success"
+
+
+def contest_winner(initiator: Score, opponent: Score, *, defended: bool) -> Literal[0, 1] | None:
+    """0 for the initiator, 1 for the opponent, None for a draw."""
+    if initiator.fumble:
+        return 1
+    if opponent.fumble or initiator.total > opponent.total:
+        return 0
+    return 1 if defended or opponent.total > initiator.total else None

@@ -1,0 +1,134 @@
+"""The CthulhuTech sheet, and what a character brings to a test."""
+
+from msgspec import Struct
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.game import ReadyMade
+from takuroku_rules.games.cthulhutech import words
+from takuroku_rules.games.cthulhutech.rules import Rating
+from takuroku_rules.layout import Column, Layout, Listing, Number
+from takuroku_rules.offers import options
+from takuroku_rules.sheet import Resource, Row, Sheet
+from takuroku_rules.state import Character
+
+ATTRIBUTE_OPTIONS = options(words.ATTRIBUTES.items())
+SKILLS = Listing(
+    "skills",
+    Text("技能", "Skills"),
+    (
+        Column("level", Text("レベル", "Level"), "number", 1, 0, 10),
+        Column("attribute", words.ATTRIBUTE, "choice", "intellect", options=ATTRIBUTE_OPTIONS),
+        Column("specialisation", words.SPECIALISATION, "text", ""),
+        Column("specialisation_dice", Text("特化ダイス", "Its dice"), "number", 0, 0, 5),
+        Column("professional", words.PROFESSIONAL, "flag", default=False),
+    ),
+    known={skill.en: {"attribute": attribute} for skill, attribute in words.SKILLS.items()},
+)
+LAYOUT = Layout(
+    numbers=(
+        *(Number(key, label, Text("能力値", "Attributes"), 5, 0, 50) for key, label in words.ATTRIBUTES.items()),
+        *(Number(f"{key}_feat", label, Text("妙技", "Feats"), 2, 0, 10) for key, label in words.FEATS.items()),
+        Number("drama", Text("回復時の点数", "When refreshed"), words.DRAMA_POINTS, 10, 0, 99, gm_only=True),
+    ),
+    lists=(SKILLS,),
+    points=words.DRAMA_POINTS,
+    points_aliases=("DP", "ドラマポイント"),
+    glossary=(*words.SKILLS, *words.FEATS.values(), Text("生命力", "Vitality")),
+)
+_FEAT_ATTRIBUTES = {feat.en: attribute for attribute, feat in words.FEATS.items()}
+
+
+class Approach(Struct, frozen=True, omit_defaults=True):
+    """How the Storyguide says that a character goes about a test."""
+
+    skill: str
+    attribute: str | None = None
+    """In place of the skill's own."""
+    specialised: bool = False
+    professional: bool = False
+
+    def rating(self, character: Character, usual_attribute: str = "") -> Rating:
+        numbers = character.sheet.numbers
+        if feat := _FEAT_ATTRIBUTES.get(self.skill):
+            return Rating(self.skill, feat, numbers[feat], numbers[f"{feat}_feat"])
+        row = character.sheet.rows("skills").get(self.skill) or SKILLS.known.get(self.skill, {})
+        attribute = self.attribute or str(row.get("attribute", usual_attribute))
+        if not attribute:
+            problem = Text(
+                "{name}は「{skill}」を持っていません。使う能力値を選んでください。",
+                "{name} has no skill “{skill}”. Choose the attribute that it uses.",
+            )
+            raise Refusal("attribute_needed", problem.fill(name=character.name, skill=self.skill))
+        level = int(row.get("level", 0))
+        extra = int(row.get("specialisation_dice", 0)) if self.specialised and level else 0
+        professional = self.professional or bool(row.get("professional"))
+        return Rating(self.skill, attribute, numbers[attribute], level, extra, professional)
+
+
+def _sheet(attributes: tuple[int, ...], vitality: int, skills: dict[str, int], special: tuple[str, str]) -> Sheet:
+    numbers = dict(zip(words.ATTRIBUTES, attributes, strict=True))
+    feats = {f"{key}_feat": value // 2 for key, value in numbers.items()}
+    rows: dict[str, Row] = {skill: {"level": level} for skill, level in skills.items()}
+    rows[special[0]] |= {"specialisation": special[1], "specialisation_dice": 1}
+    return Sheet(numbers | feats, {"skills": rows}, {"Vitality": Resource(vitality, vitality)})
+
+
+_PALETTE = Text(
+    "1D10+{敏捷}+{知覚} イニシアティブ\n2D10 ダメージ\n:生命力-1",
+    "1D10+{Agility}+{Perception} Initiative\n2D10 Damage\n:Vitality-1",
+)
+READY_MADE = (
+    ReadyMade(
+        "investigator",
+        Text("霧島レイ", "Rei Kirishima"),
+        Text("カルトを追う捜査官。調べものと観察が得意。", "An agent on the trail of cults. Finds what others miss."),
+        _sheet(
+            (6, 7, 8, 5, 4, 7),
+            11,
+            {"Research": 3, "Observation": 3, "Occult": 2, "Marksman": 2, "Stealth": 2},
+            ("Research", "カルト / Cults"),
+        ),
+        "#2f7d8c",
+        _PALETTE,
+    ),
+    ReadyMade(
+        "soldier",
+        Text("ドミニク・ハーン", "Dominic Hahn"),
+        Text("前線帰りの兵士。射撃と隠密が得意。", "A soldier back from the front. Shoots straight and moves quietly."),
+        _sheet(
+            (8, 4, 7, 4, 8, 6),
+            14,
+            {"Marksman": 4, "Stealth": 3, "Athletics": 3, "Dodge": 2, "Medicine": 1},
+            ("Marksman", "ライフル / Rifles"),
+        ),
+        "#b4532a",
+        _PALETTE,
+    ),
+    ReadyMade(
+        "engineer",
+        Text("サーシャ・ヴォルク", "Sasha Volk"),
+        Text("秘術技師。機械とコンピュータならお任せ。", "An arcanotechnician. At home with any machine."),
+        _sheet(
+            (5, 9, 6, 5, 4, 8),
+            10,
+            {"Arcanotechnician": 4, "Computer": 3, "Physical Science": 3, "Languages": 2},
+            ("Computer", "侵入 / Intrusion"),
+        ),
+        "#5b5bd6",
+        _PALETTE,
+    ),
+    ReadyMade(
+        "envoy",
+        Text("アマラ・オコエ", "Amara Okoye"),
+        Text("顔の広い交渉人。話術と社交が得意。", "A negotiator who knows everyone. Talks her way in and out."),
+        _sheet(
+            (6, 7, 6, 9, 4, 6),
+            10,
+            {"Misdirect": 4, "Savoir-Faire": 3, "History": 2, "Languages": 2},
+            ("Savoir-Faire", "企業 / Business"),
+        ),
+        "#a8447c",
+        _PALETTE,
+    ),
+)
