@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from takuroku_events.text import Text
 from takuroku_rules.check import Check
+from takuroku_rules.command import Command
 from takuroku_rules.display import Fact
 from takuroku_rules.event import Events
 from takuroku_rules.layout import Layout
@@ -70,6 +71,10 @@ class GameOf(Generic[C]):
 
     def check_sheet(self, sheet: Sheet) -> None:
         """Refuse a sheet that fits the layout but breaks a rule."""
+
+    def typed(self, view: Viewpoint, text: str) -> Command | None:
+        """The command that a line of open speech in the main tab stands for, if the game has such a habit."""
+        return None
 
     def actions(self, view: Viewpoint) -> Iterator[Action]:
         """What the seat may start now, such as calling a check."""

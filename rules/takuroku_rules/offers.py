@@ -74,6 +74,8 @@ class Card(Shown, frozen=True, kw_only=True):
     sides: tuple[Side, ...] = ()
     waiting: Text
     my_turn: bool = False
+    resting: bool = False
+    """It has its result, and stays open only in case someone wants to come back to it. Draw it folded."""
     actions: tuple[Action, ...] = ()
 
 

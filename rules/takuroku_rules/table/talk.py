@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, to_builtins
 from msgspec.structs import replace
 
 from takuroku_events.audience import GM_ONLY, Audience
@@ -151,6 +151,8 @@ class Say(Command, frozen=True, tag="say"):
             yield self._roll(turn, replace(voice, to=to), FreeTerms(text=text))
         elif not self.narration and (change := _resource_command(turn, text, sheet_of)):
             yield from self._change_resource(turn, voice, *change)
+        elif not self.narration and (meant := _game_command(turn, voice, text)):
+            yield from meant.decide(turn)
         else:
             yield Said(
                 to=voice.to,
@@ -230,6 +232,14 @@ class Say(Command, frozen=True, tag="say"):
         now = character.sheet.resources[change.label].value
         value = {"+": now + amount, "-": now - amount, "=": amount}[change.operator]
         yield from set_resource(character, change.label, value, typed(change.comment))
+
+
+def _game_command(turn: Turn, voice: _Voice, text: str) -> Command | None:
+    command = turn.game.typed(turn, text) if voice.to is None and voice.tab == "main" else None
+    if command is None or turn.reader.role not in command.roles:
+        return None
+    # Reading it back holds it to the same limits as a command from a socket.
+    return turn.game.vocabulary.command(to_builtins(command))
 
 
 def _resource_command(turn: Turn, text: str, character: Character | None) -> tuple[Character, ResourceCommand] | None:

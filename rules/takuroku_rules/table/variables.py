@@ -21,7 +21,7 @@ class _Variables(Mapping[str, str]):
             named += [(layout.term(name), int(row["level"])) for name, row in rows.items() if "level" in row]
         if layout.points:
             named.append((layout.points, self._character.points))
-        values = dict(sheet.params)
+        values = {"name": self._character.name} | sheet.params
         values |= {word: str(value) for label, value in named for word in (label.ja, label.en)}
         values |= dict.fromkeys(layout.points_aliases, str(self._character.points))
         return values | {label: str(resource.value) for label, resource in sheet.resources.items()}
@@ -37,5 +37,5 @@ class _Variables(Mapping[str, str]):
 
 
 def variables_of(layout: Layout, character: Character) -> Mapping[str, str]:
-    """Resources, then the sheet's numbers and skill levels in either language, then its free values."""
+    """Resources, then the sheet's numbers and skill levels in either language, then its free values and `name`."""
     return _Variables(layout, character)
