@@ -31,6 +31,10 @@ _CUT = Text(
     "{what}は長すぎるため、{most:,}文字で切りました。", "{what} is too long, and is cut at {most:,} characters."
 )
 _NO_NAME = Text("名前のないものは「?」としました。", "Something has no name, so it is called “?”.")
+_CLEANED = Text(
+    "「{name:.40}」の改行や制御文字は空白にしました。",
+    "Line breaks and control characters in “{name:.40}” are now spaces.",
+)
 _LEFT_OUT = Text("「{label}」は指定どおり取り込みません。", "“{label}” is left out, as asked.")
 _BREAKS_A_RULE = Text(
     "{cause}そのため、ゲームの数値は自由項目にしました。", "{cause} So the game's numbers are kept as free values."
@@ -77,15 +81,13 @@ def draft_of(found: Found, game: Game, matcher: Matcher, assigned: Mapping[str, 
         matches = _fill(filling, matcher, values, free)
     notes += [*filling.notes, *_gaps(filling.sheet, game.layout)]
     memo = "\n".join(filter(None, [_lines(found.memo), *filling.memo]))
-    palette = _cut(_lines(found.palette), MAX_PALETTE, Text("パレット", "The palette"), notes)
+    palette = _following_labels(_lines(found.palette), name, filling, game.layout)
     command = CreateCharacter(
         name=name,
         sheet=filling.sheet,
         color=_color(found.color, notes),
         memo=_cut(memo, MAX_TEXT, Text("メモ", "The memo"), notes),
-        palette=_cut(
-            _following_labels(palette, filling, game.layout), MAX_PALETTE, Text("パレット", "The palette"), notes
-        ),
+        palette=_cut(palette, MAX_PALETTE, Text("パレット", "The palette"), notes),
         initiative=_initiative(found.initiative, notes),
         points=filling.points,
     )
@@ -105,11 +107,11 @@ def _fill(filling: Filling, matcher: Matcher, values: list[Value], assigned: Map
     return tuple(matches)
 
 
-def _following_labels(palette: str, filling: Filling, layout: Layout) -> str:
-    """A line that uses a label from the file goes on working when the sheet has another name for it."""
-    known = variables_of(layout, Character(id="", name="", sheet=filling.sheet))
-    renamed = {label: f"{{{name}}}" for label, name in filling.renamed.items() if label not in known and name in known}
-    return with_variables(palette, renamed)
+def _following_labels(palette: str, name: str, filling: Filling, layout: Layout) -> str:
+    """Lines go on working when the sheet has another word for a label, or they use Udonarium's `{name}`."""
+    known = variables_of(layout, Character(id="", name=name, sheet=filling.sheet))
+    meanings = {"name": name} | {label: f"{{{word}}}" for label, word in filling.renamed.items() if word in known}
+    return with_variables(palette, {label: meaning for label, meaning in meanings.items() if label not in known})
 
 
 def _gaps(sheet: Sheet, layout: Layout) -> Iterator[Text]:
@@ -127,6 +129,8 @@ def _name(typed: str, notes: list[Text]) -> str:
     name = _NOT_IN_NAMES.sub(" ", typed).strip()
     if not name:
         notes.append(_NO_NAME)
+    elif name != typed.strip():
+        notes.append(_CLEANED.fill(name=name))
     return _cut(name, MAX_NAME, Text("「{name:.20}…」", "“{name:.20}…”").fill(name=name), notes).strip() or _UNNAMED
 
 

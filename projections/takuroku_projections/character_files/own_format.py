@@ -43,7 +43,7 @@ def read(document: dict[str, Any], game: Game) -> Found:
         )
         raise Refusal("newer_file", problem.fill(format=document["format"]))
     try:
-        file = msgspec.convert(document, _File)
+        file = msgspec.convert(document, _File, strict=False)
     except msgspec.ValidationError as error:
         raise broken("JSON", error) from None
     require_within(VALUES, sum(map(len, file.sheet.lists.values())))

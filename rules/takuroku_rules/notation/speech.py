@@ -73,7 +73,8 @@ def meant_as_roll(folded: str, place: int, quick: QuickForm | None) -> bool:
     start = _end(_REPEATS.match(folded))
     if "REP" in folded[:start] or _CHOICE.match(folded, start):
         return True
-    if _TALK_GOES_ON.match(folded, place):
+    # A botched secret roll must not be said aloud instead.
+    if "S" not in folded[:start] and _TALK_GOES_ON.match(folded, place):
         return False
     if quick and re.match(rf"{_ARITHMETIC}{re.escape(quick.die)}(?![A-Z])", folded[start:]):
         return True
