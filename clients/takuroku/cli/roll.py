@@ -1,5 +1,6 @@
 """`takuroku roll`: roll offline, or judge faces that were rolled by hand."""
 
+import gc
 import re
 from typing import Annotated
 
@@ -45,6 +46,8 @@ def run(
 
     takuroku roll "5D10+7>=16" --game cthulhutech --dice 4,5,6,9,1
     """
+    # Much of so short a run would go on sweeping the imported modules for garbage.
+    gc.freeze()
     throw = Throw(printable(text), game, None if dice is None else _faces(dice))
     if as_json:
         answer_in_json(throw, _answer)

@@ -16,7 +16,7 @@ from takuroku_rules.table.variables import variables_of
 _READ = {"name", "memo", "initiative", "externalUrl", "color", "status", "params", "commands"}
 _PICTURES, _PLACE = Text("画像", "pictures"), Text("盤面での位置と大きさ", "position and size on the board")
 _VISIBILITY = Text("表示・非公開の設定", "settings for who sees it")
-_UNUSED: dict[str, Text | str] = (
+_UNUSED = (
     dict.fromkeys(("iconUrl", "faces"), _PICTURES)
     | dict.fromkeys(("x", "y", "z", "angle", "width", "height", "active"), _PLACE)
     | dict.fromkeys(("secret", "invisible", "hideStatus", "owner"), _VISIBILITY)
@@ -32,7 +32,7 @@ def read(document: dict[str, Any]) -> Found:
         for item in _items(data, "status")
     ]
     values += [Value(_text(item, "label"), _text(item, "value")) for item in _items(data, "params")]
-    unused = dict.fromkeys(_UNUSED.get(key) or key for key, value in data.items() if value and key not in _READ)
+    unused = [_UNUSED.get(key) or key for key, value in data.items() if value and key not in _READ]
     return Found(
         _text(data, "name"),
         values,
@@ -40,7 +40,7 @@ def read(document: dict[str, Any]) -> Found:
         "\n".join(filter(None, (_text(data, "memo"), _text(data, "externalUrl")))),
         _text(data, "commands"),
         _text(data, "initiative"),
-        not_kept(list(unused)),
+        not_kept(unused),
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -51,6 +52,6 @@ def cap_in(text: str) -> str:
     return "" if whole_number(text) == 0 else text
 
 
-def not_kept(things: list[Text | str]) -> tuple[Text, ...]:
+def not_kept(things: Sequence[Text | str]) -> tuple[Text, ...]:
     note = Text("取り込まれないもの：{things:.500}", "Not kept: {things:.500}")
-    return (note.fill(things=listed(things)),) if things else ()
+    return (note.fill(things=listed(dict.fromkeys(things))),) if things else ()

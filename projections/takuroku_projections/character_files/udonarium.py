@@ -107,7 +107,7 @@ def _character(character: Element) -> Found:
                 values.append(Value(label, text, group=group))
     unused += [f"<{part.tag}>" for part in character if part.tag not in ("data", "chat-palette")]
     palette = character.findtext("chat-palette", "")
-    return Found(name, values, palette=palette, notes=not_kept(list(dict.fromkeys(unused))))
+    return Found(name, values, palette=palette, notes=not_kept(unused))
 
 
 def _fields(element: Element, group: str) -> Iterator[tuple[str, Element]]:

@@ -64,7 +64,7 @@ class CommandReader(SumReader):
             again = test
         else:
             raise Fault(faults.NO_REROLL, len(self._typed))
-        if any(all(map(again.holds, range(1, pool.sides + 1))) for pool in pools):
+        if any(again.holds_for_every_face(pool.sides) for pool in pools):
             raise Fault(faults.ENDLESS, place_of(typed_again or typed_test))
         return Reroll(pools, again, test)
 

@@ -21,3 +21,7 @@ class Comparison(Struct, frozen=True):
 
     def holds(self, value: int) -> bool:
         return bool(_HOLDS[self.sign](value, self.target))
+
+    def holds_for_every_face(self, sides: int) -> bool:
+        # If any face fails, then one at an end does, or the target itself.
+        return all(map(self.holds, (1, sides, min(max(1, self.target), sides))))

@@ -72,14 +72,14 @@ GAME_DIE: /\x00+/
 
 
 @cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", start=["line", "sum"], propagate_positions=True)
+def _parser(start: str) -> Lark:
+    return Lark(_GRAMMAR, parser="lalr", start=start, propagate_positions=True)
 
 
 def tree_of(folded: str, typed: str, start: Literal["line", "sum"] = "line") -> ParseTree:
     """Raises `Fault` at the first character that cannot be right."""
     try:
-        return _parser().parse(folded, start)
+        return _parser(start).parse(folded)
     except UnexpectedInput as error:
         if isinstance(error, UnexpectedToken) and error.token.type == "$END":
             unclosed = folded.count("(") + folded.count("[") > folded.count(")") + folded.count("]")
