@@ -8,6 +8,8 @@ from takuroku_rules.game import Game
 
 PACKAGES = {
     "cthulhutech": "takuroku_rules.games.cthulhutech",
+    "steam": "takuroku_rules.games.steam",
+    "cypher": "takuroku_rules.games.cypher",
     "plain": "takuroku_rules.games.plain",
 }
 

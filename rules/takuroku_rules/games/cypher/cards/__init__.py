@@ -1,0 +1,1 @@
+"""What each seat sees of a check, and may do now."""

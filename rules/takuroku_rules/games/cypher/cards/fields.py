@@ -1,0 +1,45 @@
+"""The questions that several of Cypher's forms ask."""
+
+from collections.abc import Iterable
+
+from takuroku_events.text import Text
+from takuroku_rules.games.cypher import words
+from takuroku_rules.games.cypher.commands.calls import MAX_MODIFIER
+from takuroku_rules.games.cypher.commands.growth import MAX_PRICE
+from takuroku_rules.games.cypher.sheet import ATTRIBUTE_OPTIONS, SKILLS
+from takuroku_rules.offers import Field, Option, options
+from takuroku_rules.state import Character
+from takuroku_rules.viewpoint import Viewpoint
+
+TITLE = Field("title", Text("何のための判定か", "What it is for"), optional=True)
+TARGET = Field(
+    "target",
+    words.TARGET,
+    "number",
+    options((n, Text("{n}（{who}）", "{n} (for {who})").fill(n=n, who=who)) for n, who in words.GUIDE_TARGETS.items()),
+    optional=True,
+)
+MODIFIER = Field("modifier", words.MODIFIER, "number", low=-MAX_MODIFIER, high=MAX_MODIFIER, optional=True)
+MODIFIER_FOR = Field("modifier_for", Text("修正の理由", "The modifier is for"), optional=True)
+ATTRIBUTE = Field(
+    "attribute",
+    words.ATTRIBUTE,
+    "choice",
+    ATTRIBUTE_OPTIONS,
+    hint=Text("空欄なら技能の能力値", "Empty takes the skill's own"),
+    optional=True,
+    rare=True,
+)
+PRICE = Field("price", Text("支払うSP", "Price in SP"), "number", low=0, high=MAX_PRICE)
+
+
+def skill_options(view: Viewpoint, characters: Iterable[Character]) -> tuple[Option, ...]:
+    """The characters' own skills first, then the rest that the game knows."""
+    own = (skill for character in characters for skill in character.sheet.rows(SKILLS.key))
+    return options((skill, view.term(skill)) for skill in dict.fromkeys((*own, *SKILLS.known)))
+
+
+def using_field(view: Viewpoint, characters: Iterable[Character]) -> Field:
+    attributes = options((label.en, label) for label in words.ATTRIBUTES.values())
+    label = Text("技能または能力値", "Skill or attribute")
+    return Field("using", label, "text", (*skill_options(view, characters), *attributes))

@@ -1,0 +1,138 @@
+"""The Cypher sheet, and what a character brings to a check."""
+
+from msgspec import Struct
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.games.cypher import tarot, words
+from takuroku_rules.games.cypher.conditions import condition_of
+from takuroku_rules.games.cypher.rules import HEROISM_LEVELS, PERSONAL_CARDS, starting_skill_points
+from takuroku_rules.layout import Column, Layout, Listing, Number
+from takuroku_rules.limits import MAX_NUMBER
+from takuroku_rules.offers import options
+from takuroku_rules.sheet import Resource, Sheet
+from takuroku_rules.state import Character, State
+
+MAX_LEVEL = 50
+VITALS = ("HP", "MP")
+
+ATTRIBUTE_OPTIONS = options(words.ATTRIBUTES.items())
+SKILLS = Listing(
+    "skills",
+    Text("技能", "Skills"),
+    (
+        Column("level", words.LEVEL, "number", 1, 0, MAX_LEVEL),
+        Column("attribute", words.ATTRIBUTE, "choice", "intellect", options=ATTRIBUTE_OPTIONS),
+    ),
+    known={skill.en: {"attribute": attribute} for skill, attribute in words.SKILLS.items()},
+    earned=True,
+)
+CARDS = Listing(
+    "cards",
+    Text("タロット", "Tarot cards"),
+    (Column("plus_one", words.PLUS_ONE, "flag", default=False),),
+    known={name: {} for name in tarot.CARDS},
+    earned=True,
+)
+_GROWTH = Text("成長", "Growth")
+LAYOUT = Layout(
+    numbers=(
+        Number("level", words.LEVEL, _GROWTH, 1, 1, MAX_LEVEL, gm_only=True),
+        Number("experience", words.EXPERIENCE, _GROWTH, 100, 0, MAX_NUMBER, gm_only=True),
+        *(
+            Number(key, label, Text("能力値修正", "Attribute modifiers"), 0, -20, 30)
+            for key, label in words.ATTRIBUTES.items()
+        ),
+        *(Number(key, label, Text("抵抗力", "Resistance"), 0, -20, 80) for key, label in words.RESISTANCES.items()),
+    ),
+    lists=(SKILLS, CARDS),
+    resources=dict.fromkeys(VITALS, Resource()),
+    points=words.SKILL_POINTS,
+    points_aliases=("SP",),
+    glossary=(*words.SKILLS, *words.ATTRIBUTES.values(), *words.RESISTANCES.values(), *tarot.NAMES),
+)
+_ATTRIBUTES = {label.en: key for key, label in words.ATTRIBUTES.items()}
+_RESISTANCES = {label.en: key for key, label in words.RESISTANCES.items()}
+
+
+def check_sheet(sheet: Sheet) -> None:
+    rows = sheet.rows(CARDS.key)
+    if unknown := rows.keys() - tarot.CARDS.keys():
+        problem = Text("「{name}」というタロットカードはありません。", "There is no tarot card called “{name}”.")
+        raise Refusal("bad_sheet", problem.fill(name=min(unknown)))
+    plus_ones = sum(bool(row["plus_one"]) for row in rows.values())
+    if plus_ones > 1 or len(rows) - plus_ones > PERSONAL_CARDS:
+        problem = Text(
+            "持てるカードは3枚と、プラスワン1枚までです。", "A character has three cards, and at most one plus-one."
+        )
+        raise Refusal("bad_sheet", problem)
+
+
+def hand_of(sheet: Sheet) -> tarot.Hand:
+    rows = {tarot.CARDS[name]: row["plus_one"] for name, row in sheet.rows(CARDS.key).items()}
+    plus_one = next((card for card, extra in rows.items() if extra), None)
+    return tarot.Hand(tuple(sorted(card for card in rows if card != plus_one)), plus_one)
+
+
+def starting_points(sheet: Sheet, *, npc: bool) -> int:
+    return 0 if npc else starting_skill_points(sheet.numbers["level"], plus_one=hand_of(sheet).plus_one is not None)
+
+
+def skill_level(character: Character, skill: str) -> int:
+    return int(character.sheet.rows(SKILLS.key).get(skill, {}).get("level", 0))
+
+
+def is_skill(name: str) -> bool:
+    return name not in _ATTRIBUTES and name not in _RESISTANCES
+
+
+def attribute_of(state: State, character: Character, skill: str, usual: str | None = None) -> str:
+    """For a skill that the character lacks, the attribute that the game or another open sheet gives it."""
+    others = (other.sheet.rows(SKILLS.key) for other in state.characters.values() if not other.hidden)
+    for rows in (character.sheet.rows(SKILLS.key), *others, SKILLS.known):
+        if skill in rows:
+            return str(rows[skill]["attribute"])
+        if usual:
+            return usual
+    problem = Text(
+        "{name}は「{skill}」を持っていません。使う能力値を選んでください。",
+        "{name} has no skill “{skill}”. Choose the attribute that it uses.",
+    )
+    raise Refusal("attribute_needed", problem.fill(name=character.name, skill=skill))
+
+
+class Rating(Struct, frozen=True, omit_defaults=True):
+    """The numbers that a check takes from a sheet."""
+
+    using: str
+    """A skill, an attribute or a resistance, by its stored name."""
+    level: int
+    """Of the skill or the character. For a resistance, its whole value."""
+    attribute: str | None = None
+    """None for a resistance."""
+    attribute_modifier: int = 0
+    heroism: int = 0
+
+    @property
+    def value(self) -> int:
+        return self.level + self.attribute_modifier + self.heroism
+
+
+class Approach(Struct, frozen=True, omit_defaults=True):
+    """How the GM says that a character goes about a check."""
+
+    using: str
+    attribute: str | None = None
+    """In place of a skill's own."""
+
+    def rating(self, state: State, character: Character, usual_attribute: str | None = None) -> Rating:
+        numbers = character.sheet.numbers
+        if resistance := _RESISTANCES.get(self.using):
+            return Rating(self.using, numbers[resistance])
+        if attribute := _ATTRIBUTES.get(self.using):
+            level = numbers["level"]
+        else:
+            attribute = self.attribute or attribute_of(state, character, self.using, usual_attribute)
+            level = skill_level(character, self.using)
+        heroism = HEROISM_LEVELS if level and condition_of(state, character.id, "heroism") else 0
+        return Rating(self.using, level, attribute, numbers[attribute], heroism)
