@@ -1,0 +1,103 @@
+"""Adjusting and rolling one side of an open check."""
+
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.check import require_seen
+from takuroku_rules.command import PLAYERS, Command, Roles
+from takuroku_rules.event import Events
+from takuroku_rules.games.steam.calls import Bonus, NamesSkill, success_check
+from takuroku_rules.games.steam.checks import Attempt, SuccessCheck
+from takuroku_rules.games.steam.events import BaseChanged, CheckRolled
+from takuroku_rules.games.steam.hot_soul import despair, require_room_for_despair
+from takuroku_rules.games.steam.rules import MOST_DICE, PLAIN_DICE, most_dice, outcome_of
+from takuroku_rules.games.steam.terms import Base, CheckTerms
+from takuroku_rules.limits import Id, Name, Seq
+from takuroku_rules.odds import Forecast
+from takuroku_rules.turn import Turn
+from takuroku_rules.viewpoint import Viewpoint
+
+
+class AdjustCheck(NamesSkill, frozen=True, tag="adjust_check"):
+    """Before the roll: state anew what a side rolls with, and its bonuses."""
+
+    check: Seq
+    character: Id
+    seen: Seq
+    skill: Name
+    bonus: Bonus = 0
+    advantage: Bonus = 0
+
+    def decide(self, turn: Turn) -> Events:
+        check = success_check(turn, self.check)
+        side = check.side(self.character)
+        require_seen(self.seen, side.revision)
+        if not check.may_adjust(side):
+            raise check.out_of_turn(turn)
+        if self.advantage and not may_be_favoured(check, side):
+            problem = Text(
+                "有利の修正は、対抗ロールの有利な側だけに与えます。",
+                "An advantage is for the favoured side of an opposed roll, and for that side alone.",
+            )
+            raise Refusal("one_side_only", problem)
+        approach = self.approach(self.skill)
+        usual = side.base.rating.attribute if approach.skill == side.approach.skill else ""
+        rating = approach.rating(turn.character(side.character).sheet, turn.state.characters.values(), usual)
+        base = Base(rating, self.bonus, self.advantage)
+        if base != side.base:
+            yield BaseChanged(thread=check.id, character=side.character, name=side.name, approach=approach, base=base)
+
+
+class RollCheck(Command, frozen=True, tag="roll_check"):
+    roles: ClassVar[Roles] = PLAYERS
+
+    check: Seq
+    character: Id
+    seen: Seq
+    """The side's revision, as the sender saw it."""
+    dice: Annotated[int, Meta(ge=PLAIN_DICE, le=MOST_DICE)] = PLAIN_DICE
+
+    def decide(self, turn: Turn) -> Events:
+        terms, character = self._terms(turn), turn.character(self.character)
+        if self.dice > PLAIN_DICE:
+            require_room_for_despair(turn)
+        verdict = terms.roll(turn.dice(terms))
+        yield CheckRolled(
+            thread=self.check,
+            character=character.id,
+            name=success_check(turn, self.check).side(character.id).name,
+            terms=terms,
+            reading=verdict.reading,
+            total=verdict.total or 0,
+            outcome=outcome_of(verdict.reading.level),
+        )
+        if verdict.reading.despair:
+            yield from despair(turn, character)
+
+    def forecast(self, view: Viewpoint) -> tuple[Forecast, ...]:
+        return (Forecast(Text.of(f"{self.dice}D6"), self._terms(view).odds()),)
+
+    def _terms(self, view: Viewpoint) -> CheckTerms:
+        check = success_check(view, self.check)
+        side = check.side(self.character)
+        view.require_acting_for(side.character)
+        require_seen(self.seen, side.revision)
+        if side not in check.due():
+            raise check.out_of_turn(view)
+        hot_soul = view.character(side.character).points
+        if self.dice > most_dice(hot_soul):
+            problem = Text(
+                "{name}の熱い魂は{points}なので、振れるのは{most}個までです。",
+                "With {points} Hot Soul, {name} can roll at most {most} dice.",
+            )
+            raise Refusal("not_enough_points", problem.fill(name=side.name, points=hot_soul, most=most_dice(hot_soul)))
+        return check.terms(side, self.dice)
+
+
+def may_be_favoured(check: SuccessCheck, side: Attempt) -> bool:
+    """Someone must be left without an advantage, or it would be none."""
+    others = (other for other in check.sides if other.character != side.character)
+    return check.kind != "plain" and not all(other.base.advantage for other in others)
