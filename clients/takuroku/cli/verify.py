@@ -1,0 +1,94 @@
+"""`takuroku verify`: check an archive offline."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from takuroku.cli.reading import WRONG, ArchiveArgument, LanguageOption, chosen, console, print_json, with_progress
+from takuroku.cli.transcript import harmless
+from takuroku_events.checkpoint import read_receipt
+from takuroku_events.text import Language, Text
+from takuroku_projections.verification import Report, verify_archive
+
+_MAX_RECEIPT = 2**16
+_SHOWN = 10
+_FINE = Text(
+    "OK：「{title}」の{entries:,}件のエントリに矛盾はありません。",
+    "OK: the {entries:,} entries of “{title}” are consistent.",
+)
+_WRONG = Text("NG：最初の不正はエントリ{seq}です。", "FAILED: the first bad entry is seq {seq}.")
+_FINDING = Text("エントリ{seq}：{text}", "Entry {seq}: {text}")
+_NOTE = Text("注意 ", "Note. ")
+_MORE = Text("ほか{count:,}件。", "And {count:,} more.")
+_NO_RECEIPT = Text(
+    "ホストは矛盾のない別の履歴を書くこともできます。プレイ中のレシートを --receipt に渡すと、それも確かめられます。",
+    "A host could write another history that is just as consistent. A receipt from play (--receipt) rules that out.",
+)
+_COUNTS = {
+    "passed": Text("ルールを再実行して一致", "entries decided again, with the same result"),
+    "sealed": Text("封印されていて未確認", "sealed, so not checked"),
+    "unchecked": Text("封印された情報に依存し、一部のみ確認", "depend on something sealed, so checked only in part"),
+    "older_rules": Text("古いルールによるもので、再判定なし", "decided by older rules, so not decided again"),
+    "revealed": Text("後から公開され、再判定したシークレットダイス", "secret rolls revealed later, and judged again"),
+    "rolls": Text("ロール", "rolls"),
+    "witnessed": Text("うち、立会人全員の立会いあり", "of them fully witnessed"),
+    "not_fully_witnessed": Text("うち、立会いが不完全", "of them not fully witnessed"),
+    "unwitnessed": Text("うち、立会人なし", "of them with no witness present"),
+    "replaced_unopened": Text("未使用のまま交換されたコミットメント", "commitments replaced unopened, as by a restore"),
+    "receipts": Text("ログと一致したレシート", "receipts that the log agrees with"),
+}
+
+
+def run(
+    file: ArchiveArgument,
+    receipt: Annotated[
+        list[Path] | None, typer.Option(help="A receipt kept from play. Give it again for more.", show_default=False)
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Answer in JSON.")] = False,
+    language: LanguageOption = None,
+) -> None:
+    """Check an archive's chain, signature and dice, and run the rules again.
+
+    takuroku verify session.jsonl
+
+    takuroku verify session.jsonl --receipt receipt.json
+    """
+    receipts = [read_receipt(_beginning_of(path)) for path in receipt or ()]
+    with with_progress(file) as archive:
+        report = verify_archive(archive, receipts)
+    if as_json:
+        print_json(report)
+    else:
+        print_report(report, chosen(language))
+    if not report.ok:
+        raise typer.Exit(WRONG)
+
+
+def print_report(report: Report, language: Language) -> None:
+    out, counts = console(), report.counts
+
+    def say(text: Text, style: str | None = None, indent: str = "") -> None:
+        out.print(indent + harmless(text[language]), style=style)
+
+    if report.ok:
+        say(_FINE.fill(entries=counts.entries, title=report.title), "bold green")
+    else:
+        say(_WRONG.fill(seq=report.first_bad), "bold red")
+    shown = sorted(report.findings, key=lambda finding: not finding.fault)[:_SHOWN]
+    for finding in shown:
+        text = _FINDING.fill(seq=finding.seq, text=finding.text)
+        say(text if finding.fault else _NOTE + text, "red" if finding.fault else "bold yellow", "  ")
+    if more := counts.faults + counts.doubts - len(shown):
+        say(_MORE.fill(count=more), indent="  ")
+    if report.ok:
+        for field, label in _COUNTS.items():
+            if count := getattr(counts, field):
+                say(label, "yellow" if field == "not_fully_witnessed" else None, f"{count:>11,}  ")
+        if report.key and not counts.receipts:
+            say(_NO_RECEIPT, "dim")
+
+
+def _beginning_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(_MAX_RECEIPT)

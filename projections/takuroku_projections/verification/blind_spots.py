@@ -1,0 +1,64 @@
+"""What the GM may have known that this reader does not, which is the one excuse for a GM's command to differ.
+
+Whispers and secret rolls change no state, and players decide on the public state. So only a hidden NPC can make a
+command come out otherwise than the reader would decide it.
+"""
+
+from collections.abc import Callable
+
+from takuroku_events.audience import GM_ONLY
+from takuroku_events.entry import Entry
+from takuroku_events.findings import Finding
+from takuroku_rules.event import Event
+from takuroku_rules.state import State
+from takuroku_rules.table.characters import CharacterShown
+
+_NAMES_A_STRANGER = ("unknown_character", "unknown_effect")
+
+
+class BlindSpots:
+    def __init__(self, report: Callable[[Finding], object]) -> None:
+        self._report = report
+        self._anything_sealed = False
+        self._reads_as_gm = False
+        self._npc_shown = False
+        self._first_excused: Finding | None = None
+
+    def note(self, entry: Entry, event: Event | None) -> None:
+        if event is None:
+            self._anything_sealed |= entry.audience != "all"
+        elif event.to == GM_ONLY and not self._reads_as_gm:
+            # Whoever reads one such entry reads them all, so no hidden NPC was ever out of sight.
+            self._reads_as_gm = True
+            if self._first_excused:
+                self._report(self._first_excused)
+        elif isinstance(event, CharacterShown):
+            self._npc_shown = True
+
+    def hide_from(self, state: State, seat: str | None) -> bool:
+        """Whether `seat` may have been acting on hidden NPCs."""
+        if self._reads_as_gm or not self._anything_sealed:
+            return False
+        return seat is not None and seat in state.seats and state.seats[seat].role == "gm"
+
+    def excuse(
+        self, found: Finding, state: State, seat: str | None, *, refusal: str = "", shifted: bool = False
+    ) -> bool:
+        """Whether a hidden NPC can explain `found`. `shifted` says that sealed events moved the event's own `seq`."""
+        if not self.hide_from(state, seat):
+            return False
+        in_a_check = (character for check in state.checks.values() for character in check.characters())
+        # An NPC that was once hidden has a past, and a place in the order of things, that only the GM's state holds.
+        excused = (
+            shifted
+            or refusal in _NAMES_A_STRANGER
+            or self._npc_shown
+            or any(character not in state.characters for character in in_a_check)
+        )
+        if excused:
+            self.remember(found)
+        return excused
+
+    def remember(self, excused: Finding) -> None:
+        """It becomes a fault after all, if the log turns out to be the GM's."""
+        self._first_excused = self._first_excused or excused

@@ -1,0 +1,62 @@
+"""Which events may carry the fields that move the log's standing. A `Chain` obeys them wherever it finds them."""
+
+from takuroku_events.body import WITHDRAWN, Commit
+from takuroku_events.standing import Standing
+from takuroku_rules.event import Event
+from takuroku_rules.state import State
+from takuroku_rules.table.fairness import CommitmentRenewed, Locked, Pledged, SecretRollMade
+from takuroku_rules.table.seats import RoleChanged, SeatLinkIssued, SeatRemoved, SeatTaken
+from takuroku_rules.table.second_thoughts import MessageErased, Revealed
+
+_OWN_FIELDS: dict[type[Event], tuple[str, ...]] = {
+    Pledged: ("pledges",),
+    Locked: ("lock",),
+    CommitmentRenewed: ("commit", "pledges", "unlock"),
+}
+UNCOMMANDED = frozenset(_OWN_FIELDS)
+
+
+def stray_field(event: Event, standing: Standing) -> str | None:
+    """The first field that this event of a command should not have. `standing` is that before it."""
+    ends_roll = (event.draw is not None and event.to is None) or isinstance(event, SecretRollMade)
+    if event.draw is not None and not event.command:
+        return "draw"
+    if event.intent is not None and (event.draw is None or standing.lock is None):
+        return "intent"
+    if event.commit is not None and not (event.commit.seat == event.by and (ends_roll or isinstance(event, SeatTaken))):
+        return "commit"
+    if event.unlock is not None and not ends_roll:
+        return "unlock"
+    if event.pledges and event.unlock is None and event.pledges != _withdrawal(event):
+        return "pledges"
+    if event.shares and not isinstance(event, SecretRollMade):
+        return "shares"
+    if event.reveal is not None and not isinstance(event, Revealed):
+        return "reveal"
+    if event.erase and not isinstance(event, MessageErased):
+        return "erase"
+    return None if event.lock is None else "lock"
+
+
+def stray_uncommanded_field(event: Event) -> str | None:
+    own = ("by", *_OWN_FIELDS[type(event)])
+    if event == type(event)(**{field: getattr(event, field) for field in own}):
+        return None
+    bare = type(event)()
+    return next(f for f in event.__struct_fields__ if f not in own and getattr(event, f) != getattr(bare, f))
+
+
+def names_only_players(event: Event, state: State) -> bool:
+    """Only a seated GM or player rolls or witnesses. A pledge of anyone else would make a roll look witnessed."""
+    if event.lock is not None and not may_roll(state, event.lock.seat):
+        return False
+    return all(pledge.hash == WITHDRAWN or may_roll(state, pledge.seat) for pledge in event.pledges)
+
+
+def may_roll(state: State, seat: str | None) -> bool:
+    seated = state.seats.get(seat or "")
+    return seated is not None and not seated.removed and seated.role != "spectator"
+
+
+def _withdrawal(event: Event) -> tuple[Commit, ...]:
+    return (Commit(event.seat, WITHDRAWN),) if isinstance(event, RoleChanged | SeatRemoved | SeatLinkIssued) else ()

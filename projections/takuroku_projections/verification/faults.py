@@ -1,0 +1,104 @@
+"""What running the rules again can find, in words for the person who asked."""
+
+from typing import Any
+
+from msgspec import json
+
+from takuroku_events.findings import Finding
+from takuroku_events.text import Text
+from takuroku_rules.event import Event
+
+_NOTHING = object()
+
+
+def fault(seq: int, code: str, **values: object) -> Finding:
+    return Finding(seq, code, _WORDS[code].fill(**values))
+
+
+def difference(seq: int, recorded: Event, decided: Event) -> Finding:
+    """Names the first field that differs."""
+    path: list[str] = []
+    found: Any = json.decode(json.encode(recorded))
+    wanted: Any = json.decode(json.encode(decided))
+    while isinstance(found, dict) and isinstance(wanted, dict) and found != wanted:
+        key = next(key for key in (*wanted, *found) if found.get(key, _NOTHING) != wanted.get(key, _NOTHING))
+        path.append(key)
+        found, wanted = found.get(key, _NOTHING), wanted.get(key, _NOTHING)
+    return fault(seq, "wrong_event", field=".".join(path)[:80], found=_shown(found), wanted=_shown(wanted))
+
+
+def _shown(value: object) -> Text | str:
+    return Text("（なし）", "nothing") if value is _NOTHING else json.encode(value).decode()[:120]
+
+
+_WORDS = {
+    # The game and its rules
+    "no_opening": Text("ログが卓の開設から始まっていません。", "The log does not begin with the opening of a table."),
+    "unknown_game": Text(
+        "ゲーム「{game:.40}」のルールが、このバージョンの卓録にはありません。",
+        "This release of Takuroku has no rules for the game “{game:.40}”.",
+    ),
+    "unknown_rules": Text(
+        "ルールのバージョン{version:.20}は不明です（この卓録が知るのは{latest}まで）。",
+        "Its rules version, {version:.20}, is unknown: this release of Takuroku goes up to {latest}.",
+    ),
+    "rules_backwards": Text(
+        "ルールのバージョンが{before}から{version}に戻っています。",
+        "Its rules version goes backwards, from {before} to {version}.",
+    ),
+    # Commands
+    "bad_command": Text(
+        "記録されたコマンドを読めません（{cause}）。", "Its recorded command cannot be read ({cause})."
+    ),
+    "refused": Text("ルールはこのコマンドを認めません：{why}", "The rules refuse its command: {why}"),
+    "not_allowed": Text("この席には、この操作をする権限がありませんでした。", "Its seat was not allowed to do this."),
+    "wrong_dice": Text(
+        "ダイスの数や種類が、ルールの求めるものと違います。",
+        "Its dice are not the number and kind that the rules call for.",
+    ),
+    "wrong_event": Text(
+        "{field} が {found} と記録されていますが、ルールでは {wanted} になります。",
+        "It records {field} as {found}, but the rules give {wanted}.",
+    ),
+    "event_missing": Text(
+        "エントリ{first}のコマンドからは、ここに {kind} が続くはずですが、ありません。",
+        "The command of entry {first} leads to {kind} here, and that is missing.",
+    ),
+    "uncaused": Text("このイベントを起こしたコマンドがありません。", "No command leads to this event."),
+    "impossible": Text(
+        "その時点の卓では起こりえないイベントです（{cause}）。",
+        "It cannot have happened at the table as it then was ({cause}).",
+    ),
+    "during_lock": Text(
+        "エントリ{lock}でロックされたロールより先に、会話以外のことが起きています。",
+        "It comes between the lock at entry {lock} and its roll, where only talk may.",
+    ),
+    "stray_field": Text(
+        "この種類のイベントにあってはならない「{field}」があります。",
+        "It carries a “{field}” that such an event may not have.",
+    ),
+    # Entries that cannot be decided again
+    "wrong_result": Text(
+        "達成値や成否が、記録された条件と出目から導かれるものと違います。",
+        "Its total or outcome does not follow from its terms and its dice.",
+    ),
+    "wrong_before": Text(
+        "変更前後の値が、その時点のシートと合いません。",
+        "Its values before and after do not fit the sheet as it then was.",
+    ),
+    # Receipts
+    "other_key": Text(
+        "アーカイブの署名鍵が、レシートの鍵と違います。プレイしたサーバーのログだとは言えません。",
+        "The archive is signed with another key than the receipt, so it comes from another server.",
+    ),
+    "rewritten": Text(
+        "サーバーはプレイ中、このエントリに別のハッシュで署名しています。ここか、これより前の履歴が書き換えられています。",
+        "During play the server signed another hash for this entry. The log was rewritten, here or earlier.",
+    ),
+    "shortened": Text(
+        "レシートによればログはエントリ{signed}までありましたが、{last}で終わっています。"
+        "レシートより後に保存したアーカイブなら、ログは切り詰められています。",
+        "The receipt proves that the log reached entry {signed}, but it ends at {last}. "
+        "Unless the archive was saved before the receipt, the log was cut short.",
+    ),
+}

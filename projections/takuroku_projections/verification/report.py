@@ -1,0 +1,75 @@
+"""What verifying found."""
+
+from bisect import insort
+
+from msgspec import Struct
+
+from takuroku_events.checkpoint import Checkpoint
+from takuroku_events.findings import Finding
+
+MAX_FINDINGS = 100
+
+
+class Tally(Struct):
+    """In a sound log, `passed`, `sealed`, `unchecked` and `older_rules` add up to `entries`."""
+
+    entries: int = 0
+    passed: int = 0
+    """The rules, run again, gave exactly this entry."""
+    sealed: int = 0
+    unchecked: int = 0
+    """Readable, but decided from something sealed. What the entry itself allows was checked."""
+    older_rules: int = 0
+
+    erased: int = 0
+    revealed: int = 0
+    """Secret rolls that were later revealed, and judged again."""
+    rolls: int = 0
+    witnessed: int = 0
+    not_fully_witnessed: int = 0
+    unwitnessed: int = 0
+    replaced_unopened: int = 0
+    faults: int = 0
+    doubts: int = 0
+    """Findings that an honest server can also leave behind."""
+    receipts: int = 0
+    """Those that the log agrees with."""
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    ok: bool
+    first_bad: int | None
+    findings: tuple[Finding, ...]
+    """By `seq`. Of a great many, the first."""
+    counts: Tally
+    table: str
+    title: str
+    game: str
+    head: int
+    key: str = ""
+    checkpoint: Checkpoint | None = None
+
+
+class Findings:
+    """Keeps the earliest, in whatever order they come. Faults are kept apart, so that doubts cannot crowd them out."""
+
+    def __init__(self, tally: Tally) -> None:
+        self._tally = tally
+        self.faults: list[Finding] = []
+        self._doubts: list[Finding] = []
+
+    def add(self, found: Finding) -> None:
+        kept = self.faults if found.fault else self._doubts
+        if found in kept:
+            return
+        self._tally.faults += found.fault
+        self._tally.doubts += not found.fault
+        insort(kept, found, key=_seq)
+        del kept[MAX_FINDINGS:]
+
+    def earliest(self) -> tuple[Finding, ...]:
+        return tuple(sorted([*self.faults, *self._doubts][:MAX_FINDINGS], key=_seq))
+
+
+def _seq(found: Finding) -> int:
+    return found.seq

@@ -1,0 +1,106 @@
+"""Decides a recorded command again, and holds the entries that follow it against what the rules give."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct, json
+from msgspec.structs import replace
+
+from takuroku_events.findings import Finding
+from takuroku_events.refusal import Refusal
+from takuroku_projections.entry_index import EntryIndex
+from takuroku_projections.seat_log import read_thread
+from takuroku_projections.verification.faults import difference, fault
+from takuroku_rules.command import HOST, Command
+from takuroku_rules.decide import decide
+from takuroku_rules.event import Event, Recorded
+from takuroku_rules.game import Game
+from takuroku_rules.knowledge import Knowledge
+from takuroku_rules.table.fairness import without_draw
+from takuroku_rules.turn import Context
+
+
+class Rerun(Struct, frozen=True, gc=False):
+    agreed: int
+    """How many of the entries, from the first, are what the rules give or are sealed."""
+    mismatch: Finding | None = None
+    refusal: str = ""
+    shifted: bool = False
+    """The event that differs is of the right kind, and follows sealed ones that the rules did not give."""
+
+
+class _OtherDice(Exception):
+    """No `Refusal`, or a forger could turn any roll into one that failed, just by dropping a die."""
+
+
+class _RecordedDice:
+    def __init__(self, recorded: tuple[tuple[int, int], ...]) -> None:
+        self._left = iter(recorded)
+        self.drawn: list[tuple[int, int]] = []
+
+    def roll(self, sides: int) -> int:
+        die = next(self._left, None)
+        if die is None or die[0] != sides or not 1 <= die[1] <= sides:
+            raise _OtherDice
+        self.drawn.append(die)
+        return die[1]
+
+
+def sender(command: Command, first: Event) -> str | None:
+    """A seat that is taken is `by` itself, though the host sent the command."""
+    return None if command.roles == HOST else first.by
+
+
+def cited_by(game: Game, index: EntryIndex, cites: Sequence[int], run: Sequence[Recorded]) -> list[Recorded]:
+    """The cited threads. What the command goes on to reveal is opened in them, as its sender could read it."""
+    reveals: dict[int, list[Event]] = {}
+    for recorded in run:
+        if recorded.event and recorded.event.reveal:
+            reveals.setdefault(recorded.thread, []).append(recorded.event)
+    found: dict[int, Recorded] = {}
+    for seq in cites:
+        opening = [event.reveal for event in reveals.get(seq, ()) if event.reveal]
+        found |= {each.entry.seq: each for each in read_thread(game.vocabulary, index.thread, seq, opening)}
+    return [found[seq] for seq in sorted(found)]
+
+
+def rerun(
+    game: Game, knowledge: Knowledge, command: Command, first: Event, run: Sequence[Recorded], cited: Sequence[Recorded]
+) -> Rerun:
+    """`run` begins with the command's first entry, whose event is `first`, and may go on past its last."""
+    entry = run[0].entry
+    faces = first.draw.dice if first.draw else ()
+    dice = _RecordedDice(faces)
+    try:
+        decided = decide(game, knowledge, sender(command, first), command, Context(entry.seq, entry.at, dice, cited))
+    except Refusal as refusal:
+        return Rerun(0, fault(entry.seq, "refused", why=refusal.text), refusal.code)
+    except _OtherDice:
+        return Rerun(0, fault(entry.seq, "wrong_dice"))
+    if len(dice.drawn) != len(faces):
+        return Rerun(0, fault(entry.seq, "wrong_dice"))
+    return _compare(game, decided, run)
+
+
+def _compare(game: Game, decided: list[Event], run: Sequence[Recorded]) -> Rerun:
+    place, shifted = 0, False
+    for wanted in decided:
+        while wanted.to is None and place < len(run) and _is_secret(run[place]):
+            place, shifted = place + 1, True
+        event = run[place].event if place < len(run) else None
+        if event is None:
+            if place == len(run) or not _is_secret(run[place]):
+                first, kind = run[0].entry.seq, wanted.__struct_config__.tag
+                return Rerun(place, fault(first + place, "event_missing", first=first, kind=kind))
+        elif (found := without_draw(event) if event.commit or event.draw else event) != wanted:
+            # Equal JSON can be unequal in Python, as a list is to a tuple, and a command can be spelt in many ways.
+            wanted = game.vocabulary.event(json.encode(wanted).decode())
+            found = replace(found, command=wanted.command)
+            if found != wanted:
+                mismatch = difference(run[place].entry.seq, found, wanted)
+                return Rerun(place, mismatch, shifted=shifted and type(found) is type(wanted))
+        place += 1
+    return Rerun(place)
+
+
+def _is_secret(recorded: Recorded) -> bool:
+    return recorded.event is None and recorded.entry.audience != "all"

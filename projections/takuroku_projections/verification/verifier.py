@@ -1,0 +1,137 @@
+"""One pass over a log, in flat memory: the `Chain` checks each entry, and the `Referee` each command."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import chain
+from tempfile import TemporaryFile
+from typing import IO
+
+from msgspec import DecodeError, json
+from msgspec.structs import replace
+
+from takuroku_events.archive import ArchiveReader, BrokenArchive
+from takuroku_events.chain import Chain, Counts
+from takuroku_events.checkpoint import Receipt
+from takuroku_events.entry import Entry
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_projections.entry_index import EntryIndex
+from takuroku_projections.verification.faults import fault
+from takuroku_projections.verification.referee import Referee
+from takuroku_projections.verification.report import Findings, Report, Tally
+from takuroku_rules.game import Game
+from takuroku_rules.games import PACKAGES, game_named
+from takuroku_rules.table.seats import TableOpened
+
+_OTHER_TABLE = Text("このレシートは別の卓のものです。", "That receipt is for another table.")
+_UNSIGNED = Text(
+    "レシートの署名が正しくないため、何の証拠にもなりません。",
+    "The receipt's own signature is wrong, so it proves nothing.",
+)
+_ENDS_EARLY = ("cut_off", "bad_line", "long_line")
+
+
+def verify_entries(table: str, entries: Iterable[Entry]) -> Report:
+    """Everything but the signature, which only an archive has."""
+    with closing(EntryIndex()) as index:
+        return _Verifier(table, index).verify(iter(entries))
+
+
+def verify_archive(file: IO[bytes], receipts: Sequence[Receipt] = ()) -> Report:
+    """Raises `Refusal` only if the file is no archive, or a receipt is of no use."""
+    with closing(EntryIndex()) as index:
+        return verify_into(index, file, receipts)
+
+
+def verify_into(index: EntryIndex, file: IO[bytes], receipts: Sequence[Receipt] = ()) -> Report:
+    """Like `verify_archive`, leaving the entries in `index`."""
+    archive = ArchiveReader(file)
+    for receipt in receipts:
+        if receipt.table != archive.table:
+            raise Refusal("other_table", _OTHER_TABLE)
+        if not receipt.checkpoint.is_signed(receipt.table, receipt.key):
+            raise Refusal("unsigned_receipt", _UNSIGNED)
+    report = _Verifier(archive.table, index).verify(iter(archive), archive.key, receipts)
+    return replace(report, key=archive.key, checkpoint=getattr(archive, "checkpoint", None))
+
+
+class _Verifier:
+    def __init__(self, table: str, index: EntryIndex) -> None:
+        self._table, self._index = table, index
+        self._tally = Tally()
+        self._findings = Findings(self._tally)
+        self._game = self._title = ""
+        self._read_to_the_end = True
+
+    def verify(self, entries: Iterator[Entry], key: str = "", receipts: Sequence[Receipt] = ()) -> Report:
+        entries = self._until_broken(entries)
+        first = next(entries, None)
+        game = self._game_opened_by(first)
+        if first and game:
+            self._check(game, chain([first], entries))
+        for receipt in receipts:
+            self._hold_to(receipt, key)
+        faults = self._findings.faults
+        return Report(
+            ok=not faults,
+            first_bad=faults[0].seq if faults else None,
+            findings=self._findings.earliest(),
+            counts=self._tally,
+            table=self._table,
+            title=self._title,
+            game=self._game,
+            head=self._tally.entries,
+        )
+
+    def _until_broken(self, entries: Iterator[Entry]) -> Iterator[Entry]:
+        try:
+            yield from entries
+        except BrokenArchive as broken:
+            self._findings.add(broken.finding)
+            self._read_to_the_end = broken.code not in _ENDS_EARLY
+
+    def _game_opened_by(self, first: Entry | None) -> Game | None:
+        try:
+            name = json.decode((first and first.body) or "", type=TableOpened).game
+        except (DecodeError, RecursionError):
+            self._findings.add(fault(1, "no_opening"))
+            return None
+        if name not in PACKAGES:
+            self._findings.add(fault(1, "unknown_game", game=name))
+            return None
+        self._game = name
+        return game_named(name)
+
+    def _check(self, game: Game, entries: Iterable[Entry]) -> None:
+        referee = Referee(game, self._index, self._tally, self._findings.add)
+        with TemporaryFile() as scratch:
+            links = Chain(self._table, self._findings.add, game.vocabulary.event, scratch=scratch)
+            for entry in entries:
+                standing = links.standing
+                referee.feed(entry, links.feed(entry), standing)
+        # What is lost of a file could hold the rest of its last command, or the erasure of any message.
+        if self._read_to_the_end:
+            referee.end_run()
+            links.finish()
+        self._title = referee.knowledge.public.title
+        self._count(links.counts)
+
+    def _count(self, counts: Counts) -> None:
+        tally = self._tally
+        tally.entries, tally.sealed, tally.erased = counts.entries, counts.sealed, counts.erased
+        tally.rolls, tally.witnessed = counts.draws, counts.witnessed
+        tally.not_fully_witnessed = counts.not_fully_witnessed
+        tally.unwitnessed = counts.draws - counts.witnessed - counts.not_fully_witnessed
+        tally.replaced_unopened = counts.replaced_unopened
+
+    def _hold_to(self, receipt: Receipt, key: str) -> None:
+        signed, last = receipt.checkpoint, self._tally.entries
+        held = self._index.thread(signed.seq)[:1]
+        if signed.seq > last:
+            self._findings.add(fault(last + 1, "shortened", signed=signed.seq, last=last))
+        elif held and held[0].hash != signed.hash:
+            self._findings.add(fault(signed.seq, "rewritten"))
+        elif receipt.key != key:
+            self._findings.add(fault(min(signed.seq + 1, last), "other_key"))
+        elif held:
+            self._tally.receipts += 1
