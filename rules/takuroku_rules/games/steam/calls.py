@@ -3,7 +3,6 @@
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
@@ -110,7 +109,7 @@ class CallCheck(Call, frozen=True, tag="call_check"):
 
     def entrants(self, view: Viewpoint) -> list[Entrant]:
         approach = self.approach(self.skill)
-        return [_entrant(view, character, approach, bonus=self.bonus) for character in dict.fromkeys(self.characters)]
+        return [entrant_of(view, character, approach, bonus=self.bonus) for character in dict.fromkeys(self.characters)]
 
 
 class GrantRequest(Call, frozen=True, tag="grant_request"):
@@ -121,7 +120,7 @@ class GrantRequest(Call, frozen=True, tag="grant_request"):
 
     def entrants(self, view: Viewpoint) -> list[Entrant]:
         request = _request(view, self.check)
-        return [_entrant(view, request.character, self.approach(self.skill or request.skill), bonus=self.bonus)]
+        return [entrant_of(view, request.character, self.approach(self.skill or request.skill), bonus=self.bonus)]
 
     def decide(self, turn: Turn) -> Events:
         yield from self.open(turn, self.check, self.title or _request(turn, self.check).title)
@@ -144,7 +143,7 @@ class CallOpposed(Call, frozen=True, tag="call_opposed"):
         answer = Approach(LAYOUT.stored_name(self.passive_skill), self.passive_attribute)
         sides = {"active": (self.active, self.approach(self.skill)), "passive": (self.passive, answer)}
         return [
-            _entrant(view, character, approach, advantage=self.advantage if side == self.favoured else 0)
+            entrant_of(view, character, approach, advantage=self.advantage if side == self.favoured else 0)
             for side, (character, approach) in sides.items()
         ]
 
@@ -169,7 +168,9 @@ class CallEquals(Call, frozen=True, tag="call_equals"):
             raise _too_few()
         if self.favoured is not None and self.favoured not in characters:
             raise not_in_check()
-        return [_entrant(view, c, approach, advantage=self.advantage if c == self.favoured else 0) for c in characters]
+        return [
+            entrant_of(view, c, approach, advantage=self.advantage if c == self.favoured else 0) for c in characters
+        ]
 
 
 class RollTarget(Command, frozen=True, tag="roll_target"):
@@ -208,15 +209,16 @@ def _request(view: Viewpoint, check: int) -> Request:
     return view.check(check, Request)
 
 
-def _entrant(view: Viewpoint, character: str, approach: Approach, *, bonus: int = 0, advantage: int = 0) -> Entrant:
+def entrant_of(view: Viewpoint, character: str, approach: Approach, *, bonus: int = 0, advantage: int = 0) -> Entrant:
     entering = view.character(character)
-    rating = approach.rating(entering.sheet, view.state.characters.values())
-    return Entrant(character=character, name=entering.name, approach=approach, base=Base(rating, bonus, advantage))
+    approach = approach.taken_by(entering, view.state.characters.values())
+    base = Base(approach.rating(entering.sheet), bonus, advantage)
+    return Entrant(character=character, name=entering.name, approach=approach, base=base)
 
 
 def _forecast(entrant: Entrant, difficulty: int) -> Forecast:
     odds = check_odds(PLAIN_DICE, entrant.base.value, plain_totals(difficulty))
-    return Forecast(Text("{name}（2D6）", "{name}, on 2D6").fill(name=entrant.name), replace(odds, risks=()))
+    return Forecast(Text("{name}（2D6）", "{name}, on 2D6").fill(name=entrant.name), odds)
 
 
 def _target_rolled(turn: Turn, thread: int, terms: TargetTerms) -> TargetRolled:

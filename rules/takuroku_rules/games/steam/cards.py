@@ -101,7 +101,7 @@ def _rolls(view: Viewpoint, check: SuccessCheck, side: Attempt) -> Iterator[Acti
     on_buttons = min(most, MOST_DICE_ON_A_BUTTON) if own or most == PLAIN_DICE else 0
     for dice in range(PLAIN_DICE, on_buttons + 1):
         label = Text("{dice}個振る", "Roll {dice} dice").fill(dice=dice) + whose
-        at_stake = Text("熱い魂を賭ける", "Risks your Hot Soul") if dice > PLAIN_DICE else None
+        at_stake = Text("熱い魂を賭ける", "Hot Soul at stake") if dice > PLAIN_DICE else None
         yield offer(label, replace(roll, dice=dice), cost=at_stake, primary=own and dice == PLAIN_DICE)
     if most > on_buttons:
         least = max(PLAIN_DICE, on_buttons + 1)

@@ -9,12 +9,12 @@ from takuroku_events.text import Text
 from takuroku_rules.check import require_seen
 from takuroku_rules.command import PLAYERS, Command, Roles
 from takuroku_rules.event import Events
-from takuroku_rules.games.steam.calls import Bonus, NamesSkill, success_check
+from takuroku_rules.games.steam.calls import Bonus, NamesSkill, entrant_of, success_check
 from takuroku_rules.games.steam.checks import Attempt, SuccessCheck
 from takuroku_rules.games.steam.events import BaseChanged, CheckRolled
 from takuroku_rules.games.steam.hot_soul import despair, require_room_for_despair
 from takuroku_rules.games.steam.rules import MOST_DICE, PLAIN_DICE, most_dice, outcome_of
-from takuroku_rules.games.steam.terms import Base, CheckTerms
+from takuroku_rules.games.steam.terms import CheckTerms
 from takuroku_rules.limits import Id, Name, Seq
 from takuroku_rules.odds import Forecast
 from takuroku_rules.turn import Turn
@@ -43,12 +43,11 @@ class AdjustCheck(NamesSkill, frozen=True, tag="adjust_check"):
                 "An advantage is for the favoured side of an opposed roll, and for that side alone.",
             )
             raise Refusal("one_side_only", problem)
-        approach = self.approach(self.skill)
-        usual = side.base.rating.attribute if approach.skill == side.approach.skill else ""
-        rating = approach.rating(turn.character(side.character).sheet, turn.state.characters.values(), usual)
-        base = Base(rating, self.bonus, self.advantage)
-        if base != side.base:
-            yield BaseChanged(thread=check.id, character=side.character, name=side.name, approach=approach, base=base)
+        anew = entrant_of(turn, side.character, self.approach(self.skill), bonus=self.bonus, advantage=self.advantage)
+        if anew.base != side.base:
+            yield BaseChanged(
+                thread=check.id, character=side.character, name=side.name, approach=anew.approach, base=anew.base
+            )
 
 
 class RollCheck(Command, frozen=True, tag="roll_check"):

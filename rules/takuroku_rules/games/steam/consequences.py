@@ -37,8 +37,7 @@ def _rated_anew(turn: Turn, check: SuccessCheck) -> Events:
     characters = turn.state.characters
     for side in check.sides:
         if side.reading is None and side.character in characters:
-            sheet = characters[side.character].sheet
-            rating = side.approach.rating(sheet, characters.values(), side.base.rating.attribute)
+            rating = side.approach.rating(characters[side.character].sheet)
             if rating != side.base.rating:
                 base = replace(side.base, rating=rating)
                 yield BaseChanged(

@@ -75,7 +75,7 @@ def character_facts(view: Viewpoint, character: Character) -> Iterator[Fact]:
     dice = Text("{least}〜{most}個", "{least} to {most}") if most > PLAIN_DICE else Text("{least}個", "{least}")
     yield Fact(Text("振れるダイス", "Dice"), dice.fill(least=PLAIN_DICE, most=most))
     sheet = character.sheet
-    if bases := [view.term(s) + Text.of(f" {Approach(s).rating(sheet, ()).base}") for s in sheet.rows("skills")]:
+    if bases := [view.term(s) + Text.of(f" {Approach(s).rating(sheet).base}") for s in sheet.rows("skills")]:
         yield Fact(Text("基本値", "Bases"), listed(bases))
 
 

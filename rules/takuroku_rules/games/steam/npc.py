@@ -4,7 +4,6 @@ from fractions import Fraction
 from typing import Annotated, ClassVar
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from takuroku_events.text import Text
 from takuroku_rules.command import GM, Command, Roles
@@ -62,7 +61,7 @@ class DesignNpc(Command, frozen=True, tag="design_npc"):
         )
         need = Text(
             "難易度修正{difficulty}で成功レベル{wanted}以上を{percent}%以上出すには、",
-            "For at least a {percent}% chance of success level {wanted} at difficulty {difficulty}, ",
+            "To reach success level {wanted} at difficulty {difficulty} at least {percent}% of the time, ",
         ) + (
             Text("技能が{most}レベルでも足りません。", "even skill level {most} is not enough.")
             if needed is None
@@ -99,9 +98,9 @@ class DesignNpc(Command, frozen=True, tag="design_npc"):
 
     def _odds(self, view: Viewpoint, level: int) -> Odds:
         """Of reaching the wanted success level, on two dice."""
-        base = Approach(LAYOUT.stored_name(self.skill)).rating(self._sheet(view, level), ()).base
+        base = Approach(LAYOUT.stored_name(self.skill)).rating(self._sheet(view, level)).base
         targets = plain_totals(difficulty_of(self.difficulty) + self.wanted_level)
-        return replace(check_odds(PLAIN_DICE, base, targets), risks=())
+        return check_odds(PLAIN_DICE, base, targets)
 
     def _sheet(self, view: Viewpoint, level: int) -> Sheet:
         skill = LAYOUT.stored_name(self.skill)

@@ -51,7 +51,7 @@ def check_odds(dice: int, base: int, targets: Mapping[int, int], *, despair_fail
         for fall, m in falls(dice).items()
         for target, n in targets.items()
     )
-    return Odds.tally(cases, (despair_risk(dice),))
+    return Odds.tally(cases, (despair_risk(dice),) if dice > PLAIN_DICE else ())
 
 
 def active_odds(base: int, passive_base: int, difficulty: int) -> Odds:

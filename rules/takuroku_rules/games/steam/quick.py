@@ -8,7 +8,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.display import DiceRow
 from takuroku_rules.games.steam import words
-from takuroku_rules.games.steam.odds import check_odds, plain_totals
+from takuroku_rules.games.steam.odds import check_odds, despair_risk, plain_totals
 from takuroku_rules.games.steam.rules import PLAIN_DICE, outcome_of, success_level
 from takuroku_rules.games.steam.terms import TargetTerms, dice_row, throw
 from takuroku_rules.notation import Quick, QuickForm, Rollable, Rolled, no_target
@@ -46,10 +46,13 @@ class _QuickCheck(Struct, frozen=True):
     def odds(self) -> Odds:
         quick = self.quick
         if quick.at is not None:
-            return check_odds(quick.count, quick.modifier, plain_totals(quick.at))
-        if quick.target is None:
+            targets = plain_totals(quick.at)
+        elif quick.target is not None:
+            targets = {quick.target: 1}
+        else:
             raise no_target()
-        return check_odds(quick.count, quick.modifier, {quick.target: 1})
+        # `takuroku odds` always answers with the chance of Despair, even where two dice make it 0.
+        return replace(check_odds(quick.count, quick.modifier, targets), risks=(despair_risk(quick.count),))
 
 
 class QuickChecks(QuickForm):

@@ -1,8 +1,10 @@
 """The sheet, and what a character brings to a check."""
 
 from collections.abc import Iterable
+from typing import Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
@@ -64,15 +66,22 @@ class Approach(Struct, frozen=True, omit_defaults=True):
     """In place of the skill's own."""
     specialist: bool = False
     field: str = ""
+    usual: Row = {}
+    """What kind of skill it is, for as long as the character's own sheet does not list it."""
 
-    def rating(self, sheet: Sheet, table: Iterable[Character], usual_attribute: str = "") -> Rating:
+    def taken_by(self, character: Character, table: Iterable[Character]) -> Self:
+        own = _row(character.sheet.rows("skills"), self.skill)
+        # Checks are public, so nothing but the attribute comes from a sheet that may be hidden.
+        return replace(self, usual=described(self.skill, table) or ({"attribute": own["attribute"]} if own else {}))
+
+    def rating(self, sheet: Sheet) -> Rating:
         skills = sheet.rows("skills")
         own = _row(skills, self.skill)
         if own is None and self.skill in _ATTRIBUTES_BY_NAME:
             alone = self.attribute or _ATTRIBUTES_BY_NAME[self.skill]
             return Rating(alone, sheet.numbers[alone])
-        row = own or described(self.skill, table)
-        attribute = self.attribute or str(row.get("attribute", usual_attribute))
+        row = own or self.usual
+        attribute = self.attribute or str(row.get("attribute", ""))
         if not attribute:
             raise attribute_needed(self.skill)
         score, level = sheet.numbers[attribute], int(own["level"]) if own else 0
@@ -86,10 +95,10 @@ class Approach(Struct, frozen=True, omit_defaults=True):
 
 
 def described(skill: str, table: Iterable[Character]) -> Row:
-    """What kind of skill it is, by another sheet that lists it. Only open sheets count, so that all seats agree."""
-    open_sheets = (other.sheet for other in sorted(table, key=lambda other: other.id) if not other.hidden)
-    rows = (_row(sheet.rows("skills"), skill) for sheet in open_sheets)
-    return next(filter(None, rows), SKILLS.known.get(skill, {}))
+    """What kind of skill it is, by the first open sheet that lists it, or else by what the game knows."""
+    rows = (_row(other.sheet.rows("skills"), skill) for other in table if not other.hidden)
+    row = next(filter(None, rows), SKILLS.known.get(skill, {}))
+    return {column: cell for column, cell in row.items() if column != "level"}
 
 
 def attribute_needed(skill: str) -> Refusal:

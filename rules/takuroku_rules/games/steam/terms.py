@@ -55,9 +55,7 @@ class Base(Struct, frozen=True, omit_defaults=True):
             yield Text("専門技能が未修得", "untrained specialist"), rating.penalty
         if rating.waived_by:
             yield (
-                Text("未修得だが{field}の心得あり", "untrained, but knows {field}").fill(
-                    field=LAYOUT.term(rating.waived_by)
-                ),
+                Text("{field}の心得で減点なし", "penalty waived by {field}").fill(field=LAYOUT.term(rating.waived_by)),
                 0,
             )
         if self.bonus:
