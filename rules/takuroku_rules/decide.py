@@ -65,6 +65,9 @@ def _with_consequences(turn: Turn, command: Command) -> Events:
     now = turn.state
     if now.checks is before.checks and now.characters is before.characters and now.effects is before.effects:
         return
+    for key, character in now.characters.items():
+        if before.characters.get(key) is not character:
+            yield from turn.game.follow_character(turn, turn.character(key))
     for check in now.checks:
         if check in turn.state.checks:
             yield from turn.game.follow(turn, turn.state.checks[check])

@@ -41,7 +41,7 @@ class Change(Shown, frozen=True):
     """What a line does to an earlier one."""
 
     seq: int
-    how: Literal["amended", "retracted", "erased", "revealed", "challenged", "upheld", "corrected", "voided"]
+    how: Literal["amended", "retracted", "erased", "revealed", "redone", "challenged", "upheld", "corrected", "voided"]
 
 
 class Line(Shown, frozen=True, kw_only=True):

@@ -100,6 +100,10 @@ class GameOf(Generic[C]):
         """
         return iter(())
 
+    def follow_character(self, turn: Turn, character: Character) -> Events:
+        """The same, for each character that a command changed."""
+        return iter(())
+
     def wind_up(self, turn: Turn, check: C) -> Events:
         """Settle what can be settled, as the GM or the session's end is about to close the check."""
         return iter(())

@@ -26,12 +26,9 @@ from takuroku_rules.limits import (
 from takuroku_rules.sheet import Sheet
 from takuroku_rules.state import Character, Effect, State
 from takuroku_rules.table.checks import close_check
+from takuroku_rules.table.notices import sheet_line
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
-
-
-def sheet_line(character: str, text: Text, **values: object) -> Line:
-    return Line(kind="sheet", character=character, text=text.fill(**values))
 
 
 class CharacterCreated(Event, frozen=True, kw_only=True, tag="table.character_created"):

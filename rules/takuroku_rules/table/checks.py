@@ -1,6 +1,6 @@
 """How every game's checks open and close."""
 
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 from msgspec.structs import replace
 
@@ -24,6 +24,10 @@ class CheckOpened(Event, frozen=True, kw_only=True):
     def start(self) -> Check:
         """The check at its beginning, with `thread` as its id."""
         raise NotImplementedError
+
+    def anew(self, later: list[Event]) -> Self:
+        """For a new roll: this opening, with whatever the `later` events of its thread changed in its terms."""
+        return self
 
     def evolve(self, state: State) -> State:
         check = self.start()

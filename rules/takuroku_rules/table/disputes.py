@@ -231,7 +231,8 @@ class Void(AboutRoll, frozen=True, tag="void"):
         if self.roll_again and opened:
             for character in opened.start().characters():
                 turn.character(character)
-            yield replace(opened.unstamped(), thread=new_check(turn))
+            anew = opened.anew([recorded.event for recorded in done if recorded.event])
+            yield replace(anew.unstamped(), thread=new_check(turn))
 
 
 def _close(turn: Turn, thread: int) -> Events:

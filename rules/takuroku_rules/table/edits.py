@@ -13,21 +13,12 @@ from takuroku_rules.layout import Column, require_small
 from takuroku_rules.limits import Amount, Color, Id, Memo, Name, Note, Palette
 from takuroku_rules.sheet import Cell, Row
 from takuroku_rules.state import Character
-from takuroku_rules.table.characters import gm_only, sheet_line
+from takuroku_rules.table.characters import gm_only
+from takuroku_rules.table.notices import NOTHING, change_line, sheet_line
+from takuroku_rules.table.points import payment, set_points
 from takuroku_rules.table.settings import switched
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
-
-NOTHING = "—"
-
-
-def change_line(
-    event: CharacterEvent, label: Text | str, before: object, after: object, reason: Text | str = ""
-) -> Line:
-    text = Text.of("[ {name} ] {label} : {before} → {after}")
-    if reason:
-        text += Text("（{reason}）", " ({reason})")
-    return sheet_line(event.character, text, name=event.name, label=label, before=before, after=after, reason=reason)
 
 
 class NumberSet(CharacterEvent, frozen=True, kw_only=True, tag="table.number_set"):
@@ -132,6 +123,7 @@ class SetNumber(Command, frozen=True, tag="set_number"):
                 reason=self.reason,
             )
             _check_sheet(turn, character.id)
+            yield from _starting_points(turn, character)
 
 
 class SetRow(Command, frozen=True, tag="set_row"):
@@ -150,6 +142,7 @@ class SetRow(Command, frozen=True, tag="set_row"):
         if listing.earned and character.in_play and not turn.is_gm:
             raise gm_only(listing.label)
         yield from set_row(turn, character, self.listing, self.row, self.cells, self.reason)
+        yield from _starting_points(turn, character)
 
 
 class SetParam(Command, frozen=True, tag="set_param"):
@@ -211,6 +204,19 @@ def set_row(turn: Turn, character: Character, listing: str, typed: str, cells: R
             reason=reason,
         )
         _check_sheet(turn, character.id)
+
+
+def _starting_points(turn: Turn, before: Character) -> Events:
+    """Until its first check a character is still being made, so its starting points follow its sheet."""
+    now = turn.character(before.id)
+    was, due = (turn.game.starting_points(sheet, npc=now.is_npc) for sheet in (before.sheet, now.sheet))
+    if now.in_play:
+        return
+    reason = Text("初期値の変更", "starting points changed")
+    if due < was:
+        yield payment(turn, now, was - due, reason)
+    else:
+        yield from set_points(now, now.points + due - was, reason)
 
 
 def _check_sheet(turn: Turn, character: str) -> None:

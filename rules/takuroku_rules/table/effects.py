@@ -14,7 +14,8 @@ from takuroku_rules.event import CharacterEvent, Events
 from takuroku_rules.frozen import put
 from takuroku_rules.limits import MAX_EFFECTS, Id, Name, Seq, Title, require_room
 from takuroku_rules.state import Effect, State
-from takuroku_rules.table.characters import gm_only, sheet_line
+from takuroku_rules.table.characters import gm_only
+from takuroku_rules.table.notices import sheet_line
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
 

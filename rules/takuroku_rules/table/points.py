@@ -14,7 +14,7 @@ from takuroku_rules.layout import require_small
 from takuroku_rules.limits import MAX_NUMBER, Amount, Count, Id, Name, Note, Reason, over_limit
 from takuroku_rules.sheet import Resource
 from takuroku_rules.state import Character
-from takuroku_rules.table.edits import NOTHING, change_line
+from takuroku_rules.table.notices import NOTHING, change_line
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
 

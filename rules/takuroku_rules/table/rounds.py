@@ -12,9 +12,8 @@ from takuroku_rules.display import Line
 from takuroku_rules.event import CharacterEvent, Event, Events
 from takuroku_rules.limits import Count, Id, Initiative
 from takuroku_rules.state import Character, State
-from takuroku_rules.table.edits import change_line
 from takuroku_rules.table.effects import ROUNDS_IN_A_TURN, end_effects
-from takuroku_rules.table.seats import notice
+from takuroku_rules.table.notices import change_line, notice
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
 

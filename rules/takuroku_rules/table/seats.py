@@ -13,6 +13,7 @@ from takuroku_rules.display import Line
 from takuroku_rules.event import Event, Events
 from takuroku_rules.limits import MAX_SEATS, Id, Name, require_room
 from takuroku_rules.state import Seat, State
+from takuroku_rules.table.notices import notice
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
 
@@ -21,10 +22,6 @@ def role_title(view: Viewpoint, role: Role) -> Text:
     return {"gm": view.game.gm_title, "player": Text("プレイヤー", "player"), "spectator": Text("見学者", "spectator")}[
         role
     ]
-
-
-def notice(ja: str, en: str, **values: object) -> Line:
-    return Line(kind="table", text=Text(ja, en).fill(**values))
 
 
 class TableOpened(Event, frozen=True, kw_only=True, tag="table.opened"):

@@ -13,7 +13,7 @@ from takuroku_rules.limits import Title
 from takuroku_rules.state import Session, State
 from takuroku_rules.table.checks import close_check
 from takuroku_rules.table.effects import end_effects
-from takuroku_rules.table.seats import notice
+from takuroku_rules.table.notices import notice
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
 

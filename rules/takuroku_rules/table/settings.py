@@ -11,7 +11,7 @@ from takuroku_rules.display import Line
 from takuroku_rules.event import Event, Events
 from takuroku_rules.limits import MAX_TABS, Id, Name, require_room
 from takuroku_rules.state import State
-from takuroku_rules.table.seats import notice
+from takuroku_rules.table.notices import notice
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
 

@@ -1,5 +1,7 @@
 """What happens in a test or a contest, and how each event moves it on."""
 
+from typing import Self
+
 from msgspec.structs import asdict, replace
 
 from takuroku_events.text import Text, listed
@@ -47,6 +49,14 @@ class CheckCalled(CheckOpened, frozen=True, kw_only=True, tag="cthulhutech.check
     def start(self) -> SkillCheck:
         sides = tuple(Attempt(**asdict(entrant)) for entrant in self.entrants)
         return SkillCheck(id=self.thread, title=self.title, sides=sides, defended=self.defended)
+
+    def anew(self, later: list[Event]) -> Self:
+        entrants = {entrant.character: entrant for entrant in self.entrants}
+        for event in later:
+            if isinstance(event, TermsChanged):
+                terms = replace(event.terms, spends=())
+                entrants[event.character] = replace(entrants[event.character], approach=event.approach, terms=terms)
+        return replace(self, entrants=tuple(entrants.values()))
 
     def line(self, view: Viewpoint) -> Line:
         first, *second = (_entry_words(view, entrant.name, entrant.terms) for entrant in self.entrants)

@@ -142,10 +142,23 @@ class TestDramaPoints:
         assert (table.points(table.rei), table.points(table.guard)) == (10, 0)
         with refused("forbidden"):
             table.do(AKI, SetNumber(table.rei, "drama", 99))
+        table.call()
         table.do(GM, SetNumber(table.rei, "drama", 12))
+        assert table.points(table.rei) == 10
         table.do(GM, SetPoints(table.dom, 1, "spent offstage"))
         table.do(GM, RefreshDramaPoints())
         assert (table.points(table.rei), table.points(table.dom)) == (12, 10)
+
+    def test_until_its_first_check_a_characters_points_follow_its_sheet(self, table):
+        table.do(GM, SetNumber(table.rei, "drama", 6))
+        assert table.points(table.rei) == 6
+
+    def test_a_new_roll_after_a_void_keeps_the_adjusted_difficulty(self, table):
+        check = table.call()
+        table.do(GM, AdjustTest(*table.on(check), difficulty=30))
+        table.do(AKI, RollTest(*table.on(check)), [2, 4, 6])
+        table.do(GM, Void(table.head, "out of order", roll_again=True))
+        assert [anew.sides[0].terms.difficulty for anew in table.state.checks.values()] == [30]
 
     def test_a_miss_becomes_a_straight_for_one_point_and_is_accepted(self, table):
         check = table.call(difficulty=22)
