@@ -104,9 +104,13 @@ class CheckCalled(CheckOpened, frozen=True, kw_only=True, tag="steam.check_calle
     entrants: tuple[Entrant, ...]
     house_rules: tuple[str, ...] = ()
 
-    def unstamped(self) -> Self:
-        """Voiding a check voids its target too, so one that is opened anew waits for a new one."""
-        return replace(super().unstamped(), masters_dice=None)
+    def anew(self, later: list[Event]) -> Self:
+        """The Master's adjustments stand. The target was voided with the rest, so the check waits for a new one."""
+        entrants = {entrant.character: entrant for entrant in self.entrants}
+        for event in later:
+            if isinstance(event, BaseChanged):
+                entrants[event.character] = replace(entrants[event.character], approach=event.approach, base=event.base)
+        return replace(self, masters_dice=None, entrants=tuple(entrants.values()))
 
     def start(self) -> SuccessCheck:
         return SuccessCheck(

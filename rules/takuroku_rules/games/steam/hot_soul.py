@@ -13,8 +13,8 @@ from takuroku_rules.event import Events
 from takuroku_rules.games.steam import words
 from takuroku_rules.limits import MAX_EFFECTS, MAX_NUMBER, Count, Id, Name, Seq, over_limit
 from takuroku_rules.state import Character, Effect, State
-from takuroku_rules.table.characters import sheet_line
 from takuroku_rules.table.effects import EffectEnded, end_effects, start_effect
+from takuroku_rules.table.notices import sheet_line
 from takuroku_rules.table.points import payment, set_points
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
@@ -69,7 +69,6 @@ class GiveHotSoul(Command, frozen=True, tag="give_hot_soul"):
         changes = [paid, *set_points(receiver, receiver.points + self.points, why)]
         # The first event records the command, so it must be the more secret one.
         yield from reversed(changes) if receiver.hidden else changes
-        yield from recover(turn, turn.character(receiver.id))
 
 
 class DescribeAfterEffect(Command, frozen=True, tag="describe_after_effect"):
@@ -109,6 +108,7 @@ def despair(turn: Turn, character: Character) -> Events:
 
 def recover(turn: Turn, character: Character) -> Events:
     """Nobody who has Hot Soul is in Despair, however the points came."""
-    for effect in turn.state.effects_on(character.id, DESPAIR) if character.points else ():
-        yield DespairLifted(character=character.id, name=character.name, effect=effect, gained=character.points)
-        yield from end_effects(turn, lambda other: other.depends_on == effect.id)  # noqa: B023 - used up at once
+    if character.points and (despairing := turn.state.effects_on(character.id, DESPAIR)):
+        lifted = despairing[0]
+        yield DespairLifted(character=character.id, name=character.name, effect=lifted, gained=character.points)
+        yield from end_effects(turn, lambda other: other.depends_on == lifted.id)
