@@ -27,17 +27,22 @@ from takuroku_rules.games.cypher.commands.growth import (
     plus_one_cost,
 )
 from takuroku_rules.games.cypher.commands.miracles import DealDamage, DeclareFall, UseHeroism, Wake, avoidable_fall
-from takuroku_rules.games.cypher.conditions import DOWN, condition_of
+from takuroku_rules.games.cypher.conditions import ASLEEP, DOWN, condition_of
 from takuroku_rules.games.cypher.rules import HEROISM_LEVELS, MIRACLE_COST
 from takuroku_rules.games.cypher.sheet import MAX_LEVEL, SKILLS, VITALS, Approach
 from takuroku_rules.limits import MAX_PARTY
 from takuroku_rules.offers import Action, Field, offer, options
+from takuroku_rules.sheet import Resource
 from takuroku_rules.state import Character
 from takuroku_rules.viewpoint import Viewpoint
 
 USUAL_TARGET = 10
 USUAL_LUCK = 3
 _MODIFIERS = (replace(fields.MODIFIER, rare=True), replace(fields.MODIFIER_FOR, rare=True))
+_DAMAGE = (
+    Field("amount", Text("点数", "Amount"), "number", low=1),
+    Field("resource", Text("減らすもの", "Taken from"), "choice", options((v, v) for v in VITALS), rare=True),
+)
 
 
 def actions(view: Viewpoint) -> Iterator[Action]:
@@ -51,15 +56,9 @@ def actions(view: Viewpoint) -> Iterator[Action]:
     if len(characters) > 1:
         yield _call_contest(view, characters)
     yield from _call_resistances(view, party, who)
-    yield from _call_luck(view, characters, party, who)
-    yield offer(
-        Text("ダメージ", "Deal damage"),
-        DealDamage(_ids(party), 1),
-        who,
-        Field("amount", Text("点数", "Amount"), "number", low=1),
-        Field("area", Text("範囲攻撃", "An area attack"), "flag"),
-        Field("resource", Text("減らすもの", "Taken from"), "choice", options((v, v) for v in VITALS), rare=True),
-    )
+    yield _call_luck(view, party, who)
+    yield offer(Text("範囲攻撃のダメージ", "Deal area damage"), DealDamage(_ids(party), 1, area=True), who, *_DAMAGE)
+    yield from _declare_fall(view, characters)
     yield offer(
         Text("経験点とSPを与える", "Award experience and SP"),
         Award(_ids(party), skill_points=1),
@@ -73,6 +72,7 @@ def actions(view: Viewpoint) -> Iterator[Action]:
 def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]:
     if view.is_gm:
         yield _call_check(view, [character])
+        yield offer(Text("ダメージ", "Deal damage"), DealDamage((character.id,), 1), *_DAMAGE)
     if cards_to_draw(character, plus_one=False):
         yield offer(Text("3カードを引く", "Draw the three cards"), DrawOwnCards(character.id), primary=not view.is_gm)
     if cards_to_draw(character, plus_one=True) and character.points >= (price := plus_one_cost(character)):
@@ -85,7 +85,7 @@ def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]
         elif fall := avoidable_fall(view, character):
             yield avoidance(character.id, fall)
     if view.is_gm:
-        yield from _fall_and_wake(view, character)
+        yield from _wake(view, character)
 
 
 def character_facts(view: Viewpoint, character: Character) -> Iterator[Fact]:
@@ -164,12 +164,12 @@ def _call_resistances(view: Viewpoint, party: list[Character], who: Field) -> It
     )
 
 
-def _call_luck(view: Viewpoint, characters: list[Character], party: list[Character], who: Field) -> Iterator[Action]:
-    ready = [character for character in characters if not cards_to_draw(character, plus_one=False)]
+def _call_luck(view: Viewpoint, party: list[Character], who: Field) -> Action:
+    ready = [character for character in party if not cards_to_draw(character, plus_one=False)]
     deck = tarot.deck_size(view.state.house_rules)
-    yield offer(
+    return offer(
         Text("運だめし", "Call for luck"),
-        CallLuck(_ids([character for character in party if character in ready] or party), USUAL_LUCK),
+        CallLuck(_ids(ready or party), USUAL_LUCK),
         who,
         Field("count", Text("引く枚数", "Cards to draw"), "number", low=1, high=deck),
         fields.TITLE,
@@ -188,15 +188,25 @@ def _request_skill(view: Viewpoint, character: Character) -> Action:
     )
 
 
-def _fall_and_wake(view: Viewpoint, character: Character) -> Iterator[Action]:
+def _declare_fall(view: Viewpoint, characters: list[Character]) -> Iterator[Action]:
+    """The form starts on whoever has the least HP."""
+    living = [character for character in characters if not condition_of(view.state, character.id, "dead")]
+    if not living:
+        return
+    weakest = min(living, key=lambda character: character.sheet.resources.get("HP", Resource()).value)
+    yield offer(
+        Text("気絶・死亡を宣言", "Declare fainting or death"),
+        DeclareFall(weakest.id, "death" if condition_of(view.state, weakest.id, *DOWN) else "faint"),
+        Field("character", Text("対象", "Who"), "choice", options((c.id, c.name) for c in living)),
+        Field("fall", Text("宣言", "Declare"), "choice", options(words.FALLS.items())),
+    )
+
+
+def _wake(view: Viewpoint, character: Character) -> Iterator[Action]:
     if condition_of(view.state, character.id, "dead"):
         return
-    declare_death = offer(Text("死亡を宣言", "Declare death"), DeclareFall(character.id, "death"), confirm=True)
-    if not condition_of(view.state, character.id, *DOWN):
-        fall = Field("fall", Text("宣言", "Declare"), "choice", options(words.FALLS.items()))
-        yield offer(Text("気絶・死亡を宣言", "Declare fainting or death"), DeclareFall(character.id), fall)
-    elif condition_of(view.state, character.id, "unwakeable"):
+    if condition_of(view.state, character.id, "unwakeable"):
         label = Text("熱血戦闘で目覚めさせる", "Wake for hot-blooded combat")
-        yield from (offer(label, Wake(character.id, hot_blooded=True)), declare_death)
-    else:
-        yield from (offer(Text("目覚めさせる", "Wake"), Wake(character.id)), declare_death)
+        yield offer(label, Wake(character.id, hot_blooded=True))
+    elif condition_of(view.state, character.id, *ASLEEP):
+        yield offer(Text("目覚めさせる", "Wake"), Wake(character.id), primary=True)

@@ -47,7 +47,7 @@ class UseHeroism(Command, frozen=True, tag="use_heroism"):
                 character=hero.id,
                 name=hero.name,
                 effect=replace(running, expires=expires),
-                expired_before=running.expires or 0,
+                former_expiry=running.expires or 0,
             )
         else:
             yield start_effect(turn, new_condition(turn.seq, hero.id, "heroism", expires))

@@ -8,10 +8,9 @@ from takuroku_rules.event import CharacterEvent, Events
 from takuroku_rules.games.cypher import words
 from takuroku_rules.games.cypher.checks import Brink
 from takuroku_rules.games.cypher.rules import HEROISM_ROUNDS
-from takuroku_rules.state import Effect
-from takuroku_rules.table.characters import sheet_line
 from takuroku_rules.table.checks import CheckOpened
 from takuroku_rules.table.effects import EffectStarted, start_effect
+from takuroku_rules.table.notices import sheet_line
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
 
@@ -19,18 +18,17 @@ from takuroku_rules.viewpoint import Viewpoint
 class HeroismRestarted(EffectStarted, frozen=True, kw_only=True, tag="cypher.heroism_restarted"):
     """The effect keeps its id, so whatever depends on it goes on too."""
 
-    expired_before: int
+    former_expiry: int
 
     def line(self, view: Viewpoint) -> Line:
         text = Text("[ {name} ] ヒロイズムは残り{n}ラウンドに戻ります", "[ {name} ] Heroism has {n} rounds left again")
         return sheet_line(self.character, text, name=self.name, n=HEROISM_ROUNDS)
 
     def undo(self, turn: Turn) -> Events:
-        if self.expired_before <= turn.state.clock.elapsed:
+        if self.former_expiry <= turn.state.clock.elapsed:
             yield from super().undo(turn)
         elif turn.state.effects.get(self.effect.id) == self.effect:
-            before: Effect = replace(self.effect, expires=self.expired_before)
-            yield start_effect(turn, before)
+            yield start_effect(turn, replace(self.effect, expires=self.former_expiry))
 
 
 class BrinkReached(CheckOpened, frozen=True, kw_only=True, tag="cypher.brink_reached"):
