@@ -1,0 +1,95 @@
+"""The ASGI application: one gate, then the websocket or the routes."""
+
+from functools import partial
+
+from starlette.applications import Starlette
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import Message, Receive, Scope, Send
+
+from takuroku_events.refusal import Refusal
+from takuroku_server.connection import Connection
+from takuroku_server.node import Node
+from takuroku_server.origins import Origins, network_of
+from takuroku_server.refusals import refusal
+from takuroku_server.routes import characters, downloads, hosting, operations, page, replay, seats
+from takuroku_server.routes.call import refused
+
+ROUTES = [
+    route for module in (hosting, seats, replay, downloads, characters, operations, page) for route in module.ROUTES
+]
+_PROBES = ("/healthz", "/readyz")
+"""A load balancer asks for these under any name, and must not be turned away."""
+_HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "no-referrer",
+    "cross-origin-opener-policy": "same-origin",
+    "cross-origin-resource-policy": "same-origin",
+    "permissions-policy": "camera=(), microphone=(), geolocation=()",
+    "cache-control": "no-store",
+}
+
+
+class App:
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._origins = Origins(node.services.settings.domains)
+        self._routes = Starlette(
+            routes=ROUTES, exception_handlers=dict.fromkeys((Refusal, HTTPException, Exception), self._on_error)
+        )
+        self._routes.router.redirect_slashes = False
+        self._routes.state.node = node
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_socket = scope["type"] == "websocket"
+        if is_socket:
+            await receive()
+        else:
+            send = partial(_with_headers, send, scope["scheme"] == "https")
+        try:
+            address = scope["takuroku.address"] = self._admit(scope)
+        except Refusal as reason:
+            await self._refused(reason)(scope, receive, send)
+            return
+        if is_socket:
+            # Not through Starlette, whose layers around `send` would be paid for by every frame.
+            await send({"type": "websocket.accept"})
+            await Connection(self._node, address, receive, send).serve()
+        else:
+            await self._routes(scope, receive, send)
+
+    def _admit(self, scope: Scope) -> str:
+        """Return the name that the sender's address has in the limits."""
+        services, headers = self._node.services, Headers(scope=scope)
+        address = services.keys.pseudonym(network_of(scope["client"][0] if scope["client"] else ""))
+        if scope["type"] == "websocket" and scope["path"] != "/ws":
+            raise refusal("not_found")
+        if scope["path"] not in _PROBES:
+            self._origins.check(headers.get("host", ""), headers.get("origin"))
+            services.rates.requests.take(address)
+        return address
+
+    async def _on_error(self, request: Request, problem: Exception) -> Response:
+        if isinstance(problem, HTTPException):
+            problem = refusal("wrong_method" if problem.status_code == 405 else "not_found")
+        return self._refused(problem if isinstance(problem, Refusal) else refusal("server_fault"))
+
+    def _refused(self, reason: Refusal) -> Response:
+        self._node.services.metrics.refusals.labels(reason.code).inc()
+        return refused(reason)
+
+
+async def _with_headers(send: Send, is_secure: bool, message: Message) -> None:
+    if message["type"] == "http.response.start":
+        headers = MutableHeaders(scope=message)
+        for name, value in _HEADERS.items():
+            headers.setdefault(name, value)
+        if is_secure:
+            headers["strict-transport-security"] = "max-age=31536000"
+    await send(message)

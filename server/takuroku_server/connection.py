@@ -1,0 +1,208 @@
+"""One websocket, from its hello to its close (contract 2)."""
+
+import asyncio
+import logging
+from functools import partial
+from time import monotonic
+from typing import Any
+
+from msgspec import Struct
+from starlette.types import Receive, Send
+
+from takuroku_events.draws import is_secret
+from takuroku_events.frames import (
+    MAX_ID,
+    Ack,
+    AskForecast,
+    Forecasts,
+    GiveShare,
+    Hello,
+    Pledge,
+    Pong,
+    Refused,
+    Typing,
+    frame_text,
+)
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_server.access import Seated
+from takuroku_server.forecasts import forecasts
+from takuroku_server.live.changes import Order
+from takuroku_server.live.outbox import Outbox
+from takuroku_server.node import Node
+from takuroku_server.reading import id_in, read_as, read_object
+from takuroku_server.refusals import malformed, refusal
+
+logger = logging.getLogger(__name__)
+_CLOSING_SECONDS = 5
+_TYPING_SECONDS = 1
+_FLOOD_PAUSE = 0.002
+"""After each refused frame. A flood is then read slowly, and waits in its own sender's buffers."""
+_CHARACTERS_PER_COMMAND = 4096
+_NOT_TEXT = Text("テキストフレームではありません", "it is not a text frame")
+_NO_OP = Text("op がありません", "it has no op")
+_BAD_ID = Text(f"id は1〜{MAX_ID}文字の文字列にしてください", f"id must be a string of 1 to {MAX_ID} characters")
+
+
+class Connection:
+    def __init__(self, node: Node, address: str, receive: Receive, send: Send) -> None:
+        self._node, self._services, self._limits = node, node.services, node.services.limits
+        self._address, self._receive = address, receive
+        self._outbox = Outbox(send, self._limits, self._closing)
+        self._deadline = asyncio.timeout(None)
+        self._typed_at = 0.0
+
+    async def serve(self) -> None:
+        """The socket has been accepted."""
+        node = self._node
+        try:
+            async with self._deadline:
+                try:
+                    with node.sockets.one(), node.sockets_by_address.one(self._address):
+                        await self._converse()
+                except Refusal as reason:
+                    self._outbox.close(reason)
+                except Exception:
+                    logger.exception("socket_failed")
+                    self._outbox.close(refusal("server_fault"))
+        except TimeoutError:
+            pass  # It was told to go, and is not even reading.
+        finally:
+            self._outbox.abandon()
+
+    async def _converse(self) -> None:
+        try:
+            async with asyncio.timeout(self._limits.hello_seconds):
+                message = await self._receive()
+        except TimeoutError:
+            raise self._limits.passed("hello_seconds") from None
+        if message["type"] != "websocket.receive":
+            return
+        hello = self._read_hello(message.get("text"))
+        seated = await self._node.access.seated(self._address, hello.token)
+        if self._node.draining:
+            raise refusal("shutting_down")
+        seated.table.join(seated.reader, self._outbox, hello.after)
+        try:
+            while (message := await self._receive())["type"] == "websocket.receive":
+                if not self._outbox.closed:
+                    await self._take(seated, message.get("text"))
+        finally:
+            seated.table.leave(seated.seat, self._outbox)
+
+    def _read_hello(self, text: str | None) -> Hello:
+        fields = self._read(text)
+        if fields["op"] != "hello":
+            raise refusal("hello_first")
+        return read_as(Hello, fields)
+
+    def _read(self, text: str | None) -> dict[str, Any]:
+        if text is None:
+            raise malformed(_NOT_TEXT)
+        if len(text) * 4 > self._limits.frame_bytes and len(text.encode()) > self._limits.frame_bytes:
+            raise self._limits.passed("frame_bytes")
+        fields = read_object(text, self._limits)
+        if not isinstance(fields.get("op"), str):
+            raise malformed(_NO_OP)
+        return fields
+
+    async def _take(self, seated: Seated, text: str | None) -> None:
+        id = None
+        try:
+            self._services.rates.commands.take(seated.name, 1 + len(text or "") // _CHARACTERS_PER_COMMAND)
+            fields = self._read(text)
+            id = fields["id"] if isinstance(fields.get("id"), str) and len(fields["id"]) <= MAX_ID else None
+            if fields["op"] == "command":
+                await seated.table.dealer.submit(self._order(seated, id, fields), _Awaiting(self, seated, monotonic()))
+            else:
+                self._take_other(seated, fields)
+        except Refusal as reason:
+            self.refuse(id or id_in(text or ""), reason)
+            await asyncio.sleep(_FLOOD_PAUSE)
+
+    def _order(self, seated: Seated, id: str | None, fields: dict[str, Any]) -> Order:
+        if not id:
+            raise malformed(_BAD_ID)
+        if self._node.draining:
+            raise refusal("shutting_down")
+        del fields["op"], fields["id"]
+        nonce, commitment = fields.pop("nonce", None), fields.pop("commitment", None)
+        return Order(
+            seated.seat,
+            seated.table.game.vocabulary.command(fields),
+            id,
+            nonce if isinstance(nonce, str) and is_secret(nonce) else None,
+            commitment if isinstance(commitment, str) else None,
+        )
+
+    def _take_other(self, seated: Seated, fields: dict[str, Any]) -> None:
+        """An op that this release does not know is ignored."""
+        match fields["op"]:
+            case "share":
+                seated.table.witnesses.take_share(seated.seat, read_as(GiveShare, fields))
+            case "pledge":
+                self._pledge(seated, read_as(Pledge, fields))
+            case "ping":
+                self._outbox.put(frame_text(Pong()))
+            case "typing":
+                self._typing(seated)
+            case "forecast":
+                asked = read_as(AskForecast, fields)
+                self._services.rates.reads.take(seated.name)
+                self._services.tasks.start(self._forecast(seated, asked))
+
+    def _pledge(self, seated: Seated, pledge: Pledge) -> None:
+        table = seated.table
+        if table.record.read_only:
+            raise refusal("read_only")
+        if seated.reader.role == "spectator":
+            raise refusal("not_a_witness")
+        table.witnesses.pledges[seated.seat] = pledge.hash
+        table.dealer.wake()
+
+    def _typing(self, seated: Seated) -> None:
+        if seated.seat and seated.reader.role != "spectator" and monotonic() > self._typed_at + _TYPING_SECONDS:
+            self._typed_at = monotonic()
+            seated.table.room.tell(Typing(seated.seat), but=seated.seat)
+            self._services.news.typing(seated.table.id, seated.seat)
+
+    async def _forecast(self, seated: Seated, asked: AskForecast) -> None:
+        table = seated.table
+        try:
+            command = table.game.vocabulary.command(asked.command)
+            job = partial(forecasts, table.game.name, table.log.moment.knowledge, seated.seat, command)
+            self._outbox.put(frame_text(Forecasts(asked.id, await self._services.jobs.compute(table.id, job))))
+        except Refusal as reason:
+            self.refuse(asked.id, reason)
+        except Exception:
+            logger.exception("forecast_failed", extra={"table": table.id})
+            self.refuse(asked.id, refusal("server_fault"))
+
+    def acknowledge(self, id: str, seq: int, seconds: float) -> None:
+        self._outbox.put(frame_text(Ack(id, seq)))
+        self._services.metrics.commands.observe(seconds)
+
+    def refuse(self, id: str | None, reason: Refusal) -> None:
+        self._outbox.put(frame_text(Refused.of(id, reason)))
+        self._services.metrics.refusals.labels(reason.code).inc()
+
+    def _closing(self, reason: Refusal) -> None:
+        self._services.metrics.refusals.labels(reason.code).inc()
+        self._deadline.reschedule(asyncio.get_running_loop().time() + _CLOSING_SECONDS)
+
+
+class _Awaiting(Struct, frozen=True, gc=False):
+    """A socket as the sender of one command."""
+
+    connection: Connection
+    seated: Seated
+    since: float
+
+    def confirm(self) -> None:
+        self.seated.confirm()
+
+    def answer(self, order: Order, answer: int | Refusal) -> None:
+        if isinstance(answer, Refusal):
+            self.connection.refuse(order.id, answer)
+        else:
+            self.connection.acknowledge(order.id or "", answer, monotonic() - self.since)

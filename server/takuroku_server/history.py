@@ -1,0 +1,98 @@
+"""A table as it was at any entry. Snapshots keep that as quick in a long log as in a short one."""
+
+import zlib
+from contextlib import suppress
+from importlib.metadata import version
+
+import msgspec
+from msgspec import Struct
+
+from takuroku_events.audience import Stored
+from takuroku_events.entry import Entry
+from takuroku_events.refusal import Refusal
+from takuroku_events.standing import Standing
+from takuroku_events.store import Append, Snapshot, Store
+from takuroku_events.text import Text
+from takuroku_rules.event import Event
+from takuroku_rules.game import Game
+from takuroku_rules.knowledge import Knowledge
+
+SNAPSHOT_EVERY = 200
+_SNAPSHOTS_PER_COMMIT = 50
+_RELEASE = version("takuroku")
+_DAMAGED = Text(
+    "この卓の記録は #{seq} で壊れています。ホストの方は takuroku check で確認し、バックアップから戻してください。",
+    "This table's log is damaged at #{seq}. Its host can look with `takuroku check`, and restore a backup.",
+)
+
+
+class TableDamaged(Refusal):
+    def __init__(self, seq: int) -> None:
+        super().__init__("table_damaged", _DAMAGED.fill(seq=seq))
+
+
+class Moment(Struct, frozen=True):
+    knowledge: Knowledge = Knowledge()
+    standing: Standing = Standing()
+
+    @property
+    def seq(self) -> int:
+        return self.standing.seq
+
+    def after(self, entry: Entry, event: Event | None) -> "Moment":
+        knowledge = self.knowledge if event is None else self.knowledge.after(event)
+        return Moment(knowledge, self.standing.after(entry, event))
+
+    def replaying(self, game: Game, stored: Stored) -> tuple["Moment", Event | None]:
+        """The next moment, from an entry that was read back. Raises `TableDamaged`."""
+        entry = stored.entry
+        if entry.prev != self.standing.hash:
+            raise TableDamaged(self.seq + 1)
+        try:
+            event = None if entry.body is None else game.vocabulary.event(entry.body)
+            return self.after(entry, event), event
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise TableDamaged(entry.seq) from None
+
+
+def moment_at(store: Store, game: Game, table: str, seq: int | None = None) -> Moment:
+    """The table just after the entry `seq`, or at its head. Saves the snapshots that it finds missing on the way."""
+    seen = store.heads([table]).get(table, 0)
+    moment = _nearest_snapshot(store, game, table, seq)
+    missing: list[Append] = []
+    for stored in store.scan(table, moment.seq, seq):
+        moment, _ = moment.replaying(game, stored)
+        if stored.entry.seq % SNAPSHOT_EVERY == 0:
+            missing.append(Append(table, snapshot=snapshot_of(game, moment, seen)))
+            if len(missing) == _SNAPSHOTS_PER_COMMIT:
+                _save(store, missing)
+    _save(store, missing)
+    return moment
+
+
+def snapshot_of(game: Game, moment: Moment, seen: int = 0) -> Snapshot:
+    return Snapshot(moment.seq, _version(game), zlib.compress(msgspec.json.encode(moment), 1), seen)
+
+
+def _version(game: Game) -> str:
+    """Any release may change what a state holds, so each keeps snapshots of its own."""
+    return f"{_RELEASE}/{game.version}"
+
+
+def _nearest_snapshot(store: Store, game: Game, table: str, seq: int | None) -> Moment:
+    while snapshot := store.snapshot(table, _version(game), seq):
+        try:
+            saved = msgspec.json.decode(zlib.decompress(snapshot.state))
+            standing = msgspec.convert(saved["standing"], Standing)
+            return Moment(Knowledge.restore(game.vocabulary, saved["knowledge"]), standing)
+        except (zlib.error, ValueError, LookupError):
+            seq = snapshot.seq - 1
+    return Moment()
+
+
+def _save(store: Store, snapshots: list[Append]) -> None:
+    # They are only a cache, so a full disk must not stop anyone from reading.
+    with suppress(Refusal):
+        if snapshots:
+            store.commit(snapshots)
+    snapshots.clear()

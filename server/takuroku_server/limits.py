@@ -1,0 +1,106 @@
+"""Every limit of the server. What a table may hold is in `takuroku_rules.limits`."""
+
+from collections.abc import Iterable
+from typing import Annotated, Self
+
+import msgspec
+from msgspec import Meta, Struct
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+
+Count = Annotated[int, Meta(gt=0, le=2**53)]
+Amount = Annotated[float, Meta(gt=0, le=1e12)]
+KIB, MIB = 2**10, 2**20
+
+
+class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A rate has a burst: that many may come at once, and the allowance then grows back at the rate."""
+
+    frame_bytes: Count = 512 * KIB
+    request_bytes: Count = 16 * KIB
+    nesting: Count = 16
+    backlog_bytes: Count = 4 * MIB
+
+    sockets: Count = 50_000
+    sockets_per_address: Count = 10_000
+    sockets_per_seat: Count = 32
+    jobs_per_table: Count = 64
+    """Searches, forecasts and the like, running or waiting."""
+    downloads_per_table: Count = 8
+
+    hello_seconds: Amount = 10
+    upload_seconds: Amount = 60
+    witness_seconds: Amount = 2
+    quick_job_seconds: Amount = 60
+    long_job_seconds: Amount = 900
+    idle_table_seconds: Amount = 60
+
+    commands_per_second: Amount = 100
+    """Of a seat. Every frame counts, and a large frame or a large roll counts as several."""
+    commands_burst: Amount = 2_000
+    reads_per_second: Amount = 30
+    """Of a seat: requests, forecasts and new connections."""
+    reads_burst: Amount = 600
+    exports_per_second: Amount = 0.5
+    exports_burst: Amount = 60
+    requests_per_second: Amount = 500
+    """Of an address, as are the rest."""
+    requests_burst: Amount = 20_000
+    seats_per_second: Amount = 10
+    seats_burst: Amount = 6_000
+    tables_per_second: Amount = 0.05
+    """Counted only for those without the host key, on an open server."""
+    tables_burst: Amount = 200
+    failures_per_second: Amount = 1
+    """Wrong tokens, invites and host keys."""
+    failures_burst: Amount = 200
+    rate_factor: Amount = 1
+    """Multiplies every rate and burst."""
+
+    @classmethod
+    def parse(cls, settings: Iterable[str]) -> Self:
+        """From `name=value` texts."""
+        values = dict(setting.partition("=")[::2] for setting in settings)
+        try:
+            return msgspec.convert(values, cls, strict=False)
+        except msgspec.ValidationError as error:
+            problem = Text(
+                "上限の設定が正しくありません（{error}）。「名前=数」の形で、名前は {names} から選んでください。",
+                "A limit cannot be set that way ({error}). Give name=number, with a name from {names}.",
+            )
+            raise Refusal("bad_limit", problem.fill(error=error, names=", ".join(cls.__struct_fields__))) from None
+
+    def passed(self, name: str) -> Refusal:
+        """The refusal for going past the limit called `name`."""
+        code, what = _NAMES[name]
+        value = getattr(self, name) * (self.rate_factor if code == "rate_limit" else 1)
+        text = Text("上限を超えました：{what}（{name}）。", "That is past the limit of {what} ({name}).")
+        text = text.fill(what=what.fill(n=f"{value:,.10g}"), name=name)
+        retry = code in ("rate_limit", "busy", "too_slow")
+        return Refusal(code, text + _WAIT if retry else text, retry=retry)
+
+
+_WAIT = Text("少し待ってから、もう一度お試しください。", " Wait a moment, then try again.")
+_NAMES = {
+    "frame_bytes": ("limit", Text("1フレーム{n}バイト", "{n} bytes in a frame")),
+    "request_bytes": ("limit", Text("1リクエスト{n}バイト", "{n} bytes in a request")),
+    "nesting": ("limit", Text("入れ子{n}段", "{n} levels of nesting")),
+    "backlog_bytes": ("too_slow", Text("未受信のデータ{n}バイト", "{n} bytes waiting to be received")),
+    "sockets": ("busy", Text("サーバー全体で{n}接続", "{n} connections to this server")),
+    "sockets_per_address": ("busy", Text("1アドレスにつき{n}接続", "{n} connections from one address")),
+    "sockets_per_seat": ("busy", Text("1席につき{n}接続", "{n} connections for one seat")),
+    "jobs_per_table": ("busy", Text("1卓につき同時に{n}件の処理", "{n} jobs at once for one table")),
+    "downloads_per_table": ("busy", Text("1卓につき同時に{n}件の転送", "{n} files at once for one table")),
+    "hello_seconds": ("too_slow", Text("hello まで{n}秒", "{n} seconds to say hello")),
+    "upload_seconds": ("too_slow", Text("送信に{n}秒", "{n} seconds to send a request")),
+    "quick_job_seconds": ("limit", Text("1件の処理に{n}秒", "{n} seconds for one job")),
+    "long_job_seconds": ("limit", Text("1件の書き出しに{n}秒", "{n} seconds for one export")),
+    "commands_per_second": ("rate_limit", Text("毎秒{n}件の操作", "{n} commands a second")),
+    "reads_per_second": ("rate_limit", Text("毎秒{n}件の読み出し", "{n} reads a second")),
+    "exports_per_second": ("rate_limit", Text("毎秒{n}件の書き出し", "{n} exports a second")),
+    "requests_per_second": ("rate_limit", Text("毎秒{n}件のリクエスト", "{n} requests a second")),
+    "seats_per_second": ("rate_limit", Text("毎秒{n}席の新規参加", "{n} new seats a second")),
+    "tables_per_second": ("rate_limit", Text("毎秒{n}卓の作成", "{n} new tables a second")),
+    "failures_per_second": ("rate_limit", Text("毎秒{n}回の認証の失敗", "{n} wrong credentials a second")),
+}

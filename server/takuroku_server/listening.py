@@ -1,0 +1,76 @@
+"""A node behind uvicorn, on a socket."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+import uvicorn
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_server.app import App
+from takuroku_server.node import Node, running_node
+from takuroku_server.settings import Settings
+
+_BACKLOG = 4096
+_UNANSWERED_MS = 60_000
+_CANNOT_LISTEN = Text(
+    "{host} のポート {port} で待ち受けできません（{cause}）。--host か --port で別の場所を指定してください。",
+    "Cannot listen on {host}, port {port} ({cause}). Choose another place with --host or --port.",
+)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=_BACKLOG, dualstack_ipv6=host == "::")
+    except (OSError, ValueError, TypeError) as problem:
+        raise Refusal("cannot_listen", _CANNOT_LISTEN.fill(host=host, port=port, cause=problem)) from None
+    # Accepted sockets inherit these. Without the second, one whose peer never reads could never finish closing.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNANSWERED_MS)
+    return listener
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals belong to whoever runs the node, which has to drain before uvicorn closes its sockets."""
+        yield
+
+
+@asynccontextmanager
+async def serving(settings: Settings, listener: socket.socket) -> AsyncIterator[Node]:
+    """Serve until the block ends, then drain."""
+    async with running_node(settings) as node:
+        server = _Server(_config(node, settings))
+        running = asyncio.create_task(server.serve([listener]))
+        try:
+            yield node
+        finally:
+            await node.drain()
+            server.should_exit = True
+            await running
+
+
+def _config(node: Node, settings: Settings) -> uvicorn.Config:
+    return uvicorn.Config(
+        App(node),
+        interface="asgi3",
+        lifespan="off",
+        # h11 bounds a request's headers, and httptools does not.
+        http="h11",
+        ws="websockets-sansio",
+        # A frame a little too large gets a refusal. Past this, the socket is closed before the frame is read.
+        ws_max_size=2 * settings.limits.frame_bytes,
+        ws_per_message_deflate=False,
+        proxy_headers=bool(settings.proxies),
+        forwarded_allow_ips=list(settings.proxies),
+        server_header=False,
+        access_log=False,
+        log_config=None,
+        backlog=_BACKLOG,
+        timeout_graceful_shutdown=3,
+    )

@@ -1,0 +1,1 @@
+"""A table in play: its log, its commands, its witnesses and its sockets."""

@@ -1,0 +1,102 @@
+"""From decided events to all that the store must write with them. No I/O."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from msgspec import Struct, json
+from msgspec.structs import replace
+
+from takuroku_events.audience import Role, Stored
+from takuroku_events.body import Commit, Draw
+from takuroku_events.dice import commitment_to, new_secret
+from takuroku_events.entry import make_entry, timestamp
+from takuroku_events.store import Append, Credential
+from takuroku_rules.command import Command
+from takuroku_rules.event import Event
+from takuroku_rules.table.fairness import Witnessing, with_draw
+from takuroku_rules.table.seats import InvitesRenewed, SeatLinkIssued, SeatRemoved, SeatTaken, TableOpened
+from takuroku_server.live.log import Change, Log
+from takuroku_server.settings import Keys
+
+INVITED: tuple[Role, ...] = ("player", "spectator")
+_ACCESS = (TableOpened, SeatTaken, SeatRemoved, SeatLinkIssued, InvitesRenewed)
+_encode = json.Encoder().encode
+
+
+class Order(Struct, frozen=True, gc=False):
+    """A command, with what came with it."""
+
+    seat: str | None
+    """None for the host."""
+    command: Command
+    id: str | None = None
+    nonce: str | None = None
+    commitment: str | None = None
+    token: str | None = None
+    """For the seat that the command creates, or gives a new link."""
+
+    @property
+    def key(self) -> tuple[str, str] | None:
+        """What makes a resend the same command."""
+        return None if self.seat is None or self.id is None else (self.seat, self.id)
+
+
+def now() -> str:
+    return timestamp(datetime.now(UTC))
+
+
+def seal(log: Log, at: str, events: Sequence[Event]) -> list[Stored]:
+    seq, prev = log.moment.standing.seq, log.moment.standing.hash
+    entries = []
+    for event in events:
+        seq += 1
+        entry = make_entry(log.id, seq, at, prev, _encode(event).decode(), public=event.to is None)
+        entries.append(Stored(entry, event.to, event.thread))
+        prev = entry.hash
+    return entries
+
+
+def next_seed(seat: str) -> tuple[dict[str, str | None], Commit]:
+    seed = new_secret()
+    return {seat: seed}, Commit(seat, commitment_to(seed))
+
+
+def roll_change(
+    log: Log, order: Order, at: str, events: list[Event], draw: Draw, witnessing: Witnessing | None = None
+) -> Change:
+    seeds, commit = next_seed(order.seat or "")
+    events = with_draw(events, draw, commit, witnessing)
+    return Change(Append(log.id, seal(log, at, events), order.key, seeds, unlock=witnessing is not None), events)
+
+
+def plain_change(log: Log, keys: Keys, order: Order, at: str, events: list[Event]) -> Change:
+    """Of a command that drew no dice."""
+    append = Append(log.id)
+    for place, event in enumerate(events):
+        if isinstance(event, SeatTaken):
+            seeds, commit = next_seed(event.seat)
+            events[place] = replace(event, commit=commit)
+            append = replace(append, seeds=seeds)
+        if isinstance(event, _ACCESS):
+            append = _with_access(append, log, keys, order, event)
+    append = replace(
+        append,
+        entries=seal(log, at, events),
+        command=order.key,
+        erase=[seq for event in events for seq in event.erase],
+        new_table=None if log.moment.seq else log.record,
+    )
+    return Change(append, events)
+
+
+def _with_access(append: Append, log: Log, keys: Keys, order: Order, event: Event) -> Append:
+    granted: list[Credential] = []
+    if isinstance(event, SeatRemoved | SeatLinkIssued):
+        append = replace(append, revoke_seats=(*append.revoke_seats, event.seat))
+    if isinstance(event, SeatTaken | SeatLinkIssued) and order.token:
+        granted = [Credential.for_seat(order.token, log.id, event.seat)]
+    if isinstance(event, TableOpened | InvitesRenewed):
+        renewals = event.evolve(log.moment.knowledge.public).invites
+        granted = [Credential.for_invite(keys.invite(log.id, role, renewals), log.id, role) for role in INVITED]
+        append = replace(append, revoke_invites=INVITED)
+    return replace(append, credentials=(*append.credentials, *granted))

@@ -1,0 +1,119 @@
+"""A table's log as this node knows it. It moves only by what the store has committed."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Sequence
+
+from msgspec import Struct
+
+from takuroku_events.audience import Stored
+from takuroku_events.dice import commitment_to
+from takuroku_events.refusal import Refusal
+from takuroku_events.store import Append, Committed, Duplicate, Gone, Result, TableRecord
+from takuroku_rules.event import Event, Recorded
+from takuroku_rules.game import Game
+from takuroku_server.history import Moment
+from takuroku_server.refusals import refusal
+from takuroku_server.storage import Storage
+
+_PAGE = 200
+
+
+class Step(Struct, frozen=True, gc=False):
+    """An entry, and the table just after it."""
+
+    stored: Stored
+    event: Event | None
+    moment: Moment
+
+
+class Change(Struct, frozen=True, gc=False):
+    """What is to be committed, with the events of its entries."""
+
+    append: Append
+    events: Sequence[Event]
+
+
+class Log:
+    """Hold `turn` around a decision and its commit, and around `catch_up`."""
+
+    def __init__(
+        self, storage: Storage, record: TableRecord, game: Game, moment: Moment, moved: Callable[[list[Step]], None]
+    ) -> None:
+        self._storage, self._store, self._moved = storage, storage.store, moved
+        self.record, self.id, self.game = record, record.id, game
+        self.moment = moment
+        self.turn = asyncio.Lock()
+        self.ended: Refusal | None = None
+        """Why this copy is no longer in use."""
+        self._seeds: dict[str, tuple[str, str]] = {}
+        """Each seat's commitment, and the seed behind it."""
+
+    async def commit(self, change: Change) -> Result:
+        """Whatever the result, the log has caught up with it. Raises if the table is gone or the store is down."""
+        if self.ended:
+            raise refusal("reconnect" if self.ended.retry else self.ended.code)
+        result = await self._storage.append(change.append)
+        if isinstance(result, Committed):
+            self._keep_seeds(change.append.seeds.items())
+            moment, steps = self.moment, []
+            for stored, event in zip(change.append.entries, change.events, strict=True):
+                moment = moment.after(stored.entry, event)
+                steps.append(Step(stored, event, moment))
+            self._advance(steps)
+        elif isinstance(result, Gone):
+            raise refusal("table_removed")
+        elif not isinstance(result, Duplicate) or result.seq > self.moment.seq:
+            await self.catch_up()
+        return result
+
+    async def catch_up(self) -> bool:
+        """Take in what others have committed. False if there was nothing."""
+        start = self.moment
+        while page := await self._storage.run(self._store.read, self.id, self.moment.seq, None, _PAGE):
+            moment, steps = self.moment, []
+            for stored in page:
+                moment, event = moment.replaying(self.game, stored)
+                steps.append(Step(stored, event, moment))
+            self._advance(steps)
+            if len(page) < _PAGE:
+                break
+        return self.moment is not start
+
+    async def acked(self, seat: str | None, command_id: str | None) -> int | None:
+        """The last entry of this command, if it was committed before."""
+        if seat is None or command_id is None:
+            return None
+        seq = await self._storage.run(self._store.acked, self.id, seat, command_id)
+        if seq is not None and seq > self.moment.seq:
+            await self.catch_up()
+        return seq
+
+    async def seed(self, seat: str) -> str | None:
+        """The one behind the seat's commitment. None if the store has moved on to the next."""
+        commitment = self.moment.standing.commitments.get(seat)
+        if seat not in self._seeds or self._seeds[seat][0] != commitment:
+            self._keep_seeds((await self._storage.run(self._store.seeds, self.id)).items())
+        known, seed = self._seeds.get(seat, ("", None))
+        return seed if known == commitment else None
+
+    async def threads(self, seqs: Sequence[int]) -> list[Recorded]:
+        """The whole threads of these entries, in order, as far as this log has come."""
+        return await self._storage.run(self._read_threads, seqs, self.moment.seq) if seqs else []
+
+    def _read_threads(self, seqs: Sequence[int], head: int) -> list[Recorded]:
+        found: dict[int, Stored] = {}
+        for seq in seqs:
+            thread = self._store.thread(self.id, seq)
+            if thread and (root := thread[0].thread) and root != seq:
+                thread = self._store.thread(self.id, root)
+            found |= {stored.entry.seq: stored for stored in thread}
+        return [self.game.vocabulary.recorded(found[seq].entry) for seq in sorted(found) if seq <= head]
+
+    def _keep_seeds(self, seeds: Iterable[tuple[str, str | None]]) -> None:
+        for seat, seed in seeds:
+            if seed is not None:
+                self._seeds[seat] = (commitment_to(seed), seed)
+
+    def _advance(self, steps: list[Step]) -> None:
+        self.moment = steps[-1].moment
+        self._moved(steps)

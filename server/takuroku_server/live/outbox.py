@@ -1,0 +1,115 @@
+"""What is on its way to one socket. Putting a frame here never waits, so a slow reader holds up nobody."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
+from contextlib import aclosing
+from types import coroutine
+from typing import Any
+
+from starlette.types import Message, Send
+
+from takuroku_events.frames import Closing, frame_text
+from takuroku_events.refusal import Refusal
+from takuroku_server.limits import Limits
+from takuroku_server.refusals import refusal
+
+logger = logging.getLogger(__name__)
+_GONE = (OSError, RuntimeError)
+"""What an ASGI server raises for a socket that has closed."""
+_TRY_AGAIN_LATER, _POLICY_VIOLATION = 1013, 1008
+
+
+class Outbox:
+    __slots__ = ("_backlog", "_limits", "_on_close", "_send", "_size", "_writer", "closed")
+
+    def __init__(self, send: Send, limits: Limits, on_close: Callable[[Refusal], None]) -> None:
+        self._send, self._limits, self._on_close = send, limits, on_close
+        self._backlog: deque[Message] | None = None
+        """None while the socket keeps up."""
+        self._size = 0
+        self._writer: asyncio.Task[None] | None = None
+        self.closed = False
+
+    def put(self, text: str) -> None:
+        if self.closed:
+            return
+        if self._size > self._limits.backlog_bytes:
+            self.close(self._limits.passed("backlog_bytes"))
+        else:
+            self._put({"type": "websocket.send", "text": text})
+
+    def lead_with(self, frames: AsyncGenerator[str, None]) -> None:
+        """Send these at the socket's own pace, ahead of all that is put meanwhile."""
+        self._fall_behind(self._send_all(frames))
+
+    def close(self, reason: Refusal) -> None:
+        """Say why, and hang up. The client resumes from the last entry that it got, so the backlog is dropped."""
+        if self.closed:
+            return
+        self.closed = True
+        if self._backlog:
+            self._backlog.clear()
+        self._put({"type": "websocket.send", "text": frame_text(Closing.of(reason))})
+        code = _TRY_AGAIN_LATER if reason.retry else _POLICY_VIOLATION
+        self._put({"type": "websocket.close", "code": code, "reason": reason.code})
+        self._on_close(reason)
+
+    def abandon(self) -> None:
+        self.closed = True
+        if self._writer:
+            self._writer.cancel()
+
+    def _put(self, message: Message) -> None:
+        if self._backlog is not None:
+            self._backlog.append(message)
+            self._size += len(message.get("text", ""))
+            return
+        # Nearly every send is over at once, so it is begun here, and gets a task only if it has to wait. A task for
+        # each socket would cost more than the sending does.
+        sending = self._send(message).__await__()
+        try:
+            awaited = next(sending)
+        except StopIteration:
+            return
+        except _GONE:
+            self.closed = True
+        else:
+            self._fall_behind(_resume(sending, awaited))
+
+    def _fall_behind(self, first: Awaitable[None]) -> None:
+        self._backlog = deque()
+        self._writer = asyncio.create_task(self._work_off(first, self._backlog))
+
+    async def _work_off(self, first: Awaitable[None], backlog: deque[Message]) -> None:
+        try:
+            await first
+            while backlog:
+                message = backlog.popleft()
+                self._size -= len(message.get("text", ""))
+                await self._send(message)
+        except _GONE:
+            self.closed = True
+        self._backlog = self._writer = None
+
+    async def _send_all(self, frames: AsyncGenerator[str, None]) -> None:
+        async with aclosing(frames):
+            while not self.closed and (text := await self._next_of(frames)):
+                await self._send({"type": "websocket.send", "text": text})
+
+    async def _next_of(self, frames: AsyncGenerator[str, None]) -> str | None:
+        try:
+            return await anext(frames, None)
+        except Refusal as reason:
+            self.close(reason)
+        except Exception:
+            logger.exception("catch_up_failed")
+            self.close(refusal("server_fault"))
+        return None
+
+
+@coroutine
+def _resume(begun: Generator[Any, None, None], awaited: object) -> Generator[Any, None, None]:
+    yield awaited
+    yield from begun

@@ -1,0 +1,133 @@
+"""The sockets at one table on this node. Each frame is built once for all who may read the same."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from takuroku_events.audience import ONLOOKER, Reader
+from takuroku_events.frames import Frame, frame_text
+from takuroku_events.refusal import Refusal
+from takuroku_projections.session_log import line_of
+from takuroku_projections.table_view import TableView, patch, table_view
+from takuroku_rules.display import Line
+from takuroku_rules.game import Game
+from takuroku_rules.knowledge import Knowledge
+from takuroku_rules.viewpoint import Viewpoint
+from takuroku_server.live.catch_up import in_frames
+from takuroku_server.live.log import Step
+from takuroku_server.live.outbox import Outbox
+
+
+class _Party(Struct, gc=False):
+    """Sockets that have the same view: those of one seat, or of all the spectators."""
+
+    view: TableView
+    seats: dict[Reader, list[Outbox]]
+
+
+class Room:
+    def __init__(self, game: Game, knowledge: Knowledge) -> None:
+        self._game, self._knowledge = game, knowledge
+        self._parties: dict[Reader, _Party] = {}
+        self._readers: dict[str, Reader] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._readers)
+
+    def has(self, seat: str) -> bool:
+        return seat in self._readers
+
+    def readers(self) -> list[Reader]:
+        return list(self._readers.values())
+
+    def outboxes(self, seat: str) -> list[Outbox]:
+        reader = self._readers.get(seat)
+        return self._parties[_viewer(reader)].seats[reader] if reader else []
+
+    def enter(self, reader: Reader, outbox: Outbox) -> TableView:
+        """Return the view that later frames will patch."""
+        viewer = _viewer(reader)
+        if viewer not in self._parties:
+            self._parties[viewer] = _Party(self._view(viewer), {})
+        party = self._parties[viewer]
+        party.seats.setdefault(reader, []).append(outbox)
+        self._readers[reader.seat] = reader
+        return party.view
+
+    def leave(self, seat: str, outbox: Outbox) -> None:
+        if outbox in (outboxes := self.outboxes(seat)):
+            outboxes.remove(outbox)
+            if not outboxes:
+                self._forget(seat)
+
+    def show_out(self, seat: str, steps: Sequence[Step]) -> list[Outbox]:
+        """Send a seat its last entries, and no more after them."""
+        if not self.has(seat):
+            return []
+        reader, outboxes = self._readers[seat], self.outboxes(seat)
+        self._forget(seat)
+        _put(outboxes, _frames(reader, steps, self._lines(steps), None))
+        return outboxes
+
+    def tell(self, frame: Frame, *, but: str | None = None) -> None:
+        text = frame_text(frame)
+        for reader, outboxes in self._seats():
+            if reader.seat != but:
+                _put(outboxes, (text,))
+
+    def close(self, reason: Refusal) -> None:
+        for _, outboxes in self._seats():
+            for outbox in outboxes:
+                outbox.close(reason)
+
+    def publish(self, steps: Sequence[Step]) -> None:
+        before, self._knowledge = self._knowledge, steps[-1].moment.knowledge
+        if not self._parties:
+            return
+        lines = self._lines(steps)
+        limited = [step.stored for step in steps if step.stored.entry.audience != "all"]
+        built: dict[tuple[Reader | None, tuple[bool, ...]], list[str]] = {}
+        for viewer, party in self._parties.items():
+            changes = None
+            if before.of(viewer) is not self._knowledge.of(viewer):
+                old, party.view = party.view, self._view(viewer)
+                changes = patch(old, party.view) or None
+            for reader, outboxes in party.seats.items():
+                opened = tuple([stored.for_reader(reader).body is not None for stored in limited]) if limited else ()
+                alike = (viewer if changes else None, opened)
+                if alike not in built:
+                    built[alike] = _frames(reader, steps, lines, changes)
+                _put(outboxes, built[alike])
+
+    def _seats(self) -> Iterator[tuple[Reader, list[Outbox]]]:
+        for party in self._parties.values():
+            yield from party.seats.items()
+
+    def _forget(self, seat: str) -> None:
+        reader = self._readers.pop(seat)
+        party = self._parties[_viewer(reader)]
+        del party.seats[reader]
+        if not party.seats:
+            del self._parties[_viewer(reader)]
+
+    def _view(self, viewer: Reader) -> TableView:
+        return table_view(Viewpoint(self._game, self._knowledge.of(viewer), viewer))
+
+    def _lines(self, steps: Sequence[Step]) -> list[Line | None]:
+        onlooker = Viewpoint(self._game, steps[-1].moment.knowledge.public, ONLOOKER)
+        return [step.event and line_of(onlooker, step.stored.entry, step.event) for step in steps]
+
+
+def _viewer(reader: Reader) -> Reader:
+    return ONLOOKER if reader.role == "spectator" else reader
+
+
+def _frames(reader: Reader, steps: Sequence[Step], lines: list[Line | None], view: dict[str, Any] | None) -> list[str]:
+    return in_frames([step.stored.for_reader(reader) for step in steps], lines, view)
+
+
+def _put(outboxes: list[Outbox], texts: Sequence[str]) -> None:
+    for outbox in outboxes:
+        for text in texts:
+            outbox.put(text)

@@ -1,0 +1,181 @@
+"""A table in memory, and what follows each time that its log moves."""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator
+from contextlib import suppress
+from functools import cache, partial
+from time import monotonic
+
+from msgspec import Raw, json
+
+from takuroku_events.audience import Reader
+from takuroku_events.checkpoint import Checkpoint
+from takuroku_events.frames import Checkpointed, Presence, Welcome, frame_text
+from takuroku_events.refusal import Refusal
+from takuroku_events.store import Append, StoreUnavailable, TableRecord
+from takuroku_projections.game_view import game_view
+from takuroku_projections.table_view import TableView
+from takuroku_rules.game import Game
+from takuroku_rules.table.seats import RoleChanged, SeatLinkIssued, SeatRemoved
+from takuroku_server.history import SNAPSHOT_EVERY, Moment, moment_at, snapshot_of
+from takuroku_server.live.catch_up import read_page
+from takuroku_server.live.dealer import Dealer
+from takuroku_server.live.log import Log, Step
+from takuroku_server.live.outbox import Outbox
+from takuroku_server.live.presence import Attendance
+from takuroku_server.live.room import Room
+from takuroku_server.live.witnesses import Witnesses
+from takuroku_server.refusals import refusal
+from takuroku_server.services import Services
+
+logger = logging.getLogger(__name__)
+RECENT = 200
+_PAGE = 1_000
+_DISMISSALS = {SeatRemoved: "seat_removed", SeatLinkIssued: "link_replaced", RoleChanged: "role_changed"}
+
+
+class LiveTable:
+    def __init__(self, services: Services, record: TableRecord, game: Game, moment: Moment) -> None:
+        self._services = services
+        self.id, self.record, self.game = record.id, record, game
+        self.key = record.key or services.keys.signer.key
+        self.log = Log(services.storage, record, game, moment, self._moved)
+        self.room = Room(game, moment.knowledge)
+        self.attendance = Attendance(record.id, self.room, services.news)
+        self.witnesses = Witnesses(services, self.log, self.room)
+        self.dealer = Dealer(services, self.log, self.witnesses)
+        self.used_at = monotonic()
+        self.revoked: dict[str, tuple[int, str]] = {}
+        """For each seat whose token has stopped working since the table was loaded: at which entry, and why."""
+        self._erased_at = 0
+        self._signed = moment.seq
+        self._seeking = asyncio.Lock()
+        self.witnesses.follow_log()
+        self.dealer.wake()
+
+    async def reach(self, seq: int) -> None:
+        """Catch up, if the log has not come as far as `seq`."""
+        if self.log.moment.seq < seq:
+            async with self.log.turn:
+                if self.log.moment.seq < seq:
+                    await self._catch_up()
+
+    async def erased_after(self, seq: int) -> bool:
+        """If so, a copy that ends at `seq` may have a blank entry and nothing to explain it, and look like a fraud."""
+        async with self.log.turn:
+            await self._catch_up()
+        return self._erased_at > seq
+
+    async def moment_at(self, seq: int) -> Moment:
+        if seq >= self.log.moment.seq:
+            return self.log.moment
+        storage = self._services.storage
+        # One at a time: if snapshots are missing, the first to ask makes them for the rest.
+        async with self._seeking:
+            return await storage.run(moment_at, storage.store, self.game, self.id, seq) if seq else Moment()
+
+    def checkpoint(self, seq: int, hash: str) -> Checkpoint:
+        return self.record.checkpoint or self._services.keys.signer.checkpoint(self.id, seq, hash)
+
+    def send_checkpoint(self) -> None:
+        standing = self.log.moment.standing
+        if self.room and self._signed != standing.seq:
+            self._signed = standing.seq
+            self.room.tell(Checkpointed(self.checkpoint(standing.seq, standing.hash)))
+
+    def join(self, reader: Reader, outbox: Outbox, after: int | None) -> None:
+        """From this instant the socket is owed every new entry. They queue behind the past that it asked for."""
+        limits = self._services.limits
+        if self.log.ended:
+            raise refusal("reconnect")
+        if reader.seat and len(self.room.outboxes(reader.seat)) >= limits.sockets_per_seat:
+            raise limits.passed("sockets_per_seat")
+        view, head = self.room.enter(reader, outbox), self.log.moment
+        after = max(0, head.seq - RECENT) if after is None else min(after, head.seq)
+        outbox.lead_with(self._greeting(reader, view, self.attendance.welcome(), head, after))
+
+    def leave(self, seat: str, outbox: Outbox) -> None:
+        self.room.leave(seat, outbox)
+        self.attendance.changed()
+        self.used_at = monotonic()
+
+    def end(self, reason: Refusal) -> None:
+        """Give up this copy of the table. The next to ask for it gets a new one from the store."""
+        self.log.ended = reason
+        self.room.close(reason)
+
+    async def _greeting(
+        self, reader: Reader, view: TableView, present: Presence, head: Moment, after: int
+    ) -> AsyncGenerator[str, None]:
+        anchor = head if after == head.seq else await self.moment_at(after)
+        yield frame_text(
+            Welcome(
+                table=self.id,
+                key=self.key,
+                seat=reader.seat,
+                role=reader.role,
+                head=head.seq,
+                commitment=head.standing.commitments.get(reader.seat, ""),
+                anchor=anchor.standing,
+                game=_description(self.game),
+                view=view,
+                online=present.online,
+                spectators=present.spectators,
+                read_only=self.record.read_only,
+            )
+        )
+        read = partial(read_page, self.id, self.game.name, head.knowledge.public, reader)
+        for start in range(after, head.seq, _PAGE):
+            job = partial(read, start, min(start + _PAGE, head.seq))
+            page = await self._services.jobs.read(self.id, job, entries=head.seq - after)
+            if page.has_erased and await self.erased_after(head.seq):
+                raise refusal("reconnect")
+            for frame in page.frames:
+                yield frame
+        yield frame_text(Checkpointed(self.checkpoint(head.seq, head.standing.hash)))
+
+    async def _catch_up(self) -> None:
+        try:
+            await self.log.catch_up()
+        except Refusal as reason:
+            if not isinstance(reason, StoreUnavailable):
+                # The store may hold another history now. Loading it anew finds out whether that one is sound.
+                self.end(refusal("reconnect"))
+            raise
+
+    def _moved(self, steps: list[Step]) -> None:
+        try:
+            for place, step in enumerate(steps, 1):
+                if isinstance(step.event, SeatRemoved | SeatLinkIssued | RoleChanged):
+                    self._dismiss(step.event.seat, _DISMISSALS[type(step.event)], steps[:place])
+                elif step.event and step.event.erase:
+                    self._erased_at = step.stored.entry.seq
+                if step.stored.entry.seq % SNAPSHOT_EVERY == 0:
+                    self._services.tasks.start(self._save_snapshot(step.moment))
+            self.room.publish(steps)
+        except Exception:
+            # The entries are committed, so their command must not be told that it failed.
+            logger.exception("projection_failed", extra={"table": self.id, "seq": self.log.moment.seq})
+            self.end(refusal("reconnect"))
+        self._services.news.moved(self.id, steps[-1].stored.entry.seq)
+        self.witnesses.follow_log()
+        self.dealer.wake()
+
+    def _dismiss(self, seat: str, code: str, steps: list[Step]) -> None:
+        if code != "role_changed":
+            self.revoked[seat] = (steps[-1].moment.seq, code)
+        self.witnesses.pledges.pop(seat, None)
+        for outbox in self.room.show_out(seat, steps):
+            # Soon, not now: the GM who hands over the table is still owed an ack.
+            asyncio.get_running_loop().call_soon(outbox.close, refusal(code))
+
+    async def _save_snapshot(self, moment: Moment) -> None:
+        storage = self._services.storage
+        with suppress(StoreUnavailable):
+            await storage.append(Append(self.id, snapshot=await storage.run(snapshot_of, self.game, moment)))
+
+
+@cache
+def _description(game: Game) -> Raw:
+    return Raw(json.encode(game_view(game)))

@@ -1,0 +1,138 @@
+"""What nodes tell each other through Redis. Any of it may be lost: it only makes them look in the store sooner."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from msgspec import DecodeError, Struct, json
+
+from takuroku_events.frames import Presence
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+
+if TYPE_CHECKING:
+    from redis.asyncio import Redis
+    from redis.asyncio.client import PubSub
+
+logger = logging.getLogger(__name__)
+_RETRY_SECONDS = 0.5
+_SILENCE_SECONDS = 3
+"""A node hears its own bulletins, and sends one every second. So silence means that the link is dead."""
+_BAD_URL = Text(
+    "RedisのURLは redis://ホスト:ポート の形で指定してください。", "A Redis URL has the form redis://host:port."
+)
+
+
+class Bulletin(Struct, omit_defaults=True):
+    """All that one node has to tell since its last bulletin, by table. It holds no secret, and no entry."""
+
+    node: str
+    heads: dict[str, int] = {}
+    answered: set[str] = set()
+    removed: set[str] = set()
+    present: dict[str, Presence] = {}
+    typing: list[tuple[str, str]] = []
+    spent: dict[str, dict[str, float]] = {}
+
+
+class News:
+    """With no Redis, or while it is down, what is told here is dropped."""
+
+    def __init__(self, url: str | None, cluster: str) -> None:
+        self._redis = _client(url) if url else None
+        self._channel = f"takuroku:{cluster[:16]}"
+        self._next = Bulletin(secrets.token_hex(8))
+        self._due = asyncio.Event()
+        self.connected = False
+
+    def moved(self, table: str, seq: int) -> None:
+        if self._tell():
+            self._next.heads[table] = seq
+
+    def answered(self, table: str) -> None:
+        if self._tell():
+            self._next.answered.add(table)
+
+    def removed(self, table: str) -> None:
+        if self._tell():
+            self._next.removed.add(table)
+
+    def present(self, table: str, presence: Presence) -> None:
+        if self._tell():
+            self._next.present[table] = presence
+
+    def typing(self, table: str, seat: str) -> None:
+        if self._tell():
+            self._next.typing.append((table, seat))
+
+    def spent(self, spending: dict[str, dict[str, float]]) -> None:
+        if spending and self._tell():
+            self._next.spent = spending
+
+    async def run(self, hear: Callable[[Bulletin], None]) -> None:
+        if self._redis is None:
+            return
+        from redis import RedisError
+
+        complained = False
+        async with self._redis as redis:
+            while True:
+                try:
+                    await self._converse(redis, hear)
+                except* (RedisError, OSError):
+                    if self.connected or not complained:
+                        logger.warning("redis_down")
+                self.connected, complained = False, True
+                await redis.connection_pool.disconnect()
+                await asyncio.sleep(_RETRY_SECONDS)
+
+    def _tell(self) -> bool:
+        if self.connected:
+            self._due.set()
+        return self.connected
+
+    async def _converse(self, redis: "Redis", hear: Callable[[Bulletin], None]) -> None:
+        async with redis.pubsub() as subscription:
+            await subscription.subscribe(self._channel)
+            async with asyncio.TaskGroup() as both:
+                both.create_task(self._listen(subscription, hear))
+                both.create_task(self._speak(redis))
+
+    async def _listen(self, subscription: "PubSub", hear: Callable[[Bulletin], None]) -> None:
+        while message := await subscription.get_message(timeout=_SILENCE_SECONDS):
+            if message["type"] != "message":
+                continue
+            if not self.connected:
+                logger.info("redis_up")
+                self.connected = True
+            with suppress(DecodeError, UnicodeError, RecursionError):
+                if (bulletin := _decode(message["data"])).node != self._next.node:
+                    hear(bulletin)
+        raise TimeoutError
+
+    async def _speak(self, redis: "Redis") -> None:
+        while True:
+            self._due.clear()
+            bulletin, self._next = self._next, Bulletin(self._next.node)
+            await redis.publish(self._channel, json.encode(bulletin))
+            with suppress(TimeoutError):
+                async with asyncio.timeout(1):
+                    await self._due.wait()
+
+
+_decode = json.Decoder(Bulletin).decode
+
+
+def _client(url: str) -> "Redis":
+    # A server without Redis starts sooner, and smaller, for not importing it.
+    from redis.asyncio import Redis
+    from redis.asyncio.retry import Retry
+    from redis.backoff import NoBackoff
+
+    try:
+        return Redis.from_url(url, socket_connect_timeout=_SILENCE_SECONDS, retry=Retry(NoBackoff(), 0))
+    except ValueError:
+        raise Refusal("bad_redis_url", _BAD_URL) from None

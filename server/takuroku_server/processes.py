@@ -1,0 +1,109 @@
+"""The server as processes: one that serves until it is signalled, or several of them on one socket."""
+
+import asyncio
+import gc
+import logging
+import multiprocessing
+import signal
+import socket
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.process import BaseProcess
+
+from takuroku_events.refusal import Refusal
+from takuroku_server.listening import serving
+from takuroku_server.logs import log_to_stderr
+from takuroku_server.node import ready_store
+from takuroku_server.settings import Settings
+
+if sys.platform == "win32":
+    from asyncio import new_event_loop
+else:
+    import resource
+
+    from uvloop import new_event_loop
+
+logger = logging.getLogger(__name__)
+_RESPAWN_SECONDS = 0.5
+
+
+class _Stop:
+    """A plain flag, since a signal's handler may take no lock."""
+
+    def __init__(self) -> None:
+        self.asked = False
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, self._ask)
+
+    def _ask(self, *_: object) -> None:
+        self.asked = True
+
+
+def serve(settings: Settings, listener: socket.socket, started: Callable[[], None]) -> None:
+    """Until SIGTERM or Ctrl+C."""
+    log_to_stderr()
+    _allow_many_sockets()
+    stop = _Stop()
+    with asyncio.Runner(loop_factory=new_event_loop) as runner:
+        runner.run(_serve(settings, listener, started, stop))
+
+
+def serve_with_workers(settings: Settings, listener: socket.socket, started: Callable[[], None], count: int) -> None:
+    """Each worker is a node of its own. One that dies is replaced."""
+    log_to_stderr()
+    ready_store(settings).close()
+    stop = _Stop()
+    workers = [_spawn(settings, listener) for _ in range(count)]
+    started()
+    try:
+        while not stop.asked:
+            for place, worker in enumerate(workers):
+                if not worker.is_alive():
+                    logger.error("worker_died", extra={"code": worker.exitcode})
+                    workers[place] = _spawn(settings, listener)
+            time.sleep(_RESPAWN_SECONDS)
+    finally:
+        listener.close()
+        for worker in workers:
+            worker.terminate()
+        for worker in workers:
+            worker.join()
+
+
+async def _serve(settings: Settings, listener: socket.socket, started: Callable[[], None], stop: _Stop) -> None:
+    parent = multiprocessing.parent_process()
+    async with serving(settings, listener):
+        # What is loaded by now lives for good, and play makes next to no cycles, so collecting seldom pays.
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 20)
+        # The event loop and the writer's thread should not wait long for each other.
+        sys.setswitchinterval(0.001)
+        started()
+        logger.info("serving")
+        while not stop.asked and (parent is None or parent.is_alive()):  # noqa: ASYNC110 - set by a signal
+            await asyncio.sleep(0.1)
+    logger.info("stopped")
+
+
+def _spawn(settings: Settings, listener: socket.socket) -> BaseProcess:
+    worker = multiprocessing.get_context("spawn").Process(target=_work, args=(settings, listener))
+    worker.start()
+    return worker
+
+
+def _work(settings: Settings, listener: socket.socket) -> None:
+    try:
+        serve(settings, listener, lambda: None)
+    except Refusal as reason:
+        logger.error("cannot_start", extra={"code": reason.code})
+        sys.exit(2)
+
+
+def _allow_many_sockets() -> None:
+    """Systems often start a process with room for a thousand, and let it ask for more."""
+    if sys.platform != "win32":
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (10_240 if most == resource.RLIM_INFINITY else most, most))

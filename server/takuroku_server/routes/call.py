@@ -1,0 +1,136 @@
+"""One HTTP request: what it carries, who sent it, and how it is answered."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from msgspec import json
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from takuroku_events.audience import Role
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_server.access import Seated
+from takuroku_server.live.changes import Order
+from takuroku_server.live.table import LiveTable
+from takuroku_server.node import Node
+from takuroku_server.reading import read_as, read_object
+from takuroku_server.refusals import malformed, refusal
+
+T = TypeVar("T")
+_NOT_UTF8 = Text("UTF-8ではありません", "it is not UTF-8")
+_CUT_OFF = Text("途中で切れています", "it was cut off")
+_FINDABLE = ("table", "seat", "entry", "session", "character")
+_STATUS = {
+    401: ("bad_token", "bad_invite", "bad_host_key", "seat_removed", "link_replaced"),
+    403: ("forbidden", "wrong_table", "wrong_origin"),
+    404: ("not_found", "table_removed", *(f"unknown_{what}" for what in _FINDABLE)),
+    405: ("wrong_method",),
+    408: ("too_slow",),
+    409: ("read_only",),
+    413: ("limit",),
+    421: ("wrong_host",),
+    429: ("rate_limit", "busy"),
+    500: ("server_fault", "table_damaged", "store_damaged"),
+}
+_STATUS_OF = {code: status for status, codes in _STATUS.items() for code in codes}
+
+
+class Call:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.node: Node = request.app.state.node
+        self.services = self.node.services
+        self.address: str = request.scope["takuroku.address"]
+        scheme, _, credential = request.headers.get("authorization", "").partition(" ")
+        self.bearer = credential.strip() if scheme.lower() == "bearer" else None
+
+    def require_host(self) -> None:
+        self.node.access.require_key(self.address, self.bearer, self.services.settings.host_key)
+
+    async def seated(self, *roles: Role) -> Seated:
+        """At the table in the path, if there is one, and with one of `roles`, if any are given."""
+        seated = await self.node.access.seated(self.address, self.bearer)
+        if self.request.path_params.get("table", seated.table.id) != seated.table.id:
+            raise refusal("wrong_table")
+        if roles and seated.table.record.read_only:
+            raise refusal("read_only")
+        if roles and seated.reader.role not in roles:
+            raise refusal("forbidden")
+        return seated
+
+    def path(self, name: str, kind: type[T]) -> T:
+        return read_as(kind, self.request.path_params[name], strict=False)
+
+    def query(self, kind: type[T]) -> T:
+        """An empty value is the same as none."""
+        return read_as(kind, {name: value for name, value in self.request.query_params.items() if value}, strict=False)
+
+    async def fields(self) -> dict[str, Any]:
+        limits = self.services.limits
+        body = await self.body(limits.request_bytes, limits.passed("request_bytes"))
+        try:
+            return read_object(body.decode("utf-8-sig"), limits)
+        except UnicodeError:
+            raise malformed(_NOT_UTF8) from None
+
+    async def body(self, limit: int, too_large: Refusal) -> bytes:
+        if int(self.request.headers.get("content-length", 0)) > limit:
+            raise too_large
+        body = bytearray()
+        try:
+            async with asyncio.timeout(self.services.limits.upload_seconds):
+                async for chunk in self.request.stream():
+                    body += chunk
+                    if len(body) > limit:
+                        raise too_large
+        except TimeoutError:
+            raise self.services.limits.passed("upload_seconds") from None
+        except ClientDisconnect:
+            raise malformed(_CUT_OFF) from None
+        return bytes(body)
+
+    async def play(self, table: LiveTable, order: Order, confirm: Callable[[], None] = lambda: None) -> int:
+        """Commit a command, and return its last entry's `seq`."""
+        if self.node.draining:
+            raise refusal("shutting_down")
+        caller = _Caller(confirm)
+        await table.dealer.submit(order, caller)
+        if isinstance(answer := await caller.answered, Refusal):
+            raise answer
+        return answer
+
+
+class _Caller:
+    def __init__(self, confirm: Callable[[], None]) -> None:
+        self.confirm = confirm
+        self.answered: asyncio.Future[int | Refusal] = asyncio.get_running_loop().create_future()
+
+    def answer(self, order: Order, answer: int | Refusal) -> None:
+        if not self.answered.done():
+            self.answered.set_result(answer)
+
+
+def route(method: str, path: str, handler: Callable[[Call], Awaitable[Response]]) -> Route:
+    async def endpoint(request: Request) -> Response:
+        return await handler(Call(request))
+
+    return Route(path, endpoint, methods=[method], name=handler.__name__)
+
+
+def answer(content: object, status: int = 200) -> Response:
+    return Response(json.encode(content), status, media_type="application/json")
+
+
+def refused(reason: Refusal) -> Response:
+    status = _STATUS_OF.get(reason.code, 503 if reason.retry else 400)
+    response = answer(
+        {"code": reason.code, "message": reason.text.en, "text": reason.text, "retry": reason.retry}, status
+    )
+    if status == 401:
+        response.headers["www-authenticate"] = "Bearer"
+    if reason.retry:
+        response.headers["retry-after"] = "1"
+    return response

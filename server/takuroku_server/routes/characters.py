@@ -1,0 +1,63 @@
+"""Character files, in and out."""
+
+from functools import partial
+from urllib.parse import quote
+
+from msgspec import Struct, json
+from starlette.responses import Response
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Language, Text
+from takuroku_projections.character_files import (
+    MAX_FILE_BYTES,
+    CharacterFormat,
+    read_characters,
+    targets,
+    write_character,
+)
+from takuroku_rules.games import game_named
+from takuroku_rules.limits import over_limit
+from takuroku_server.reading import read_as, read_object
+from takuroku_server.routes.call import Call, route
+
+
+class _Upload(Struct, frozen=True):
+    assign: str = "{}"
+
+
+class _Form(Struct, frozen=True):
+    format: CharacterFormat = "takuroku"
+    language: Language = "ja"
+
+
+async def read_file(call: Call) -> Response:
+    seated = await call.seated("gm", "player")
+    table, services = seated.table, call.services
+    assigned = read_as(dict[str, str], read_object(call.query(_Upload).assign, services.limits))
+    with call.node.downloads.one(table.id):
+        data = await call.body(MAX_FILE_BYTES, _too_large())
+        job = partial(_drafts, data, table.game.name, seated.reader.role == "gm", assigned)
+        return Response(await services.jobs.compute(table.id, job), media_type="application/json")
+
+
+async def write_file(call: Call) -> Response:
+    view, form = (await call.seated()).viewpoint, call.query(_Form)
+    character = view.character(call.path("character", str))
+    disposition = f"attachment; filename=character.json; filename*=UTF-8''{quote(character.name, safe='')}.json"
+    content = write_character(character, view.game, form.format, form.language)
+    return Response(content, media_type="application/json", headers={"content-disposition": disposition})
+
+
+def _drafts(data: bytes, game_name: str, gm: bool, assigned: dict[str, str]) -> bytes:
+    game = game_named(game_name)
+    return json.encode({"drafts": read_characters(data, game, gm=gm, assigned=assigned), "targets": targets(game)})
+
+
+def _too_large() -> Refusal:
+    return over_limit(Text("ファイルのバイト数", "bytes in a file"), MAX_FILE_BYTES)
+
+
+ROUTES = [
+    route("POST", "/api/tables/{table}/characters/read", read_file),
+    route("GET", "/api/tables/{table}/characters/{character}", write_file),
+]

@@ -1,0 +1,98 @@
+"""What the host does: open tables, list them and remove them."""
+
+import logging
+import secrets
+
+from msgspec import Struct
+from starlette.responses import Response
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.store import Store, TableRecord
+from takuroku_rules.games import all_games, game_named
+from takuroku_server.history import Moment, moment_at
+from takuroku_server.live.changes import Order
+from takuroku_server.live.table import LiveTable
+from takuroku_server.reading import read_as
+from takuroku_server.refusals import refusal
+from takuroku_server.routes.call import Call, answer, route
+from takuroku_server.routes.seats import invites_of
+from takuroku_server.settings import new_token
+
+logger = logging.getLogger(__name__)
+_ENTRIES_TO_LOAD = 100
+"""Half the distance between snapshots."""
+
+
+class _NewTable(Struct, frozen=True):
+    title: str
+    game: str
+    name: str
+
+
+class _Removal(Struct, frozen=True):
+    title: str
+
+
+async def list_games(call: Call) -> Response:
+    games = [{"name": game.name, "title": game.title, "blurb": game.blurb} for game in all_games()]
+    return answer({"games": games, "open": call.services.settings.open})
+
+
+async def open_table(call: Call) -> Response:
+    services = call.services
+    if not services.settings.open:
+        call.require_host()
+    elif not call.node.access.is_host(call.address, call.bearer):
+        services.rates.tables.take(call.address)
+    asked = read_as(_NewTable, await call.fields())
+    game, token = game_named(asked.game), new_token()
+    command = game.vocabulary.command({"type": "open_table", "title": asked.title, "name": asked.name}, internal=True)
+    table = LiveTable(services, TableRecord(secrets.token_hex(8), game.name), game, Moment())
+    await call.play(table, Order(None, command, token=token))
+    logger.info("table_opened", extra={"table": table.id, "game": game.name})
+    (seat,) = table.log.moment.knowledge.public.seats
+    return answer({"table": table.id, "seat": seat, "token": token, "invites": invites_of(call, table)}, 201)
+
+
+async def list_tables(call: Call) -> Response:
+    call.require_host()
+    storage = call.services.storage
+    entries = _ENTRIES_TO_LOAD * len(await storage.run(storage.store.tables))
+    return answer({"tables": await call.services.jobs.read("", _summaries, entries=entries, lane="long")})
+
+
+async def remove_table(call: Call) -> Response:
+    call.require_host()
+    asked, storage = read_as(_Removal, await call.fields()), call.services.storage
+    record = await storage.run(storage.store.table, call.path("table", str))
+    if record is None:
+        raise refusal("unknown_table")
+    if asked.title != (await storage.run(_summary, storage.store, record))["title"]:
+        raise refusal("wrong_title")
+    await call.node.tables.remove(record.id)
+    return Response(status_code=204)
+
+
+def _summaries(store: Store) -> list[dict[str, object]]:
+    return [_summary(store, record) for record in store.tables()]
+
+
+def _summary(store: Store, record: TableRecord) -> dict[str, object]:
+    """A table that cannot be read goes by its id, so that the host can still see it and remove it."""
+    summary = {"table": record.id, "game": record.game, "read_only": record.read_only}
+    try:
+        state = moment_at(store, game_named(record.game), record.id).knowledge.public
+    except Refusal as reason:
+        if reason.retry:
+            raise
+        return {**summary, "title": record.id, "gm": None, "damaged": True}
+    gms = ({"seat": seat.id, "name": seat.name} for seat in state.seats.values() if seat.role == "gm")
+    return {**summary, "title": state.title, "gm": None if record.read_only else next(gms, None)}
+
+
+ROUTES = [
+    route("GET", "/api/games", list_games),
+    route("POST", "/api/tables", open_table),
+    route("GET", "/api/tables", list_tables),
+    route("DELETE", "/api/tables/{table}", remove_table),
+]

@@ -1,0 +1,59 @@
+"""The built page. Each file is compressed once, and a browser asks only whether it has changed."""
+
+import gzip
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from msgspec import Struct
+from starlette.responses import Response
+
+from takuroku_server.refusals import refusal
+from takuroku_server.routes.call import Call, route
+
+FOLDER = Path(__file__).parent.parent / "page"
+# Not `mimetypes`: on Windows it believes the registry, which often calls a script plain text.
+_MEDIA_TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".txt": "text/plain",
+    ".webmanifest": "application/manifest+json",
+}
+
+
+class _File(Struct, frozen=True):
+    content: bytes
+    compressed: bytes
+    media_type: str
+    etag: str
+
+
+async def page(call: Call) -> Response:
+    name = call.request.path_params.get("file", "index.html")
+    if name not in _names():
+        raise refusal("not_found")
+    file, asked = _read(name), call.request.headers
+    headers = {"etag": file.etag, "cache-control": "no-cache", "vary": "accept-encoding"}
+    if file.etag in asked.get("if-none-match", ""):
+        return Response(status_code=304, headers=headers)
+    if "gzip" in asked.get("accept-encoding", ""):
+        return Response(file.compressed, headers=headers | {"content-encoding": "gzip"}, media_type=file.media_type)
+    return Response(file.content, headers=headers, media_type=file.media_type)
+
+
+@cache
+def _names() -> set[str]:
+    return {path.name for path in FOLDER.glob("*") if path.suffix in _MEDIA_TYPES}
+
+
+@cache
+def _read(name: str) -> _File:
+    content = (FOLDER / name).read_bytes()
+    etag = f'W/"{sha256(content).hexdigest()[:20]}"'
+    return _File(content, gzip.compress(content, 6), _MEDIA_TYPES[Path(name).suffix], etag)
+
+
+ROUTES = [route("GET", "/", page), route("GET", "/{file}", page)]
