@@ -1,0 +1,77 @@
+import type { ComponentChildren } from "preact";
+import { Avatar } from "../ui/Avatar";
+import { Dice, OutcomeBadge, Result } from "../ui/Dice";
+import { Facts } from "../ui/Facts";
+import { Icon } from "../ui/Icon";
+import type { Card } from "../wire/display";
+import type { View } from "../wire/view";
+import { read, t } from "../words";
+
+interface Props {
+  card: Card;
+  characters: View["characters"];
+  /** The roll that a dispute is about. */
+  subject?: ComponentChildren;
+  /** Its buttons. */
+  children?: ComponentChildren;
+}
+
+/** An open check or dispute: what is at stake, how it stands, and whom it waits for. */
+export function CardView({ card, characters, subject, children }: Props) {
+  const title = read(card.title);
+  const body = (
+    <>
+      <Facts facts={card.facts} stacked={card.about != null} />
+      {subject}
+      <Sides card={card} characters={characters} />
+      <p class="waiting">
+        <Icon name="clock" />
+        {read(card.waiting)}
+      </p>
+      {children}
+    </>
+  );
+  if (card.resting) {
+    return (
+      <details class="card paper resting">
+        <summary>
+          <h3>{title}</h3>
+          {card.sides
+            ?.slice(0, 3)
+            .map(({ outcome }, place) => outcome && <OutcomeBadge key={place} outcome={outcome} />)}
+        </summary>
+        {body}
+      </details>
+    );
+  }
+  return (
+    <article class={`card paper ${card.my_turn ? "my-turn" : ""} ${card.about ? "dispute" : ""}`} aria-label={title}>
+      <div class="card-head">
+        <h3>{title}</h3>
+        {card.my_turn && <span class="turn">{t("あなたの番", "Your turn")}</span>}
+      </div>
+      {body}
+    </article>
+  );
+}
+
+export function Sides({ card, characters }: Pick<Props, "card" | "characters">) {
+  if (!card.sides?.length) return null;
+  return (
+    <ul class="sides">
+      {card.sides.map((side, place) => (
+        <li key={`${place}:${side.character}`} class="side">
+          <Avatar name={side.name} color={characters[side.character ?? ""]?.character.color} />
+          <div class="side-main">
+            <b class="speaker">{side.name}</b>
+            <Facts facts={side.facts} />
+          </div>
+          <div class="thrown">
+            <Dice rows={side.dice} />
+            <Result total={side.total} outcome={side.outcome} />
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,124 @@
+import type { ComponentChildren } from "preact";
+import type { Mark } from "../trust/chain";
+import { Avatar } from "../ui/Avatar";
+import { Dice, Result } from "../ui/Dice";
+import { Icon } from "../ui/Icon";
+import type { Change, Line, Text } from "../wire/display";
+import type { Seat } from "../wire/view";
+import { dateOf, read, t, timeOf } from "../words";
+import { RollMark } from "./RollMark";
+
+const TAGS: Record<Change["how"], Text> = {
+  amended: { ja: "編集済み", en: "edited" },
+  retracted: { ja: "取り消し済み", en: "retracted" },
+  erased: { ja: "消去済み", en: "erased" },
+  revealed: { ja: "公開", en: "revealed" },
+  challenged: { ja: "異議あり", en: "challenged" },
+  upheld: { ja: "有効と裁定", en: "upheld" },
+  corrected: { ja: "訂正済み", en: "corrected" },
+  voided: { ja: "無効", en: "void" },
+};
+
+interface Props {
+  /** What has happened to it since stands in its `changes`, under its own `seq`. */
+  line: Line;
+  seats: Record<string, Seat>;
+  mark?: Mark | undefined;
+  /** Its buttons. */
+  children?: ComponentChildren;
+}
+
+/** Talk always stands beside its speaker's initial, and only the table's own lines get a slip, dice or a seal. */
+export function LineView({ line, seats, mark, children }: Props) {
+  const tags = tagsOf(line);
+  const isTalk = line.kind === "talk" || line.kind === "narration";
+  const shape = isTalk ? line.kind : line.kind === "roll" || line.dice?.length ? "slip" : `note ${line.kind}`;
+  const head = <Head line={line} seats={seats} tags={tags} />;
+  return (
+    <article
+      class={`line ${shape} ${line.private ? "private" : ""} ${tags.map((tag) => `is-${tag}`).join(" ")}`}
+      data-seq={line.seq}
+    >
+      <div class="line-margin">
+        {isTalk ? <Avatar name={line.speaker ?? ""} color={line.color} /> : <span class="line-seq">{line.seq}</span>}
+      </div>
+      <div class="line-main">
+        {isTalk ? (
+          <>
+            {head}
+            {!tags.includes("retracted") && <p class="said">{line.said}</p>}
+          </>
+        ) : shape === "slip" ? (
+          <>
+            {head}
+            {line.said && <p class="said">{line.said}</p>}
+            <div class="thrown">
+              <Dice rows={line.dice} />
+              <Result total={line.total} outcome={line.outcome} />
+            </div>
+            {line.text && <p class="account">{read(line.text)}</p>}
+            {mark && <RollMark mark={mark} seats={seats} />}
+          </>
+        ) : (
+          <>
+            <p class="account">
+              {line.text && read(line.text)} <Tags line={line} tags={tags} />
+            </p>
+            {line.said && (
+              <blockquote class="said">
+                {line.speaker && <cite>{line.speaker}</cite>} {line.said}
+              </blockquote>
+            )}
+            <Result total={line.total} outcome={line.outcome} />
+          </>
+        )}
+      </div>
+      <div class="line-tools">{children}</div>
+    </article>
+  );
+}
+
+/** Of the rulings on a line only the latest is shown, but a correction is never hidden. */
+function tagsOf(line: Line): Change["how"][] {
+  const hows = (line.changes ?? [])
+    .filter(({ seq, how }) => seq === line.seq || how === "revealed")
+    .map(({ how }) => how);
+  const current = hows.filter((how, place) => (how !== "challenged" && how !== "upheld") || place === hows.length - 1);
+  return [...new Set(current)];
+}
+
+function Head({ line, seats, tags }: { line: Line; seats: Record<string, Seat>; tags: Change["how"][] }) {
+  const seat = seats[line.by ?? ""];
+  const revealedCopy = line.changes?.some(({ seq, how }) => how === "revealed" && seq !== line.seq);
+  const behind =
+    seat && seat.name !== line.speaker && (revealedCopy ? t(`${seat.name}が公開`, `by ${seat.name}`) : seat.name);
+  return (
+    <div class="line-head">
+      <b class="speaker">{line.speaker}</b>
+      {line.kind === "narration" && <span class="tag">{t("ナレーション", "narration")}</span>}
+      <Tags line={line} tags={tags} />
+      {behind && <span class="behind">{behind}</span>}
+      <time dateTime={line.at} title={dateOf(line.at)}>
+        {timeOf(line.at)}
+      </time>
+    </div>
+  );
+}
+
+function Tags({ line, tags }: { line: Line; tags: Change["how"][] }) {
+  return (
+    <>
+      {line.private && !tags.includes("revealed") && (
+        <span class="tag secret">
+          <Icon name="lock" />
+          {t(`${read(line.private)}のみ`, `only ${read(line.private)}`)}
+        </span>
+      )}
+      {tags.map((tag) => (
+        <span key={tag} class={`tag ${tag}`}>
+          {read(TAGS[tag])}
+        </span>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,35 @@
+import type { Mark } from "../trust/chain";
+import { type Impression, Seal } from "../ui/Seal";
+import type { Seat } from "../wire/view";
+import { listed, t } from "../words";
+
+/** Says in plain words what this browser checked of a roll, and who witnessed it. */
+export function RollMark({ mark, seats }: { mark: Mark; seats: Record<string, Seat> }) {
+  const [impression, words] = verdict(mark, (ids) => listed(ids.map((id) => seats[id]?.name ?? id)));
+  return (
+    <p class={`roll-mark ${impression}`}>
+      <Seal impression={impression} />
+      <span>{words}</span>
+    </p>
+  );
+}
+
+function verdict(mark: Mark, names: (seats: string[]) => string): [Impression, string] {
+  if (mark.failed)
+    return ["broken", t("検証に失敗：このロールは信用できません", "Check failed: do not trust this roll")];
+  if (mark.dice === "unbound") {
+    return [
+      "partial",
+      t("出目は検証済み・元のロールとの照合はまだです", "Dice checked · not yet matched to the sealed roll"),
+    ];
+  }
+  const sealed = mark.dice === "sealed";
+  const dice = sealed ? t("封印済み", "Sealed") : t("検証済み", "Checked");
+  const [present, missed] = [names(mark.witnesses), names(mark.missed)];
+  if (missed || mark.stale) {
+    const why = missed ? t(`（${missed}が不参加）`, ` (without ${missed})`) : "";
+    return ["partial", dice + t("・立会いは不完全", " · not fully witnessed") + why];
+  }
+  if (!present) return [sealed ? "sealed" : "checked", dice + t("・立会人なし", " · no witness")];
+  return [sealed ? "sealed" : "witnessed", dice + t(`・立会：${present}`, ` · witnessed by ${present}`)];
+}

@@ -1,0 +1,208 @@
+import type { ComponentChildren } from "preact";
+import { Avatar } from "../ui/Avatar";
+import { Facts } from "../ui/Facts";
+import { Icon, IconButton } from "../ui/Icon";
+import { numberFrom } from "../ui/keys";
+import type { Character, CharacterView, Effect, Seat } from "../wire/view";
+import { read, t } from "../words";
+import { AddRow } from "./AddRow";
+import type { PartProps } from "./editing";
+import { InPlace } from "./InPlace";
+import { ListingTable } from "./ListingTable";
+import { Resources } from "./Resources";
+
+interface Props extends PartProps {
+  shown: CharacterView;
+  seats: Record<string, Seat>;
+  isGm?: boolean;
+  endEffect?: (effect: number) => void;
+  /** Beside the name. */
+  tools?: ComponentChildren;
+  /** Under the name: the character's actions. */
+  children?: ComponentChildren;
+}
+
+/** Any game's sheet, drawn from its layout. */
+export function SheetView({ shown, layout, seats, edit, isGm = false, endEffect, tools, children }: Props) {
+  const { character, facts, effects } = shown;
+  const describe = (field: string) => edit && ((typed: string) => edit("describe_character", { [field]: typed }));
+  return (
+    <article class="sheet paper" aria-label={t(`${character.name}のシート`, `${character.name}'s sheet`)}>
+      <div class="sheet-head">
+        <span class="sheet-color">
+          <Avatar name={character.name} color={character.color} />
+          {edit && (
+            <input
+              type="color"
+              aria-label={t("色", "Colour")}
+              value={character.color ?? "#888888"}
+              onChange={(event) => describe("color")?.(event.currentTarget.value)}
+            />
+          )}
+        </span>
+        <div class="sheet-name">
+          <h3>
+            <InPlace label={t("キャラクター名", "Character's name")} value={character.name} save={describe("name")} />
+          </h3>
+          <p>
+            {seats[character.owner ?? ""]?.name ?? "NPC"}
+            {character.hidden && (
+              <span class="tag secret">
+                <Icon name="lock" />
+                {t("シートは非公開", "hidden sheet")}
+              </span>
+            )}
+          </p>
+        </div>
+        {tools}
+      </div>
+      {children}
+      <Effects effects={effects} end={endEffect} />
+      <Resources character={character} layout={layout} edit={edit} />
+      <Numbers character={character} layout={layout} edit={edit} isGm={isGm} />
+      {!!facts?.length && (
+        <section class="sheet-part">
+          <Facts facts={facts} />
+        </section>
+      )}
+      {layout.lists?.map((listing) => (
+        <ListingTable
+          key={listing.key}
+          listing={listing}
+          rows={character.sheet.lists?.[listing.key] ?? {}}
+          layout={layout}
+          edit={listing.earned && character.in_play && !isGm ? undefined : edit}
+        />
+      ))}
+      <Params params={character.sheet.params ?? {}} edit={edit} />
+      <Notes title={t("メモ", "Notes")} text={character.memo} save={describe("memo")} />
+      <Notes title={t("チャットパレット", "Chat palette")} text={character.palette} save={describe("palette")}>
+        {t(
+          "1行に1つ。//名前=値 で変数を定義し、{名前} で使えます。",
+          "One line each. //name=value defines a variable, and {name} uses it.",
+        )}
+      </Notes>
+    </article>
+  );
+}
+
+export function Effects({
+  effects,
+  end,
+}: {
+  effects: Effect[] | undefined;
+  end?: ((effect: number) => void) | undefined;
+}) {
+  if (!effects?.length) return null;
+  return (
+    <ul class="effects">
+      {effects.map(({ id, label, rounds_left: left, until, may_end }) => (
+        <li key={id}>
+          {read(label)}
+          {left != null && <small>{t(`残り${left}R`, left === 1 ? "1 round" : `${left} rounds`)}</small>}
+          {until && <small>{until}</small>}
+          {end && may_end && (
+            <IconButton icon="close" label={t(`${label.ja}を終了`, `End ${label.en}`)} onClick={() => end(id)} />
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Numbers({
+  character,
+  layout: { numbers = [] },
+  edit,
+  isGm,
+}: PartProps & { character: Character; isGm: boolean }) {
+  const groups = [...new Set(numbers.map(({ group }) => read(group)))];
+  return (
+    <div class="number-groups">
+      {groups.map((group) => {
+        const members = numbers.filter((number) => read(number.group) === group);
+        return (
+          <section key={group} class="sheet-part" style={{ "--count": String(Math.min(members.length, 6)) }}>
+            <h4>{group}</h4>
+            <dl class="numbers">
+              {members.map(({ key, label, gm_only, default: usual }) => (
+                <div key={key}>
+                  <dt>{read(label)}</dt>
+                  <dd>
+                    <InPlace
+                      kind="number"
+                      label={read(label)}
+                      value={character.sheet.numbers?.[key] ?? usual}
+                      save={
+                        edit && (isGm || !gm_only)
+                          ? (typed) => edit("set_number", { key, value: numberFrom(typed) })
+                          : undefined
+                      }
+                    />
+                  </dd>
+                </div>
+              ))}
+            </dl>
+          </section>
+        );
+      })}
+    </div>
+  );
+}
+
+function Params({ params, edit }: Pick<PartProps, "edit"> & { params: Record<string, string> }) {
+  if (!edit && !Object.keys(params).length) return null;
+  return (
+    <section class="sheet-part">
+      <h4>{t("その他の値", "Other values")}</h4>
+      <dl class="params">
+        {Object.entries(params).map(([label, value]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>
+              <InPlace
+                label={label}
+                value={value}
+                placeholder="–"
+                save={edit && ((typed) => edit("set_param", { label, value: typed }))}
+              />
+              {edit && (
+                <span class="removal">
+                  <IconButton
+                    icon="close"
+                    label={t(`${label}を削除`, `Remove ${label}`)}
+                    onClick={() => edit("set_param", { label, value: null })}
+                  />
+                </span>
+              )}
+            </dd>
+          </div>
+        ))}
+      </dl>
+      {edit && (
+        <AddRow
+          label={t("値を追加（装備、所持金など）", "Add a value (gear, money…)")}
+          add={async (label) => Object.hasOwn(params, label) || edit("set_param", { label, value: "" })}
+        />
+      )}
+    </section>
+  );
+}
+
+interface NotesProps {
+  title: string;
+  text: string | undefined;
+  save: ((typed: string) => Promise<unknown>) | undefined;
+  children?: ComponentChildren;
+}
+
+function Notes({ title, text = "", save, children }: NotesProps) {
+  if (!text && !save) return null;
+  return (
+    <section class="sheet-part">
+      <h4>{title}</h4>
+      <InPlace kind="long" label={title} value={text} save={save} />
+      {save && children && <p class="hint">{children}</p>}
+    </section>
+  );
+}

@@ -1,0 +1,188 @@
+// Checks a log one entry at a time, as `takuroku verify` does short of running the rules. No DOM and no I/O.
+import type { Line } from "../wire/display";
+import type { Body, Entry, Reveal, Standing } from "../wire/log";
+import { binding, diceFault, isObject, openedIntent, showsDraw } from "./draws";
+import { type Finding, finding, type Report } from "./findings";
+import { commitmentTo, digestOf, hashOf, isSalt, isSecret } from "./hashes";
+import { Promises, type Witnessing } from "./promises";
+import { after, START } from "./standing";
+
+/** What was checked of one roll. */
+export interface Mark extends Witnessing {
+  /** `sealed`: the dice are secret. `unbound`: they were revealed, but their commitment is older than the anchor. */
+  dice: "checked" | "sealed" | "unbound";
+  /** Something was wrong with the roll or its lock. */
+  failed: boolean;
+}
+
+interface Limited {
+  seq: number;
+  digest: string;
+  body: Body | null;
+}
+
+const NO_NOTICE = "";
+const UNWITNESSED: Witnessing = { witnesses: [], missed: [], stale: false };
+const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
+
+/** Feed it entries in order, from the first or from just after `anchor`. It goes on after a fault. */
+export class Chain {
+  standing: Standing;
+  /** By the `seq` of each roll, each notice of a secret roll, and each reveal of one. */
+  readonly marks = new Map<number, Mark>();
+  private readonly anchorSeq: number;
+  private readonly promises: Promises;
+  private readonly past = new Map<number, { digest: string; said: string }>();
+  private readonly permanent = new Set<number>();
+  private readonly stripped = new Set<number>();
+  private limited: Limited | null;
+  private faults = 0;
+  private faultsBeforeRoll = 0;
+
+  constructor(
+    readonly table: string,
+    private readonly tell: (found: Finding) => void,
+    anchor: Standing = START,
+  ) {
+    this.standing = { ...START, ...anchor };
+    this.anchorSeq = this.standing.seq;
+    this.promises = new Promises(this.report);
+    // The entry at the anchor is unknown, and may have been a secret roll.
+    this.limited = this.anchorSeq ? { seq: this.anchorSeq, digest: anchor.hash, body: null } : null;
+  }
+
+  /** Check the next entry, and that its line shows its dice. Returns its body, or null if it is sealed or no event. */
+  feed(entry: Entry, line?: Line): Body | null {
+    const before = this.standing;
+    if (!before.lock && !this.limited?.body?.draw) this.faultsBeforeRoll = this.faults;
+    this.checkEnvelope(entry);
+    try {
+      const body = this.open(entry);
+      this.checkBody(entry, body, line);
+      this.standing = after(before, entry, body);
+      return body;
+    } catch {
+      // The body is not JSON, or one of its fields has the wrong shape.
+      this.report(entry.seq, "unreadable_body");
+      this.standing = after(before, entry, null);
+      return null;
+    }
+  }
+
+  /** Say that no erasure can still explain a missing body, but for those that later entries are known to erase. */
+  caughtUp(erasedLater: ReadonlySet<number> = new Set()): void {
+    for (const seq of this.stripped) if (!erasedLater.has(seq)) this.report(seq, "stripped");
+    this.stripped.clear();
+  }
+
+  /** Say that the log ends here. */
+  finish(): void {
+    this.caughtUp();
+    if (this.limited?.body?.draw) this.report(this.limited.seq, "notice_missing");
+    if (this.standing.lock_seq !== null) this.report(this.standing.lock_seq, "lock_open");
+  }
+
+  private readonly report: Report = (seq, code) => {
+    const found = finding(seq, code);
+    if (found.fault) this.faults++;
+    this.tell(found);
+  };
+
+  private checkEnvelope(entry: Entry): void {
+    if (entry.seq !== this.standing.seq + 1) this.report(this.standing.seq + 1, "entry_missing");
+    else if (entry.hash !== hashOf(this.table, entry)) this.report(entry.seq, "wrong_hash");
+    else if (entry.prev !== this.standing.hash) this.report(entry.seq, "wrong_prev");
+    else if (!TIME.test(entry.at) || Number.isNaN(Date.parse(entry.at))) this.report(entry.seq, "bad_time");
+  }
+
+  private open({ seq, salt, body, digest, audience }: Entry): Body | null {
+    if (body == null && salt == null) {
+      if (!isSecret(digest)) this.report(seq, "wrong_digest");
+      if (audience === "all") this.stripped.add(seq);
+      return null;
+    }
+    if (body == null || !salt || !isSalt(salt) || digestOf(salt, body) !== digest) this.report(seq, "wrong_digest");
+    return body == null ? null : this.read(seq, body, audience === "all");
+  }
+
+  private read(seq: number, text: string, isPublic: boolean): Body {
+    const body: Body = JSON.parse(text);
+    if (!isObject(body as unknown) || Array.isArray(body)) throw new TypeError("not an event");
+    if (body.seq != null && body.seq !== seq) this.report(seq, "moved");
+    if (isPublic === !!body.to) this.report(seq, "wrong_audience");
+    if (!isPublic && makesPromise(body)) this.report(seq, "hidden_promise");
+    return body;
+  }
+
+  private checkBody(entry: Entry, body: Body | null, line?: Line): void {
+    const secret = this.limited;
+    const isNotice = secret !== null && this.settle(secret, entry, body);
+    if (entry.audience !== "all") this.limited = { seq: entry.seq, digest: entry.digest, body };
+    if (line && !body) this.report(entry.seq, "wrong_line");
+    if (!body) return;
+    if (line && body.draw && !showsDraw(line, body)) this.report(entry.seq, "wrong_line");
+    if (body.draw || makesPromise(body)) {
+      this.permanent.add(entry.seq);
+      const witnessing = this.promises.check(this.standing, entry, body, isNotice);
+      if (witnessing) this.mark(entry.seq, body.draw ? "checked" : "sealed", witnessing);
+      if (witnessing && secret?.body?.draw && isNotice) this.mark(secret.seq, "checked", witnessing);
+    }
+    if (body.reveal) this.checkReveal(entry.seq, body.reveal, line);
+    for (const target of body.erase ?? []) {
+      if (!(target > 0 && target < entry.seq) || this.permanent.has(target)) this.report(entry.seq, "bad_erase");
+      else if (entry.audience === "all") this.stripped.delete(target);
+    }
+  }
+
+  private mark(seq: number, dice: Mark["dice"], { witnesses, missed, stale }: Witnessing): void {
+    this.marks.set(seq, { witnesses, missed, stale, dice, failed: this.faults > this.faultsBeforeRoll });
+  }
+
+  /** Whether `entry` is the notice of a secret roll. Only the entry just before a notice can be its roll. */
+  private settle({ seq, digest, body: secret }: Limited, entry: Entry, body: Body | null): boolean {
+    this.limited = null;
+    const { commitments, lock } = this.standing;
+    const seat = entry.audience === "all" && body ? noticedSeat(body) : undefined;
+    const commitment = seat && commitments[seat];
+    let said = NO_NOTICE;
+    if (body && commitment && (!secret || (secret.draw && secret.by === seat))) {
+      said = binding(seat, commitment, body.shares ?? [], lock?.intent ?? null);
+      this.permanent.add(seq);
+      const drawn = secret?.draw && binding(seat, commitment, secret.draw.shares, lock?.intent ?? null);
+      if (drawn && drawn !== said) this.report(seq, "wrong_shares");
+    } else if (secret?.draw) {
+      this.report(seq, "notice_missing");
+    }
+    this.past.set(seq, { digest, said });
+    return said !== NO_NOTICE;
+  }
+
+  private checkReveal(seq: number, reveal: Reveal, line?: Line): void {
+    const beforeAnchor = reveal.seq > 0 && reveal.seq <= this.anchorSeq;
+    const sealed = this.past.get(reveal.seq);
+    if (!beforeAnchor && !(isSalt(reveal.salt) && sealed?.digest === digestOf(reveal.salt, reveal.body))) {
+      this.report(seq, "wrong_reveal");
+      return;
+    }
+    const body = this.read(reveal.seq, reveal.body, false);
+    if (!body.draw) return;
+    this.permanent.add(seq);
+    const fault = diceFault(body.draw);
+    if (fault) this.report(reveal.seq, fault);
+    else if (!beforeAnchor) {
+      const bound = binding(body.by, commitmentTo(body.draw.seed), body.draw.shares, openedIntent(body));
+      if (sealed?.said !== bound) this.report(reveal.seq, sealed?.said ? "unbound_reveal" : "notice_missing");
+    }
+    if (line && !showsDraw(line, body)) this.report(seq, "wrong_line");
+    this.mark(seq, beforeAnchor ? "unbound" : "checked", this.marks.get(reveal.seq + 1) ?? UNWITNESSED);
+  }
+}
+
+function makesPromise(body: Body): boolean {
+  return !!(body.commit || body.pledges?.length || body.lock || body.unlock);
+}
+
+/** A notice renews its own seat's commitment, and neither draws nor begins a command. */
+function noticedSeat({ by, commit, draw, command }: Body): string | undefined {
+  return commit && !draw && !command && by === commit.seat ? by : undefined;
+}

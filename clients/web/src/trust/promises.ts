@@ -1,0 +1,86 @@
+// Whether an entry keeps what the log has promised: commitments, pledges and the open lock.
+import type { Body, Draw, Entry, Lock, Share, Standing, Unlock } from "../wire/log";
+import { diceFault, openedIntent, same, sharesFit } from "./draws";
+import type { Report } from "./findings";
+import { commitmentTo, isSecret } from "./hashes";
+import { witnessesFor } from "./standing";
+
+export interface Witnessing {
+  /** The seats whose shares are in the dice. */
+  witnesses: string[];
+  /** The seats that were asked, and whose shares are not. */
+  missed: string[];
+  /** A share in it had been given away before. */
+  stale: boolean;
+}
+
+export class Promises {
+  private readonly spent = new Set<string>();
+  private lockIsStale = false;
+
+  constructor(private readonly report: Report) {}
+
+  /** `standing` is that before `entry`. Returns who witnessed it, if it is an open roll or a secret one's notice. */
+  check(standing: Standing, entry: Entry, body: Body, isNotice: boolean): Witnessing | null {
+    if (body.draw) this.checkDraw(standing, entry.seq, body, body.draw);
+    if (entry.audience !== "all") return null;
+    let witnessing: Witnessing | null = null;
+    if (body.draw || isNotice) {
+      const shares = body.draw?.shares ?? body.shares ?? [];
+      this.checkWitnesses(standing, entry.seq, body.by ?? "", shares, body.unlock);
+      const stale = !!standing.lock && this.lockIsStale;
+      witnessing = { witnesses: shares.map(({ seat }) => seat), missed: body.unlock?.missed ?? [], stale };
+    } else if (body.unlock) {
+      const { seq, abandoned } = body.unlock;
+      if (seq !== standing.lock_seq) this.report(entry.seq, "wrong_unlock");
+      else this.report(seq, abandoned ? "lock_abandoned" : "lock_broken");
+    }
+    if (body.lock) this.checkLock(standing, entry.seq, body.lock);
+    return witnessing;
+  }
+
+  private checkDraw({ commitments, lock }: Standing, seq: number, body: Body, draw: Draw): void {
+    let fault = diceFault(draw);
+    if (isSecret(draw.seed)) {
+      const commitment = commitmentTo(draw.seed);
+      if (commitment !== commitments[body.by ?? ""]) fault = "wrong_seed";
+      else if (!this.spend(commitment)) fault = "seed_reused";
+    }
+    if (fault) this.report(seq, fault);
+    if (lock && lock.seat === body.by && openedIntent(body) !== lock.intent) this.report(seq, "wrong_intent");
+  }
+
+  private checkWitnesses(standing: Standing, seq: number, roller: string, shares: Share[], unlock?: Unlock): void {
+    const { lock, lock_seq, commitments } = standing;
+    if (!lock) {
+      if (unlock) this.report(seq, "wrong_unlock");
+      else if (shares.length || witnessesFor(standing, roller).length) this.report(seq, "lock_missing");
+    } else if (
+      !unlock ||
+      unlock.abandoned ||
+      unlock.seq !== lock_seq ||
+      roller !== lock.seat ||
+      lock.commitment !== commitments[lock.seat]
+    ) {
+      this.report(lock_seq ?? seq, "lock_broken");
+    } else if (!sharesFit(lock, shares, unlock.missed ?? [])) {
+      this.report(seq, "wrong_shares");
+    }
+  }
+
+  private checkLock(standing: Standing, seq: number, lock: Lock): void {
+    const listsAll = lock.witnesses.length > 0 && same(lock.witnesses, witnessesFor(standing, lock.seat));
+    if (standing.lock_seq !== null) this.report(standing.lock_seq, "lock_broken");
+    else if (!listsAll || lock.commitment !== standing.commitments[lock.seat]) this.report(seq, "wrong_lock");
+    // A lock spends its pledges, since a share may have been sent even if the roll names it as missed.
+    this.lockIsStale = lock.witnesses.map(({ seat, hash }) => this.spend(seat + hash)).includes(false);
+    if (this.lockIsStale) this.report(seq, "share_reused");
+  }
+
+  /** False if it was spent before. */
+  private spend(commitment: string): boolean {
+    const fresh = !this.spent.has(commitment);
+    this.spent.add(commitment);
+    return fresh;
+  }
+}

@@ -1,0 +1,26 @@
+import type { Entry } from "../wire/log";
+import { hashOf } from "./hashes";
+
+export interface Place {
+  seq: number;
+  hash: string;
+}
+
+/** Whether an unbroken chain of hashes leads from one place to a later one. `fetch` gives the entries after a `seq`. */
+export async function leadsTo(
+  table: string,
+  from: Place,
+  to: Place,
+  fetch: (after: number, most: number) => Promise<Entry[]>,
+): Promise<boolean> {
+  let { seq, hash } = from;
+  while (seq < to.seq) {
+    const entries = await fetch(seq, to.seq - seq);
+    if (!entries.length) return false;
+    for (const entry of entries.slice(0, to.seq - seq)) {
+      if (entry.seq !== seq + 1 || entry.prev !== hash || entry.hash !== hashOf(table, entry)) return false;
+      ({ seq, hash } = entry);
+    }
+  }
+  return seq === to.seq && hash === to.hash;
+}

@@ -1,0 +1,45 @@
+import type { Body, Commit, Entry, Standing } from "../wire/log";
+
+export const START: Standing = {
+  seq: 0,
+  hash: "0".repeat(64),
+  commitments: {},
+  pledges: {},
+  lock: null,
+  lock_seq: null,
+};
+
+/** Advance over `entry`, on trust. Only public bodies move the standing, so it is the same for every reader. */
+export function after(standing: Standing, entry: Entry, body: Body | null): Standing {
+  let { commitments, pledges, lock, lock_seq } = standing;
+  if (body && entry.audience === "all") {
+    if (body.draw) commitments = changed(commitments, [{ seat: body.by ?? "", hash: "" }]);
+    if (body.commit) commitments = changed(commitments, [body.commit]);
+    if (body.unlock && lock) {
+      // A seat that pledged anew while the lock was open keeps the new pledge.
+      const spent = lock.witnesses.filter(({ seat, hash }) => pledges[seat] === hash);
+      pledges = changed(
+        pledges,
+        spent.map(({ seat }) => ({ seat, hash: "" })),
+      );
+      lock = lock_seq = null;
+    }
+    if (body.pledges) pledges = changed(pledges, body.pledges);
+    if (body.lock) [lock, lock_seq] = [body.lock, entry.seq];
+  }
+  return { seq: entry.seq, hash: entry.hash, commitments, pledges, lock, lock_seq };
+}
+
+/** The pledges that a roll by this seat must lock, in the order of their seats. */
+export function witnessesFor(standing: Standing, roller: string): Commit[] {
+  return Object.entries(standing.pledges)
+    .filter(([seat]) => seat !== roller)
+    .map(([seat, hash]) => ({ seat, hash }))
+    .sort((a, b) => (a.seat < b.seat ? -1 : 1));
+}
+
+/** An empty hash withdraws the seat's. */
+function changed(hashes: Record<string, string>, changes: Commit[]): Record<string, string> {
+  const all = { ...hashes, ...Object.fromEntries(changes.map(({ seat, hash }) => [seat, hash])) };
+  return Object.fromEntries(Object.entries(all).filter(([, hash]) => hash));
+}

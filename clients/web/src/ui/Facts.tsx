@@ -1,0 +1,17 @@
+import type { Fact } from "../wire/display";
+import { read } from "../words";
+
+/** Labelled values that run on in a line or, `stacked`, stand one to a row. */
+export function Facts({ facts, stacked }: { facts?: Fact[] | undefined; stacked?: boolean }) {
+  if (!facts?.length) return null;
+  return (
+    <dl class={stacked ? "facts stacked" : "facts"}>
+      {facts.map(({ label, value }, place) => (
+        <div key={place}>
+          <dt>{read(label)}</dt>
+          <dd>{read(value)}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -1,0 +1,22 @@
+/** Whether a key belongs to an input method. Safari ends the composition first, and leaves only the key code. */
+export function isComposing(event: KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === 229;
+}
+
+/** A number as typed, also in full width. What is no number goes to the server as it is, to be refused by name. */
+export function numberFrom(typed: string): number | string {
+  const plain = typed.normalize("NFKC").replace(/[−ー]/g, "-").trim();
+  return /^[+-]?\d+(\.\d+)?$/.test(plain) ? Number(plain) : typed;
+}
+
+let lastTap = { at: Number.NEGATIVE_INFINITY, x: 0, y: 0 };
+
+/** Whether a click is the second half of a double one. By then a new button may stand where the first one did. */
+export function isRepeat(event: MouseEvent): boolean {
+  if (event.detail > 1) return true;
+  // Not every phone counts taps.
+  if (!matchMedia("(pointer: coarse)").matches || event.detail === 0) return false;
+  const { at, x, y } = lastTap;
+  lastTap = { at: event.timeStamp, x: event.clientX, y: event.clientY };
+  return event.timeStamp - at < 350 && Math.hypot(event.clientX - x, event.clientY - y) < 24;
+}

@@ -1,0 +1,46 @@
+// The websocket's frames, as docs/protocol.md gives them.
+import type { Command, Forecast, Line, Role, Text } from "./display";
+import type { Checkpoint, Entry, Standing } from "./log";
+import type { Game, Patch, View } from "./view";
+
+export interface Problem {
+  code: string;
+  text: Text;
+  retry?: boolean;
+}
+
+export interface Welcome {
+  op: "welcome";
+  table: string;
+  key: string;
+  seat: string;
+  role: Role;
+  head: number;
+  anchor: Standing;
+  game: Game;
+  view: View;
+  online?: string[];
+  read_only?: boolean;
+}
+
+export type ServerFrame =
+  | Welcome
+  | { op: "entries"; entries: Entry[]; lines?: Line[]; view?: Patch }
+  | { op: "ack"; id: string; seq: number }
+  | ({ op: "refused"; id?: string } & Problem)
+  | { op: "forecast"; id: string; forecasts?: Forecast[] }
+  | { op: "checkpoint"; checkpoint: Checkpoint }
+  | { op: "typing"; seat: string }
+  | { op: "presence"; online?: string[]; spectators?: number }
+  | { op: "pong" }
+  | ({ op: "closing" } & Problem);
+
+export type WitnessFrame =
+  { op: "pledge"; hash: string } | { op: "share"; lock: number; share: string; pledge: string };
+
+export type ClientFrame =
+  | WitnessFrame
+  | { op: "hello"; token: string; after?: number }
+  | ({ op: "command"; id: string; nonce: string; commitment?: string } & Command)
+  | { op: "forecast"; id: string; command: Command }
+  | { op: "typing" | "ping" };

@@ -1,0 +1,47 @@
+// Words stand where they are used, in both languages. A component that reads them is redrawn when the language changes.
+import { language } from "./device/preferences";
+import type { Outcome, Role, Text } from "./wire/display";
+import type { Layout } from "./wire/view";
+
+export function t(ja: string, en: string): string {
+  return language.value === "ja" ? ja : en;
+}
+
+export function read(text: Text): string {
+  return text[language.value];
+}
+
+export function listed(names: string[]): string {
+  return names.join(t("、", ", "));
+}
+
+/** A name on a sheet, in the viewer's language if the game knows it. */
+export function term(layout: Layout, name: string): string {
+  const known = layout.glossary?.find((word) => word.en === name || word.ja === name);
+  return known ? read(known) : name;
+}
+
+export const OUTCOMES: Record<Outcome, Text> = {
+  critical: { ja: "大成功", en: "Critical" },
+  success: { ja: "成功", en: "Success" },
+  intermediate: { ja: "中間", en: "Intermediate" },
+  failure: { ja: "失敗", en: "Failure" },
+  fumble: { ja: "ファンブル", en: "Fumble" },
+};
+
+export const ROLES: Record<Role, Text> = {
+  gm: { ja: "GM", en: "GM" },
+  player: { ja: "プレイヤー", en: "Player" },
+  spectator: { ja: "見学者", en: "Spectator" },
+};
+
+function formatter(options: Intl.DateTimeFormatOptions): (at: string | number) => string {
+  const formats = { ja: new Intl.DateTimeFormat("ja", options), en: new Intl.DateTimeFormat("en", options) };
+  return (at) => {
+    const date = new Date(at);
+    return Number.isNaN(date.getTime()) ? "" : formats[language.value].format(date);
+  };
+}
+
+export const timeOf = formatter({ hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+export const dateOf = formatter({ dateStyle: "medium" });
