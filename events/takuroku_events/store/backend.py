@@ -4,9 +4,21 @@ from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
+from msgspec import Struct, json
 from sqlalchemy import Connection, Engine, Table
 
 Row = tuple[object, ...]
+
+
+class Claim(Struct, array_like=True, gc=False):
+    head: str
+    """As `seq:hash`."""
+    at_home: bool
+    """False if the table's seeds were made in another database."""
+    read_only: bool
+
+
+decode_claims = json.Decoder(dict[str, Claim], strict=False).decode
 
 
 class Backend(Protocol):
@@ -21,11 +33,8 @@ class Backend(Protocol):
     def home(self, connection: Connection) -> str:
         """Names this very database. Any copy of it, however it was made, has another name."""
 
-    def claim(self, connection: Connection, tables: Collection[str]) -> dict[str, tuple[str, bool]]:
-        """Reserve playable tables for this transaction, without ever waiting for one that another has.
-
-        For each that it got: its head as `seq:hash`, and whether this database is its home.
-        """
+    def claim(self, connection: Connection, tables: Collection[str]) -> dict[str, Claim]:
+        """Reserve these tables for this transaction. One that another has is left out, never waited for."""
 
     def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
         """Insert whole rows with as few statements as can be."""

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, delete, select, update
 
 from takuroku_events.entry import GENESIS
 from takuroku_events.store import schema
-from takuroku_events.store.backend import Backend, Row
+from takuroku_events.store.backend import Backend, Claim, Row
 from takuroku_events.store.records import Append, Committed, Conflict, Duplicate, Gone, Result, Snapshot
 from takuroku_events.store.rows import command_key, entry_row, table_row
 
@@ -64,22 +64,25 @@ class Batch:
         )
         return {(table, key): seq for table, key, seq in self._connection.execute(query)}
 
-    def _judge(self, append: Append, claims: dict[str, tuple[str, bool]]) -> Result:
+    def _judge(self, append: Append, claims: dict[str, Claim]) -> Result:
         claim = claims.get(append.table)
         if claim is None:
-            known = self._connection.execute(select(_tables.imported_key).where(_tables.id == append.table)).first()
-            if known is not None:
-                return _BUSY if known.imported_key is None else _GONE
+            if self._connection.execute(select(_tables.id).where(_tables.id == append.table)).first():
+                return _BUSY
             if append.new_table is None:
                 return _GONE
-            claim = (_EMPTY, True)
-        if append.entries:
-            first, last = append.entries[0].entry, append.entries[-1].entry
-            if claim[0] != f"{first.seq - 1}:{first.prev}":
-                return _CONFLICT
-            if not (claim[1] or append.renews):
-                return _BUSY
-            claims[append.table] = (f"{last.seq}:{last.hash}", True)
+            claim = Claim(_EMPTY, at_home=True, read_only=False)
+        if not append.entries:
+            return _COMMITTED
+        if claim.read_only:
+            return _GONE
+        first, last = append.entries[0].entry, append.entries[-1].entry
+        # If a table that is to be renewed is at home, another node has just renewed it.
+        if claim.head != f"{first.seq - 1}:{first.prev}" or (append.renews and claim.at_home):
+            return _CONFLICT
+        if not (claim.at_home or append.renews):
+            return _BUSY
+        claims[append.table] = Claim(f"{last.seq}:{last.hash}", at_home=True, read_only=False)
         return _COMMITTED
 
     def _add(self, append: Append, key: str | None) -> None:

@@ -8,7 +8,7 @@ from threading import RLock
 from msgspec import json
 from sqlalchemy import URL, Connection, LargeBinary, Table, create_engine, event
 
-from takuroku_events.store.backend import Row
+from takuroku_events.store.backend import Claim, Row, decode_claims
 
 # A node that hangs in a transaction is cut off, so that its tables pass to the others.
 _SETTINGS = """
@@ -33,15 +33,14 @@ _HOME = """
 # Nobody waits for a table's row, and nothing else of a table is written without it, so nodes cannot deadlock.
 _CLAIM = f"""
     WITH claimed AS (
-        SELECT id, home FROM tables
-        WHERE imported_key IS NULL AND id = ANY(ARRAY(SELECT json_array_elements_text(%s::json)))
+        SELECT id, home, imported_key FROM tables
+        WHERE id = ANY(ARRAY(SELECT json_array_elements_text(%s::json)))
         FOR UPDATE SKIP LOCKED)
     SELECT coalesce(json_object_agg(id, json_build_array(
         coalesce((SELECT seq || ':' || hash FROM entries WHERE table_id = id ORDER BY seq DESC LIMIT 1), ''),
-        home = ({_HOME}))), '{{}}')::text
+        home = ({_HOME}), imported_key IS NOT NULL)), '{{}}')::text
     FROM claimed
 """
-_decode_claims = json.Decoder(dict[str, tuple[str, bool]]).decode
 
 
 class Postgres:
@@ -69,8 +68,8 @@ class Postgres:
     def home(self, connection: Connection) -> str:
         return str(connection.exec_driver_sql(_HOME).scalar_one())
 
-    def claim(self, connection: Connection, tables: Collection[str]) -> dict[str, tuple[str, bool]]:
-        return _decode_claims(connection.exec_driver_sql(_CLAIM, (json.encode(list(tables)).decode(),)).scalar_one())
+    def claim(self, connection: Connection, tables: Collection[str]) -> dict[str, Claim]:
+        return decode_claims(connection.exec_driver_sql(_CLAIM, (json.encode(list(tables)).decode(),)).scalar_one())
 
     def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
         # One JSON parameter is encoded in C, and the statement stays prepared for any number of rows.

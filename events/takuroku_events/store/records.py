@@ -96,8 +96,8 @@ class Append(Struct, frozen=True, gc=False):
     """This replaces every seed and pledge, so a restored table may be played again."""
 
     def __post_init__(self) -> None:
-        if not self.entries and (self.command or self.erase or self.new_table):
-            raise ValueError("a command id, an erasure or a new table needs an entry to record it")
+        if not self.entries and (self.command or self.erase or self.new_table or self.renews):
+            raise ValueError("a command id, an erasure, a new table or a renewal needs an entry to record it")
 
 
 class Committed(Struct, frozen=True, gc=False):
@@ -118,7 +118,7 @@ class Duplicate(Struct, frozen=True, gc=False):
 
 
 class Gone(Struct, frozen=True, gc=False):
-    """There is no such table, or it is read-only."""
+    """There is no such table, or it is read-only and was offered entries."""
 
 
 Result = Committed | Conflict | Duplicate | Gone

@@ -11,7 +11,7 @@ from threading import RLock
 from msgspec import json
 from sqlalchemy import URL, Connection, Engine, Table, create_engine
 
-from takuroku_events.store.backend import Row
+from takuroku_events.store.backend import Claim, Row, decode_claims
 
 _BUSY_SECONDS = 10
 _SCRUB_WAIT_MS = 100
@@ -21,10 +21,9 @@ _MOST_ROWS = 128
 _CLAIM = """
     SELECT json_group_object(id, json_array(
         coalesce((SELECT seq || ':' || hash FROM entries WHERE table_id = id ORDER BY seq DESC LIMIT 1), ''),
-        json(iif(home = ?, 'true', 'false'))))
-    FROM tables WHERE imported_key IS NULL AND id IN (SELECT value FROM json_each(?))
+        home = ?, imported_key IS NOT NULL))
+    FROM tables WHERE id IN (SELECT value FROM json_each(?))
 """
-_decode_claims = json.Decoder(dict[str, tuple[str, bool]]).decode
 
 
 class SQLite:
@@ -81,9 +80,9 @@ class SQLite:
     def home(self, connection: Connection) -> str:
         return self._home
 
-    def claim(self, connection: Connection, tables: Collection[str]) -> dict[str, tuple[str, bool]]:
+    def claim(self, connection: Connection, tables: Collection[str]) -> dict[str, Claim]:
         wanted = json.encode(list(tables)).decode()
-        return _decode_claims(connection.exec_driver_sql(_CLAIM, (self._home, wanted)).scalar_one())
+        return decode_claims(connection.exec_driver_sql(_CLAIM, (self._home, wanted)).scalar_one())
 
     def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
         done = 0

@@ -215,7 +215,7 @@ def test_an_adopted_archive_is_read_only_and_appears_whole_or_not_at_all(store, 
     with pytest.raises(Refusal, match="already in this store"):
         store.adopt(record, [], [])
     assert (store.table("t"), list(store.scan("t")), store.credential("link").role) == (record, writer.stored, "gm")
-    assert store.commit([writer.append("more")]) == [Gone()]
+    assert store.commit([writer.append("more"), Append("t", snapshot=Snapshot(1, "v", b""))]) == [Gone(), Committed()]
 
 
 def test_a_restored_table_takes_no_entry_until_it_is_renewed(store):
@@ -225,6 +225,7 @@ def test_a_restored_table_takes_no_entry_until_it_is_renewed(store):
     assert store.commit([writer.rival().append("roll")]) == [Conflict(busy=True)]
     assert store.commit([writer.append("renewed", renews=True), writer.append("roll")]) == [Committed()] * 2
     assert store.restored_tables() == []
+    assert store.commit([writer.append("renewed by another node too", renews=True)]) == [Conflict()]
 
 
 def test_a_store_belongs_to_the_first_key_that_claims_it(store):

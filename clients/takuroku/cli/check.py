@@ -1,0 +1,60 @@
+"""`takuroku check`: verify a whole store."""
+
+from typing import TYPE_CHECKING
+
+import typer
+
+from takuroku.cli.operating import DatabaseOption, DataOption, opened_store, say
+from takuroku.cli.reading import WRONG, LanguageOption
+from takuroku_events.text import Language, Text
+
+if TYPE_CHECKING:
+    from takuroku_events.store import Store, TableRecord
+
+_SHOWN = 5
+_TABLE = Text(
+    "{verdict}  {table}  「{title}」  エントリ{entries:,}件", "{verdict}  {table}  “{title}”  {entries:,} entries"
+)
+_OK, _FAILED = Text.of("OK"), Text("NG", "FAILED")
+_FINDING = Text("    {note}エントリ{seq}：{text}", "    {note}Entry {seq}: {text}")
+_NOTE = Text("注意 ", "Note. ")
+_FILES = Text("NG  データベースのファイル：{fault}", "FAILED  The database's file: {fault}")
+_SUMMARY = Text("卓{tables:,}件のうち、壊れているのは{bad:,}件です。", "Tables checked: {tables:,}. Damaged: {bad:,}.")
+
+
+def run(data: DataOption = None, database: DatabaseOption = None, language: LanguageOption = None) -> None:
+    """Verify every table in a store, and name each damaged entry. The server may be running.
+
+    takuroku check
+    """
+    from takuroku_events.store import StoreDamaged
+
+    try:
+        with opened_store(data, database) as store:
+            faults = store.faults()
+            for fault in faults:
+                say(_FILES.fill(fault=fault), language)
+            records = store.tables()
+            bad = sum(not _check(store, record, language) for record in records)
+    except StoreDamaged as damage:
+        say(_FILES.fill(fault=damage.text), language)
+        raise typer.Exit(WRONG) from None
+    say(_SUMMARY.fill(tables=len(records), bad=bad), language)
+    if bad or faults:
+        raise typer.Exit(WRONG)
+
+
+def _check(store: "Store", record: "TableRecord", language: Language | None) -> bool:
+    from takuroku_events.store import StoreDamaged
+    from takuroku_server.upkeep.check import check_table
+
+    try:
+        checked = check_table(store, record)
+    except StoreDamaged as damage:
+        say(_FAILED + Text.of(f"  {record.id}  ") + damage.text, language)
+        return False
+    verdict = _OK if checked.ok else _FAILED
+    say(_TABLE.fill(verdict=verdict, table=record.id, title=checked.title, entries=checked.entries), language)
+    for found in sorted(checked.findings, key=lambda found: not found.fault)[:_SHOWN]:
+        say(_FINDING.fill(note="" if found.fault else _NOTE, seq=found.seq, text=found.text), language)
+    return checked.ok

@@ -1,0 +1,1 @@
+"""What an operator does to a store: back it up, restore, check, rebuild, move, import and repair."""

@@ -1,0 +1,116 @@
+"""Verifies a stored table: its log, and all that the store keeps beside the log."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from msgspec import DecodeError, Struct, ValidationError, convert
+from msgspec.structs import asdict
+
+from takuroku_events.audience import Stored
+from takuroku_events.body import decode_body
+from takuroku_events.dice import commitment_to
+from takuroku_events.draws import is_secret
+from takuroku_events.entry import Entry
+from takuroku_events.findings import Finding, finding
+from takuroku_events.standing import Standing
+from takuroku_events.store import Store, StoreDamaged, TableRecord
+from takuroku_events.text import Text
+from takuroku_projections.verification import verify_entries
+
+_MOST = 100
+_WORDS = {
+    "unreadable_row": Text("データベースから読み出せません。", "It cannot be read from the database."),
+    "misfiled": Text(
+        "データベースにある宛先またはスレッドが、本文と食い違っています。",
+        "The readers or the thread that it is stored under differ from its body's.",
+    ),
+    "seed_lost": Text(
+        "保存されているシードが、最新のコミットメントと一致しません。ログの末尾が失われた可能性があります。",
+        "A stored seed does not match its seat's latest commitment. The end of the log may be lost.",
+    ),
+    "lock_lost": Text(
+        "保存されているロックが、ログと一致しません。", "The stored lock is not the one that is open in the log."
+    ),
+}
+
+
+class Checked(Struct, frozen=True):
+    title: str
+    entries: int
+    findings: list[Finding]
+    """By `seq`."""
+
+    @property
+    def ok(self) -> bool:
+        return not any(found.fault for found in self.findings)
+
+
+def check_table(store: Store, record: TableRecord) -> Checked:
+    """Writes nothing, and is safe while the table is being played."""
+    reading = _Reading(store, record)
+    report = verify_entries(record.id, reading.entries())
+    if report.ok:
+        reading.check_head()
+    findings = sorted([*reading.findings, *report.findings], key=lambda found: found.seq)
+    return Checked(report.title, report.head, findings)
+
+
+class _Reading:
+    def __init__(self, store: Store, record: TableRecord) -> None:
+        self._store, self._record, self._table = store, record, record.id
+        self._standing = Standing()
+        self.findings: list[Finding] = []
+
+    def entries(self) -> Iterator[Entry]:
+        for stored in self._rows():
+            try:
+                entry = convert(asdict(stored.entry), Entry)
+            except ValidationError:
+                self._found(self._standing.seq + 1, "unreadable_row")
+                continue
+            body = None
+            # A body that is no event is the verifier's to report.
+            with suppress(DecodeError, RecursionError):
+                body = None if entry.body is None else decode_body(entry.body)
+            if body is not None and (body.to, body.thread) != (stored.to, stored.thread):
+                self._found(entry.seq, "misfiled")
+            self._standing = self._standing.after(entry, body)
+            yield entry
+
+    def _rows(self) -> Iterator[Stored]:
+        seq = 0
+        try:
+            for stored in self._store.scan(self._table):
+                seq = stored.entry.seq
+                yield stored
+        except StoreDamaged:
+            yield from self._one_by_one(seq + 1)
+
+    def _one_by_one(self, start: int) -> Iterator[Stored]:
+        """One bad row spoils its whole page of results, so this finds which it is."""
+        for seq in range(start, self._store.heads([self._table]).get(self._table, 0) + 1):
+            try:
+                yield from self._store.read(self._table, seq - 1, seq)
+            except StoreDamaged:
+                self._found(seq, "unreadable_row")
+
+    def check_head(self) -> None:
+        standing, signed = self._standing, self._record.checkpoint
+        if signed is not None:
+            if (signed.seq, signed.hash) != (standing.seq, standing.hash):
+                self.findings.append(finding(standing.seq, "wrong_checkpoint", signed=signed.seq, last=standing.seq))
+            elif not signed.is_signed(self._table, self._record.key or ""):
+                self.findings.append(finding(standing.seq, "bad_signature"))
+            return
+        seeds, lock = self._store.seeds(self._table), self._store.open_lock(self._table)
+        if self._store.heads([self._table]).get(self._table) != standing.seq:
+            return  # Someone has played since, so these belong to a later entry.
+        opened = {seat: commitment_to(seed) for seat, seed in seeds.items() if is_secret(seed)}
+        if not standing.commitments.items() <= opened.items():
+            self._found(standing.seq, "seed_lost")
+        if (lock and lock.seq) != standing.lock_seq:
+            self._found(standing.seq, "lock_lost")
+
+    def _found(self, seq: int, code: str) -> None:
+        if len(self.findings) < _MOST:
+            self.findings.append(Finding(seq, code, _WORDS[code]))

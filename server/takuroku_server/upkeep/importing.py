@@ -1,0 +1,46 @@
+"""Another server's archive, kept read-only for replay and audit."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from takuroku_events.audience import Role, Stored
+from takuroku_events.body import decode_body
+from takuroku_events.entry import Entry
+from takuroku_events.refusal import Refusal
+from takuroku_events.store import Credential, Store, TableRecord
+from takuroku_events.text import Text
+from takuroku_projections.archive_log import ArchiveLog
+from takuroku_server.history import moment_at
+from takuroku_server.settings import new_token
+
+_VIEWERS: tuple[Role, ...] = ("spectator", "gm")
+_is_table_id = re.compile(r"[A-Za-z0-9_-]{1,64}").fullmatch
+_ODD_ID = Text(
+    "このアーカイブの卓IDは使えません。使えるのは英数字と - _ で、64文字までです。",
+    "This archive's table id cannot be used here. An id is up to 64 letters, digits, - and _.",
+)
+
+
+def import_table(store: Store, log: ArchiveLog) -> dict[Role, str]:
+    """Store an archive that has passed verification, and return a token to view it with for each role."""
+    if not log.report.ok:
+        raise ValueError("only a verified archive may be imported")
+    if not _is_table_id(log.table):
+        raise Refusal("bad_table_id", _ODD_ID)
+    tokens, credentials = viewer_tokens(log.table)
+    record = TableRecord(log.table, log.game.name, log.key, log.report.checkpoint)
+    store.adopt(record, _filed(log.entries()), credentials)
+    # This leaves its snapshots, so that the first viewer does not wait for them.
+    moment_at(store, log.game, log.table)
+    return tokens
+
+
+def viewer_tokens(table: str) -> tuple[dict[Role, str], list[Credential]]:
+    tokens = {role: new_token() for role in _VIEWERS}
+    return tokens, [Credential.for_viewer(token, table, role) for role, token in tokens.items()]
+
+
+def _filed(entries: Iterable[Entry]) -> Iterator[Stored]:
+    for entry in entries:
+        body = decode_body(entry.body or "{}")
+        yield Stored(entry, body.to, body.thread if body.thread and 0 < body.thread <= entry.seq else None)

@@ -1,0 +1,32 @@
+"""From the embedded store into PostgreSQL."""
+
+from collections.abc import Iterator
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.store import Store, TableRecord
+from takuroku_events.text import Text
+
+_DIFFERS = Text(
+    "卓 {table} は移行先にもあり、内容が違います。何も上書きしていません。",
+    "The table {table} is in both stores, with different logs. Nothing was overwritten.",
+)
+
+
+def move_tables(source: Store, target: Store) -> Iterator[TableRecord]:
+    """Copy every table, and yield each once it is there. Safe to repeat after an interruption.
+
+    No server may be running on `source`.
+    """
+    if key := source.key():
+        target.claim_key(key)
+    records = source.tables()
+    arrived = target.heads([record.id for record in records])
+    for table, head in source.heads(arrived).items():
+        if head != arrived[table] or source.read(table, head - 1) != target.read(table, head - 1):
+            raise Refusal("table_exists", _DIFFERS.fill(table=table))
+    for record in records:
+        if record.id not in arrived:
+            target.copy_table(source, record)
+        yield record
+    # The seeds are now spent over there. If the old folder is ever served again, it must not use them.
+    source.disown_seeds()

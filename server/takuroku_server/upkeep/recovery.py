@@ -1,0 +1,54 @@
+"""A new way in to a table whose link is lost."""
+
+import time
+
+from takuroku_events.audience import Role
+from takuroku_events.refusal import Refusal
+from takuroku_events.sealing import seal
+from takuroku_events.store import Append, Committed, Credential, Store, TableRecord
+from takuroku_events.text import Text
+from takuroku_rules.decide import decide
+from takuroku_rules.games import game_named
+from takuroku_rules.table.seats import IssueSeatLink
+from takuroku_rules.turn import Context
+from takuroku_server.history import moment_at
+from takuroku_server.live.changes import now
+from takuroku_server.settings import new_token
+from takuroku_server.upkeep.importing import viewer_tokens
+from takuroku_server.upkeep.renewal import renew_restored
+
+ATTEMPTS = 100
+_PAUSE_SECONDS = 0.05
+_BUSY = Text(
+    "この卓はロールの途中です。サーバーが止まっていれば起動してロールを終わらせてから、もう一度実行してください。",
+    "This table is in the middle of a roll. If its server is stopped, start it to finish the roll. Then try again.",
+)
+
+
+def recover(store: Store, record: TableRecord) -> dict[Role, str]:
+    """New tokens for the GM's seat, or for viewing an imported table. The old ones stop working."""
+    renew_restored(store)
+    for _ in range(ATTEMPTS):
+        attempt = _new_viewers(record) if record.read_only else _new_gm_link(store, record)
+        if attempt and store.commit([attempt[0]]) == [Committed()]:
+            return attempt[1]
+        time.sleep(_PAUSE_SECONDS)
+    raise Refusal("table_busy", _BUSY, retry=True)
+
+
+def _new_viewers(record: TableRecord) -> tuple[Append, dict[Role, str]]:
+    tokens, credentials = viewer_tokens(record.id)
+    return Append(record.id, revoke_seats=[""], credentials=credentials), tokens
+
+
+def _new_gm_link(store: Store, record: TableRecord) -> tuple[Append, dict[Role, str]] | None:
+    """Everyone sees it in the log. None while a roll is locked, when nothing but talk may be written."""
+    game, table = game_named(record.game), record.id
+    moment = moment_at(store, game, table)
+    if moment.standing.lock is not None:
+        return None
+    gm = next(seat.id for seat in moment.knowledge.public.seats.values() if seat.role == "gm")
+    token, at = new_token(), now()
+    events = decide(game, moment.knowledge, None, IssueSeatLink(gm), Context(moment.seq + 1, at))
+    entries, credential = seal(table, moment.standing, at, events), Credential.for_seat(token, table, gm)
+    return Append(table, entries, revoke_seats=[gm], credentials=[credential]), {"gm": token}
