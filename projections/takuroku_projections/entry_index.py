@@ -17,7 +17,7 @@ class EntryIndex:
 
     def __init__(self) -> None:
         # An empty name gives a private file that the system deletes, even if this process is killed.
-        self._database = sqlite3.connect("")
+        self._database = sqlite3.connect("", check_same_thread=False)
         self._database.executescript("""
             PRAGMA journal_mode = OFF;
             CREATE TABLE entries (place INTEGER PRIMARY KEY, thread INTEGER, entry BLOB);
@@ -51,5 +51,8 @@ class EntryIndex:
 
     def _write(self) -> None:
         if self._waiting:
-            self._database.executemany("INSERT INTO entries VALUES (?, ?, ?)", self._waiting)
+            try:
+                self._database.executemany("INSERT INTO entries VALUES (?, ?, ?)", self._waiting)
+            except sqlite3.OperationalError as problem:
+                raise OSError(f"The temporary folder cannot hold the log's index: {problem}") from None
             self._waiting.clear()

@@ -6,6 +6,7 @@ from takuroku_rules.display import Line
 _MARKS = {
     "amended": Text("編集済み", "edited"),
     "revealed": Text("後から公開", "revealed later"),
+    "redone": Text("振り直し済み", "rolled again"),
     "challenged": Text("異議あり", "challenged"),
     "upheld": Text("有効と裁定", "upheld"),
     "corrected": Text("GMが訂正", "corrected by the GM"),

@@ -85,9 +85,10 @@ def events_of(
             yield entry, read(entry.body)
 
 
-def thread_of(log: SeatLog, seq: int) -> list[Recorded]:
-    """What can be read of the thread that the entry at `seq` belongs to."""
-    return read_thread(log.game.vocabulary, lambda root: [e for e in log.thread(root) if e.seq <= log.head], seq)
+def thread_of(log: SeatLog, seq: int, until: int | None = None) -> list[Recorded]:
+    """What can be read of the thread that the entry at `seq` belongs to, up to `until` or else the head."""
+    last = log.head if until is None else until
+    return read_thread(log.game.vocabulary, lambda root: [e for e in log.thread(root) if e.seq <= last], seq)
 
 
 def read_thread(

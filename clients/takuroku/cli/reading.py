@@ -21,6 +21,7 @@ from takuroku_projections.verification import Report
 WRONG = 1
 
 ArchiveArgument = Annotated[Path, typer.Argument(help="An archive.", show_default=False)]
+JsonOption = Annotated[bool, typer.Option("--json", help="Answer in JSON.")]
 LanguageOption = Annotated[
     Language | None,
     typer.Option("--language", "--lang", help="The language to answer in.", show_default="the locale's"),

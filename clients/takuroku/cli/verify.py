@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from takuroku.cli.reading import WRONG, ArchiveArgument, LanguageOption, chosen, console, print_json, with_progress
+from takuroku.cli.reading import (
+    WRONG,
+    ArchiveArgument,
+    JsonOption,
+    LanguageOption,
+    chosen,
+    console,
+    print_json,
+    with_progress,
+)
 from takuroku.cli.transcript import harmless
 from takuroku_events.checkpoint import read_receipt
 from takuroku_events.text import Language, Text
@@ -22,8 +31,9 @@ _FINDING = Text("エントリ{seq}：{text}", "Entry {seq}: {text}")
 _NOTE = Text("注意 ", "Note. ")
 _MORE = Text("ほか{count:,}件。", "And {count:,} more.")
 _NO_RECEIPT = Text(
-    "ホストは矛盾のない別の履歴を書くこともできます。プレイ中のレシートを --receipt に渡すと、それも確かめられます。",
-    "A host could write another history that is just as consistent. A receipt from play (--receipt) rules that out.",
+    "ホストは矛盾のない別の履歴を書くこともできます。プレイ中のレシートを --receipt に渡すと、その時点までの書き換えも見抜けます。",
+    "A host could write another history that is just as consistent. "
+    "A receipt kept from play (--receipt) rules that out, up to its own entry.",
 )
 _COUNTS = {
     "passed": Text("ルールを再実行して一致", "entries decided again, with the same result"),
@@ -45,7 +55,7 @@ def run(
     receipt: Annotated[
         list[Path] | None, typer.Option(help="A receipt kept from play. Give it again for more.", show_default=False)
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Answer in JSON.")] = False,
+    as_json: JsonOption = False,
     language: LanguageOption = None,
 ) -> None:
     """Check an archive's chain, signature and dice, and run the rules again.

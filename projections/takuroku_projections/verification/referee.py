@@ -69,6 +69,8 @@ class Referee:
         elif first and first.command:
             try:
                 agreed, accounted = self._decide_again(first, run)
+            except OSError:
+                raise
             except Exception as problem:  # A forged log can lead the rules anywhere.
                 self._report(fault(run[0].entry.seq, "impossible", cause=repr(problem)[:120]))
                 accounted = len(run)

@@ -1,0 +1,64 @@
+"""`takuroku audit`: one roll's account."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from takuroku.cli.reading import (
+    ArchiveArgument,
+    JsonOption,
+    LanguageOption,
+    chosen,
+    console,
+    print_json,
+    read_archive,
+    stop_if_broken,
+)
+from takuroku.cli.transcript import harmless, line_text
+from takuroku_events.text import Language, Text
+from takuroku_projections.account import Account, account_of
+from takuroku_rules.display import Fact
+
+
+def run(
+    file: ArchiveArgument,
+    seq: Annotated[int, typer.Argument(help="The entry of a roll or a spend, as replay numbers it.")],
+    as_json: JsonOption = False,
+    language: LanguageOption = None,
+) -> None:
+    """Say why a roll came out as it did, and prove its dice.
+
+    takuroku audit session.jsonl 12
+    """
+    language = chosen(language)
+    with read_archive(file) as log:
+        if seq > log.head or not log.head:
+            stop_if_broken(log.report, language)
+        account = account_of(log, seq)
+    if as_json:
+        print_json(account)
+    else:
+        print_account(account, language)
+    stop_if_broken(log.report, language)
+
+
+def print_account(account: Account, language: Language) -> None:
+    out = console()
+    out.print(harmless(f"#{account.seq} {account.title[language]} ({account.at})"), style="bold")
+    for line in account.thread:
+        out.print(line_text(line, language))
+    out.print()
+    for finding in account.findings:
+        sign, style = ("OK", "green") if finding.holds else ("!!", "bold red")
+        out.print(f"{sign}  {harmless(finding.text[language])}", style=style)
+    for section in account.sections:
+        _print_facts(out, section.title, section.facts, language)
+    _print_facts(out, Text("自分で確かめるための値", "To check it yourself"), account.proof, language, style="dim")
+
+
+def _print_facts(out: Console, title: Text, facts: Iterable[Fact], language: Language, style: str = "") -> None:
+    out.print(f"\n{title[language]}", style="bold")
+    for fact in facts:
+        out.print("  " + harmless(f"{fact.label[language]}: {fact.value[language]}"), style=style)

@@ -1,0 +1,120 @@
+"""How likely a roll's result was, from its terms."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import prod
+from random import Random
+
+from msgspec import Struct
+
+from takuroku_events.dice import Dice
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.display import Fact
+from takuroku_rules.game import Game
+from takuroku_rules.odds import Odds
+from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
+from takuroku_rules.roll import Roll
+
+_MOST_THROWS = 4_000
+_FEWEST_THROWS = 400
+_MOST_DICE = 24_000
+
+
+class RiskView(Struct, frozen=True):
+    key: str
+    label: Text
+    chance: str
+
+
+class OddsView(Struct, frozen=True):
+    outcomes: dict[Outcome, str]
+    risks: tuple[RiskView, ...]
+
+
+def odds_view(odds: Odds) -> OddsView:
+    outcomes = {outcome: str(chance) for outcome, chance in odds.outcomes.items()}
+    return OddsView(outcomes, tuple(RiskView(risk.key, risk.label, str(risk.chance)) for risk in odds.risks))
+
+
+def likelihood_facts(game: Game, roll: Roll, odds: Odds | None) -> Iterator[Fact]:
+    """The exact odds of each outcome or, for a roll without a target, the chances of its total."""
+    if odds:
+        for outcome, chance in odds.outcomes.items():
+            this = Text("（今回）", " (this roll)") if outcome == roll.outcome else Text.of("")
+            yield Fact(OUTCOME_WORDS[outcome], _percent(chance) + this)
+        yield from (Fact(risk.label, _percent(risk.chance)) for risk in odds.risks)
+    elif roll.draw and roll.total is not None:
+        yield from _total_facts(game, roll, roll.total, roll.draw.dice)
+
+
+def _total_facts(game: Game, roll: Roll, total: int, drawn: tuple[tuple[int, int], ...]) -> Iterator[Fact]:
+    throws = min(_MOST_THROWS, _MOST_DICE // len(drawn))
+    if throws < _FEWEST_THROWS:
+        return
+    exact = prod(sides for sides, _ in drawn) <= throws and _every_throw(game, roll, throws)
+    # Seeded by nothing that matters, so that the same roll is always told the same way.
+    dice = _RandomDice(Random(0))
+    totals = exact or [(_total(game, roll, dice), Fraction(1, throws)) for _ in range(throws)]
+    estimate = Text("約{chance:.0%}（{throws:,}回の試行による）", "about {chance:.0%}, in {throws:,} trial throws")
+    for label, sign in (Text("{total}以上", "{total} or more"), 1), (Text("{total}以下", "{total} or less"), -1):
+        chance = sum(
+            (share for other, share in totals if other is not None and sign * (other - total) >= 0), Fraction()
+        )
+        words = _percent(chance) if exact else estimate.fill(chance=float(chance), throws=throws)
+        yield Fact(label.fill(total=total), words)
+
+
+def _every_throw(game: Game, roll: Roll, most: int) -> list[tuple[int | None, Fraction]] | None:
+    """Each way that the dice can fall, with its total and its chance. None if there are too many."""
+    totals, dice = [], _CountingDice()
+    for _ in range(most):
+        totals.append((_total(game, roll, dice), Fraction(1, prod(sides for sides, _ in dice.faces))))
+        if len(dice.faces) * most > _MOST_DICE * 4:
+            return None
+        if not dice.advance():
+            return totals
+    return None
+
+
+def _total(game: Game, roll: Roll, dice: Dice) -> int | None:
+    try:
+        return roll.judge(game, dice).total
+    except Refusal:
+        return None
+
+
+class _RandomDice(Struct):
+    random: Random
+
+    def roll(self, sides: int) -> int:
+        return self.random.randint(1, sides)
+
+
+class _CountingDice:
+    """Counts through the throws like an odometer, which grows when a die calls for another."""
+
+    def __init__(self) -> None:
+        self.faces: list[tuple[int, int]] = []
+        self._place = 0
+
+    def roll(self, sides: int) -> int:
+        if self._place == len(self.faces):
+            self.faces.append((sides, 1))
+        self._place += 1
+        return self.faces[self._place - 1][1]
+
+    def advance(self) -> bool:
+        self._place = 0
+        while self.faces:
+            sides, face = self.faces.pop()
+            if face < sides:
+                self.faces.append((sides, face + 1))
+                return True
+        return False
+
+
+def _percent(chance: Fraction) -> Text:
+    if 0 < chance < Fraction(1, 1000):
+        return Text("0.1%未満", "under 0.1%")
+    return Text("99.9%超", "over 99.9%") if Fraction(999, 1000) < chance < 1 else Text.of(f"{float(chance):.1%}")

@@ -1,0 +1,84 @@
+"""CCFOLIA's log, to the space: its formatters and replay makers count lines and spans.
+
+That shape tells a roll from speech only by its words, and the table from a player only by the name `system`. So
+whatever a user typed loses the signs by which it could pass for either.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from html import escape
+
+from takuroku_events.text import Text
+from takuroku_projections.exports.excerpt import Excerpt
+from takuroku_rules.display import Line
+
+_HEAD = """\
+<!DOCTYPE html>
+<html lang="ja">
+  <head>
+    <meta charset="UTF-8" />
+    <meta name="viewport" content="width=device-width, initial-scale=1.0" />
+    <meta http-equiv="X-UA-Compatible" content="ie=edge" />
+    <title>ccfolia - logs</title>
+  </head>
+  <body>
+\x20\x20\x20\x20
+"""
+_PARAGRAPH = """\
+<p style="color:{color};">
+  <span> [{tab}]</span>
+  <span>{name}</span> :
+  <span>
+    {text}
+  </span>
+</p>
+
+"""
+_FOOT = "  </body>\n</html>\n"
+_GREY = "#888888"
+_SYSTEM = "system"
+_TABS = {"main": "main", "info": "info", "chatter": "other"}
+_SPEECH = Text("（発言）", "(said) ")
+_A_PERSON = Text("（参加者）", " (a person)")
+
+_is_color = re.compile("#[0-9a-fA-F]{6}").fullmatch
+_LIKE_A_RESULT = re.compile(r"[)）]\s*[＞>→]|＞|シークレットダイス\s*[?？]|Secret roll \?")
+_REPEAT_NUMBER = re.compile(r"#(?=\d)")
+
+
+def write(excerpt: Excerpt) -> Iterator[str]:
+    yield _HEAD
+    for line in excerpt.settled.lines():
+        tab = excerpt.tab(line) if line.private else _TABS.get(line.tab) or excerpt.tab(line)
+        for name, text in _speeches(excerpt, line):
+            color = line.color if line.color and _is_color(line.color) else _GREY
+            lines = "<br>".join(escape(text, quote=False).splitlines())
+            yield _PARAGRAPH.format(
+                color=color, tab=escape(tab, quote=False), name=escape(name, quote=False), text=lines
+            )
+    yield _FOOT
+
+
+def _speeches(excerpt: Excerpt, line: Line) -> Iterator[tuple[str, str]]:
+    """Who says what. A ruling is two: the table's account, then the GM's reason."""
+    name, account = line.speaker, excerpt.account(line)
+    if _visible(name) == _SYSTEM:
+        name += _A_PERSON[excerpt.language]
+    if line.kind == "roll":
+        marks = "".join(f" [{mark}]" for mark in excerpt.marks(line))
+        yield name or _SYSTEM, f"{_defused(line.said)} {account}".lstrip() + marks
+        return
+    if account:
+        yield _SYSTEM, _defused(account) + "".join(f" [{mark}]" for mark in excerpt.marks(line))
+    if line.said:
+        yield name, (_SPEECH[excerpt.language] if _LIKE_A_RESULT.search(line.said) else "") + _defused(line.said)
+
+
+def _defused(typed: str) -> str:
+    """Formatters find a result by its arrow, and split repeated rolls at `#1`, `#2`."""
+    return _REPEAT_NUMBER.sub("＃", typed.replace("＞", "〉"))
+
+
+def _visible(name: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFKC", name).casefold() if letter.isalnum())

@@ -1,0 +1,48 @@
+"""The part of a log that is being exported."""
+
+from functools import cached_property
+
+from takuroku_events.text import Language, Text
+from takuroku_projections.marks import marks_of
+from takuroku_projections.seat_log import SeatLog, span_of
+from takuroku_projections.settled import SettledLog
+from takuroku_rules.display import Line
+from takuroku_rules.state import Session, State
+from takuroku_rules.table.settings import USUAL_TABS
+
+
+class Excerpt:
+    def __init__(self, log: SeatLog, state: State, session: Session | None, language: Language) -> None:
+        """`state` is that at the log's head."""
+        self.log, self.state, self.session = log, state, session
+        self.language: Language = language
+        self.after, self.until = span_of(log, session)
+
+    @cached_property
+    def settled(self) -> SettledLog:
+        return SettledLog(self.log, self.after, self.until)
+
+    @property
+    def title(self) -> str:
+        if self.session is None:
+            return self.state.title
+        title = Text(
+            "{table} 第{number}回 {title}", "{table}, session {number}" + (": {title}" if self.session.title else "")
+        )
+        return title.fill(table=self.state.title, number=self.session.number, title=self.session.title)[
+            self.language
+        ].strip()
+
+    def account(self, line: Line) -> str:
+        """The table's own words. Only a roll's may take several lines."""
+        words = line.text[self.language] if line.text else ""
+        return words if line.kind == "roll" else " ".join(words.splitlines())
+
+    def marks(self, line: Line) -> list[str]:
+        return [mark[self.language] for mark in marks_of(line)]
+
+    def tab(self, line: Line) -> str:
+        """Empty for the main one."""
+        if line.private:
+            return Text("秘匿({readers})", "only {readers}").fill(readers=line.private)[self.language]
+        return "" if line.tab == "main" else USUAL_TABS.get(line.tab, Text.of(line.tab))[self.language]

@@ -1,0 +1,87 @@
+"""One HTML file that reads without scripts and, with them, replays the log and checks its hashes and dice."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from msgspec import json
+
+from takuroku_events.archive import FORMAT
+from takuroku_events.entry import Entry
+from takuroku_projections.exports.excerpt import Excerpt
+from takuroku_projections.game_view import game_view
+from takuroku_projections.replay import patches_of, session_view, view_at
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+
+def write(excerpt: Excerpt) -> Iterator[str]:
+    script, style = _asset("offline.js"), _asset("transcript.css") + _asset("offline.css")
+    policy = (
+        f"default-src 'none'; script-src '{_hash(script)}'; style-src '{_hash(style)}'; "
+        "img-src data:; base-uri 'none'; form-action 'none'"
+    )
+    return _template().generate(excerpt=excerpt, data=_data(excerpt), script=script, style=style, policy=policy)
+
+
+def _data(excerpt: Excerpt) -> Iterator[str]:
+    """One JSON object, in pieces."""
+    log, after, until = excerpt.log, excerpt.after, excerpt.until
+    small = {
+        "header": {"format": FORMAT, "table": log.table, "key": log.key},
+        "language": excerpt.language,
+        "title": excerpt.title,
+        "session": excerpt.session and session_view(log, excerpt.state, excerpt.session),
+        "game": game_view(log.game),
+        "anchor": log.moment(after)[1],
+        "view": view_at(log, after),
+        "checkpoint": log.checkpoint(until),
+    }
+    withheld: list[int] = []
+
+    def entries() -> Iterator[Entry]:
+        for entry in excerpt.settled.entries():
+            if entry.body is None and entry.audience == "all":
+                withheld.append(entry.seq)
+            yield entry
+
+    yield _inert(small).removesuffix("}")
+    yield from _array("entries", entries())
+    yield from _array("lines", excerpt.settled.lines())
+    yield from _array("patches", patches_of(log, after, until))
+    yield from _array("withheld", withheld)
+    yield "}"
+
+
+def _array(name: str, items: Iterable[object]) -> Iterator[str]:
+    yield f',"{name}":['
+    for place, item in enumerate(items):
+        yield (",\n" if place else "\n") + _inert(item)
+    yield "]"
+
+
+def _inert(value: object) -> str:
+    """JSON with no `<`, so that nothing in it can end its element."""
+    return json.encode(value).decode().replace("<", "\\u003c")
+
+
+def _hash(source: str) -> str:
+    return "sha256-" + b64encode(sha256(source.encode()).digest()).decode()
+
+
+@cache
+def _asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+@cache
+def _template() -> "Template":
+    # The other formats, and `verify`, start quicker without it.
+    from jinja2 import Environment, StrictUndefined
+
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    return environment.from_string(_asset("offline.html.jinja"))

@@ -1,0 +1,142 @@
+"""Every number on a sheet, with who changed it, when and why; and the ledger of the game's points."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_projections.seat_log import SeatLog, events_of, viewpoint_at
+from takuroku_rules.event import CharacterEvent, Event
+from takuroku_rules.layout import Layout
+from takuroku_rules.state import Character
+from takuroku_rules.table.characters import CharacterCreated, CharacterShown
+from takuroku_rules.table.points import PointsChanged
+
+MAX_STEPS = 500
+Value = int | float | str | None
+
+_POINTS = "points"
+_CREATED = Text("作成", "created")
+_SHOWN = Text("シートの公開", "sheet shown")
+
+
+class Step(Struct, frozen=True):
+    seq: int
+    at: str
+    by: str | None
+    who: str
+    before: Value
+    after: Value
+    reason: Text | None
+    thread: int | None
+
+
+class NumberHistory(Struct, frozen=True):
+    key: str
+    label: Text
+    value: Value
+    steps: tuple[Step, ...]
+    earlier: int
+    """How many steps before these are left out."""
+
+
+class Ledger(Struct, frozen=True):
+    label: Text
+    opening: int
+    gained: int
+    spent: int
+    balance: int
+    adds_up: bool
+    """Whether the opening, plus all that was gained, less all that was spent, is the balance on the sheet."""
+    steps: tuple[Step, ...]
+    earlier: int
+
+
+class History(Struct, frozen=True):
+    character: str
+    name: str
+    numbers: tuple[NumberHistory, ...]
+    ledger: Ledger | None
+
+
+class _Trail:
+    def __init__(self, label: Text) -> None:
+        self.label = label
+        self.value: Value = None
+        self.steps: deque[Step] = deque(maxlen=MAX_STEPS)
+        self.count = 0
+
+    def history(self, key: str) -> NumberHistory:
+        return NumberHistory(key, self.label, self.value, tuple(self.steps), self.count - len(self.steps))
+
+
+def history_of(log: SeatLog, character_id: str) -> History:
+    """A character that has left still has one. That of a hidden NPC begins, for a player, when it is shown."""
+    view, layout = viewpoint_at(log, log.head), log.game.layout
+    character: Character | None = None
+    trails: dict[str, _Trail] = {}
+    opening = gained = spent = 0
+    for entry, event in events_of(log, naming=f'"{character_id}"'):
+        before, character = character, _after(character, character_id, event)
+        if character is None or character is before:
+            continue
+        if before is None:
+            opening = character.points
+        elif isinstance(event, PointsChanged):
+            gained += max(0, event.after - event.before)
+            spent += max(0, event.before - event.after)
+        values = {key: (label, value) for key, label, value in _numbers(layout, character)}
+        gone = {key: (trail.label, None) for key, trail in trails.items() if key not in values}
+        for key, (label, value) in (values | gone).items():
+            trail = trails.get(key) or trails.setdefault(key, _Trail(label))
+            if value != trail.value:
+                who = view.seat_name(event.by)
+                trail.steps.append(
+                    Step(entry.seq, entry.at, event.by, who, trail.value, value, _why(event), event.thread)
+                )
+                trail.value, trail.count = value, trail.count + 1
+    if character is None:
+        raise Refusal("unknown_character", Text("そのキャラクターはいません。", "There is no such character."))
+    points, ledger = trails.pop(_POINTS).history(_POINTS), None
+    if layout.points:
+        balance = view.state.characters.get(character_id, character).points
+        adds_up = opening + gained - spent == balance
+        ledger = Ledger(layout.points, opening, gained, spent, balance, adds_up, points.steps, points.earlier)
+    return History(character_id, character.name, tuple(trail.history(key) for key, trail in trails.items()), ledger)
+
+
+def _after(character: Character | None, character_id: str, event: Event) -> Character | None:
+    if isinstance(event, CharacterCreated | CharacterShown) and event.character.id == character_id:
+        return event.character
+    if character and isinstance(event, CharacterEvent) and event.character == character_id:
+        return event.change(character)
+    return character
+
+
+def _why(event: Event) -> Text | None:
+    if isinstance(event, CharacterCreated | CharacterShown):
+        return _CREATED if isinstance(event, CharacterCreated) else _SHOWN
+    reason: Text | str | None = getattr(event, "reason", None)
+    return Text.of(reason) if reason and isinstance(reason, str) else reason or None
+
+
+def _numbers(layout: Layout, character: Character) -> Iterator[tuple[str, Text, Value]]:
+    sheet = character.sheet
+    yield _POINTS, layout.points or Text.of(""), character.points
+    for label, resource in sheet.resources.items():
+        yield f"resources.{label}", layout.term(label), resource.value
+        if resource.max is not None:
+            yield f"resources.{label}.max", layout.term(label) + Text("（最大）", " (max)"), resource.max
+    for number in layout.numbers:
+        yield f"numbers.{number.key}", number.label, sheet.numbers.get(number.key, number.default)
+    for listing in layout.lists:
+        columns = [column for column in listing.columns if column.kind == "number"]
+        for name, row in sheet.rows(listing.key).items():
+            for column in columns:
+                label_of = layout.term(name) + Text("：", ": ") + column.label
+                yield f"lists.{listing.key}.{name}.{column.key}", label_of, row.get(column.key, column.default)
+    for label, value in sheet.params.items():
+        yield f"params.{label}", Text.of(label), value
+    yield "initiative", Text("イニシアティブ", "Initiative"), character.initiative

@@ -1,0 +1,75 @@
+"""A table's sessions, and the table as it was at any entry."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from takuroku_events.audience import ONLOOKER
+from takuroku_projections.seat_log import SeatLog, events_of, require_entry
+from takuroku_projections.table_view import TableView, patch, table_view
+from takuroku_rules.game import Game
+from takuroku_rules.knowledge import Knowledge
+from takuroku_rules.state import Session, State
+from takuroku_rules.viewpoint import Viewpoint
+
+
+class SessionView(Struct, frozen=True):
+    number: int
+    title: str
+    first: int
+    last: int | None
+    started_at: str
+    ended_at: str | None
+    minutes: int
+    """So far, for a session that is still being played."""
+    players: tuple[str, ...]
+    secret_rolls: int
+    """How many are still secret."""
+
+
+def sessions_of(log: SeatLog) -> list[SessionView]:
+    state = log.moment(log.head)[0]
+    return [session_view(log, state, session) for session in state.sessions]
+
+
+def session_view(log: SeatLog, state: State, session: Session) -> SessionView:
+    end = session.ended_at or next(log.entries(log.head - 1)).at
+    length = datetime.fromisoformat(end) - datetime.fromisoformat(session.started_at)
+    return SessionView(
+        session.number,
+        session.title,
+        session.first,
+        session.last,
+        session.started_at,
+        session.ended_at,
+        minutes=max(0, round(length.total_seconds() / 60)),
+        players=tuple(seat.name for seat in state.seats.values() if seat.id in session.players),
+        secret_rolls=len(session.secret_rolls),
+    )
+
+
+def view_at(log: SeatLog, seq: int) -> TableView:
+    """Just after that entry, with nothing to press. At 0, the table before it was opened."""
+    if seq:
+        require_entry(log, seq)
+    return _still_view(log.game, log.moment(seq)[0])
+
+
+def patches_of(log: SeatLog, after: int, until: int) -> Iterator[tuple[int, dict[str, Any]]]:
+    """What each entry changes in `view_at(log, after)`."""
+    state = log.moment(after)[0]
+    knowledge, view = Knowledge(state), _still_view(log.game, state)
+    for entry, event in events_of(log, after, until):
+        knowledge = knowledge.after(event)
+        if (now := knowledge.gm or knowledge.public) is not state:
+            state, before, view = now, view, _still_view(log.game, now)
+            if changed := patch(before, view):
+                yield entry.seq, changed
+
+
+def _still_view(game: Game, state: State) -> TableView:
+    view = table_view(Viewpoint(game, state, ONLOOKER))
+    return replace(view, tabs=tuple(replace(tab, writable=False) for tab in view.tabs))
