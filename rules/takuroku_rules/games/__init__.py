@@ -8,6 +8,7 @@ from takuroku_rules.game import Game
 
 PACKAGES = {
     "cthulhutech": "takuroku_rules.games.cthulhutech",
+    "yuragi": "takuroku_rules.games.yuragi",
     "steam": "takuroku_rules.games.steam",
     "cypher": "takuroku_rules.games.cypher",
     "plain": "takuroku_rules.games.plain",

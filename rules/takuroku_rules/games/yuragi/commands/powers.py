@@ -1,0 +1,219 @@
+"""Playing a task out: submitting powers, ruling on them, choosing dice and rolling."""
+
+from typing import Annotated, ClassVar
+
+from msgspec import Meta, Struct
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.check import require_seen
+from takuroku_rules.command import GM, PLAYERS, Command, Roles
+from takuroku_rules.event import Events
+from takuroku_rules.games.yuragi import words
+from takuroku_rules.games.yuragi.checks import Attempt, Choice, Power, PowerCheck, Source
+from takuroku_rules.games.yuragi.commands.tasks import unrolled
+from takuroku_rules.games.yuragi.consequences import art_payment, prize, used_up
+from takuroku_rules.games.yuragi.events.course import ChoiceLocked, PowersRolled, PowersRuled, PowersSubmitted
+from takuroku_rules.games.yuragi.rules import MAX_CAP, MAX_TEMPORARY
+from takuroku_rules.games.yuragi.sheet import art_named, held_powers, same_name
+from takuroku_rules.games.yuragi.terms import Hand
+from takuroku_rules.limits import Count, Id, Name, Note, Seq, Title
+from takuroku_rules.odds import Forecast
+from takuroku_rules.state import Character
+from takuroku_rules.table.edits import set_row
+from takuroku_rules.table.points import payment
+from takuroku_rules.turn import Turn
+from takuroku_rules.viewpoint import Viewpoint
+
+_MOST_POWERS = Meta(max_length=MAX_CAP + MAX_TEMPORARY)
+
+
+class Use(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    power: Name
+    how: Title = ""
+    combined_with: Name | None = None
+
+
+class OnSide(Command, frozen=True):
+    roles: ClassVar[Roles] = PLAYERS
+
+    check: Seq
+    character: Id
+    seen: Seq
+    """The side's revision as the sender saw it, or for a roll, the whole check's."""
+
+
+class SubmitPowers(OnSide, frozen=True, tag="submit_powers"):
+    """Until the SD has ruled, it replaces an earlier submission."""
+
+    powers: Annotated[tuple[Use, ...], _MOST_POWERS] = ()
+    bought: Annotated[tuple[Use, ...], _MOST_POWERS] = ()
+    """New powers, for a token each."""
+
+    def decide(self, turn: Turn) -> Events:
+        check, character = unrolled(turn, self.check), turn.controlled(self.character)
+        side = check.place_for(character.id, character.name)
+        require_seen(self.seen, side.revision)
+        if side.ruled:
+            raise check.out_of_turn(turn)
+        powers = self._powers(turn, character, partners_powers(turn, check, side))
+        if sum(power.source != "temporary" for power in powers) > side.cap:
+            problem = Text(
+                "提出できる呪力は{cap}個までです（一時呪力を除く）。",
+                "The cap is {cap}, not counting temporary powers.",
+            )
+            raise Refusal("over_cap", problem.fill(cap=side.cap))
+        yield PowersSubmitted(
+            thread=check.id, character=character.id, name=side.name, submitted=turn.seq, powers=powers
+        )
+        for name in (power.name for power in powers if power.source == "bought"):
+            reason = Text("〈{power}〉を習得", "learns “{power}”").fill(power=turn.term(name))
+            yield payment(turn, turn.character(character.id), 1, reason)
+            yield from set_row(turn, turn.character(character.id), "powers", name, {})
+
+    def _powers(self, view: Viewpoint, character: Character, partners: dict[str, str]) -> tuple[Power, ...]:
+        held = held_powers(view.state, character)
+        powers: list[Power] = []
+        for use in self.powers:
+            name = same_name(use.power, held)
+            if name is None:
+                raise _about(view, "unknown_power", use, "{power}を持っていません。", "The character lacks {power}.")
+            source: Source = "temporary" if held[name] else "sheet"
+            powers.append(Power(name, use.how, source, _combination(view, use, partners)))
+        for use in self.bought:
+            if same_name(use.power, held):
+                raise _about(view, "already_held", use, "{power}はすでに持っています。", "{power} is already held.")
+            name = view.game.layout.stored_name(use.power)
+            powers.append(Power(name, use.how, "bought", _combination(view, use, partners)))
+        for place, use in enumerate((*self.powers, *self.bought)):
+            if same_name(use.power, (power.name for power in powers[:place])):
+                raise _about(view, "power_repeated", use, "{power}は1回だけ提出できます。", "Submit {power} only once.")
+            if not use.how.strip():
+                raise _about(view, "use_needed", use, "{power}の使い方を書いてください。", "Say how {power} is used.")
+        return tuple(powers)
+
+
+class RulePowers(OnSide, frozen=True, tag="rule_powers"):
+    """Every submitted power that is not `rejected` is valid."""
+
+    roles: ClassVar[Roles] = GM
+
+    rejected: Annotated[tuple[Name, ...], _MOST_POWERS] = ()
+    reason: Note = ""
+
+    def decide(self, turn: Turn) -> Events:
+        check = unrolled(turn, self.check)
+        side = check.side(self.character)
+        require_seen(self.seen, side.revision)
+        if side.submitted is None or side.ruled:
+            raise check.out_of_turn(turn)
+        named = {same_name(typed, side.valid) for typed in self.rejected}
+        if None in named:
+            raise Refusal("unknown_power", Text("その呪力は提出されていません。", "That power was not submitted."))
+        rejected = tuple(name for name in side.valid if name in named)
+        yield PowersRuled(
+            thread=check.id, character=side.character, name=side.name, rejected=rejected, reason=self.reason
+        )
+
+
+class Choosing(OnSide, frozen=True):
+    dice: Count = 0
+    """How many of the valid powers to roll. The rest give their flat points."""
+    art: Name | None = None
+
+    def side(self, view: Viewpoint) -> tuple[PowerCheck, Attempt]:
+        check = view.check(self.check, PowerCheck)
+        side = check.side(self.character)
+        view.require_acting_for(side.character)
+        if check.stage != "choose":
+            raise check.out_of_turn(view)
+        return check, side
+
+    def choice(self, view: Viewpoint, side: Attempt) -> Choice:
+        if side.choice:
+            if self.dice or self.art:
+                raise Refusal("choice_locked", Text("選択はもう確定しています。", "That choice is already locked."))
+            return side.choice
+        if self.dice > len(side.valid):
+            problem = Text(
+                "振れるダイスは有効な呪力の数（{most}個）までです。", "Each valid power gives one die: {most} at most."
+            )
+            raise Refusal("too_many_dice", problem.fill(most=len(side.valid)))
+        return Choice(self.dice, art_named(view.character(side.character), self.art) if self.art else None)
+
+    def forecast(self, view: Viewpoint) -> tuple[Forecast, ...]:
+        check, side = self.side(view)
+        label = words.COOPERATION if check.others(side) else Text.of(side.name)
+        if not all(other.choice for other in check.others(side)):
+            label = Text("未選択の人が固定値なら", "If those yet to choose roll no dice")
+        return (Forecast(label, check.terms_if(side, self.choice(view, side)).odds()),)
+
+
+class LockChoice(Choosing, frozen=True, tag="lock_choice"):
+    """For those who cooperate. The last to choose can lock and roll at once with `RollCheck`."""
+
+    def decide(self, turn: Turn) -> Events:
+        check, side = self.side(turn)
+        require_seen(self.seen, side.revision)
+        if side.choice:
+            raise check.out_of_turn(turn)
+        choice = self.choice(turn, side)
+        hand = Hand(side.name, side.valid, choice.dice, choice.art)
+        yield ChoiceLocked(thread=check.id, character=side.character, name=side.name, hand=hand)
+        yield from art_payment(turn, turn.character(side.character), choice.art)
+
+
+class RollCheck(Choosing, frozen=True, tag="roll_check"):
+    """Makes this character's choice, unless it is locked already, and rolls for all. Everyone else's must be locked."""
+
+    def decide(self, turn: Turn) -> Events:
+        check, side = self.side(turn)
+        require_seen(self.seen, check.revision)
+        if not all(other.choice for other in check.others(side)):
+            raise check.out_of_turn(turn)
+        choice = self.choice(turn, side)
+        paid = [] if side.choice else art_payment(turn, turn.character(side.character), choice.art)
+        terms = check.terms_if(side, choice)
+        verdict = terms.roll(turn.dice(terms))
+        yield PowersRolled(
+            thread=check.id,
+            character=side.character,
+            name=side.name,
+            terms=terms,
+            reading=verdict.reading,
+            total=verdict.total or 0,
+            outcome=verdict.outcome,
+        )
+        yield from paid
+        yield from used_up(turn, check)
+        if verdict.outcome == "success":
+            yield from prize(turn, check)
+
+
+def partners_powers(view: Viewpoint, check: PowerCheck, side: Attempt) -> dict[str, str]:
+    """The powers that one may be combined with, and whose each is. Of a hidden NPC's, only those submitted."""
+    found: dict[str, str] = {}
+    for other in check.others(side):
+        character = view.state.characters.get(other.character)
+        if character and not character.hidden and other.submitted is None:
+            found |= dict.fromkeys(held_powers(view.state, character), other.name)
+        found |= dict.fromkeys(other.valid, other.name)
+    return found
+
+
+def _combination(view: Viewpoint, use: Use, partners: dict[str, str]) -> str | None:
+    if use.combined_with is None:
+        return None
+    if name := same_name(use.combined_with, partners):
+        return name
+    raise _about(
+        view,
+        "unknown_power",
+        use,
+        "{power}と組み合わせられるのは、協力する相手の呪力だけです。",
+        "{power} can be combined only with a power of another participant.",
+    )
+
+
+def _about(view: Viewpoint, code: str, use: Use, ja: str, en: str) -> Refusal:
+    return Refusal(code, Text(ja, en).fill(power=words.bracketed(view.term(use.power))))

@@ -1,0 +1,170 @@
+"""The Yuragi sheet, and what a character can bring to a check."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.game import ReadyMade
+from takuroku_rules.games.yuragi import words
+from takuroku_rules.games.yuragi.rules import Lasts
+from takuroku_rules.layout import Column, Layout, Listing, folded
+from takuroku_rules.sheet import Resource, Row, Sheet
+from takuroku_rules.state import Character, Effect, State
+
+LAYOUT = Layout(
+    lists=(
+        Listing("powers", words.POWERS, (Column("note", Text("メモ", "Note"), "text", ""),), earned=True),
+        Listing(
+            "arts",
+            Text("絶技", "Supreme arts"),
+            (
+                Column("bonus", Text("ボーナス", "Bonus"), "number", 2, 0, 99),
+                Column("cost", Text("コスト", "Cost"), "number", 1, 0, 999),
+                Column("resource", Text("支払い元（空欄はトークン）", "Paid from (empty for tokens)"), "text", ""),
+            ),
+            earned=True,
+        ),
+    ),
+    points=words.TOKENS,
+    points_aliases=("トークン", "Tokens"),
+    glossary=(*words.KNOWN_POWERS, *words.KNOWN_ARTS),
+)
+# A temporary power is an effect, whose kind says how long it lasts.
+_LASTS: dict[str, Lasts] = {f"power_for_{lasts}": lasts for lasts in words.LASTS}
+
+
+class Art(Struct, frozen=True, omit_defaults=True):
+    name: str
+    bonus: int
+    cost: int
+    resource: str = ""
+    """Empty for tokens."""
+
+    def price(self) -> Text:
+        if self.resource:
+            return Text.of(f"{self.resource} {self.cost}")
+        return Text("トークン{n}", "1 token" if self.cost == 1 else "{n} tokens").fill(n=self.cost)
+
+    def words(self) -> Text:
+        return Text("【{name}】+{bonus}", "{name} +{bonus}").fill(name=LAYOUT.term(self.name), bonus=self.bonus)
+
+    def is_affordable(self, character: Character) -> bool:
+        purse = character.sheet.resources.get(self.resource, Resource()).value if self.resource else character.points
+        return not self.cost or purse >= self.cost
+
+
+class Grant(Struct, frozen=True, omit_defaults=True):
+    """A temporary power that a character is to have."""
+
+    character: str
+    power: str
+    lasts: Lasts
+    until: str = ""
+
+    def effect(self, seq: int) -> Effect:
+        return Effect(
+            id=seq,
+            character=self.character,
+            label=Text.of(self.power),
+            kind=f"power_for_{self.lasts}",
+            ends_with="session",
+            until=self.until,
+        )
+
+    def words(self) -> Text:
+        until = Text("終了条件：{until}", "until: {until}").fill(until=self.until)
+        return words.bracketed(self.power) + words.aside(until if self.until else words.LASTS[self.lasts])
+
+
+def temporary_powers(state: State, character: str) -> dict[int, Grant]:
+    """By their effects' ids, which are the `seq` at which each was granted."""
+    effects = (effect for effect in state.effects_on(character) if effect.kind in _LASTS)
+    return {effect.id: Grant(character, effect.label.en, _LASTS[effect.kind], effect.until) for effect in effects}
+
+
+def held_powers(state: State, character: Character) -> dict[str, bool]:
+    """Each power's name, and whether it is temporary."""
+    temporary = {grant.power: True for grant in temporary_powers(state, character.id).values()}
+    return dict.fromkeys(character.sheet.rows("powers"), False) | temporary
+
+
+def same_name(typed: str, names: Iterable[str]) -> str | None:
+    """Which of `names` was meant, in whichever language or width it was typed."""
+    wanted = folded(LAYOUT.stored_name(typed))
+    alike = [name for name in names if folded(LAYOUT.stored_name(name)) == wanted]
+    return typed if typed in alike else next(iter(alike), None)
+
+
+def arts_of(character: Character) -> dict[str, Art]:
+    def purse(typed: str) -> str:
+        return "" if LAYOUT.names_points(typed) else same_name(typed, character.sheet.resources) or typed.strip()
+
+    return {
+        name: Art(name, int(row["bonus"]), int(row["cost"]), purse(str(row["resource"])))
+        for name, row in character.sheet.rows("arts").items()
+    }
+
+
+def art_named(character: Character, typed: str) -> Art:
+    arts = arts_of(character)
+    name = same_name(typed, arts)
+    if name is None:
+        problem = Text("{name}に絶技【{art}】はありません。", "{name} has no supreme art “{art}”.")
+        raise Refusal("unknown_art", problem.fill(name=character.name, art=typed))
+    return arts[name]
+
+
+def _sheet(powers: tuple[str, ...], art: Art, hp: int, mp: int) -> Sheet:
+    lists: dict[str, dict[str, Row]] = {
+        "powers": {power: {} for power in powers},
+        "arts": {art.name: {"bonus": art.bonus, "cost": art.cost, "resource": art.resource}},
+    }
+    return Sheet({}, lists, {"HP": Resource(hp, hp), "MP": Resource(mp, mp)})
+
+
+_PALETTE = Text("1YG+4>=8 簡易判定\n:HP-1\n:MP+1", "1YG+4>=8 Quick check\n:HP-1\n:MP+1")
+READY_MADE = (
+    ReadyMade(
+        "bodyguard",
+        Text("鉄輪ゴウ", "Go Kanawa"),
+        Text("義手の用心棒。考えるより先に殴る。", "A bodyguard with an iron arm. Hits first and thinks later."),
+        _sheet(
+            ("Iron Arm", "Alley Brawling", "Feels No Pain", "Bodyguard's Instinct"),
+            Art("Hammerfall", 4, 3, "HP"),
+            14,
+            4,
+        ),
+        "#b4532a",
+        _PALETTE,
+    ),
+    ReadyMade(
+        "wordwitch",
+        Text("綴木シオリ", "Shiori Tsuzuki"),
+        Text("言葉で世界を言いくるめる呪文使い。", "A witch who talks the world into seeing things her way."),
+        _sheet(("Binding Words", "Old Myths", "Paper Familiar", "Plausible Lies"), Art("True Name", 3, 3, "MP"), 8, 9),
+        "#5b5bd6",
+        _PALETTE,
+    ),
+    ReadyMade(
+        "thief",
+        Text("ネム", "Nemu"),
+        Text("影を渡る盗賊。開かない扉を知らない。", "A thief who steps between shadows. No door stays shut for long."),
+        _sheet(("Lockpicking", "Shadow Step", "Friends in Low Places", "Acrobatics"), Art("Mist Passage", 5, 1), 10, 6),
+        "#2f7d8c",
+        _PALETTE,
+    ),
+    ReadyMade(
+        "tinkerer",
+        Text("イルゼ・カンナギ", "Ilse Kannagi"),
+        Text(
+            "呪具の修理屋。直すのも壊すのも得意。", "A mender of charms. As good at breaking things as at fixing them."
+        ),
+        _sheet(
+            ("Charm Tinkering", "Scrying Lenses", "Homemade Charges", "First Aid"), Art("Overdrive", 2, 2, "MP"), 9, 8
+        ),
+        "#a8447c",
+        _PALETTE,
+    ),
+)

@@ -1,0 +1,69 @@
+"""The terms of a check's one roll: every participant's valid powers and choices."""
+
+from msgspec import Struct
+
+from takuroku_events.dice import Dice
+from takuroku_events.text import Text, listed
+from takuroku_rules.games.yuragi import words
+from takuroku_rules.games.yuragi.odds import odds_of
+from takuroku_rules.games.yuragi.rules import FLAT, SIDES, SPOILER, TIE_IS_INTERMEDIATE, Target
+from takuroku_rules.games.yuragi.sheet import LAYOUT, Art
+from takuroku_rules.odds import Odds
+from takuroku_rules.roll import Terms, Verdict
+
+Faces = tuple[tuple[int, ...], ...]
+"""What each hand rolled."""
+
+
+class Hand(Struct, frozen=True, omit_defaults=True):
+    """What one character puts in."""
+
+    name: str
+    powers: tuple[str, ...]
+    dice: int = 0
+    """The first so many powers are rolled, and the rest taken flat."""
+    art: Art | None = None
+
+    @property
+    def flat(self) -> int:
+        return FLAT * (len(self.powers) - self.dice) + (self.art.bonus if self.art else 0)
+
+    def choice(self) -> Text:
+        chosen = words.choice(self.dice, len(self.powers))
+        return listed((chosen, self.art.words())) if self.art else chosen
+
+    def sum(self, faces: tuple[int, ...]) -> Text:
+        """Each number with its source."""
+        values = [*(f"D6[{face}]" for face in faces), *[str(FLAT)] * (len(self.powers) - self.dice)]
+        parts = list(zip(values, self.powers, strict=True))
+        if self.art:
+            parts.append((str(self.art.bonus), self.art.name))
+        named = [Text.of("{value}({name})").fill(value=value, name=LAYOUT.term(name)) for value, name in parts]
+        return Text("+".join(part.ja for part in named) or "0", " + ".join(part.en for part in named) or "0")
+
+
+class PowerTerms(Terms, frozen=True, kw_only=True):
+    title: str = ""
+    difficulty: int
+    hands: tuple[Hand, ...]
+    house_rules: tuple[str, ...] = ()
+
+    @property
+    def target(self) -> Target:
+        return Target(self.difficulty, TIE_IS_INTERMEDIATE in self.house_rules)
+
+    @property
+    def flat(self) -> int:
+        return sum(hand.flat for hand in self.hands)
+
+    def roll(self, dice: Dice) -> Verdict[Faces]:
+        faces = tuple(tuple(dice.roll(SIDES) for _ in range(hand.dice)) for hand in self.hands)
+        total = self.flat + sum(map(sum, faces))
+        return Verdict(total, self.target.outcome(total, spoiled=is_spoiled(faces)), faces)
+
+    def odds(self) -> Odds:
+        return odds_of(sum(hand.dice for hand in self.hands), self.flat, self.target)
+
+
+def is_spoiled(faces: Faces) -> bool:
+    return any(SPOILER in hand for hand in faces)

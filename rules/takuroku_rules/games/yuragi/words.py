@@ -1,0 +1,147 @@
+"""Yuragi's terms. The Japanese ones are the rulebook's; the English ones and all sentences are model-written."""
+
+from takuroku_events.text import Text
+from takuroku_rules.display import Fact
+from takuroku_rules.games.yuragi.rules import FLAT, Lasts
+from takuroku_rules.outcome import OUTCOME_WORDS
+
+POWER = Text("呪力", "Power")
+POWERS = Text("呪力", "Powers")
+TOKENS = Text("呪力トークン", "Power Tokens")
+ART = Text("絶技", "Supreme art")
+TEMPORARY_POWER = Text("一時呪力", "Temporary power")
+TASK = Text("判定内容", "Task")
+CHECK = Text("判定", "Check")
+DIFFICULTY = Text("難易度", "Difficulty")
+CAP = Text("提出上限", "Cap on powers")
+REASON = Text("理由", "Reason")
+REFRAMING = Text("前提変換", "Reframing")
+SPLIT = Text("分割判定", "Split")
+COOPERATION = Text("協力判定", "Cooperation")
+QUESTION = Text("質問", "Question")
+HOUSE_RULE = Text("ハウスルール", "House rule")
+TIE_IS_INTERMEDIATE = Text("難易度と同値なら中間判定", "A total equal to the difficulty is intermediate")
+
+OUTCOMES = OUTCOME_WORDS | {"intermediate": Text("中間判定", "Intermediate")}
+SPOILED = Text("失敗（1の目）", "Failure (a 1)")
+LASTS: dict[Lasts, Text] = {
+    "check": Text("1判定の間", "for one check"),
+    "condition": Text("条件を満たすまで", "until a condition is met"),
+    "session": Text("セッション終了まで", "until the session ends"),
+}
+
+KNOWN_POWERS = (
+    Text("義手の怪力", "Iron Arm"),
+    Text("路地裏の喧嘩殺法", "Alley Brawling"),
+    Text("痛み知らず", "Feels No Pain"),
+    Text("用心棒の勘", "Bodyguard's Instinct"),
+    Text("言霊", "Binding Words"),
+    Text("古い神話の知識", "Old Myths"),
+    Text("紙の使い魔", "Paper Familiar"),
+    Text("もっともらしい嘘", "Plausible Lies"),
+    Text("錠前破り", "Lockpicking"),
+    Text("影渡り", "Shadow Step"),
+    Text("裏町の顔なじみ", "Friends in Low Places"),
+    Text("軽業", "Acrobatics"),
+    Text("呪具いじり", "Charm Tinkering"),
+    Text("解析眼鏡", "Scrying Lenses"),
+    Text("手製の爆薬", "Homemade Charges"),
+    Text("応急手当", "First Aid"),
+)
+KNOWN_ARTS = (
+    Text("鉄槌", "Hammerfall"),
+    Text("真名看破", "True Name"),
+    Text("朧抜け", "Mist Passage"),
+    Text("過負荷駆動", "Overdrive"),
+)
+
+CHECK_RULE = Text(
+    "達成値が難易度以上なら成功、難易度の半分に届かなければ失敗、その間は中間判定。1の目が1つでも出れば失敗です。",
+    "A total at the difficulty or above succeeds, one under half of it fails, and one in between is intermediate. "
+    "Any 1 fails the check.",
+)
+DISCUSSION_ADVICE = Text(
+    "目安は15分（難しい場面なら30分）、質問は3〜5個。",
+    "As a guide: 15 minutes, or 30 for a hard problem, and 3 to 5 questions.",
+)
+HELP = (
+    Fact(
+        Text("判定の流れ", "A check"),
+        Text(
+            "SDが難易度と提出上限を示し、PLは呪力を使い方とともに提出します。SDが有効とした呪力ごとに、固定値2か1D6を選びます。"
+            "SDはチャットに「扉を破る：6：3」と書いても宣言できます。",
+            "The SD names a difficulty and a cap. You submit powers and say how you use each. For each that the SD "
+            "rules valid, take a flat 2 or one d6. The SD can also type “Force the door: 6: 3” in the chat.",
+        ),
+    ),
+    Fact(
+        Text("結果", "Results"),
+        CHECK_RULE
+        + Text(
+            "中間判定では何も動かず、失敗すると事態が悪化します。",
+            " An intermediate result changes nothing; a failure makes things worse.",
+        ),
+    ),
+    Fact(
+        Text("トークンと絶技", "Tokens and supreme arts"),
+        Text(
+            "提出のとき、呪力トークン1つで新しい呪力を習得できます。絶技はロール前にコストを払うと、達成値にボーナスが付きます。",
+            "As you submit, a Power Token buys a new power for good. A supreme art adds its bonus to the total if you "
+            "pay its cost before the roll.",
+        ),
+    ),
+    Fact(
+        Text("一時呪力", "Temporary powers"),
+        Text(
+            "借りた道具や有利な状況など。SDが与えるか、シートから申請します。1人2つまでで、提出上限に数えません。",
+            "A borrowed tool, say, or the high ground. The SD grants one, or you ask from your sheet. You can hold "
+            "two, and they don't count towards the cap.",
+        ),
+    ),
+    Fact(
+        Text("前提変換と分割判定", "Reframing and splitting"),
+        Text(
+            "ロール前なら、別の切り口や、いくつかの段階に分ける案を出せます。認められるのは1判定につき1人1回で、却下された案は数えません。",
+            "Before the roll, propose another angle, or a way to take the task in parts. Each player can have one "
+            "accepted in a check; a refused one doesn't count.",
+        ),
+    ),
+    Fact(
+        COOPERATION,
+        Text(
+            "SDが認めれば、複数人の達成値を合計します。全員が選択を確定してからロールし、誰の1でも全体が失敗します。",
+            "If the SD approves, several characters add their totals. All lock their choices before the roll, and "
+            "anyone's 1 fails it for all.",
+        ),
+    ),
+    Fact(
+        Text("質問と相談", "Questions and discussion"),
+        Text(
+            "時間制限はありません。SDは予告をしてから打ち切れます。",
+            "There is no time limit, but the SD can end it after a warning. ",
+        )
+        + DISCUSSION_ADVICE,
+    ),
+)
+QUICK_HELP = (
+    ("2YG+4>=8", Text("ダイス2個と固定値4で、難易度8の判定", "A check: two dice and 4 flat points, difficulty 8")),
+    ("0YG+2>=2", Text("ダイスを振らない判定", "A check with no dice")),
+    ("2YG+4>8", Text("難易度と同値なら中間判定", "A total equal to the difficulty is intermediate")),
+)
+
+
+def bracketed(name: Text | str) -> Text:
+    return Text("〈{name}〉", "“{name}”").fill(name=name)
+
+
+def aside(note: Text | str) -> Text:
+    return Text("（{note}）", " ({note})").fill(note=note)
+
+
+def choice(dice: int, powers: int) -> Text:
+    """How a player shares out their valid powers."""
+    rolled = Text("ダイス{n}個", "1 die" if dice == 1 else "{n} dice").fill(n=dice)
+    flat = Text("固定値{n}", "flat {n}").fill(n=FLAT * (powers - dice))
+    if not dice:
+        return Text("ダイスなし・", "no dice, ") + flat
+    return rolled if dice == powers else rolled + Text("＋", " + ") + flat
