@@ -81,7 +81,7 @@ def draft_of(found: Found, game: Game, matcher: Matcher, assigned: Mapping[str, 
         matches = _fill(filling, matcher, values, free)
     notes += [*filling.notes, *_gaps(filling.sheet, game.layout)]
     memo = "\n".join(filter(None, [_lines(found.memo), *filling.memo]))
-    palette = _following_labels(_lines(found.palette), name, filling, game.layout)
+    palette = _following_labels(_lines(found.palette), filling, game.layout)
     command = CreateCharacter(
         name=name,
         sheet=filling.sheet,
@@ -107,11 +107,11 @@ def _fill(filling: Filling, matcher: Matcher, values: list[Value], assigned: Map
     return tuple(matches)
 
 
-def _following_labels(palette: str, name: str, filling: Filling, layout: Layout) -> str:
-    """Lines go on working when the sheet has another word for a label, or they use Udonarium's `{name}`."""
-    known = variables_of(layout, Character(id="", name=name, sheet=filling.sheet))
-    meanings = {"name": name} | {label: f"{{{word}}}" for label, word in filling.renamed.items() if word in known}
-    return with_variables(palette, {label: meaning for label, meaning in meanings.items() if label not in known})
+def _following_labels(palette: str, filling: Filling, layout: Layout) -> str:
+    """A line that uses a label from the file goes on working when the sheet has another name for it."""
+    known = variables_of(layout, Character(id="", name="", sheet=filling.sheet))
+    renamed = {label: f"{{{name}}}" for label, name in filling.renamed.items() if label not in known and name in known}
+    return with_variables(palette, renamed)
 
 
 def _gaps(sheet: Sheet, layout: Layout) -> Iterator[Text]:

@@ -48,9 +48,8 @@ def details_of(row: Value, layout: Layout, language: Language) -> Iterator[tuple
 
 
 def main_column(listing: Listing) -> Column | None:
-    """The one that a bare value means: a skill's level, or else a description."""
-    levels = [column for column in listing.columns if column.key == "level"]
-    return next(iter(levels + [column for column in listing.columns if column.kind == "text"]), None)
+    """The one that a bare value means: the first that takes a number or text, such as a skill's level."""
+    return next((column for column in listing.columns if column.kind in ("number", "text")), None)
 
 
 def cell_of(column: Column, text: str) -> Cell:

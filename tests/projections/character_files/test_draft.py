@@ -91,6 +91,11 @@ def test_labels_are_matched_in_japanese_and_english_and_the_rest_stay_free():
     assert "no “Attribute” for Cooking" in notes(draft)
 
 
+def test_a_bare_value_goes_to_a_rows_first_column():
+    draft = draft_of(ccfolia(params=[("絶技:雷", "3"), ("呪力:霧", "隠れる")]), game_named("yuragi"))
+    assert draft.command.sheet.lists == {"arts": {"雷": {"bonus": 3}}, "powers": {"霧": {"note": "隠れる"}}}
+
+
 def test_a_value_that_does_not_fit_its_place_stays_free_with_the_reason():
     draft = draft_of(ccfolia(params=[("敏捷", "700"), ("知力", "high"), ("筋力", "4"), ("Strength", "5")]))
     assert draft.command.sheet.numbers == {"strength": 4}
