@@ -101,6 +101,8 @@ class DiceTerms(Terms, frozen=True, kw_only=True, tag_field="kind", tag="dice"):
         return sum((Text.of("{n:+}({source})").fill(n=n, source=source) for n, source in parts), Text.of(""))
 
     def facts(self, view: Viewpoint) -> tuple[Fact, ...]:
+        if self.rating.attribute is None and not self.modifier:
+            return (Fact.of(self.subject(view), self.base),)
         return (Fact(words.CHECK_VALUE, Text.of(f"{self.base} = ") + _unsigned(self.addends(view))),)
 
 

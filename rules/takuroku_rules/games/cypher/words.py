@@ -76,14 +76,15 @@ GUIDE_TARGETS = {
     30: Text("神話", "a myth"),
 }
 
+SPACE = Text("", " ")
 MODE_RULES = {
     "2D10H": Text(
         "10面ダイス2個の高いほうを使います。最初の1ゾロは絶対失敗、10ゾロは振り足しです。",
-        "The higher of two d10 counts. A first 1-1 is a fumble, and 10-10 adds another throw. ",
+        "The higher of two d10 counts. A first 1-1 is a fumble, and 10-10 adds another throw.",
     ),
     "1D10": Text(
         "乱数判定では10面ダイスを1個だけ振ります。最初の1は絶対失敗、10は振り足しです。",
-        "A random check throws one d10. A first 1 is a fumble, and a 10 adds another throw. ",
+        "A random check throws one d10. A first 1 is a fumble, and a 10 adds another throw.",
     ),
 }
 TARGET_RULE = Text("達成値が目標値に届けば成功です。", "A total that reaches the target succeeds.")
@@ -109,12 +110,13 @@ HELP = (
             "Add the dice to a skill's level, or your character level, and the attribute's modifier. ",
         )
         + MODE_RULES["2D10H"]
+        + SPACE
         + TARGET_RULE,
     ),
     Fact(
         Text("乱数判定", "Random checks"),
         MODE_RULES["1D10"]
-        + Text("遠い目標値を狙うとき、振る前に選びます。", "Choose it before you roll, when the target is far off."),
+        + Text("遠い目標値を狙うとき、振る前に選びます。", " Choose it before you roll, when the target is far off."),
     ),
     Fact(Text("競争判定", "Contests"), CONTEST_RULE),
     Fact(

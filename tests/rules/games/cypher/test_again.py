@@ -1,7 +1,10 @@
+import io
 from fractions import Fraction
 
 import pytest
 
+from takuroku_projections.archive_log import ArchiveLog
+from takuroku_projections.exports import export
 from takuroku_rules.games.cypher.commands.attempts import LetStand, RuleOnTie, UseAgain
 from takuroku_rules.games.cypher.commands.calls import AdjustCheck
 from takuroku_rules.games.cypher.commands.miracles import UseHeroism
@@ -37,6 +40,16 @@ class TestInTheLog:
             "Cut the rope：Adaの〈剣〉、目標値15 (2D10H) ＞ 9[3,9]+2(剣)+3(器用さ)-1(dark) ＞ 13 ＞ 失敗"
         )
         assert [(change.seq, change.how) for change in table.lines()[-2].changes] == [(first.seq, "redone")]
+
+    def test_the_archive_verifies_and_its_export_holds_both_attempts(self, table):
+        check = table.call(table.ada, target=15, title="Cut the rope")
+        table.roll(check, table.ada, [3, 9], fair=True)
+        table.again(check, table.ada, [10, 4], fair=True)
+        with ArchiveLog(io.BytesIO(table.archive(WATCHER))) as log:
+            assert log.report.ok
+            exported = b"".join(export(log, "ccfolia", language="en").chunks).decode()
+        assert "target 15 (2D10H) ＞ 9[3,9]+2(Sword)+3(Dexterity) ＞ 14 ＞ Failure" in exported
+        assert "10[10,4]+2(Sword)+3(Dexterity) ＞ 15 ＞ Success (Again, in place of 14 Failure)" in exported
 
     def test_a_contest_of_11_against_14_changes_its_winner_when_again_gives_16(self, table):
         check = table.contest()

@@ -163,7 +163,7 @@ class TestDeathAvoidance:
     def test_the_gm_can_override_that_for_hot_blooded_combat(self, table, spared):
         table.do(GM, Wake(table.ada, hot_blooded=True))
         assert not table.conditions(table.ada)
-        assert "[ Ada ] The GM rules that hot-blooded combat wakes them" in table.told()
+        assert "[ Ada ] Wakes up (the GM's ruling: hot-blooded combat)" in table.told()
 
     def test_outside_a_combat_they_can_be_woken_at_once(self, table):
         fall(table, "death")

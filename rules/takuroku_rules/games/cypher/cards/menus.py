@@ -120,6 +120,10 @@ def _call_check(view: Viewpoint, characters: list[Character], *who: Field) -> Ac
 
 
 def _call_contest(view: Viewpoint, characters: list[Character]) -> Action:
+    """The form starts as a blow and a dodge in a combat, and otherwise as a race among the party."""
+    strike = Contestant(characters[0].id, "Sword"), Contestant(characters[-1].id, "Dodge", passive=True)
+    racers = characters[: max(2, len(view.player_characters()))][:MAX_PARTY]
+    race = tuple(Contestant(character.id, "Agility") for character in racers)
     columns = (
         Field("character", Text("キャラクター", "Character"), "choice", view.character_options()),
         replace(fields.using_field(view, characters), default="Agility"),
@@ -129,7 +133,7 @@ def _call_contest(view: Viewpoint, characters: list[Character]) -> Action:
     )
     return offer(
         Text("競争判定", "Call a contest"),
-        CallContest((Contestant(characters[0].id, "Sword"), Contestant(characters[-1].id, "Dodge", passive=True))),
+        CallContest(strike if view.state.clock.combat else race),
         Field("sides", Text("参加者", "Sides"), "rows", columns=columns, low=2, high=MAX_PARTY),
         fields.TITLE,
     )

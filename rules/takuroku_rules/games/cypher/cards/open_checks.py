@@ -63,7 +63,7 @@ def _trial(view: Viewpoint, check: Trial) -> Card:
         sides=tuple(_side(view, check, side) for side in check.sides),
         waiting=check.waiting(view),
         my_turn=(tied and view.is_gm) or any(view.owns(side.character) for side in check.sides if not side.result),
-        actions=(*offered, *(_gm_actions(check) if view.is_gm else ())),
+        actions=(*offered, *(_gm_actions(view, check) if view.is_gm else ())),
         resting=check.rolled and not tied and not any(_is_tempted(view, check, side) for side in check.sides),
     )
 
@@ -116,10 +116,10 @@ def _side_actions(view: Viewpoint, check: Trial, side: Attempt) -> Iterator[Acti
         yield offer(_MODES["1D10"] + whose, RollCheck(*on_side, "1D10"))
     else:
         mode = Field("mode", Text("振り方", "How"), "choice", options(_MODES.items()))
-        yield offer(Text("代わりに振る", "Roll") + whose, RollCheck(*on_side), mode)
+        yield offer(Text("代わりに振る", "Roll") + whose, RollCheck(*on_side), mode, rare=check.is_contest)
 
 
-def _gm_actions(check: Trial) -> Iterator[Action]:
+def _gm_actions(view: Viewpoint, check: Trial) -> Iterator[Action]:
     if check.open_ties():
         yield offer(Text("引き分けにする", "Call it a draw"), RuleOnTie(check.id), primary=True)
         yield offer(Text("振り直させる", "Order a new roll"), RuleOnTie(check.id, roll_again=True))
@@ -135,10 +135,10 @@ def _gm_actions(check: Trial) -> Iterator[Action]:
             for side, now in unrolled
         )
         asked.insert(0, Field("character", Text("対象", "Who"), "choice", sides))
-    elif not check.spell:
+    elif not check.casting(view.state):
         adjust = replace(adjust, target=terms.target)
         asked.insert(0, fields.TARGET)
-    yield offer(Text("条件を変更", "Adjust"), adjust, *asked)
+    yield offer(Text("条件を変更", "Adjust"), adjust, *asked, rare=True)
 
 
 def _brink(view: Viewpoint, check: Brink) -> Card:

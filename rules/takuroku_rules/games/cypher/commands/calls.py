@@ -161,7 +161,7 @@ class CallContest(Call, frozen=True, tag="call_contest"):
 
 
 class AdjustCheck(Command, frozen=True, tag="adjust_check"):
-    """Before that character rolls. A contest has no target, and a spell's is the caster's total."""
+    """Before that character rolls. A contest has no target, and a spell's follows the caster's open check."""
 
     roles: ClassVar[Roles] = GM
 
@@ -178,7 +178,7 @@ class AdjustCheck(Command, frozen=True, tag="adjust_check"):
             raise check.out_of_turn(turn)
         terms = replace(side.terms, modifier=self.modifier, modifier_for=self.modifier_for)
         if self.target is not None:
-            if check.is_contest or check.spell:
+            if check.is_contest or check.casting(turn.state):
                 problem = Text("この判定の目標値は相手の達成値です。", "This check is against another's total.")
                 raise Refusal("no_target", problem)
             terms = replace(terms, target=self.target)

@@ -12,12 +12,7 @@ from takuroku_rules.event import Events
 from takuroku_rules.games.cypher import words
 from takuroku_rules.games.cypher.checks import Brink, brink_of
 from takuroku_rules.games.cypher.conditions import ASLEEP, DOWN, FALLEN, Condition, condition_of, new_condition
-from takuroku_rules.games.cypher.events.miracles import (
-    AreaAttackMissed,
-    BrinkReached,
-    HeroismRestarted,
-    WokenHotBlooded,
-)
+from takuroku_rules.games.cypher.events.miracles import AreaAttackMissed, BrinkReached, HeroismRestarted, Woken
 from takuroku_rules.games.cypher.rules import HEROISM_ROUNDS, MIRACLE_COST
 from takuroku_rules.games.cypher.sheet import VITALS
 from takuroku_rules.limits import MAX_NUMBER, Id, Party, Seq
@@ -149,10 +144,11 @@ class Wake(Command, frozen=True, tag="wake"):
         sleeper = turn.character(self.character)
         if condition_of(turn.state, sleeper.id, "dead"):
             raise Refusal("cannot_wake", Text("{name}は死亡しています。", "{name} is dead.").fill(name=sleeper.name))
-        if condition_of(turn.state, sleeper.id, "unwakeable"):
-            if not self.hot_blooded:
-                raise _cannot_wake(sleeper)
-            yield WokenHotBlooded(character=sleeper.id, name=sleeper.name)
+        barred = bool(condition_of(turn.state, sleeper.id, "unwakeable"))
+        if barred and not self.hot_blooded:
+            raise _cannot_wake(sleeper)
+        if condition_of(turn.state, sleeper.id, *ASLEEP):
+            yield Woken(character=sleeper.id, name=sleeper.name, hot_blooded=barred)
         yield from _end(turn, sleeper, "unwakeable", *ASLEEP)
 
 

@@ -56,12 +56,12 @@ class AreaAttackMissed(CharacterEvent, frozen=True, kw_only=True, tag="cypher.ar
         return sheet_line(self.character, text, name=self.name, amount=self.amount)
 
 
-class WokenHotBlooded(CharacterEvent, frozen=True, tag="cypher.woken_hot_blooded"):
+class Woken(CharacterEvent, frozen=True, kw_only=True, tag="cypher.woken"):
+    hot_blooded: bool = False
     """The GM sets aside the rule that nothing wakes them in this combat."""
 
     def line(self, view: Viewpoint) -> Line:
-        text = Text(
-            "[ {name} ] GMの裁定：熱血戦闘により目覚めます",
-            "[ {name} ] The GM rules that hot-blooded combat wakes them",
-        )
+        text = Text("[ {name} ] 目を覚まします", "[ {name} ] Wakes up")
+        if self.hot_blooded:
+            text += Text("（GMの裁定：熱血戦闘）", " (the GM's ruling: hot-blooded combat)")
         return sheet_line(self.character, text, name=self.name)

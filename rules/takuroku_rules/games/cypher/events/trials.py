@@ -140,7 +140,7 @@ class DiceRolled(Attempted, frozen=True, kw_only=True, tag="cypher.dice_rolled")
     def explain(self, view: Viewpoint) -> tuple[Fact, ...]:
         terms, rule = self.terms, words.MODE_RULES[self.terms.mode]
         if terms.contested or terms.target is not None:
-            rule += words.CONTEST_RULE if terms.contested else words.TARGET_RULE
+            rule += words.SPACE + (words.CONTEST_RULE if terms.contested else words.TARGET_RULE)
         return self.explained(
             view,
             Fact.of(Text("ダイス", "Dice"), f"{terms.mode}: {self.reading.text()}"),
