@@ -39,7 +39,8 @@ def run(
 
     if os.environ.get("TAKUROKU_DATABASE"):
         raise Refusal("not_embedded", _ELSEWHERE)
-    saved = back_up(DataFolder(data), out, os.environ.get("TAKUROKU_SECRET"), os.environ.get("TAKUROKU_HOST_KEY"))
+    secret, host_key = (os.environ.get(name, "").strip() for name in ("TAKUROKU_SECRET", "TAKUROKU_HOST_KEY"))
+    saved = back_up(DataFolder(data), out, secret, host_key)
     say(_SAVED.fill(tables=saved.tables, out=out), language)
     if saved.lacks_secret:
         say(_LACKS_SECRET, language)

@@ -32,7 +32,7 @@ class SQLite:
         if not path.exists():
             path.touch(0o600)
         self._path = path.resolve()
-        self._home = f"file {self._path.stat().st_ino}"
+        self._home = _identity(self._path)
         self._lock = RLock()
         self._scrub_due = True  # The last run may have died between an erasure and its scrub.
         self._writer = self._engine(self._connect_writer, pool_size=1, max_overflow=0)
@@ -110,6 +110,14 @@ class SQLite:
         self.readers.dispose()
         self.scrub()
         self._writer.dispose()
+
+
+def _identity(path: Path) -> str:
+    """A copy may be given the old file's inode number, but no copy can keep the change time of a marker beside it."""
+    marker = path.with_name(f"{path.name}-home")
+    with suppress(FileExistsError):
+        marker.touch(0o600, exist_ok=False)
+    return f"{path.stat().st_ino} {marker.stat().st_ctime_ns}"
 
 
 @cache

@@ -14,7 +14,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.store import schema
 from takuroku_events.store.backend import Backend, Row
 from takuroku_events.store.batch import Batch
-from takuroku_events.store.errors import refusing
+from takuroku_events.store.errors import StoreDamaged, refusing
 from takuroku_events.store.migrations import migrate
 from takuroku_events.store.postgres import Postgres
 from takuroku_events.store.reads import PAGE, Reads
@@ -83,10 +83,13 @@ class Store(Reads):
         with refusing(), self._backend.maintaining() as connection:
             connection.execute(update(schema.tables).values(home=""))
 
-    def faults(self) -> list[str]:
+    def faults(self) -> list[Text]:
         """What the database's own check of its files finds."""
-        with refusing():
-            return self._backend.faults()
+        try:
+            with refusing():
+                return [Text.of(" ".join(fault.split())) for fault in self._backend.faults()]
+        except StoreDamaged as damage:
+            return [damage.text]
 
     def adopt(self, record: TableRecord, entries: Iterable[Stored], credentials: Sequence[Credential]) -> None:
         """Add a whole table, such as an imported archive. If `entries` raises, nothing of it stays."""

@@ -4,10 +4,10 @@ import os
 import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from msgspec import Struct
 
@@ -68,7 +68,7 @@ def back_up(folder: DataFolder, out: Path, secret: str | None = None, host_key: 
 
 
 def restore(file: Path, folder: DataFolder) -> Saved:
-    """The store is put in place last, already renewed, so no server can ever open it with the backup's seeds."""
+    """Nothing is put in place until all of it is known to be sound."""
     _require_empty(folder)
     with _opened(file) as backup:
         folder.create()
@@ -76,14 +76,14 @@ def restore(file: Path, folder: DataFolder) -> Saved:
             parts = _extract(backup, stage)
             with open_store(stage.database) as store:
                 if faults := store.faults():
-                    raise StoreDamaged(Text.of(faults[0]))
-                store.disown_seeds()
-                renew_restored(store)
+                    raise StoreDamaged(faults[0])
                 saved = Saved(len(store.tables()), store.key() is not None and not stage.secret_file.exists())
             with folder.exclusive():
                 _require_empty(folder)
                 for part in parts:
                     _put_in_place(part, folder.path / part.name)
+                with open_store(folder.database) as store:
+                    renew_restored(store)
     return saved
 
 
@@ -96,26 +96,35 @@ def _staging(parent: Path) -> Iterator[DataFolder]:
 
 @contextmanager
 def _opened(file: Path) -> Iterator[ZipFile]:
-    try:
-        with ZipFile(file) as backup:
-            backup.getinfo(DataFolder(file).database.name)
-            yield backup
-    # A zip that is encrypted or oddly compressed raises RuntimeError, and one with broken names ValueError.
-    except (BadZipFile, KeyError, EOFError, zlib.error, RuntimeError, ValueError):
-        raise Refusal("not_a_backup", _NOT_A_BACKUP.fill(path=file)) from None
+    with file.open("rb") as content:
+        try:
+            with ZipFile(content) as backup:
+                if DataFolder(file).database.name not in _members(backup):
+                    raise BadZipFile
+                yield backup
+        # A zip that is encrypted or oddly compressed raises RuntimeError, and one with broken names ValueError.
+        except (BadZipFile, EOFError, zlib.error, RuntimeError, ValueError):
+            raise Refusal("not_a_backup", _NOT_A_BACKUP.fill(path=file)) from None
+
+
+def _members(backup: ZipFile) -> dict[str, ZipInfo]:
+    """By bare name, since a backup that was unpacked and zipped again has gained a folder."""
+    members = {PurePosixPath(member.filename).name: member for member in backup.infolist()}
+    if any(member.header_offset < 0 for member in members.values()):
+        raise BadZipFile
+    return members
 
 
 def _extract(backup: ZipFile, stage: DataFolder) -> list[Path]:
-    """Only these three names are ever read from the zip, so it cannot write anywhere else."""
-    parts = [
-        part for part in (stage.secret_file, stage.host_key_file, stage.database) if part.name in backup.namelist()
-    ]
-    size = sum(backup.getinfo(part.name).file_size for part in parts)
+    """No path is taken from the zip, so it cannot write anywhere else."""
+    members = _members(backup)
+    parts = [part for part in (stage.secret_file, stage.host_key_file, stage.database) if part.name in members]
+    size = sum(members[part.name].file_size for part in parts)
     if size > shutil.disk_usage(stage.path).free:
         raise Refusal("no_room", _NO_ROOM.fill(size=size, path=stage.path.parent))
     for part in parts:
         part.touch(0o600)
-        with backup.open(part.name) as source, part.open("wb") as target:
+        with backup.open(members[part.name]) as source, part.open("wb") as target:
             shutil.copyfileobj(source, target)
         if not part.stat().st_size:
             raise BadZipFile
@@ -123,11 +132,9 @@ def _extract(backup: ZipFile, stage: DataFolder) -> list[Path]:
 
 
 def _may_replace(file: Path) -> bool:
-    try:
-        with _opened(file):
-            return True
-    except Refusal:
-        return file.is_file() and not file.stat().st_size
+    with suppress(Refusal, OSError), _opened(file):
+        return True
+    return file.is_file() and not file.stat().st_size
 
 
 def _require_empty(folder: DataFolder) -> None:

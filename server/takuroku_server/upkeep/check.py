@@ -20,6 +20,9 @@ from takuroku_projections.verification import verify_entries
 _MOST = 100
 _WORDS = {
     "unreadable_row": Text("データベースから読み出せません。", "It cannot be read from the database."),
+    "body_lost": Text(
+        "本文が保存されておらず、消去の記録もありません。", "It is stored without its body, and no entry erased it."
+    ),
     "misfiled": Text(
         "データベースにある宛先またはスレッドが、本文と食い違っています。",
         "The readers or the thread that it is stored under differ from its body's.",
@@ -59,6 +62,7 @@ class _Reading:
     def __init__(self, store: Store, record: TableRecord) -> None:
         self._store, self._record, self._table = store, record, record.id
         self._standing = Standing()
+        self._bodiless: set[int] = set()
         self.findings: list[Finding] = []
 
     def entries(self) -> Iterator[Entry]:
@@ -74,8 +78,14 @@ class _Reading:
                 body = None if entry.body is None else decode_body(entry.body)
             if body is not None and (body.to, body.thread) != (stored.to, stored.thread):
                 self._found(entry.seq, "misfiled")
+            # In an archive a limited entry may be sealed. In the store that it was written to, it may not.
+            if entry.body is None and entry.audience != "all" and not self._record.read_only:
+                self._bodiless.add(entry.seq)
+            self._bodiless.difference_update(body.erase if body else ())
             self._standing = self._standing.after(entry, body)
             yield entry
+        for seq in sorted(self._bodiless):
+            self._found(seq, "body_lost")
 
     def _rows(self) -> Iterator[Stored]:
         seq = 0

@@ -74,13 +74,18 @@ def test_a_full_disk_refuses_and_corrupts_nothing(store, place):
     assert (store.read("t"), store.faults()) == (writer.stored, [])
 
 
-def test_a_copy_of_the_file_counts_as_restored_but_a_renamed_one_does_not(place):
-    with open_store(place) as store:
+def test_any_copy_counts_as_restored_but_a_renamed_folder_does_not(tmp_path):
+    def restored(folder):
+        with open_store(folder / "store.db") as store:
+            return store.restored_tables()
+
+    (live := tmp_path / "live").mkdir()
+    with open_store(live / "store.db") as store:
         Writer.started(store)
-    with open_store(shutil.copy(place, place.with_name("copy"))) as copy:
-        assert copy.restored_tables() == ["t"]
-    with open_store(place.rename(place.with_name("renamed"))) as renamed:
-        assert renamed.restored_tables() == []
+    copy = shutil.copytree(live, tmp_path / "copy")
+    renamed = live.rename(tmp_path / "renamed")
+    assert (restored(renamed), restored(copy)) == ([], ["t"])
+    assert restored(shutil.copytree(copy, renamed, dirs_exist_ok=True)) == ["t"]
 
 
 def test_a_file_that_is_no_database_is_left_alone(place):

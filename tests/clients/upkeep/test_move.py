@@ -1,0 +1,36 @@
+import pytest
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.store import open_store
+from tests.clients.upkeep.evidence import verified
+from tests.support.server import LocalServer
+
+
+async def test_play_goes_on_in_postgresql_with_the_same_keys_tokens_and_seeds(takuroku, server, gm, postgres, tmp_path):
+    database = postgres.new_database()
+    async with server.wire(gm) as wire:
+        sent = wire.frame("say", text="2d6 \0\u2028🎲")
+        ack = await wire.ask(sent)
+        pending = wire.frame("say", text="1d100")
+    before = await server.archive(gm)
+    await server.stop()
+    for _ in range(2):
+        assert (await takuroku("move", "--database", database))[0] == 0
+
+    with pytest.raises(Refusal, match="another secret"):
+        await LocalServer(tmp_path / "node", database=database, secret="wrong").__aenter__()
+    async with LocalServer(tmp_path / "node", database=database) as node, node.wire(gm) as wire:
+        assert await node.archive(gm) == before
+        assert (await wire.ask(sent), (await wire.ask(pending))["op"]) == (ack, "ack")
+        await node.take_seat(gm, "Ben")
+        assert (await verified(node, gm)).counts.replaced_unopened == 0
+    with open_store(server.folder.database) as left_behind:
+        assert left_behind.restored_tables() == [gm["table"]]
+    status, output = await takuroku("move", "--database", database)
+    assert (status, "different logs" in output) == (2, True)
+
+
+async def test_a_folder_that_is_being_served_is_not_moved(takuroku, server, gm, postgres):
+    with server.folder.exclusive():
+        status, output = await takuroku("move", "--database", postgres.new_database())
+    assert (status, "Another Takuroku server is using" in output) == (2, True)
