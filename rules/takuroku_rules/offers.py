@@ -47,6 +47,8 @@ class Action(Shown, frozen=True):
     fields: tuple[Field, ...] = ()
     cost: Text | None = None
     primary: bool = False
+    rare: bool = False
+    """Folded away until asked for."""
     confirm: bool = False
     """It is hard to take back, so ask first."""
     forecasts: bool = False
@@ -80,11 +82,17 @@ class Card(Shown, frozen=True, kw_only=True):
 
 
 def offer(
-    label: Text, command: Struct, *fields: Field, cost: Text | None = None, primary: bool = False, confirm: bool = False
+    label: Text,
+    command: Struct,
+    *fields: Field,
+    cost: Text | None = None,
+    primary: bool = False,
+    rare: bool = False,
+    confirm: bool = False,
 ) -> Action:
     """An action whose form starts from the values in `command`."""
     filled = tuple(replace(field, default=getattr(command, field.name)) for field in fields)
-    return Action(label, command, filled, cost, primary, confirm, forecasts=hasattr(command, "forecast"))
+    return Action(label, command, filled, cost, primary, rare, confirm, forecasts=hasattr(command, "forecast"))
 
 
 def options(labels: Iterable[tuple[str | int, Text | str]]) -> tuple[Option, ...]:

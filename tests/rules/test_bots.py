@@ -19,7 +19,7 @@ from tests.support.bots import moves, plain
 from tests.support.table import AKI, BEN, GM, WATCHER, Table
 
 GAMES = list(PACKAGES)
-MOST_GAMES = 30
+MOST_GAMES = 100
 # Seats come and go outside the bots' games, and the server makes the log's own events. They have tests of their own.
 NOT_BY_BOTS = {
     "log.commitment_renewed",

@@ -227,11 +227,11 @@ class Void(AboutRoll, frozen=True, tag="void"):
         for recorded in reversed(done):
             if recorded.event:
                 yield from recorded.event.undo(turn)
-        opened = next((r.event for r in done if isinstance(r.event, CheckOpened)), None)
+        opened = next((r.event for r in reversed(done) if isinstance(r.event, CheckOpened)), None)
         if self.roll_again and opened:
-            for character in opened.start().characters():
-                turn.character(character)
             anew = opened.anew([recorded.event for recorded in done if recorded.event])
+            for character in anew.start().characters():
+                turn.character(character)
             yield replace(anew.unstamped(), thread=new_check(turn))
 
 

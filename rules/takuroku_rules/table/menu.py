@@ -65,7 +65,7 @@ def check_card(view: Viewpoint, check: Check) -> Card:
     card = view.game.card(view, check)
     if view.reader.role == "spectator":
         return replace(card, actions=(), my_turn=False)
-    close = (offer(Text("判定を閉じる", "Close the check"), CloseCheck(check.id)),) if view.is_gm else ()
+    close = (offer(Text("判定を閉じる", "Close the check"), CloseCheck(check.id), rare=True),) if view.is_gm else ()
     return replace(card, actions=(*card.actions, *close))
 
 

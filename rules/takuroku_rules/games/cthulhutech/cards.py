@@ -123,7 +123,9 @@ def _side_actions(view: Viewpoint, check: SkillCheck, side: Attempt) -> Iterator
     if view.is_gm and not side.reading:
         adjust = AdjustTest(*on_side, side.approach.specialised, side.terms.difficulty)
         fields = (_SPECIALISED,) if check.is_contest else (_DIFFICULTY, _SPECIALISED)
-        yield offer(Text("条件を変更", "Adjust") + (whose if check.is_contest else Text.of("")), adjust, *fields)
+        yield offer(
+            Text("条件を変更", "Adjust") + (whose if check.is_contest else Text.of("")), adjust, *fields, rare=True
+        )
 
 
 def _skill_field(view: Viewpoint, name: str, characters: list[Character]) -> Field:

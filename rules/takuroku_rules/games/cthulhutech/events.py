@@ -35,7 +35,8 @@ def _titled(title: str, text: Text) -> Text:
 
 
 def _entry_words(view: Viewpoint, name: str, terms: PoolTerms) -> Text:
-    text = Text("{name}の〈{skill}〉", "{name}'s {skill}").fill(name=name, skill=view.term(terms.rating.skill))
+    whose = Text("{name}の", "{name}'s ").fill(name=name) if name else Text.of("")
+    text = whose + Text("〈{skill}〉", "{skill}").fill(skill=view.term(terms.rating.skill))
     if terms.difficulty is None:
         return text + Text.of(f" +{terms.advantage}" if terms.advantage else "")
     return text + Text("、難易度", ", difficulty ") + difficulty_words(terms.difficulty)
@@ -134,7 +135,7 @@ class PoolRolled(Roll, frozen=True, kw_only=True, tag="cthulhutech.rolled"):
         )
 
     def line(self, view: Viewpoint) -> Line:
-        text = _titled(self.terms.title, _entry_words(view, self.name, self.terms))
+        text = _titled(self.terms.title, _entry_words(view, "", self.terms))
         text += Text("（ドラマ・ポイント）", " (Drama Point)") if self.terms.kept else Text.of("")
         text += Text.of(f" ({self.terms.pool.dice}D10) ＞ ") + self._sum() + Text.of(f" ＞ {self.total}")
         if self.outcome:
@@ -197,15 +198,12 @@ class Accepted(Event, frozen=True, kw_only=True, tag="cthulhutech.accepted"):
     def line(self, view: Viewpoint) -> Line | None:
         if self.automatic:
             return None
-        text = Text("{name}の結果は{total}で確定。", "{name} stands on {total}. ").fill(
+        text = Text("{name}の結果は{total}で確定。", "{name} stands on {total}.").fill(
             name=self.name, total=self.result
         )
-        return Line(
-            kind="check",
-            character=self.character,
-            text=text + OUTCOME_WORDS[self.judged] if self.judged else text,
-            outcome=self.judged,
-        )
+        if self.judged:
+            text += Text("{outcome}。", " {outcome}.").fill(outcome=OUTCOME_WORDS[self.judged])
+        return Line(kind="check", character=self.character, text=text, outcome=self.judged)
 
 
 class ContestDecided(Event, frozen=True, kw_only=True, tag="cthulhutech.contest_decided"):

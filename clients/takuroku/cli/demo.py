@@ -1,0 +1,45 @@
+"""`takuroku demo`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from takuroku.cli.reading import WRONG, LanguageOption, chosen, console
+from takuroku.cli.transcript import line_text
+from takuroku_events.findings import Finding
+from takuroku_events.text import Language, Text
+from takuroku_rules.game import Game
+from takuroku_rules.games import PACKAGES, game_named
+
+_SAVED = Text(
+    "\nGMのアーカイブを保存しました。検証するには：takuroku verify {out}",
+    "\nThe GM's archive is saved. Check it with: takuroku verify {out}",
+)
+
+
+def run(
+    game: Annotated[str, typer.Option(help=f"One of {', '.join(PACKAGES)}.")] = "cthulhutech",
+    out: Annotated[Path | None, typer.Option(help="Where to save the GM's archive.")] = None,
+    language: LanguageOption = None,
+) -> None:
+    """Watch scripted players play a scene on a throwaway server, with real, witnessed dice."""
+    import asyncio
+
+    alarms = asyncio.run(_play(game_named(game), chosen(language), out))
+    if out:
+        console().print(_SAVED.fill(out=out)[chosen(language)])
+    if any(alarm.fault for alarm in alarms):
+        raise typer.Exit(WRONG)
+
+
+async def _play(game: Game, language: Language, out: Path | None) -> list[Finding]:
+    from takuroku.lobby import Lobby
+    from takuroku.troupe import play_scene
+    from takuroku_server.throwaway import throwaway_server
+
+    show = console().print
+    async with throwaway_server() as server:
+        return await play_scene(
+            Lobby(server.url), server.host_key, game, language, out, lambda line: show(line_text(line, language))
+        )

@@ -1,0 +1,284 @@
+"""A seat at a live table."""
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from secrets import token_urlsafe
+from typing import Any, Self
+
+import msgspec
+from msgspec import Struct
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, WebSocketException
+
+from takuroku.lobby import Refused, Ticket, is_local, unreachable
+from takuroku.watch import Watch, Welcome
+from takuroku_events.checkpoint import Checkpoint, Receipt
+from takuroku_events.entry import Entry
+from takuroku_events.findings import Finding
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.display import Line
+
+MAX_FRAME_BYTES = 64 * 2**20
+FIRST_PAUSE, LONGEST_PAUSE = 0.05, 2.0
+MERGED_BY_KEY = ("seats", "characters", "cards")
+
+Fields = Mapping[str, object] | Struct
+"""A command: its `type` and fields, or one of the rules' own structs."""
+
+logger = logging.getLogger("takuroku")
+
+
+class _Frame(Struct):
+    op: str
+    id: str | None = None
+    seq: int | None = None
+    entries: tuple[Entry, ...] = ()
+    lines: tuple[Line, ...] = ()
+    view: dict[str, Any] | None = None
+    checkpoint: Checkpoint | None = None
+    forecasts: list[dict[str, Any]] = []
+
+
+class _Request(Struct):
+    frame: bytes
+    answer: asyncio.Future[_Frame]
+
+
+def _log_alarm(alarm: Finding) -> None:
+    logger.log(logging.ERROR if alarm.fault else logging.WARNING, "Entry %d: %s", alarm.seq, alarm.text.en)
+
+
+class Client:
+    """Use it as `async with Client(ticket) as client`.
+
+    It reconnects, resumes and resends by itself, checks every entry and die as they arrive, and witnesses other
+    seats' rolls. Whatever it finds wrong goes to `on_alarm` and into `alarms`.
+    """
+
+    game: dict[str, Any]
+    view: dict[str, Any]
+    """The table as this seat knows it, with the actions open to it (docs/protocol.md)."""
+
+    def __init__(
+        self,
+        ticket: Ticket,
+        *,
+        after: int | None = None,
+        receipt: Receipt | None = None,
+        witness: bool = True,
+        patience: float = 20.0,
+        on_entry: Callable[[Entry], object] = lambda entry: None,
+        on_line: Callable[[Line], object] = lambda line: None,
+        on_alarm: Callable[[Finding], object] = _log_alarm,
+    ) -> None:
+        """It starts after `after`, or after an earlier visit's `receipt`, or else with the recent entries.
+
+        `patience` is how many seconds the server gets to record a pledge, end a lock or sign the log.
+        """
+        self.ticket = ticket
+        self.alarms: list[Finding] = []
+        self._after = receipt.checkpoint.seq if receipt else after
+        self._first_receipt, self._witnesses, self._patience = receipt, witness, patience
+        self._on_entry, self._on_line, self._on_alarm = on_entry, on_line, on_alarm
+        self._watch: Watch | None = None
+        self._socket: ClientConnection | None = None
+        """Set while connected and caught up."""
+        self._requests: dict[str, _Request] = {}
+        self._one_command = asyncio.Lock()
+        self._news = asyncio.Event()
+
+    @property
+    def head(self) -> int:
+        return self._watch.standing.seq if self._watch else 0
+
+    @property
+    def receipt(self) -> Receipt | None:
+        """The latest signed checkpoint. Keep it: it holds the server to the history that it showed."""
+        return self._watch.receipt if self._watch else self._first_receipt
+
+    @property
+    def is_connected(self) -> bool:
+        return self._socket is not None
+
+    async def __aenter__(self) -> Self:
+        self._running = asyncio.create_task(self._run())
+        self._running.add_done_callback(lambda _: self._wake())
+        try:
+            await self.until(lambda: self.is_connected)
+        except BaseException:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._running.cancel()
+        await asyncio.gather(self._running, return_exceptions=True)
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Wait for `condition` to hold. It is tried after each frame. Raises `Refusal` if the seat is lost."""
+        while not condition():
+            if self._running.done():
+                self._running.result()
+            await self._news.wait()
+
+    async def reached(self, seq: int) -> None:
+        await self.until(lambda: self.head >= seq)
+
+    async def witnessing(self) -> None:
+        """Wait until this client's pledge stands, so that the next roll asks it."""
+        await self.until(lambda: self._watch and self._watch.is_witnessing)
+
+    async def send(self, command: Fields) -> int:
+        """Returns the `seq` of the command's last entry, by when `view` shows it. Raises `Refusal`.
+
+        It waits out lost links and refusals that may be retried, and the command is applied once however often it is
+        resent. Cancelling the wait doesn't take the command back.
+        """
+        fields = msgspec.json.decode(msgspec.json.encode(command))
+        async with self._one_command:
+            await self.until(lambda: self.is_connected)
+            assert self._watch
+            acked = None
+            try:
+                acked = (await self._ask({**fields, "op": "command", **self._watch.sending(fields)})).seq
+            finally:
+                self._watch.answered(acked)
+        return acked or 0
+
+    async def say(self, text: str, **how: object) -> int:
+        """Talk, or roll if `text` is dice notation. `how` may give `tab`, `character`, `whisper` and so on."""
+        return await self.send({"type": "say", "text": text, **how})
+
+    async def forecast(self, command: Fields) -> list[dict[str, Any]]:
+        """The exact odds of a command, without sending it."""
+        return (await self._ask({"op": "forecast", "command": command})).forecasts
+
+    async def _ask(self, frame: dict[str, object]) -> _Frame:
+        key, pause = token_urlsafe(12), FIRST_PAUSE
+        encoded = msgspec.json.encode(frame | {"id": key})
+        while True:
+            request = self._requests[key] = _Request(encoded, asyncio.get_running_loop().create_future())
+            try:
+                await self._write(encoded)
+                await self.until(request.answer.done)
+                return request.answer.result()
+            except Refusal as refusal:
+                if not refusal.retry or self._running.done():
+                    raise
+            finally:
+                del self._requests[key]
+            pause = await _rest(pause)
+
+    async def _write(self, frame: bytes) -> None:
+        """What is not sent now is sent after reconnecting."""
+        if self._socket is not None:
+            with suppress(ConnectionClosed):
+                await self._socket.send(frame, text=True)
+
+    async def _run(self) -> None:
+        url, pause = self.ticket.url, FIRST_PAUSE
+        address = url.replace("http", "ws", 1) + "/ws"
+        while True:
+            try:
+                async with connect(
+                    address,
+                    max_size=MAX_FRAME_BYTES,
+                    compression=None,
+                    close_timeout=2,
+                    proxy=None if is_local(url) else True,
+                ) as socket:
+                    await self._greet(socket)
+                    pause = FIRST_PAUSE
+                    await self._listen(socket)
+            except (OSError, WebSocketException) as cause:
+                if self._watch is None:
+                    raise unreachable(url, cause) from cause
+            except Refusal as refusal:
+                if not refusal.retry:
+                    raise
+            except msgspec.DecodeError as cause:
+                problem = Text(
+                    "サーバーの応答を読めません（{cause}）。", "The server's frame cannot be read ({cause})."
+                )
+                raise Refusal("not_takuroku", problem.fill(cause=cause)) from cause
+            finally:
+                self._socket = None
+                self._wake()
+            pause = await _rest(pause)
+
+    async def _greet(self, socket: ClientConnection) -> None:
+        after = self.head if self._watch else self._after
+        hello = {"op": "hello", "token": self.ticket.token} | ({} if after is None else {"after": after})
+        await socket.send(msgspec.json.encode(hello), text=True)
+        first = await socket.recv(decode=False)
+        if msgspec.json.decode(first, type=_Frame).op != "welcome":
+            raise msgspec.json.decode(first, type=Refused).refusal()
+        welcome = msgspec.json.decode(first, type=Welcome)
+        self.game, self.view = welcome.game, welcome.view
+        if self._watch:
+            self._watch.resume(welcome)
+        else:
+            self._watch = Watch(welcome, self._alarm, self._first_receipt, self._patience)
+
+    async def _listen(self, socket: ClientConnection) -> None:
+        watch = self._watch
+        assert watch
+        while True:
+            if self._witnesses and (owed := watch.witness_frame(time.monotonic())):
+                # If the socket has closed, its last frames still say why.
+                with suppress(ConnectionClosed):
+                    await socket.send(msgspec.json.encode(owed), text=True)
+            if self._socket is None and watch.is_caught_up:
+                self._socket = socket
+                for request in list(self._requests.values()):
+                    await self._write(request.frame)
+            watch.waited(time.monotonic())
+            self._wake()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._patience / 4):
+                    self._take(watch, await socket.recv(decode=False))
+
+    def _take(self, watch: Watch, raw: bytes) -> None:
+        frame = msgspec.json.decode(raw, type=_Frame)
+        if frame.op == "entries":
+            self._take_entries(watch, frame)
+        elif frame.op == "checkpoint" and frame.checkpoint:
+            watch.signed(frame.checkpoint)
+        elif frame.op == "closing":
+            raise msgspec.json.decode(raw, type=Refused).refusal()
+        elif (request := self._requests.get(frame.id or "")) and not request.answer.done():
+            if frame.op == "refused":
+                request.answer.set_exception(msgspec.json.decode(raw, type=Refused).refusal())
+            else:
+                request.answer.set_result(frame)
+
+    def _take_entries(self, watch: Watch, frame: _Frame) -> None:
+        now = time.monotonic()
+        for entry in frame.entries:
+            watch.feed(entry, now)
+            self._on_entry(entry)
+        for field, value in (frame.view or {}).items():
+            if field in MERGED_BY_KEY:
+                value = {key: item for key, item in (self.view[field] | value).items() if item is not None}
+            self.view[field] = value
+        for line in frame.lines:
+            self._on_line(line)
+
+    def _alarm(self, alarm: Finding) -> None:
+        self.alarms.append(alarm)
+        self._on_alarm(alarm)
+
+    def _wake(self) -> None:
+        self._news.set()
+        self._news.clear()
+
+
+async def _rest(pause: float) -> float:
+    """Sleep, and return the next pause. The jitter keeps a server's clients from all coming back at once."""
+    await asyncio.sleep(pause * random.uniform(0.5, 1.5))
+    return min(pause * 2, LONGEST_PAUSE)

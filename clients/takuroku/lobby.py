@@ -1,0 +1,134 @@
+"""Getting a seat, and whatever else is asked of a server over HTTP."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import parse_qs, urlsplit
+
+import httpx
+import msgspec
+from msgspec import Struct
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+
+TIMEOUT_SECONDS = 30
+
+
+class Ticket(Struct, frozen=True):
+    """A seat. Whoever holds its `token` is that person."""
+
+    url: str
+    table: str
+    seat: str
+    token: str
+    invites: dict[str, str] = {}
+    """For the GM who made the table: `player` and `spectator`."""
+
+    @property
+    def link(self) -> str:
+        return f"{self.url}/#seat={self.token}"
+
+
+class Refused(Struct, frozen=True):
+    code: str
+    message: str
+    text: Text | None = None
+    retry: bool = False
+
+    def refusal(self) -> Refusal:
+        return Refusal(self.code, self.text or Text.of(self.message), retry=self.retry)
+
+
+class Link(Struct, frozen=True):
+    url: str
+    invite: str | None = None
+    token: str | None = None
+
+    @classmethod
+    def read(cls, link: str) -> Self:
+        try:
+            parts = urlsplit(link.strip())
+        except ValueError:
+            parts = urlsplit("")
+        secrets = {key: values[0] for key, values in parse_qs(parts.fragment).items() if values[0].isascii()}
+        if parts.scheme not in ("http", "https") or not secrets.keys() & {"invite", "seat"}:
+            problem = Text(
+                "招待リンクか席のリンクを、# 以降も含めて指定してください。",
+                "Give an invite link or a seat's link, with the part after the #.",
+            )
+            raise Refusal("bad_link", problem)
+        return cls(
+            f"{parts.scheme}://{parts.netloc}{parts.path}".rstrip("/"), secrets.get("invite"), secrets.get("seat")
+        )
+
+
+def is_local(url: str) -> bool:
+    """A proxy from the environment could not reach a server on this machine."""
+    return urlsplit(url).hostname in ("127.0.0.1", "::1", "localhost")
+
+
+def unreachable(url: str, cause: Exception) -> Refusal:
+    problem = Text("{url} に接続できません（{cause}）。", "Cannot reach {url} ({cause}).")
+    return Refusal("unreachable", problem.fill(url=url, cause=str(cause) or type(cause).__name__), retry=True)
+
+
+class Lobby:
+    """Every method raises `Refusal` if the server says no or cannot be reached."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url.rstrip("/")
+
+    async def create_table(self, host_key: str, *, title: str, game: str, name: str) -> Ticket:
+        return self._ticket(
+            await self.ask("POST", "/api/tables", host_key, {"title": title, "game": game, "name": name})
+        )
+
+    async def join(self, invite: str, name: str) -> Ticket:
+        """Each call takes a new seat."""
+        return self._ticket(await self.ask("POST", "/api/seats", None, {"invite": invite, "name": name}))
+
+    async def ticket(self, token: str) -> Ticket:
+        return self._ticket(await self.ask("GET", "/api/seat", token) | {"token": token})
+
+    async def save_archive(self, ticket: Ticket, path: Path) -> None:
+        async with self._response("GET", f"/api/tables/{ticket.table}/archive", ticket.token) as response:
+            with path.open("wb") as file:
+                async for chunk in response.aiter_bytes():
+                    file.write(chunk)
+
+    async def ask(self, method: str, path: str, credential: str | None, body: object = None) -> Any:
+        """Any JSON route of docs/protocol.md."""
+        async with self._response(method, path, credential, body) as response:
+            content = await response.aread()
+        return msgspec.json.decode(content) if content else None
+
+    def _ticket(self, answer: dict[str, Any]) -> Ticket:
+        return msgspec.convert(answer | {"url": self.url}, Ticket)
+
+    @asynccontextmanager
+    async def _response(
+        self, method: str, path: str, credential: str | None, body: object = None
+    ) -> AsyncIterator[httpx.Response]:
+        headers = {"Authorization": f"Bearer {credential}"} if credential else {}
+        try:
+            async with (
+                httpx.AsyncClient(timeout=TIMEOUT_SECONDS, trust_env=not is_local(self.url)) as http,
+                http.stream(method, self.url + path, headers=headers, json=body) as response,
+            ):
+                if not response.is_success:
+                    raise _refusal(response.status_code, await response.aread())
+                yield response
+        except (httpx.HTTPError, httpx.InvalidURL) as cause:
+            raise unreachable(self.url, cause) from cause
+
+
+def _refusal(status: int, content: bytes) -> Refusal:
+    try:
+        return msgspec.json.decode(content, type=Refused).refusal()
+    except msgspec.DecodeError:
+        problem = Text(
+            "卓録ではない応答がありました（HTTP {status}）。", "The answer was not Takuroku's (HTTP {status})."
+        )
+        return Refusal("not_takuroku", problem.fill(status=status), retry=status >= httpx.codes.INTERNAL_SERVER_ERROR)

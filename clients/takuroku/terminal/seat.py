@@ -1,0 +1,193 @@
+"""What a player types at `takuroku play`, and what they are shown."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from fractions import Fraction
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from rich.console import Console
+from rich.text import Text as Styled
+
+from takuroku.cli.transcript import card_text, character_text, harmless, line_text
+from takuroku.client import Client
+from takuroku.terminal.forms import Form
+from takuroku_events.findings import Finding
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Language, Text
+from takuroku_projections.table_view import CharacterView
+from takuroku_rules.display import Line
+from takuroku_rules.game import ReadyMade
+from takuroku_rules.games import game_named
+from takuroku_rules.offers import Action, Card
+from takuroku_rules.outcome import OUTCOME_WORDS
+
+HELP = Text(
+    """発言やダイスコマンド（2D6+1>=7、:HP-3）はそのまま入力します。
+/do            いまできる操作の一覧        /do 番号   その操作を行う
+/sheet         シートを見る                /as 名前   そのキャラクターとして発言（名前なしで解除）
+/w 名前 本文   秘話を送る                  /tab 名前  タブを切り替える
+/help          この説明                    /quit      退出する""",
+    """Type speech or dice notation (2D6+1>=7, :HP-3) as it is.
+/do            list what you can do now    /do NUMBER  do it
+/sheet         show the sheets             /as NAME    speak as that character (alone: as yourself)
+/w NAME TEXT   whisper                     /tab NAME   change tab
+/help          this help                   /quit       leave""",
+)
+
+
+class _Offered(Struct):
+    heading: Styled
+    action: Action
+
+
+class Seat:
+    """One person's terminal. `ask` shows a prompt and returns what was typed."""
+
+    client: Client
+
+    def __init__(self, console: Console, language: Language, ask: Callable[[str], Awaitable[str]]) -> None:
+        self._console, self._language = console, language
+        self._form = Form(language, lambda prompt: ask(harmless(prompt)), self._tell)
+        self._voice: dict[str, str] = {}
+        self._listed: list[_Offered] = []
+        self._my_turns: set[str] = set()
+        self._verbs = {"/do": self._do, "/sheet": self._sheet, "/as": self._as, "/w": self._whisper, "/tab": self._tab}
+
+    def show_help(self) -> None:
+        self._console.print(Styled(HELP[self._language], "dim"))
+
+    def show_line(self, line: Line) -> None:
+        self._console.print(line_text(line, self._language))
+
+    def show_alarm(self, alarm: Finding) -> None:
+        self._tell(f"!! #{alarm.seq} {alarm.text[self._language]}", "bold white on red" if alarm.fault else "yellow")
+
+    async def announce_turns(self) -> None:
+        """Runs until the seat is lost, listing a check's actions whenever it comes to wait for this seat."""
+        while True:
+            await self.client.until(lambda: self._waiting_cards() != self._my_turns)
+            new, self._my_turns = self._waiting_cards() - self._my_turns, self._waiting_cards()
+            if new:
+                self._list(self._on_cards())
+
+    async def obey(self, typed: str) -> None:
+        verb, _, rest = typed.strip().replace("\u3000", " ", 1).partition(" ")
+        try:
+            if verb in self._verbs:
+                await self._verbs[verb](rest.strip())
+            elif verb.startswith("/") and not verb.startswith("//"):
+                self.show_help()
+            elif verb:
+                await self.client.say(typed, **self._voice)
+        except Refusal as refusal:
+            self._tell(refusal.text[self._language], "red")
+
+    def _waiting_cards(self) -> set[str]:
+        cards = self.client.view["cards"].values()
+        return {msgspec.json.encode(card).decode() for card in cards if card.get("my_turn")}
+
+    async def _do(self, number: str) -> None:
+        if not number:
+            self._list(self._everything())
+            for place, offered in enumerate(self._listed, 1):
+                if offered.action.forecasts and not offered.action.fields:
+                    await self._show_odds(offered.action.command, f"{place}: ")
+            return
+        if not (number.isdecimal() and 1 <= int(number[:9]) <= len(self._listed)):
+            raise Refusal(
+                "malformed", Text("/do の一覧にある番号を指定してください。", "Give a number from the list of /do.")
+            )
+        action = self._listed[int(number) - 1].action
+        command = action.command | await self._form.fill(action.fields)
+        ask_first = action.confirm or (action.fields and action.forecasts and await self._show_odds(command))
+        if not ask_first or await self._form.agrees(Text("よろしいですか？", "Go ahead?")):
+            await self.client.send(command)
+
+    async def _show_odds(self, command: dict[str, Any], lead: str = "") -> bool:
+        forecasts = await self.client.forecast(command)
+        for forecast in forecasts:
+            chances = [
+                (OUTCOME_WORDS[outcome][self._language], odds)
+                for outcome, odds in (forecast.get("outcomes") or {}).items()
+            ]
+            chances += [(risk["label"][self._language], risk["chance"]) for risk in forecast.get("risks", ())]
+            figures = "  ".join(f"{label} {float(Fraction(chance)):.1%}" for label, chance in chances)
+            self._tell(f"{lead}{forecast['label'][self._language]}  {figures}", "dim")
+        return bool(forecasts)
+
+    def _list(self, offers: Iterator[_Offered]) -> None:
+        self._listed, heading = list(offers), None
+        for place, offered in enumerate(self._listed, 1):
+            if offered.heading != heading:
+                heading = offered.heading
+                self._console.print(heading)
+            action = offered.action
+            cost = f" ({action.cost[self._language]})" if action.cost else ""
+            self._tell(f"  /do {place}  {action.label[self._language]}{cost}", "cyan" if action.primary else "")
+        if not self._listed:
+            self._tell(Text("いまできる操作はありません。", "There is nothing to do just now.")[self._language])
+
+    def _on_cards(self) -> Iterator[_Offered]:
+        for card in msgspec.convert(list(self.client.view["cards"].values()), list[Card]):
+            heading = card_text(card, self._language)
+            yield from (_Offered(heading, action) for action in card.actions)
+
+    def _everything(self) -> Iterator[_Offered]:
+        view, characters = self.client.view, self._characters()
+        yield from self._on_cards()
+        for action in msgspec.convert(
+            [*view["actions"], *view["session_actions"], *view["clock_actions"]], list[Action]
+        ):
+            yield _Offered(self._heading(Text("卓", "The table")), action)
+        for shown in characters:
+            yield from (_Offered(self._heading(Text.of(shown.character.name)), action) for action in shown.actions)
+        if view["seats"][self.client.ticket.seat]["role"] != "spectator":
+            for ready in msgspec.convert(self.client.game["ready_made"], list[ReadyMade]):
+                take = {"type": "take_ready_made", "key": ready.key, "language": self._language}
+                yield _Offered(
+                    self._heading(Text("サンプルキャラクターを使う", "Take a ready-made character")),
+                    Action(ready.name, take),
+                )
+
+    def _heading(self, text: Text) -> Styled:
+        return Styled(harmless(text[self._language]), "bold")
+
+    def _characters(self) -> list[CharacterView]:
+        return msgspec.convert(list(self.client.view["characters"].values()), list[CharacterView])
+
+    async def _sheet(self, name: str) -> None:
+        layout = game_named(self.client.game["name"]).layout
+        for shown in self._characters():
+            if name.casefold() in shown.character.name.casefold():
+                self._console.print(character_text(layout, shown, self._language))
+
+    async def _as(self, name: str) -> None:
+        if name:
+            self._voice["character"] = _pick(
+                name, {c.character.id: c.character.name for c in self._characters() if c.editable}
+            )
+        else:
+            self._voice.pop("character", None)
+
+    async def _tab(self, name: str) -> None:
+        self._voice["tab"] = _pick(name, {tab["key"]: tab["label"][self._language] for tab in self.client.view["tabs"]})
+
+    async def _whisper(self, rest: str) -> None:
+        name, _, text = rest.replace("\u3000", " ", 1).partition(" ")
+        seats = {key: seat["name"] for key, seat in self.client.view["seats"].items() if not seat.get("removed")}
+        await self.client.say(text, whisper=[_pick(name, seats)], **self._voice)
+
+    def _tell(self, text: str, style: str = "") -> None:
+        self._console.print(Styled(harmless(text), style))
+
+
+def _pick(typed: str, names: dict[str, str]) -> str:
+    """The key of the one name that is, or begins with, what was typed. A whisper must never go to a guess."""
+    wanted = typed.casefold()
+    found = [key for key, name in names.items() if wanted in (key, name.casefold())]
+    found = found or [key for key, name in names.items() if wanted and name.casefold().startswith(wanted)]
+    if len(found) != 1:
+        problem = Text("次のどれか1つを指定してください：{names}", "Name exactly one of: {names}")
+        raise Refusal("malformed", problem.fill(names=", ".join(f"{name} ({key})" for key, name in names.items())))
+    return found[0]
