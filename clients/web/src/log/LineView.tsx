@@ -16,6 +16,7 @@ const TAGS: Record<Change["how"], Text> = {
   challenged: { ja: "異議あり", en: "challenged" },
   upheld: { ja: "有効と裁定", en: "upheld" },
   corrected: { ja: "訂正済み", en: "corrected" },
+  redone: { ja: "やり直し済み", en: "redone" },
   voided: { ja: "無効", en: "void" },
 };
 

@@ -50,7 +50,7 @@ export function ListingTable({ listing, rows, layout, edit }: Props) {
                       >
                         <CellView
                           column={column}
-                          cell={cell}
+                          cell={column.kind === "text" ? term(layout, String(cell)) : cell}
                           label={`${name}: ${read(column.label)}`}
                           save={edit && (async (value) => set(row, { [column.key]: value }))}
                         />

@@ -25,7 +25,7 @@ export interface Fact {
 
 export interface Change {
   seq: number;
-  how: "amended" | "retracted" | "erased" | "revealed" | "challenged" | "upheld" | "corrected" | "voided";
+  how: "amended" | "retracted" | "erased" | "revealed" | "challenged" | "upheld" | "corrected" | "voided" | "redone";
 }
 
 export interface Line {
@@ -81,6 +81,8 @@ export interface Action {
   cost?: Text;
   primary?: boolean;
   confirm?: boolean;
+  /** Folded away until asked for. */
+  rare?: boolean;
   forecasts?: boolean;
 }
 

@@ -20,6 +20,7 @@ export interface Welcome {
   game: Game;
   view: View;
   online?: string[];
+  spectators?: number;
   read_only?: boolean;
 }
 

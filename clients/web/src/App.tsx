@@ -1,0 +1,32 @@
+import { useEffect } from "preact/hooks";
+import { hostKey, seatAt } from "./device/seats";
+import { NoSeat, OpenSeat, TakeSeat } from "./home/Arrival";
+import { Home } from "./home/Home";
+import { go, route } from "./route";
+import { TableScreen } from "./table/TableScreen";
+import { closeDialogs, Overlays } from "./ui/overlays";
+
+export function App() {
+  const { host, table, entry } = route.value;
+  useEffect(() => {
+    if (!host) return;
+    hostKey.value = host;
+    go({}, "replace");
+  }, [host]);
+  useEffect(() => closeDialogs, [table, entry === undefined]);
+  return (
+    <>
+      <Screen />
+      <Overlays />
+    </>
+  );
+}
+
+function Screen() {
+  const { invite, seat, table } = route.value;
+  if (invite) return <TakeSeat key={invite} invite={invite} />;
+  if (seat) return <OpenSeat key={seat} token={seat} />;
+  if (!table) return <Home />;
+  const held = seatAt(table);
+  return held ? <TableScreen key={held.token} held={held} /> : <NoSeat />;
+}

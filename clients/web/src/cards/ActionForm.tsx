@@ -1,0 +1,103 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { LiveTable } from "../live/table";
+import { Dialog } from "../ui/Dialog";
+import { openDialog } from "../ui/overlays";
+import { Problem } from "../ui/Problem";
+import type { Action, Field, Text } from "../wire/display";
+import { read, t } from "../words";
+import { type Answers, filled, firstMissing, startingAnswers } from "./answers";
+import { FieldInput } from "./FieldInput";
+import { Odds } from "./Odds";
+import { useForecast } from "./useForecast";
+
+const TYPING_PAUSE_MS = 120;
+
+interface Props {
+  table: LiveTable;
+  action: Action;
+  onClose: () => void;
+  /** Whatever else the odds depend on. */
+  terms?: unknown;
+  /** What the form is about. */
+  children?: ComponentChildren;
+}
+
+/** Asks an action's questions, with the odds of the answers so far. */
+export function ActionForm({ table, action, onClose, terms, children }: Props) {
+  const fields = action.fields ?? [];
+  const [given, setGiven] = useState<Answers>({});
+  const [refusal, setRefusal] = useState<Text | null>(null);
+  const [busy, setBusy] = useState(false);
+  const answers = { ...startingAnswers(fields), ...given };
+  const command = filled(action.command, fields, answers);
+  const missing = firstMissing(fields, answers);
+  const { forecasts, problem, stale } = useForecast(table, action.forecasts ? command : null, terms, TYPING_PAUSE_MS);
+
+  async function submit(event: Event) {
+    event.preventDefault();
+    if (busy) return;
+    if (missing)
+      return setRefusal({ ja: `「${missing.label.ja}」を入力してください。`, en: `“${missing.label.en}” is needed.` });
+    setBusy(true);
+    const refused = await table.send(
+      command,
+      read(action.label),
+      forecasts.some(({ outcomes }) => outcomes),
+    );
+    setBusy(false);
+    if (refused && refused.code !== "no_change") setRefusal(refused.text);
+    else onClose();
+  }
+
+  const input = (field: Field) => (
+    <FieldInput
+      key={field.name}
+      field={field}
+      answer={answers[field.name]}
+      change={(changed) => {
+        setGiven((before) => ({ ...before, ...changed }));
+        setRefusal(null);
+      }}
+    />
+  );
+  const rare = fields.filter((field) => field.rare);
+  return (
+    <Dialog title={read(action.label)} onClose={onClose}>
+      {children}
+      <form class="stack form" onSubmit={submit}>
+        {fields.filter((field) => !field.rare).map(input)}
+        {rare.length > 0 && (
+          <details class="rare">
+            <summary>{t("詳細設定", "More options")}</summary>
+            <div class="stack">{rare.map(input)}</div>
+          </details>
+        )}
+        <footer class="dialog-foot">
+          {forecasts.length > 0 && (
+            <section class={`forecasts ${stale ? "stale" : ""}`} aria-label={t("確率", "Odds")} tabIndex={0}>
+              {forecasts.map((forecast, place) => (
+                <Odds key={place} forecast={forecast} />
+              ))}
+            </section>
+          )}
+          {!refusal && problem && !missing && <p class="hint forecasts">{read(problem.text)}</p>}
+          <Problem text={refusal} />
+          <button type="submit" class="button primary" aria-busy={busy}>
+            {read(action.label)}
+            {action.cost && <span class="cost">{read(action.cost)}</span>}
+          </button>
+        </footer>
+      </form>
+    </Dialog>
+  );
+}
+
+/** For the forms that the page makes itself. */
+export function openForm(table: LiveTable, action: Action, about?: ComponentChildren): void {
+  openDialog((close) => (
+    <ActionForm table={table} action={action} onClose={close}>
+      {about}
+    </ActionForm>
+  ));
+}

@@ -1,0 +1,80 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { LiveTable } from "../live/table";
+import { isRepeat } from "../ui/keys";
+import { confirmThen } from "../ui/overlays";
+import type { Action } from "../wire/display";
+import { read, t } from "../words";
+import { ActionForm } from "./ActionForm";
+import { hasOdds, Odds } from "./Odds";
+import { useForecast } from "./useForecast";
+
+interface Props {
+  table: LiveTable;
+  actions: Action[];
+  /** Whatever else their odds depend on. */
+  terms?: unknown;
+  /** Shown at the top of their forms. */
+  about?: ComponentChildren;
+  small?: boolean;
+}
+
+/** An action keeps its button, and any form that is open, while the table changes around it. */
+export function Actions({ actions, ...shared }: Props) {
+  const seen = new Map<string, number>();
+  return (
+    <>
+      {actions.map((action) => {
+        const name = `${action.command.type}:${action.label.en}:${action.cost?.en}`;
+        seen.set(name, (seen.get(name) ?? 0) + 1);
+        return <ActionButton key={`${name}:${seen.get(name)}`} action={action} {...shared} />;
+      })}
+    </>
+  );
+}
+
+function ActionButton({ table, action, terms, about, small }: Omit<Props, "actions"> & { action: Action }) {
+  const [asking, setAsking] = useState(false);
+  const { command, fields = [], cost, primary } = action;
+  const label = read(action.label);
+  const { forecasts, stale } = useForecast(table, action.forecasts && !fields.length ? command : null, terms);
+  const busy = !fields.length && table.outbox.holds(command);
+
+  function press(event: MouseEvent) {
+    if (busy || isRepeat(event)) return;
+    const act = () => table.act(command, label, forecasts.some(hasOdds));
+    if (fields.length) setAsking(true);
+    else if (action.confirm) confirmThen(label, t("この操作は取り消せません。", "This cannot be undone."), act);
+    else act();
+  }
+
+  const style = `button ${primary ? "primary" : ""} ${small ? "small" : ""} ${forecasts.length ? "with-odds" : ""}`;
+  return (
+    <>
+      <button
+        type="button"
+        class={style}
+        aria-busy={busy}
+        aria-haspopup={fields.length ? "dialog" : undefined}
+        onClick={press}
+      >
+        <span class="action-label">
+          {label}
+          {cost && <span class="cost">{read(cost)}</span>}
+        </span>
+        {forecasts.length > 0 && (
+          <span class={`action-odds ${stale ? "stale" : ""}`}>
+            {forecasts.map((forecast, place) => (
+              <Odds key={place} forecast={forecast} labelled={forecasts.filter(hasOdds).length > 1} />
+            ))}
+          </span>
+        )}
+      </button>
+      {asking && (
+        <ActionForm table={table} action={action} terms={terms} onClose={() => setAsking(false)}>
+          {about}
+        </ActionForm>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,104 @@
+import { useEffect, useState } from "preact/hooks";
+import { keep, recall } from "../device/remembered";
+import { placeOf } from "../live/ledger";
+import type { LiveTable } from "../live/table";
+import { Log } from "../log/Log";
+import { Icon } from "../ui/Icon";
+import { listed, read, t } from "../words";
+import { Composer } from "./Composer";
+
+const MOST_COUNTED = 99;
+
+/** The ledger: its tabs, its lines and the chat box. */
+export function Talk({ table }: { table: LiveTable }) {
+  const { tabs } = table.view.value;
+  const wanted = table.draft.tab.value;
+  const tab = tabs.find(({ key }) => key === wanted) ?? tabs[0];
+  if (!tab) return null;
+  return (
+    <section class="talk paper" aria-label={t("ログとチャット", "Log and chat")}>
+      <Tabs table={table} open={tab.key} />
+      <Log key={tab.key} table={table} tab={tab.key} label={read(tab.label)} />
+      <Activity table={table} />
+      {tab.writable && !table.readOnly ? (
+        <Composer table={table} tab={tab.key} />
+      ) : (
+        <p class="hint watching">{whySilent(table)}</p>
+      )}
+    </section>
+  );
+}
+
+function whySilent(table: LiveTable): string {
+  if (table.readOnly)
+    return t("取り込まれた記録のため、閲覧のみできます。", "This is an imported record, so it can only be read.");
+  if (table.view.value.spectators_talk)
+    return t("見学者は雑談タブで発言できます。", "Spectators can talk in the Chatter tab.");
+  return t("見学中です。", "You are watching.");
+}
+
+function Tabs({ table, open }: { table: LiveTable; open: string }) {
+  const ledger = table.ledger.value;
+  ledger.revision.value;
+  const key = `read.${table.held.table}.${table.seat}`;
+  const [readUpTo, setReadUpTo] = useState(() => recall<Record<string, number>>(key) ?? {});
+  const newest = ledger.in(open).at(-1)?.seq ?? 0;
+  useEffect(() => {
+    const now = { ...readUpTo, [open]: newest };
+    setReadUpTo(now);
+    keep(key, now);
+  }, [open, newest]);
+
+  function unread(tab: string): number {
+    const lines = ledger.in(tab);
+    const from = Math.max(placeOf(lines, (readUpTo[tab] ?? 0) + 1), lines.length - 2 * MOST_COUNTED);
+    return tab === open ? 0 : lines.slice(from).filter(({ by }) => by !== table.seat).length;
+  }
+
+  return (
+    <nav class="tabs" aria-label={t("タブ", "Tabs")}>
+      {table.view.value.tabs.map(({ key: tab, label }) => {
+        const count = unread(tab);
+        return (
+          <button key={tab} type="button" aria-current={tab === open} onClick={() => table.draft.set({ tab })}>
+            {tab === "gm" && <Icon name="lock" />}
+            {read(label)}
+            {count > 0 && (
+              <span class="count">
+                {count > MOST_COUNTED ? `${MOST_COUNTED}+` : count}
+                <span class="unseen">{t("件の未読", " unread")}</span>
+              </span>
+            )}
+          </button>
+        );
+      })}
+    </nav>
+  );
+}
+
+/** Commands that have not been answered, and who is typing. */
+function Activity({ table }: { table: LiveTable }) {
+  const { seats } = table.view.value;
+  const pending = table.outbox.queue.value;
+  const typing = table.presence.typing.value
+    .filter((seat) => seat !== table.seat)
+    .map((seat) => seats[seat]?.name ?? "");
+  const labels = pending.map(({ label }) => label || t("変更", "a change"));
+  return (
+    <div class="activity">
+      {pending.length > 0 ? (
+        <p class="pending" role="status">
+          <Icon name="clock" />
+          {t("送信待ち：", "Pending: ")}
+          {labels.join(" / ")}
+        </p>
+      ) : (
+        typing.length > 0 && (
+          <p class="typing">
+            {t(`${listed(typing)}が入力中…`, `${listed(typing)} ${typing.length > 1 ? "are" : "is"} typing…`)}
+          </p>
+        )
+      )}
+    </div>
+  );
+}

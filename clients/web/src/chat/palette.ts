@@ -1,0 +1,24 @@
+const MOST_SUGGESTED = 6;
+
+/** Width, case and the two kana don't matter when looking for a line. */
+function folded(text: string): string {
+  const plain = text.normalize("NFKC").toLowerCase();
+  return plain.replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60));
+}
+
+/** The lines that can be sent: not blank ones, definitions or other `//` remarks. */
+export function paletteLines(palette = ""): string[] {
+  const lines = palette.split(/\r?\n/).map((line) => line.trim());
+  return [...new Set(lines.filter((line) => line && !folded(line).startsWith("//")))];
+}
+
+export function suggestions(lines: string[], typed: string): string[] {
+  const wanted = folded(typed.trim());
+  if (!wanted || lines.includes(typed)) return [];
+  return lines.filter((line) => folded(line).includes(wanted)).slice(0, MOST_SUGGESTED);
+}
+
+/** A guess, which only decides whether a refusal is noted as a refused roll. */
+export function looksLikeRoll(text: string): boolean {
+  return /^(\S*\d[a-z]|s?d\d|s?choice|s?(x|rep|repeat)\d|\{)/.test(folded(text.trim()));
+}

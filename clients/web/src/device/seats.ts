@@ -1,0 +1,50 @@
+// The seats that this browser holds. Their tokens are the only credentials: there are no accounts.
+import type { Role, Text } from "../wire/display";
+import { keep, recall, remembered } from "./remembered";
+
+export interface HeldSeat {
+  table: string;
+  seat: string;
+  token: string;
+  title: string;
+  name: string;
+  role: Role;
+  game?: Text;
+  usedAt: number;
+}
+
+/** The latest used comes first. */
+export const heldSeats = remembered<HeldSeat[]>("seats", []);
+export const hostKey = remembered("host-key", "");
+export const usualName = remembered("name", "");
+
+const isOther = (seat: HeldSeat) => (held: HeldSeat) => held.table !== seat.table || held.seat !== seat.seat;
+
+/** Keeps the seat, and makes it the one that this tab uses at its table. */
+export function holdSeat(seat: Omit<HeldSeat, "usedAt">): void {
+  const held = { ...seat, usedAt: Date.now() };
+  heldSeats.value = [held, ...stored().filter(isOther(held))];
+  keep(`seat.${seat.table}`, seat.seat, "sessionStorage");
+}
+
+/** Notes what the table and the seat are now called. */
+export function refreshSeat(token: string, now: Partial<HeldSeat>): void {
+  heldSeats.value = stored().map((held) => (held.token === token ? { ...held, ...now } : held));
+}
+
+export function forgetSeat(seat: HeldSeat): void {
+  heldSeats.value = stored().filter(isOther(seat));
+  keep(`draft.${seat.table}.${seat.seat}`, undefined);
+}
+
+/** A GM who tries their own invite holds two seats at one table, so each tab remembers which it chose. */
+export function seatAt(table: string): HeldSeat | undefined {
+  const here = heldSeats.value.filter((held) => held.table === table);
+  const chosen = recall<string>(`seat.${table}`, "sessionStorage");
+  return here.find(({ seat }) => seat === chosen) ?? here[0];
+}
+
+// A tab that was asleep may have missed what the others stored.
+function stored(): HeldSeat[] {
+  return recall<HeldSeat[]>("seats") ?? heldSeats.value;
+}

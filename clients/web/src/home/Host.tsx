@@ -1,0 +1,119 @@
+// What only the holder of the host key can do: give a table its GM back, or remove it.
+import { useState } from "preact/hooks";
+import { forgetSeat, heldSeats, hostKey } from "../device/seats";
+import { renewSeatLink } from "../table/seat-links";
+import { Dialog } from "../ui/Dialog";
+import { Menu } from "../ui/Menu";
+import { openDialog } from "../ui/overlays";
+import { Problem } from "../ui/Problem";
+import { TextField } from "../ui/TextField";
+import { useFetched, useSubmit } from "../ui/useCall";
+import { api, TableApi } from "../wire/api";
+import { t } from "../words";
+
+interface Hosted {
+  table: string;
+  title: string;
+  gm?: { seat: string; name: string } | null;
+}
+
+export function HostDialog({ close }: { close: () => void }) {
+  const [removals, setRemovals] = useState(0);
+  const { value, problem } = useFetched(
+    () => api<{ tables: Hosted[] }>("/api/tables", { token: hostKey.value }),
+    [removals],
+  );
+  return (
+    <Dialog title={t("このサーバーの卓", "This server's tables")} onClose={close}>
+      <Problem text={problem} />
+      {value?.tables.length === 0 && <p class="hint">{t("卓はまだありません。", "There are no tables yet.")}</p>}
+      <ul class="listed">
+        {value?.tables.map((hosted) => (
+          <HostedTable key={hosted.table} hosted={hosted} removed={() => setRemovals((count) => count + 1)} />
+        ))}
+      </ul>
+      <footer class="dialog-foot">
+        <button
+          type="button"
+          class="button"
+          onClick={() => {
+            hostKey.value = "";
+            close();
+          }}
+        >
+          {t("この端末からホストキーを消す", "Forget the host key on this device")}
+        </button>
+      </footer>
+    </Dialog>
+  );
+}
+
+function HostedTable({ hosted, removed }: { hosted: Hosted; removed: () => void }) {
+  const { table, title, gm } = hosted;
+  const routes = new TableApi(table, hostKey.value);
+  return (
+    <li>
+      <span class="listed-main">
+        <b>{title}</b>
+        <span class="hint">{gm ? `GM: ${gm.name}` : t("閲覧のみ", "Read only")}</span>
+      </span>
+      <Menu
+        label={t(`${title}の操作`, `Actions for ${title}`)}
+        items={() => [
+          !!gm && {
+            label: t("GMの席を復旧", "Recover the GM's seat"),
+            icon: "link",
+            run: () => renewSeatLink(routes, gm.seat, gm.name),
+          },
+          {
+            label: t("卓を削除", "Remove the table"),
+            icon: "trash",
+            danger: true,
+            run: () => openDialog((close) => <Removal routes={routes} title={title} removed={removed} close={close} />),
+          },
+        ]}
+      />
+    </li>
+  );
+}
+
+function Removal({
+  routes,
+  title,
+  removed,
+  close,
+}: {
+  routes: TableApi;
+  title: string;
+  removed: () => void;
+  close: () => void;
+}) {
+  const { busy, problem, onSubmit } = useSubmit(async (entered) => {
+    await routes.request("", {
+      method: "DELETE",
+      body: { title: entered("title") === title.trim() ? title : entered("title") },
+    });
+    for (const seat of heldSeats.value) if (seat.table === routes.table) forgetSeat(seat);
+    removed();
+    close();
+  });
+  return (
+    <Dialog title={t("卓を削除", "Remove the table")} onClose={close} size="small">
+      <p>
+        {t(
+          `「${title}」のログ、シート、席をすべて削除します。元には戻せません。`,
+          `The whole log of “${title}” is deleted, with its sheets and seats. It cannot be brought back.`,
+        )}
+      </p>
+      <form class="stack" onSubmit={onSubmit}>
+        <TextField name="title" label={t("確認のため、卓の名前を入力", "Type the table's name to confirm")} />
+        <Problem text={problem} />
+        <footer class="dialog-foot">
+          <button type="submit" class="button danger" aria-busy={busy}>
+            {t("完全に削除する", "Remove it for good")}
+          </button>
+        </footer>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,69 @@
+import { useState } from "preact/hooks";
+import { holdSeat, hostKey, usualName } from "../device/seats";
+import { go } from "../route";
+import { Problem } from "../ui/Problem";
+import { TextField } from "../ui/TextField";
+import { useSubmit } from "../ui/useCall";
+import { api } from "../wire/api";
+import type { Text } from "../wire/display";
+import { read, t } from "../words";
+
+export interface Games {
+  games: { name: string; title: Text; blurb: Text }[];
+  /** Anyone may create a table, with no host key. */
+  open?: boolean;
+}
+
+export interface Ticket {
+  table: string;
+  seat: string;
+  token: string;
+}
+
+export function NewTable({ games: { games, open } }: { games: Games }) {
+  const [game, setGame] = useState(games[0]?.name);
+  const { busy, problem, onSubmit } = useSubmit(async (entered) => {
+    const [title, name, key] = [entered("title"), entered("name"), entered("key") || hostKey.value];
+    const { table, seat, token } = await api<Ticket>("/api/tables", { token: key, body: { title, game, name } });
+    hostKey.value = key;
+    usualName.value = name;
+    holdSeat({ table, seat, token, title, name, role: "gm" });
+    go({ table });
+  });
+  // The key that this browser holds may be of an earlier server at the same address.
+  const [askedForKey, setAskedForKey] = useState(false);
+  if (problem && !askedForKey) setAskedForKey(true);
+  return (
+    <form class="stack" onSubmit={onSubmit}>
+      <fieldset class="field">
+        <legend>{t("ゲーム", "Game")}</legend>
+        {games.map(({ name, title, blurb }) => (
+          <label key={name} class={`tile ${name === game ? "chosen" : ""}`}>
+            <input type="radio" name="game" checked={name === game} onChange={() => setGame(name)} />
+            <b>{read(title)}</b>
+            <span class="hint">{read(blurb)}</span>
+          </label>
+        ))}
+      </fieldset>
+      <div class="pair">
+        <TextField name="title" label={t("卓の名前", "Table's name")} />
+        <TextField name="name" label={t("あなたの名前", "Your name")} initial={usualName.value} />
+      </div>
+      {!open && (!hostKey.value || askedForKey) && (
+        <div class="field">
+          <TextField name="key" label={t("ホストキー", "Host key")} initial={hostKey.value} secret />
+          <p class="hint">
+            {t(
+              "サーバーの起動時に表示されるリンクを開くと、自動で入ります。",
+              "The link that the server prints when it starts fills this in for you.",
+            )}
+          </p>
+        </div>
+      )}
+      <Problem text={problem} />
+      <button type="submit" class="button primary" aria-busy={busy}>
+        {t("GMとして卓を開く", "Open the table as its GM")}
+      </button>
+    </form>
+  );
+}

@@ -1,0 +1,123 @@
+// The lines that this page holds: an unbroken run up to the head, with what later lines did to them applied.
+import { signal } from "@preact/signals";
+import type { Mark } from "../trust/chain";
+import type { Change, Line } from "../wire/display";
+import type { Body } from "../wire/log";
+
+/** A stretch of the log that has been checked. */
+export interface Checked {
+  lines: Line[];
+  bodies: Map<number, Body>;
+}
+
+export const tabOf = (line: Line) => line.tab ?? "main";
+
+/** The entry that a line stands for. A revealed line stands for the sealed one. */
+export function subjectOf(line: Line): number {
+  return line.changes?.find(({ how }) => how === "revealed")?.seq ?? line.seq;
+}
+
+/** Where the first line at or after `seq` stands. */
+export function placeOf(lines: Line[], seq: number): number {
+  let [low, high] = [0, lines.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((lines[middle]?.seq ?? 0) < seq) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+const does = (line: Line, how: Change["how"]) => line.changes?.some((change) => change.how === how);
+
+export class Ledger {
+  /** Goes up whenever anything here changes. */
+  readonly revision = signal(0);
+  readonly marks = new Map<number, Mark>();
+  readonly erased = new Set<number>();
+  /** The rolls, with dice or without, and the changes of points: what can be explained and disputed. */
+  readonly disputable = new Set<number>();
+  /** What this seat has typed, oldest first. It comes from the log, so nothing erased lingers in it. */
+  typed: { seq: number; text: string }[] = [];
+  private tabs = new Map<string, Line[]>();
+  private readonly later = new Map<number, { how: Change["how"]; line: Line }[]>();
+  private settled = new WeakMap<Line, Line>();
+
+  constructor(private readonly seat: string) {}
+
+  in(tab: string): Line[] {
+    return this.tabs.get(tab) ?? [];
+  }
+
+  /** The line of an entry or, for a seat that could not read it then, of its reveal. */
+  find(seq: number): Line | undefined {
+    return this.original(seq) ?? this.later.get(seq)?.find(({ how }) => how === "revealed")?.line;
+  }
+
+  original(seq: number): Line | undefined {
+    return [...this.tabs.values()].map((lines) => lines[placeOf(lines, seq)]).find((line) => line?.seq === seq);
+  }
+
+  add({ lines, bodies }: Checked, where: "newer" | "older"): void {
+    const typed = this.takeBodies(bodies, lines);
+    this.typed = where === "newer" ? [...this.typed, ...typed] : [...typed, ...this.typed];
+    const fresh = new Map<string, Line[]>();
+    lines.forEach((line, place) => {
+      for (const { seq, how } of line.changes ?? []) this.note(seq, how, line);
+      if (!isShown(line, lines[place - 1])) return;
+      const tab = fresh.get(tabOf(line)) ?? [];
+      fresh.set(tabOf(line), tab);
+      tab.push(line);
+    });
+    for (const [tab, added] of fresh) {
+      this.tabs.set(tab, where === "newer" ? this.in(tab).concat(added) : added.concat(this.in(tab)));
+    }
+    if (where === "older" ? this.erased.size : lines.some((line) => does(line, "erased"))) this.dropErased();
+    this.revision.value++;
+  }
+
+  /** A line as it now reads. The same object comes back until it changes. */
+  settle(line: Line): Line {
+    const later = this.later.get(subjectOf(line));
+    if (!later) return line;
+    const settled = this.settled.get(line) ?? {
+      ...line,
+      said: later.findLast(({ how }) => how === "amended")?.line.said ?? line.said,
+      changes: [...(line.changes ?? []), ...later.map(({ how }) => ({ seq: line.seq, how }))],
+    };
+    this.settled.set(line, settled);
+    return settled;
+  }
+
+  private takeBodies(bodies: Checked["bodies"], lines: Line[]): Ledger["typed"] {
+    for (const line of lines) {
+      const body = bodies.get(line.seq);
+      const isRoll = (body && "reading" in body) || (body?.reveal && line.kind === "roll");
+      if (isRoll || line.kind === "points") this.disputable.add(line.seq);
+    }
+    return [...bodies].flatMap(([seq, { by, command, erase }]) => {
+      for (const target of erase ?? []) this.erased.add(target);
+      return by === this.seat && command?.type === "say" ? [{ seq, text: String(command.text) }] : [];
+    });
+  }
+
+  private note(seq: number, how: Change["how"], line: Line): void {
+    const later = [...(this.later.get(seq) ?? []), { how, line }];
+    later.sort((a, b) => a.line.seq - b.line.seq);
+    this.later.set(seq, later);
+    this.settled = new WeakMap();
+  }
+
+  private dropErased(): void {
+    const stands = ({ seq }: { seq: number }) => !this.erased.has(seq);
+    this.tabs = new Map([...this.tabs].map(([tab, lines]) => [tab, lines.filter(stands)]));
+    this.typed = this.typed.filter(stands);
+    for (const seq of this.erased) this.later.delete(seq);
+  }
+}
+
+/** An amendment or retraction shows on its message, and whoever reads a secret roll needs no notice of it. */
+function isShown(line: Line, previous: Line | undefined): boolean {
+  const isNotice = line.kind === "roll" && !line.private && previous?.private && line.thread === previous.seq;
+  return !does(line, "amended") && !does(line, "retracted") && !(isNotice && !line.changes);
+}

@@ -1,0 +1,95 @@
+// One websocket that is kept open: it notices a silent stall, and connects again.
+import type { ClientFrame, ServerFrame } from "../wire/frames";
+
+const QUIET_MS = 15_000;
+const QUIET_WHILE_WAITING_MS = 2_000;
+const ANSWER_MS = 5_000;
+const WELCOME_MS = 15_000;
+const LONGEST_PAUSE_MS = 5_000;
+
+export interface Listener {
+  hello(): ClientFrame;
+  received(frame: ServerFrame): void;
+  lost(): void;
+}
+
+export class Link {
+  private socket: WebSocket | null = null;
+  private failures = 0;
+  private watch = 0;
+  private retry = 0;
+  private probing = false;
+  private closed = false;
+
+  constructor(private readonly listener: Listener) {
+    addEventListener("online", this.wake);
+    document.addEventListener("visibilitychange", this.wake);
+  }
+
+  open(): void {
+    clearTimeout(this.retry);
+    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`);
+    this.socket = socket;
+    this.after(WELCOME_MS, () => this.drop());
+    socket.onopen = () => this.send(this.listener.hello());
+    socket.onclose = () => this.drop();
+    socket.onmessage = ({ data }) => {
+      const frame: ServerFrame = JSON.parse(data);
+      if (frame.op === "welcome") this.failures = 0;
+      this.after(QUIET_MS, () => this.probe());
+      this.listener.received(frame);
+    };
+  }
+
+  send(frame: ClientFrame): void {
+    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(frame));
+  }
+
+  /** An answer is due, so find out soon whether the link still carries any. */
+  expectAnswer(): void {
+    if (!this.probing) this.after(QUIET_WHILE_WAITING_MS, () => this.probe());
+  }
+
+  /** Gives up this socket, and opens another after a pause. */
+  drop(): void {
+    this.release();
+    this.listener.lost();
+    if (this.closed) return;
+    const pause = Math.min(LONGEST_PAUSE_MS, 250 * 2 ** this.failures++);
+    this.retry = setTimeout(() => this.open(), pause * (0.5 + Math.random() / 2));
+  }
+
+  close(): void {
+    this.closed = true;
+    this.release();
+    removeEventListener("online", this.wake);
+    document.removeEventListener("visibilitychange", this.wake);
+  }
+
+  private probe(): void {
+    this.send({ op: "ping" });
+    this.after(ANSWER_MS, () => this.drop());
+    this.probing = true;
+  }
+
+  private after(delay: number, then: () => void): void {
+    this.probing = false;
+    clearTimeout(this.watch);
+    this.watch = setTimeout(then, delay);
+  }
+
+  private release(): void {
+    clearTimeout(this.watch);
+    clearTimeout(this.retry);
+    if (!this.socket) return;
+    this.socket.onopen = this.socket.onclose = this.socket.onmessage = null;
+    this.socket.close();
+    this.socket = null;
+  }
+
+  private readonly wake = () => {
+    if (document.hidden) return;
+    if (!this.socket) this.open();
+    else if (this.socket.readyState === WebSocket.OPEN && !this.probing) this.probe();
+  };
+}

@@ -1,0 +1,94 @@
+// Commands on their way. One is in flight at a time, and a resend keeps its id, nonce and commitment.
+import { signal } from "@preact/signals";
+import { keep, recall } from "../device/remembered";
+import { newSecret } from "../trust/hashes";
+import type { Command } from "../wire/display";
+import type { ClientFrame, Problem } from "../wire/frames";
+
+const RETRY_MS = 1000;
+
+export interface Pending {
+  id: string;
+  command: Command;
+  /** What to call it while it waits. */
+  label: string;
+  /** Whether it is known to roll dice. */
+  draws: boolean;
+  /** Fixed when it is first sent. */
+  nonce?: string;
+  commitment?: string | undefined;
+}
+
+export interface Post {
+  /** The seat's commitment at the head of the log, or null while nothing can be sent. */
+  ready(): { commitment: string | undefined } | null;
+  send(frame: ClientFrame): void;
+  /** A refusal that nobody is waiting for, as the page was loaded anew. */
+  unclaimed(pending: Pending, problem: Problem): void;
+}
+
+export class Outbox {
+  readonly queue = signal<Pending[]>([]);
+  private readonly waiting = new Map<string, (problem: Problem | null) => void>();
+  private inFlight = false;
+
+  /** The queue is kept for this tab alone, so two tabs never send each other's commands. */
+  constructor(
+    private readonly key: string,
+    private readonly post: Post,
+  ) {
+    this.queue.value = recall<Pending[]>(key, "sessionStorage") ?? [];
+  }
+
+  /** Resolves to null once the command is in the log, or to its refusal. */
+  add(command: Command, label: string, draws: boolean): Promise<Problem | null> {
+    const id = newSecret().slice(0, 24);
+    this.store([...this.queue.value, { id, command, label, draws }]);
+    const answer = new Promise<Problem | null>((resolve) => this.waiting.set(id, resolve));
+    this.flush();
+    return answer;
+  }
+
+  holds(command: Command): boolean {
+    const wanted = JSON.stringify(command);
+    return this.queue.value.some((pending) => JSON.stringify(pending.command) === wanted);
+  }
+
+  flush(): void {
+    const [first, ...rest] = this.queue.value;
+    const ready = this.post.ready();
+    if (!first || !ready || this.inFlight) return;
+    const { nonce, commitment } = first.nonce ? { ...first, nonce: first.nonce } : { nonce: newSecret(), ...ready };
+    this.store([{ ...first, nonce, commitment }, ...rest]);
+    this.inFlight = true;
+    this.post.send({ ...first.command, op: "command", id: first.id, nonce, commitment });
+  }
+
+  /** The link was lost, so whatever was in flight is sent again. */
+  interrupt(): void {
+    this.inFlight = false;
+  }
+
+  /** Takes the server's answer. Returns the command that it ends, if any. */
+  answered(id: string | undefined, problem: Problem | null): Pending | undefined {
+    const [first, ...rest] = this.queue.value;
+    if (!first || first.id !== id) return;
+    this.inFlight = false;
+    if (problem?.retry) {
+      setTimeout(() => this.flush(), RETRY_MS);
+      return;
+    }
+    this.store(rest);
+    const resolve = this.waiting.get(id);
+    this.waiting.delete(id);
+    if (resolve) resolve(problem);
+    else if (problem) this.post.unclaimed(first, problem);
+    this.flush();
+    return first;
+  }
+
+  private store(queue: Pending[]): void {
+    this.queue.value = queue;
+    keep(this.key, queue.length ? queue : undefined, "sessionStorage");
+  }
+}

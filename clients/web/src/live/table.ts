@@ -1,0 +1,209 @@
+// One seat at one table, live: it joins the link, the outbox, the checks and what the page draws.
+import { batch, signal } from "@preact/signals";
+import type { HeldSeat } from "../device/seats";
+import { toast } from "../ui/overlays";
+import { TableApi } from "../wire/api";
+import type { Command, Role } from "../wire/display";
+import type { Problem, ServerFrame, Welcome } from "../wire/frames";
+import { type Game, patched, type View } from "../wire/view";
+import { read } from "../words";
+import { Draft } from "./draft";
+import { Forecasts } from "./forecasts";
+import { Ledger } from "./ledger";
+import { Link } from "./link";
+import { Outbox, type Pending } from "./outbox";
+import { Presence } from "./presence";
+import { Trust } from "./trust";
+
+export class LiveTable {
+  readonly seat: string;
+  readonly api: TableApi;
+  readonly status = signal<"connecting" | "live" | "lost" | "closed">("connecting");
+  /** Why the server will not have this seat back. */
+  readonly closing = signal<Problem | null>(null);
+  /** These three are set by the first welcome. Nothing is drawn before it. */
+  readonly view = signal(undefined as unknown as View);
+  game!: Game;
+  readOnly = false;
+  readonly ledger;
+  readonly trust: Trust;
+  readonly outbox: Outbox;
+  readonly draft: Draft;
+  readonly presence: Presence;
+  readonly forecasts: Forecasts;
+  private readonly link: Link;
+  private welcomed: Welcome | null = null;
+
+  constructor(readonly held: HeldSeat) {
+    const { table, seat, token } = held;
+    this.seat = seat;
+    this.api = new TableApi(table, token);
+    this.ledger = signal(new Ledger(seat));
+    this.trust = new Trust(this.api, seat);
+    this.draft = new Draft(`draft.${table}.${seat}`);
+    this.presence = new Presence(() => this.link.send({ op: "typing" }));
+    this.link = new Link({
+      hello: () => ({ op: "hello", token, after: this.trust.chain?.standing.seq }),
+      received: (frame) => batch(() => this.received(frame)),
+      lost: () => this.lost(),
+    });
+    this.outbox = new Outbox(`outbox.${table}.${seat}`, {
+      ready: () => (this.status.value === "live" ? { commitment: this.trust.chain?.standing.commitments[seat] } : null),
+      send: (frame) => {
+        this.link.send(frame);
+        this.link.expectAnswer();
+      },
+      unclaimed: (pending, problem) => this.refusedEarlier(pending, problem),
+    });
+    this.forecasts = new Forecasts((frame) => {
+      if (this.welcomed) this.link.send(frame);
+      return !!this.welcomed;
+    });
+  }
+
+  get role(): Role {
+    return this.view.value.seats[this.seat]?.role ?? this.held.role;
+  }
+
+  get isGm(): boolean {
+    return this.role === "gm" && !this.readOnly;
+  }
+
+  /** Whether this seat takes part, as a GM or a player at a table that can still be written to. */
+  get plays(): boolean {
+    return this.role !== "spectator" && !this.readOnly;
+  }
+
+  /** Returns the function that leaves again. */
+  connect(): () => void {
+    const shown = () => {
+      if (document.hidden) return;
+      this.trust.witness.resume();
+      this.witness();
+    };
+    this.link.open();
+    document.addEventListener("visibilitychange", shown);
+    return () => {
+      this.link.close();
+      document.removeEventListener("visibilitychange", shown);
+    };
+  }
+
+  /** Resolves to null once the command is in the log, or to its refusal. */
+  send(command: Command, label = "", draws = false): Promise<Problem | null> {
+    return this.outbox.add(command, label, draws);
+  }
+
+  /** Sends a command, and shows its refusal if there is one. */
+  async act(command: Command, label = "", draws = false): Promise<boolean> {
+    const problem = await this.send(command, label, draws);
+    if (problem && problem.code !== "no_change") toast(read(problem.text), "problem");
+    return !problem;
+  }
+
+  async loadOlder(): Promise<void> {
+    const ledger = this.ledger.value;
+    const checked = await this.trust.older(ledger);
+    if (checked) ledger.add(checked, "older");
+  }
+
+  private received(frame: ServerFrame): void {
+    switch (frame.op) {
+      case "welcome":
+        this.welcome(frame);
+        break;
+      case "entries":
+        this.entries(frame);
+        break;
+      case "ack": {
+        const { command, nonce, commitment } = this.outbox.answered(frame.id, null) ?? {};
+        if (command && nonce) this.trust.ownRolls.confirm({ command, nonce, commitment }, frame.seq);
+        break;
+      }
+      case "refused":
+        if (this.forecasts.answered(frame.id, { problem: frame })) break;
+        if (this.outbox.answered(frame.id, frame)?.draws) this.trust.report(this.trust.head, "draw_refused");
+        break;
+      case "forecast":
+        this.forecasts.answered(frame.id, { forecasts: frame.forecasts ?? [] });
+        break;
+      case "checkpoint":
+        this.trust.checkpoint(frame.checkpoint);
+        break;
+      case "typing":
+        this.presence.typed(frame.seat);
+        break;
+      case "presence":
+        this.presence.set(frame.online, frame.spectators);
+        break;
+      case "closing":
+        this.closedBy(frame);
+    }
+  }
+
+  private welcome(frame: Welcome): void {
+    // A new role reads other entries, so nothing held under the old one is kept.
+    const roleChanged = this.trust.chain && frame.role !== this.role;
+    if (!this.trust.chain) this.ledger.value = new Ledger(this.seat);
+    if (!this.trust.welcome(frame) || roleChanged) {
+      this.loadAnew();
+      return;
+    }
+    this.welcomed = frame;
+    this.game = frame.game;
+    this.readOnly = !!frame.read_only;
+    this.view.value = frame.view;
+    this.presence.set(frame.online, frame.spectators);
+    this.forecasts.resume();
+    this.progressed();
+  }
+
+  private entries({ entries, lines = [], view }: ServerFrame & { op: "entries" }): void {
+    const ledger = this.ledger.value;
+    ledger.add(this.trust.follow(entries, lines, ledger.marks), "newer");
+    if (view) this.view.value = patched(this.view.value, view);
+    for (const line of lines) this.presence.spoke(line.by);
+    this.progressed();
+  }
+
+  private progressed(): void {
+    if (!this.welcomed || this.trust.head < this.welcomed.head) return;
+    this.status.value = "live";
+    this.trust.chain?.caughtUp();
+    this.witness();
+    this.outbox.flush();
+  }
+
+  private witness(): void {
+    const { chain, witness, faults } = this.trust;
+    if (!chain || this.status.value !== "live" || !this.plays || faults.value.length) return;
+    const frame = witness.respond(chain.standing);
+    if (frame) this.link.send(frame);
+  }
+
+  private closedBy(problem: Problem): void {
+    if (problem.code === "role_changed") this.loadAnew();
+    else if (problem.retry) this.link.drop();
+    else {
+      this.link.close();
+      this.status.value = "closed";
+      this.closing.value = problem;
+    }
+  }
+
+  private loadAnew(): void {
+    this.trust.chain = null;
+    this.link.drop();
+  }
+
+  private lost(): void {
+    this.welcomed = null;
+    this.outbox.interrupt();
+    this.status.value = "lost";
+  }
+
+  private refusedEarlier({ command }: Pending, problem: Problem): void {
+    if (command.type === "say") this.draft.refuse(command, problem);
+    else if (problem.code !== "no_change") toast(read(problem.text), "problem");
+  }
+}

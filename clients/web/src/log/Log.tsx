@@ -1,0 +1,125 @@
+import { Component } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { LiveTable } from "../live/table";
+import type { Mark } from "../trust/chain";
+import { Icon } from "../ui/Icon";
+import { toast } from "../ui/overlays";
+import { reasonOf } from "../wire/api";
+import type { Line } from "../wire/display";
+import type { Seat } from "../wire/view";
+import { dateOf, read, t } from "../words";
+import { LineMenu } from "./LineMenu";
+import { LineView } from "./LineView";
+import { useWindow } from "./useWindow";
+
+/** A quiet tab may have nothing for a long way back, so one request for more gives up after this many pages. */
+const PAGES_AT_A_TIME = 10;
+
+export function Log({ table, tab, label }: { table: LiveTable; tab: string; label: string }) {
+  const ledger = table.ledger.value;
+  ledger.revision.value;
+  const lines = ledger.in(tab);
+  const hasOlder = table.trust.oldest.value.seq > 0;
+  const [loading, setLoading] = useState(false);
+
+  async function loadOlder() {
+    if (loading || !hasOlder) return;
+    setLoading(true);
+    try {
+      const oldest = lines[0];
+      for (
+        let page = 0;
+        page < PAGES_AT_A_TIME && ledger.in(tab)[0] === oldest && table.trust.oldest.value.seq;
+        page++
+      ) {
+        await table.loadOlder();
+      }
+    } catch (error) {
+      toast(read(reasonOf(error)), "problem");
+    }
+    setLoading(false);
+  }
+
+  const { box, shown, atStart, following, onScroll, follow } = useWindow(lines, loadOlder);
+  const ownLatest = ledger.typed.at(-1)?.seq;
+  useEffect(follow, [ownLatest]);
+  const { seats } = table.view.value;
+
+  return (
+    <div class="log-frame">
+      <div
+        ref={box}
+        class="log"
+        role="log"
+        aria-live={following ? "polite" : "off"}
+        aria-label={label}
+        tabIndex={0}
+        onScroll={onScroll}
+      >
+        <div class="ruled">
+          {atStart && hasOlder && (
+            <button type="button" class="button small quiet earlier" aria-busy={loading} onClick={loadOlder}>
+              {t("以前のログを読み込む", "Load earlier lines")}
+            </button>
+          )}
+          {!lines.length && <p class="empty">{emptyWords(tab)}</p>}
+          {shown.map((line, place) => (
+            <Row
+              key={line.seq}
+              table={table}
+              line={ledger.settle(line)}
+              seats={seats}
+              mark={ledger.marks.get(line.seq)}
+              before={shown[place - 1]?.at}
+            />
+          ))}
+        </div>
+      </div>
+      {!following && (
+        <button type="button" class="button small primary latest" onClick={follow}>
+          <Icon name="down" />
+          {t("最新へ", "Latest")}
+        </button>
+      )}
+    </div>
+  );
+}
+
+function emptyWords(tab: string): string {
+  if (tab === "info")
+    return t(
+      "手がかりや設定など、あとで見返したい情報はここへ。",
+      "Put clues and facts here, to find them again later.",
+    );
+  if (tab === "chatter") return t("プレイヤーどうしの雑談はここへ。", "Out-of-character talk goes here.");
+  if (tab === "gm")
+    return t("ここに書いたことやロールは、GMだけが読めます。", "Only the GM can read what is written or rolled here.");
+  return t("まだ何もありません。下の欄から書き込めます。", "Nothing here yet. Write in the box below.");
+}
+
+interface RowProps {
+  table: LiveTable;
+  line: Line;
+  seats: Record<string, Seat>;
+  mark: Mark | undefined;
+  /** The time of the line above. */
+  before: string | undefined;
+}
+
+class Row extends Component<RowProps> {
+  shouldComponentUpdate(next: RowProps): boolean {
+    return (["line", "seats", "mark", "before"] as const).some((key) => next[key] !== this.props[key]);
+  }
+
+  render({ table, line, seats, mark, before }: RowProps) {
+    const day = dateOf(line.at);
+    return (
+      <>
+        {before && dateOf(before) !== day && <p class="day">{day}</p>}
+        <LineView line={line} seats={seats} mark={mark}>
+          <LineMenu table={table} line={line} />
+        </LineView>
+      </>
+    );
+  }
+}

@@ -1,0 +1,22 @@
+// The page's place is its address's fragment, which a browser never sends to the server.
+import { signal } from "@preact/signals";
+
+export type Route = Record<string, string | undefined>;
+
+const current = (): Route => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+
+export const route = signal(current());
+
+addEventListener("popstate", () => {
+  route.value = current();
+});
+
+export function linkTo(place: Record<string, string>): string {
+  return `${location.origin}/#${new URLSearchParams(place)}`;
+}
+
+/** `replace` leaves no trace in the history, as an address that holds a secret must not. */
+export function go(place: Record<string, string>, how: "push" | "replace" = "push"): void {
+  history[how === "push" ? "pushState" : "replaceState"](null, "", linkTo(place).replace(/#$/, ""));
+  route.value = current();
+}

@@ -1,0 +1,118 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { Actions } from "../cards/Actions";
+import { LiveCard } from "../cards/LiveCard";
+import { wide } from "../device/preferences";
+import type { LiveTable } from "../live/table";
+import { LiveSheet } from "../sheet/LiveSheet";
+import { Icon } from "../ui/Icon";
+import type { Card } from "../wire/display";
+import { t } from "../words";
+import { openNewCharacter, ReadyMades } from "./NewCharacter";
+import { openInvites } from "./seat-links";
+
+const rank = ({ my_turn, resting }: Card) => (resting ? 2 : my_turn ? 0 : 1);
+
+/** The cloth: what can be started, the open checks with mine first, and on a wide screen the chosen sheet. */
+export function Board({ table, sheet }: { table: LiveTable; sheet: string | undefined }) {
+  const view = table.view.value;
+  const cards = Object.entries(view.cards).sort(
+    ([a, first], [b, second]) => rank(first) - rank(second) || Number(b) - Number(a),
+  );
+  const mine = cards.flatMap(([id, card]) => (card.my_turn ? [id] : []));
+  const [folded, setFolded] = useState(false);
+  const box = useRef<HTMLDivElement>(null);
+  const known = useRef(mine);
+  useEffect(() => {
+    if (mine.some((id) => !known.current.includes(id))) {
+      setFolded(false);
+      // Not from under someone who is writing on a sheet.
+      if (!document.activeElement?.matches(".sheet .in-place")) box.current?.scrollTo({ top: 0 });
+    }
+    known.current = mine;
+  }, [mine.join()]);
+
+  const hidden = folded && !wide.value && cards.length > 0;
+  const chores = [...view.session_actions, ...view.clock_actions].map((action) => ({ ...action, primary: false }));
+  return (
+    <section class="board cloth" aria-label={t("判定", "Checks")}>
+      <h2 class="unseen">{t("判定", "Checks")}</h2>
+      {view.actions.length + chores.length > 0 && (
+        <div class="starters">
+          <Actions table={table} actions={view.actions} small={!wide.value} />
+          <span class="chores">
+            <Actions table={table} actions={chores} small />
+          </span>
+        </div>
+      )}
+      <div ref={box} class="spread" hidden={hidden} tabIndex={0}>
+        {cards.map(([id, card]) => (
+          <LiveCard key={id} table={table} card={card} />
+        ))}
+        {!cards.length && <NextStep table={table} />}
+        {wide.value && sheet && <LiveSheet table={table} id={sheet} />}
+      </div>
+      {!wide.value && cards.length > 0 && (
+        <button type="button" class="fold" aria-expanded={!hidden} onClick={() => setFolded(!folded)}>
+          <Icon name="down" />
+          {hidden
+            ? t(`判定を表示（${cards.length}）`, `Show checks (${cards.length})`)
+            : t("判定をたたむ", "Hide checks")}
+        </button>
+      )}
+    </section>
+  );
+}
+
+/** An empty cloth says what to do next. */
+function NextStep({ table }: { table: LiveTable }) {
+  const { seats, characters, actions } = table.view.value;
+  const all = Object.values(characters).map(({ character }) => character);
+  if (table.isGm && !Object.values(seats).some(({ role, removed }) => role === "player" && !removed)) {
+    return (
+      <div class="card paper welcome">
+        <h3>{t("卓の準備ができました", "Your table is ready")}</h3>
+        <p>
+          {t(
+            "リンクかQRコードでプレイヤーを招待しましょう。アカウントは要りません。",
+            "Bring your players in with a link or a QR code. They need no account.",
+          )}
+        </p>
+        <button type="button" class="button primary" onClick={() => openInvites(table)}>
+          <Icon name="invite" />
+          {t("プレイヤーを招待", "Invite players")}
+        </button>
+      </div>
+    );
+  }
+  if (table.plays && !table.isGm && !all.some(({ owner }) => owner === table.seat)) {
+    const hasReady = table.game.ready_made.length > 0;
+    return (
+      <div class="card paper welcome">
+        <h3>
+          {hasReady
+            ? t("キャラクターを選びましょう", "Choose your character")
+            : t("キャラクターを作りましょう", "Make your character")}
+        </h3>
+        {hasReady && <ReadyMades table={table} />}
+        <button type="button" class={`button ${hasReady ? "" : "primary"}`} onClick={() => openNewCharacter(table)}>
+          {t("自分で作る・読み込む", "Make or import my own")}
+        </button>
+      </div>
+    );
+  }
+  if (!wide.value) return null;
+  let words = t("判定が始まると、ここにカードが出ます。", "When a check begins, its card appears here.");
+  if (table.isGm && actions.length)
+    words = t(
+      "進行中の判定はありません。上のボタンから始められます。",
+      "No check is open. Start one with the buttons above.",
+    );
+  else if (table.isGm && !all.length)
+    words = t(
+      "プレイヤーがキャラクターを選ぶのを待っています。",
+      "Waiting for the players to choose their characters.",
+    );
+  else if (!table.game.layout.points)
+    words = t("ダイスは入力欄に 2D6+1 のように打って振ります。", "To roll, type something like 2D6+1 in the chat box.");
+  return <p class="vacant">{words}</p>;
+}

@@ -1,0 +1,109 @@
+import { useState } from "preact/hooks";
+import type { LiveTable } from "../live/table";
+import { Dialog } from "../ui/Dialog";
+import { read, t } from "../words";
+
+export function HelpDialog({ table, close }: { table: LiveTable; close: () => void }) {
+  const { help, notation, title } = table.game;
+  const [topic, setTopic] = useState(help.length ? "game" : "dice");
+  const topics = {
+    game: help.length && read(title),
+    dice: t("ダイスコマンド", "Dice notation"),
+    page: t("使い方", "Using the page"),
+  };
+
+  function tryOut(example: string) {
+    const { text } = table.draft.writing.value;
+    table.draft.set({ text: text ? `${example} ${text}` : example });
+    close();
+  }
+
+  return (
+    <Dialog title={t("ヘルプ", "Help")} onClose={close}>
+      <div class="chips">
+        {Object.entries(topics).map(
+          ([key, label]) =>
+            !!label && (
+              <button
+                key={key}
+                type="button"
+                class={`chip ${key === topic ? "chosen" : ""}`}
+                aria-pressed={key === topic}
+                onClick={() => setTopic(key)}
+              >
+                {label}
+              </button>
+            ),
+        )}
+      </div>
+      {topic === "dice" ? (
+        <dl class="examples">
+          {notation.map(([example, meaning]) => (
+            <div key={example}>
+              <dt>
+                <button
+                  type="button"
+                  title={t("入力欄に入れる", "Put it in the chat box")}
+                  disabled={!table.plays}
+                  onClick={() => tryOut(example)}
+                >
+                  <code>{example}</code>
+                </button>
+              </dt>
+              <dd>{read(meaning)}</dd>
+            </div>
+          ))}
+        </dl>
+      ) : (
+        (topic === "game" ? help.map(({ label, value }) => [read(label), read(value)]) : pageHelp()).map(
+          ([heading, text]) => (
+            <section key={heading} class="topic">
+              <h3>{heading}</h3>
+              <p>{text}</p>
+            </section>
+          ),
+        )
+      )}
+    </Dialog>
+  );
+}
+
+function pageHelp(): string[][] {
+  return [
+    [
+      t("判定", "Checks"),
+      t(
+        "判定が始まるとカードが出ます。自分の番なら金色の枠が付き、選べる行動がコストと確率付きのボタンで並びます。",
+        "A check appears as a card. On your turn it has a gold edge, and each of your options is a button with its cost and odds.",
+      ),
+    ],
+    [
+      t("入力欄", "The chat box"),
+      t(
+        "Enterで送信、Shift+Enterで改行。空欄で↑を押すと前の入力が出ます。パレットの一部を打つと候補が出て、Tabで確定できます。",
+        "Enter sends, and Shift+Enter starts a new line. ↑ in an empty box brings back what you typed before. Type part of a palette line, and Tab completes it.",
+      ),
+    ],
+    [
+      t("ログの各行", "Lines of the log"),
+      t(
+        "行の右の「…」から、発言の編集・取り消し・消去、秘話やシークレットダイスの公開、ロールへの異議申し立てができます。",
+        "The “…” beside a line edits, retracts or erases a message, reveals a whisper or a secret roll, and challenges a roll.",
+      ),
+    ],
+    [
+      t("シート", "Sheets"),
+      t(
+        "キャラクターを選ぶとシートが開きます。値はその場で書き換えられ、変更はログに残ります。",
+        "Choose a character to open its sheet. Change a value where it stands; the log records the change.",
+      ),
+    ],
+    [
+      t("朱印", "The seal"),
+      t(
+        "朱印は、あなたのブラウザがそのロールを自分で検証した印です。二重丸は、ほかの参加者が立ち会ったロール。画面上部の朱印から詳しく見られます。",
+        "A seal says that your own browser checked the roll. A double ring says that others witnessed it. The seal at the top of the page tells you more.",
+      ),
+    ],
+  ];
+}

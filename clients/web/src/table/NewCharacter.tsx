@@ -1,0 +1,84 @@
+import { useState } from "preact/hooks";
+import { language } from "../device/preferences";
+import type { LiveTable } from "../live/table";
+import { Avatar } from "../ui/Avatar";
+import { Dialog } from "../ui/Dialog";
+import { isRepeat } from "../ui/keys";
+import { openDialog } from "../ui/overlays";
+import { Switch } from "../ui/Switch";
+import { TextField } from "../ui/TextField";
+import { useSubmit } from "../ui/useCall";
+import { read, t } from "../words";
+
+export function openNewCharacter(table: LiveTable): void {
+  openDialog((close) => <NewCharacterDialog table={table} close={close} />);
+}
+
+function NewCharacterDialog({ table, close }: { table: LiveTable; close: () => void }) {
+  const [hidden, setHidden] = useState(table.isGm);
+  const { busy, onSubmit } = useSubmit(async (entered) => {
+    if (await table.act({ type: "create_character", name: entered("name"), hidden }, entered("name"))) close();
+  });
+  return (
+    <Dialog
+      title={table.isGm ? t("NPCを追加", "Add an NPC") : t("キャラクターを追加", "Add a character")}
+      onClose={close}
+    >
+      {table.isGm && (
+        <Switch
+          label={t("シートをプレイヤーに見せない", "Hide its sheet from the players")}
+          on={hidden}
+          set={(on) => void setHidden(on)}
+        />
+      )}
+      {table.game.ready_made.length > 0 && (
+        <section class="field">
+          <h3>{t("サンプルから選ぶ", "Ready-made")}</h3>
+          <ReadyMades table={table} hidden={hidden} taken={close} />
+        </section>
+      )}
+      <form class="field" onSubmit={onSubmit}>
+        <h3>{t("白紙から作る", "From a blank sheet")}</h3>
+        <div class="with-button">
+          <TextField name="name" label={t("名前", "Name")} />
+          <button type="submit" class="button" aria-busy={busy}>
+            {t("作成", "Create")}
+          </button>
+        </div>
+      </form>
+      {/* archive: import a character's file */}
+    </Dialog>
+  );
+}
+
+export function ReadyMades({
+  table,
+  hidden = false,
+  taken,
+}: {
+  table: LiveTable;
+  hidden?: boolean;
+  taken?: () => void;
+}) {
+  const names = Object.values(table.view.value.characters).map(({ character }) => character.name);
+  return (
+    <div class="ready-mades">
+      {table.game.ready_made.map(({ key, name, blurb, color }) => {
+        const command = { type: "take_ready_made", key, language: language.value, hidden };
+        async function take(event: MouseEvent) {
+          if (!isRepeat(event) && !table.outbox.holds(command) && (await table.act(command, read(name)))) taken?.();
+        }
+        return (
+          <button key={key} type="button" class="tile" onClick={take}>
+            <Avatar name={read(name)} color={color} />
+            <b>
+              {read(name)}{" "}
+              {(names.includes(name.ja) || names.includes(name.en)) && <span class="tag">{t("使用中", "in use")}</span>}
+            </b>
+            <span class="hint">{read(blurb)}</span>
+          </button>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,107 @@
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { Talk } from "../chat/Talk";
+import { wide } from "../device/preferences";
+import { forgetSeat, type HeldSeat, holdSeat, refreshSeat } from "../device/seats";
+import { HomeLink, Notice } from "../home/Lobby";
+import { LiveTable } from "../live/table";
+import { go } from "../route";
+import { LiveSheet } from "../sheet/LiveSheet";
+import { Dialog } from "../ui/Dialog";
+import { closeDialogs } from "../ui/overlays";
+import { Problem } from "../ui/Problem";
+import { t } from "../words";
+import { Alarm } from "./Assurance";
+import { Board } from "./Board";
+import { Header } from "./Header";
+import { Party } from "./Party";
+import { useTurnSignal } from "./useTurnSignal";
+
+export function TableScreen({ held }: { held: HeldSeat }) {
+  const table = useMemo(() => new LiveTable(held), []);
+  useEffect(() => {
+    holdSeat(held);
+    return table.connect();
+  }, []);
+
+  if (table.closing.value) return <Closed table={table} />;
+  if (!table.view.value) {
+    const lost = table.status.value === "lost";
+    return (
+      <Notice title={held.title}>
+        <p role="status">
+          {lost
+            ? t("サーバーに接続できません。再接続しています…", "The server cannot be reached. Trying again…")
+            : t("接続しています…", "Connecting…")}
+        </p>
+        <Alarm table={table} />
+      </Notice>
+    );
+  }
+  // archive: the replay, when the route has an `entry`
+  return <Play table={table} />;
+}
+
+function Play({ table }: { table: LiveTable }) {
+  const view = table.view.value;
+  const me = view.seats[table.seat];
+  useEffect(() => {
+    refreshSeat(table.held.token, {
+      title: view.title,
+      game: table.game.title,
+      ...(me && { name: me.name, role: me.role }),
+    });
+  }, [view.title, me]);
+  // What one role may do or read is no guide to the next.
+  useEffect(() => closeDialogs, [table.role]);
+  const turns = useTurnSignal(view, table.trust.faults.value.length > 0);
+
+  const [picked, pick] = useState<string | undefined>(undefined);
+  const chosen = picked && view.characters[picked] ? picked : undefined;
+  const own = view.order.find((id) => view.characters[id]?.character.owner === table.seat);
+  const sheet = wide.value
+    ? (chosen ?? own ?? (table.role === "player" ? undefined : Object.keys(view.characters)[0]))
+    : chosen;
+  useEffect(() => {
+    if (wide.value && chosen) document.querySelector(".spread .sheet-head")?.scrollIntoView({ block: "nearest" });
+  }, [chosen]);
+
+  return (
+    <div class="table">
+      <Header table={table} />
+      <Alarm table={table} />
+      <main>
+        <Party table={table} chosen={sheet} choose={pick} />
+        <Board table={table} sheet={sheet} />
+        <Talk table={table} />
+        <p class="unseen" role="status">
+          {turns > 0 && t("あなたの番です。", "It is your turn.")}
+        </p>
+      </main>
+      {!wide.value && sheet && (
+        <Dialog title={t("キャラクターシート", "Character sheet")} onClose={() => pick(undefined)}>
+          <LiveSheet table={table} id={sheet} />
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+function Closed({ table }: { table: LiveTable }) {
+  useEffect(closeDialogs, []);
+  return (
+    <Notice title={table.held.title}>
+      <Problem text={table.closing.value?.text} />
+      <HomeLink />
+      <button
+        type="button"
+        class="button quiet"
+        onClick={() => {
+          forgetSeat(table.held);
+          go({});
+        }}
+      >
+        {t("この端末から外す", "Forget on this device")}
+      </button>
+    </Notice>
+  );
+}

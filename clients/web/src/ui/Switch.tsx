@@ -1,0 +1,18 @@
+interface Props {
+  label: string;
+  on: boolean;
+  /** A promise of false says that the change was refused. */
+  set: (on: boolean) => Promise<boolean> | undefined;
+}
+
+export function Switch({ label, on, set }: Props) {
+  async function toggle(box: HTMLInputElement) {
+    if ((await set(box.checked)) === false) box.checked = on;
+  }
+  return (
+    <label class="switch">
+      <input type="checkbox" checked={on} onChange={(event) => toggle(event.currentTarget)} />
+      {label}
+    </label>
+  );
+}

@@ -1,0 +1,19 @@
+interface Props {
+  name: string;
+  label: string;
+  initial?: string;
+  placeholder?: string;
+  secret?: boolean;
+}
+
+/** A required line of text, read from its form on submission. */
+export function TextField({ name, label, initial, placeholder, secret }: Props) {
+  const shared = { class: "input", name, placeholder, defaultValue: initial, required: true, autocomplete: "off" };
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: it holds one of two
+    <label class="field">
+      <span class="label">{label}</span>
+      {secret ? <input {...shared} type="password" /> : <input {...shared} maxLength={100} />}
+    </label>
+  );
+}
