@@ -33,11 +33,11 @@ interface Props {
 export function LineView({ line, seats, mark, children }: Props) {
   const tags = tagsOf(line);
   const isTalk = line.kind === "talk" || line.kind === "narration";
-  const shape = isTalk ? line.kind : line.kind === "roll" || line.dice?.length ? "slip" : `note ${line.kind}`;
+  const shape = isTalk ? "speech" : line.kind === "roll" || line.dice?.length ? "slip" : "note";
   const head = <Head line={line} seats={seats} tags={tags} />;
   return (
     <article
-      class={`line ${shape} ${line.private ? "private" : ""} ${tags.map((tag) => `is-${tag}`).join(" ")}`}
+      class={`line ${shape} of-${line.kind} ${line.private ? "private" : ""} ${tags.map((tag) => `is-${tag}`).join(" ")}`}
       data-seq={line.seq}
     >
       <div class="line-margin">

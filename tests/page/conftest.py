@@ -1,0 +1,44 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.browser import PATIENCE_MS, Visitor
+from tests.support.server import ServerProcess
+
+
+# Not for the session: Playwright keeps an event loop running, which the asyncio tests could not share.
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    assert chromium, "The page's tests need `chromium` on PATH."
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        # A name that is not localhost gives the page plain http, as on a LAN.
+        launched = playwright.chromium.launch(
+            executable_path=chromium, args=["--no-proxy-server", "--host-resolver-rules=MAP table.local 127.0.0.1"]
+        )
+        yield launched
+        launched.close()
+
+
+@pytest.fixture(scope="module")
+def host(tmp_path_factory):
+    """A server process. It waits long for witnesses, as a loaded machine's browsers can be slow."""
+    with ServerProcess(tmp_path_factory.mktemp("page"), "--limit", "witness_seconds=60") as server:
+        yield server
+
+
+@pytest.fixture
+def visit(browser, host):
+    """Opens a browser of its own for each visitor. None of them may log an error."""
+    visitors = []
+
+    def new(link=None, **options):
+        visitors.append(visitor := Visitor(browser, host, **options))
+        return visitor.open(link) if link else visitor
+
+    yield new
+    for visitor in visitors:
+        visitor.context.close()
+    assert [error for visitor in visitors for error in visitor.errors] == []
