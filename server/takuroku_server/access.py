@@ -107,6 +107,8 @@ class Access:
         if since is None:
             return None
         await table.reach(since)
+        if table.log.ended:
+            raise refusal("reconnect")
         return table, credential, since
 
     def _head_while_valid(self, table: str, token: str) -> int | None:

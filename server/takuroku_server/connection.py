@@ -107,18 +107,23 @@ class Connection:
         return fields
 
     async def _take(self, seated: Seated, text: str | None) -> None:
-        id = None
+        id, bulk, rate = None, len(text or "") // _CHARACTERS_PER_COMMAND, self._services.rates.commands
         try:
-            self._services.rates.commands.take(seated.name, 1 + len(text or "") // _CHARACTERS_PER_COMMAND)
+            if bulk:
+                rate.take(seated.name, bulk)
             fields = self._read(text)
             id = fields["id"] if isinstance(fields.get("id"), str) and len(fields["id"]) <= MAX_ID else None
+            # A share that was asked for is free, or a busy table would lose its witnesses.
+            if fields["op"] == "share" and seated.table.witnesses.take_share(seated.seat, read_as(GiveShare, fields)):
+                return
+            rate.take(seated.name)
             if fields["op"] == "command":
                 await seated.table.dealer.submit(self._order(seated, id, fields), _Awaiting(self, seated, monotonic()))
             else:
                 self._take_other(seated, fields)
         except Refusal as reason:
             self.refuse(id or id_in(text or ""), reason)
-            await asyncio.sleep(_FLOOD_PAUSE)
+            await asyncio.sleep(_FLOOD_PAUSE * (1 + bulk))
 
     def _order(self, seated: Seated, id: str | None, fields: dict[str, Any]) -> Order:
         if not id:
@@ -138,8 +143,6 @@ class Connection:
     def _take_other(self, seated: Seated, fields: dict[str, Any]) -> None:
         """An op that this release does not know is ignored."""
         match fields["op"]:
-            case "share":
-                seated.table.witnesses.take_share(seated.seat, read_as(GiveShare, fields))
             case "pledge":
                 self._pledge(seated, read_as(Pledge, fields))
             case "ping":

@@ -15,6 +15,7 @@ from takuroku_server.refusals import refusal
 from takuroku_server.services import Services
 from takuroku_server.settings import Settings
 from takuroku_server.tables import Tables
+from takuroku_server.upkeep.renewal import renew_restored
 
 logger = logging.getLogger(__name__)
 _BEAT_SECONDS = 0.1
@@ -71,7 +72,7 @@ class Node:
     async def _tend_store(self) -> None:
         storage, was_up = self.services.storage, self._store_up
         try:
-            await storage.run(storage.store.ping)
+            await storage.run(renew_restored, storage.store)
             await self.tables.adopt_locks()
             self._store_up = True
         except Refusal:
@@ -109,6 +110,7 @@ def ready_store(settings: Settings) -> Store:
     store = open_store(settings.database)
     try:
         store.claim_key(Signer(settings.secret).key)
+        renew_restored(store)
     except BaseException:
         store.close()
         raise

@@ -1,15 +1,15 @@
 """From decided events to all that the store must write with them. No I/O."""
 
-from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from msgspec import Struct, json
+from msgspec import Struct
 from msgspec.structs import replace
 
-from takuroku_events.audience import Role, Stored
+from takuroku_events.audience import Role
 from takuroku_events.body import Commit, Draw
 from takuroku_events.dice import commitment_to, new_secret
-from takuroku_events.entry import make_entry, timestamp
+from takuroku_events.entry import timestamp
+from takuroku_events.sealing import seal
 from takuroku_events.store import Append, Credential
 from takuroku_rules.command import Command
 from takuroku_rules.event import Event
@@ -20,7 +20,6 @@ from takuroku_server.settings import Keys
 
 INVITED: tuple[Role, ...] = ("player", "spectator")
 _ACCESS = (TableOpened, SeatTaken, SeatRemoved, SeatLinkIssued, InvitesRenewed)
-_encode = json.Encoder().encode
 
 
 class Order(Struct, frozen=True, gc=False):
@@ -45,17 +44,6 @@ def now() -> str:
     return timestamp(datetime.now(UTC))
 
 
-def seal(log: Log, at: str, events: Sequence[Event]) -> list[Stored]:
-    seq, prev = log.moment.standing.seq, log.moment.standing.hash
-    entries = []
-    for event in events:
-        seq += 1
-        entry = make_entry(log.id, seq, at, prev, _encode(event).decode(), public=event.to is None)
-        entries.append(Stored(entry, event.to, event.thread))
-        prev = entry.hash
-    return entries
-
-
 def next_seed(seat: str) -> tuple[dict[str, str | None], Commit]:
     seed = new_secret()
     return {seat: seed}, Commit(seat, commitment_to(seed))
@@ -66,7 +54,10 @@ def roll_change(
 ) -> Change:
     seeds, commit = next_seed(order.seat or "")
     events = with_draw(events, draw, commit, witnessing)
-    return Change(Append(log.id, seal(log, at, events), order.key, seeds, unlock=witnessing is not None), events)
+    return Change(
+        Append(log.id, seal(log.id, log.moment.standing, at, events), order.key, seeds, unlock=witnessing is not None),
+        events,
+    )
 
 
 def plain_change(log: Log, keys: Keys, order: Order, at: str, events: list[Event]) -> Change:
@@ -81,7 +72,7 @@ def plain_change(log: Log, keys: Keys, order: Order, at: str, events: list[Event
             append = _with_access(append, log, keys, order, event)
     append = replace(
         append,
-        entries=seal(log, at, events),
+        entries=seal(log.id, log.moment.standing, at, events),
         command=order.key,
         erase=[seq for event in events for seq in event.erase],
         new_table=None if log.moment.seq else log.record,

@@ -43,6 +43,9 @@ class Dealer:
 
     async def submit(self, order: Order, sender: Sender) -> None:
         """Returns once the order is answered or has been put by, so a socket is free to send its shares."""
+        if self._log.record.read_only:
+            sender.answer(order, refusal("read_only"))
+            return
         async with self._log.turn:
             if not await self._deal(order, sender, held=bool(self._waiting)):
                 self._waiting.append((order, sender))
@@ -133,8 +136,6 @@ class Dealer:
 
     async def _decide(self, order: Order) -> Change:
         log, seat = self._log, order.seat or ""
-        if log.record.read_only:
-            raise refusal("read_only")
         knowledge, standing = log.moment.knowledge, log.moment.standing
         cited = await log.threads(order.command.cites(knowledge.gm or knowledge.public))
         may_draw = order.nonce is not None and order.commitment == standing.commitments.get(seat, "")

@@ -1,7 +1,9 @@
 """A table's log as this node knows it. It moves only by what the store has committed."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Protocol
 
 from msgspec import Struct
 
@@ -11,7 +13,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.store import Append, Committed, Duplicate, Gone, Result, TableRecord
 from takuroku_rules.event import Event, Recorded
 from takuroku_rules.game import Game
-from takuroku_server.history import Moment
+from takuroku_server.history import Moment, TableDamaged
 from takuroku_server.refusals import refusal
 from takuroku_server.storage import Storage
 
@@ -33,13 +35,17 @@ class Change(Struct, frozen=True, gc=False):
     events: Sequence[Event]
 
 
+class Follower(Protocol):
+    def moved(self, steps: list[Step]) -> None: ...
+
+    def end(self, reason: Refusal) -> None: ...
+
+
 class Log:
     """Hold `turn` around a decision and its commit, and around `catch_up`."""
 
-    def __init__(
-        self, storage: Storage, record: TableRecord, game: Game, moment: Moment, moved: Callable[[list[Step]], None]
-    ) -> None:
-        self._storage, self._store, self._moved = storage, storage.store, moved
+    def __init__(self, storage: Storage, record: TableRecord, game: Game, moment: Moment, follower: Follower) -> None:
+        self._storage, self._store, self._follower = storage, storage.store, follower
         self.record, self.id, self.game = record, record.id, game
         self.moment = moment
         self.turn = asyncio.Lock()
@@ -69,15 +75,25 @@ class Log:
     async def catch_up(self) -> bool:
         """Take in what others have committed. False if there was nothing."""
         start = self.moment
-        while page := await self._storage.run(self._store.read, self.id, self.moment.seq, None, _PAGE):
-            moment, steps = self.moment, []
-            for stored in page:
-                moment, event = moment.replaying(self.game, stored)
-                steps.append(Step(stored, event, moment))
+        while len(steps := await self._next_steps()) == _PAGE:
             self._advance(steps)
-            if len(page) < _PAGE:
-                break
+        if steps:
+            self._advance(steps)
         return self.moment is not start
+
+    async def _next_steps(self) -> list[Step]:
+        moment, steps = self.moment, []
+        # From our own head, since a restore may have left the store with another history.
+        page = await self._storage.run(self._store.read, self.id, moment.seq - 1, None, _PAGE + 1)
+        with suppress(TableDamaged):
+            if page and page[0].entry.hash == moment.standing.hash:
+                for stored in page[1:]:
+                    moment, event = moment.replaying(self.game, stored)
+                    steps.append(Step(stored, event, moment))
+                return steps
+        # Loading the table anew finds out what has become of it.
+        self._follower.end(refusal("reconnect"))
+        raise refusal("reconnect")
 
     async def acked(self, seat: str | None, command_id: str | None) -> int | None:
         """The last entry of this command, if it was committed before."""
@@ -116,4 +132,4 @@ class Log:
 
     def _advance(self, steps: list[Step]) -> None:
         self.moment = steps[-1].moment
-        self._moved(steps)
+        self._follower.moved(steps)

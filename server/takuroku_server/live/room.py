@@ -112,11 +112,12 @@ class Room:
             del self._parties[_viewer(reader)]
 
     def _view(self, viewer: Reader) -> TableView:
-        return table_view(Viewpoint(self._game, self._knowledge.of(viewer), viewer))
+        # The reader of an imported table may know what its GM knew, but has no seat to act from.
+        return table_view(Viewpoint(self._game, self._knowledge.of(viewer), viewer if viewer.seat else ONLOOKER))
 
     def _lines(self, steps: Sequence[Step]) -> list[Line | None]:
         onlooker = Viewpoint(self._game, steps[-1].moment.knowledge.public, ONLOOKER)
-        return [step.event and line_of(onlooker, step.stored.entry, step.event) for step in steps]
+        return [line_of(onlooker, step.stored.entry, step.event) if step.event else None for step in steps]
 
 
 def _viewer(reader: Reader) -> Reader:

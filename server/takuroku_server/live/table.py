@@ -40,7 +40,7 @@ class LiveTable:
         self._services = services
         self.id, self.record, self.game = record.id, record, game
         self.key = record.key or services.keys.signer.key
-        self.log = Log(services.storage, record, game, moment, self._moved)
+        self.log = Log(services.storage, record, game, moment, self)
         self.room = Room(game, moment.knowledge)
         self.attendance = Attendance(record.id, self.room, services.news)
         self.witnesses = Witnesses(services, self.log, self.room)
@@ -58,13 +58,13 @@ class LiveTable:
         """Catch up, if the log has not come as far as `seq`."""
         if self.log.moment.seq < seq:
             async with self.log.turn:
-                if self.log.moment.seq < seq:
-                    await self._catch_up()
+                if self.log.moment.seq < seq and not self.log.ended:
+                    await self.log.catch_up()
 
     async def erased_after(self, seq: int) -> bool:
         """If so, a copy that ends at `seq` may have a blank entry and nothing to explain it, and look like a fraud."""
         async with self.log.turn:
-            await self._catch_up()
+            await self.log.catch_up()
         return self._erased_at > seq
 
     async def moment_at(self, seq: int) -> Moment:
@@ -135,16 +135,7 @@ class LiveTable:
                 yield frame
         yield frame_text(Checkpointed(self.checkpoint(head.seq, head.standing.hash)))
 
-    async def _catch_up(self) -> None:
-        try:
-            await self.log.catch_up()
-        except Refusal as reason:
-            if not isinstance(reason, StoreUnavailable):
-                # The store may hold another history now. Loading it anew finds out whether that one is sound.
-                self.end(refusal("reconnect"))
-            raise
-
-    def _moved(self, steps: list[Step]) -> None:
+    def moved(self, steps: list[Step]) -> None:
         try:
             for place, step in enumerate(steps, 1):
                 if isinstance(step.event, SeatRemoved | SeatLinkIssued | RoleChanged):

@@ -14,13 +14,14 @@ from msgspec.structs import replace
 from takuroku_events.body import Commit, Intent, Lock, Share, Unlock
 from takuroku_events.dice import FairDice, commitment_to
 from takuroku_events.frames import GiveShare
+from takuroku_events.sealing import seal
 from takuroku_events.standing import make_intent
 from takuroku_events.store import Answer, Append, Committed, Duplicate, OpenLock
 from takuroku_rules.decide import decide
 from takuroku_rules.roll import Terms
 from takuroku_rules.table.fairness import CommitmentRenewed, Locked, Pledged, Witnessing
 from takuroku_rules.turn import Context
-from takuroku_server.live.changes import Order, next_seed, now, roll_change, seal
+from takuroku_server.live.changes import Order, next_seed, now, roll_change
 from takuroku_server.live.log import Change, Log
 from takuroku_server.live.room import Room
 from takuroku_server.services import Services
@@ -73,7 +74,9 @@ class Witnesses:
         intent = make_intent(command, nonce, terms)
         events = [Locked(by=order.seat, lock=log.moment.standing.lock_for(order.seat or "", intent))]
         private = json.encode(_LockedRoll(order.id, command, nonce, Raw(json.encode(terms)), intent))
-        return Change(Append(log.id, seal(log, at, events), lock=OpenLock(seq, private)), events)
+        return Change(
+            Append(log.id, seal(log.id, log.moment.standing, at, events), lock=OpenLock(seq, private)), events
+        )
 
     def remember(self, private: OpenLock) -> None:
         """Spare the node that committed a lock from reading it back."""
@@ -89,13 +92,15 @@ class Witnesses:
     def stir(self) -> None:
         self._stirred.set()
 
-    def take_share(self, seat: str, given: GiveShare) -> None:
+    def take_share(self, seat: str, given: GiveShare) -> bool:
         """One that is late, repeated or wrong is ignored: the roll's entry tells the client what became of it."""
         current, answer = self._round, Answer(given.lock, seat, given.share, given.pledge or "")
-        if current and current.seq == given.lock and current.add(answer):
-            current.unsaved.append(answer)
-            if not any(map(self._room.has, current.awaited)):
-                self.stir()
+        if not (current and current.seq == given.lock and current.add(answer)):
+            return False
+        current.unsaved.append(answer)
+        if not any(map(self._room.has, current.awaited)):
+            self.stir()
+        return True
 
     async def write_pledges(self) -> None:
         log = self._log
@@ -104,7 +109,7 @@ class Witnesses:
                 written, standing = self.pledges.copy(), log.moment.standing
                 fresh = [Commit(seat, hash) for seat, hash in written.items() if standing.pledges.get(seat) != hash]
                 events = [Pledged(by=pledge.seat, pledges=(pledge,)) for pledge in fresh]
-                change = Change(Append(log.id, seal(log, now(), events)), events)
+                change = Change(Append(log.id, seal(log.id, log.moment.standing, now(), events)), events)
                 if not events or isinstance(await log.commit(change), Committed):
                     self.pledges = dict(self.pledges.items() - written.items())
                     return
@@ -185,4 +190,9 @@ class Witnesses:
     def _abandoning(self, current: _Round) -> Change:
         seeds, commit = next_seed(current.lock.seat)
         events = [CommitmentRenewed(commit=commit, unlock=Unlock(current.seq, abandoned=True))]
-        return Change(Append(self._log.id, seal(self._log, now(), events), seeds=seeds, unlock=True), events)
+        return Change(
+            Append(
+                self._log.id, seal(self._log.id, self._log.moment.standing, now(), events), seeds=seeds, unlock=True
+            ),
+            events,
+        )

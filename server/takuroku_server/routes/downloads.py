@@ -1,25 +1,29 @@
 """Archives and exports. A job writes the file, so memory stays flat and a slow download holds no process."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from msgspec import Struct
 from starlette.responses import FileResponse, Response
 from starlette.types import Receive, Scope, Send
 
-from takuroku_events.archive import write_archive
 from takuroku_events.audience import ONLOOKER
-from takuroku_events.checkpoint import Checkpoint
+from takuroku_events.text import Language
+from takuroku_projections.exports import Format, export
+from takuroku_rules.limits import Seq
 from takuroku_server.access import Seated
-from takuroku_server.history import TableDamaged
 from takuroku_server.routes.call import Call, route
 from takuroku_server.stored_log import Reading, StoredLog
 
-_Writer = Callable[[Path, StoredLog], tuple[str, str]]
-"""Writes the file, and returns its name and media type."""
+
+class _Wish(Struct, frozen=True):
+    format: Format
+    session: Seq | None = None
+    language: Language = "ja"
+    secrets: bool = False
 
 
 class _Download(FileResponse):
@@ -34,21 +38,22 @@ class _Download(FileResponse):
 
 
 async def download_archive(call: Call) -> Response:
-    return await _download(call, await call.seated(), _write_archive, secrets=True)
+    return await _download(call, await call.seated(), _Wish("archive", secrets=True))
 
 
-def _write_archive(file: Path, log: StoredLog) -> tuple[str, str]:
-    def sign(seq: int, hash: str) -> Checkpoint:
-        if checkpoint := log.checkpoint(log.head):
-            return checkpoint
-        raise TableDamaged(seq)
+async def download_export(call: Call) -> Response:
+    return await _download(call, await call.seated(), call.query(_Wish))
 
+
+def _write(wish: _Wish, file: Path, log: StoredLog) -> tuple[str, str]:
+    """Return the file's name for its reader, and its media type."""
+    exported = export(log, wish.format, wish.session, wish.language)
     with file.open("wb") as opened:
-        write_archive(opened, log.table, log.key, log.entries(), sign)
-    return "takuroku-archive.jsonl", "application/x-ndjson"
+        opened.writelines(exported.chunks)
+    return exported.filename, exported.media_type
 
 
-async def _download(call: Call, seated: Seated, write: _Writer, *, secrets: bool) -> Response:
+async def _download(call: Call, seated: Seated, wish: _Wish) -> Response:
     services, table = call.services, seated.table
     with ExitStack() as cleanup:
         cleanup.enter_context(call.node.downloads.one(table.id))
@@ -56,8 +61,8 @@ async def _download(call: Call, seated: Seated, write: _Writer, *, secrets: bool
         while True:
             services.rates.exports.take(seated.name)
             head = table.log.moment.seq
-            reading = Reading(services.settings, table.record, seated.reader if secrets else ONLOOKER, head)
-            job = partial(reading.run, partial(write, file))
+            reading = Reading(services.settings, table.record, seated.reader if wish.secrets else ONLOOKER, head)
+            job = partial(reading.run, partial(_write, wish, file))
             name, media_type = await services.jobs.read(table.id, job, entries=head, lane="long")
             if not await table.erased_after(head):
                 return _Download(file, name, media_type, cleanup.pop_all(), services.limits.long_job_seconds)
@@ -65,4 +70,5 @@ async def _download(call: Call, seated: Seated, write: _Writer, *, secrets: bool
 
 ROUTES = [
     route("GET", "/api/tables/{table}/archive", download_archive),
+    route("GET", "/api/tables/{table}/export", download_export),
 ]

@@ -7,11 +7,17 @@ from typing import Annotated
 from msgspec import Meta, Struct, json
 from starlette.responses import Response
 
+from takuroku_projections.account import account_of
+from takuroku_projections.history import history_of
+from takuroku_projections.replay import sessions_of, view_at
+from takuroku_projections.search import read_query, search
 from takuroku_projections.seat_log import viewpoint_at
 from takuroku_projections.session_log import lines_of
+from takuroku_projections.statistics import statistics_of
 from takuroku_rules.limits import Seq
 from takuroku_server.access import Seated
-from takuroku_server.jobs import Lane
+from takuroku_server.history import SNAPSHOT_EVERY
+from takuroku_server.jobs import FEW_ENTRIES, Lane
 from takuroku_server.routes.call import Call, route
 from takuroku_server.stored_log import Reading, StoredLog
 
@@ -23,9 +29,51 @@ class _Page(Struct, frozen=True):
     limit: Annotated[int, Meta(ge=1, le=1_000)] = 200
 
 
+class _Scope(Struct, frozen=True):
+    session: Seq | None = None
+
+
 async def read_log(call: Call) -> Response:
     seated, page = await call.seated(), call.query(_Page)
     return await _project(call, seated, partial(_page, page), entries=page.limit)
+
+
+async def list_sessions(call: Call) -> Response:
+    return await _project(call, await call.seated(), _sessions, entries=SNAPSHOT_EVERY)
+
+
+async def show_moment(call: Call) -> Response:
+    seated, seq = await call.seated(), call.path("seq", int)
+    return await _project(call, seated, partial(_moment, seq), entries=SNAPSHOT_EVERY)
+
+
+async def explain(call: Call) -> Response:
+    seated, seq = await call.seated(), call.path("seq", int)
+    # Exact odds can be heavy work in the shortest log.
+    return await _project(call, seated, partial(account_of, seq=seq), entries=FEW_ENTRIES + 1)
+
+
+async def search_log(call: Call) -> Response:
+    seated, query = await call.seated(), read_query(call.request.query_params)
+    return await _project(call, seated, partial(search, query=query))
+
+
+async def show_history(call: Call) -> Response:
+    seated, character = await call.seated(), call.path("character", str)
+    return await _project(call, seated, partial(history_of, character_id=character), lane="long")
+
+
+async def show_statistics(call: Call) -> Response:
+    seated, session = await call.seated(), call.query(_Scope).session
+    return await _project(call, seated, partial(statistics_of, session=session), lane="long")
+
+
+def _sessions(log: StoredLog) -> object:
+    return {"sessions": sessions_of(log)}
+
+
+def _moment(seq: int, log: StoredLog) -> object:
+    return {"view": view_at(log, seq)}
 
 
 def _page(page: _Page, log: StoredLog) -> object:
@@ -41,9 +89,7 @@ async def _project(
     table = seated.table
     reading = Reading(call.services.settings, table.record, seated.reader, table.log.moment.seq)
     job = partial(reading.run, partial(_encoded, projection))
-    content = await call.services.jobs.read(
-        table.id, job, entries=min(reading.head, entries or reading.head), lane=lane
-    )
+    content = await call.services.jobs.read(table.id, job, entries=entries or reading.head, lane=lane)
     return Response(content, media_type="application/json")
 
 
@@ -53,4 +99,10 @@ def _encoded(projection: _Projection, log: StoredLog) -> bytes:
 
 ROUTES = [
     route("GET", "/api/tables/{table}/log", read_log),
+    route("GET", "/api/tables/{table}/sessions", list_sessions),
+    route("GET", "/api/tables/{table}/moments/{seq}", show_moment),
+    route("GET", "/api/tables/{table}/why/{seq}", explain),
+    route("GET", "/api/tables/{table}/search", search_log),
+    route("GET", "/api/tables/{table}/history/{character}", show_history),
+    route("GET", "/api/tables/{table}/statistics", show_statistics),
 ]

@@ -1,0 +1,81 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from takuroku_events.store import Append, Snapshot, TableRecord, open_store
+from takuroku_rules.games import PACKAGES
+from takuroku_server import history
+from takuroku_server.history import SNAPSHOT_EVERY, Moment, moment_at, snapshot_of
+from tests.server.long_logs import add_talk
+from tests.support.bots import played
+from tests.support.server import until
+
+
+@pytest.fixture
+def store(tmp_path):
+    with open_store(tmp_path / "store.sqlite3") as opened:
+        yield opened
+
+
+def stored(store, table):
+    store.adopt(TableRecord(table.id, table.game.name), table.log, [])
+    moments = [Moment()]
+    for entry in table.log:
+        moments.append(moments[-1].replaying(table.game, entry)[0])
+    return moments
+
+
+@pytest.mark.parametrize("game", PACKAGES)
+def test_a_moment_from_a_snapshot_equals_the_fold_of_the_whole_log(store, game, monkeypatch):
+    monkeypatch.setattr(history, "SNAPSHOT_EVERY", 7)
+    table = played(game, 1, 120)
+    moments = stored(store, table)
+    assert moment_at(store, table.game, table.id).knowledge == table.knowledge
+    for seq in range(1, table.head, 5):
+        assert moment_at(store, table.game, table.id, seq) == moments[seq]
+
+
+def test_snapshots_of_another_version_and_damaged_ones_are_passed_over(store):
+    table = played("plain", 1, 20)
+    moments = stored(store, table)
+    wrong = snapshot_of(table.game, moments[2])
+    stale, damaged = Snapshot(10, "0.0.0/0", wrong.state), Snapshot(11, wrong.version, b"rubbish")
+    store.commit([Append(table.id, snapshot=stale), Append(table.id, snapshot=damaged)])
+    assert moment_at(store, table.game, table.id) == moments[-1]
+
+
+async def test_a_freshly_started_server_reads_few_entries_of_a_long_log(server, monkeypatch):
+    table = await server.open_table()
+    async with server.wire(table) as gm:
+        await gm.reach(add_talk(server.store, table, 3_000))
+    version = snapshot_of(server.node.tables._live[table["table"]].game, Moment()).version
+    await until(lambda: getattr(server.store.snapshot(table["table"], version), "seq", 0) == 3_000)
+    await server.stop()
+    await server.start()
+
+    read, pages = server.store.read, []
+    monkeypatch.setattr(server.store, "read", lambda *range: pages.append(read(*range)) or pages[-1])
+    async with server.wire(table) as gm:
+        await gm.say("2d6")
+    assert (await server.read(table, "log", after=1_500, limit=1)).json()["anchor"]["seq"] == 1_500
+    assert sum(map(len, pages)) < 3 * SNAPSHOT_EVERY
+
+
+async def test_a_damaged_entry_takes_down_its_own_table_alone(server):
+    damaged, sound = await server.open_table(), await server.open_table()
+    await server.stop()
+    with closing(sqlite3.connect(server.folder.database)) as database, database:
+        for (trigger,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'").fetchall():
+            database.execute(f"DROP TRIGGER {trigger}")
+        database.execute("UPDATE entries SET body = '{' WHERE table_id = ? AND seq = 2", (damaged["table"],))
+    await server.start()
+
+    async with server.wire() as wire:
+        await wire.send(op="hello", token=damaged["token"])
+        closing_frame = await wire.next("closing", code="table_damaged")
+    assert "#2" in closing_frame["message"]
+    async with server.wire(sound) as gm:
+        assert await gm.say("2d6") == 3
+    listed = (await server.request("GET", "/api/tables", server.host_key)).json()["tables"]
+    assert {table["table"] for table in listed if table.get("damaged")} == {damaged["table"]}
