@@ -42,6 +42,9 @@ class Backend(Protocol):
     def scrub(self, *, erased: bool = False) -> None:
         """Drive erased text out of the database's files. Without `erased`, finish what a reader held up before."""
 
+    def compact(self) -> None:
+        """Leave no trace of entries that were deleted."""
+
     def faults(self) -> list[str]:
         """What the database's own check of its files finds."""
 

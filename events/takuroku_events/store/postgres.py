@@ -79,6 +79,9 @@ class Postgres:
     def scrub(self, *, erased: bool = False) -> None:
         """PostgreSQL reuses the space of old rows by itself, and its files are its administrator's."""
 
+    def compact(self) -> None:
+        """Left to autovacuum."""
+
     def faults(self) -> list[str]:
         return []
 

@@ -101,6 +101,13 @@ class SQLite:
                 with closing(self._connect(f"busy_timeout = {_SCRUB_WAIT_MS}", "fullfsync = ON")) as connection:
                     self._scrub_due = bool(connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
 
+    def compact(self) -> None:
+        """Deleting rows shifts their neighbours, and can leave stale copies that no later erasure would reach."""
+        # Without room for a second copy this fails harmlessly, and the deletion stands.
+        with self._lock, suppress(sqlite3.Error), closing(self._connect("fullfsync = ON")) as connection:
+            connection.execute("VACUUM")
+        self.scrub(erased=True)
+
     def faults(self) -> list[str]:
         with self.readers.connect() as connection:
             found = connection.exec_driver_sql("PRAGMA integrity_check(10)").scalars()

@@ -71,7 +71,8 @@ class Store(Reads):
         """Remove a table and all that belongs to it. False if there was none."""
         with refusing(), self._backend.maintaining() as connection:
             removed = connection.execute(delete(schema.tables).where(schema.tables.c.id == table)).rowcount
-        self._backend.scrub(erased=True)
+        if removed:
+            self._backend.compact()
         return bool(removed)
 
     def drop_snapshots(self, table: str) -> None:
@@ -132,8 +133,9 @@ class Store(Reads):
     def _clear_unfinished(self, table: str, parts: Iterable[Table]) -> None:
         unfinished = ~select(schema.tables).where(schema.tables.c.id == table).exists()
         with refusing(), self._backend.maintaining() as connection:
-            for part in parts:
-                connection.execute(delete(part).where(part.c.table_id == table, unfinished))
+            cleared = [connection.execute(delete(p).where(p.c.table_id == table, unfinished)).rowcount for p in parts]
+        if any(cleared):
+            self._backend.compact()
 
     def close(self) -> None:
         self._backend.close()

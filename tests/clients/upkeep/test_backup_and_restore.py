@@ -105,7 +105,8 @@ async def test_the_manuals_postgresql_recipe_renews_the_seeds(takuroku, postgres
         await shell(example("pg_dump"), database)
         foreseen = await spend_the_seed(old, gm)
         if not nodes_were_stopped:
-            await shell(example("pg_restore") + " --clean", database)
+            # Dropping tables under a running node can lose a deadlock to one of its reads.
+            await shell(" || ".join([example("pg_restore") + " --clean"] * 3), database)
             await until(lambda: not old.store.restored_tables())
             await until(lambda: all(table.log.moment.seq == 5 for table in old.node.tables))
             await assert_renewed(old, gm, foreseen)

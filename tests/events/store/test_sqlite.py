@@ -57,6 +57,10 @@ def test_a_removed_table_leaves_the_files(store, place):
         store.commit([writer.append("CANARY" * size, seeds={"a": "CANARY"}), other.append("x" * size)])
     store.remove_table("t")
     assert b"CANARY" not in on_disk(place)
+    with closing(sqlite3.connect(place)) as connection:
+        assert connection.execute("PRAGMA freelist_count").fetchone() == (0,)
+    assert store.commit([other.append("play goes on")]) == [Committed()]
+    assert (store.read("other"), store.restored_tables()) == (other.stored, [])
 
 
 def test_a_full_disk_refuses_and_corrupts_nothing(store, place):
