@@ -9,8 +9,11 @@ import pytest
 
 from takuroku_events.dice import FairDice
 from takuroku_rules.games import all_games, game_named
-from takuroku_rules.notation import parse
+from takuroku_rules.notation.palette import read_line
+from takuroku_rules.table.characters import TakeReadyMade
+from takuroku_rules.table.variables import variables_of
 from tests.support.server import TAKUROKU
+from tests.support.table import AKI, Table
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
@@ -51,8 +54,9 @@ def test_every_command_that_a_seat_can_send_is_in_the_manual(game):
 def test_every_quick_form_in_a_games_page_rolls(game):
     examples = re.findall(rf"`(S?\d+{game.quick.die}[^`]*)`", text_of(f"docs/games/{game.name}.md"))
     assert examples
+    values = variables_of(game.layout, Table(game.name).do(AKI, TakeReadyMade(game.ready_made[0].key))[0].character)
     for example in examples:
-        assert parse(example, game.quick).roll(FairDice("00", "00")).text
+        assert read_line(example, values, "", game.quick)[1].roll(FairDice("00", "00")).text
 
 
 @pytest.mark.parametrize("readme", ["README.md", "README.ja.md"])
