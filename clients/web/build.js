@@ -1,5 +1,4 @@
 // Builds the page into the server's package. The output is committed, so it must depend on the sources alone.
-import { existsSync } from "node:fs";
 import { build } from "esbuild";
 
 const shared = {
@@ -20,7 +19,8 @@ await build({
 });
 
 // The HTML export carries this script and its styles inside itself.
-const offline = "src/archive/offline.tsx";
-if (existsSync(new URL(offline, import.meta.url))) {
-  await build({ ...shared, entryPoints: { offline }, outdir: "../../projections/takuroku_projections/offline" });
-}
+await build({
+  ...shared,
+  entryPoints: { offline: "src/archive/offline.tsx" },
+  outdir: "../../projections/takuroku_projections/exports",
+});

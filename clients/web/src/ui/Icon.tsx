@@ -33,6 +33,8 @@ const PATHS = {
   phone: "M7 3h10v18H7zM11 17.5h2",
   home: "M4 11l8-7 8 7M6 9.5V20h12V9.5",
   play: "M8 5l11 7-11 7z",
+  rewind: "M11 6l-6 6 6 6M19 6l-6 6 6 6",
+  forward: "M5 6l6 6-6 6M13 6l6 6-6 6",
   pause: "M8 5v14M16 5v14",
   // The outcomes, after the marks of a Japanese score sheet.
   critical: "M12 21a9 9 0 100-18 9 9 0 000 18zM12 16a4 4 0 100-8 4 4 0 000 8z",
