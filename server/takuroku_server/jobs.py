@@ -20,6 +20,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.store import Store, open_store
 from takuroku_events.text import Text
 from takuroku_server.limits import Limits
+from takuroku_server.pace import Pace
 from takuroku_server.settings import Settings
 
 T = TypeVar("T")
@@ -27,6 +28,8 @@ Lane = Literal["quick", "long"]
 """Apart, so that a forecast never waits for an export."""
 FEW_ENTRIES = 1_000
 """Reading this many is over before another process could be told of it."""
+_THREAD_SHARE, _THREAD_BURST = 0.01, 0.2
+"""A table that keeps asking for such short reads has them done in a process too."""
 
 
 class Places:
@@ -61,14 +64,18 @@ class Jobs:
         self._lanes = {"quick": CapacityLimiter(2), "long": CapacityLimiter(2)}
         self._processes = CapacityLimiter(4)
         self._threads = CapacityLimiter(4)
+        self.pace = Pace(_THREAD_SHARE, _THREAD_BURST)
         self._turns: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
     async def read(self, table: str, job: Callable[[Store], T], *, entries: int, lane: Lane = "quick") -> T:
         """Run a job that reads about so many `entries` from the store."""
-        if entries <= FEW_ENTRIES or not self._settings.job_processes:
-            async with self._turn(table, "thread"):
-                return await to_thread.run_sync(job, self._store, limiter=self._threads)
-        return await self.compute(table, partial(_with_store, self._settings.database, job), lane)
+        elsewhere = partial(_with_store, self._settings.database, job)
+        if entries > FEW_ENTRIES and self._settings.job_processes:
+            return await self.compute(table, elsewhere, lane)
+        async with self._turn(table, "thread"):
+            if self.pace.owed(table) and self._settings.job_processes:
+                return await self.compute(table, elsewhere)
+            return await to_thread.run_sync(self.pace.run, table, job, self._store, limiter=self._threads)
 
     async def compute(self, table: str, job: Callable[[], T], lane: Lane = "quick") -> T:
         if not self._settings.job_processes:

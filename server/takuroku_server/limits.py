@@ -28,7 +28,10 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     jobs_per_table: Count = 64
     """Searches, forecasts and the like, running or waiting."""
     downloads_per_table: Count = 8
+    pings_per_minute: Count = 600
+    """The websocket's own, on one socket."""
 
+    header_seconds: Amount = 20
     hello_seconds: Amount = 10
     upload_seconds: Amount = 60
     witness_seconds: Amount = 2
@@ -55,6 +58,9 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     failures_per_second: Amount = 1
     """Wrong tokens, invites and host keys."""
     failures_burst: Amount = 200
+    work_per_second: Amount = 0.2
+    """Seconds of processor time for one table's commands. Past it, they wait."""
+    work_burst: Amount = 2
     rate_factor: Amount = 1
     """Multiplies every rate and burst."""
 

@@ -12,6 +12,7 @@ from takuroku_events.text import Text
 from takuroku_server.app import App
 from takuroku_server.node import Node, running_node
 from takuroku_server.settings import Settings
+from takuroku_server.transports import http_protocol, websocket_protocol
 
 _BACKLOG = 4096
 _UNANSWERED_MS = 60_000
@@ -60,9 +61,8 @@ def _config(node: Node, settings: Settings) -> uvicorn.Config:
         App(node),
         interface="asgi3",
         lifespan="off",
-        # h11 bounds a request's headers, and httptools does not.
-        http="h11",
-        ws="websockets-sansio",
+        http=http_protocol(settings.limits),
+        ws=websocket_protocol(settings.limits),
         # A frame a little too large gets a refusal. Past this, the socket is closed before the frame is read.
         ws_max_size=2 * settings.limits.frame_bytes,
         ws_per_message_deflate=False,

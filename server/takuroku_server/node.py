@@ -90,6 +90,8 @@ class Node:
     async def _tidy(self) -> None:
         self.tables.drop_idle()
         self.services.rates.forget_full()
+        self.services.pace.forget_rested()
+        self.services.jobs.pace.forget_rested()
         for table in self.tables:
             table.attendance.repeat()
 

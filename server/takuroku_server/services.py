@@ -4,6 +4,7 @@ from takuroku_events.store import Store
 from takuroku_server.jobs import Jobs
 from takuroku_server.metrics import Metrics
 from takuroku_server.news import News
+from takuroku_server.pace import Pace
 from takuroku_server.rates import Rates
 from takuroku_server.settings import Keys, Settings
 from takuroku_server.storage import Storage
@@ -13,11 +14,12 @@ from takuroku_server.tasks import Tasks
 class Services:
     def __init__(self, settings: Settings, store: Store) -> None:
         self.settings = settings
-        self.limits = settings.limits
+        self.limits = limits = settings.limits
         self.keys = Keys(settings.secret)
         self.storage = Storage(store)
         self.jobs = Jobs(settings, store)
         self.rates = Rates(settings.limits)
+        self.pace = Pace(limits.work_per_second * limits.rate_factor, limits.work_burst * limits.rate_factor)
         self.metrics = Metrics()
         self.news = News(settings.redis, self.keys.signer.key)
         self.tasks = Tasks()

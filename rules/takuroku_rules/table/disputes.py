@@ -11,7 +11,7 @@ from takuroku_rules.command import GM, PLAYERS, Command, Roles
 from takuroku_rules.display import Change, Line
 from takuroku_rules.event import Event, Events, Recorded
 from takuroku_rules.frozen import put
-from takuroku_rules.limits import MAX_OPEN_DISPUTES, Amount, Note, Reason, Seq, require_room
+from takuroku_rules.limits import MAX_COMMENTS, MAX_OPEN_DISPUTES, Amount, Note, Reason, Seq, require_room
 from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
 from takuroku_rules.roll import Roll
 from takuroku_rules.state import Dispute, Finding, State
@@ -162,12 +162,17 @@ class Comment(Command, frozen=True, tag="comment"):
     dispute: Seq
     text: Reason
 
+    def cites(self, state: State) -> tuple[int, ...]:
+        return (state.disputes[self.dispute].thread,) if self.dispute in state.disputes else ()
+
     def decide(self, turn: Turn) -> Events:
         dispute = turn.state.disputes.get(self.dispute)
         if dispute is None:
             raise Refusal(
                 "dispute_closed", Text("その異議はすでに裁定されています。", "That dispute is no longer open.")
             )
+        earlier = [other for other in turn.thread(dispute.thread) if isinstance(other.event, DisputeCommented)]
+        require_room(earlier, MAX_COMMENTS, Text("1つの判定へのコメント", "comments on one check"))
         yield DisputeCommented(thread=dispute.thread, about=dispute.about, reason=self.text)
 
 

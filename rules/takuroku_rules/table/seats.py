@@ -11,7 +11,7 @@ from takuroku_events.text import Text
 from takuroku_rules.command import EVERY_SEAT, GM, HOST, Command, Roles
 from takuroku_rules.display import Line
 from takuroku_rules.event import Event, Events
-from takuroku_rules.limits import MAX_SEATS, Id, Name, require_room
+from takuroku_rules.limits import MAX_PLAYERS, MAX_SEATS, Id, Name, require_room
 from takuroku_rules.state import Seat, State
 from takuroku_rules.table.notices import notice
 from takuroku_rules.turn import Turn
@@ -140,6 +140,7 @@ class TakeSeat(Command, frozen=True, tag="take_seat"):
 
     def decide(self, turn: Turn) -> Events:
         require_room([seat for seat in turn.state.seats.values() if not seat.removed], MAX_SEATS, Text("席", "seats"))
+        _require_place(turn, self.role)
         yield _seat(turn, self.name, self.role)
 
 
@@ -168,6 +169,13 @@ class RenameSeat(Command, frozen=True, tag="rename_seat"):
 
     def decide(self, turn: Turn) -> Events:
         seat = turn.seat(turn.reader.seat)
+        if seat.role == "spectator" and not turn.state.spectators_talk:
+            # A new name is a line in everyone's log, so it would be a way to talk.
+            problem = Text(
+                "見学者が名前を変えられるのは、GMが雑談を許可しているときだけです。",
+                "A spectator can change their name only while the GM lets spectators chat.",
+            )
+            raise Refusal("forbidden", problem)
         if seat.name != self.name:
             yield SeatRenamed(seat=seat.id, before=seat.name, name=self.name)
 
@@ -180,6 +188,7 @@ class ChangeRole(Command, frozen=True, tag="change_role"):
 
     def decide(self, turn: Turn) -> Events:
         if _other_seat(turn, self.seat).role != self.role:
+            _require_place(turn, self.role)
             pledges = _withdrawn(self.seat) if self.role == "spectator" else ()
             yield RoleChanged(seat=self.seat, role=self.role, pledges=pledges)
 
@@ -206,6 +215,13 @@ class RemoveSeat(Command, frozen=True, tag="remove_seat"):
 def _seat(turn: Turn, name: str, role: Role) -> SeatTaken:
     seat = f"s{len(turn.state.seats) + 1}"
     return SeatTaken(by=seat, seat=seat, name=name, role=role)
+
+
+def _require_place(turn: Turn, role: Role) -> None:
+    """Each player has a view of their own to be kept up, where spectators share one."""
+    if role == "player":
+        players = [seat for seat in turn.state.seats.values() if seat.role == "player" and not seat.removed]
+        require_room(players, MAX_PLAYERS, Text("プレイヤー", "players"))
 
 
 def _other_seat(turn: Turn, seat: str) -> Seat:

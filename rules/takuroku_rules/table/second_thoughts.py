@@ -11,7 +11,7 @@ from takuroku_events.text import Text
 from takuroku_rules.command import EVERY_SEAT, GM, PLAYERS, Command, Roles
 from takuroku_rules.display import Change, Line
 from takuroku_rules.event import Event, Events, Recorded
-from takuroku_rules.limits import Message, Seq
+from takuroku_rules.limits import MAX_AMENDMENTS, Message, Seq, require_room
 from takuroku_rules.state import State
 from takuroku_rules.table.fairness import RollFailed
 from takuroku_rules.table.talk import FreeRolled, Said
@@ -116,7 +116,10 @@ class AmendMessage(AboutMessage, frozen=True, tag="amend_message"):
     def decide(self, turn: Turn) -> Events:
         if turn.reader.role == "spectator" and not turn.state.spectators_talk:
             raise Refusal("forbidden", Text("今は見学者は発言できません。", "Spectators cannot talk now."))
-        yield MessageAmended(to=self.readers(turn, gm_too=False), thread=self.seq, text=self.text)
+        readers = self.readers(turn, gm_too=False)
+        earlier = [later for later in turn.thread(self.seq) if isinstance(later.event, MessageAmended)]
+        require_room(earlier, MAX_AMENDMENTS, Text("1つの発言の編集回数", "amendments to one message"))
+        yield MessageAmended(to=readers, thread=self.seq, text=self.text)
 
 
 class RetractMessage(AboutMessage, frozen=True, tag="retract_message"):

@@ -13,7 +13,7 @@ from takuroku_rules.command import EVERY_SEAT, Command, Roles
 from takuroku_rules.display import Fact, Line
 from takuroku_rules.event import Event, Events
 from takuroku_rules.game import Game
-from takuroku_rules.limits import MAX_PARTY, Color, Id, Message, Name
+from takuroku_rules.limits import MAX_PARTY, MAX_SECRET_ROLLS, Color, Id, Message, Name, require_room
 from takuroku_rules.notation import Notation, Rolled, parse
 from takuroku_rules.notation.palette import read_line
 from takuroku_rules.notation.resource import ResourceCommand, amount_of, parse_resource
@@ -148,6 +148,9 @@ class Say(Command, frozen=True, tag="say"):
             text, notation = read_line(self.text, values, sheet_of.palette if sheet_of else "", turn.game.quick)
         if notation:
             to = voice.to or (Audience((turn.reader.seat,), gm=True) if notation.secret else None)
+            if to and not voice.to and (session := turn.state.session):
+                kept = Text("1セッションの未公開のシークレットダイス", "unopened secret rolls in a session")
+                require_room(session.secret_rolls, MAX_SECRET_ROLLS, kept)
             yield self._roll(turn, replace(voice, to=to), FreeTerms(text=text))
         elif not self.narration and (change := _resource_command(turn, text, sheet_of)):
             yield from self._change_resource(turn, voice, *change)

@@ -81,6 +81,7 @@ class Dealer:
             for waiting in [waiting for waiting in self._waiting if key and waiting[0].key == key]:
                 self._waiting.remove(waiting)
                 waiting[1].answer(waiting[0], seq)
+        await self._services.pace.rest(self._log.id)
         await self._witnesses.write_pledges()
         async with self._log.turn:
             if self._waiting and await self._deal(*self._waiting[0], held=False):
@@ -89,6 +90,7 @@ class Dealer:
     async def _deal(self, order: Order, sender: Sender, *, held: bool) -> bool:
         """False if the order has to wait."""
         answer: int | Refusal | None
+        await self._services.pace.rest(self._log.id)
         try:
             answer = await self._play(order, sender, held)
         except Exception as problem:
@@ -143,8 +145,9 @@ class Dealer:
         seed = await log.seed(seat) if may_draw and not witnessed else None
         dice = FairDice(seed, order.nonce) if seed and order.nonce else None
         at = now()
+        context = Context(standing.seq + 1, at, dice, cited)
         try:
-            events = decide(log.game, knowledge, order.seat, order.command, Context(standing.seq + 1, at, dice, cited))
+            events = self._services.pace.run(log.id, decide, log.game, knowledge, order.seat, order.command, context)
         except DiceNeeded as needed:
             if order.nonce is None or order.commitment is None:
                 raise refusal("bad_nonce") from None

@@ -144,7 +144,7 @@ class LiveTable:
                     self._erased_at = step.stored.entry.seq
                 if step.stored.entry.seq % SNAPSHOT_EVERY == 0:
                     self._services.tasks.start(self._save_snapshot(step.moment))
-            self.room.publish(steps)
+            self._services.pace.run(self.id, self.room.publish, steps)
         except Exception:
             # The entries are committed, so their command must not be told that it failed.
             logger.exception("projection_failed", extra={"table": self.id, "seq": self.log.moment.seq})
@@ -164,7 +164,8 @@ class LiveTable:
     async def _save_snapshot(self, moment: Moment) -> None:
         storage = self._services.storage
         with suppress(StoreUnavailable):
-            await storage.append(Append(self.id, snapshot=await storage.run(snapshot_of, self.game, moment)))
+            snapshot = await storage.run(self._services.pace.run, self.id, snapshot_of, self.game, moment)
+            await storage.append(Append(self.id, snapshot=snapshot))
 
 
 @cache

@@ -1,5 +1,7 @@
 """The Cypher sheet, and what a character brings to a check."""
 
+from itertools import chain
+
 from msgspec import Struct
 
 from takuroku_events.refusal import Refusal
@@ -89,7 +91,7 @@ def is_skill(name: str) -> bool:
 def attribute_of(state: State, character: Character, skill: str, usual: str | None = None) -> str:
     """For a skill that the character lacks, the attribute that the game or another open sheet gives it."""
     others = (other.sheet.rows(SKILLS.key) for other in state.characters.values() if not other.hidden)
-    for rows in (character.sheet.rows(SKILLS.key), *others, SKILLS.known):
+    for rows in chain([character.sheet.rows(SKILLS.key)], others, [SKILLS.known]):
         if skill in rows:
             return str(rows[skill]["attribute"])
         if usual:
