@@ -31,7 +31,8 @@ _FINDING = Text("エントリ{seq}：{text}", "Entry {seq}: {text}")
 _NOTE = Text("注意 ", "Note. ")
 _MORE = Text("ほか{count:,}件。", "And {count:,} more.")
 _NO_RECEIPT = Text(
-    "ホストは矛盾のない別の履歴を書くこともできます。プレイ中のレシートを --receipt に渡すと、その時点までの書き換えも見抜けます。",
+    "ホストは矛盾のない別の履歴を書くこともできます。"
+    "プレイ中のレシートを --receipt に渡すと、その時点までの書き換えも見抜けます。",
     "A host could write another history that is just as consistent. "
     "A receipt kept from play (--receipt) rules that out, up to its own entry.",
 )

@@ -25,7 +25,15 @@ def write(excerpt: Excerpt) -> Iterator[str]:
         f"default-src 'none'; script-src '{_hash(script)}'; style-src '{_hash(style)}'; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
-    return _template().generate(excerpt=excerpt, data=_data(excerpt), script=script, style=style, policy=policy)
+    # No entry's hash covers the lines and the patches, so this shows if the file was damaged or casually edited.
+    digest = sha256()
+
+    def data() -> Iterator[str]:
+        for piece in _data(excerpt):
+            digest.update(piece.encode())
+            yield piece
+
+    return _template().generate(excerpt=excerpt, data=data(), digest=digest, script=script, style=style, policy=policy)
 
 
 def _data(excerpt: Excerpt) -> Iterator[str]:

@@ -12,7 +12,11 @@ from takuroku_events.findings import Finding
 from takuroku_rules.event import Event
 from takuroku_rules.state import State
 from takuroku_rules.table.characters import CharacterShown
+from takuroku_rules.table.seats import RoleChanged, SeatRemoved, SeatTaken, TableOpened
+from takuroku_rules.table.sessions import SessionStarted
+from takuroku_rules.table.settings import HouseRuleSwitched
 
+NEVER_FROM_A_SECRET = (TableOpened, SeatTaken, RoleChanged, SeatRemoved, HouseRuleSwitched, SessionStarted)
 _NAMES_A_STRANGER = ("unknown_character", "unknown_effect")
 
 
@@ -23,6 +27,7 @@ class BlindSpots:
         self._reads_as_gm = False
         self._npc_shown = False
         self._first_excused: Finding | None = None
+        """It becomes a fault after all, if the log turns out to be the GM's."""
 
     def note(self, entry: Entry, event: Event | None) -> None:
         if event is None:
@@ -35,17 +40,10 @@ class BlindSpots:
         elif isinstance(event, CharacterShown):
             self._npc_shown = True
 
-    def hide_from(self, state: State, seat: str | None) -> bool:
-        """Whether `seat` may have been acting on hidden NPCs."""
-        if self._reads_as_gm or not self._anything_sealed:
-            return False
-        return seat is not None and seat in state.seats and state.seats[seat].role == "gm"
-
-    def excuse(
-        self, found: Finding, state: State, seat: str | None, *, refusal: str = "", shifted: bool = False
-    ) -> bool:
-        """Whether a hidden NPC can explain `found`. `shifted` says that sealed events moved the event's own `seq`."""
-        if not self.hide_from(state, seat):
+    def excuse(self, found: Finding, state: State, seat: str | None, refusal: str = "", *, shifted: bool) -> bool:
+        """Whether a hidden NPC can explain `found`, in a command of `seat`. `shifted`: sealed events came before it."""
+        seated = state.seats.get(seat or "")
+        if self._reads_as_gm or not self._anything_sealed or seated is None or seated.role != "gm":
             return False
         in_a_check = (character for check in state.checks.values() for character in check.characters())
         # An NPC that was once hidden has a past, and a place in the order of things, that only the GM's state holds.
@@ -55,10 +53,6 @@ class BlindSpots:
             or self._npc_shown
             or any(character not in state.characters for character in in_a_check)
         )
-        if excused:
-            self.remember(found)
+        if excused and self._first_excused is None:
+            self._first_excused = found
         return excused
-
-    def remember(self, excused: Finding) -> None:
-        """It becomes a fault after all, if the log turns out to be the GM's."""
-        self._first_excused = self._first_excused or excused

@@ -1,7 +1,11 @@
-"""Which events may carry the fields that move the log's standing. A `Chain` obeys them wherever it finds them."""
+"""Which events may come during a lock, and carry the fields that a `Chain` obeys wherever it finds them."""
+
+from collections.abc import Iterator
 
 from takuroku_events.body import WITHDRAWN, Commit
+from takuroku_events.findings import Finding
 from takuroku_events.standing import Standing
+from takuroku_projections.verification.faults import fault
 from takuroku_rules.event import Event
 from takuroku_rules.state import State
 from takuroku_rules.table.fairness import CommitmentRenewed, Locked, Pledged, SecretRollMade
@@ -16,8 +20,18 @@ _OWN_FIELDS: dict[type[Event], tuple[str, ...]] = {
 UNCOMMANDED = frozenset(_OWN_FIELDS)
 
 
-def stray_field(event: Event, standing: Standing) -> str | None:
-    """The first field that this event of a command should not have. `standing` is that before it."""
+def faults_of(seq: int, event: Event, standing: Standing, state: State) -> Iterator[Finding]:
+    """`standing` and `state` are those before the event."""
+    uncommanded = type(event) in UNCOMMANDED
+    if stray := _stray_uncommanded_field(event) if uncommanded else _stray_field(event, standing):
+        yield fault(seq, "stray_field", field=stray)
+    if (event.pledges or event.lock) and not _names_only_players(event, state):
+        yield fault(seq, "not_allowed")
+    if standing.lock and not (uncommanded or event.is_talk or event.draw or event.unlock):
+        yield fault(seq, "during_lock", lock=standing.lock_seq)
+
+
+def _stray_field(event: Event, standing: Standing) -> str | None:
     ends_roll = (event.draw is not None and event.to is None) or isinstance(event, SecretRollMade)
     if event.draw is not None and not event.command:
         return "draw"
@@ -38,7 +52,7 @@ def stray_field(event: Event, standing: Standing) -> str | None:
     return None if event.lock is None else "lock"
 
 
-def stray_uncommanded_field(event: Event) -> str | None:
+def _stray_uncommanded_field(event: Event) -> str | None:
     own = ("by", *_OWN_FIELDS[type(event)])
     if event == type(event)(**{field: getattr(event, field) for field in own}):
         return None
@@ -46,7 +60,7 @@ def stray_uncommanded_field(event: Event) -> str | None:
     return next(f for f in event.__struct_fields__ if f not in own and getattr(event, f) != getattr(bare, f))
 
 
-def names_only_players(event: Event, state: State) -> bool:
+def _names_only_players(event: Event, state: State) -> bool:
     """Only a seated GM or player rolls or witnesses. A pledge of anyone else would make a roll look witnessed."""
     if event.lock is not None and not may_roll(state, event.lock.seat):
         return False

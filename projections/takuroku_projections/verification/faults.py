@@ -11,6 +11,11 @@ from takuroku_rules.event import Event
 _NOTHING = object()
 
 
+class FaultFound(Exception):
+    def __init__(self, finding: Finding) -> None:
+        self.finding = finding
+
+
 def fault(seq: int, code: str, **values: object) -> Finding:
     return Finding(seq, code, _WORDS[code].fill(**values))
 
@@ -83,8 +88,8 @@ _WORDS = {
         "Its total or outcome does not follow from its terms and its dice.",
     ),
     "wrong_before": Text(
-        "変更前後の値が、その時点のシートと合いません。",
-        "Its values before and after do not fit the sheet as it then was.",
+        "変更前後の値が、その時点の卓やシートと合いません。",
+        "Its values before and after do not fit the table as it then was.",
     ),
     # Receipts
     "other_key": Text(

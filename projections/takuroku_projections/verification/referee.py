@@ -9,12 +9,11 @@ from takuroku_events.findings import Finding
 from takuroku_events.standing import Standing
 from takuroku_projections.entry_index import EntryIndex
 from takuroku_projections.verification import envelope
-from takuroku_projections.verification.blind_spots import BlindSpots
-from takuroku_projections.verification.faults import fault
+from takuroku_projections.verification.blind_spots import NEVER_FROM_A_SECRET, BlindSpots
+from takuroku_projections.verification.faults import FaultFound, fault
 from takuroku_projections.verification.report import Tally
 from takuroku_projections.verification.rerun import cited_by, rerun, sender
 from takuroku_projections.verification.spot_checks import fits_unread_message, may_send, spot_check
-from takuroku_rules.command import Command
 from takuroku_rules.event import Event, Recorded
 from takuroku_rules.game import Game
 from takuroku_rules.knowledge import Knowledge
@@ -26,7 +25,8 @@ from takuroku_rules.table.second_thoughts import AboutMessage
 class Referee:
     """Entries gather into a run: one that begins a command, and those of the same instant that begin none.
 
-    A run may go on past its command, as a sealed entry does not say whether it begins one.
+    A run may go on past its command, as a sealed entry does not say whether it begins one. The first run at fault
+    is the last that is judged, since the table that it would leave is one that the rules know nothing of.
     """
 
     def __init__(self, game: Game, index: EntryIndex, tally: Tally, report: Callable[[Finding], object]) -> None:
@@ -35,6 +35,8 @@ class Referee:
         self._blind_spots = BlindSpots(report)
         self._run: list[Recorded] = []
         self._version = 1
+        self._judging: int | None = 0
+        """The `seq` of the entry at hand, or None after a fault."""
 
     def feed(self, entry: Entry, event: Event | None, standing: Standing) -> None:
         """`standing` is that before the entry."""
@@ -42,56 +44,56 @@ class Referee:
         if self._run and (uncommanded or (event and event.command) or entry.at != self._run[0].entry.at):
             self.end_run()
         self._blind_spots.note(entry, event)
-        if event is None:
-            self._run.append(Recorded(entry, None))
-            return
-        if stray := envelope.stray_uncommanded_field(event) if uncommanded else envelope.stray_field(event, standing):
-            self._report(fault(entry.seq, "stray_field", field=stray))
-        if (event.pledges or event.lock) and not envelope.names_only_players(event, self.knowledge.public):
-            self._report(fault(entry.seq, "not_allowed"))
+        if event and self._judging is not None:
+            for found in envelope.faults_of(entry.seq, event, standing, self.knowledge.public):
+                self._report(found)
         if uncommanded:
             self._tally.passed += 1
             self._index.add(entry, None)
-            return
-        if standing.lock and not (event.is_talk or event.draw or event.unlock):
-            self._report(fault(entry.seq, "during_lock", lock=standing.lock_seq))
-        self._run.append(Recorded(entry, event))
+        else:
+            self._run.append(Recorded(entry, event))
 
     def end_run(self) -> None:
         run, self._run = self._run, []
-        if not run:
-            return
-        first = run[0].event
-        agreed, accounted = 0, 0
-        older = first is not None and bool(first.command) and self._is_older(run[0].entry.seq, first)
-        if older:
-            accounted = len(run)
-        elif first and first.command:
-            try:
-                agreed, accounted = self._decide_again(first, run)
-            except OSError:
-                raise
-            except Exception as problem:  # A forged log can lead the rules anywhere.
-                self._report(fault(run[0].entry.seq, "impossible", cause=repr(problem)[:120]))
-                accounted = len(run)
+        try:
+            if run and self._judging is not None:
+                self._judge(run)
+        except OSError:
+            raise
+        except Exception as problem:  # A forged log can lead the rules anywhere.
+            impossible = fault(self._judging or 0, "impossible", cause=repr(problem)[:120])
+            self._report(problem.finding if isinstance(problem, FaultFound) else impossible)
+            self._judging = None
+        for recorded in run:
+            self._index.add(recorded.entry, recorded.event and recorded.event.thread)
+
+    def _judge(self, run: list[Recorded]) -> None:
+        first, self._judging = run[0].event, run[0].entry.seq
+        agreed, accounted, older = 0, 0, False
+        if first is not None and first.command:
+            older = self._is_older(run[0].entry.seq, first)
+            agreed, accounted = (0, len(run)) if older else self._decide_again(first, run)
         for place, recorded in enumerate(run):
-            if event := recorded.event:
-                if place >= accounted:
-                    self._check_uncaused(run, place, event)
-                self._tally.passed += place < agreed
-                self._tally.older_rules += older
-                self._tally.unchecked += place >= agreed and not older
-                self._fold(recorded.entry.seq, event, on_trust=place >= agreed)
-            self._index.add(recorded.entry, event and event.thread)
+            event, self._judging = recorded.event, recorded.entry.seq
+            if event is None:
+                continue
+            if place >= accounted:
+                self._require_sealed_cause(run, place, event)
+            if place < agreed:
+                self._tally.passed += 1
+            else:
+                self._take_on_trust(recorded.entry.seq, event, older=older)
+            if event.reveal:
+                self._judge_revealed(event.reveal.seq, self._game.vocabulary.event(event.reveal.body))
+            self.knowledge = self.knowledge.after(event)
 
     def _is_older(self, seq: int, first: Event) -> bool:
         version, latest = first.rules or 0, self._game.version
         if not 0 < version <= latest:
-            self._report(fault(seq, "unknown_rules", version=str(first.rules), latest=latest))
-            return False
+            raise FaultFound(fault(seq, "unknown_rules", version=str(first.rules), latest=latest))
         if version < self._version:
-            self._report(fault(seq, "rules_backwards", before=self._version, version=version))
-        self._version = max(version, self._version)
+            raise FaultFound(fault(seq, "rules_backwards", before=self._version, version=version))
+        self._version = version
         return version < latest
 
     def _decide_again(self, first: Event, run: list[Recorded]) -> tuple[int, int]:
@@ -100,67 +102,58 @@ class Referee:
         try:
             command = self._game.vocabulary.recorded_command(first.command)
         except DecodeError as problem:
-            self._report(fault(seq, "bad_command", cause=str(problem)[:120]))
-            return 0, len(run)
+            raise FaultFound(fault(seq, "bad_command", cause=str(problem)[:120])) from None
         cites = command.cites(self.knowledge.gm or state)
         cited = cited_by(self._game, self._index, cites, run) if cites else []
-        if isinstance(command, AboutMessage) and self._is_sealed(command.seq, cited):
-            self._check_unread_message(seq, command, first)
+        if cites and isinstance(command, AboutMessage) and self._is_sealed(command.seq, cited):
+            self._require_fit_with_sealed_message(seq, command, first)
             return 0, 1
         result = rerun(self._game, self.knowledge, command, first, run, cited)
         if result.mismatch is None:
             return result.agreed, result.agreed
-        if self._blind_spots.excuse(result.mismatch, state, first.by, refusal=result.refusal, shifted=result.shifted):
-            self._check_sender(command, first, run[result.agreed :])
-        else:
-            self._report(result.mismatch)
+        if not self._blind_spots.excuse(result.mismatch, state, first.by, result.refusal, shifted=result.shifted):
+            raise FaultFound(result.mismatch)
+        allowed = may_send(state, sender(command, first), command)
+        for recorded in run[result.agreed :]:
+            if recorded.event and not (allowed and recorded.event.by == first.by):
+                raise FaultFound(fault(recorded.entry.seq, "not_allowed"))
         return result.agreed, len(run)
 
     def _is_sealed(self, seq: int, cited: list[Recorded]) -> bool:
         return all(recorded.entry.seq != seq for recorded in cited) and bool(self._index.thread(seq))
 
-    def _check_unread_message(self, seq: int, command: AboutMessage, event: Event) -> None:
+    def _require_fit_with_sealed_message(self, seq: int, command: AboutMessage, event: Event) -> None:
         state = self.knowledge.public
-        erases_only_sealed = all(entry.body is None for gone in event.erase for entry in self._index.thread(gone)[:1])
         if not may_send(state, event.by, command):
-            self._report(fault(seq, "not_allowed"))
-        elif not (event.seq == seq and erases_only_sealed and fits_unread_message(state, command, event)):
-            self._report(fault(seq, "uncaused"))
+            raise FaultFound(fault(seq, "not_allowed"))
+        erases_only_sealed = all(entry.body is None for gone in event.erase for entry in self._index.thread(gone)[:1])
+        if not (event.seq == seq and erases_only_sealed and fits_unread_message(state, command, event)):
+            raise FaultFound(fault(seq, "uncaused"))
 
-    def _check_sender(self, command: Command, first: Event, rest: list[Recorded]) -> None:
-        allowed = may_send(self.knowledge.public, sender(command, first), command)
-        for recorded in rest:
-            if recorded.event and not (allowed and recorded.event.by == first.by):
-                self._report(fault(recorded.entry.seq, "not_allowed"))
-
-    def _check_uncaused(self, run: list[Recorded], place: int, event: Event) -> None:
+    def _require_sealed_cause(self, run: list[Recorded], place: int, event: Event) -> None:
         """An event that no readable command gave is the notice of a secret roll, or follows from the GM's secrets."""
-        seq, state = run[place].entry.seq, self.knowledge.public
+        seq, state, first = run[place].entry.seq, self.knowledge.public, run[0].event
         uncaused = fault(seq, "uncaused")
         if isinstance(event, SecretRollMade):
             follows_roll = place > 0 and run[place - 1].event is None and event.roll == seq - 1 and event.commit
-            if not (follows_roll and envelope.may_roll(state, event.by)):
-                self._report(uncaused)
-        elif any(earlier.event is None for earlier in run[:place]) and self._blind_spots.hide_from(state, event.by):
-            self._blind_spots.remember(uncaused)
-        elif not (run[0].event and run[0].event.command and self._blind_spots.excuse(uncaused, state, run[0].event.by)):
-            self._report(uncaused)
+            explained = bool(follows_roll) and envelope.may_roll(state, event.by)
+        else:
+            follows_sealed = any(earlier.event is None for earlier in run[:place])
+            continues = first is not None and bool(first.command) and first.by == event.by
+            excusable = follows_sealed or continues
+            explained = excusable and self._blind_spots.excuse(uncaused, state, event.by, shifted=follows_sealed)
+        if not explained:
+            raise FaultFound(uncaused)
 
-    def _fold(self, seq: int, event: Event, *, on_trust: bool) -> None:
-        try:
-            state = self.knowledge.gm or self.knowledge.public
-            if on_trust and (found := spot_check(self._game, state, seq, event)):
-                self._report(found)
-            if event.reveal:
-                self._judge_revealed(event.reveal.seq, self._game.vocabulary.event(event.reveal.body))
-            self.knowledge = self.knowledge.after(event)
-        except Exception as problem:  # As above.
-            self._report(fault(seq, "impossible", cause=repr(problem)[:120]))
+    def _take_on_trust(self, seq: int, event: Event, *, older: bool) -> None:
+        if not older and isinstance(event, NEVER_FROM_A_SECRET):
+            raise FaultFound(fault(seq, "uncaused"))
+        spot_check(self._game, self.knowledge.gm or self.knowledge.public, seq, event)
+        self._tally.older_rules += older
+        self._tally.unchecked += not older
 
     def _judge_revealed(self, seq: int, event: Event) -> None:
         if not 0 < (event.rules or 0) <= self._version:
-            self._report(fault(seq, "unknown_rules", version=str(event.rules), latest=self._version))
-        elif found := spot_check(self._game, self.knowledge.public, seq, event):
-            self._report(found)
-        elif isinstance(event, Roll) and event.rules == self._game.version:
-            self._tally.revealed += 1
+            raise FaultFound(fault(seq, "unknown_rules", version=str(event.rules), latest=self._version))
+        spot_check(self._game, self.knowledge.public, seq, event)
+        self._tally.revealed += isinstance(event, Roll) and event.rules == self._game.version

@@ -1,8 +1,7 @@
 """What can still be checked of an event whose command cannot be decided again."""
 
 from takuroku_events.audience import ONLOOKER
-from takuroku_events.findings import Finding
-from takuroku_projections.verification.faults import fault
+from takuroku_projections.verification.faults import FaultFound, fault
 from takuroku_rules.command import Command
 from takuroku_rules.event import Event
 from takuroku_rules.game import Game
@@ -18,17 +17,19 @@ from takuroku_rules.table.second_thoughts import (
     MessageRetracted,
     RetractMessage,
 )
+from takuroku_rules.table.sessions import SessionStarted
 from takuroku_rules.viewpoint import Viewpoint
 
 
-def spot_check(game: Game, state: State, seq: int, event: Event) -> Finding | None:
-    """`state` is that before the event. Like the event's own `evolve`, this may raise if the event is nonsense."""
+def spot_check(game: Game, state: State, seq: int, event: Event) -> None:
+    """`state` is that before the event. Raises `FaultFound` or, if the event is nonsense, anything."""
     event.line(Viewpoint(game, state, ONLOOKER))
     if isinstance(event, Roll) and not event.command:
-        return fault(seq, "uncaused")
+        raise FaultFound(fault(seq, "uncaused"))
     if isinstance(event, Roll) and event.rules == game.version and not follows_from_dice(game, event):
-        return fault(seq, "wrong_result")
-    return None if _starts_from_the_sheet(state, event) else fault(seq, "wrong_before")
+        raise FaultFound(fault(seq, "wrong_result"))
+    if not _follows_on(state, event):
+        raise FaultFound(fault(seq, "wrong_before"))
 
 
 def may_send(state: State, seat: str | None, command: Command) -> bool:
@@ -48,8 +49,10 @@ def fits_unread_message(state: State, command: AboutMessage, event: Event) -> bo
     return allowed and event.to is None and event.erase[:1] == (event.thread,) == (command.seq,)
 
 
-def _starts_from_the_sheet(state: State, event: Event) -> bool:
+def _follows_on(state: State, event: Event) -> bool:
     match event:
+        case SessionStarted():
+            return event.number == len(state.sessions) + 1
         case PointsChanged():
             return state.characters[event.character].points == event.before and event.after >= 0
         case ResourceSet():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import chain
+from itertools import chain, islice
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -28,6 +28,7 @@ _UNSIGNED = Text(
     "レシートの署名が正しくないため、何の証拠にもなりません。",
     "The receipt's own signature is wrong, so it proves nothing.",
 )
+_BATCH = 64
 _ENDS_EARLY = ("cut_off", "bad_line", "long_line")
 
 
@@ -102,13 +103,14 @@ class _Verifier:
         self._game = name
         return game_named(name)
 
-    def _check(self, game: Game, entries: Iterable[Entry]) -> None:
+    def _check(self, game: Game, entries: Iterator[Entry]) -> None:
         referee = Referee(game, self._index, self._tally, self._findings.add)
         with TemporaryFile() as scratch:
             links = Chain(self._table, self._findings.add, game.vocabulary.event, scratch=scratch)
-            for entry in entries:
-                standing = links.standing
-                referee.feed(entry, links.feed(entry), standing)
+            # Each step keeps the processor's caches to itself for a while, which is a good deal quicker.
+            while batch := list(islice(entries, _BATCH)):
+                for standing, entry, event in [(links.standing, entry, links.feed(entry)) for entry in batch]:
+                    referee.feed(entry, event, standing)
         # What is lost of a file could hold the rest of its last command, or the erasure of any message.
         if self._read_to_the_end:
             referee.end_run()

@@ -1,0 +1,56 @@
+import pytest
+
+from takuroku_projections import search as searching
+from takuroku_projections.search import Query, read_query, search
+from takuroku_projections.settled import SettledLog
+from takuroku_rules.games import PACKAGES
+from takuroku_rules.table.second_thoughts import AmendMessage, RetractMessage, RevealEntry
+from takuroku_rules.table.talk import Say
+from tests.support.archives import campaign, log_of
+from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
+
+
+def found(table, seat=WATCHER, **query):
+    with log_of(table, seat) as log:
+        return [line.said for line in search(log, Query(**query)).lines]
+
+
+def test_lines_are_found_by_words_character_kind_and_outcome():
+    table = Table()
+    garo = table.make(AKI, "Garo")
+    table.do(AKI, Say("Ｔｈｅ red DOOR", character=garo))
+    table.do(AKI, Say("1D6>=1 door", character=garo))
+    table.do(BEN, Say("1D6>=7 door"))
+    assert found(table, q="door the") == ["Ｔｈｅ red DOOR"]
+    assert found(table, character=garo, kind="roll") == ["1D6>=1 door"]
+    assert found(table, outcome="failure") == found(table, q="失敗") == ["1D6>=7 door"]
+
+
+def test_a_message_is_found_by_its_latest_text_unless_it_is_retracted_or_secret():
+    table = Table()
+    amended, retracted = (table.do(AKI, Say(text))[0].seq for text in ("a typo", "a slip"))
+    whisper = table.do(AKI, Say("a secret", whisper=(BEN,)))[0].seq
+    table.do(AKI, AmendMessage(amended, "a word"))
+    table.do(AKI, RetractMessage(retracted))
+    assert (found(table, kind="talk"), found(table, q="typo")) == (["a word"], [])
+    table.do(AKI, RevealEntry(whisper))
+    assert found(table, q="secret") == found(table, BEN, q="secret") == ["a secret"]
+
+
+@pytest.mark.parametrize("game", PACKAGES)
+@pytest.mark.parametrize("seat", [GM, WATCHER])
+def test_page_by_page_it_finds_every_settled_line_once(game, seat, monkeypatch):
+    monkeypatch.setattr(searching, "MAX_SCANNED", 130)
+    with log_of(campaign(game), seat) as log:
+        lines, after = [], 0
+        while after is not None:
+            results = search(log, Query(after=after))
+            lines, after = lines + results.lines, results.next
+        assert sorted(lines, key=lambda line: line.seq) == list(SettledLog(log, 0, log.head).lines())
+
+
+def test_a_query_string_is_read_or_refused():
+    assert read_query({"q": "12", "kind": "", "after": "7"}) == Query(q="12", after=7)
+    for fields in {"kind": "song"}, {"after": "-1"}, {"until": "9" * 5000}, {"q": "x" * 201}:
+        with refused("malformed"):
+            read_query(fields)
