@@ -13,7 +13,6 @@ from msgspec import Struct
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.games import all_games
 from takuroku_server.data_folder import DataFolder
 from takuroku_server.limits import Limits
 from takuroku_server.listening import listen
@@ -66,7 +65,6 @@ def launch(choices: Choices) -> None:
     settings = _settings(choices, folder)
     if choices.workers > 1 and not settings.shared:
         raise Refusal("one_worker", _ONE_WORKER)
-    all_games()  # Imported now, so that the first table of a game does not hold up the others.
     with ExitStack() as held:
         if isinstance(settings.database, Path):
             held.enter_context(DataFolder(settings.database.parent).exclusive())

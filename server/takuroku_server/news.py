@@ -82,7 +82,7 @@ class News:
             while True:
                 try:
                     await self._converse(redis, hear)
-                except* (RedisError, OSError):
+                except (RedisError, OSError):
                     if self.connected or not complained:
                         logger.warning("redis_down")
                 self.connected, complained = False, True
@@ -97,12 +97,17 @@ class News:
     async def _converse(self, redis: "Redis", hear: Callable[[Bulletin], None]) -> None:
         async with redis.pubsub() as subscription:
             await subscription.subscribe(self._channel)
-            async with asyncio.TaskGroup() as both:
-                both.create_task(self._listen(subscription, hear))
-                both.create_task(self._speak(redis))
+            both = [asyncio.create_task(self._listen(subscription, hear)), asyncio.create_task(self._speak(redis))]
+            try:
+                ended, _ = await asyncio.wait(both, return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                for task in both:
+                    task.cancel()
+                await asyncio.gather(*both, return_exceptions=True)
+            ended.pop().result()
 
     async def _listen(self, subscription: "PubSub", hear: Callable[[Bulletin], None]) -> None:
-        while message := await subscription.get_message(timeout=_SILENCE_SECONDS):
+        while not _is_cancelled() and (message := await subscription.get_message(timeout=_SILENCE_SECONDS)):
             if message["type"] != "message":
                 continue
             if not self.connected:
@@ -114,7 +119,7 @@ class News:
         raise TimeoutError
 
     async def _speak(self, redis: "Redis") -> None:
-        while True:
+        while not _is_cancelled():
             self._due.clear()
             bulletin, self._next = self._next, Bulletin(self._next.node)
             await redis.publish(self._channel, json.encode(bulletin))
@@ -124,6 +129,12 @@ class News:
 
 
 _decode = json.Decoder(Bulletin).decode
+
+
+def _is_cancelled() -> bool:
+    """On Python 3.11, redis-py can swallow a cancellation that comes just as a write ends."""
+    task = asyncio.current_task()
+    return task is not None and task.cancelling() > 0
 
 
 def _client(url: str) -> "Redis":

@@ -13,6 +13,8 @@ from contextlib import suppress
 from multiprocessing.process import BaseProcess
 
 from takuroku_events.refusal import Refusal
+from takuroku_rules.games import all_games
+from takuroku_rules.notation import parse
 from takuroku_server.listening import serving
 from takuroku_server.logs import log_to_stderr
 from takuroku_server.node import ready_store
@@ -44,8 +46,11 @@ class _Stop:
 def serve(settings: Settings, listener: socket.socket, started: Callable[[], None]) -> None:
     """Until SIGTERM or Ctrl+C."""
     log_to_stderr()
-    _allow_many_sockets()
     stop = _Stop()
+    _allow_many_sockets()
+    # Now, so that no table is held up by another's first game or first roll.
+    all_games()
+    parse("1D6")
     with asyncio.Runner(loop_factory=new_event_loop) as runner:
         runner.run(_serve(settings, listener, started, stop))
 

@@ -20,7 +20,7 @@ from tests.support.server import LocalServer
         ("[::1]:8600", "http://[::1]:8600", 200),
         ("trpg.example", "https://trpg.example", 200),
         ("127.0.0.1:8600", "https://trpg.example", 200),
-        ("xn--7kr.example", None, 200),
+        ("xn--2kr.example", None, 200),
         ("rebound.example:8600", "http://rebound.example:8600", 421),
         ("trpg.example.other.example", None, 421),
         ("[", None, 421),

@@ -285,7 +285,10 @@ class ServerProcess(Reachable):
         if process is None:
             return None
         process.send_signal(how)
-        return process.wait()
+        try:
+            return process.wait(PATIENCE)
+        finally:
+            process.kill()
 
     def kill(self):
         self.stop(signal.SIGKILL)

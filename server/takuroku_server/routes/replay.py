@@ -14,6 +14,7 @@ from takuroku_projections.search import read_query, search
 from takuroku_projections.seat_log import viewpoint_at
 from takuroku_projections.session_log import lines_of
 from takuroku_projections.statistics import statistics_of
+from takuroku_projections.stretch import stretch_of
 from takuroku_rules.limits import Seq
 from takuroku_server.access import Seated
 from takuroku_server.history import SNAPSHOT_EVERY
@@ -36,6 +37,11 @@ class _Scope(Struct, frozen=True):
 async def read_log(call: Call) -> Response:
     seated, page = await call.seated(), call.query(_Page)
     return await _project(call, seated, partial(_page, page), entries=page.limit)
+
+
+async def replay_stretch(call: Call) -> Response:
+    seated, page = await call.seated(), call.query(_Page)
+    return await _project(call, seated, partial(_stretch, page), entries=page.limit)
 
 
 async def list_sessions(call: Call) -> Response:
@@ -66,6 +72,10 @@ async def show_history(call: Call) -> Response:
 async def show_statistics(call: Call) -> Response:
     seated, session = await call.seated(), call.query(_Scope).session
     return await _project(call, seated, partial(statistics_of, session=session), lane="long")
+
+
+def _stretch(page: _Page, log: StoredLog) -> object:
+    return stretch_of(log, page.after, page.after + page.limit)
 
 
 def _sessions(log: StoredLog) -> object:
@@ -99,6 +109,7 @@ def _encoded(projection: _Projection, log: StoredLog) -> bytes:
 
 ROUTES = [
     route("GET", "/api/tables/{table}/log", read_log),
+    route("GET", "/api/tables/{table}/replay", replay_stretch),
     route("GET", "/api/tables/{table}/sessions", list_sessions),
     route("GET", "/api/tables/{table}/moments/{seq}", show_moment),
     route("GET", "/api/tables/{table}/why/{seq}", explain),

@@ -31,6 +31,7 @@ async def test_each_route_answers_with_its_projection(server, played):
     roll = played["roll"]
     page = await read("log", after=roll - 1, limit=1)
     assert [page["anchor"]["seq"], page["entries"][0]["seq"], page["lines"][0]["seq"]] == [roll - 1, roll, roll]
+    assert (await read("replay", after=roll - 1, limit=1))["entries"] == page["entries"]
     assert (await read("sessions"))["sessions"][0]["title"] == "The First Night"
     assert (await read("moments/3"))["view"]["characters"] == {}
     assert played["character"] in (await read(f"moments/{roll}"))["view"]["characters"]
@@ -41,7 +42,13 @@ async def test_each_route_answers_with_its_projection(server, played):
 
 
 async def test_a_secret_is_found_by_the_gm_and_not_by_a_player(server, played):
-    for path, query in [("log", {}), ("search", {"q": "canary"}), (f"why/{played['secret']}", {}), ("archive", {})]:
+    for path, query in [
+        ("log", {}),
+        ("replay", {}),
+        ("search", {"q": "canary"}),
+        (f"why/{played['secret']}", {}),
+        ("archive", {}),
+    ]:
         assert "CANARY" in (await server.read(played["gm"], path, **query)).text
         assert "CANARY" not in (await server.read(played["player"], path, **query)).text
 
