@@ -1,0 +1,1 @@
+"""The load generator: one kind of socket for every server, and a table that speaks each one's protocol."""

@@ -1,0 +1,27 @@
+"""Requests to a server on loopback. They block, so make none while anything else is being timed."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection, HTTPResponse
+from typing import Any
+
+from msgspec import json
+
+
+@contextmanager
+def response(port: int, path: str, credential: str = "", body: object = None) -> Iterator[HTTPResponse]:
+    """A GET or, with `body`, a POST."""
+    headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {credential}"} if credential else {})
+    with closing(HTTPConnection("127.0.0.1", port)) as connection:
+        connection.request(
+            "GET" if body is None else "POST", path, None if body is None else json.encode(body), headers
+        )
+        answer = connection.getresponse()
+        if answer.status >= 300:
+            raise ConnectionError(f"{path} answered {answer.status}: {answer.read().decode()}")
+        yield answer
+
+
+def ask(port: int, path: str, credential: str = "", body: object = None) -> Any:
+    with response(port, path, credential, body) as answer:
+        return json.decode(answer.read())

@@ -1,0 +1,74 @@
+"""A websocket client that does next to nothing. A library's would cost as much as the servers that it measures."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Self
+
+from websockets.frames import Frame, Opcode
+from websockets.utils import generate_key
+
+_UPGRADE = (
+    "GET {path} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    "Sec-WebSocket-Key: {key}\r\nSec-WebSocket-Version: 13\r\n\r\n"
+)
+_WHOLE_TEXT, _PING = 0x80 | Opcode.TEXT, 0x80 | Opcode.PING
+_LENGTH_BYTES = {126: 2, 127: 8}
+
+
+class Wire(asyncio.Protocol):
+    """`hear` is given each text frame. `fail` is given whatever that raises, and the loss of the socket."""
+
+    _transport: asyncio.Transport
+
+    def __init__(self, hear: Callable[[Self, bytes], None], fail: Callable[[Exception], None]) -> None:
+        self._hear, self._fail = hear, fail
+        self._upgraded: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
+        self._unread = b""
+
+    async def open(self, port: int, path: str) -> None:
+        self._transport, _ = await asyncio.get_running_loop().create_connection(lambda: self, "127.0.0.1", port)
+        self._transport.write(_UPGRADE.format(path=path, port=port, key=generate_key()).encode())
+        if not (answer := await self._upgraded).startswith(b"HTTP/1.1 101"):
+            raise ConnectionError(f"The server refused a websocket: {answer.decode()}")
+
+    def send(self, payload: bytes, opcode: Opcode = Opcode.TEXT) -> None:
+        self._transport.write(Frame(opcode, payload).serialize(mask=True))
+
+    def close(self) -> None:
+        self._transport.abort()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._fail(exc or ConnectionError("A socket was closed."))
+
+    def data_received(self, data: bytes) -> None:
+        data = self._unread + data
+        if not self._upgraded.done():
+            answer, ended, rest = data.partition(b"\r\n\r\n")
+            if not ended:
+                self._unread = data
+                return
+            self._upgraded.set_result(answer)
+            data = rest
+        try:
+            self._unread = self._read_frames(data)
+        except Exception as problem:
+            self._fail(problem)
+
+    def _read_frames(self, data: bytes) -> bytes:
+        """Return the beginning of a frame that has not all come."""
+        place, size = 0, len(data)
+        while place + 2 <= size:
+            kind, length, start = data[place], data[place + 1], place + 2
+            if length in _LENGTH_BYTES:
+                start += _LENGTH_BYTES[length]
+                length = int.from_bytes(data[place + 2 : start])
+            if start + length > size:
+                break
+            place = start + length
+            if kind == _WHOLE_TEXT:
+                self._hear(self, data[start:place])
+            elif kind == _PING:
+                self.send(data[start:place], Opcode.PONG)
+            else:
+                raise ConnectionError(f"The server sent {data[start:place]!r} in a frame of kind {kind:#x}.")
+        return data[place:]

@@ -1,0 +1,45 @@
+"""How much work a run does, and where it keeps its files."""
+
+from pathlib import Path
+from tempfile import mkdtemp
+
+from msgspec import Struct
+
+
+class Scale(Struct, frozen=True):
+    tables: int = 100
+    rounds: int = 5
+    """Each server has a turn in each round. One more comes first, to warm up, and is not counted."""
+    turn_seconds: float = 2
+    scene_rounds: int = 3
+    spectators: int = 1_000
+    lone_rolls: int = 200
+    idle_sockets: int = 5_000
+    short_log: int = 1_000
+    middle_log: int = 100_000
+    long_log: int = 1_000_000
+    starts: int = 15
+
+
+FULL = Scale()
+QUICK = Scale(
+    tables=4,
+    rounds=1,
+    turn_seconds=0.1,
+    scene_rounds=1,
+    spectators=10,
+    lone_rolls=3,
+    idle_sockets=12,
+    short_log=200,
+    middle_log=400,
+    long_log=1_200,
+    starts=1,
+)
+
+
+class Run(Struct, frozen=True):
+    scale: Scale
+    folder: Path
+
+    def new_folder(self) -> Path:
+        return Path(mkdtemp(dir=self.folder))

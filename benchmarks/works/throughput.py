@@ -1,0 +1,144 @@
+"""Many tables, each with one command in flight: how many a second, and how much CPU for each."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import ExitStack
+from functools import partial
+from itertools import cycle, islice
+from statistics import median
+from time import perf_counter, process_time
+
+from msgspec import Struct
+
+from benchmarks.databases import Databases
+from benchmarks.load.relays import BOARDGAME, STARLETTE, all_peers
+from benchmarks.load.table import PLAYERS, Server, Table
+from benchmarks.load.takuroku import OURS, Takuroku, TakurokuTable
+from benchmarks.processes import Process
+from benchmarks.report import Section, Target
+from benchmarks.run import Run
+from benchmarks.turns import in_turns
+
+_GAMES = ("cthulhutech", "yuragi", "steam", "cypher")
+_WITNESSED = "five witnesses"
+_ONE_NODE, _TWO_NODES = "PostgreSQL and Redis, one node", "PostgreSQL and Redis, two nodes"
+_COLUMNS = (
+    "",
+    "Commands/s",
+    "Slowest and fastest round",
+    "Rate ÷ first row's",
+    "Server CPU, µs each",
+    "CPU ÷ first row's",
+    "Database CPU, µs each",
+    "Generator, % of a core",
+)
+
+
+class _Sample(Struct, frozen=True):
+    rate: float
+    server_cpu: float
+    database_cpu: float
+    """Seconds for each command, as `server_cpu` is."""
+    generator_load: float
+
+
+_Turn = Callable[[], Awaitable[_Sample]]
+
+
+async def rolls(run: Run) -> Section:
+    with ExitStack() as stack:
+        databases = Databases(stack)
+        entrants: dict[str, _Turn] = {}
+
+        async def enter(server: Server, behind: Sequence[Process] = ()) -> list[Table]:
+            tables = [await server.open_table() for _ in range(run.scale.tables)]
+            for table in tables:
+                stack.callback(table.close)
+            work = [partial(_keep_rolling, table, run.scale.turn_seconds) for table in tables]
+            entrants[server.name] = partial(_sample, work, server.processes, behind)
+            return tables
+
+        await enter(Takuroku(stack, OURS, run.new_folder()))
+        for peer in all_peers(stack):
+            await enter(peer)
+        for table in await enter(Takuroku(stack, f"{OURS}, {_WITNESSED}", run.new_folder())):
+            assert isinstance(table, TakurokuTable)
+            await table.pledge()
+        for name, nodes in ((_ONE_NODE, 1), (_TWO_NODES, 2)):
+            await enter(Takuroku(stack, name, run.new_folder(), *databases.options(), nodes=nodes), databases.processes)
+        samples = await in_turns(run.scale.rounds, entrants)
+
+    typical = {name: _median(taken) for name, taken in samples.items()}
+    ours, busiest = typical[OURS], max(sample.generator_load for sample in typical.values())
+    targets = [
+        Target("Commands a second ÷ boardgame.io's", ours.rate / typical[BOARDGAME].rate, "above", 1),
+        Target("CPU ÷ the Starlette relay's", ours.server_cpu / typical[STARLETTE].server_cpu, "at most", 2.6),
+        Target("Commands a second, one PostgreSQL node ÷ SQLite", typical[_ONE_NODE].rate / ours.rate, "at least", 0.7),
+        Target("The load generator at its busiest, % of a core", 100 * busiest, "below", 90),
+    ]
+    return Section(f"Free rolls at {run.scale.tables} tables of {PLAYERS} sockets", _COLUMNS, _rows(samples), targets)
+
+
+async def checks(run: Run) -> Section:
+    with ExitStack() as stack:
+        databases = Databases(stack)
+        embedded = Takuroku(stack, OURS, run.new_folder())
+        cluster = Takuroku(stack, _TWO_NODES, run.new_folder(), *databases.options(), nodes=2)
+        scenes = partial(_play_scenes, run.scale.tables)
+        entrants: dict[str, _Turn] = {
+            "SQLite": partial(scenes, embedded, (), witnessed=False),
+            f"SQLite, {_WITNESSED}": partial(scenes, embedded, (), witnessed=True),
+            f"{_TWO_NODES}, {_WITNESSED}": partial(scenes, cluster, databases.processes, witnessed=True),
+        }
+        samples = await in_turns(run.scale.scene_rounds, entrants)
+    return Section(f"Scenes of all four games at {run.scale.tables} tables", _COLUMNS, _rows(samples))
+
+
+async def _keep_rolling(table: Table, seconds: float) -> int:
+    rolled, end = 0, perf_counter() + seconds
+    while perf_counter() < end:
+        await table.roll()
+        rolled += 1
+    return rolled
+
+
+async def _play_scenes(count: int, server: Takuroku, databases: Sequence[Process], *, witnessed: bool) -> _Sample:
+    tables = [await server.connect(server.take_seats(game=game), game) for game in islice(cycle(_GAMES), count)]
+    try:
+        if witnessed:
+            await asyncio.gather(*(table.pledge() for table in tables))
+        return await _sample([table.play_scene for table in tables], server.processes, databases)
+    finally:
+        for table in tables:
+            table.close()
+
+
+async def _sample(
+    work: Sequence[Callable[[], Awaitable[int]]], servers: Sequence[Process], databases: Sequence[Process]
+) -> _Sample:
+    """Do all the `work` at once. Each part returns how many commands it took."""
+    server_cpu, database_cpu = _cpu_seconds(servers), _cpu_seconds(databases)
+    start, generator_cpu = perf_counter(), process_time()
+    commands = sum(await asyncio.gather(*(part() for part in work)))
+    seconds, generator_cpu = perf_counter() - start, process_time() - generator_cpu
+    server_cpu, database_cpu = _cpu_seconds(servers) - server_cpu, _cpu_seconds(databases) - database_cpu
+    return _Sample(commands / seconds, server_cpu / commands, database_cpu / commands, generator_cpu / seconds)
+
+
+def _cpu_seconds(processes: Sequence[Process]) -> float:
+    return sum(process.cpu_seconds() for process in processes)
+
+
+def _median(samples: Sequence[_Sample]) -> _Sample:
+    return _Sample(*(median(getattr(sample, field) for sample in samples) for field in _Sample.__struct_fields__))
+
+
+def _rows(samples: Mapping[str, Sequence[_Sample]]) -> list[Sequence[str | float]]:
+    first = _median(next(iter(samples.values())))
+    rows: list[Sequence[str | float]] = []
+    for name, taken in samples.items():
+        typical, rates = _median(taken), [sample.rate for sample in taken]
+        rate = (typical.rate, f"{min(rates):,.0f}–{max(rates):,.0f}", typical.rate / first.rate)
+        cpu = (typical.server_cpu * 1e6, typical.server_cpu / first.server_cpu, typical.database_cpu * 1e6 or "")
+        rows.append((name, *rate, *cpu, 100 * typical.generator_load))
+    return rows
