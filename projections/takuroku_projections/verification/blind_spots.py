@@ -12,6 +12,7 @@ from takuroku_events.findings import Finding
 from takuroku_rules.event import Event
 from takuroku_rules.state import State
 from takuroku_rules.table.characters import CharacterShown
+from takuroku_rules.table.fairness import SecretRollMade
 from takuroku_rules.table.seats import RoleChanged, SeatRemoved, SeatTaken, TableOpened
 from takuroku_rules.table.sessions import SessionStarted
 from takuroku_rules.table.settings import HouseRuleSwitched
@@ -23,15 +24,20 @@ _NAMES_A_STRANGER = ("unknown_character", "unknown_effect")
 class BlindSpots:
     def __init__(self, report: Callable[[Finding], object]) -> None:
         self._report = report
-        self._anything_sealed = False
+        self._sealed = 0
+        """Not counting secret rolls."""
+        self._follows_sealed = False
         self._reads_as_gm = False
         self._npc_shown = False
         self._first_excused: Finding | None = None
         """It becomes a fault after all, if the log turns out to be the GM's."""
 
     def note(self, entry: Entry, event: Event | None) -> None:
+        follows_sealed, self._follows_sealed = self._follows_sealed, event is None and entry.audience != "all"
         if event is None:
-            self._anything_sealed |= entry.audience != "all"
+            self._sealed += self._follows_sealed
+        elif follows_sealed and isinstance(event, SecretRollMade):
+            self._sealed -= 1
         elif event.to == GM_ONLY and not self._reads_as_gm:
             # Whoever reads one such entry reads them all, so no hidden NPC was ever out of sight.
             self._reads_as_gm = True
@@ -40,16 +46,20 @@ class BlindSpots:
         elif isinstance(event, CharacterShown):
             self._npc_shown = True
 
-    def excuse(self, found: Finding, state: State, seat: str | None, refusal: str = "", *, shifted: bool) -> bool:
-        """Whether a hidden NPC can explain `found`, in a command of `seat`. `shifted`: sealed events came before it."""
+    def excuse(self, found: Finding, state: State, seat: str | None, refusal: str = "", *, consequence: bool) -> bool:
+        """Whether a hidden NPC can explain `found`, in a command of `seat`.
+
+        It can change any `consequence`, that is, any event but the first: a check stays open while it may still act.
+        """
         seated = state.seats.get(seat or "")
-        if self._reads_as_gm or not self._anything_sealed or seated is None or seated.role != "gm":
+        if self._reads_as_gm or not self._sealed or seated is None or seated.role != "gm":
             return False
         in_a_check = (character for check in state.checks.values() for character in check.characters())
         # An NPC that was once hidden has a past, and a place in the order of things, that only the GM's state holds.
         excused = (
-            shifted
+            consequence
             or refusal in _NAMES_A_STRANGER
+            or bool(refusal and state.checks)
             or self._npc_shown
             or any(character not in state.characters for character in in_a_check)
         )

@@ -111,7 +111,9 @@ class Referee:
         result = rerun(self._game, self.knowledge, command, first, run, cited)
         if result.mismatch is None:
             return result.agreed, result.agreed
-        if not self._blind_spots.excuse(result.mismatch, state, first.by, result.refusal, shifted=result.shifted):
+        if not self._blind_spots.excuse(
+            result.mismatch, state, first.by, result.refusal, consequence=result.agreed > 0
+        ):
             raise FaultFound(result.mismatch)
         allowed = may_send(state, sender(command, first), command)
         for recorded in run[result.agreed :]:
@@ -141,7 +143,7 @@ class Referee:
             follows_sealed = any(earlier.event is None for earlier in run[:place])
             continues = first is not None and bool(first.command) and first.by == event.by
             excusable = follows_sealed or continues
-            explained = excusable and self._blind_spots.excuse(uncaused, state, event.by, shifted=follows_sealed)
+            explained = excusable and self._blind_spots.excuse(uncaused, state, event.by, consequence=True)
         if not explained:
             raise FaultFound(uncaused)
 

@@ -24,8 +24,6 @@ class Rerun(Struct, frozen=True, gc=False):
     """How many of the entries, from the first, are what the rules give or are sealed."""
     mismatch: Finding | None = None
     refusal: str = ""
-    shifted: bool = False
-    """The event that differs is of the right kind, and follows sealed ones that the rules did not give."""
 
 
 class _OtherDice(Exception):
@@ -82,10 +80,10 @@ def rerun(
 
 
 def _compare(game: Game, decided: list[Event], run: Sequence[Recorded]) -> Rerun:
-    place, shifted = 0, False
+    place = 0
     for wanted in decided:
         while wanted.to is None and place < len(run) and _is_secret(run[place]):
-            place, shifted = place + 1, True
+            place += 1
         event = run[place].event if place < len(run) else None
         if event is None:
             if place == len(run) or not _is_secret(run[place]):
@@ -96,8 +94,7 @@ def _compare(game: Game, decided: list[Event], run: Sequence[Recorded]) -> Rerun
             wanted = game.vocabulary.event(json.encode(wanted).decode())
             found = replace(found, command=wanted.command)
             if found != wanted:
-                mismatch = difference(run[place].entry.seq, found, wanted)
-                return Rerun(place, mismatch, shifted=shifted and type(found) is type(wanted))
+                return Rerun(place, difference(run[place].entry.seq, found, wanted))
         place += 1
     return Rerun(place)
 

@@ -5,13 +5,13 @@ import pytest
 from msgspec.structs import replace
 
 from takuroku_events.body import Commit, Unlock
-from takuroku_rules.games.cthulhutech.commands import CallTest
+from takuroku_rules.games.cthulhutech.commands import CallTest, RollTest
 from takuroku_rules.sheet import Resource
 from takuroku_rules.table.fairness import CommitmentRenewed, Pledged
 from takuroku_rules.table.points import ChangeResource, PointsChanged, SetPoints
 from takuroku_rules.table.second_thoughts import EraseMessage, MessageErased, RevealEntry
 from takuroku_rules.table.sessions import StartSession
-from takuroku_rules.table.settings import RenameTable
+from takuroku_rules.table.settings import RenameTable, SwitchHouseRule
 from takuroku_rules.table.talk import Say
 from tests.support.archives import WitnessedTable, edited, first_fault, rehashed, verified, whole
 from tests.support.table import AKI, BEN, GM, WATCHER, Table
@@ -155,6 +155,15 @@ class TestWithSealedEntries:
         assert first_fault(verified(table, edited(entries, seq, before=2))) == (seq, "wrong_before")
         assert first_fault(verified(table, edited(entries, seq, by=AKI))) == (seq, "uncaused")
         assert first_fault(verified(table, edited(entries, seq, character="c99"))) == (seq, "impossible")
+
+    def test_a_test_may_stay_open_because_a_hidden_npc_could_still_spend_on_it(self, table):
+        table.do(GM, SwitchHouseRule("allies_after_roll", on=True))
+        table.do(GM, SetPoints(table.rei, 0, "Spent"))
+        table.do(GM, SetPoints(table.npc, 2, "Rested"))
+        check = table.do(GM, CallTest((table.rei,), "Research", 16))[0].thread
+        table.do(GM, RollTest(check, table.rei, 0))
+        assert check in table.state.checks
+        assert verified(table, table.entries(AKI)).ok
 
     def test_a_sealed_whisper_excuses_nothing_in_the_gms_archive(self):
         table = Table()
