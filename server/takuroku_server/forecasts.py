@@ -3,23 +3,19 @@
 from msgspec import Struct
 
 from takuroku_events.text import Text
+from takuroku_projections.account.likelihood import RiskView, odds_view
 from takuroku_rules.command import Command
 from takuroku_rules.decide import forecast
 from takuroku_rules.games import game_named
 from takuroku_rules.knowledge import Knowledge
 from takuroku_rules.odds import Odds
-
-
-class SentRisk(Struct, frozen=True):
-    key: str
-    label: Text
-    chance: str
+from takuroku_rules.outcome import Outcome
 
 
 class SentForecast(Struct, frozen=True):
     label: Text
-    outcomes: dict[str, str]
-    risks: list[SentRisk]
+    outcomes: dict[Outcome, str]
+    risks: tuple[RiskView, ...]
 
 
 def forecasts(game: str, knowledge: Knowledge, seat: str, command: Command) -> list[SentForecast]:
@@ -27,5 +23,5 @@ def forecasts(game: str, knowledge: Knowledge, seat: str, command: Command) -> l
 
 
 def _sent(label: Text, odds: Odds) -> SentForecast:
-    risks = [SentRisk(risk.key, risk.label, str(risk.chance)) for risk in odds.risks]
-    return SentForecast(label, {outcome: str(chance) for outcome, chance in odds.outcomes.items()}, risks)
+    shown = odds_view(odds)
+    return SentForecast(label, shown.outcomes, shown.risks)

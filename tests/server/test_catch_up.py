@@ -101,6 +101,21 @@ async def test_an_erased_message_comes_sealed_and_the_chain_still_checks(server)
         assert findings_of(later) == []
 
 
+async def test_a_catch_up_that_an_erasure_overtakes_is_begun_again(server, held, monkeypatch):
+    table = await server.open_table()
+    gm = await held(server.wire(table))
+    pasted, read = await gm.say("CANARY"), server.node.services.jobs.read
+
+    async def erase_then_read(*job, **options):
+        await gm.do("erase_message", seq=pasted)
+        return await read(*job, **options)
+
+    monkeypatch.setattr(server.node.services.jobs, "read", erase_then_read)
+    late = await held(server.wire())
+    await late.send(op="hello", token=table["token"], after=0)
+    assert ((await late.next("closing"))["code"], late.entries) == ("reconnect", [])
+
+
 async def test_an_idle_table_leaves_memory_and_comes_back_as_it_was(tmp_path, held):
     server = await held(LocalServer(tmp_path, limits={"idle_table_seconds": 0.05}))
     table, busy = await server.open_table(), await server.open_table()

@@ -160,23 +160,24 @@ async def test_with_postgres_down_commands_may_be_retried_and_none_is_acknowledg
     assert (await counts_of(nodes[1], table)).rolls == 1
 
 
-@pytest.mark.parametrize("lost", [1, 2], ids=["the lock", "the roll"])
-async def test_a_commit_whose_answer_was_lost_is_not_applied_twice(start_nodes, held, monkeypatch, lost):
-    nodes = await start_nodes()
-    table, gm, _ = await seated_apart(nodes, held, witness=True)
-    commit, commits = nodes[0].store.commit, []
+@pytest.mark.parametrize("part", ["lock", "unlock"])
+async def test_a_commit_whose_answer_was_lost_is_not_applied_twice(start_nodes, held, monkeypatch, part):
+    node, other = await start_nodes()
+    table, gm, _ = await seated_apart([node, node], held, witness=True)
+    commit, lost = node.store.commit, []
 
     def commit_unheard(appends):
-        commits.append(commit(appends))
-        if len(commits) == lost:
+        results = commit(appends)
+        if not lost and any(getattr(append, part) for append in appends):
+            lost.append(results)
             raise StoreUnavailable(UNREACHABLE)
-        return commits[-1]
+        return results
 
-    monkeypatch.setattr(nodes[0].store, "commit", commit_unheard)
+    monkeypatch.setattr(node.store, "commit", commit_unheard)
     roll = gm.frame("say", text="2d6")
     assert gm.body((await surely(gm, roll))["seq"])["draw"]["nonce"] == roll["nonce"]
     await gm.say("2d6")
-    assert (await counts_of(nodes[0], table)).witnessed == 2
+    assert (len(lost), (await counts_of(other, table)).witnessed) == (1, 2)
 
 
 async def test_a_draining_node_finishes_its_locked_roll(start_nodes, held):

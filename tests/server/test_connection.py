@@ -2,6 +2,7 @@
 
 import io
 import json
+from fractions import Fraction
 
 import pytest
 
@@ -227,4 +228,4 @@ async def test_an_offered_action_can_be_forecast(gm, aki):
         return [action for card in cards for action in card["actions"] if action.get("forecasts")]
 
     answer = await aki.ask({"op": "forecast", "id": "f", "command": (await until(offered))[0]["command"]})
-    assert "/" in answer["forecasts"][0]["outcomes"]["success"]
+    assert sum(map(Fraction, answer["forecasts"][0]["outcomes"].values())) == 1

@@ -62,13 +62,31 @@ async def test_a_freshly_started_server_reads_few_entries_of_a_long_log(server, 
     assert sum(map(len, pages)) < 3 * SNAPSHOT_EVERY
 
 
-async def test_a_damaged_entry_takes_down_its_own_table_alone(server):
-    damaged, sound = await server.open_table(), await server.open_table()
-    await server.stop()
+def tamper(server, statement, table):
     with closing(sqlite3.connect(server.folder.database)) as database, database:
         for (trigger,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'").fetchall():
             database.execute(f"DROP TRIGGER {trigger}")
-        database.execute("UPDATE entries SET body = '{' WHERE table_id = ? AND seq = 2", (damaged["table"],))
+        database.execute(statement, (table["table"],))
+
+
+@pytest.mark.parametrize("rewritten", [0, 1, 2], ids=["shorter", "as long", "longer"])
+async def test_a_node_gives_up_a_history_that_the_store_no_longer_holds(server, held, rewritten):
+    table = await server.open_table()
+    gm = await held(server.wire(table))
+    await gm.say("lost")
+    tamper(server, "DELETE FROM entries WHERE table_id = ? AND seq = 3", table)
+    head = add_talk(server.store, table, rewritten)
+
+    await gm.send(**gm.frame("say", text="built on what is lost"))
+
+    assert (await gm.next("closing"))["code"] == "reconnect"
+    assert await (await held(server.wire(table))).say("anew") == head + 1
+
+
+async def test_a_damaged_entry_takes_down_its_own_table_alone(server):
+    damaged, sound = await server.open_table(), await server.open_table()
+    await server.stop()
+    tamper(server, "UPDATE entries SET body = '{' WHERE table_id = ? AND seq = 2", damaged)
     await server.start()
 
     async with server.wire() as wire:

@@ -164,7 +164,7 @@ class LiveTable:
     async def _save_snapshot(self, moment: Moment) -> None:
         storage = self._services.storage
         with suppress(StoreUnavailable):
-            snapshot = await storage.run(self._services.pace.run, self.id, snapshot_of, self.game, moment)
+            snapshot = await storage.run(lambda: self._services.pace.run(self.id, snapshot_of, self.game, moment))
             await storage.append(Append(self.id, snapshot=snapshot))
 
 
