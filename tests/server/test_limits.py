@@ -55,7 +55,7 @@ async def test_a_huge_roll_counts_as_many_commands(limited, held):
 
 
 async def test_a_witness_past_its_rate_is_still_heard(limited, held):
-    server = await limited(**seldom("commands", 1))
+    server = await limited(witness_seconds=600, **seldom("commands", 1))
     table = await server.open_table()
     aki = await held(server.wire(await server.take_seat(table), witness=True))
     gm = await held(server.wire(table))
