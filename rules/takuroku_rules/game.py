@@ -104,6 +104,10 @@ class GameOf(Generic[C]):
         """The same, for each character that a command changed."""
         return iter(())
 
+    def follow_correction(self, turn: Turn, character: str | None, before: C, after: C) -> Events:
+        """What else the GM's correction of that character's roll changes. A closed check gets no `follow` after it."""
+        return iter(())
+
     def wind_up(self, turn: Turn, check: C) -> Events:
         """Settle what can be settled, as the GM or the session's end is about to close the check."""
         return iter(())

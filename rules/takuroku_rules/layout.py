@@ -28,6 +28,8 @@ class Number(Struct, frozen=True, omit_defaults=True):
     high: int
     gm_only: bool = False
     """For a number that would let a player award themselves points."""
+    earned: bool = False
+    """A player states it in making the character, for all to see. Once that is in play, only the GM changes it."""
 
     def check(self, value: int) -> None:
         _require_between(self.label, value, self.low, self.high)

@@ -1,9 +1,10 @@
 """A roll's event stands alone: it holds its terms, its dice and its outcome, and can be judged again from them."""
 
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from msgspec import Struct
 
+from takuroku_events.audience import Audience
 from takuroku_events.dice import Dice
 from takuroku_rules.display import Fact
 from takuroku_rules.event import Event
@@ -12,6 +13,7 @@ from takuroku_rules.outcome import Outcome
 
 if TYPE_CHECKING:
     from takuroku_rules.game import Game
+    from takuroku_rules.turn import Turn
     from takuroku_rules.viewpoint import Viewpoint
 
 R = TypeVar("R")
@@ -46,6 +48,12 @@ class Roll(Event, frozen=True, kw_only=True):
     reading: Any
     total: int | None
     outcome: Outcome | None
+
+    @classmethod
+    def made(cls, turn: "Turn", terms: Terms, to: Audience | None = None, **fields: Any) -> Self:
+        """Draws the command's dice under `terms`. `fields` are the event's others."""
+        verdict = terms.roll(turn.dice(terms, to))
+        return cls(to=to, terms=terms, reading=verdict.reading, total=verdict.total, outcome=verdict.outcome, **fields)
 
     def verdict(self) -> Verdict[Any]:
         return Verdict(self.total, self.outcome, self.reading)

@@ -6,6 +6,7 @@ from takuroku_events.audience import Reader
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.check import Check
+from takuroku_rules.limits import MAX_PARTY
 from takuroku_rules.offers import Option, options
 from takuroku_rules.state import Character, Seat, State
 
@@ -71,9 +72,15 @@ class Viewpoint:
     def player_characters(self) -> list[Character]:
         return [character for character in self.state.characters.values() if not character.is_npc]
 
+    def players_first(self) -> list[Character]:
+        return sorted(self.state.characters.values(), key=lambda character: character.is_npc)
+
+    def party(self) -> list[Character]:
+        """Whom a call is for, unless the GM says otherwise."""
+        return self.player_characters()[:MAX_PARTY] or self.players_first()[:1]
+
     def character_options(self) -> tuple[Option, ...]:
-        players_first = sorted(self.state.characters.values(), key=lambda character: character.is_npc)
-        return options((character.id, character.name) for character in players_first)
+        return options((character.id, character.name) for character in self.players_first())
 
     def check(self, check: int, kind: type[C]) -> C:
         found = self.state.checks.get(check)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from takuroku_events.audience import GM_ONLY
 from takuroku_events.refusal import Refusal
-from takuroku_events.text import Language, Text
+from takuroku_events.text import Language, Text, listed
 from takuroku_rules.command import GM, PLAYERS, Command, Roles
 from takuroku_rules.display import Line
 from takuroku_rules.event import CharacterEvent, Event, Events
@@ -23,6 +23,7 @@ from takuroku_rules.limits import (
     Palette,
     require_room,
 )
+from takuroku_rules.phrases import aside
 from takuroku_rules.sheet import Sheet
 from takuroku_rules.state import Character, Effect, State
 from takuroku_rules.table.checks import close_check
@@ -44,7 +45,12 @@ class CharacterCreated(Event, frozen=True, kw_only=True, tag="table.character_cr
                 made.id, Text("NPC「{name}」が作成されました。", "The NPC {name} is made."), name=made.name
             )
         text = Text("{player}は{name}で参加します。", "{player} plays {name}.")
-        return sheet_line(made.id, text, player=view.seat_name(made.owner), name=made.name)
+        layout, numbers = view.game.layout, made.sheet.numbers
+        earned = [(n.label, numbers[n.key]) for n in layout.numbers if n.earned and numbers[n.key] != n.default]
+        if earned and layout.points:
+            earned.append((layout.points, made.points))
+        claims = aside(listed(label + Text.of(f" {value}") for label, value in earned)) if earned else Text.of("")
+        return sheet_line(made.id, text, player=view.seat_name(made.owner), name=Text.of(made.name) + claims)
 
 
 class CharacterShown(Event, frozen=True, kw_only=True, tag="table.character_shown"):
@@ -194,7 +200,7 @@ class RemoveCharacter(Command, frozen=True, tag="remove_character"):
         character = turn.controlled(self.character)
         if character.in_play and not turn.is_gm:
             problem = Text(
-                "判定に参加したキャラクターを退場させられるのはGMだけです。",
+                "プレイ中のキャラクターを退場させられるのはGMだけです。",
                 "Only the GM can remove a character that is in play.",
             )
             raise Refusal("forbidden", problem)

@@ -29,6 +29,10 @@ class CheckOpened(Event, frozen=True, kw_only=True):
         """For a new roll: this opening, with whatever the `later` events of its thread changed in its terms."""
         return self
 
+    def part_of(self, character: str, later: list[Event]) -> Self | None:
+        """The same for one character, where those called together roll for themselves. A void is then theirs alone."""
+        return None
+
     def evolve(self, state: State) -> State:
         check = self.start()
         for character in map(state.characters.get, check.characters()):

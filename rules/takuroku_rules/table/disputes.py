@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
+from takuroku_rules.check import Check
 from takuroku_rules.command import GM, PLAYERS, Command, Roles
 from takuroku_rules.display import Change, Line
-from takuroku_rules.event import Event, Events, Recorded
+from takuroku_rules.event import CharacterEvent, Event, Events, Recorded
 from takuroku_rules.frozen import put
 from takuroku_rules.limits import MAX_COMMENTS, MAX_OPEN_DISPUTES, Amount, Note, Reason, Seq, require_room
 from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
@@ -90,6 +91,12 @@ class Upheld(Ruling, frozen=True, tag="table.upheld"):
 class Corrected(Ruling, frozen=True, kw_only=True, tag="table.corrected"):
     before: Result
     after: Result
+    character: str | None = None
+
+    def evolve(self, state: State) -> State:
+        if check := state.checks.get(self.thread):
+            state = state.with_check(check.corrected(self.character, self.after.total, self.after.outcome))
+        return super().evolve(state)
 
     def line(self, view: Viewpoint) -> Line:
         text = Text("{name}の裁定：#{about} を訂正。{before} → {after}", "{name} corrects #{about}: {before} → {after}")
@@ -101,11 +108,17 @@ class Corrected(Ruling, frozen=True, kw_only=True, tag="table.corrected"):
 
 class Voided(Ruling, frozen=True, kw_only=True, tag="table.voided"):
     voids: tuple[int, ...]
-    """Every roll and spend in the thread: a check is voided as a whole."""
+    """Every roll and spend in the thread: a check is voided as a whole, or the whole of one character's part."""
     roll_again: bool = False
+    character: str | None = None
 
     def settles(self, dispute: Dispute) -> bool:
-        return dispute.thread == self.thread
+        return dispute.thread == self.thread and (self.character is None or dispute.about in self.voids)
+
+    def evolve(self, state: State) -> State:
+        if self.character and (check := state.checks.get(self.thread)):
+            state = state.with_check(check.without(self.character))
+        return super().evolve(state)
 
     def line(self, view: Viewpoint) -> Line:
         text = Text("{name}の裁定：#{about} は無効です。", "{name} voids #{about}.")
@@ -129,7 +142,7 @@ class AboutRoll(AboutEntry, frozen=True):
                     "裁定は全員に見えます。先に公開してください。", "Everyone sees a dispute, so reveal the roll first."
                 ),
             )
-        if any(isinstance(later.event, Voided) for later in turn.thread(recorded.thread)):
+        if _voided(turn, recorded.thread) & {None, event.character}:
             raise Refusal("already_voided", Text("すでに無効になっています。", "That is already void."))
         return recorded, event
 
@@ -190,7 +203,10 @@ class Uphold(Command, frozen=True, tag="uphold"):
 
 
 class Correct(AboutRoll, frozen=True, tag="correct"):
-    """Overrides a roll's result, with or without a challenge. What is left out stays as it was."""
+    """Overrides a roll's result, with or without a challenge, and its check goes on from there.
+
+    A check judges a new total by its rules, unless the outcome is given too. Whatever else is left out stays as it was.
+    """
 
     roles: ClassVar[Roles] = GM
 
@@ -206,13 +222,29 @@ class Correct(AboutRoll, frozen=True, tag="correct"):
                 "To mend a spend, void it or set the points.",
             )
             raise Refusal("not_a_roll", problem)
-        earlier = [r.event for r in turn.thread(recorded.thread) if isinstance(r.event, Corrected)]
-        before = next((c.after for c in reversed(earlier) if c.about == self.seq), Result(roll.total, roll.outcome))
-        after = Result(before.total if self.total is None else self.total, self.outcome or before.outcome)
+        thread = recorded.thread
+        if any(_replaces(later, recorded) for later in turn.thread(thread)):
+            problem = Text(
+                "このロールは振り直されています。新しいほうを訂正してください。",
+                "A later roll has replaced that one. Correct the later one.",
+            )
+            raise Refusal("replaced", problem)
+        check = _as_last_open(turn, thread)
+        if check and (standing := check.result_of(roll.character)):
+            mended = check.corrected(roll.character, self.total, self.outcome)
+            before, after = Result(*standing), Result(*mended.result_of(roll.character) or standing)
+            following = turn.game.follow_correction(turn, roll.character, check, mended)
+        else:
+            earlier = [r.event for r in turn.thread(thread) if isinstance(r.event, Corrected)]
+            before = next((c.after for c in reversed(earlier) if c.about == self.seq), Result(roll.total, roll.outcome))
+            after = Result(before.total if self.total is None else self.total, self.outcome or before.outcome)
+            # A check that takes no corrections must not go on from the old result.
+            following = _close(turn, thread)
         if after != before:
-            yield Corrected(thread=recorded.thread, about=self.seq, reason=self.reason, before=before, after=after)
-            # The ruling is the last word: the rules must not go on from the old result.
-            yield from _close(turn, recorded.thread)
+            yield Corrected(
+                thread=thread, about=self.seq, reason=self.reason, before=before, after=after, character=roll.character
+            )
+            yield from following
 
 
 class Void(AboutRoll, frozen=True, tag="void"):
@@ -224,20 +256,52 @@ class Void(AboutRoll, frozen=True, tag="void"):
     roll_again: bool = False
 
     def decide(self, turn: Turn) -> Events:
-        thread = self.subject(turn)[0].thread
-        done = turn.thread(thread)
+        recorded, subject = self.subject(turn)
+        thread, gone = recorded.thread, _voided(turn, recorded.thread)
+        events = [r.event for r in turn.thread(thread) if r.event]
+        opened = next((event for event in reversed(events) if isinstance(event, CheckOpened)), None)
+        part = opened.part_of(subject.character, events) if opened and subject.character else None
+        alone = subject.character if part else None
+        done = [r for r in turn.thread(thread) if _whose(r) not in gone and alone in (None, _whose(r))]
         voids = tuple(r.entry.seq for r in done if isinstance(r.event, Roll | PointsChanged) and turn.is_public(r))
-        yield Voided(thread=thread, about=self.seq, reason=self.reason, voids=voids, roll_again=self.roll_again)
-        yield from _close(turn, thread)
-        for recorded in reversed(done):
-            if recorded.event:
-                yield from recorded.event.undo(turn)
-        opened = next((r.event for r in reversed(done) if isinstance(r.event, CheckOpened)), None)
+        yield Voided(
+            thread=thread, about=self.seq, reason=self.reason, voids=voids, roll_again=self.roll_again, character=alone
+        )
+        if not alone:
+            yield from _close(turn, thread)
+        for earlier in reversed(done):
+            if earlier.event:
+                yield from earlier.event.undo(turn)
         if self.roll_again and opened:
-            anew = opened.anew([recorded.event for recorded in done if recorded.event])
+            anew = part or opened.anew(events)
             for character in anew.start().characters():
                 turn.character(character)
             yield replace(anew.unstamped(), thread=new_check(turn))
+
+
+def _whose(recorded: Recorded) -> str | None:
+    return recorded.event.character if isinstance(recorded.event, Roll | CharacterEvent) else None
+
+
+def _voided(turn: Turn, thread: int) -> set[str | None]:
+    """The characters whose parts are void, with None for the whole."""
+    return {r.event.character for r in turn.thread(thread) if isinstance(r.event, Voided)}
+
+
+def _replaces(later: Recorded, roll: Recorded) -> bool:
+    return isinstance(later.event, Roll) and later.entry.seq > roll.entry.seq and _whose(later) == _whose(roll)
+
+
+def _as_last_open(turn: Turn, thread: int) -> Check | None:
+    """The thread's check. One that is closed is played again from the game's own events and the rulings."""
+    if thread in turn.state.checks:
+        return turn.state.checks[thread]
+    state = State()
+    for event in (recorded.event for recorded in turn.thread(thread) if recorded.event):
+        of_the_game = str(event.__struct_config__.tag).startswith(f"{turn.game.name}.")
+        if isinstance(event, Ruling) or (of_the_game and not isinstance(event, CharacterEvent)):
+            state = event.evolve(state)
+    return state.checks.get(thread)
 
 
 def _close(turn: Turn, thread: int) -> Events:

@@ -109,7 +109,7 @@ class SetNumber(Command, frozen=True, tag="set_number"):
 
     def decide(self, turn: Turn) -> Events:
         character, number = turn.controlled(self.character), turn.game.layout.number(self.key)
-        if number.gm_only and not turn.is_gm:
+        if (number.gm_only or (number.earned and character.in_play)) and not turn.is_gm:
             raise gm_only(number.label)
         number.check(self.value)
         before = character.sheet.numbers.get(self.key, number.default)
@@ -214,7 +214,7 @@ def _starting_points(turn: Turn, before: Character) -> Events:
         return
     reason = Text("初期値の変更", "starting points changed")
     if due < was:
-        yield payment(turn, now, was - due, reason)
+        yield replace(payment(turn, now, was - due, reason), spent=False)
     else:
         yield from set_points(now, now.points + due - was, reason)
 

@@ -13,7 +13,7 @@ from takuroku_rules.frozen import put
 from takuroku_rules.layout import require_small
 from takuroku_rules.limits import MAX_NUMBER, Amount, Count, Id, Name, Note, Reason, over_limit
 from takuroku_rules.sheet import Resource
-from takuroku_rules.state import Character
+from takuroku_rules.state import Character, State
 from takuroku_rules.table.notices import NOTHING, change_line
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
@@ -29,9 +29,11 @@ class PointsChanged(CharacterEvent, frozen=True, kw_only=True, tag="table.points
     before: int
     after: int
     reason: Text
+    spent: bool = False
+    """It puts the character in play, or a player could make it again and again for its starting points."""
 
     def change(self, character: Character) -> Character:
-        return replace(character, points=self.after)
+        return replace(character, points=self.after, in_play=character.in_play or self.spent)
 
     def line(self, view: Viewpoint) -> Line:
         return replace(
@@ -171,5 +173,27 @@ def payment(view: Viewpoint, character: Character, cost: int, reason: Text, thre
         )
     after = character.points - cost
     return PointsChanged(
-        character=character.id, name=character.name, before=character.points, after=after, reason=reason, thread=thread
+        character=character.id,
+        name=character.name,
+        before=character.points,
+        after=after,
+        reason=reason,
+        spent=True,
+        thread=thread,
     )
+
+
+def is_spare(state: State, character: Character) -> bool:
+    """A player's further character, not yet in play. Its points help nobody else, or making one would win points."""
+    if character.in_play or character.is_npc:
+        return False
+    return any(other.in_play and other.owner == character.owner for other in state.characters.values())
+
+
+def require_no_spare(view: Viewpoint, payer: Character) -> None:
+    if is_spare(view.state, payer) and not view.is_gm:
+        problem = Text(
+            "2人目以降のキャラクターは、自分が判定に参加するまで、ほかの人に{points}を使えません。",
+            "A player's further character must be in a check before its {points} can help another.",
+        )
+        raise Refusal("not_in_play", problem.fill(points=view.game.layout.points))

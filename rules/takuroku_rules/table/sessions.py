@@ -68,5 +68,6 @@ class EndSession(Command, frozen=True, tag="end_session"):
             raise Refusal("no_session", Text("セッションは始まっていません。", "No session is under way."))
         while turn.state.checks:
             yield from close_check(turn, min(turn.state.checks))
-        yield from end_effects(turn, lambda effect: effect.ends_with == "session")
+        # In a thread of their own, or voiding a check that was closed here would bring them back.
+        yield from end_effects(turn, lambda effect: effect.ends_with == "session", turn.seq)
         yield SessionEnded(number=session.number, last=turn.seq, at=turn.now)

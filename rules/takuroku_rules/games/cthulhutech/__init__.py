@@ -27,6 +27,7 @@ class CthulhuTech(GameOf[checks.SkillCheck]):
     character_actions = staticmethod(cards.character_actions)
     card = staticmethod(cards.card)
     follow = staticmethod(consequences.follow)
+    follow_correction = staticmethod(consequences.follow_correction)
     wind_up = staticmethod(consequences.wind_up)
     scene = staticmethod(demo.scene)
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from takuroku_events.text import Text
 from takuroku_rules.display import Fact
+from takuroku_rules.fields import PURPOSE, attribute_field, who_field
 from takuroku_rules.games.cthulhutech import words
 from takuroku_rules.games.cthulhutech.checks import Attempt, SkillCheck
 from takuroku_rules.games.cthulhutech.commands import (
@@ -21,8 +22,8 @@ from takuroku_rules.games.cthulhutech.commands import (
 from takuroku_rules.games.cthulhutech.rules import DEGREES
 from takuroku_rules.games.cthulhutech.sheet import ATTRIBUTE_OPTIONS
 from takuroku_rules.games.cthulhutech.terms import difficulty_words
-from takuroku_rules.limits import MAX_PARTY
 from takuroku_rules.offers import Action, Card, Field, Option, Side, offer, options
+from takuroku_rules.phrases import for_character
 from takuroku_rules.state import Character
 from takuroku_rules.viewpoint import Viewpoint
 
@@ -30,16 +31,7 @@ _DIFFICULTY = Field(
     "difficulty", words.DIFFICULTY, "number", options((usual, difficulty_words(usual)) for _, usual in DEGREES.values())
 )
 _SPECIALISED = Field("specialised", Text("特化を適用", "Its specialisation applies"), "flag")
-_ATTRIBUTE = Field(
-    "attribute",
-    words.ATTRIBUTE,
-    "choice",
-    ATTRIBUTE_OPTIONS,
-    hint=Text("空欄なら技能の能力値", "Empty takes the skill's own"),
-    optional=True,
-    rare=True,
-)
-_TITLE = Field("title", Text("何のための判定か", "What it is for"), optional=True)
+_ATTRIBUTE = attribute_field(ATTRIBUTE_OPTIONS)
 _SAMPLE_TASKS = tuple(
     Option(task.en, task, {"skill": skill, "difficulty": DEGREES[degree][1]})
     for task, skill, degree in words.SAMPLE_TASKS
@@ -47,12 +39,10 @@ _SAMPLE_TASKS = tuple(
 
 
 def actions(view: Viewpoint) -> Iterator[Action]:
-    characters = sorted(view.state.characters.values(), key=lambda character: character.is_npc)
+    characters = view.players_first()
     if not view.is_gm or not characters:
         return
-    party = view.player_characters()[:MAX_PARTY] or characters[:1]
-    who = Field("characters", Text("判定する人", "Who"), "choices", view.character_options(), low=1, high=MAX_PARTY)
-    yield replace(_call_test(view, Text("判定を求める", "Call a test"), party, who), primary=True)
+    yield replace(_call_test(view, Text("判定を求める", "Call a test"), view.party(), who_field(view)), primary=True)
     if len(characters) > 1:
         yield _call_contest(view, characters)
     if any(character.points < character.sheet.numbers["drama"] for character in view.player_characters()):
@@ -98,7 +88,7 @@ def _side(view: Viewpoint, side: Attempt) -> Side:
 def _side_actions(view: Viewpoint, check: SkillCheck, side: Attempt) -> Iterator[Action]:
     on_side = check.id, side.character, side.revision
     own = view.owns(side.character)
-    whose = Text.of("") if own and not view.is_gm else Text("（{name}）", " for {name}").fill(name=side.name)
+    whose = Text.of("") if own and not view.is_gm else for_character(side.name)
     if view.may_act_for(side.character):
         if side.reading:
             yield offer(Text("この結果で確定", "Accept") + whose, AcceptTest(*on_side), primary=own)
@@ -142,7 +132,7 @@ def _call_test(view: Viewpoint, label: Text, characters: list[Character], *who: 
         *who,
         _skill_field(view, "skill", characters),
         _DIFFICULTY,
-        replace(_TITLE, options=_SAMPLE_TASKS),
+        replace(PURPOSE, options=_SAMPLE_TASKS),
         replace(_SPECIALISED, rare=True),
         _ATTRIBUTE,
         Field("professional", words.PROFESSIONAL, "flag", rare=True),
@@ -158,7 +148,7 @@ def _call_contest(view: Viewpoint, characters: list[Character]) -> Action:
         _skill_field(view, "skill", characters),
         Field("opponent", opponent, "choice", view.character_options()),
         replace(_skill_field(view, "opponent_skill", characters), label=Text("相手の技能", "Opponent's skill")),
-        _TITLE,
+        PURPOSE,
         Field(
             "defended", Text("相手は防御側（同値で勝つ）", "The opponent defends, and wins a tie"), "flag", rare=True
         ),

@@ -1,20 +1,21 @@
 """An open test or contest, and who may spend on it."""
 
+from collections.abc import Mapping
 from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
-from takuroku_rules.check import Check
+from takuroku_rules.check import Check, side_of
 from takuroku_rules.games.cthulhutech.odds import contest_odds
-from takuroku_rules.games.cthulhutech.rules import Reading
+from takuroku_rules.games.cthulhutech.rules import Reading, Score, outcome_of
 from takuroku_rules.games.cthulhutech.sheet import Approach
 from takuroku_rules.games.cthulhutech.terms import PoolTerms
 from takuroku_rules.odds import Odds
 from takuroku_rules.outcome import Outcome
 from takuroku_rules.state import Character
+from takuroku_rules.table.points import is_spare
 from takuroku_rules.viewpoint import Viewpoint
 
 
@@ -35,6 +36,13 @@ class Attempt(Entrant, frozen=True, kw_only=True):
     outcome: Outcome | None = None
     accepted: bool = False
 
+    @property
+    def score(self) -> Score:
+        return Score(self.total, self.outcome == "fumble")
+
+    def scores(self) -> Mapping[Score, int]:
+        return {self.score: 1} if self.accepted else self.terms.scores()
+
 
 class SkillCheck(Check, frozen=True, kw_only=True, tag="cthulhutech.test"):
     """A test has one side. A contest has two, the initiator's first."""
@@ -52,22 +60,29 @@ class SkillCheck(Check, frozen=True, kw_only=True, tag="cthulhutech.test"):
     def characters(self) -> tuple[str, ...]:
         return tuple(side.character for side in self.sides)
 
-    def side(self, character: str) -> Attempt:
-        if character not in self.characters():
-            raise Refusal(
-                "not_in_check",
-                Text("そのキャラクターはこの判定に参加していません。", "That character is not in this check."),
-            )
-        return self.sides[self.characters().index(character)]
+    def side(self, character: str | None) -> Attempt:
+        return side_of(self.sides, character)
 
     def with_side(self, side: Attempt) -> Self:
         moved_on = replace(side, revision=side.revision + 1)
         return replace(self, sides=tuple(moved_on if s.character == side.character else s for s in self.sides))
 
+    def result_of(self, character: str | None) -> tuple[int, Outcome | None]:
+        side = self.side(character)
+        return side.total, side.outcome
+
+    def corrected(self, character: str | None, total: int | None, outcome: Outcome | None) -> Self:
+        """It accepts the result, as one more Drama Point would read the dice anew and lose the correction."""
+        side = self.side(character)
+        if outcome is None and total not in (None, side.total) and side.terms.difficulty is not None:
+            outcome = outcome_of(side.score._replace(total=total or 0), side.terms.difficulty)
+        total = side.total if total is None else total
+        return self.with_side(replace(side, total=total, outcome=outcome or side.outcome, accepted=True))
+
     def odds(self, side: Attempt) -> Odds | None:
         if not self.is_contest:
             return side.terms.odds()
-        first, second = (s.terms.scores() for s in self.with_side(side).sides)
+        first, second = (s.scores() for s in self.with_side(side).sides)
         return contest_odds(first, second, self.characters().index(side.character), defended=self.defended)
 
     def may_spend(self, payer: Character, side: Attempt, spend: int) -> bool:
@@ -84,7 +99,8 @@ class SkillCheck(Check, frozen=True, kw_only=True, tag="cthulhutech.test"):
         """Those who could spend on `side` now."""
         if side.terms.pool.after(spend) == side.terms.pool:
             return []
-        return [c for c in view.state.characters.values() if c.points and self.may_spend(c, side, spend)]
+        able = (c for c in view.state.characters.values() if c.points and self.may_spend(c, side, spend))
+        return [character for character in able if not is_spare(view.state, character)]
 
     def yet_to_pass(self, view: Viewpoint) -> list[Character]:
         npcs = (side for side in self.sides if side.npc)
@@ -95,7 +111,14 @@ class SkillCheck(Check, frozen=True, kw_only=True, tag="cthulhutech.test"):
         steps = (
             (
                 Text("{names}のロール待ち。", "Waiting for {names} to roll. "),
-                [s.name for s in self.sides if not s.reading],
+                [s.name for s in self.sides if not s.reading and not s.terms.barred],
+            ),
+            (
+                Text(
+                    "{names}はこの専門技能が未修得です。ドラマ・ポイントを1点使えば挑戦できます。",
+                    "{names} can try this professional skill only for a Drama Point. ",
+                ),
+                [s.name for s in self.sides if s.terms.barred],
             ),
             (
                 Text("{names}の確定待ち。", "Waiting for {names} to accept or spend. "),

@@ -18,7 +18,7 @@ from takuroku_rules.games.cthulhutech.terms import PoolTerms
 from takuroku_rules.limits import Id, Name, Party, Seq, Small, Title
 from takuroku_rules.odds import Forecast
 from takuroku_rules.table.checks import new_check
-from takuroku_rules.table.points import payment, set_points
+from takuroku_rules.table.points import payment, require_no_spare, set_points
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
 
@@ -183,7 +183,9 @@ class SpendDramaPoint(OnSide, frozen=True, tag="spend_drama_point"):
 
     def _spendable(self, view: Viewpoint) -> tuple[SkillCheck, Attempt]:
         check, side = self.side(view)
-        if not check.may_spend(view.controlled(self.payer or side.character), side, self._spend):
+        payer = view.controlled(self.payer or side.character)
+        require_no_spare(view, payer)
+        if not check.may_spend(payer, side, self._spend):
             if side.reading:
                 raise check.out_of_turn(view)
             problem = Text(
@@ -241,6 +243,7 @@ def _difficulty(named: int | Degree) -> int:
 def _entrant(view: Viewpoint, character: str, approach: Approach, title: str, difficulty: int | None = None) -> Entrant:
     entering = view.character(character)
     approach = replace(approach, skill=view.game.layout.stored_name(approach.skill))
+    approach = approach.as_known_to(entering, view.state.characters.values())
     terms = PoolTerms(
         title=title, rating=approach.rating(entering), difficulty=difficulty, house_rules=view.state.house_rules
     )
@@ -254,13 +257,4 @@ def _forecast(name: str, terms: PoolTerms) -> Forecast:
 
 
 def _rolled(turn: Turn, check: SkillCheck, side: Attempt, terms: PoolTerms) -> PoolRolled:
-    verdict = terms.roll(turn.dice(terms))
-    return PoolRolled(
-        thread=check.id,
-        character=side.character,
-        name=side.name,
-        terms=terms,
-        reading=verdict.reading,
-        total=verdict.total or 0,
-        outcome=verdict.outcome,
-    )
+    return PoolRolled.made(turn, terms, thread=check.id, character=side.character, name=side.name)

@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
+from takuroku_rules.check import decided_by_totals
 from takuroku_rules.event import Events
 from takuroku_rules.games.cthulhutech.checks import Attempt, SkillCheck
 from takuroku_rules.games.cthulhutech.events import Accepted, ContestDecided, TermsChanged
-from takuroku_rules.games.cthulhutech.rules import Score, contest_winner
+from takuroku_rules.games.cthulhutech.rules import contest_winner
 from takuroku_rules.table.checks import CheckClosed
 from takuroku_rules.turn import Turn
 
@@ -24,6 +25,15 @@ def follow(turn: Turn, check: SkillCheck) -> Events:
         elif not check.spenders(turn, side, +1):
             yield from accepted(check, side, automatic=True)
     yield from _finished(turn, check.id)
+
+
+def follow_correction(turn: Turn, character: str | None, before: SkillCheck, after: SkillCheck) -> Events:
+    if not after.is_contest:
+        return
+    if before.side(character).score == after.side(character).score:
+        raise decided_by_totals()
+    if after.id not in turn.state.checks and all(side.accepted for side in after.sides):
+        yield _decided(after)
 
 
 def wind_up(turn: Turn, check: SkillCheck) -> Events:
@@ -49,11 +59,15 @@ def _finished(turn: Turn, thread: int) -> Events:
     if not all(side.accepted for side in check.sides):
         return
     if check.is_contest:
-        first, second = (Score(side.total, side.outcome == "fumble") for side in check.sides)
-        yield ContestDecided(
-            thread=thread,
-            names=tuple(side.name for side in check.sides),
-            totals=(first.total, second.total),
-            winner=contest_winner(first, second, defended=check.defended),
-        )
+        yield _decided(check)
     yield CheckClosed(thread=thread)
+
+
+def _decided(check: SkillCheck) -> ContestDecided:
+    first, second = (side.score for side in check.sides)
+    return ContestDecided(
+        thread=check.id,
+        names=tuple(side.name for side in check.sides),
+        totals=(first.total, second.total),
+        winner=contest_winner(first, second, defended=check.defended),
+    )

@@ -13,25 +13,16 @@ from takuroku_rules.games.cthulhutech.rules import Reading
 from takuroku_rules.games.cthulhutech.sheet import Approach
 from takuroku_rules.games.cthulhutech.terms import PoolTerms, difficulty_words
 from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
+from takuroku_rules.phrases import DECLARED, HOUSE_RULE, RULE, titled
 from takuroku_rules.roll import Roll
 from takuroku_rules.state import State
 from takuroku_rules.table.checks import CheckOpened
 from takuroku_rules.viewpoint import Viewpoint
 
 
-def _check(state: State, thread: int) -> SkillCheck:
-    check = state.checks[thread]
-    assert isinstance(check, SkillCheck)
-    return check
-
-
 def _with_side(state: State, thread: int, character: str, **changes: object) -> State:
-    check = _check(state, thread)
+    check = state.open_check(thread, SkillCheck)
     return state.with_check(check.with_side(replace(check.side(character), **changes)))
-
-
-def _titled(title: str, text: Text) -> Text:
-    return Text("{title}：{text}", "{title}: {text}").fill(title=title, text=text) if title else text
 
 
 def _entry_words(view: Viewpoint, name: str, terms: PoolTerms) -> Text:
@@ -62,7 +53,7 @@ class CheckCalled(CheckOpened, frozen=True, kw_only=True, tag="cthulhutech.check
     def line(self, view: Viewpoint) -> Line:
         first, *second = (_entry_words(view, entrant.name, entrant.terms) for entrant in self.entrants)
         text = Text("対抗判定 ", "Contest, ") + first + Text(" 対 ", " against ") + second[0] if second else first
-        return Line(kind="check", character=self.entrants[0].character, text=_titled(self.title, text))
+        return Line(kind="check", character=self.entrants[0].character, text=titled(self.title, text))
 
 
 class TermsChanged(Event, frozen=True, kw_only=True, tag="cthulhutech.terms_changed"):
@@ -95,7 +86,7 @@ class PoolChanged(Event, frozen=True, kw_only=True, tag="cthulhutech.pool_change
     spend: int
 
     def evolve(self, state: State) -> State:
-        terms = _check(state, self.thread).side(self.character).terms
+        terms = state.open_check(self.thread, SkillCheck).side(self.character).terms
         return _with_side(state, self.thread, self.character, terms=terms.after(self.spend))
 
 
@@ -104,7 +95,7 @@ class Passed(Event, frozen=True, kw_only=True, tag="cthulhutech.passed"):
     characters: tuple[str, ...]
 
     def evolve(self, state: State) -> State:
-        check = _check(state, self.thread)
+        check = state.open_check(self.thread, SkillCheck)
         return state.with_check(replace(check, passed=(*check.passed, *self.characters)))
 
     def line(self, view: Viewpoint) -> Line:
@@ -135,7 +126,7 @@ class PoolRolled(Roll, frozen=True, kw_only=True, tag="cthulhutech.rolled"):
         )
 
     def line(self, view: Viewpoint) -> Line:
-        text = _titled(self.terms.title, _entry_words(view, "", self.terms))
+        text = titled(self.terms.title, _entry_words(view, "", self.terms))
         text += Text("（ドラマ・ポイント）", " (Drama Point)") if self.terms.kept else Text.of("")
         text += Text.of(f" ({self.terms.pool.dice}D10) ＞ ") + self._sum() + Text.of(f" ＞ {self.total}")
         if self.outcome:
@@ -156,7 +147,7 @@ class PoolRolled(Roll, frozen=True, kw_only=True, tag="cthulhutech.rolled"):
             how=words.READINGS[reading.how], faces=listed(map(str, reading.counted)), value=reading.value
         )
         facts = [
-            Fact(Text("宣言", "Declared"), _titled(terms.title, _entry_words(view, self.name, terms))),
+            Fact(DECLARED, titled(terms.title, _entry_words(view, self.name, terms))),
             *terms.facts(view),
         ]
         if terms.kept:
@@ -164,10 +155,10 @@ class PoolRolled(Roll, frozen=True, kw_only=True, tag="cthulhutech.rolled"):
         facts += [
             Fact(Text("出目の読み", "The dice read as"), counted),
             Fact(Text("合計", "Total"), self._sum() + Text.of(f" = {self.total}")),
-            Fact(Text("ルール", "Rule"), words.CONTEST_RULE if terms.difficulty is None else words.TEST_RULE),
+            Fact(RULE, words.CONTEST_RULE if terms.difficulty is None else words.TEST_RULE),
         ]
         if terms.house_rules:
-            facts.append(Fact(Text("ハウスルール", "House rule"), words.ALLIES_AFTER_ROLL))
+            facts.append(Fact(HOUSE_RULE, words.ALLIES_AFTER_ROLL))
         return tuple(facts)
 
     def _sum(self) -> Text:

@@ -1,6 +1,10 @@
 """The CthulhuTech sheet, and what a character brings to a test."""
 
+from collections.abc import Iterable
+from typing import Self
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
@@ -9,6 +13,7 @@ from takuroku_rules.games.cthulhutech import words
 from takuroku_rules.games.cthulhutech.rules import Rating
 from takuroku_rules.layout import Column, Layout, Listing, Number
 from takuroku_rules.offers import options
+from takuroku_rules.phrases import ATTRIBUTE
 from takuroku_rules.sheet import Resource, Row, Sheet
 from takuroku_rules.state import Character
 
@@ -18,7 +23,7 @@ SKILLS = Listing(
     Text("技能", "Skills"),
     (
         Column("level", Text("レベル", "Level"), "number", 1, 0, 10),
-        Column("attribute", words.ATTRIBUTE, "choice", "intellect", options=ATTRIBUTE_OPTIONS),
+        Column("attribute", ATTRIBUTE, "choice", "intellect", options=ATTRIBUTE_OPTIONS),
         Column("specialisation", words.SPECIALISATION, "text", ""),
         Column("specialisation_dice", Text("特化ダイス", "Its dice"), "number", 0, 0, 5),
         Column("professional", words.PROFESSIONAL, "flag", default=False),
@@ -47,6 +52,14 @@ class Approach(Struct, frozen=True, omit_defaults=True):
     """In place of the skill's own."""
     specialised: bool = False
     professional: bool = False
+
+    def as_known_to(self, character: Character, table: Iterable[Character]) -> Self:
+        """A skill that the character lacks is what the first open sheet that has it says it is."""
+        rows = (other.sheet.rows("skills").get(self.skill) for other in table if not other.hidden)
+        if self.skill in character.sheet.rows("skills") or not (row := next(filter(None, rows), None)):
+            return self
+        professional = self.professional or bool(row["professional"])
+        return replace(self, attribute=self.attribute or str(row["attribute"]), professional=professional)
 
     def rating(self, character: Character, usual_attribute: str = "") -> Rating:
         numbers = character.sheet.numbers

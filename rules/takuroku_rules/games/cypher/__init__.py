@@ -30,6 +30,7 @@ class Cypher(GameOf[checks.CypherCheck]):
     character_facts = staticmethod(menus.character_facts)
     card = staticmethod(open_checks.card)
     follow = staticmethod(consequences.follow)
+    follow_correction = staticmethod(consequences.follow_correction)
     wind_up = staticmethod(consequences.wind_up)
     round_ended = staticmethod(consequences.round_ended)
     scene = staticmethod(demo.scene)

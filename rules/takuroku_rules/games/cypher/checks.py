@@ -6,15 +6,15 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
-from takuroku_rules.check import Check
+from takuroku_rules.check import Check, side_of
 from takuroku_rules.games.cypher import words
 from takuroku_rules.games.cypher.odds import Contender, contest_odds, mean
 from takuroku_rules.games.cypher.rules import Reading, Standing, ranks
 from takuroku_rules.games.cypher.sheet import Approach
 from takuroku_rules.games.cypher.terms import DiceTerms, LuckTerms, Result, Spell
 from takuroku_rules.odds import Forecast, Odds
+from takuroku_rules.outcome import Outcome
 from takuroku_rules.state import State
 from takuroku_rules.viewpoint import Viewpoint
 
@@ -86,18 +86,31 @@ class Trial(Check, frozen=True, kw_only=True, tag="cypher.trial"):
     def characters(self) -> tuple[str, ...]:
         return tuple(side.character for side in self.sides)
 
-    def side(self, character: str) -> Attempt:
-        for side in self.sides:
-            if side.character == character:
-                return side
-        problem = Text("そのキャラクターはこの判定に参加していません。", "That character is not in this check.")
-        raise Refusal("not_in_check", problem)
+    def side(self, character: str | None) -> Attempt:
+        return side_of(self.sides, character)
 
     def with_side(self, character: str, **changes: object) -> Self:
         def changed(side: Attempt) -> Attempt:
             return replace(side, revision=side.revision + 1, **changes) if side.character == character else side
 
         return replace(self, sides=tuple(map(changed, self.sides)))
+
+    def with_result(self, character: str, result: Result, **changes: object) -> Self:
+        """A new result calls for a new ranking, and for a new word on any tie of that character's."""
+        ruled_ties = tuple(tie for tie in self.ruled_ties if character not in tie)
+        return replace(self.with_side(character, result=result, **changes), ranked=False, ruled_ties=ruled_ties)
+
+    def result_of(self, character: str | None) -> tuple[int | None, Outcome | None] | None:
+        result = self.side(character).result
+        return (result.total, result.outcome) if result else None
+
+    def corrected(self, character: str | None, total: int | None, outcome: Outcome | None) -> Self:
+        side = self.side(character)
+        if (result := side.result) is None:
+            return self
+        if total not in (None, result.total) and isinstance(side.terms, DiceTerms):
+            result = replace(result, total=total, outcome=side.terms.outcome(total or 0, fumble=side.fumbled))
+        return self.with_result(side.character, replace(result, outcome=outcome or result.outcome))
 
     def casting(self, state: State) -> Attempt | None:
         """The attempt that this resistance is against, while its check is open."""

@@ -1,7 +1,8 @@
-"""What follows by itself in an open check. This is where Again reaches whatever used the old total."""
+"""What follows by itself in an open check. This is where Again or a correction reaches whatever used the old total."""
 
 from msgspec.structs import replace
 
+from takuroku_rules.check import decided_by_totals
 from takuroku_rules.event import Events
 from takuroku_rules.games.cypher.checks import Attempt, Brink, CypherCheck, Purchase, Trial, trials
 from takuroku_rules.games.cypher.conditions import FALLEN, condition_of
@@ -19,7 +20,7 @@ def follow(turn: Turn, check: CypherCheck) -> Events:
     match check:
         case Trial():
             for side in check.sides:
-                yield from _new_terms(turn, check, side)
+                yield from _new_terms(turn, check, side, check.casting(turn.state))
             yield from _ranking(check)
             if _is_over(turn, check):
                 yield CheckClosed(thread=check.id)
@@ -27,6 +28,20 @@ def follow(turn: Turn, check: CypherCheck) -> Events:
             yield CheckClosed(thread=check.id)
         case Purchase() if skill_level(turn.character(check.character), check.lesson.skill) != check.lesson.before:
             yield from wind_up(turn, check)
+
+
+def follow_correction(turn: Turn, character: str | None, before: CypherCheck, after: CypherCheck) -> Events:
+    assert isinstance(before, Trial)
+    assert isinstance(after, Trial)
+    side = after.side(character)
+    if after.is_contest and side.standing == before.side(character).standing:
+        raise decided_by_totals()
+    if after.id in turn.state.checks:
+        return
+    yield from _ranking(after)
+    for check in trials(turn.state):
+        if check.spell and (check.spell.check, check.spell.caster) == (after.id, character):
+            yield from _new_terms(turn, check, check.sides[0], side)
 
 
 def wind_up(turn: Turn, check: CypherCheck) -> Events:
@@ -68,15 +83,16 @@ def tie_ruled(check: Trial, tie: tuple[str, ...], *, roll_again: bool) -> TieRul
     return TieRuled(thread=check.id, characters=tie, names=names, roll_again=roll_again)
 
 
-def _new_terms(turn: Turn, check: Trial, side: Attempt) -> Events:
+def _new_terms(turn: Turn, check: Trial, side: Attempt, casting: Attempt | None) -> Events:
     terms = side.terms if side.result else _from_the_sheet(turn, side)
-    casting = check.casting(turn.state)
     if casting and isinstance(terms, DiceTerms) and terms.spell:
         terms = replace(terms, target=casting.total, spell=replace(terms.spell, fumbled=casting.fumbled))
     if terms == side.terms:
         return
     if side.result and isinstance(terms, DiceTerms) and isinstance(side.reading, Reading):
-        after = replace(side.result, outcome=terms.outcome(side.reading))
+        # A caster's fumble hides the resister's own.
+        fumble = side.reading.fumble if check.spell and check.spell.fumbled else side.fumbled
+        after = replace(side.result, outcome=terms.outcome(side.total, fumble=fumble))
         yield ResistanceJudgedAnew(
             thread=check.id, character=side.character, name=side.name, terms=terms, before=side.result, after=after
         )

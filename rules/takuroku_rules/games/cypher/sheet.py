@@ -12,6 +12,7 @@ from takuroku_rules.games.cypher.rules import HEROISM_LEVELS, PERSONAL_CARDS, st
 from takuroku_rules.layout import Column, Layout, Listing, Number
 from takuroku_rules.limits import MAX_NUMBER
 from takuroku_rules.offers import options
+from takuroku_rules.phrases import ATTRIBUTE
 from takuroku_rules.sheet import Resource, Sheet
 from takuroku_rules.state import Character, State
 
@@ -24,7 +25,7 @@ SKILLS = Listing(
     Text("技能", "Skills"),
     (
         Column("level", words.LEVEL, "number", 1, 0, MAX_LEVEL),
-        Column("attribute", words.ATTRIBUTE, "choice", "intellect", options=ATTRIBUTE_OPTIONS),
+        Column("attribute", ATTRIBUTE, "choice", "intellect", options=ATTRIBUTE_OPTIONS),
     ),
     known={skill.en: {"attribute": attribute} for skill, attribute in words.SKILLS.items()},
     earned=True,
@@ -39,8 +40,8 @@ CARDS = Listing(
 _GROWTH = Text("成長", "Growth")
 LAYOUT = Layout(
     numbers=(
-        Number("level", words.LEVEL, _GROWTH, 1, 1, MAX_LEVEL, gm_only=True),
-        Number("experience", words.EXPERIENCE, _GROWTH, 100, 0, MAX_NUMBER, gm_only=True),
+        Number("level", words.LEVEL, _GROWTH, 1, 1, MAX_LEVEL, earned=True),
+        Number("experience", words.EXPERIENCE, _GROWTH, 100, 0, MAX_NUMBER, earned=True),
         *(
             Number(key, label, Text("能力値修正", "Attribute modifiers"), 0, -20, 30)
             for key, label in words.ATTRIBUTES.items()

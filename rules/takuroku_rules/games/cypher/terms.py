@@ -56,12 +56,11 @@ class DiceTerms(Terms, frozen=True, kw_only=True, tag_field="kind", tag="dice"):
 
     def roll(self, dice: Dice) -> Verdict[Reading]:
         reading = Reading.thrown(self.mode, dice)
-        return Verdict(self.base + reading.value, self.outcome(reading), reading)
+        total = self.base + reading.value
+        return Verdict(total, self.outcome(total, fumble=reading.fumble), reading)
 
-    def outcome(self, reading: Reading) -> Outcome | None:
-        if self.spell and self.spell.fumbled:
-            return "success"
-        return outcome_of(self.base + reading.value, self.target, fumble=reading.fumble)
+    def outcome(self, total: int, *, fumble: bool) -> Outcome | None:
+        return "success" if self.spell and self.spell.fumbled else outcome_of(total, self.target, fumble=fumble)
 
     def odds(self) -> Odds | None:
         if self.spell and self.spell.fumbled:

@@ -11,7 +11,6 @@ ONE_POINT = Text.of("1 SP")
 EXPERIENCE = Text("経験点", "Experience")
 LEVEL = Text("レベル", "Level")
 SKILL = Text("技能", "Skill")
-ATTRIBUTE = Text("能力値", "Attribute")
 CHECK_VALUE = Text("判定値", "Check value")
 TARGET = Text("目標値", "Target")
 MODIFIER = Text("修正", "Modifier")
@@ -23,8 +22,6 @@ PLUS_ONE = Text("プラスワン", "Plus-one")
 FULL_DECK = Text("タロットは78枚すべてを使う", "Use all 78 tarot cards")
 HEROISM = Text("ヒロイズム", "Heroism")
 AGAIN = Text("アゲイン", "Again")
-RULE = Text("ルール", "Rule")
-HOUSE_RULE = Text("ハウスルール", "House rule")
 
 Fall = Literal["faint", "death"]
 FALLS: dict[Fall, Text] = {"faint": Text("気絶", "Fainting"), "death": Text("死亡", "Death")}
@@ -165,7 +162,3 @@ QUICK_HELP = (
     ("1D10H+5>=12", Text("同じ判定を乱数判定で", "The same as a random check")),
     ("2D10H+5", Text("達成値だけを出す", "The total alone")),
 )
-
-
-def titled(title: str, text: Text) -> Text:
-    return Text("{title}：{text}", "{title}: {text}").fill(title=title, text=text) if title else text

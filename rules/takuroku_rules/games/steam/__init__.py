@@ -44,6 +44,7 @@ class Steam(GameOf[checks.Request | checks.SuccessCheck]):
     card = staticmethod(cards.card)
     follow = staticmethod(consequences.follow)
     follow_character = staticmethod(hot_soul.recover)
+    follow_correction = staticmethod(consequences.follow_correction)
     wind_up = staticmethod(consequences.wind_up)
     scene = staticmethod(demo.scene)
 

@@ -6,11 +6,12 @@ from msgspec import Meta
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
+from takuroku_rules.check import side_of
 from takuroku_rules.command import GM, PLAYERS, Command, Roles
 from takuroku_rules.event import Events
-from takuroku_rules.games.steam.checks import Entrant, Kind, Request, SuccessCheck, not_in_check
+from takuroku_rules.games.steam.checks import Entrant, Kind, Request, SuccessCheck
 from takuroku_rules.games.steam.events import CheckCalled, CheckRequested, TargetRolled
-from takuroku_rules.games.steam.odds import active_odds, check_odds, plain_totals
+from takuroku_rules.games.steam.odds import active_odds, check_odds, equals_odds, plain_totals
 from takuroku_rules.games.steam.rules import PLAIN_DICE, Attribute, Degree, difficulty_of
 from takuroku_rules.games.steam.sheet import LAYOUT, Approach
 from takuroku_rules.games.steam.terms import Base, TargetTerms
@@ -85,7 +86,7 @@ class Call(NamesSkill, frozen=True, kw_only=True):
 
     def open(self, turn: Turn, thread: int, title: str) -> Events:
         entrants, difficulty = tuple(self.entrants(turn)), difficulty_of(self.difficulty)
-        yield (rolled := _target_rolled(turn, thread, TargetTerms(title=title, difficulty=difficulty)))
+        yield (rolled := TargetRolled.made(turn, TargetTerms(title=title, difficulty=difficulty), thread=thread))
         yield CheckCalled(
             thread=thread,
             kind=self.kind,
@@ -150,7 +151,7 @@ class CallOpposed(Call, frozen=True, tag="call_opposed"):
     def forecast(self, view: Viewpoint) -> tuple[Forecast, ...]:
         (active, passive), difficulty = self.entrants(view), difficulty_of(self.difficulty)
         label = Text("{name}が{other}にも勝つ（どちらも2D6）", "{name} also beats {other}, on 2D6 each")
-        odds = active_odds(active.base.value, passive.base.value, difficulty)
+        odds = active_odds(PLAIN_DICE, active.base.value, passive.base.value, plain_totals(difficulty))
         return _forecast(active, difficulty), Forecast(label.fill(name=active.name, other=passive.name), odds)
 
 
@@ -166,11 +167,21 @@ class CallEquals(Call, frozen=True, tag="call_equals"):
         characters, approach = dict.fromkeys(self.characters), self.approach(self.skill)
         if len(characters) == 1:
             raise _too_few()
-        if self.favoured is not None and self.favoured not in characters:
-            raise not_in_check()
-        return [
+        entrants = [
             entrant_of(view, c, approach, advantage=self.advantage if c == self.favoured else 0) for c in characters
         ]
+        if self.favoured is not None:
+            side_of(entrants, self.favoured)
+        return entrants
+
+    def forecast(self, view: Viewpoint) -> tuple[Forecast, ...]:
+        """On two dice each, the target moves every level alike and so changes no rank."""
+        entrants, forecasts = self.entrants(view), []
+        for entrant in entrants:
+            rivals = [other.base.value for other in entrants if other is not entrant]
+            label = Text("{name}が1位（全員2D6）", "{name} comes first, on 2D6 each").fill(name=entrant.name)
+            forecasts.append(Forecast(label, equals_odds(PLAIN_DICE, entrant.base.value, (), rivals, 0)))
+        return tuple(forecasts)
 
 
 class RollTarget(Command, frozen=True, tag="roll_target"):
@@ -184,7 +195,7 @@ class RollTarget(Command, frozen=True, tag="roll_target"):
         check = success_check(turn, self.check)
         if check.target is not None:
             raise check.out_of_turn(turn)
-        yield _target_rolled(turn, check.id, TargetTerms(title=check.title, difficulty=check.difficulty))
+        yield TargetRolled.made(turn, TargetTerms(title=check.title, difficulty=check.difficulty), thread=check.id)
 
     def forecast(self, view: Viewpoint) -> tuple[Forecast, ...]:
         check = success_check(view, self.check)
@@ -219,11 +230,6 @@ def entrant_of(view: Viewpoint, character: str, approach: Approach, *, bonus: in
 def _forecast(entrant: Entrant, difficulty: int) -> Forecast:
     odds = check_odds(PLAIN_DICE, entrant.base.value, plain_totals(difficulty))
     return Forecast(Text("{name}（2D6）", "{name}, on 2D6").fill(name=entrant.name), odds)
-
-
-def _target_rolled(turn: Turn, thread: int, terms: TargetTerms) -> TargetRolled:
-    verdict = terms.roll(turn.dice(terms))
-    return TargetRolled(thread=thread, terms=terms, reading=verdict.reading, total=verdict.total or 0, outcome=None)
 
 
 def _too_few() -> Refusal:

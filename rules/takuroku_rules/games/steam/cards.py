@@ -11,8 +11,9 @@ from takuroku_rules.games.steam.calls import GrantRequest, RollTarget, WithdrawR
 from takuroku_rules.games.steam.checks import Attempt, Request, SuccessCheck
 from takuroku_rules.games.steam.commands import AdjustCheck, RollCheck, may_be_favoured
 from takuroku_rules.games.steam.rules import PLAIN_DICE, most_dice, outcome_of
-from takuroku_rules.games.steam.terms import DESPAIR_FAILS, dice_row
+from takuroku_rules.games.steam.terms import dice_row
 from takuroku_rules.offers import Action, Card, Field, Side, offer
+from takuroku_rules.phrases import HOUSE_RULE, for_character, noted
 from takuroku_rules.viewpoint import Viewpoint
 
 MOST_DICE_ON_A_BUTTON = 7
@@ -70,8 +71,10 @@ def _stakes(check: SuccessCheck) -> Iterator[Fact]:
         yield Fact.of(Text("同値で勝つ側", "Wins a tie"), check.sides[1].name)
     if check.kind == "equals":
         yield Fact(Text("順位", "Ranking"), Text("成功レベルの高い順", "By success level"))
-    if DESPAIR_FAILS in check.house_rules:
-        yield Fact(words.HOUSE_RULE, words.DESPAIR_FAILS)
+    if check.kind != "plain" and check.due():
+        yield Fact(Text("ボタンの確率", "Odds shown"), words.ODDS_OF_WINNING)
+    if check.despair_fails:
+        yield Fact(HOUSE_RULE, words.DESPAIR_FAILS)
 
 
 def _side(check: SuccessCheck, side: Attempt) -> Side:
@@ -79,7 +82,7 @@ def _side(check: SuccessCheck, side: Attempt) -> Side:
     if check.is_passive(side):
         active = check.sides[0]
         whose = Text("{name}の達成値", "{name}'s total").fill(name=active.name)
-        facts.append(Fact(words.TARGET, words.noted(active.total, whose) if active.reading else whose))
+        facts.append(Fact(words.TARGET, noted(active.total, whose) if active.reading else whose))
     shown = Side(name=side.name, character=side.character, facts=tuple(facts))
     if (reading := side.reading) is None:
         return shown
@@ -97,7 +100,7 @@ def _rolls(view: Viewpoint, check: SuccessCheck, side: Attempt) -> Iterator[Acti
     roll, most = RollCheck(check.id, side.character, side.revision), most_dice(view.character(side.character).points)
     own = view.owns(side.character)
     alone = not view.is_gm and sum(view.owns(other.character) for other in check.sides) == 1
-    whose = Text.of("") if alone else Text("（{name}）", " for {name}").fill(name=side.name)
+    whose = Text.of("") if alone else for_character(side.name)
     on_buttons = min(most, MOST_DICE_ON_A_BUTTON) if own or most == PLAIN_DICE else 0
     for dice in range(PLAIN_DICE, on_buttons + 1):
         label = Text("{dice}個振る", "Roll {dice} dice").fill(dice=dice) + whose
@@ -118,4 +121,4 @@ def _adjust(view: Viewpoint, check: SuccessCheck, side: Attempt) -> Action:
     if may_be_favoured(check, side):
         fields.append(replace(forms.ADVANTAGE, low=0))
     label = Text("条件を変更", "Adjust")
-    return offer(words.noted(label, side.name) if check.sides[1:] else label, adjust, *fields, *forms.ABOUT_THE_SKILL)
+    return offer(noted(label, side.name) if check.sides[1:] else label, adjust, *fields, *forms.ABOUT_THE_SKILL)

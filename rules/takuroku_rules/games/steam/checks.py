@@ -5,12 +5,14 @@ from typing import Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
-from takuroku_rules.check import Check
-from takuroku_rules.games.steam.rules import Reading, Throw, outcome_of
+from takuroku_rules.check import Check, side_of
+from takuroku_rules.games.steam.odds import active_odds, equals_odds
+from takuroku_rules.games.steam.rules import Reading, Throw, outcome_of, success_level
 from takuroku_rules.games.steam.sheet import Approach
-from takuroku_rules.games.steam.terms import Base, CheckTerms
+from takuroku_rules.games.steam.terms import DESPAIR_FAILS, Base, CheckTerms
+from takuroku_rules.odds import Odds
+from takuroku_rules.outcome import Outcome
 from takuroku_rules.viewpoint import Viewpoint
 
 Kind = Literal["plain", "opposed", "equals"]
@@ -62,16 +64,47 @@ class SuccessCheck(Check, frozen=True, kw_only=True, tag="steam.check"):
     def target(self) -> int | None:
         return None if self.masters_dice is None else self.masters_dice.value + self.difficulty
 
+    @property
+    def despair_fails(self) -> bool:
+        return DESPAIR_FAILS in self.house_rules
+
     def characters(self) -> tuple[str, ...]:
         return tuple(side.character for side in self.sides)
 
-    def side(self, character: str) -> Attempt:
-        if character not in self.characters():
-            raise not_in_check()
-        return self.sides[self.characters().index(character)]
+    def side(self, character: str | None) -> Attempt:
+        return side_of(self.sides, character)
 
     def with_side(self, side: Attempt) -> Self:
         return replace(self, sides=tuple(side if s.character == side.character else s for s in self.sides))
+
+    def without(self, character: str) -> Self:
+        return replace(self, sides=tuple(side for side in self.sides if side.character != character))
+
+    def result_of(self, character: str | None) -> tuple[int | None, Outcome | None]:
+        """With no character, of the Master's roll."""
+        if character is None:
+            return self.target, None
+        side = self.side(character)
+        return side.total, outcome_of(side.reading.level) if side.reading else None
+
+    def corrected(self, character: str | None, total: int | None, outcome: Outcome | None) -> Self:
+        """A new target is a new difficulty. An outcome against the total moves the level just far enough."""
+        check = self
+        if character is None:
+            if total is not None and self.target is not None:
+                check = replace(self, difficulty=self.difficulty + total - self.target)
+        elif total is not None:
+            check = self.with_side(replace(self.side(character), total=total))
+        for old, side in zip(self.sides, check.sides, strict=True):
+            if side.reading is None:
+                continue
+            level, target = side.reading.level, check.target_for(side)
+            if (side.total, target) != (old.total, self.target_for(old)):
+                level = success_level(side.total, target, doomed=side.reading.despair and self.despair_fails)
+            if outcome and side.character == character:
+                level = max(level, 0) if outcome in ("success", "critical") else min(level, -1)
+            check = check.with_side(replace(side, reading=replace(side.reading, level=level)))
+        return check
 
     def is_passive(self, side: Attempt) -> bool:
         return self.kind == "opposed" and side.character == self.sides[1].character
@@ -90,23 +123,34 @@ class SuccessCheck(Check, frozen=True, kw_only=True, tag="steam.check"):
         """Where sides are compared, nothing is granted once any of them has shown its dice."""
         return not any(other.reading for other in ((side,) if self.kind == "plain" else self.sides))
 
-    def terms(self, side: Attempt, dice: int) -> CheckTerms:
-        """For a side that is due."""
+    def target_for(self, side: Attempt) -> int:
+        """For a side that is due or has rolled."""
         assert self.target is not None
-        terms = CheckTerms(
-            title=self.title, base=side.base, dice=dice, target=self.target, house_rules=self.house_rules
+        return self.sides[0].total if self.is_passive(side) else self.target
+
+    def terms(self, side: Attempt, dice: int) -> CheckTerms:
+        return CheckTerms(
+            title=self.title,
+            base=side.base,
+            dice=dice,
+            target=self.target_for(side),
+            against=self.sides[0].name if self.is_passive(side) else "",
+            house_rules=self.house_rules,
         )
-        active = self.sides[0]
-        return replace(terms, target=active.total, against=active.name) if self.is_passive(side) else terms
+
+    def odds(self, side: Attempt, dice: int) -> Odds:
+        """Of winning, where sides are compared. Those yet to roll are taken to roll two dice."""
+        if self.kind == "plain" or self.is_passive(side):
+            return self.terms(side, dice).odds()
+        base, target, rivals = side.base.value, self.target_for(side), self.without(side.character).sides
+        if self.kind == "opposed":
+            return active_odds(dice, base, rivals[0].base.value, {target: 1}, despair_fails=self.despair_fails)
+        levels = [rival.reading.level for rival in rivals if rival.reading]
+        bases = [rival.base.value for rival in rivals if not rival.reading]
+        return equals_odds(dice, base, levels, bases, target, despair_fails=self.despair_fails)
 
     def waiting(self, view: Viewpoint) -> Text:
         if self.target is None:
             return _AWAITING_TARGET
         names = listed(side.name for side in self.due())
         return Text("{names}のロールを待っています。", "Waiting for {names} to roll.").fill(names=names)
-
-
-def not_in_check() -> Refusal:
-    return Refusal(
-        "not_in_check", Text("そのキャラクターはこの判定に参加していません。", "That character is not in this check.")
-    )

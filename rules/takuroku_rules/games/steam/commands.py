@@ -13,8 +13,7 @@ from takuroku_rules.games.steam.calls import Bonus, NamesSkill, entrant_of, succ
 from takuroku_rules.games.steam.checks import Attempt, SuccessCheck
 from takuroku_rules.games.steam.events import BaseChanged, CheckRolled
 from takuroku_rules.games.steam.hot_soul import despair, require_room_for_despair
-from takuroku_rules.games.steam.rules import MOST_DICE, PLAIN_DICE, most_dice, outcome_of
-from takuroku_rules.games.steam.terms import CheckTerms
+from takuroku_rules.games.steam.rules import MOST_DICE, PLAIN_DICE, most_dice
 from takuroku_rules.limits import Id, Name, Seq
 from takuroku_rules.odds import Forecast
 from takuroku_rules.turn import Turn
@@ -60,26 +59,20 @@ class RollCheck(Command, frozen=True, tag="roll_check"):
     dice: Annotated[int, Meta(ge=PLAIN_DICE, le=MOST_DICE)] = PLAIN_DICE
 
     def decide(self, turn: Turn) -> Events:
-        terms, character = self._terms(turn), turn.character(self.character)
+        check, side = self._side(turn)
         if self.dice > PLAIN_DICE:
             require_room_for_despair(turn)
-        verdict = terms.roll(turn.dice(terms))
-        yield CheckRolled(
-            thread=self.check,
-            character=character.id,
-            name=success_check(turn, self.check).side(character.id).name,
-            terms=terms,
-            reading=verdict.reading,
-            total=verdict.total or 0,
-            outcome=outcome_of(verdict.reading.level),
-        )
-        if verdict.reading.despair:
-            yield from despair(turn, character)
+        terms = check.terms(side, self.dice)
+        yield (rolled := CheckRolled.made(turn, terms, thread=check.id, character=side.character, name=side.name))
+        if rolled.reading.despair:
+            yield from despair(turn, turn.character(side.character))
 
     def forecast(self, view: Viewpoint) -> tuple[Forecast, ...]:
-        return (Forecast(Text.of(f"{self.dice}D6"), self._terms(view).odds()),)
+        check, side = self._side(view)
+        label = Text.of("{dice}D6") if check.kind == "plain" else Text("{dice}D6で勝つ", "Winning on {dice}D6")
+        return (Forecast(label.fill(dice=self.dice), check.odds(side, self.dice)),)
 
-    def _terms(self, view: Viewpoint) -> CheckTerms:
+    def _side(self, view: Viewpoint) -> tuple[SuccessCheck, Attempt]:
         check = success_check(view, self.check)
         side = check.side(self.character)
         view.require_acting_for(side.character)
@@ -93,7 +86,7 @@ class RollCheck(Command, frozen=True, tag="roll_check"):
                 "With {points} Hot Soul, {name} can roll at most {most} dice.",
             )
             raise Refusal("not_enough_points", problem.fill(name=side.name, points=hot_soul, most=most_dice(hot_soul)))
-        return check.terms(side, self.dice)
+        return check, side
 
 
 def may_be_favoured(check: SuccessCheck, side: Attempt) -> bool:

@@ -7,27 +7,22 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from takuroku_events.text import Text, listed
+from takuroku_rules.check import side_of
 from takuroku_rules.display import Fact, Line
 from takuroku_rules.event import Event
 from takuroku_rules.games.steam import words
 from takuroku_rules.games.steam.checks import Attempt, Entrant, Kind, Request, SuccessCheck
-from takuroku_rules.games.steam.rules import PLAIN_DICE, Reading, Throw
+from takuroku_rules.games.steam.rules import PLAIN_DICE, Reading, Throw, outcome_of
 from takuroku_rules.games.steam.sheet import Approach
 from takuroku_rules.games.steam.terms import Base, CheckTerms, TargetTerms, dice_row
 from takuroku_rules.notation import ARROW
 from takuroku_rules.outcome import Outcome
+from takuroku_rules.phrases import DECLARED, HOUSE_RULE, RULE, noted, titled
 from takuroku_rules.roll import Roll
 from takuroku_rules.state import State
 from takuroku_rules.table.checks import CheckOpened
+from takuroku_rules.table.disputes import Corrected
 from takuroku_rules.viewpoint import Viewpoint
-
-_RULE = Text("ルール", "Rule")
-
-
-def _check(state: State, thread: int) -> SuccessCheck:
-    check = state.checks[thread]
-    assert isinstance(check, SuccessCheck)
-    return check
 
 
 def _entry_words(name: str, base: Base) -> Text:
@@ -75,7 +70,7 @@ class TargetRolled(Roll, frozen=True, kw_only=True, tag="steam.target_rolled"):
         return state.with_check(replace(check, masters_dice=self.reading)) if isinstance(check, SuccessCheck) else state
 
     def line(self, view: Viewpoint) -> Line:
-        heading = words.titled(self.terms.title, words.TARGET) + Text.of(f" ({PLAIN_DICE}D6)")
+        heading = titled(self.terms.title, words.TARGET) + Text.of(f" ({PLAIN_DICE}D6)")
         return Line(
             kind="roll",
             speaker=view.seat_name(self.by),
@@ -88,7 +83,7 @@ class TargetRolled(Roll, frozen=True, kw_only=True, tag="steam.target_rolled"):
         return (
             Fact(words.DIFFICULTY, words.difficulty_words(self.terms.difficulty)),
             Fact(words.TARGET, self._sum() + Text.of(f" = {self.total}")),
-            Fact(_RULE, words.TARGET_RULE),
+            Fact(RULE, words.TARGET_RULE),
         )
 
     def _sum(self) -> Text:
@@ -104,13 +99,42 @@ class CheckCalled(CheckOpened, frozen=True, kw_only=True, tag="steam.check_calle
     entrants: tuple[Entrant, ...]
     house_rules: tuple[str, ...] = ()
 
+    @classmethod
+    def of(cls, check: SuccessCheck) -> Self:
+        """Opens that check again, as it was before any side rolled."""
+        entrants = (Entrant(character=s.character, name=s.name, approach=s.approach, base=s.base) for s in check.sides)
+        return cls(
+            thread=check.id,
+            kind=check.kind,
+            title=check.title,
+            difficulty=check.difficulty,
+            masters_dice=check.masters_dice,
+            entrants=tuple(entrants),
+            house_rules=check.house_rules,
+        )
+
     def anew(self, later: list[Event]) -> Self:
-        """The Master's adjustments stand. The target was voided with the rest, so the check waits for a new one."""
-        entrants = {entrant.character: entrant for entrant in self.entrants}
+        """A target that was voided with the rest is rolled again. One that was rolled for a party is kept."""
+        adjusted = self._adjusted(later)
+        return replace(adjusted, masters_dice=None) if any(isinstance(e, TargetRolled) for e in later) else adjusted
+
+    def part_of(self, character: str, later: list[Event]) -> Self | None:
+        if self.kind != "plain" or len(self.entrants) == 1:
+            return None
+        adjusted = self._adjusted(later)
+        return replace(adjusted, entrants=(side_of(adjusted.entrants, character),))
+
+    def _adjusted(self, later: list[Event]) -> Self:
+        """With the target as it was rolled and corrected, and the Master's other adjustments."""
+        entrants, difficulty, dice = {e.character: e for e in self.entrants}, self.difficulty, self.masters_dice
         for event in later:
             if isinstance(event, BaseChanged):
                 entrants[event.character] = replace(entrants[event.character], approach=event.approach, base=event.base)
-        return replace(self, masters_dice=None, entrants=tuple(entrants.values()))
+            elif isinstance(event, TargetRolled):
+                dice = event.reading
+            elif isinstance(event, Corrected) and event.character is None and dice:
+                difficulty = (event.after.total or 0) - dice.value
+        return replace(self, difficulty=difficulty, masters_dice=dice, entrants=tuple(entrants.values()))
 
     def start(self) -> SuccessCheck:
         return SuccessCheck(
@@ -125,7 +149,7 @@ class CheckCalled(CheckOpened, frozen=True, kw_only=True, tag="steam.check_calle
 
     def line(self, view: Viewpoint) -> Line:
         entries = [
-            words.noted(_entry_words(e.name, e.base), words.ADVANTAGE + Text.of(f" +{e.base.advantage}"))
+            noted(_entry_words(e.name, e.base), words.ADVANTAGE + Text.of(f" +{e.base.advantage}"))
             if e.base.advantage
             else _entry_words(e.name, e.base)
             for e in self.entrants
@@ -155,7 +179,7 @@ class BaseChanged(Event, frozen=True, kw_only=True, tag="steam.base_changed"):
     base: Base
 
     def evolve(self, state: State) -> State:
-        check = _check(state, self.thread)
+        check = state.open_check(self.thread, SuccessCheck)
         side = check.side(self.character)
         return state.with_check(
             check.with_side(replace(side, approach=self.approach, base=self.base, revision=side.revision + 1))
@@ -176,7 +200,7 @@ class CheckRolled(Roll, frozen=True, kw_only=True, tag="steam.check_rolled"):
     outcome: Outcome
 
     def evolve(self, state: State) -> State:
-        check = _check(state, self.thread)
+        check = state.open_check(self.thread, SuccessCheck)
         side = replace(check.side(self.character), reading=self.reading, total=self.total)
         return state.with_check(check.with_side(side))
 
@@ -193,7 +217,7 @@ class CheckRolled(Roll, frozen=True, kw_only=True, tag="steam.check_rolled"):
         if reading.despair:
             steps.append(words.DESPAIR)
         if reading.level != self.total - terms.target:
-            steps[3] = words.noted(steps[3], words.HOUSE_RULE)
+            steps[3] = noted(steps[3], HOUSE_RULE)
         return Line(
             kind="roll",
             speaker=self.name,
@@ -208,29 +232,51 @@ class CheckRolled(Roll, frozen=True, kw_only=True, tag="steam.check_rolled"):
         terms, reading = self.terms, self.reading
         dice = Text.of(reading)
         if extra := terms.dice - PLAIN_DICE:
-            dice = words.noted(dice, Text("熱い魂で{n}個追加", "{n} more for Hot Soul").fill(n=extra))
+            dice = noted(dice, Text("熱い魂で{n}個追加", "{n} more for Hot Soul").fill(n=extra))
         facts = [
-            Fact(Text("宣言", "Declared"), self._declared()),
+            Fact(DECLARED, self._declared()),
             Fact(words.BASE, terms.base.words()),
             Fact(Text("ダイス", "Dice"), dice),
             Fact.of(Text("達成値", "Total"), f"{reading.value}{terms.base.value:+} = {self.total}"),
             Fact(words.TARGET, self._target()),
             Fact(words.LEVEL, words.banded(reading.level)),
-            Fact(_RULE, words.OPPOSED_RULE if terms.against else words.LEVEL_RULE),
+            Fact(RULE, words.OPPOSED_RULE if terms.against else words.LEVEL_RULE),
         ]
         if reading.despair:
             facts.append(Fact(words.DESPAIR, words.DESPAIR_RULE))
         if terms.despair_fails:
-            facts.append(Fact(words.HOUSE_RULE, words.DESPAIR_FAILS))
+            facts.append(Fact(HOUSE_RULE, words.DESPAIR_FAILS))
         return tuple(facts)
 
     def _declared(self) -> Text:
-        return words.titled(self.terms.title, _entry_words(self.name, self.terms.base))
+        return titled(self.terms.title, _entry_words(self.name, self.terms.base))
 
     def _target(self) -> Text:
         if not self.terms.against:
             return Text.of(self.terms.target)
-        return words.noted(self.terms.target, Text("{name}の達成値", "{name}'s total").fill(name=self.terms.against))
+        return noted(self.terms.target, Text("{name}の達成値", "{name}'s total").fill(name=self.terms.against))
+
+
+class JudgedAnew(Event, frozen=True, kw_only=True, tag="steam.judged_anew"):
+    """A correction changed this side's level. If it opened the check again, this puts the roll back in it."""
+
+    thread: int
+    character: str
+    name: str
+    reading: Reading
+    total: int
+
+    def evolve(self, state: State) -> State:
+        check = state.checks.get(self.thread)
+        if not isinstance(check, SuccessCheck):
+            return state
+        side = replace(check.side(self.character), reading=self.reading, total=self.total)
+        return state.with_check(check.with_side(side))
+
+    def line(self, view: Viewpoint) -> Line:
+        level, whose = self.reading.level, Text("判定し直し：{name}", "Judged anew: {name}").fill(name=self.name)
+        text = _steps(whose, words.level_words(level), words.result_words(level))
+        return Line(kind="check", character=self.character, text=text, outcome=outcome_of(level))
 
 
 class OpposedDecided(Event, frozen=True, kw_only=True, tag="steam.opposed_decided"):
@@ -269,4 +315,4 @@ class EqualsRanked(Event, frozen=True, kw_only=True, tag="steam.equals_ranked"):
     def line(self, view: Viewpoint) -> Line:
         place = Text("{rank}位 {name}（{level}）", "{rank}. {name} ({level})")
         places = (place.fill(rank=p.rank, name=p.name, level=words.level_words(p.level)) for p in self.places)
-        return Line(kind="check", text=words.titled(Text("順位", "Ranking"), listed(places)))
+        return Line(kind="check", text=titled(Text("順位", "Ranking"), listed(places)))

@@ -6,15 +6,17 @@ from msgspec.structs import replace
 
 from takuroku_events.text import Text, listed
 from takuroku_rules.display import Fact
+from takuroku_rules.fields import PURPOSE, attribute_field, who_field
 from takuroku_rules.games.steam import words
 from takuroku_rules.games.steam.calls import MAX_BONUS, CallCheck, CallEquals, CallOpposed, RequestCheck, request_of
 from takuroku_rules.games.steam.hot_soul import AFTER_EFFECT, DESPAIR, DescribeAfterEffect, GiveHotSoul, may_give
 from takuroku_rules.games.steam.npc import MAX_AGE, DesignNpc
 from takuroku_rules.games.steam.rules import DEGREES, PLAIN_DICE, most_dice
 from takuroku_rules.games.steam.sheet import ATTRIBUTE_OPTIONS, MAX_LEVEL, MAX_SCORE, SKILLS, Approach
-from takuroku_rules.limits import MAX_PARTY
 from takuroku_rules.offers import Action, Field, offer, options
+from takuroku_rules.phrases import noted
 from takuroku_rules.state import Character, Effect
+from takuroku_rules.table.points import is_spare
 from takuroku_rules.viewpoint import Viewpoint
 
 USUAL_DIFFICULTY = DEGREES["normal"]
@@ -25,15 +27,7 @@ BONUS = Field("bonus", words.BONUS, "number", low=0, high=MAX_BONUS, hint=Text("
 ADVANTAGE = Field(
     "advantage", Text("有利の修正", "Its advantage"), "number", options(words.ADVANTAGES.items()), low=1, high=MAX_BONUS
 )
-_ATTRIBUTE = Field(
-    "attribute",
-    words.ATTRIBUTE,
-    "choice",
-    ATTRIBUTE_OPTIONS,
-    hint=Text("空欄なら技能の能力値", "Empty takes the skill's own"),
-    optional=True,
-    rare=True,
-)
+_ATTRIBUTE = attribute_field(ATTRIBUTE_OPTIONS)
 ABOUT_THE_SKILL = (
     _ATTRIBUTE,
     Field("specialist", Text("専門技能（未修得なら−4）", "A specialist skill (−4 if untrained)"), "flag", rare=True),
@@ -45,7 +39,6 @@ ABOUT_THE_SKILL = (
         rare=True,
     ),
 )
-_TITLE = Field("title", Text("何のための判定か", "What it is for"), optional=True)
 _CALL = Text("判定を求める", "Call a check")
 _FAVOURED = Field("favoured", Text("有利な側", "Has the advantage"), "choice", optional=True, rare=True)
 
@@ -57,7 +50,7 @@ def actions(view: Viewpoint) -> Iterator[Action]:
     own = view.own_characters()
     for character in own:
         for action in _players_actions(view, character, urgent=True):
-            yield replace(action, label=words.noted(action.label, character.name)) if own[1:] else action
+            yield replace(action, label=noted(action.label, character.name)) if own[1:] else action
 
 
 def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]:
@@ -92,7 +85,7 @@ def _players_actions(view: Viewpoint, character: Character, *, urgent: bool) -> 
     """With `urgent`, a gift is offered only while someone is in Despair. The sheet always offers it."""
     if not request_of(view, character.id):
         request = RequestCheck(character.id, next(iter(character.sheet.rows("skills")), "Agility"))
-        intent = replace(_TITLE, label=Text("やりたいこと", "What you try to do"))
+        intent = replace(PURPOSE, label=Text("やりたいこと", "What you try to do"))
         label = Text("判定を申し出る", "Ask for a check")
         yield offer(label, request, intent, skill_field(view, [character]), primary=urgent)
     if not urgent or _despairing(view):
@@ -100,11 +93,9 @@ def _players_actions(view: Viewpoint, character: Character, *, urgent: bool) -> 
 
 
 def _masters_actions(view: Viewpoint) -> Iterator[Action]:
-    characters = sorted(view.state.characters.values(), key=lambda character: character.is_npc)
-    who = Field("characters", Text("判定する人", "Who"), "choices", view.character_options(), low=1, high=MAX_PARTY)
+    characters, who = view.players_first(), who_field(view)
     if characters:
-        party = view.player_characters()[:MAX_PARTY] or characters[:1]
-        yield replace(_call_check(view, party, who), primary=True)
+        yield replace(_call_check(view, view.party(), who), primary=True)
     if characters[1:]:
         yield _call_opposed(view, characters)
         yield _call_equals(view, characters, replace(who, low=2))
@@ -117,7 +108,7 @@ def _masters_actions(view: Viewpoint) -> Iterator[Action]:
 def _call_check(view: Viewpoint, characters: Sequence[Character], *who: Field) -> Action:
     call = CallCheck(tuple(character.id for character in characters), "Observation", difficulty=USUAL_DIFFICULTY)
     skill = skill_field(view, characters)
-    return offer(_CALL, call, *who, skill, DIFFICULTY, _TITLE, replace(BONUS, rare=True), *ABOUT_THE_SKILL)
+    return offer(_CALL, call, *who, skill, DIFFICULTY, PURPOSE, replace(BONUS, rare=True), *ABOUT_THE_SKILL)
 
 
 def _call_opposed(view: Viewpoint, characters: Sequence[Character]) -> Action:
@@ -132,7 +123,7 @@ def _call_opposed(view: Viewpoint, characters: Sequence[Character]) -> Action:
             skill, name="passive_skill", label=Text("受動側の技能または能力値", "Passive side's skill or attribute")
         ),
         DIFFICULTY,
-        _TITLE,
+        PURPOSE,
         replace(_FAVOURED, options=options([("active", words.ACTIVE), ("passive", words.PASSIVE)])),
         replace(ADVANTAGE, rare=True),
         *ABOUT_THE_SKILL,
@@ -147,7 +138,7 @@ def _call_equals(view: Viewpoint, characters: Sequence[Character], who: Field) -
         who,
         skill_field(view, characters),
         DIFFICULTY,
-        _TITLE,
+        PURPOSE,
         replace(_FAVOURED, options=view.character_options()),
         replace(ADVANTAGE, rare=True),
         *ABOUT_THE_SKILL,
@@ -162,8 +153,8 @@ def _gift(view: Viewpoint, giver: Character) -> Iterator[Action]:
     despairing = _despairing(view)
     receivers = [other for other in view.state.characters.values() if may_give(giver, other)]
     receivers.sort(key=lambda other: (other.id not in despairing, other.is_npc))
-    if receivers:
-        names = ((r.id, words.noted(r.name, words.DESPAIR) if r.id in despairing else r.name) for r in receivers)
+    if receivers and (view.is_gm or not is_spare(view.state, giver)):
+        names = ((r.id, noted(r.name, words.DESPAIR) if r.id in despairing else r.name) for r in receivers)
         yield offer(
             Text("熱い魂を譲渡", "Give Hot Soul"),
             GiveHotSoul(giver.id, receivers[0].id, giver.points),

@@ -12,10 +12,11 @@ from takuroku_rules.display import Line
 from takuroku_rules.event import Events
 from takuroku_rules.games.steam import words
 from takuroku_rules.limits import MAX_EFFECTS, MAX_NUMBER, Count, Id, Name, Seq, over_limit
+from takuroku_rules.phrases import titled
 from takuroku_rules.state import Character, Effect, State
 from takuroku_rules.table.effects import EffectEnded, end_effects, start_effect
 from takuroku_rules.table.notices import sheet_line
-from takuroku_rules.table.points import payment, set_points
+from takuroku_rules.table.points import payment, require_no_spare, set_points
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
 
@@ -50,6 +51,7 @@ class GiveHotSoul(Command, frozen=True, tag="give_hot_soul"):
 
     def decide(self, turn: Turn) -> Events:
         giver, receiver = turn.controlled(self.giver), turn.character(self.receiver)
+        require_no_spare(turn, giver)
         if giver.points != self.seen:
             problem = Text(
                 "熱い魂の点数が変わりました。確認してからもう一度どうぞ。",
@@ -84,7 +86,7 @@ class DescribeAfterEffect(Command, frozen=True, tag="describe_after_effect"):
         effect = turn.state.effects.get(self.effect)
         if effect is None or effect.kind != AFTER_EFFECT:
             raise Refusal("unknown_effect", Text("その後遺症はもうありません。", "There is no such after-effect now."))
-        described = replace(effect, label=words.titled(words.AFTER_EFFECT, self.description))
+        described = replace(effect, label=titled(words.AFTER_EFFECT, self.description))
         if described != effect:
             # In the thread of the roll that caused it, so that voiding the roll still takes it away.
             yield replace(start_effect(turn, described), thread=turn.cited(effect.id)[0].thread)

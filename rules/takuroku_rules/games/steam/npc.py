@@ -22,6 +22,7 @@ from takuroku_rules.games.steam.sheet import (
 )
 from takuroku_rules.limits import Count, Name, Small
 from takuroku_rules.odds import Forecast, Odds
+from takuroku_rules.phrases import noted
 from takuroku_rules.sheet import Row, Sheet
 from takuroku_rules.table.characters import CreateCharacter
 from takuroku_rules.turn import Turn
@@ -69,7 +70,7 @@ class DesignNpc(Command, frozen=True, tag="design_npc"):
         )
         made = Text("技能{level}レベルで作成", "To be made with skill level {level}")
         if (level := self._chosen_level(needed)) > skill_cap(self.age):
-            made = words.noted(made, Text("年齢の目安を超えています", "more than its age suggests"))
+            made = noted(made, Text("年齢の目安を超えています", "more than its age suggests"))
         values = {
             "age": self.age,
             "cap": skill_cap(self.age),

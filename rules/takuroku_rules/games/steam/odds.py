@@ -1,16 +1,17 @@
 """Every way the dice can fall, judged by the same rules as a roll."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
-from math import comb
+from functools import cache, lru_cache
+from math import comb, prod
 from typing import NamedTuple
 
 from takuroku_rules.games.steam import words
 from takuroku_rules.games.steam.rules import DESPAIR_ONES, PLAIN_DICE, SIDES, is_despair, outcome_of, success_level
 from takuroku_rules.notation.spread import Weigher
 from takuroku_rules.odds import Odds, Risk
+from takuroku_rules.outcome import Outcome
 
 
 class Fall(NamedTuple):
@@ -51,19 +52,51 @@ def check_odds(dice: int, base: int, targets: Mapping[int, int], *, despair_fail
         for fall, m in falls(dice).items()
         for target, n in targets.items()
     )
-    return Odds.tally(cases, (despair_risk(dice),) if dice > PLAIN_DICE else ())
+    return Odds.tally(cases, _risks(dice))
 
 
-def active_odds(base: int, passive_base: int, difficulty: int) -> Odds:
-    """Of the active side meeting the Master's target and then winning, with two dice each."""
+def active_odds(
+    dice: int, base: int, passive_base: int, targets: Mapping[int, int], *, despair_fails: bool = False
+) -> Odds:
+    """Of the active side meeting the Master's target, and then beating a passive side that rolls two dice."""
 
-    def wins(total: int, target: int, answer: int) -> bool:
-        outcomes = outcome_of(success_level(total, target)), outcome_of(success_level(answer, total))
-        return outcomes == ("success", "failure")
+    def outcome(fall: Fall, target: int, answer: int) -> Outcome:
+        total = fall.value + base
+        own = outcome_of(success_level(total, target, doomed=fall.despair and despair_fails))
+        return own if outcome_of(success_level(answer, total)) == "failure" else "failure"
 
-    return Odds.tally(
-        ("success" if wins(total, target, answer) else "failure", k * m * n)
-        for total, k in plain_totals(base).items()
-        for target, m in plain_totals(difficulty).items()
-        for answer, n in plain_totals(passive_base).items()
+    answers = plain_totals(passive_base)
+    cases = (
+        (outcome(fall, target, answer), k * m * n)
+        for fall, k in falls(dice).items()
+        for target, m in targets.items()
+        for answer, n in answers.items()
     )
+    return Odds.tally(cases, _risks(dice))
+
+
+def equals_odds(
+    dice: int, base: int, levels: Sequence[int], bases: Sequence[int], target: int, *, despair_fails: bool = False
+) -> Odds:
+    """First place alone is a success, and shared it is intermediate.
+
+    Some rivals have reached `levels`, and the rest will roll two dice on `bases`.
+    """
+    rivals = [{level: 1} for level in levels]
+    rivals += [{success_level(total, target): ways for total, ways in plain_totals(b).items()} for b in bases]
+
+    @cache
+    def all_below(level: int) -> int:
+        return prod(sum(ways for theirs, ways in rival.items() if theirs < level) for rival in rivals)
+
+    whole = prod(sum(rival.values()) for rival in rivals)
+    cases: list[tuple[Outcome, int]] = []
+    for fall, ways in falls(dice).items():
+        level = success_level(fall.value + base, target, doomed=fall.despair and despair_fails)
+        alone, first = ways * all_below(level), ways * all_below(level + 1)
+        cases += [("success", alone), ("intermediate", first - alone), ("failure", ways * whole - first)]
+    return Odds.tally(cases, _risks(dice))
+
+
+def _risks(dice: int) -> tuple[Risk, ...]:
+    return (despair_risk(dice),) if dice > PLAIN_DICE else ()

@@ -13,6 +13,7 @@ from takuroku_rules.games.steam import words
 from takuroku_rules.games.steam.rules import UNTRAINED_PENALTY, Rating
 from takuroku_rules.layout import Column, Layout, Listing, Number, folded
 from takuroku_rules.offers import options
+from takuroku_rules.phrases import ATTRIBUTE
 from takuroku_rules.sheet import Row, Sheet
 from takuroku_rules.state import Character
 
@@ -31,7 +32,7 @@ SKILLS = Listing(
     Text("技能", "Skills"),
     (
         Column("level", Text("レベル", "Level"), "number", 1, 0, MAX_LEVEL),
-        Column("attribute", words.ATTRIBUTE, "choice", "intellect", options=ATTRIBUTE_OPTIONS),
+        Column("attribute", ATTRIBUTE, "choice", "intellect", options=ATTRIBUTE_OPTIONS),
         Column("specialist", words.SPECIALIST, "flag", default=False),
         Column("field", words.FIELD, "text", ""),
     ),

@@ -12,6 +12,7 @@ from takuroku_rules.games.steam.odds import check_odds
 from takuroku_rules.games.steam.rules import PLAIN_DICE, SIDES, Rating, Reading, Throw, outcome_of, success_level
 from takuroku_rules.games.steam.sheet import LAYOUT
 from takuroku_rules.odds import Odds
+from takuroku_rules.phrases import noted
 from takuroku_rules.roll import Terms, Verdict
 
 DESPAIR_FAILS = "despair_fails"
@@ -65,7 +66,7 @@ class Base(Struct, frozen=True, omit_defaults=True):
 
     def words(self) -> Text:
         parts = (source + Text.of(f" {amount:+}") for source, amount in self.modifiers())
-        return words.noted(self.value, listed(parts))
+        return noted(self.value, listed(parts))
 
 
 class TargetTerms(Terms, frozen=True, kw_only=True):

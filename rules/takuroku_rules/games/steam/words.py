@@ -5,6 +5,7 @@ from takuroku_rules.display import Fact
 from takuroku_rules.games.steam import rules
 from takuroku_rules.games.steam.rules import Band, Degree
 from takuroku_rules.outcome import OUTCOME_WORDS
+from takuroku_rules.phrases import noted
 
 HOT_SOUL = Text("熱い魂", "Hot Soul")
 DESPAIR = Text("絶望", "Despair")
@@ -14,7 +15,6 @@ DIFFICULTY = Text("難易度修正", "Difficulty")
 TARGET = Text("目標値", "Target")
 BASE = Text("基本値", "Base")
 LEVEL = Text("成功レベル", "Success level")
-ATTRIBUTE = Text("能力値", "Attribute")
 SKILL = Text("技能", "Skill")
 SPECIALIST = Text("専門技能", "Specialist")
 FIELD = Text("分野", "Field")
@@ -24,7 +24,6 @@ ACTIVE = Text("能動側", "Active side")
 PASSIVE = Text("受動側", "Passive side")
 OPPOSED = Text("対抗ロール", "Opposed roll")
 AMONG_EQUALS = Text("同格の対抗ロール", "Roll among equals")
-HOUSE_RULE = Text("ハウスルール", "House rule")
 AGE = Text("年齢", "Age")
 
 ATTRIBUTES = {
@@ -91,14 +90,6 @@ def signed(number: int) -> str:
     return f"{number:+}" if number else "0"
 
 
-def noted(value: object, note: Text | str) -> Text:
-    return Text("{value}（{note}）", "{value} ({note})").fill(value=value, note=note)
-
-
-def titled(title: Text | str, text: Text | str) -> Text:
-    return (Text("{title}：{text}", "{title}: {text}") if title else Text.of("{text}")).fill(title=title, text=text)
-
-
 def degree_name(difficulty: int) -> Text | None:
     return next((DEGREES[degree] for degree, usual in rules.DEGREES.items() if usual == difficulty), None)
 
@@ -137,6 +128,8 @@ OPPOSED_RULE = Text(
     "If the active side meets the Master's target, its total is the passive side's target. "
     "The passive side wins a tie.",
 )
+ODDS_OF_WINNING = Text("勝つ確率（まだの相手は2個振るとして）", "Of winning, if rivals still to roll take 2 dice")
+
 HELP = (
     Fact(Text("成功判定", "Checks"), TARGET_RULE + Text("", " ") + LEVEL_RULE),
     Fact(

@@ -29,6 +29,7 @@ class Yuragi(GameOf[checks.PowerCheck | checks.PowerRequest]):
     character_facts = staticmethod(cards.character_facts)
     card = staticmethod(cards.card)
     follow = staticmethod(consequences.follow)
+    follow_correction = staticmethod(consequences.follow_correction)
     wind_up = staticmethod(consequences.wind_up)
     scene = staticmethod(demo.scene)
 

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
-from takuroku_rules.check import Check
+from takuroku_rules.check import Check, side_of
 from takuroku_rules.games.yuragi import words
 from takuroku_rules.games.yuragi.sheet import LAYOUT, Art, Grant
-from takuroku_rules.games.yuragi.terms import Faces, Hand, PowerTerms
+from takuroku_rules.games.yuragi.terms import Faces, Hand, PowerTerms, is_spoiled
 from takuroku_rules.outcome import Outcome
+from takuroku_rules.phrases import aside
 from takuroku_rules.viewpoint import Viewpoint
 
 Stage = Literal["submit", "rule", "choose", "narrate"]
@@ -85,7 +86,7 @@ class Power(Struct, frozen=True, omit_defaults=True):
         if self.combined_with:
             notes.append(Text("〈{other}〉と連携", "with “{other}”").fill(other=LAYOUT.term(self.combined_with)))
         named = words.bracketed(LAYOUT.term(self.name))
-        return named + words.aside(listed(notes)) if notes else named
+        return named + aside(listed(notes)) if notes else named
 
 
 class Choice(Struct, frozen=True, omit_defaults=True):
@@ -155,6 +156,10 @@ class Result(Struct, frozen=True):
     total: int
     outcome: Outcome | None
 
+    @property
+    def succeeded(self) -> bool:
+        return self.outcome in ("success", "critical")
+
 
 class PowerCheck(Check, frozen=True, kw_only=True, tag="yuragi.check"):
     setup: Setup
@@ -178,10 +183,7 @@ class PowerCheck(Check, frozen=True, kw_only=True, tag="yuragi.check"):
         return tuple(side.character for side in self.sides)
 
     def side(self, character: str) -> Attempt:
-        if character not in self.characters():
-            problem = Text("そのキャラクターはこの判定に参加していません。", "That character is not in this check.")
-            raise Refusal("not_in_check", problem)
-        return self.sides[self.characters().index(character)]
+        return side_of(self.sides, character)
 
     def place_for(self, character: str, name: str) -> Attempt:
         """The character's side, or the one that they would have by taking on a task that is open to all."""
@@ -196,6 +198,16 @@ class PowerCheck(Check, frozen=True, kw_only=True, tag="yuragi.check"):
         side = replace(side, revision=self.revision + 1)
         sides = tuple(side if other.character == side.character else other for other in self.sides)
         return replace(self, sides=sides or (side,), revision=side.revision)
+
+    def result_of(self, character: str | None) -> tuple[int, Outcome | None] | None:
+        return (self.result.total, self.result.outcome) if self.result else None
+
+    def corrected(self, character: str | None, total: int | None, outcome: Outcome | None) -> Self:
+        if (result := self.result) is None:
+            return self
+        if total is not None and total != result.total:
+            result = Result(result.faces, total, self.terms().target.outcome(total, spoiled=is_spoiled(result.faces)))
+        return replace(self, result=replace(result, outcome=outcome or result.outcome))
 
     def terms(self) -> PowerTerms:
         task, hands = self.setup.task, tuple(side.hand() for side in self.sides)

@@ -10,7 +10,7 @@ from takuroku_rules.games.yuragi.checks import Attempt, PowerCheck, PowerRequest
 from takuroku_rules.games.yuragi.events.course import PartFinished, PowersLapsed
 from takuroku_rules.games.yuragi.events.temporary import PowerGranted
 from takuroku_rules.games.yuragi.rules import MAX_TEMPORARY
-from takuroku_rules.games.yuragi.sheet import Art, Grant, held_powers, temporary_powers
+from takuroku_rules.games.yuragi.sheet import Art, Grant, held_powers, same_name, temporary_powers
 from takuroku_rules.state import Character
 from takuroku_rules.table.checks import CheckClosed
 from takuroku_rules.table.effects import end_effects, start_effect
@@ -27,6 +27,21 @@ def follow(turn: Turn, check: PowerCheck | PowerRequest) -> Events:
             held = held_powers(turn.state, character)
             if lost := tuple(power for power in side.valid if power not in held):
                 yield PowersLapsed(thread=check.id, character=side.character, name=side.name, powers=lost)
+
+
+def follow_correction(
+    turn: Turn, character: str | None, before: PowerCheck | PowerRequest, after: PowerCheck | PowerRequest
+) -> Events:
+    """A temporary power that was at stake goes with the result."""
+    assert isinstance(before, PowerCheck)
+    assert isinstance(after, PowerCheck)
+    had_won, has_won = (bool(check.result and check.result.succeeded) for check in (before, after))
+    if has_won and not had_won:
+        yield from prize(turn, after)
+    elif had_won and not has_won:
+        for recorded in turn.thread(after.id):
+            if isinstance(recorded.event, PowerGranted):
+                yield from recorded.event.undo(turn)
 
 
 def wind_up(turn: Turn, check: PowerCheck | PowerRequest) -> Events:
@@ -62,7 +77,8 @@ def prize(turn: Turn, check: PowerCheck) -> Events:
     won = check.setup.prize
     if won is None or won.character not in turn.state.characters or check.setup.later:
         return
-    if len(temporary_powers(turn.state, won.character)) < MAX_TEMPORARY:
+    held = held_powers(turn.state, turn.character(won.character))
+    if sum(held.values()) < MAX_TEMPORARY and not same_name(won.power, held):
         yield granted(turn, won)
 
 

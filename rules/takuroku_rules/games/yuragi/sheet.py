@@ -10,6 +10,7 @@ from takuroku_rules.game import ReadyMade
 from takuroku_rules.games.yuragi import words
 from takuroku_rules.games.yuragi.rules import Lasts
 from takuroku_rules.layout import Column, Layout, Listing, folded
+from takuroku_rules.phrases import aside
 from takuroku_rules.sheet import Resource, Row, Sheet
 from takuroku_rules.state import Character, Effect, State
 
@@ -75,7 +76,7 @@ class Grant(Struct, frozen=True, omit_defaults=True):
 
     def words(self) -> Text:
         until = Text("終了条件：{until}", "until: {until}").fill(until=self.until)
-        return words.bracketed(self.power) + words.aside(until if self.until else words.LASTS[self.lasts])
+        return words.bracketed(self.power) + aside(until if self.until else words.LASTS[self.lasts])
 
 
 def temporary_powers(state: State, character: str) -> dict[int, Grant]:

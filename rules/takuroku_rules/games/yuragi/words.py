@@ -19,7 +19,6 @@ REFRAMING = Text("前提変換", "Reframing")
 SPLIT = Text("分割判定", "Split")
 COOPERATION = Text("協力判定", "Cooperation")
 QUESTION = Text("質問", "Question")
-HOUSE_RULE = Text("ハウスルール", "House rule")
 TIE_IS_INTERMEDIATE = Text("難易度と同値なら中間判定", "A total equal to the difficulty is intermediate")
 
 OUTCOMES = OUTCOME_WORDS | {"intermediate": Text("中間判定", "Intermediate")}
@@ -132,10 +131,6 @@ QUICK_HELP = (
 
 def bracketed(name: Text | str) -> Text:
     return Text("〈{name}〉", "“{name}”").fill(name=name)
-
-
-def aside(note: Text | str) -> Text:
-    return Text("（{note}）", " ({note})").fill(note=note)
 
 
 def choice(dice: int, powers: int) -> Text:

@@ -13,8 +13,9 @@ from takuroku_rules.games.cthulhutech.commands import (
     SpendDramaPoint,
 )
 from takuroku_rules.games.cthulhutech.events import Accepted, ContestDecided, PoolRolled
+from takuroku_rules.table.characters import TakeReadyMade
 from takuroku_rules.table.checks import CloseCheck
-from takuroku_rules.table.disputes import Void
+from takuroku_rules.table.disputes import Correct, Corrected, Void
 from takuroku_rules.table.edits import SetNumber, SetRow
 from takuroku_rules.table.points import SetPoints
 from takuroku_rules.table.sessions import EndSession, StartSession
@@ -316,3 +317,36 @@ class TestContests:
             "failure": Fraction(80, 100),
             "fumble": Fraction(19, 100),
         }
+
+
+class TestCorrections:
+    def test_a_new_total_is_judged_and_takes_no_more_points(self, table):
+        roll = table.do(AKI, RollTest(*table.on(table.call())), [2, 4, 7])[0]
+        events = table.do(GM, Correct(roll.seq, "Good notes", total=26))
+        assert (only(events, Corrected).after.outcome, table.state.checks) == ("critical", {})
+
+    def test_a_contest_goes_on_from_it_and_a_finished_one_is_decided_anew(self, table):
+        check = table.contest()
+        roll = table.do(BEN, RollTest(*table.on(check, table.dom)), [2, 3])[0]
+        with refused("decided_by_totals"):
+            table.do(GM, Correct(roll.seq, "He wins", "success"))
+        table.do(GM, Correct(roll.seq, "Darkness", total=17))
+        guards = RollTest(*table.on(check, table.guard))
+        assert table.forecast(GM, guards)[0].odds.outcomes["success"] == Fraction(5, 100)
+        assert only(table.do(GM, guards, [9, 2]), ContestDecided).winner == 0
+        assert only(table.do(GM, Correct(roll.seq, "Only dusk", total=15)), ContestDecided).winner == 1
+
+
+def test_a_skill_on_one_sheet_is_the_same_kind_of_skill_for_the_whole_party(table):
+    table.do(AKI, SetRow(table.rei, "skills", "Piloting", {"attribute": "agility", "professional": True}))
+    check = table.do(GM, CallTest((table.rei, table.dom), "Piloting"))[1].thread
+    terms = table.state.checks[check].side(table.dom).terms
+    assert (terms.base, terms.barred) == (8, True)
+    assert "only for a Drama Point" in table.view(BEN).cards[check].waiting.en
+
+
+def test_a_character_made_for_its_points_cannot_spend_them_on_another(table):
+    check = table.call()
+    spare = table.do(AKI, TakeReadyMade("envoy"))[0].character.id
+    with refused("not_in_play"):
+        table.do(AKI, SpendDramaPoint(*table.on(check), spare))

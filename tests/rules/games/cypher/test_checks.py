@@ -8,7 +8,6 @@ from takuroku_rules.games.cypher.commands.calls import AdjustCheck, CallCheck, C
 from takuroku_rules.games.cypher.events.contests import ContestRanked, TieRuled
 from takuroku_rules.games.cypher.events.trials import CheckCalled
 from takuroku_rules.table.checks import CloseCheck
-from takuroku_rules.table.disputes import Correct
 from takuroku_rules.table.edits import SetNumber, SetRow
 from takuroku_rules.table.rounds import NextRound
 from takuroku_rules.table.settings import SwitchHouseRule
@@ -205,12 +204,6 @@ class TestResistance:
         _, check = table.spell([7, 2], table.ada)
         with refused("no_target"):
             table.do(GM, AdjustCheck(check, table.ada, target=5))
-
-    def test_once_the_casters_total_is_corrected_the_gm_can_pass_it_on(self, table):
-        cast, check = table.spell([7, 2], table.ada)
-        table.do(GM, Correct(table.state.checks[cast].sides[0].result.roll, "a staff was forgotten", total=15))
-        table.do(GM, AdjustCheck(check, table.ada, target=15))
-        assert table.roll(check, table.ada, [9, 1])[0].terms.target == 15
 
 
 class TestLuck:

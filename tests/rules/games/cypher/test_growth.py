@@ -1,5 +1,6 @@
 import pytest
 
+from takuroku_projections.character_files import read_characters
 from takuroku_rules.games.cypher.commands.growth import (
     AgreePurchase,
     Award,
@@ -11,10 +12,13 @@ from takuroku_rules.games.cypher.commands.growth import (
 from takuroku_rules.games.cypher.commands.miracles import UseHeroism
 from takuroku_rules.games.cypher.sheet import hand_of
 from takuroku_rules.games.cypher.tarot import Hand
+from takuroku_rules.sheet import Sheet
+from takuroku_rules.table.characters import CreateCharacter
 from takuroku_rules.table.disputes import Void
 from takuroku_rules.table.edits import SetNumber, SetRow
 from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_rules.table.talk import Say
+from tests.support.character_files import ccfolia
 from tests.support.table import AKI, BEN, GM, refused
 
 
@@ -39,6 +43,20 @@ class TestANewCharacter:
         table.do(GM, SetNumber(cy, "level", 4))
         table.do(AKI, SetRow(cy, "cards", "塔", {"plus_one": True}))
         assert table.points(cy) == 4
+
+    def test_a_player_brings_a_character_in_at_its_level_for_all_to_see(self, table):
+        (draft,) = read_characters(ccfolia(params=[("レベル", "5")]), table.game)
+        assert table.do(AKI, draft.command)[0].character.points == 10
+        assert table.told(BEN)[-1].endswith("(Level 5, Skill points 10).")
+
+    def test_the_level_is_its_players_to_set_only_until_a_point_is_spent(self, table):
+        cy = table.do(AKI, CreateCharacter("Cy", Sheet({"level": 5})))[0].character.id
+        table.do(AKI, SetNumber(cy, "level", 3))
+        table.do(AKI, SetNumber(cy, "experience", 400))
+        table.do(AKI, UseHeroism(cy))
+        with refused("forbidden"):
+            table.do(AKI, SetNumber(cy, "level", 4))
+        assert table.points(cy) == 5
 
     def test_four_distinct_cards_come_from_the_fair_dice_and_the_plus_one_halves_the_points(self, table):
         cy = table.make(AKI, "Cy", {"level": 3})

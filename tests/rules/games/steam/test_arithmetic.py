@@ -84,7 +84,7 @@ class TestOdds:
         wins = icepool.map(
             lambda total, target, answer: total >= target and total > answer, two + 11, two + 9, two + 10
         )
-        assert active_odds(11, 10, 9).outcomes["success"] == wins.probability(True)
+        assert active_odds(2, 11, 10, plain_totals(9)).outcomes["success"] == wins.probability(True)
 
     def test_the_largest_pool_has_odds(self):
         odds = parse(f"{MOST_DICE}SB@{MOST_DICE * 7 // 2 - 7}", GAME.quick).odds()

@@ -6,6 +6,7 @@ import pytest
 from takuroku_rules.games.steam.commands import RollCheck
 from takuroku_rules.games.steam.hot_soul import DescribeAfterEffect, GiveHotSoul
 from takuroku_rules.limits import MAX_EFFECTS
+from takuroku_rules.table.characters import RemoveCharacter, TakeReadyMade
 from takuroku_rules.table.disputes import Void
 from takuroku_rules.table.effects import AddEffect, EndEffect
 from takuroku_rules.table.points import SetPoints
@@ -178,3 +179,20 @@ def test_whatever_bots_do_a_character_in_despair_has_no_hot_soul_and_despairs_on
         despairing = [effect.character for effect in table.state.effects.values() if effect.kind == "despair"]
         assert len(despairing) == len(set(despairing))
         assert not any(map(table.points, despairing))
+
+
+class TestMakingCharactersForTheirPoints:
+    def test_a_further_character_cannot_give_until_it_is_in_play(self, table):
+        table.despair()
+        spare = table.do(AKI, TakeReadyMade("surgeon"))[0].character.id
+        with refused("not_in_play"):
+            table.do(AKI, GiveHotSoul(spare, table.sydney, 2))
+        table.call(spare)
+        table.do(AKI, GiveHotSoul(spare, table.sydney, 2))
+        assert table.points(table.sydney) == 1
+
+    def test_one_that_has_given_cannot_be_removed_and_made_again(self, table):
+        table.despair()
+        table.do(BEN, GiveHotSoul(table.bea, table.sydney, 2, 2))
+        with refused("forbidden"):
+            table.do(BEN, RemoveCharacter(table.bea))

@@ -1,6 +1,8 @@
 """Active against passive, equals, and the advantage."""
 
 import pytest
+from icepool import d6
+from icepool import map as combined
 
 from takuroku_rules.games.steam.calls import CallEquals, CallOpposed
 from takuroku_rules.games.steam.commands import AdjustCheck, RollCheck
@@ -122,3 +124,24 @@ class TestTheAdvantage:
         assert table.roll(check, 3, 3, character=table.bea)[0].total == 20
         with refused("out_of_turn"):
             table.do(GM, AdjustCheck(check, table.baron, 0, "Observation", bonus=9))
+
+
+class TestTheOddsOnTheButtons:
+    def test_the_active_sides_are_of_meeting_the_target_and_beating_two_dice(self, table):
+        (forecast,) = table.forecast(BEN, RollCheck(sneak(table, difficulty=9), table.bea, 0, 3))
+        wins = combined(lambda total, answer: total >= 16 and total > answer, 3 @ d6 + 11, 2 @ d6 + 10)
+        assert forecast.odds.outcomes["success"] == wins.probability(True)
+        assert forecast.odds.risks[0].key == "despair"
+
+    def test_among_equals_they_are_of_first_place_given_the_rolls_so_far(self, table):
+        check = race(table)
+        table.roll(check, 3, 4, character=table.bea)
+        (forecast,) = table.forecast(AKI, RollCheck(check, table.sydney, 0, 3))
+        lead = combined(lambda own, barons: own - max(15, barons), 3 @ d6 + 5, 2 @ d6 + 6)
+        assert forecast.odds.outcomes["success"] == lead.probability(">", 0)
+        assert forecast.odds.outcomes["intermediate"] == lead.probability(0)
+
+    def test_the_master_sees_who_is_likely_to_come_first(self, table):
+        sydney, bea = table.forecast(GM, CallEquals((table.sydney, table.bea), "Agility"))
+        assert bea.odds.outcomes["success"] == (2 @ d6 + 8 > 2 @ d6 + 5).probability(True)
+        assert sydney.odds.outcomes["failure"] == bea.odds.outcomes["success"]

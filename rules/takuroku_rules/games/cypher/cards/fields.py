@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from takuroku_events.text import Text
+from takuroku_rules.fields import attribute_field
 from takuroku_rules.games.cypher import words
 from takuroku_rules.games.cypher.commands.calls import MAX_MODIFIER
 from takuroku_rules.games.cypher.commands.growth import MAX_PRICE
@@ -11,7 +12,6 @@ from takuroku_rules.offers import Field, Option, options
 from takuroku_rules.state import Character
 from takuroku_rules.viewpoint import Viewpoint
 
-TITLE = Field("title", Text("何のための判定か", "What it is for"), optional=True)
 TARGET = Field(
     "target",
     words.TARGET,
@@ -21,15 +21,7 @@ TARGET = Field(
 )
 MODIFIER = Field("modifier", words.MODIFIER, "number", low=-MAX_MODIFIER, high=MAX_MODIFIER, optional=True)
 MODIFIER_FOR = Field("modifier_for", Text("修正の理由", "The modifier is for"), optional=True)
-ATTRIBUTE = Field(
-    "attribute",
-    words.ATTRIBUTE,
-    "choice",
-    ATTRIBUTE_OPTIONS,
-    hint=Text("空欄なら技能の能力値", "Empty takes the skill's own"),
-    optional=True,
-    rare=True,
-)
+ATTRIBUTE = attribute_field(ATTRIBUTE_OPTIONS)
 PRICE = Field("price", Text("支払うSP", "Price in SP"), "number", low=0, high=MAX_PRICE)
 
 

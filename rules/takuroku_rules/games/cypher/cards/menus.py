@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from takuroku_events.text import Text
 from takuroku_rules.display import Fact
+from takuroku_rules.fields import PURPOSE, who_field
 from takuroku_rules.games.cypher import tarot, words
 from takuroku_rules.games.cypher.cards import fields
 from takuroku_rules.games.cypher.cards.open_checks import avoidance
@@ -46,12 +47,12 @@ _DAMAGE = (
 
 
 def actions(view: Viewpoint) -> Iterator[Action]:
-    characters = sorted(view.state.characters.values(), key=lambda character: character.is_npc)
+    characters = view.players_first()
     if not view.is_gm or not characters:
         return
-    party = view.player_characters()[:MAX_PARTY] or characters[:1]
+    party = view.party()
     standing = [character for character in party if not condition_of(view.state, character.id, *DOWN)] or party
-    who = Field("characters", Text("対象", "Who"), "choices", view.character_options(), low=1, high=MAX_PARTY)
+    who = replace(who_field(view), label=Text("対象", "Who"))
     yield replace(_call_check(view, standing, who), primary=True)
     if len(characters) > 1:
         yield _call_contest(view, characters)
@@ -110,7 +111,7 @@ def _call_check(view: Viewpoint, characters: list[Character], *who: Field) -> Ac
         replace(
             fields.TARGET, hint=Text("空欄なら達成値だけ（呪文など）", "Empty asks for the total alone, as for a spell")
         ),
-        fields.TITLE,
+        PURPOSE,
         *_MODIFIERS,
         fields.ATTRIBUTE,
     )
@@ -135,7 +136,7 @@ def _call_contest(view: Viewpoint, characters: list[Character]) -> Action:
         Text("競争判定", "Call a contest"),
         CallContest(strike if view.state.clock.combat else race),
         Field("sides", Text("参加者", "Sides"), "rows", columns=columns, low=2, high=MAX_PARTY),
-        fields.TITLE,
+        PURPOSE,
     )
 
 
@@ -146,7 +147,7 @@ def _call_resistances(view: Viewpoint, party: list[Character], who: Field) -> It
         who,
         Field("kind", Text("抵抗力", "Resistance"), "choice", options(words.RESISTANCES.items())),
         Field("strength", Text("強度", "Against a strength of"), "number", fields.TARGET.options),
-        fields.TITLE,
+        PURPOSE,
         *_MODIFIERS,
     )
     totals = {roll: side for roll, (_, side) in castings(view.state).items()}
@@ -163,7 +164,7 @@ def _call_resistances(view: Viewpoint, party: list[Character], who: Field) -> It
         CallSpellResistance(_ids(foes[:MAX_PARTY] or party), latest),
         Field("roll", Text("術者の判定", "The caster's check"), "choice", options(labels)),
         who,
-        fields.TITLE,
+        PURPOSE,
         *_MODIFIERS,
     )
 
@@ -176,7 +177,7 @@ def _call_luck(view: Viewpoint, party: list[Character], who: Field) -> Action:
         CallLuck(_ids(ready or party), USUAL_LUCK),
         who,
         Field("count", Text("引く枚数", "Cards to draw"), "number", low=1, high=deck),
-        fields.TITLE,
+        PURPOSE,
     )
 
 

@@ -17,6 +17,7 @@ from takuroku_rules.games.cypher.rules import MIRACLE_COST, Reading
 from takuroku_rules.games.cypher.terms import DiceTerms, LuckTerms
 from takuroku_rules.offers import Action, Card, Field, Option, Side, offer, options
 from takuroku_rules.outcome import Outcome
+from takuroku_rules.phrases import ATTRIBUTE, for_character
 from takuroku_rules.viewpoint import Viewpoint
 
 _MODES = {"2D10H": Text("2D10Hで振る", "Roll 2D10H"), "1D10": Text("乱数判定（1D10）", "Random check (1D10)")}
@@ -103,7 +104,7 @@ def _side_actions(view: Viewpoint, check: Trial, side: Attempt) -> Iterator[Acti
         return
     on_side, own = (check.id, side.character, side.revision), view.owns(side.character)
     plain = own and sum(map(view.may_act_for, check.characters())) == 1
-    whose = Text.of("") if plain else Text("（{name}）", " for {name}").fill(name=side.name)
+    whose = Text.of("") if plain else for_character(side.name)
     if side.result:
         if _can_redo(view, side):
             yield offer(words.AGAIN + whose, UseAgain(*on_side), cost=words.ONE_POINT)
@@ -167,7 +168,7 @@ def _purchase(view: Viewpoint, check: Purchase) -> Card:
     return Card(
         title=Text("{name}の{lesson}", "{name}'s {lesson}").fill(name=check.name, lesson=check.lesson.words(view)),
         facts=(
-            Fact(words.ATTRIBUTE, words.ATTRIBUTES[check.lesson.attribute]),
+            Fact(ATTRIBUTE, words.ATTRIBUTES[check.lesson.attribute]),
             Fact(fields.PRICE.label, Text.of(check.price)),
         ),
         waiting=check.waiting(view),

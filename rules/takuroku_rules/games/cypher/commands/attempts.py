@@ -124,14 +124,5 @@ def _entering_anew(side: Attempt) -> Entrant:
 
 
 def _attempted(turn: Turn, check: Trial, side: Attempt, terms: DiceTerms | LuckTerms) -> Attempted:
-    verdict = terms.roll(turn.dice(terms))
     kind: type[Attempted] = DiceRolled if isinstance(terms, DiceTerms) else LuckDrawn
-    return kind(
-        thread=check.id,
-        character=side.character,
-        name=side.name,
-        terms=terms,
-        reading=verdict.reading,
-        total=verdict.total,
-        outcome=verdict.outcome,
-    )
+    return kind.made(turn, terms, thread=check.id, character=side.character, name=side.name)

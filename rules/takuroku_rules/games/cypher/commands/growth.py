@@ -3,6 +3,7 @@
 from typing import Annotated, ClassVar
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from takuroku_events.audience import GM_ONLY
 from takuroku_events.refusal import Refusal
@@ -62,15 +63,12 @@ class DrawOwnCards(Command, frozen=True, tag="draw_own_cards"):
             )
             raise Refusal("no_cards_to_draw", problem)
         cost = plus_one_cost(character) if self.plus_one else 0
-        paid = [payment(turn, character, cost, words.PLUS_ONE)] if cost else []
+        paid = [replace(payment(turn, character, cost, words.PLUS_ONE), spent=False)] if cost else []
         deck, held = tarot.deck_size(turn.state.house_rules), hand_of(character.sheet).held
         terms = DealTerms(count=count, deck=deck, held=held, plus_one=self.plus_one)
         to = GM_ONLY if character.hidden else None
-        cards = terms.roll(turn.dice(terms, to)).reading
-        yield CardsDealt(
-            to=to, character=character.id, name=character.name, terms=terms, reading=cards, total=None, outcome=None
-        )
-        for card in cards:
+        yield (dealt := CardsDealt.made(turn, terms, to, character=character.id, name=character.name))
+        for card in dealt.reading:
             name = tarot.NAMES[card].en
             yield from set_row(turn, turn.character(character.id), CARDS.key, name, {"plus_one": self.plus_one})
         yield from paid

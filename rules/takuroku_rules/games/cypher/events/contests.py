@@ -7,7 +7,8 @@ from takuroku_events.text import Text, listed
 from takuroku_rules.display import Line
 from takuroku_rules.event import Event
 from takuroku_rules.games.cypher import words
-from takuroku_rules.games.cypher.events.trials import trial_in
+from takuroku_rules.games.cypher.checks import Trial
+from takuroku_rules.phrases import titled
 from takuroku_rules.state import State
 from takuroku_rules.viewpoint import Viewpoint
 
@@ -34,19 +35,21 @@ class ContestRanked(Event, frozen=True, kw_only=True, tag="cypher.contest_ranked
     places: tuple[Place, ...]
     """Best first."""
     former_winners: tuple[str, ...] = ()
-    """Where Again has changed a total, who was first before."""
+    """Where Again or the GM has changed a total, who was first before."""
 
     @property
     def winners(self) -> tuple[str, ...]:
         return tuple(place.character for place in self.places if place.rank == 1)
 
     def evolve(self, state: State) -> State:
-        return state.with_check(replace(trial_in(state, self.thread), ranked=True, winners=self.winners))
+        """After a correction, the contest may be closed."""
+        check = state.checks.get(self.thread)
+        return state.with_check(replace(check, ranked=True, winners=self.winners)) if check else state
 
     def line(self, view: Viewpoint) -> Line:
         text = Text("判定し直し。", "Judged anew. ") if self.former_winners else Text.of("")
         text += listed(place.words() for place in self.places) + Text("。", ". ") + self._verdict()
-        return Line(kind="check", text=words.titled(self.title, text))
+        return Line(kind="check", text=titled(self.title, text))
 
     def _verdict(self) -> Text:
         if len(self.winners) > 1:
@@ -64,7 +67,7 @@ class TieRuled(Event, frozen=True, kw_only=True, tag="cypher.tie_ruled"):
     """A contest among just these follows."""
 
     def evolve(self, state: State) -> State:
-        check = trial_in(state, self.thread)
+        check = state.open_check(self.thread, Trial)
         return state.with_check(replace(check, ruled_ties=(*check.ruled_ties, self.characters)))
 
     def line(self, view: Viewpoint) -> Line:

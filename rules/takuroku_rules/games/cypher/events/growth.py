@@ -5,10 +5,11 @@ from msgspec.structs import replace
 from takuroku_events.text import Text
 from takuroku_rules.display import DiceRow, Die, Fact, Line
 from takuroku_rules.event import Event, Events
-from takuroku_rules.games.cypher import tarot, words
+from takuroku_rules.games.cypher import tarot
 from takuroku_rules.games.cypher.checks import Lesson, Purchase
 from takuroku_rules.games.cypher.terms import DealTerms
 from takuroku_rules.notation import ARROW
+from takuroku_rules.phrases import DECLARED, RULE
 from takuroku_rules.roll import Roll
 from takuroku_rules.state import State
 from takuroku_rules.table.checks import CheckOpened
@@ -34,9 +35,9 @@ class CardsDealt(Roll, frozen=True, kw_only=True, tag="cypher.cards_dealt"):
             "Of the {deck} tarot cards, {count} are drawn from those that the character doesn't hold.",
         )
         return (
-            Fact(Text("宣言", "Declared"), self._declared()),
+            Fact(DECLARED, self._declared()),
             Fact(Text("引いたカード", "Cards drawn"), tarot.named(self.reading)),
-            Fact(words.RULE, rule.fill(deck=self.terms.deck, count=self.terms.count)),
+            Fact(RULE, rule.fill(deck=self.terms.deck, count=self.terms.count)),
         )
 
     def _declared(self) -> Text:
@@ -75,8 +76,7 @@ class PriceNamed(Event, frozen=True, kw_only=True, tag="cypher.price_named"):
     price: int
 
     def evolve(self, state: State) -> State:
-        check = state.checks[self.thread]
-        assert isinstance(check, Purchase)
+        check = state.open_check(self.thread, Purchase)
         return state.with_check(replace(check, price=self.price, priced_by_gm=True, revision=check.revision + 1))
 
     def line(self, view: Viewpoint) -> Line:

@@ -13,6 +13,7 @@ from takuroku_rules.games.cypher.rules import Reading
 from takuroku_rules.games.cypher.terms import DiceTerms, LuckTerms, Result
 from takuroku_rules.notation import ARROW
 from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
+from takuroku_rules.phrases import DECLARED, HOUSE_RULE, RULE, titled
 from takuroku_rules.roll import Roll
 from takuroku_rules.state import State
 from takuroku_rules.table.checks import CheckClosed, CheckOpened
@@ -20,12 +21,6 @@ from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
 
 _THEN = Text.of(ARROW)
-
-
-def trial_in(state: State, thread: int) -> Trial:
-    check = state.checks[thread]
-    assert isinstance(check, Trial)
-    return check
 
 
 class CheckCalled(CheckOpened, frozen=True, kw_only=True, tag="cypher.check_called"):
@@ -44,7 +39,7 @@ class CheckCalled(CheckOpened, frozen=True, kw_only=True, tag="cypher.check_call
         text = listed(entrant.terms.heading(view, entrant.name) for entrant in self.entrants)
         if len(self.entrants) > 1:
             text = Text("競争判定 ", "Contest of ") + text
-        return Line(kind="check", character=first.character, text=words.titled(first.terms.title, text))
+        return Line(kind="check", character=first.character, text=titled(first.terms.title, text))
 
 
 def first_terms(terms: DiceTerms | LuckTerms) -> DiceTerms | LuckTerms:
@@ -53,7 +48,7 @@ def first_terms(terms: DiceTerms | LuckTerms) -> DiceTerms | LuckTerms:
 
 
 class TermsChanged(Event, frozen=True, kw_only=True, tag="cypher.terms_changed"):
-    """Before the roll: by the GM's word, an edit to the sheet, Heroism, or the caster's Again."""
+    """Before the roll: by the GM's word, an edit to the sheet, Heroism, or a change to the caster's total."""
 
     thread: int
     character: str
@@ -61,7 +56,7 @@ class TermsChanged(Event, frozen=True, kw_only=True, tag="cypher.terms_changed")
     terms: DiceTerms | LuckTerms
 
     def evolve(self, state: State) -> State:
-        return state.with_check(trial_in(state, self.thread).with_side(self.character, terms=self.terms))
+        return state.with_check(state.open_check(self.thread, Trial).with_side(self.character, terms=self.terms))
 
     def line(self, view: Viewpoint) -> Line:
         now = listed(fact.label + Text.of(" ") + fact.value for fact in self.terms.facts(view))
@@ -71,13 +66,13 @@ class TermsChanged(Event, frozen=True, kw_only=True, tag="cypher.terms_changed")
 
 
 class ResistanceJudgedAnew(TermsChanged, frozen=True, kw_only=True, tag="cypher.resistance_judged_anew"):
-    """The caster used Again after this resistance was rolled. Its dice stay, and meet the new total."""
+    """The caster's total changed after this resistance was rolled. Its dice stay, and meet the new total."""
 
     before: Result
     after: Result
 
     def evolve(self, state: State) -> State:
-        check = trial_in(state, self.thread)
+        check = state.open_check(self.thread, Trial)
         return state.with_check(check.with_side(self.character, terms=self.terms, result=self.after))
 
     def line(self, view: Viewpoint) -> Line:
@@ -96,13 +91,11 @@ class Attempted(Roll, frozen=True, kw_only=True):
 
     def evolve(self, state: State) -> State:
         result = Result(self.seq or 0, self.total, self.outcome)
-        check = trial_in(state, self.thread)
-        check = check.with_side(self.character, terms=self.terms, reading=self.reading, result=result)
-        ruled_ties = tuple(tie for tie in check.ruled_ties if self.character not in tie)
-        return state.with_check(replace(check, ranked=False, ruled_ties=ruled_ties))
+        check = state.open_check(self.thread, Trial)
+        return state.with_check(check.with_result(self.character, result, terms=self.terms, reading=self.reading))
 
     def declared(self, view: Viewpoint) -> Text:
-        return words.titled(self.terms.title, self.terms.heading(view, self.name))
+        return titled(self.terms.title, self.terms.heading(view, self.name))
 
     def told(self, view: Viewpoint, account: Text, dice: DiceRow) -> Line:
         text, former = self.declared(view) + account, self.terms.redoes
@@ -120,7 +113,7 @@ class Attempted(Roll, frozen=True, kw_only=True):
         )
 
     def explained(self, view: Viewpoint, *facts: Fact) -> tuple[Fact, ...]:
-        facts = (Fact(Text("宣言", "Declared"), self.declared(view)), *self.terms.facts(view), *facts)
+        facts = (Fact(DECLARED, self.declared(view)), *self.terms.facts(view), *facts)
         if former := self.terms.redoes:
             text = Text("#{roll}（{was}）のやり直しです。", "It replaces #{roll} ({was}). ")
             return (*facts, Fact(words.AGAIN, text.fill(roll=former.roll, was=former.words()) + words.AGAIN_RULE))
@@ -145,7 +138,7 @@ class DiceRolled(Attempted, frozen=True, kw_only=True, tag="cypher.dice_rolled")
             view,
             Fact.of(Text("ダイス", "Dice"), f"{terms.mode}: {self.reading.text()}"),
             Fact(Text("達成値", "Total"), self._sum(view) + Text.of(f" = {self.total}")),
-            Fact(words.RULE, rule),
+            Fact(RULE, rule),
         )
 
     def undo(self, turn: Turn) -> Events:
@@ -168,9 +161,9 @@ class LuckDrawn(Attempted, frozen=True, kw_only=True, tag="cypher.luck_drawn"):
         return self.told(view, account, self.terms.hand.row(self.reading, self.terms.deck))
 
     def explain(self, view: Viewpoint) -> tuple[Fact, ...]:
-        facts = [Fact(Text("引いたカード", "Cards drawn"), self._cards()), Fact(words.RULE, words.LUCK_RULE)]
+        facts = [Fact(Text("引いたカード", "Cards drawn"), self._cards()), Fact(RULE, words.LUCK_RULE)]
         if self.terms.deck == tarot.FULL_DECK:
-            facts.append(Fact(words.HOUSE_RULE, words.FULL_DECK))
+            facts.append(Fact(HOUSE_RULE, words.FULL_DECK))
         return self.explained(view, *facts)
 
     def _cards(self) -> Text:
@@ -187,4 +180,4 @@ class ResultStood(Event, frozen=True, kw_only=True, tag="cypher.result_stood"):
     character: str
 
     def evolve(self, state: State) -> State:
-        return state.with_check(trial_in(state, self.thread).with_side(self.character, stands=True))
+        return state.with_check(state.open_check(self.thread, Trial).with_side(self.character, stands=True))

@@ -11,6 +11,7 @@ from takuroku_rules.games.yuragi.cards import discussion, powers, tasks, tempora
 from takuroku_rules.games.yuragi.checks import REQUEST_WORDS, Attempt, Power, PowerCheck, PowerRequest
 from takuroku_rules.games.yuragi.rules import shown
 from takuroku_rules.offers import Card, Side
+from takuroku_rules.phrases import HOUSE_RULE, aside
 from takuroku_rules.viewpoint import Viewpoint
 
 _DISCUSSION = {"warned": Text("まもなく打ち切り", "Closing soon"), "closed": Text("打ち切り", "Closed")}
@@ -42,7 +43,7 @@ def _facts(view: Viewpoint, check: PowerCheck) -> Iterator[Fact]:
     if len(check.sides) < 2:
         yield Fact.of(words.CAP, check.sides[0].cap if check.sides else setup.task.cap)
     if check.terms().target.tie_is_intermediate:
-        yield Fact(words.HOUSE_RULE, words.TIE_IS_INTERMEDIATE)
+        yield Fact(HOUSE_RULE, words.TIE_IS_INTERMEDIATE)
     if part := setup.part():
         yield Fact(words.SPLIT, part)
     if setup.later:
@@ -61,7 +62,7 @@ def _facts(view: Viewpoint, check: PowerCheck) -> Iterator[Fact]:
             Text("質問の数", "Questions so far"), Text.of(talk.questions) + Text("。", ". ") + words.DISCUSSION_ADVICE
         )
     for request in talk.requests:
-        yield Fact.of(REQUEST_WORDS[request.kind] + words.aside(view.seat_name(request.seat)), request.detail())
+        yield Fact.of(REQUEST_WORDS[request.kind] + aside(view.seat_name(request.seat)), request.detail())
 
 
 def _side(check: PowerCheck, side: Attempt) -> Side:
@@ -76,7 +77,7 @@ def _side(check: PowerCheck, side: Attempt) -> Side:
     return replace(
         so_far,
         dice=(DiceRow(shown(faces)),) if faces else (),
-        total=side.hand().flat + sum(faces),
+        total=side.hand().flat + sum(faces) if check.others(side) else check.result.total,
         outcome=None if check.others(side) else check.result.outcome,
     )
 

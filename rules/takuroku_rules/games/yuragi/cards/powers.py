@@ -21,6 +21,7 @@ from takuroku_rules.games.yuragi.sheet import Art, arts_of, held_powers
 from takuroku_rules.games.yuragi.terms import Hand
 from takuroku_rules.limits import MAX_PARTY
 from takuroku_rules.offers import Action, Field, offer, options
+from takuroku_rules.phrases import aside, for_character
 from takuroku_rules.state import Character
 from takuroku_rules.viewpoint import Viewpoint
 
@@ -46,7 +47,7 @@ def actions(view: Viewpoint, check: PowerCheck) -> Iterator[Action]:
 
 def _whose(view: Viewpoint, side: Attempt) -> Text:
     named = view.is_gm or len(view.own_characters()) > 1
-    return Text("（{name}）", " for {name}").fill(name=side.name) if named else Text.of("")
+    return for_character(side.name) if named else Text.of("")
 
 
 def _submission(view: Viewpoint, check: PowerCheck, side: Attempt, character: Character) -> Action:
@@ -70,11 +71,11 @@ def _submission_fields(
 ) -> list[Field]:
     columns = [_HOW]
     if partners:
-        theirs = options((name, view.term(name) + words.aside(whose)) for name, whose in partners.items())
+        theirs = options((name, view.term(name) + aside(whose)) for name, whose in partners.items())
         columns.append(Field("combined_with", Text("連携する呪力", "Combined with"), "choice", theirs, optional=True))
     fields = []
     if most:
-        free = words.aside(Text("一時呪力・上限外", "temporary, outside the cap"))
+        free = aside(Text("一時呪力・上限外", "temporary, outside the cap"))
         mine = options(
             (name, view.term(name) + (free if temporary else Text.of(""))) for name, temporary in held.items()
         )
@@ -115,7 +116,7 @@ def _choices(view: Viewpoint, check: PowerCheck, side: Attempt, character: Chara
     arts = [art for art in arts_of(character).values() if art.is_affordable(character)]
     fields = [Field("dice", Text("振るダイスの数", "Dice to roll"), "number", low=0, high=len(side.valid))]
     if arts:
-        priced = options((art.name, art.words() + words.aside(art.price())) for art in arts)
+        priced = options((art.name, art.words() + aside(art.price())) for art in arts)
         fields.append(Field("art", words.ART, "choice", priced, optional=True))
     if not view.owns(character.id):
         yield rare(offer(Text("代わりに選ぶ", "Choose") + _whose(view, side), command(), *fields))

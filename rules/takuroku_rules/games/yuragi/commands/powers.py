@@ -174,19 +174,10 @@ class RollCheck(Choosing, frozen=True, tag="roll_check"):
         choice = self.choice(turn, side)
         paid = [] if side.choice else art_payment(turn, turn.character(side.character), choice.art)
         terms = check.terms_if(side, choice)
-        verdict = terms.roll(turn.dice(terms))
-        yield PowersRolled(
-            thread=check.id,
-            character=side.character,
-            name=side.name,
-            terms=terms,
-            reading=verdict.reading,
-            total=verdict.total or 0,
-            outcome=verdict.outcome,
-        )
+        yield (rolled := PowersRolled.made(turn, terms, thread=check.id, character=side.character, name=side.name))
         yield from paid
         yield from used_up(turn, check)
-        if verdict.outcome == "success":
+        if rolled.outcome == "success":
             yield from prize(turn, check)
 
 

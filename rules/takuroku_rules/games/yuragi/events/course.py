@@ -12,6 +12,7 @@ from takuroku_rules.games.yuragi.checks import Attempt, Choice, Power, PowerChec
 from takuroku_rules.games.yuragi.rules import MAX_TEMPORARY, shown
 from takuroku_rules.games.yuragi.sheet import temporary_powers
 from takuroku_rules.games.yuragi.terms import Faces, Hand, PowerTerms, is_spoiled
+from takuroku_rules.phrases import DECLARED, HOUSE_RULE, RULE, aside
 from takuroku_rules.roll import Roll
 from takuroku_rules.state import State
 from takuroku_rules.table.checks import CheckOpened, close_check
@@ -74,7 +75,7 @@ class TaskStated(CheckOpened, frozen=True, kw_only=True, tag="yuragi.task_stated
             names = (
                 e.name if e.cap == setup.task.cap else own_cap.fill(name=e.name, cap=e.cap) for e in setup.entrants
             )
-            text += words.aside(listed(names))
+            text += aside(listed(names))
         if setup.later:
             text += Text("。続いて ", ". Then ") + listed(words.bracketed(task.words()) for task in setup.later)
         if setup.prize:
@@ -89,9 +90,7 @@ class CheckEvent(Event, frozen=True, kw_only=True):
         raise NotImplementedError
 
     def evolve(self, state: State) -> State:
-        check = state.checks[self.thread]
-        assert isinstance(check, PowerCheck)
-        return state.with_check(self.change(check))
+        return state.with_check(self.change(state.open_check(self.thread, PowerCheck)))
 
 
 class SideEvent(CheckEvent, frozen=True, kw_only=True):
@@ -194,8 +193,7 @@ class PowersRolled(Roll, frozen=True, kw_only=True, tag="yuragi.rolled"):
     total: int
 
     def evolve(self, state: State) -> State:
-        check = state.checks[self.thread]
-        assert isinstance(check, PowerCheck)
+        check = state.open_check(self.thread, PowerCheck)
         hands = zip(check.sides, self.terms.hands, strict=True)
         return state.with_check(
             replace(
@@ -232,16 +230,16 @@ class PowersRolled(Roll, frozen=True, kw_only=True, tag="yuragi.rolled"):
         )
 
     def explain(self, view: Viewpoint) -> tuple[Fact, ...]:
-        facts = [Fact(Text("宣言", "Declared"), self._task())]
+        facts = [Fact(DECLARED, self._task())]
         for hand, faces in self._hands():
             worth = hand.sum(faces) + Text.of(f" = {hand.flat + sum(faces)}")
             facts.append(Fact(Text.of(hand.name), hand.choice() + Text("：", ": ") + worth))
         facts += [
             Fact(Text("達成値", "Total"), Text.of(f"{self.total} ＞ ") + self._verdict()),
-            Fact(Text("ルール", "Rule"), words.CHECK_RULE),
+            Fact(RULE, words.CHECK_RULE),
         ]
         if self.terms.target.tie_is_intermediate:
-            facts.append(Fact(words.HOUSE_RULE, words.TIE_IS_INTERMEDIATE))
+            facts.append(Fact(HOUSE_RULE, words.TIE_IS_INTERMEDIATE))
         return tuple(facts)
 
     def _hands(self) -> list[tuple[Hand, tuple[int, ...]]]:
@@ -249,7 +247,7 @@ class PowersRolled(Roll, frozen=True, kw_only=True, tag="yuragi.rolled"):
 
     def _task(self) -> Text:
         title = Text.of(self.terms.title) if self.terms.title else words.CHECK
-        return title + words.aside(Text("難易度{n}", "difficulty {n}").fill(n=self.terms.difficulty))
+        return title + aside(Text("難易度{n}", "difficulty {n}").fill(n=self.terms.difficulty))
 
     def _verdict(self) -> Text:
         return words.SPOILED if is_spoiled(self.reading) else words.OUTCOMES[self.outcome or "failure"]
