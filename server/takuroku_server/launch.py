@@ -45,6 +45,10 @@ _OWN_SECRET = Text(
     "ほかのノードには TAKUROKU_SECRET で同じ値を渡します。",
     "The signing secret is in {file}. Keep it, and give it to any other node as TAKUROKU_SECRET.",
 )
+_SHORT_SECRET = Text(
+    "TAKUROKU_SECRET が短く、参加者に推測されるおそれがあります。32文字以上のランダムな値を使ってください。",
+    "TAKUROKU_SECRET is short enough for a player to guess. Use 32 or more random characters.",
+)
 
 
 class Choices(Struct, frozen=True):
@@ -133,6 +137,8 @@ def _greeting(settings: Settings, folder: DataFolder, listener: socket.socket) -
         notes.append(_ONLY_HERE)
     if settings.shared and not _variable("SECRET"):
         notes.append(_OWN_SECRET.fill(file=folder.secret_file))
+    if len(settings.secret) < 32:
+        notes.append(_SHORT_SECRET)
     return "\n".join([_RUNNING.ja, _RUNNING.en, links, *(f"\n{note.ja}\n{note.en}" for note in notes), ""])
 
 

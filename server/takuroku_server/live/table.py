@@ -32,6 +32,8 @@ from takuroku_server.services import Services
 logger = logging.getLogger(__name__)
 RECENT = 200
 _PAGE = 1_000
+_ERASURE_SECONDS = 0.1
+"""An erasure empties the embedded store's journal, for which every table's commits wait."""
 _DISMISSALS = {SeatRemoved: "seat_removed", SeatLinkIssued: "link_replaced", RoleChanged: "role_changed"}
 
 
@@ -71,9 +73,10 @@ class LiveTable:
         if seq >= self.log.moment.seq:
             return self.log.moment
         storage = self._services.storage
+        fold = partial(self._services.pace.run, self.id, moment_at, storage.store, self.game, self.id)
         # One at a time: if snapshots are missing, the first to ask makes them for the rest.
         async with self._seeking:
-            return await storage.run(moment_at, storage.store, self.game, self.id, seq) if seq else Moment()
+            return await storage.run(fold, seq) if seq else Moment()
 
     def checkpoint(self, seq: int, hash: str) -> Checkpoint:
         return self.record.checkpoint or self._services.keys.signer.checkpoint(self.id, seq, hash)
@@ -142,6 +145,7 @@ class LiveTable:
                     self._dismiss(step.event.seat, _DISMISSALS[type(step.event)], steps[:place])
                 elif step.event and step.event.erase:
                     self._erased_at = step.stored.entry.seq
+                    self._services.pace.charge(self.id, _ERASURE_SECONDS)
                 if step.stored.entry.seq % SNAPSHOT_EVERY == 0:
                     self._services.tasks.start(self._save_snapshot(step.moment))
             self._services.pace.run(self.id, self.room.publish, steps)

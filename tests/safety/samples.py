@@ -1,0 +1,53 @@
+"""Well-formed requests, made from the code's own types, so that a new command or route is tried by itself."""
+
+from msgspec import inspect
+
+from takuroku_server.app import ROUTES
+
+ROUTE_NAMES = [f"{method} {route.path}" for route in ROUTES for method in route.methods - {"HEAD"}]
+CHARACTER_FILE = {"kind": "character", "data": {"name": "Rin", "status": [{"label": "HP", "value": 9, "max": 9}]}}
+
+
+def sample_command(kind):
+    """It passes the parser, and names nothing that is at the table."""
+    return {"type": kind.__struct_config__.tag} | _sample(inspect.type_info(kind))
+
+
+def _sample(info):
+    match info:
+        case inspect.StructType():
+            return {field.encode_name: _sample(field.type) for field in info.fields if field.required}
+        case inspect.Metadata():
+            return _sample(info.type)
+        case inspect.UnionType():
+            return _sample(info.types[0])
+        case inspect.LiteralType():
+            return info.values[0]
+        case inspect.CollectionType():
+            return [_sample(info.item_type)] * (info.min_length or 0)
+        case inspect.IntType() | inspect.FloatType():
+            return max(info.ge or 0, 1)
+    return {inspect.StrType: "x", inspect.BoolType: True, inspect.DictType: {}}[type(info)]
+
+
+async def furnished(server):
+    """A table with something for each route to find, and the values for the routes' paths."""
+    gm = await server.open_table("cthulhutech")
+    async with server.wire(gm) as wire:
+        character = wire.body(await wire.do("create_character", name="Rin"))["character"]["id"]
+        roll = await wire.say("2d6")
+    seat = await server.take_seat(gm, "Ben")
+    return gm, {"table": gm["table"], "seat": seat["seat"], "character": character, "seq": roll, "file": "page.js"}
+
+
+def sample_request(name, places, invite):
+    """The method, the path and the options of a request that the route would grant."""
+    method, path = name.split()
+    bodies = {
+        "POST /api/tables": {"title": "Another", "game": "plain", "name": "Mio"},
+        "POST /api/seats": {"invite": invite, "name": "Aki"},
+        "POST /api/tables/{table}/characters/read": CHARACTER_FILE,
+        "DELETE /api/tables/{table}": {"title": "The Table"},
+    }
+    query = {"format": "csv"} if path.endswith("/export") else {}
+    return method, path.format(**places), {"json": bodies.get(name), "params": query}

@@ -1,0 +1,42 @@
+"""docs/limits.md states every limit, as the code has it."""
+
+import pkgutil
+import re
+from importlib import import_module
+from pathlib import Path
+
+from msgspec.structs import asdict
+
+from takuroku_events import archive, frames
+from takuroku_projections import history, search
+from takuroku_projections.character_files import limits as files
+from takuroku_projections.verification import report
+from takuroku_rules import limits as rules
+from takuroku_rules.games import PACKAGES
+from takuroku_rules.notation import limits as notation
+from takuroku_server.limits import Limits
+
+PAGE = Path(__file__).parents[2] / "docs/limits.md"
+OTHERWISE_NAMED = ("MOST_DICE", "MOST_DICE_FOR_ODDS")
+
+
+def modules_of(game):
+    package = import_module(f"takuroku_rules.games.{game}")
+    return [import_module(found.name) for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")]
+
+
+def limits_in_code():
+    found = asdict(Limits())
+    places = {"rules": [rules], "frames": [frames], "archive": [archive], "verify": [report]}
+    places |= {"search": [search], "history": [history]} | {game: modules_of(game) for game in PACKAGES}
+    for place, modules in places.items():
+        for name, value in (member for module in modules for member in vars(module).items()):
+            if (name.startswith("MAX_") or name in OTHERWISE_NAMED) and (place == "rules" or name not in vars(rules)):
+                found[f"{place}.{name}"] = value
+    found |= {f"notation.{name}": value.most for name, value in vars(notation).items() if type(value) is notation.Limit}
+    return found | {f"files.{name}": value[1] for name, value in vars(files).items() if type(value) is tuple}
+
+
+def test_the_page_and_the_code_have_the_same_limits():
+    stated = re.findall(r"\| ([\d,.]+) \| `([\w.]+)`", PAGE.read_text("utf-8"))
+    assert {name: float(value.replace(",", "")) for value, name in stated} == limits_in_code()
