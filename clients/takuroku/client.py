@@ -14,7 +14,7 @@ from msgspec import Struct
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from takuroku.lobby import Refused, Ticket, is_local, unreachable
+from takuroku.lobby import Refused, Ticket, encoded, is_local, tls_for, unreachable
 from takuroku.watch import Watch, Welcome
 from takuroku_events.checkpoint import Checkpoint, Receipt
 from takuroku_events.entry import Entry
@@ -139,7 +139,7 @@ class Client:
         It waits out lost links and refusals that may be retried, and the command is applied once however often it is
         resent. Cancelling the wait doesn't take the command back.
         """
-        fields = msgspec.json.decode(msgspec.json.encode(command))
+        fields = msgspec.json.decode(encoded(command))
         async with self._one_command:
             await self.until(lambda: self.is_connected)
             assert self._watch
@@ -160,11 +160,11 @@ class Client:
 
     async def _ask(self, frame: dict[str, object]) -> _Frame:
         key, pause = token_urlsafe(12), FIRST_PAUSE
-        encoded = msgspec.json.encode(frame | {"id": key})
+        sent = encoded(frame | {"id": key})
         while True:
-            request = self._requests[key] = _Request(encoded, asyncio.get_running_loop().create_future())
+            request = self._requests[key] = _Request(sent, asyncio.get_running_loop().create_future())
             try:
-                await self._write(encoded)
+                await self._write(sent)
                 await self.until(request.answer.done)
                 return request.answer.result()
             except Refusal as refusal:
@@ -191,6 +191,7 @@ class Client:
                     compression=None,
                     close_timeout=2,
                     proxy=None if is_local(url) else True,
+                    ssl=tls_for(url),
                 ) as socket:
                     await self._greet(socket)
                     pause = FIRST_PAUSE

@@ -1,5 +1,6 @@
 """Getting a seat, and whatever else is asked of a server over HTTP."""
 
+import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -69,9 +70,26 @@ def is_local(url: str) -> bool:
     return urlsplit(url).hostname in ("127.0.0.1", "::1", "localhost")
 
 
+def tls_for(url: str) -> ssl.SSLContext | None:
+    """Requests and sockets trust the same authorities: Mozilla's list, or those in SSL_CERT_FILE."""
+    return httpx.create_ssl_context() if urlsplit(url).scheme == "https" else None
+
+
 def unreachable(url: str, cause: Exception) -> Refusal:
     problem = Text("{url} に接続できません（{cause}）。", "Cannot reach {url} ({cause}).")
     return Refusal("unreachable", problem.fill(url=url, cause=str(cause) or type(cause).__name__), retry=True)
+
+
+def encoded(value: object) -> bytes:
+    """As JSON. Text that is not Unicode gets the refusal that a server would give it."""
+    try:
+        return msgspec.json.encode(value)
+    except UnicodeEncodeError:
+        problem = Text(
+            "壊れた文字（対になっていないサロゲート）が含まれています。",
+            "The text holds a broken character (half of a surrogate pair).",
+        )
+        raise Refusal("malformed", problem) from None
 
 
 class Lobby:
@@ -112,10 +130,14 @@ class Lobby:
         self, method: str, path: str, credential: str | None, body: object = None
     ) -> AsyncIterator[httpx.Response]:
         headers = {"Authorization": f"Bearer {credential}"} if credential else {}
+        headers["Content-Type"] = "application/json"
+        content = None if body is None else encoded(body)
         try:
             async with (
-                httpx.AsyncClient(timeout=TIMEOUT_SECONDS, trust_env=not is_local(self.url)) as http,
-                http.stream(method, self.url + path, headers=headers, json=body) as response,
+                httpx.AsyncClient(
+                    timeout=TIMEOUT_SECONDS, trust_env=not is_local(self.url), verify=tls_for(self.url) or True
+                ) as http,
+                http.stream(method, self.url + path, headers=headers, content=content) as response,
             ):
                 if not response.is_success:
                     raise _refusal(response.status_code, await response.aread())
