@@ -1,0 +1,1 @@
+from tests.support.services import postgres, redis_server  # noqa: F401
