@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.browser import PATIENCE_MS, Visitor
+from tests.support.browser import LAN_NAME, PATIENCE_MS, Visitor
 from tests.support.server import ServerProcess
 
 
@@ -16,16 +16,18 @@ def browser():
     with sync_playwright() as playwright:
         # A name that is not localhost gives the page plain http, as on a LAN.
         launched = playwright.chromium.launch(
-            executable_path=chromium, args=["--no-proxy-server", "--host-resolver-rules=MAP table.local 127.0.0.1"]
+            executable_path=chromium, args=["--no-proxy-server", f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1"]
         )
         yield launched
         launched.close()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def host(tmp_path_factory):
     """A server process. It waits long for witnesses, as a loaded machine's browsers can be slow."""
-    with ServerProcess(tmp_path_factory.mktemp("page"), "--limit", "witness_seconds=60") as server:
+    with ServerProcess(
+        tmp_path_factory.mktemp("page"), "--limit", "witness_seconds=20", "--domain", LAN_NAME
+    ) as server:
         yield server
 
 

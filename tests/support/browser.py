@@ -2,7 +2,8 @@
 
 import json
 import re
-from itertools import count
+import time
+from itertools import islice
 from pathlib import Path
 
 import httpx
@@ -15,7 +16,7 @@ from tests.support.server import PATIENCE, bearer
 WEB = Path(__file__).parents[2] / "clients" / "web"
 PATIENCE_MS = PATIENCE * 1000
 DESKTOP, PHONE = {"width": 1360, "height": 860}, {"width": 360, "height": 720}
-_ids = count()
+LAN_NAME = "table.test"
 
 
 def ask(server, method, path, token=None, **options):
@@ -48,16 +49,24 @@ class Seat:
         bodies = (json.loads(entry["body"]) for entry in entries if "body" in entry)
         return [body for body in bodies if body["type"] == type]
 
-    def answer(self, type, **fields):
-        """The `ack` or `refused` of one command, sent on a socket of its own."""
+    def standing(self):
+        """At the head of the log."""
+        head = json.loads(self.read("archive").content.splitlines()[-1])["checkpoint"]["seq"]
+        return self.read(f"log?after={head}&limit=1").json()["anchor"]
+
+    def answers(self, commands):
+        """The `ack` or `refused` of each command. They go on a socket of their own, and at most one may roll."""
         with connect(self.server.ws_url, proxy=None, max_size=None, max_queue=None) as socket:
             socket.send(json.dumps({"op": "hello", "token": self.token}))
-            commitment = json.loads(socket.recv(PATIENCE))["commitment"]
-            fresh = {"id": f"t{next(_ids)}", "nonce": new_secret(), "commitment": commitment}
-            socket.send(json.dumps({"op": "command", "type": type} | fresh | fields))
-            while (frame := json.loads(socket.recv(PATIENCE)))["op"] not in ("ack", "refused"):
-                pass
-            return frame
+            frames = iter(lambda: json.loads(socket.recv(PATIENCE)), None)
+            commitment = next(frames)["commitment"]
+            for command in commands:
+                fresh = {"op": "command", "id": new_secret(), "nonce": new_secret(), "commitment": commitment}
+                socket.send(json.dumps(fresh | command))
+            return list(islice((frame for frame in frames if frame["op"] in ("ack", "refused")), len(commands)))
+
+    def answer(self, type, **fields):
+        return self.answers([{"type": type} | fields])[0]
 
     def do(self, type, **fields):
         """A command that must succeed. Returns the `seq` of its last entry."""
@@ -99,6 +108,14 @@ class Visitor:
 
     def wait_until_live(self):
         expect(self.page.locator(".connection.live")).to_be_attached()
+
+    def wait_for(self, condition):
+        """For something outside the page. The browser's events are served meanwhile."""
+        deadline = time.monotonic() + PATIENCE
+        while not (result := condition()):
+            assert time.monotonic() < deadline, "It never happened."
+            self.page.wait_for_timeout(50)
+        return result
 
     def excuse(self, *parts):
         """The browser itself logs each refused request and each failed connection."""
@@ -165,3 +182,30 @@ class Visitor:
             ".filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.className)"
         )
         return found + [("spills", box) for box in spills]
+
+
+class Tap:
+    """Stands on a visitor's websockets. `up` and `down` may change a frame, or return None to lose it."""
+
+    def __init__(self, visitor):
+        self.up = self.down = lambda frame: frame
+        self.sent, self.sockets = [], []
+        visitor.context.route_web_socket("**/ws", self._connected)
+
+    def of(self, op):
+        return [frame for frame in self.sent if frame["op"] == op]
+
+    def _connected(self, page):
+        server = page.connect_to_server()
+        self.sockets.append(page)
+
+        def pass_on(frame, to):
+            if frame is not None:
+                to.send(json.dumps(frame))
+
+        def from_page(text):
+            self.sent.append(json.loads(text))
+            pass_on(self.up(json.loads(text)), server)
+
+        page.on_message(from_page)
+        server.on_message(lambda text: pass_on(self.down(json.loads(text)), page))

@@ -1,13 +1,13 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { LiveTable } from "../live/table";
 import { Dialog } from "../ui/Dialog";
 import { openDialog } from "../ui/overlays";
 import { Problem } from "../ui/Problem";
-import type { Action, Field, Text } from "../wire/display";
+import type { Action, Text } from "../wire/display";
 import { read, t } from "../words";
 import { type Answers, filled, firstMissing, startingAnswers } from "./answers";
-import { FieldInput } from "./FieldInput";
+import { Fields } from "./FieldInput";
 import { Odds } from "./Odds";
 import { useForecast } from "./useForecast";
 
@@ -34,6 +34,12 @@ export function ActionForm({ table, action, onClose, terms, children }: Props) {
   const missing = firstMissing(fields, answers);
   const { forecasts, problem, stale } = useForecast(table, action.forecasts ? command : null, terms, TYPING_PAUSE_MS);
 
+  const form = useRef<HTMLFormElement>(null);
+  useLayoutEffect(() => {
+    // A form that begins with something to write is ready for it.
+    form.current?.querySelector<HTMLElement>(":scope > :is(.text, .long_text):first-child .input:only-child")?.focus();
+  }, []);
+
   async function submit(event: Event) {
     event.preventDefault();
     if (busy) return;
@@ -50,29 +56,16 @@ export function ActionForm({ table, action, onClose, terms, children }: Props) {
     else onClose();
   }
 
-  const input = (field: Field) => (
-    <FieldInput
-      key={field.name}
-      field={field}
-      answer={answers[field.name]}
-      change={(changed) => {
-        setGiven((before) => ({ ...before, ...changed }));
-        setRefusal(null);
-      }}
-    />
-  );
-  const rare = fields.filter((field) => field.rare);
+  function change(changed: Answers) {
+    setGiven((before) => ({ ...before, ...changed }));
+    setRefusal(null);
+  }
+
   return (
     <Dialog title={read(action.label)} onClose={onClose}>
       {children}
-      <form class="stack form" onSubmit={submit}>
-        {fields.filter((field) => !field.rare).map(input)}
-        {rare.length > 0 && (
-          <details class="rare">
-            <summary>{t("詳細設定", "More options")}</summary>
-            <div class="stack">{rare.map(input)}</div>
-          </details>
-        )}
+      <form ref={form} class="form" onSubmit={submit}>
+        <Fields fields={fields} answers={answers} change={change} />
         <footer class="dialog-foot">
           {forecasts.length > 0 && (
             <section class={`forecasts ${stale ? "stale" : ""}`} aria-label={t("確率", "Odds")} tabIndex={0}>

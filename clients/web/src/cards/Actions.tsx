@@ -6,7 +6,7 @@ import { confirmThen } from "../ui/overlays";
 import type { Action } from "../wire/display";
 import { read, t } from "../words";
 import { ActionForm } from "./ActionForm";
-import { hasOdds, Odds } from "./Odds";
+import { Chance, hasOdds, Odds } from "./Odds";
 import { useForecast } from "./useForecast";
 
 interface Props {
@@ -37,7 +37,8 @@ function ActionButton({ table, action, terms, about, small }: Omit<Props, "actio
   const [asking, setAsking] = useState(false);
   const { command, fields = [], cost, primary } = action;
   const label = read(action.label);
-  const { forecasts, stale } = useForecast(table, action.forecasts && !fields.length ? command : null, terms);
+  const asks = !!action.forecasts && !fields.length;
+  const { forecasts, stale } = useForecast(table, asks ? command : null, terms);
   const busy = !fields.length && table.outbox.holds(command);
 
   function press(event: MouseEvent) {
@@ -48,7 +49,10 @@ function ActionButton({ table, action, terms, about, small }: Omit<Props, "actio
     else act();
   }
 
-  const style = `button ${primary ? "primary" : ""} ${small ? "small" : ""} ${forecasts.length ? "with-odds" : ""}`;
+  const odds = forecasts.filter(hasOdds);
+  // The stub has its room from the start, so that no button moves from under a finger when the odds come.
+  const hasStub = !small && (forecasts.length > 0 || (asks && stale));
+  const style = `button ${primary ? "primary" : ""} ${small ? "small" : ""} ${hasStub ? "with-odds" : ""} ${stale ? "stale" : ""}`;
   return (
     <>
       <button
@@ -59,13 +63,13 @@ function ActionButton({ table, action, terms, about, small }: Omit<Props, "actio
         onClick={press}
       >
         <span class="action-label">
-          {label}
-          {cost && <span class="cost">{read(cost)}</span>}
+          {label} {cost && <span class="cost">{read(cost)}</span>}{" "}
+          {odds.length === 1 && odds[0] && <Chance forecast={odds[0]} />}
         </span>
-        {forecasts.length > 0 && (
-          <span class={`action-odds ${stale ? "stale" : ""}`}>
+        {hasStub && (
+          <span class="action-odds">
             {forecasts.map((forecast, place) => (
-              <Odds key={place} forecast={forecast} labelled={forecasts.filter(hasOdds).length > 1} />
+              <Odds key={place} forecast={forecast} bare={odds.length === 1} />
             ))}
           </span>
         )}

@@ -12,12 +12,14 @@ interface Props {
   characters: View["characters"];
   /** The roll that a dispute is about. */
   subject?: ComponentChildren;
+  /** Beside what it waits for. */
+  aside?: ComponentChildren;
   /** Its buttons. */
   children?: ComponentChildren;
 }
 
 /** An open check or dispute: what is at stake, how it stands, and whom it waits for. */
-export function CardView({ card, characters, subject, children }: Props) {
+export function CardView({ card, characters, subject, aside, children }: Props) {
   const title = read(card.title);
   const body = (
     <>
@@ -26,7 +28,8 @@ export function CardView({ card, characters, subject, children }: Props) {
       <Sides card={card} characters={characters} />
       <p class="waiting">
         <Icon name="clock" />
-        {read(card.waiting)}
+        <span>{read(card.waiting)}</span>
+        {aside}
       </p>
       {children}
     </>

@@ -3,7 +3,7 @@ import { Icon, IconButton } from "../ui/Icon";
 import { numberFrom } from "../ui/keys";
 import type { Field, Option } from "../wire/display";
 import { read, t } from "../words";
-import { type Answers, answerFor, rowsOf, startingAnswers } from "./answers";
+import { type Answers, answerFor, newRow, rowsOf } from "./answers";
 
 const MOST_CHIPS = 24;
 const FEW_SUGGESTIONS = 8;
@@ -16,7 +16,26 @@ interface Props {
   change: (answers: Answers) => void;
 }
 
-export function FieldInput(props: Props) {
+/** The usual fields, and the rare ones folded under them. */
+export function Fields({ fields, answers, change }: { fields: Field[]; answers: Answers; change: Props["change"] }) {
+  const input = (field: Field) => (
+    <FieldInput key={field.name} field={field} answer={answers[field.name]} change={change} />
+  );
+  const rare = fields.filter((field) => field.rare);
+  return (
+    <>
+      {fields.filter((field) => !field.rare).map(input)}
+      {rare.length > 0 && (
+        <details class="rare">
+          <summary>{t("詳細設定", "More options")}</summary>
+          <div class="stack">{rare.map(input)}</div>
+        </details>
+      )}
+    </>
+  );
+}
+
+function FieldInput(props: Props) {
   const { field, answer, change } = props;
   const id = useId();
   const hint = field.hint && <p class="hint">{read(field.hint)}</p>;
@@ -110,7 +129,9 @@ function Suggestions(props: Props) {
   const few = options.some((option) => option.fills) ? FEW_PRESETS : FEW_SUGGESTIONS;
   const isChosen = (option: Option) => String(answerFor(field, option)) === String(answer);
   const shown =
-    all || options.length <= few + 2 ? options : options.filter((option, place) => place < few || isChosen(option));
+    all || options.length <= few + 2
+      ? options
+      : options.filter((option, place) => place < few || isChosen(option) || option.value === field.default);
   return (
     <>
       {shown.map((option) => (
@@ -200,14 +221,7 @@ function Rows({ field, answer, change }: Props) {
     <>
       {rows.map((row, place) => (
         <div key={place} class="form-row">
-          {columns.map((column) => (
-            <FieldInput
-              key={column.name}
-              field={column}
-              answer={row[column.name]}
-              change={(answers) => set(rows.with(place, { ...row, ...answers }))}
-            />
-          ))}
+          <Fields fields={columns} answers={row} change={(answers) => set(rows.with(place, { ...row, ...answers }))} />
           {rows.length > low && (
             <IconButton
               icon="close"
@@ -218,9 +232,9 @@ function Rows({ field, answer, change }: Props) {
         </div>
       ))}
       {rows.length < high && (
-        <button type="button" class="chip quiet" onClick={() => set([...rows, startingAnswers(columns)])}>
+        <button type="button" class="chip quiet" onClick={() => set([...rows, newRow(columns, rows)])}>
           <Icon name="plus" />
-          {t("行を追加", "Add a row")}
+          {t("もう1つ追加", "Add another")}
         </button>
       )}
     </>

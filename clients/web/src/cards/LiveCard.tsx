@@ -13,7 +13,7 @@ export function LiveCard({ table, card }: { table: LiveTable; card: Card }) {
   const { characters } = table.view.value;
   const actions = card.actions ?? [];
   const usual = usualActions(card, table.isGm);
-  const folds = actions.length > usual.length + 1;
+  const folds = actions.length > usual.length;
   const shown = folds && !all ? usual : [...usual, ...actions.filter((action) => !usual.includes(action))];
   const about = (
     <div class="form-about">
@@ -22,17 +22,18 @@ export function LiveCard({ table, card }: { table: LiveTable; card: Card }) {
       <Sides card={card} characters={characters} />
     </div>
   );
+  const more = folds && (
+    <button type="button" class="more" aria-expanded={all} onClick={() => setAll(!all)}>
+      {t("ほかの操作", "More")}
+      <Icon name="down" />
+    </button>
+  );
+  const subject = card.about && <Subject table={table} seq={card.about} />;
   return (
-    <CardView card={card} characters={characters} subject={card.about && <Subject table={table} seq={card.about} />}>
-      {actions.length > 0 && (
+    <CardView card={card} characters={characters} subject={subject} aside={more}>
+      {shown.length > 0 && (
         <div class="actions">
           <Actions table={table} actions={shown} terms={[card.facts, card.sides]} about={about} />
-          {folds && (
-            <button type="button" class="button quiet small" aria-expanded={all} onClick={() => setAll(!all)}>
-              {all ? t("たたむ", "Fewer") : t("ほかの操作", "More actions")}
-              <Icon name={all ? "minus" : "down"} />
-            </button>
-          )}
         </div>
       )}
     </CardView>

@@ -65,15 +65,21 @@ function Breakdown({ forecast }: { forecast: Forecast }) {
   );
 }
 
-/** The chance to succeed, and under it the chance of each outcome. It fits inside a button. */
-export function Odds({ forecast, labelled = true }: { forecast: Forecast; labelled?: boolean }) {
+export function Chance({ forecast }: { forecast: Forecast }) {
+  return (
+    <span class="odds-chance">
+      <small>{t("成功率", "succeeds")}</small> {percent(winning(forecast))}
+    </span>
+  );
+}
+
+/** The chance of each outcome, under the chance to succeed unless it is `bare`. It fits inside a button. */
+export function Odds({ forecast, bare }: { forecast: Forecast; bare?: boolean }) {
   if (!hasOdds(forecast)) return <span class="advice">{read(forecast.label)}</span>;
   return (
     <span class="odds">
-      {labelled && <span class="odds-label">{read(forecast.label)}</span>}
-      <span class="odds-chance">
-        <small>{t("成功率", "Succeeds")}</small> {percent(winning(forecast))}
-      </span>
+      {!bare && <span class="odds-label">{read(forecast.label)}</span>}
+      {!bare && <Chance forecast={forecast} />}
       <Bar forecast={forecast} />
       <Breakdown forecast={forecast} />
     </span>

@@ -57,3 +57,11 @@ export function firstMissing(fields: Field[], answers: Answers): Field | undefin
 export function answerFor({ kind = "text" }: Field, option: Option): unknown {
   return kind === "text" && option.fills ? read(option.label) : option.value;
 }
+
+/** A row that begins with a choice, such as of a power or a character, takes one that no other row has. */
+export function newRow(columns: Field[], rows: Answers[]): Answers {
+  const [first] = columns;
+  const free =
+    first?.kind === "choice" && first.options?.find(({ value }) => rows.every((row) => row[first.name] !== value));
+  return startingAnswers(columns, free ? { [first.name]: free.value } : {});
+}

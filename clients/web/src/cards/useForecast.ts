@@ -22,6 +22,6 @@ export function useForecast(table: LiveTable, command: Command | null, terms: un
   return {
     forecasts: foreseen && "forecasts" in foreseen ? foreseen.forecasts : [],
     problem: foreseen && "problem" in foreseen ? foreseen.problem : null,
-    stale: answer?.question !== question,
+    stale: !!question && answer?.question !== question,
   };
 }

@@ -23,7 +23,9 @@ export function Talk({ table }: { table: LiveTable }) {
       {tab.writable && !table.readOnly ? (
         <Composer table={table} tab={tab.key} />
       ) : (
-        <p class="hint watching">{whySilent(table)}</p>
+        <p class="hint watching" tabIndex={-1}>
+          {whySilent(table)}
+        </p>
       )}
     </section>
   );

@@ -30,7 +30,7 @@ export function Home() {
             <h1>{t("その出目に、証を。", "Never take a roll on trust.")}</h1>
             <p>
               {t(
-                "TRPGをその場で遊び、あとから見返せる卓。すべてのダイスを全員のブラウザが検証するので、GMにもサーバーにも出目は選べません。",
+                "TRPGをその場で遊び、あとから見返せる卓。どのロールにも参加者のブラウザが立ち会い、出目をその場で検証します。",
                 "A table for live role-playing that keeps the whole record. Everyone's browser witnesses and checks each roll, so nobody has to take the GM's word, or the server's.",
               )}
             </p>

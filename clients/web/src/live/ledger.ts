@@ -37,6 +37,8 @@ export class Ledger {
   readonly erased = new Set<number>();
   /** The rolls, with dice or without, and the changes of points: what can be explained and disputed. */
   readonly disputable = new Set<number>();
+  /** What was said in the chat box, and so can be amended, retracted or erased. */
+  readonly messages = new Set<number>();
   /** What this seat has typed, oldest first. It comes from the log, so nothing erased lingers in it. */
   typed: { seq: number; text: string }[] = [];
   private tabs = new Map<string, Line[]>();
@@ -94,6 +96,7 @@ export class Ledger {
       const body = bodies.get(line.seq);
       const isRoll = (body && "reading" in body) || (body?.reveal && line.kind === "roll");
       if (isRoll || line.kind === "points") this.disputable.add(line.seq);
+      else if (body?.type === "table.said" || body?.reveal) this.messages.add(line.seq);
     }
     return [...bodies].flatMap(([seq, { by, command, erase }]) => {
       for (const target of erase ?? []) this.erased.add(target);

@@ -6,6 +6,12 @@ import type { Command } from "../wire/display";
 import type { ClientFrame, Problem } from "../wire/frames";
 
 const RETRY_MS = 1000;
+/** A server hangs up on a frame far beyond its limit, and the command would then be sent again for ever. */
+const MOST_BYTES = 512 * 1024;
+const TOO_LARGE: Problem = {
+  code: "limit",
+  text: { ja: "一度に送れる上限（512 KiB）を超えています。", en: "That is past the limit of 512 KiB for one command." },
+};
 
 export interface Pending {
   id: string;
@@ -42,6 +48,7 @@ export class Outbox {
 
   /** Resolves to null once the command is in the log, or to its refusal. */
   add(command: Command, label: string, draws: boolean): Promise<Problem | null> {
+    if (new Blob([JSON.stringify(command)]).size > MOST_BYTES) return Promise.resolve(TOO_LARGE);
     const id = newSecret().slice(0, 24);
     this.store([...this.queue.value, { id, command, label, draws }]);
     const answer = new Promise<Problem | null>((resolve) => this.waiting.set(id, resolve));

@@ -33,6 +33,7 @@ export class LiveTable {
   readonly forecasts: Forecasts;
   private readonly link: Link;
   private welcomed: Welcome | null = null;
+  private loadedAs: Role | null = null;
 
   constructor(readonly held: HeldSeat) {
     const { table, seat, token } = held;
@@ -85,6 +86,7 @@ export class LiveTable {
     document.addEventListener("visibilitychange", shown);
     return () => {
       this.link.close();
+      this.trust.pause();
       document.removeEventListener("visibilitychange", shown);
     };
   }
@@ -143,7 +145,8 @@ export class LiveTable {
 
   private welcome(frame: Welcome): void {
     // A new role reads other entries, so nothing held under the old one is kept.
-    const roleChanged = this.trust.chain && frame.role !== this.role;
+    const roleChanged = this.trust.chain && frame.role !== this.loadedAs;
+    this.loadedAs = frame.role;
     if (!this.trust.chain) this.ledger.value = new Ledger(this.seat);
     if (!this.trust.welcome(frame) || roleChanged) {
       this.loadAnew();
@@ -171,6 +174,7 @@ export class LiveTable {
     this.status.value = "live";
     this.trust.chain?.caughtUp();
     this.witness();
+    this.trust.watchLock();
     this.outbox.flush();
   }
 
@@ -198,6 +202,7 @@ export class LiveTable {
 
   private lost(): void {
     this.welcomed = null;
+    this.trust.pause();
     this.outbox.interrupt();
     this.status.value = "lost";
   }

@@ -19,6 +19,8 @@ import { Receipts } from "./receipts";
 const PAGE = 200;
 const RECENT_HASHES = 2000;
 const MOST_FINDINGS = 200;
+/** Far longer than a server waits for its witnesses. */
+const LONGEST_LOCK_MS = 30_000;
 
 export class Trust {
   readonly findings = signal<Finding[]>([]);
@@ -32,6 +34,7 @@ export class Trust {
   readonly receipts: Receipts;
   chain: Chain | null = null;
   private key = "";
+  private watched: { seq: number; timer: number } | null = null;
   private readonly hashes = new Map<number, string>();
   private readonly toldUpTo: number;
 
@@ -116,6 +119,20 @@ export class Trust {
     if (chain.standing.hash !== end.hash) this.report(end.seq, "rewritten");
     this.oldest.value = { seq: after, hash: start.hash };
     return checked;
+  }
+
+  /** A host that has seen the shares and dislikes the dice may simply never roll them. */
+  watchLock(): void {
+    const seq = this.chain?.standing.lock_seq;
+    if (seq === this.watched?.seq) return;
+    this.pause();
+    if (seq) this.watched = { seq, timer: setTimeout(() => this.report(seq, "lock_open"), LONGEST_LOCK_MS) };
+  }
+
+  /** Nothing can be told of a lock while the link is down. */
+  pause(): void {
+    clearTimeout(this.watched?.timer);
+    this.watched = null;
   }
 
   checkpoint(checkpoint: Checkpoint): void {

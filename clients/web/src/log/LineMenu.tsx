@@ -1,3 +1,4 @@
+import { whyItem } from "../archive";
 import { openForm } from "../cards/ActionForm";
 import { subjectOf } from "../live/ledger";
 import type { LiveTable } from "../live/table";
@@ -13,11 +14,11 @@ const REASON: Field = { name: "reason", label: { ja: "理由", en: "Reason" } };
 /** What this seat can do about a line. The server has the last word on each. */
 export function LineMenu({ table, line }: { table: LiveTable; line: Line }) {
   const items = () => {
-    const isTalk = line.kind === "talk" || line.kind === "narration";
+    const isTalk = table.ledger.value.messages.has(line.seq);
     const isDisputable = table.ledger.value.disputable.has(line.seq);
     const link = linkTo({ table: table.held.table, entry: String(line.seq) });
     return [
-      // archive: "Why this result?", where `isDisputable` or the line has a mark
+      (isDisputable || line.kind === "roll") && whyItem(table, line),
       ...(isTalk && !table.readOnly ? talkItems(table, line) : []),
       isSecret(line) &&
         table.plays &&
@@ -28,7 +29,7 @@ export function LineMenu({ table, line }: { table: LiveTable; line: Line }) {
       { label: t("リンクをコピー", "Copy link"), icon: "link" as const, run: () => copy(link) },
     ];
   };
-  return <Menu label={t(`#${line.seq} の操作`, `Actions for #${line.seq}`)} items={items} />;
+  return <Menu label={t(`#${line.seq} の操作`, `Actions for #${line.seq}`)} items={items} tabIndex={-1} />;
 }
 
 const is = (line: Line, how: Change["how"]) => !!line.changes?.some((change) => change.how === how);

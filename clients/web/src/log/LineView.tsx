@@ -8,6 +8,7 @@ import type { Seat } from "../wire/view";
 import { dateOf, read, t, timeOf } from "../words";
 import { RollMark } from "./RollMark";
 
+const LONGEST_WORKING = 600;
 const TAGS: Record<Change["how"], Text> = {
   amended: { ja: "編集済み", en: "edited" },
   retracted: { ja: "取り消し済み", en: "retracted" },
@@ -57,7 +58,7 @@ export function LineView({ line, seats, mark, children }: Props) {
               <Dice rows={line.dice} />
               <Result total={line.total} outcome={line.outcome} />
             </div>
-            {line.text && <p class="account">{read(line.text)}</p>}
+            {line.text && <Working text={read(line.text)} />}
             {mark && <RollMark mark={mark} seats={seats} />}
           </>
         ) : (
@@ -67,7 +68,8 @@ export function LineView({ line, seats, mark, children }: Props) {
             </p>
             {line.said && (
               <blockquote class="said">
-                {line.speaker && <cite>{line.speaker}</cite>} {line.said}
+                {line.speaker && <cite>{line.speaker} </cite>}
+                {line.said}
               </blockquote>
             )}
             <Result total={line.total} outcome={line.outcome} />
@@ -76,6 +78,17 @@ export function LineView({ line, seats, mark, children }: Props) {
       </div>
       <div class="line-tools">{children}</div>
     </article>
+  );
+}
+
+/** How a roll was worked out. That of hundreds of dice is folded. */
+function Working({ text }: { text: string }) {
+  if (text.length <= LONGEST_WORKING) return <p class="account">{text}</p>;
+  return (
+    <details class="account">
+      <summary>{t("計算の内訳", "The working")}</summary>
+      {text}
+    </details>
   );
 }
 

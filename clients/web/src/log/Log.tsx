@@ -55,9 +55,10 @@ export function Log({ table, tab, label }: { table: LiveTable; tab: string; labe
         aria-label={label}
         tabIndex={0}
         onScroll={onScroll}
+        onKeyDown={stepThrough}
       >
         <div class="ruled">
-          {atStart && hasOlder && (
+          {(hasOlder || !atStart) && (
             <button type="button" class="button small quiet earlier" aria-busy={loading} onClick={loadOlder}>
               {t("以前のログを読み込む", "Load earlier lines")}
             </button>
@@ -83,6 +84,18 @@ export function Log({ table, tab, label }: { table: LiveTable; tab: string; labe
       )}
     </div>
   );
+}
+
+/** The arrows move between the lines' menus, so that Tab passes the whole log in one step. */
+function stepThrough(event: KeyboardEvent & { currentTarget: HTMLElement }) {
+  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  const log = event.currentTarget;
+  if (!step || log.querySelector("dialog")) return;
+  const menus = [...log.querySelectorAll<HTMLElement>(".line-tools > button")];
+  const place = menus.indexOf(document.activeElement as HTMLElement);
+  const lastInView = () => menus.findLast((menu) => menu.offsetTop < log.scrollTop + log.clientHeight);
+  (place < 0 ? lastInView() : menus[place + step])?.focus();
+  event.preventDefault();
 }
 
 function emptyWords(tab: string): string {

@@ -16,17 +16,20 @@ export function ListingTable({ listing, rows, layout, edit }: Props) {
   const names = Object.keys(rows);
   if (!names.length && !edit) return null;
   const title = read(listing.label);
+  const columns = listing.columns.filter(
+    ({ key, kind }) => edit || kind === "number" || names.some((row) => rows[row]?.[key]),
+  );
   const set = (row: string, cells: Record<string, unknown> | null) =>
     edit?.("set_row", { listing: listing.key, row, cells });
   return (
     <section class="sheet-part">
       <h4>{title}</h4>
       {names.length > 0 && (
-        <table class={`listing ${listing.columns.length > 2 ? "broad" : ""}`}>
-          <thead>
+        <table class={`listing ${columns.length > 2 ? "broad" : ""}`}>
+          <thead class={columns.length ? "" : "unseen"}>
             <tr>
               <th scope="col">{t("名前", "Name")}</th>
-              {listing.columns.map((column) => (
+              {columns.map((column) => (
                 <th key={column.key} scope="col" class={column.kind}>
                   {read(column.label)}
                 </th>
@@ -40,7 +43,7 @@ export function ListingTable({ listing, rows, layout, edit }: Props) {
               return (
                 <tr key={row}>
                   <th scope="row">{name}</th>
-                  {listing.columns.map((column) => {
+                  {columns.map((column) => {
                     const cell = rows[row]?.[column.key] ?? column.default;
                     return (
                       <td

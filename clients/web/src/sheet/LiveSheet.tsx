@@ -1,3 +1,4 @@
+import { SheetTools } from "../archive";
 import { Actions } from "../cards/Actions";
 import type { LiveTable } from "../live/table";
 import { SheetView } from "./SheetView";
@@ -16,7 +17,7 @@ export function LiveSheet({ table, id }: { table: LiveTable; id: string }) {
       isGm={table.isGm}
       edit={shown.editable && table.plays ? edit : undefined}
       endEffect={table.plays ? (effect) => table.act({ type: "end_effect", effect }) : undefined}
-      // archive: `tools`, for the numbers' histories and for export
+      tools={<SheetTools table={table} character={id} />}
     >
       {!!shown.actions?.length && (
         <div class="row sheet-actions">

@@ -15,10 +15,10 @@ export function Meter({ resource }: { resource: Resource }) {
   );
 }
 
-/** What goes up and down in play: the game's points, free resources and initiative. */
+/** What goes up and down in play: the game's points and free resources. */
 export function Resources({ character, layout, edit }: PartProps & { character: Character }) {
   const resources = character.sheet.resources ?? {};
-  const initiative = t("イニシアティブ", "Initiative");
+
   return (
     <section class="sheet-part">
       <div class="gauges">
@@ -31,15 +31,6 @@ export function Resources({ character, layout, edit }: PartProps & { character: 
         {Object.entries(resources).map(([label, resource]) => (
           <Gauge key={label} label={label} resource={resource} layout={layout} edit={edit} />
         ))}
-        <div class="gauge">
-          <span class="gauge-label">{initiative}</span>
-          <InPlace
-            kind="number"
-            label={initiative}
-            value={character.initiative ?? 0}
-            save={edit && ((typed) => edit("set_initiative", { initiative: numberFrom(typed) }))}
-          />
-        </div>
       </div>
       {edit && (
         <AddRow

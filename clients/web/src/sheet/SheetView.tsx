@@ -25,6 +25,7 @@ interface Props extends PartProps {
 /** Any game's sheet, drawn from its layout. */
 export function SheetView({ shown, layout, seats, edit, isGm = false, endEffect, tools, children }: Props) {
   const { character, facts, effects } = shown;
+  const initiative = t("イニシアティブ", "Initiative");
   const describe = (field: string) => edit && ((typed: string) => edit("describe_character", { [field]: typed }));
   return (
     <article class="sheet paper" aria-label={t(`${character.name}のシート`, `${character.name}'s sheet`)}>
@@ -52,6 +53,15 @@ export function SheetView({ shown, layout, seats, edit, isGm = false, endEffect,
                 {t("シートは非公開", "hidden sheet")}
               </span>
             )}
+            <span class="sheet-initiative">
+              {initiative}
+              <InPlace
+                kind="number"
+                label={initiative}
+                value={character.initiative ?? 0}
+                save={edit && ((typed) => edit("set_initiative", { initiative: numberFrom(typed) }))}
+              />
+            </span>
           </p>
         </div>
         {tools}
@@ -110,6 +120,11 @@ export function Effects({
   );
 }
 
+/** How many numbers stand in a row on a wide sheet and on a narrow one. */
+function columnsFor(count: number) {
+  return { "--count": String(count > 8 ? 6 : count), "--narrow": String(count % 4 ? Math.min(count, 3) : 4) };
+}
+
 function Numbers({
   character,
   layout: { numbers = [] },
@@ -122,10 +137,10 @@ function Numbers({
       {groups.map((group) => {
         const members = numbers.filter((number) => read(number.group) === group);
         return (
-          <section key={group} class="sheet-part" style={{ "--count": String(Math.min(members.length, 6)) }}>
+          <section key={group} class="sheet-part" style={columnsFor(members.length)}>
             <h4>{group}</h4>
             <dl class="numbers">
-              {members.map(({ key, label, gm_only, default: usual }) => (
+              {members.map(({ key, label, gm_only, earned, default: usual }) => (
                 <div key={key}>
                   <dt>{read(label)}</dt>
                   <dd>
@@ -134,7 +149,7 @@ function Numbers({
                       label={read(label)}
                       value={character.sheet.numbers?.[key] ?? usual}
                       save={
-                        edit && (isGm || !gm_only)
+                        edit && (isGm || !(gm_only || (earned && character.in_play)))
                           ? (typed) => edit("set_number", { key, value: numberFrom(typed) })
                           : undefined
                       }

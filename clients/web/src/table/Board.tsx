@@ -10,6 +10,8 @@ import { t } from "../words";
 import { openNewCharacter, ReadyMades } from "./NewCharacter";
 import { openInvites } from "./seat-links";
 
+const FEW_STARTERS = 3;
+
 const rank = ({ my_turn, resting }: Card) => (resting ? 2 : my_turn ? 0 : 1);
 
 /** The cloth: what can be started, the open checks with mine first, and on a wide screen the chosen sheet. */
@@ -33,21 +35,31 @@ export function Board({ table, sheet }: { table: LiveTable; sheet: string | unde
 
   const hidden = folded && !wide.value && cards.length > 0;
   const chores = [...view.session_actions, ...view.clock_actions].map((action) => ({ ...action, primary: false }));
+  const drawn = (some: typeof cards) => some.map(([id, card]) => <LiveCard key={id} table={table} card={card} />);
+  // A player's latest decided check stays out, since they may still do something about it.
+  const latest = table.isGm ? undefined : cards.find(([, card]) => card.resting && card.actions?.length);
+  const resting = cards.filter((pair) => pair[1].resting && pair !== latest);
+  const grouped = resting.length > 1;
+  const mood = hidden ? "folded" : mine.length ? "my-turn" : cards.length ? "idle" : "";
   return (
-    <section class="board cloth" aria-label={t("判定", "Checks")}>
+    <section class={`board cloth ${mood}`} aria-label={t("判定", "Checks")}>
       <h2 class="unseen">{t("判定", "Checks")}</h2>
-      {view.actions.length + chores.length > 0 && (
-        <div class="starters">
-          <Actions table={table} actions={view.actions} small={!wide.value} />
-          <span class="chores">
-            <Actions table={table} actions={chores} small />
-          </span>
-        </div>
-      )}
-      <div ref={box} class="spread" hidden={hidden} tabIndex={0}>
-        {cards.map(([id, card]) => (
-          <LiveCard key={id} table={table} card={card} />
-        ))}
+      <div ref={box} class="spread" tabIndex={0}>
+        {view.actions.length + chores.length > 0 && (
+          <div class="starters">
+            <Actions table={table} actions={view.actions} small={!wide.value || view.actions.length > FEW_STARTERS} />
+            <span class="chores">
+              <Actions table={table} actions={chores} small />
+            </span>
+          </div>
+        )}
+        {drawn(grouped ? cards.filter((pair) => !resting.includes(pair)) : cards)}
+        {grouped && (
+          <details class="decided">
+            <summary>{t(`結果が出た判定（${resting.length}）`, `Decided checks (${resting.length})`)}</summary>
+            {drawn(resting)}
+          </details>
+        )}
         {!cards.length && <NextStep table={table} />}
         {wide.value && sheet && <LiveSheet table={table} id={sheet} />}
       </div>

@@ -1,4 +1,5 @@
 import type { FunctionComponent } from "preact";
+import { archiveItems } from "../archive";
 import type { LiveTable } from "../live/table";
 import { go } from "../route";
 import { Icon, IconButton } from "../ui/Icon";
@@ -32,14 +33,11 @@ export function Header({ table }: { table: LiveTable }) {
         </p>
       </div>
       <SealButton table={table} />
-      <button
-        type="button"
-        class="bar-button"
-        aria-label={t(`参加者（${online}人がオンライン）`, `People (${online} online)`)}
-        onClick={open(PeopleDialog)}
-      >
+      <button type="button" class="bar-button" aria-haspopup="dialog" onClick={open(PeopleDialog)}>
         <Icon name="people" />
+        <span class="unseen">{t("参加者：", "People: ")}</span>
         {online}
+        <span class="unseen">{t("人がオンライン", " online")}</span>
       </button>
       <span class="roomy">
         <IconButton icon="help" label={t("ヘルプ", "Help")} onClick={open(HelpDialog)} />
@@ -49,7 +47,7 @@ export function Header({ table }: { table: LiveTable }) {
         items={() => [
           table.isGm && { label: t("招待する", "Invite people"), icon: "invite", run: () => openInvites(table) },
           table.isGm && { label: t("卓の設定", "Table settings"), icon: "edit", run: open(SettingsDialog) },
-          // archive: sessions and replay, search, statistics, export
+          ...archiveItems(table),
           { label: t("別の端末で開く", "Open on another device"), icon: "phone", run: () => showOwnLink(table) },
           { label: t("表示と通知", "Preferences"), icon: "settings", run: open(PreferencesDialog) },
           { label: t("ヘルプ", "Help"), icon: "help", run: open(HelpDialog) },

@@ -87,8 +87,8 @@ function pageHelp(): string[][] {
     [
       t("ログの各行", "Lines of the log"),
       t(
-        "行の右の「…」から、発言の編集・取り消し・消去、秘話やシークレットダイスの公開、ロールへの異議申し立てができます。",
-        "The “…” beside a line edits, retracts or erases a message, reveals a whisper or a secret roll, and challenges a roll.",
+        "行の右の「…」から、発言の編集・取り消し・消去、秘話やシークレットダイスの公開、ロールへの異議申し立てができます。キーボードでは、ログの中で↑↓を押して行を選びます。",
+        "The “…” beside a line edits, retracts or erases a message, reveals a whisper or a secret roll, and challenges a roll. In the log, ↑ and ↓ move between lines.",
       ),
     ],
     [

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { ImportOffer } from "../archive";
 import { language } from "../device/preferences";
 import type { LiveTable } from "../live/table";
 import { Avatar } from "../ui/Avatar";
@@ -46,7 +47,7 @@ function NewCharacterDialog({ table, close }: { table: LiveTable; close: () => v
           </button>
         </div>
       </form>
-      {/* archive: import a character's file */}
+      <ImportOffer table={table} />
     </Dialog>
   );
 }

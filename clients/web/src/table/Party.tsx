@@ -1,14 +1,12 @@
 import type { LiveTable } from "../live/table";
-import { Meter } from "../sheet/Resources";
+import { MemberNumbers } from "../sheet/MemberNumbers";
 import { Effects } from "../sheet/SheetView";
 import { Avatar } from "../ui/Avatar";
 import { Icon } from "../ui/Icon";
 import type { CharacterView, Clock } from "../wire/view";
-import { read, t, term } from "../words";
+import { read, t } from "../words";
 import { openNewCharacter } from "./NewCharacter";
 import { OnlineDot, seated } from "./People";
-
-const MOST_RESOURCES = 4;
 
 interface Props {
   table: LiveTable;
@@ -65,8 +63,7 @@ function timeInGame({ combat, round, turn }: Clock): string {
 }
 
 function Member({ table, shown: { character, editable, effects }, chosen, choose }: Props & { shown: CharacterView }) {
-  const { id, name, owner, initiative = 0, points = 0 } = character;
-  const { layout } = table.game;
+  const { id, name, owner, initiative = 0 } = character;
   const { seats, clock } = table.view.value;
   const acted = !!clock.acted?.includes(id);
   return (
@@ -100,26 +97,7 @@ function Member({ table, shown: { character, editable, effects }, chosen, choose
           </button>
         )}
       </div>
-      <div class="member-numbers">
-        {Object.entries(character.sheet.resources ?? {})
-          .slice(0, MOST_RESOURCES)
-          .map(([label, resource]) => (
-            <span key={label} class="member-number">
-              <small>{term(layout, label)}</small>
-              <span>
-                <b>{resource.value ?? 0}</b>
-                {resource.max != null && <small class="roomy">/{resource.max}</small>}
-              </span>
-              <Meter resource={resource} />
-            </span>
-          ))}
-        {layout.points && (owner || points > 0) && (
-          <span class="member-number points" title={read(layout.points)}>
-            <small>{read(layout.points)}</small>
-            <b>{points}</b>
-          </span>
-        )}
-      </div>
+      <MemberNumbers character={character} layout={table.game.layout} />
       <Effects effects={effects} />
     </li>
   );

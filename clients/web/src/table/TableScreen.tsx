@@ -1,10 +1,11 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { ReplayScreen, useCharacterDrop } from "../archive";
 import { Talk } from "../chat/Talk";
 import { wide } from "../device/preferences";
 import { forgetSeat, type HeldSeat, holdSeat, refreshSeat } from "../device/seats";
 import { HomeLink, Notice } from "../home/Lobby";
 import { LiveTable } from "../live/table";
-import { go } from "../route";
+import { go, route } from "../route";
 import { LiveSheet } from "../sheet/LiveSheet";
 import { Dialog } from "../ui/Dialog";
 import { closeDialogs } from "../ui/overlays";
@@ -37,7 +38,7 @@ export function TableScreen({ held }: { held: HeldSeat }) {
       </Notice>
     );
   }
-  // archive: the replay, when the route has an `entry`
+  if (route.value.entry !== undefined || table.readOnly) return <ReplayScreen table={table} />;
   return <Play table={table} />;
 }
 
@@ -53,6 +54,7 @@ function Play({ table }: { table: LiveTable }) {
   }, [view.title, me]);
   // What one role may do or read is no guide to the next.
   useEffect(() => closeDialogs, [table.role]);
+  useCharacterDrop(table);
   const turns = useTurnSignal(view, table.trust.faults.value.length > 0);
 
   const [picked, pick] = useState<string | undefined>(undefined);
@@ -61,16 +63,22 @@ function Play({ table }: { table: LiveTable }) {
   const sheet = wide.value
     ? (chosen ?? own ?? (table.role === "player" ? undefined : Object.keys(view.characters)[0]))
     : chosen;
-  useEffect(() => {
-    if (wide.value && chosen) document.querySelector(".spread .sheet-head")?.scrollIntoView({ block: "nearest" });
-  }, [chosen]);
+  function choose(character: string) {
+    pick(character);
+    // On a wide screen the sheet lies under the open checks.
+    requestAnimationFrame(() => document.querySelector(".spread .gauges")?.scrollIntoView({ block: "nearest" }));
+  }
 
   return (
     <div class="table">
+      <nav class="skips" aria-label={t("近道", "Shortcuts")}>
+        <Skip to=".spread" label={t("判定へ移動", "Skip to the checks")} />
+        <Skip to=".composer textarea, .watching" label={t("入力欄へ移動", "Skip to the chat box")} />
+      </nav>
       <Header table={table} />
       <Alarm table={table} />
       <main>
-        <Party table={table} chosen={sheet} choose={pick} />
+        <Party table={table} chosen={sheet} choose={choose} />
         <Board table={table} sheet={sheet} />
         <Talk table={table} />
         <p class="unseen" role="status">
@@ -83,6 +91,14 @@ function Play({ table }: { table: LiveTable }) {
         </Dialog>
       )}
     </div>
+  );
+}
+
+function Skip({ to, label }: { to: string; label: string }) {
+  return (
+    <button type="button" class="button paper" onClick={() => document.querySelector<HTMLElement>(to)?.focus()}>
+      {label}
+    </button>
   );
 }
 

@@ -43,7 +43,7 @@ const DOUBTS = {
     "ロックされたロールが、振られずに破棄されました。バックアップから復元すると起こります。",
     "A locked roll was given up without being rolled. Restoring a backup does that.",
   ],
-  lock_open: ["ロックされたロールが、まだ振られていません。", "A locked roll has not been made."],
+  lock_open: ["ロックされたロールが、振られないままになっています。", "A roll was locked, and has not been made."],
   share_reused: [
     "使用済みの誓約がもう一度使われたため、立会いは完全ではありません。",
     "A spent pledge was used again, so this roll is not fully witnessed.",

@@ -21,8 +21,10 @@ export class Witness {
   private readonly shares = new Map<string, string>();
   private lockHash = "";
   private answered: { lockHash: string; frame: WitnessFrame & { op: "share" } } | null = null;
-  private waitingSince: number | null = null;
-  private pledgedAt = Number.NEGATIVE_INFINITY;
+  /** When a pledge was sent, until the log shows one for this seat. */
+  private offeredAt: number | null = null;
+  /** From when every roll should ask this seat, until its player has been told that one did not. */
+  private owedFrom: number | null = null;
   private takingOver = true;
   private resending = false;
   private toldOfStranger = false;
@@ -37,7 +39,7 @@ export class Witness {
   /** The socket is new, or this tab is the one in use again. */
   resume(): void {
     this.takingOver = this.resending = true;
-    this.waitingSince = null;
+    this.offeredAt = this.owedFrom = null;
   }
 
   /** Take in a checked public entry. `before` is the standing before it. */
@@ -46,10 +48,12 @@ export class Witness {
     const isUnlockedRoll = !before.lock && body.commit && before.commitments[body.commit.seat] && body.by;
     const roller = body.lock?.seat ?? (isUnlockedRoll ? body.by : undefined);
     if (roller && roller !== this.seat && !this.takingOver) this.checkAsked(entry.seq, before.pledges[this.seat]);
-    if (body.unlock?.missed?.includes(this.seat) && this.answered?.frame.lock === body.unlock.seq) {
-      this.report(entry.seq, "left_out");
+    if (body.unlock?.missed?.includes(this.seat)) {
+      this.offeredAt = this.owedFrom = null;
+      if (this.answered?.frame.lock === body.unlock.seq) this.report(entry.seq, "left_out");
     }
-    if (body.pledges?.some(({ seat, hash }) => seat === this.seat && hash)) this.waitingSince = null;
+    const pledged = body.pledges?.find(({ seat }) => seat === this.seat)?.hash;
+    if (pledged) [this.offeredAt, this.owedFrom] = [null, this.now()];
     // Whoever made this lock may have seen the share, if it was ever sent. It is never good for another.
     if (body.unlock) for (const { hash } of before.lock?.witnesses ?? []) this.shares.delete(hash);
   }
@@ -72,18 +76,19 @@ export class Witness {
     const standing = pledges[this.seat];
     const takingOver = this.takingOver;
     this.takingOver = false;
+    this.owedFrom ??= this.now() + (standing && this.shares.has(standing) ? 0 : PLEDGE_GRACE_MS);
     if (standing && (this.shares.has(standing) || !takingOver)) return null;
-    if (this.waitingSince !== null && this.now() - this.pledgedAt < PLEDGE_GRACE_MS) return null;
-    this.pledgedAt = this.now();
-    this.waitingSince ??= this.pledgedAt;
+    if (this.offeredAt !== null && this.now() - this.offeredAt < PLEDGE_GRACE_MS) return null;
+    this.offeredAt = this.now();
     return { op: "pledge", hash: this.pledge() };
   }
 
   private checkAsked(seq: number, pledge: string | undefined): void {
-    if (pledge && this.ours.has(pledge)) return;
-    if (this.waitingSince !== null) {
-      if (this.now() - this.waitingSince >= PLEDGE_GRACE_MS) this.report(seq, "pledge_missing");
-    } else if (pledge && !this.toldOfStranger) {
+    if ((pledge && this.ours.has(pledge)) || this.owedFrom === null || this.now() < this.owedFrom) return;
+    if (!pledge || this.offeredAt !== null) {
+      this.owedFrom = null;
+      this.report(seq, "pledge_missing");
+    } else if (!this.toldOfStranger) {
       this.toldOfStranger = true;
       this.report(seq, "pledge_replaced");
     }

@@ -1,9 +1,20 @@
 const COLOR = /^#[0-9a-f]{6}$/i;
 
+const USUAL = ["#6f6757", "#4f6b8a", "#7c5a78", "#55704f", "#8a5f45", "#47726f"];
+
 /** Users' colours go behind an initial and never on text, so any of them reads in both themes. */
-export function Avatar({ name, color }: { name: string; color?: string | undefined }) {
-  const style = color && COLOR.test(color) ? { background: color, color: inkOn(color) } : undefined;
-  return <span class="avatar" style={style} data-initial={[...name.trim()][0]} aria-hidden="true" />;
+export function Avatar({ name, color = "" }: { name: string; color?: string | undefined }) {
+  const letters = [...name.trim()];
+  const sum = letters.reduce((sum, letter) => sum + letter.charCodeAt(0), 0);
+  const background = COLOR.test(color) ? color : (USUAL[sum % USUAL.length] ?? "");
+  return (
+    <span
+      class="avatar"
+      style={{ background, color: inkOn(background) }}
+      data-initial={letters[0]}
+      aria-hidden="true"
+    />
+  );
 }
 
 function inkOn(color: string): string {

@@ -19,7 +19,9 @@ export function useModal(onClose: () => void) {
     onPointerDown: (event: Event) => {
       pressedOutside.current = event.target === ref.current;
     },
-    onClick: (event: Event) => pressedOutside.current && event.target === ref.current && onClose(),
+    // The second half of a double click on whatever opened it lands there too.
+    onClick: (event: MouseEvent) =>
+      pressedOutside.current && event.target === ref.current && event.detail < 2 && onClose(),
   };
 }
 

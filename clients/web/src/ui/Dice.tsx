@@ -46,9 +46,18 @@ export function DieFace({ sides, face, mark = "plain" }: Die) {
       )}
       {mark === "counted" && <path class="die-note" d="M11 42.5h18" />}
       {mark === "bad" && <path class="die-note" d="M9 43l3.7-2 3.6 2 3.7-2 3.7 2 3.6-2 3.7 2" />}
-      {mark === "dropped" && <path class="die-note" d="M5 36L35 4" />}
     </svg>
   );
+}
+
+/** Each card has a star of its own, with more or sharper rays. */
+function star(face: number): string {
+  const [rays, waist] = [4 + (face % 8), 2.5 + 1.75 * (Math.floor(face / 8) % 3)];
+  const points = Array.from({ length: 2 * rays }, (_, place) => {
+    const [angle, reach] = [(Math.PI * place) / rays, place % 2 ? waist : 11];
+    return `${(12 + reach * Math.sin(angle)).toFixed(1)},${(12 - reach * Math.cos(angle)).toFixed(1)}`;
+  });
+  return points.join(" ");
 }
 
 function TarotCard({ name, die: { face, mark = "plain" } }: { name: string; die: Die }) {
@@ -59,7 +68,7 @@ function TarotCard({ name, die: { face, mark = "plain" } }: { name: string; die:
         <Icon name={mark === "bad" ? "fumble" : "critical"} />
       ) : (
         <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
-          <path d="M12 2l2.5 7.5L22 12l-7.5 2.5L12 22l-2.5-7.5L2 12l7.5-2.5z" />
+          <polygon points={star(face)} />
         </svg>
       )}
       <span>{name}</span>

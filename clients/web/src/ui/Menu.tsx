@@ -17,10 +17,11 @@ interface Props {
   /** Asked for only when the menu opens. */
   items: () => Items;
   class?: string;
+  tabIndex?: number;
   children?: ComponentChildren;
 }
 
-export function Menu({ label, items, children, class: style = "icon-button" }: Props) {
+export function Menu({ label, items, children, tabIndex, class: style = "icon-button" }: Props) {
   const [open, setOpen] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
   return (
@@ -28,6 +29,7 @@ export function Menu({ label, items, children, class: style = "icon-button" }: P
       <button
         type="button"
         ref={button}
+        tabIndex={tabIndex}
         class={style}
         aria-label={label}
         aria-haspopup="dialog"

@@ -50,6 +50,7 @@ export interface Reveal {
 
 /** The fields that the log gives a meaning to, whatever the event. */
 export interface Body {
+  type: string;
   by?: string;
   to?: object;
   command?: Command;

@@ -24,6 +24,8 @@ export interface SheetNumber {
   low: number;
   high: number;
   gm_only?: boolean;
+  /** Once the character is in play, only the game and the GM change it. */
+  earned?: boolean;
 }
 
 export interface Column {

@@ -1,0 +1,113 @@
+"""What the page says when a server cheats. The cheating is done on the page's own socket."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from takuroku_events.dice import new_secret
+from tests.support.browser import LAN_NAME, Seat, Tap
+
+
+@pytest.fixture
+def gm(host):
+    return Seat.at_new_table(host)
+
+
+@pytest.fixture
+def aki(gm):
+    return gm.invite("Aki")
+
+
+def pledge_of(seat):
+    return seat.standing()["pledges"].get(seat.id)
+
+
+def test_a_tampered_roll_raises_the_alarm_on_plain_http(visit, host, aki):
+    player = visit(phone=True, origin=f"http://{LAN_NAME}:{host.port}")
+    tap = Tap(player)
+    player.open(aki.link).say("1D6 honest")
+    assert player.page.evaluate("[isSecureContext, typeof crypto.subtle]") == [False, "undefined"]
+    expect(player.line("honest")).to_contain_text("Checked · no witness")
+
+    def load_the_die(frame):
+        for entry in frame.get("entries", ()):
+            body = json.loads(entry["body"])
+            if "draw" in body:
+                body["draw"]["dice"][0][1] = body["draw"]["dice"][0][1] % 6 + 1
+                entry["body"] = json.dumps(body)
+        return frame
+
+    tap.down = load_the_die
+    player.say("1D6 loaded")
+    expect(player.dialog).to_contain_text("This log failed its check")
+    expect(player.dialog).to_contain_text("Its dice are not those that the seed and nonce give.")
+    assert player.serious_findings() == []
+    player.close_dialog()
+    expect(player.page.locator(".banner.alarm")).to_be_visible()
+    expect(player.line("loaded")).to_contain_text("Check failed: do not trust this roll")
+    expect(player.page).to_have_title("⚠ The Table · Takuroku")
+
+
+def test_a_roll_with_another_nonce_or_command_is_not_taken_for_mine(visit, aki):
+    player = visit()
+    tap = Tap(player)
+    player.open(aki.link)
+
+    for swap in {"nonce": new_secret()}, {"text": "1D4"}:
+        tap.up = lambda frame, swap=swap: frame | swap if frame["op"] == "command" else frame
+        player.say("1D20")
+        expect(player.dialog.locator(".findings li")).to_contain_text(["It is not the roll that you sent."])
+        player.page.reload()
+
+
+def test_a_refused_roll_is_told_and_noted(visit, aki):
+    player = visit()
+    tap = Tap(player)
+    player.open(aki.link)
+    tap.up = lambda frame: frame | {"commitment": new_secret()} if frame["op"] == "command" else frame
+
+    player.say("1D20")
+    expect(player.page.locator(".composer").get_by_role("alert")).to_be_visible()
+    player.press("Log checked")
+    expect(player.dialog).to_contain_text("The server refused a roll after seeing your nonce.")
+
+
+def test_a_history_that_differs_from_the_receipt_is_caught_on_return(visit, host, gm, aki):
+    player = visit(aki.link)
+    stored = f"takuroku.receipt.{aki.table}"
+    held = player.wait_for(lambda: player.page.evaluate("key => JSON.parse(localStorage.getItem(key))", stored))
+    player.open("/#")
+
+    def return_with(**changes):
+        receipt = json.dumps(held | {"checkpoint": held["checkpoint"] | changes})
+        player.page.evaluate("([key, receipt]) => localStorage.setItem(key, receipt)", [stored, receipt])
+        player.open(f"/#table={aki.table}").wait_until_live()
+        return receipt
+
+    # So much is played meanwhile that the receipt is older than what a newcomer is sent.
+    gm.answers([{"type": "say", "text": "and so on"}] * 210)
+    return_with()
+    player.wait_for(lambda: player.page.evaluate("key => JSON.parse(localStorage[key]).checkpoint.seq", stored) > 210)
+    expect(player.page.locator(".banner")).to_have_count(0)
+
+    for changes, words in ({"seq": 9_000}, "ends before an entry that you saw"), ({"hash": "0" * 64}, "not the one"):
+        player.open("/#")
+        receipt = return_with(**changes)
+        expect(player.dialog).to_contain_text(words)
+        assert json.loads(player.download("Receipt").read_text()) == json.loads(receipt)
+
+
+def test_two_tabs_of_one_seat_share_the_witnessing_without_a_fight(visit, gm, aki):
+    player = visit(aki.link)
+    first = player.wait_for(lambda: pledge_of(aki))
+    second = player.context.new_page()
+    second.goto(player.page.url)
+    player.wait_for(lambda: pledge_of(aki) != first)
+
+    for _ in range(3):
+        gm.do("say", text="1D6")
+    for page in player.page, second:
+        expect(page.locator(".roll-mark")).to_have_text(["Checked · witnessed by Aki"] * 3)
+        expect(page.locator(".banner")).to_have_count(0)
+    assert len(gm.bodies("log.pledged")) == 2
