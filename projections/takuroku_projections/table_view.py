@@ -55,15 +55,26 @@ class TableView(Struct, frozen=True):
     clock_actions: tuple[Action, ...]
 
 
-def table_view(view: Viewpoint) -> TableView:
-    """All spectators have the same one."""
-    state = view.state
+def table_view(view: Viewpoint, watched: dict[str, CharacterView] | None = None) -> TableView:
+    """All spectators have the same one.
+
+    A character looks the same to all who cannot act for it, so the views of one state may share a `watched` cache.
+    """
+    state, watched = view.state, {} if watched is None else watched
+
+    def shown(character: Character) -> CharacterView:
+        if view.may_act_for(character.id):
+            return _character(view, character)
+        if character.id not in watched:
+            watched[character.id] = _character(view, character)
+        return watched[character.id]
+
     cards = {key: menu.check_card(view, check) for key, check in state.checks.items()}
     cards |= {key: menu.dispute_card(view, dispute) for key, dispute in state.disputes.items()}
     return TableView(
         title=state.title,
         seats=state.seats,
-        characters={key: _character(view, character) for key, character in state.characters.items()},
+        characters={key: shown(character) for key, character in state.characters.items()},
         cards=cards,
         order=tuple(sorted(state.characters, key=lambda key: -state.characters[key].initiative)),
         clock=state.clock,

@@ -1,8 +1,11 @@
 """Whatever one seat can pile up, and that costs more the larger it gets, has a limit that its refusal names."""
 
+import pytest
 from msgspec.structs import replace
 
+from takuroku_projections.table_view import table_view
 from takuroku_rules import limits
+from takuroku_rules.games import PACKAGES
 from takuroku_rules.knowledge import Knowledge
 from takuroku_rules.state import Seat
 from takuroku_rules.table.characters import CreateCharacter
@@ -13,6 +16,7 @@ from takuroku_rules.table.second_thoughts import AmendMessage, EraseMessage, Ope
 from takuroku_rules.table.sessions import StartSession
 from takuroku_rules.table.settings import AddTab, SwitchSpectatorTalk
 from takuroku_rules.table.talk import Say
+from tests.support.bots import moves
 from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
 
@@ -76,6 +80,16 @@ def test_open_checks_disputes_characters_effects_and_tabs_are_limited():
     fill(table, AKI, lambda _: AddEffect(hero, "Tired"), limits.MAX_EFFECTS)
     fill(table, GM, lambda _: CreateCharacter("Extra"), limits.MAX_CHARACTERS, held=1)
     fill(table, GM, lambda number: AddTab(str(number)), limits.MAX_TABS)
+
+
+@pytest.mark.parametrize("game", PACKAGES)
+def test_views_that_share_the_work_on_characters_are_what_each_would_be_alone(game):
+    table = Table(game)
+    for _ in moves(table, 100):
+        watched = {}
+        for seat in GM, AKI, BEN, WATCHER:
+            assert table_view(table.viewpoint(seat), watched) == table.view(seat)
+    assert watched.keys() == table.knowledge.public.characters.keys()
 
 
 def test_a_spectator_who_may_not_talk_cannot_talk_in_new_names():
