@@ -58,15 +58,17 @@ def card(view: Viewpoint, check: SkillCheck) -> Card:
     first = check.sides[0].terms
     if first.difficulty is None:
         kind = Text("対抗判定", "Contest")
-        tie = Text.of(check.sides[1].name) if check.defended else Text("引き分け", "A draw")
-        facts = (Fact(Text("同値なら", "On a tie"), tie),)
+        tie = Fact.of(Text("同値で勝つ側", "Wins a tie"), check.sides[1].name)
+        facts = (tie if check.defended else Fact(Text("同値なら", "On a tie"), Text("引き分け", "A draw")),)
     else:
         kind = Text("〈{skill}〉判定", "{skill} test").fill(skill=view.term(first.rating.skill))
         facts = (Fact(words.DIFFICULTY, difficulty_words(first.difficulty)),)
     offered = [action for side in check.sides if not side.accepted for action in _side_actions(view, check, side)]
     must_pass = any(view.owns(character.id) for character in check.yet_to_pass(view))
     if must_pass:
-        offered.append(offer(Text("パス", "Pass"), Pass(check.id), primary=not any(a.primary for a in offered)))
+        offered.append(
+            offer(Text("パス（妨害しない）", "Pass"), Pass(check.id), primary=not any(a.primary for a in offered))
+        )
     return Card(
         title=Text.of(check.title) if check.title else kind,
         facts=facts,
@@ -79,10 +81,23 @@ def card(view: Viewpoint, check: SkillCheck) -> Card:
 
 def _side(view: Viewpoint, side: Attempt) -> Side:
     shown = Side(name=side.name, character=side.character, facts=side.terms.facts(view))
+    if specialisation := _unused_specialisation(view, side):
+        hint = Text("{name}（適用はストーリーガイドの判断）", "{name}, if the Storyguide applies it")
+        return replace(shown, facts=(*shown.facts, Fact(words.SPECIALISATION, hint.fill(name=specialisation))))
     if side.reading is None:
         return shown
     dice = replace(side.reading.row(), label=words.READINGS[side.reading.how])
     return replace(shown, dice=(dice,), total=side.total, outcome=side.outcome)
+
+
+def _unused_specialisation(view: Viewpoint, side: Attempt) -> str | None:
+    """Its name and dice, for those who could bring it up before the roll."""
+    if side.reading or side.approach.specialised or not view.may_act_for(side.character):
+        return None
+    row = view.character(side.character).sheet.rows("skills").get(side.approach.skill)
+    if row and row["level"] and row["specialisation_dice"]:
+        return f"{row['specialisation']} +{row['specialisation_dice']}D10".strip()
+    return None
 
 
 def _side_actions(view: Viewpoint, check: SkillCheck, side: Attempt) -> Iterator[Action]:
@@ -91,9 +106,9 @@ def _side_actions(view: Viewpoint, check: SkillCheck, side: Attempt) -> Iterator
     whose = Text.of("") if own and not view.is_gm else for_character(side.name)
     if view.may_act_for(side.character):
         if side.reading:
-            yield offer(Text("この結果で確定", "Accept") + whose, AcceptTest(*on_side), primary=own)
+            yield offer(Text("この結果で確定", "Accept") + whose, AcceptTest(*on_side), primary=own, rare=not own)
         elif not side.terms.barred:
-            yield offer(Text("ロール", "Roll") + whose, RollTest(*on_side), primary=own)
+            yield offer(Text("ロール", "Roll") + whose, RollTest(*on_side), primary=own, rare=not own)
     more = (
         Text("半減ダイスを通常に", "Make it a full die")
         if side.terms.pool.halved
@@ -103,15 +118,17 @@ def _side_actions(view: Viewpoint, check: SkillCheck, side: Attempt) -> Iterator
         for payer in check.spenders(view, side, spend):
             # The GM can spend for an absent roller, but isn't offered every player's points on every card.
             if view.owns(payer.id) or (view.is_gm and payer.id == side.character):
-                cost = (
-                    Text("{name}の1 DP", "1 DP of {name}'s").fill(name=payer.name)
-                    if payer.id != side.character
-                    else words.ONE_POINT
-                )
+                cost = words.ONE_POINT
+                if payer.id != side.character and (view.is_gm or len(view.own_characters()) > 1):
+                    cost = Text("{name}の1 DP", "1 DP from {name}").fill(name=payer.name)
                 aimed = Text("（{name}）", " from {name}").fill(name=side.name) if spend < 0 else whose
-                yield offer(label + aimed, SpendDramaPoint(*on_side, payer.id, remove=spend < 0), cost=cost)
+                unusual = not view.owns(payer.id) or (spend > 0 and payer.is_npc != side.npc)
+                spending = SpendDramaPoint(*on_side, payer.id, remove=spend < 0)
+                yield offer(label + aimed, spending, cost=cost, rare=unusual)
     if view.is_gm and not side.reading:
         adjust = AdjustTest(*on_side, side.approach.specialised, side.terms.difficulty)
+        if _unused_specialisation(view, side):
+            yield offer(Text("特化を適用", "Apply the specialisation") + whose, replace(adjust, specialised=True))
         fields = (_SPECIALISED,) if check.is_contest else (_DIFFICULTY, _SPECIALISED)
         yield offer(
             Text("条件を変更", "Adjust") + (whose if check.is_contest else Text.of("")), adjust, *fields, rare=True

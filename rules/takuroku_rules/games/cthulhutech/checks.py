@@ -58,14 +58,14 @@ class SkillCheck(Check, frozen=True, kw_only=True, tag="cthulhutech.test"):
         return len(self.sides) > 1
 
     def characters(self) -> tuple[str, ...]:
-        return tuple(side.character for side in self.sides)
+        return tuple([side.character for side in self.sides])
 
     def side(self, character: str | None) -> Attempt:
         return side_of(self.sides, character)
 
     def with_side(self, side: Attempt) -> Self:
         moved_on = replace(side, revision=side.revision + 1)
-        return replace(self, sides=tuple(moved_on if s.character == side.character else s for s in self.sides))
+        return replace(self, sides=tuple([moved_on if s.character == side.character else s for s in self.sides]))
 
     def result_of(self, character: str | None) -> tuple[int, Outcome | None]:
         side = self.side(character)
@@ -103,14 +103,16 @@ class SkillCheck(Check, frozen=True, kw_only=True, tag="cthulhutech.test"):
         return [character for character in able if not is_spare(view.state, character)]
 
     def yet_to_pass(self, view: Viewpoint) -> list[Character]:
+        """Rolling your own side of a contest is as good as a pass."""
         npcs = (side for side in self.sides if side.npc)
         able = {c.id: c for side in npcs for c in self.spenders(view, side, -1) if not c.is_npc}
-        return [character for character in able.values() if character.id not in self.passed]
+        done = {*self.passed, *(side.character for side in self.sides if side.reading)}
+        return [character for character in able.values() if character.id not in done]
 
     def waiting(self, view: Viewpoint) -> Text:
         steps = (
             (
-                Text("{names}のロール待ち。", "Waiting for {names} to roll. "),
+                Text("{names}のロールを待っています。", "Waiting for {names} to roll. "),
                 [s.name for s in self.sides if not s.reading and not s.terms.barred],
             ),
             (
@@ -121,9 +123,12 @@ class SkillCheck(Check, frozen=True, kw_only=True, tag="cthulhutech.test"):
                 [s.name for s in self.sides if s.terms.barred],
             ),
             (
-                Text("{names}の確定待ち。", "Waiting for {names} to accept or spend. "),
+                Text("{names}が確定するか、DPを使うのを待っています。", "Waiting for {names} to accept or spend. "),
                 [s.name for s in self.sides if s.reading and not s.accepted],
             ),
-            (Text("未パス：{names}。", "Yet to pass: {names}. "), [c.name for c in self.yet_to_pass(view)]),
+            (
+                Text("{names}はDPで妨害するか、パスしてください。", "Yet to remove a die or pass: {names}. "),
+                [c.name for c in self.yet_to_pass(view)],
+            ),
         )
         return sum((step.fill(names=listed(names)) for step, names in steps if names), Text.of(""))

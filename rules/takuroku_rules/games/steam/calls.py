@@ -150,9 +150,9 @@ class CallOpposed(Call, frozen=True, tag="call_opposed"):
 
     def forecast(self, view: Viewpoint) -> tuple[Forecast, ...]:
         (active, passive), difficulty = self.entrants(view), difficulty_of(self.difficulty)
-        label = Text("{name}が{other}にも勝つ（どちらも2D6）", "{name} also beats {other}, on 2D6 each")
+        label = Text("{name}が{other}に勝つ（ともに2D6）", "{name} beats {other}, on 2D6 each")
         odds = active_odds(PLAIN_DICE, active.base.value, passive.base.value, plain_totals(difficulty))
-        return _forecast(active, difficulty), Forecast(label.fill(name=active.name, other=passive.name), odds)
+        return (Forecast(label.fill(name=active.name, other=passive.name), odds),)
 
 
 class CallEquals(Call, frozen=True, tag="call_equals"):

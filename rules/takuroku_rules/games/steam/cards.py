@@ -32,7 +32,7 @@ def _request_card(view: Viewpoint, request: Request) -> Card:
         offered.append(offer(Text("難易度を決めて振る", "Set and roll the target"), grant, *fields, primary=True))
     elif view.owns(request.character):
         offered.append(offer(Text("取り下げる", "Withdraw"), WithdrawRequest(request.id)))
-    asked = Fact(Text("使いたいもの", "Wants to use"), view.term(request.skill))
+    asked = Fact(Text("使う技能・能力値", "Wants to use"), view.term(request.skill))
     return Card(
         title=Text.of(request.title) if request.title else Text("判定の申し出", "A request for a check"),
         sides=(Side(name=request.name, character=request.character, facts=(asked,)),),
@@ -50,18 +50,19 @@ def _check_card(view: Viewpoint, check: SuccessCheck) -> Card:
         offered.append(offer(Text("目標値を振る", "Roll the target"), RollTarget(check.id), primary=True))
     if view.is_gm:
         offered += [_adjust(view, check, side) for side in check.sides if check.may_adjust(side)]
-    kinds = {"plain": Text("成功判定", "Check"), "opposed": words.OPPOSED, "equals": words.AMONG_EQUALS}
+    plain = check.ability + Text("判定", " check") if check.ability else Text("成功判定", "Check")
+    kinds = {"plain": plain, "opposed": words.OPPOSED, "equals": words.AMONG_EQUALS}
     return Card(
         title=Text.of(check.title) if check.title else kinds[check.kind],
-        facts=tuple(_stakes(check)),
-        sides=tuple(_side(check, side) for side in check.sides),
+        facts=tuple(_stakes(view, check)),
+        sides=tuple(_side(view, check, side) for side in check.sides),
         waiting=check.waiting(view),
         my_turn=masters_turn or any(view.owns(side.character) for side in due),
         actions=tuple(offered),
     )
 
 
-def _stakes(check: SuccessCheck) -> Iterator[Fact]:
+def _stakes(view: Viewpoint, check: SuccessCheck) -> Iterator[Fact]:
     difficulty = words.difficulty_words(check.difficulty)
     if check.masters_dice is None:
         yield Fact(words.DIFFICULTY, difficulty)
@@ -71,14 +72,16 @@ def _stakes(check: SuccessCheck) -> Iterator[Fact]:
         yield Fact.of(Text("同値で勝つ側", "Wins a tie"), check.sides[1].name)
     if check.kind == "equals":
         yield Fact(Text("順位", "Ranking"), Text("成功レベルの高い順", "By success level"))
-    if check.kind != "plain" and check.due():
+    if check.kind != "plain" and any(view.owns(s.character) and not check.is_passive(s) for s in check.due()):
         yield Fact(Text("ボタンの確率", "Odds shown"), words.ODDS_OF_WINNING)
     if check.despair_fails:
         yield Fact(HOUSE_RULE, words.DESPAIR_FAILS)
 
 
-def _side(check: SuccessCheck, side: Attempt) -> Side:
-    facts = [Fact(side.base.ability, words.BASE + Text("", " ") + side.base.words())]
+def _side(view: Viewpoint, check: SuccessCheck, side: Attempt) -> Side:
+    """In a party's check a player sees only their own base, so that their buttons stay in sight on a phone."""
+    is_anothers = check.kind == "plain" and len(check.sides) > 1 and not view.may_act_for(side.character)
+    facts = [] if is_anothers else [Fact(side.base.ability, words.BASE + Text("", " ") + side.base.words())]
     if check.is_passive(side):
         active = check.sides[0]
         whose = Text("{name}の達成値", "{name}'s total").fill(name=active.name)
@@ -105,12 +108,12 @@ def _rolls(view: Viewpoint, check: SuccessCheck, side: Attempt) -> Iterator[Acti
     for dice in range(PLAIN_DICE, on_buttons + 1):
         label = Text("{dice}個振る", "Roll {dice} dice").fill(dice=dice) + whose
         at_stake = Text("熱い魂を賭ける", "Hot Soul at stake") if dice > PLAIN_DICE else None
-        yield offer(label, replace(roll, dice=dice), cost=at_stake, primary=own and dice == PLAIN_DICE)
+        yield offer(label, replace(roll, dice=dice), cost=at_stake, primary=own and dice == PLAIN_DICE, rare=not own)
     if most > on_buttons:
         least = max(PLAIN_DICE, on_buttons + 1)
         count = Field("dice", Text("ダイスの数", "How many dice"), "number", low=least, high=most)
         label = Text("もっと振る", "Roll more dice") if own else Text("代わりに振る", "Roll")
-        yield offer(label + whose, replace(roll, dice=least), count)
+        yield offer(label + whose, replace(roll, dice=least), count, rare=not own)
 
 
 def _adjust(view: Viewpoint, check: SuccessCheck, side: Attempt) -> Action:
@@ -121,4 +124,5 @@ def _adjust(view: Viewpoint, check: SuccessCheck, side: Attempt) -> Action:
     if may_be_favoured(check, side):
         fields.append(replace(forms.ADVANTAGE, low=0))
     label = Text("条件を変更", "Adjust")
-    return offer(noted(label, side.name) if check.sides[1:] else label, adjust, *fields, *forms.ABOUT_THE_SKILL)
+    label = noted(label, side.name) if check.sides[1:] else label
+    return offer(label, adjust, *fields, *forms.ABOUT_THE_SKILL, rare=True)

@@ -65,6 +65,12 @@ class SuccessCheck(Check, frozen=True, kw_only=True, tag="steam.check"):
         return None if self.masters_dice is None else self.masters_dice.value + self.difficulty
 
     @property
+    def ability(self) -> Text | None:
+        """The skill or attribute, if every side uses the same one."""
+        first, *others = (side.base.ability for side in self.sides)
+        return first if all(other == first for other in others) else None
+
+    @property
     def despair_fails(self) -> bool:
         return DESPAIR_FAILS in self.house_rules
 

@@ -156,6 +156,9 @@ class CheckCalled(CheckOpened, frozen=True, kw_only=True, tag="steam.check_calle
         ]
         match self.kind:
             case "plain":
+                if ability := self.start().ability:
+                    names = listed(entrant.name for entrant in self.entrants)
+                    entries = [Text("{names}が{ability}", "{ability} for {names}").fill(names=names, ability=ability)]
                 text = Text("{all}で判定。", "A check of {all}. ")
             case "opposed":
                 text = Text("対抗ロール。{first} 対 {last}。", "An opposed roll: {first} against {last}. ")

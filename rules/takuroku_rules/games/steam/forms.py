@@ -116,9 +116,9 @@ def _call_opposed(view: Viewpoint, characters: Sequence[Character]) -> Action:
     return offer(
         words.OPPOSED,
         CallOpposed(characters[0].id, "Stealth", characters[-1].id, "Observation", difficulty=USUAL_DIFFICULTY),
-        Field("active", words.ACTIVE, "choice", view.character_options()),
+        Field("active", noted(words.ACTIVE, Text("仕掛ける側", "who acts")), "choice", view.character_options()),
         skill,
-        Field("passive", words.PASSIVE, "choice", view.character_options()),
+        Field("passive", noted(words.PASSIVE, Text("受ける側", "who resists")), "choice", view.character_options()),
         replace(
             skill, name="passive_skill", label=Text("受動側の技能または能力値", "Passive side's skill or attribute")
         ),
@@ -181,10 +181,10 @@ def _design_npc(view: Viewpoint) -> Action:
         Field("name", Text("名前", "Name")),
         Field("age", words.AGE, "number", low=0, high=MAX_AGE),
         Field("skill", Text("主な技能", "Main skill"), options=skills),
-        Field("score", Text("その能力値の値", "Its attribute's score"), "number", low=0, high=MAX_SCORE),
-        replace(DIFFICULTY, label=Text("こなしたい難易度修正", "Difficulty it should manage")),
-        Field("wanted_level", Text("ほしい成功レベル", "Success level wanted"), "number"),
-        Field("wanted_percent", Text("ほしい確率（%）", "Chance wanted (%)"), "number", low=1, high=100),
+        Field("score", Text("その技能に使う能力値の高さ", "Its attribute's score"), "number", low=0, high=MAX_SCORE),
+        replace(DIFFICULTY, label=Text("想定する難易度修正", "Difficulty it should manage")),
+        Field("wanted_level", Text("目指す成功レベル", "Success level wanted"), "number"),
+        Field("wanted_percent", Text("目指す成功率（%）", "Chance wanted (%)"), "number", low=1, high=100),
         Field("level", Text("技能レベル", "Skill level"), "number", low=0, high=MAX_LEVEL, hint=advised, optional=True),
         _ATTRIBUTE,
         Field("points", words.HOT_SOUL, "number", low=0, rare=True),

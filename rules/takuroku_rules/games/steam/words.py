@@ -128,7 +128,7 @@ OPPOSED_RULE = Text(
     "If the active side meets the Master's target, its total is the passive side's target. "
     "The passive side wins a tie.",
 )
-ODDS_OF_WINNING = Text("勝つ確率（まだの相手は2個振るとして）", "Of winning, if rivals still to roll take 2 dice")
+ODDS_OF_WINNING = Text("勝率（相手は2個振ると仮定）", "To win, if rivals roll 2 dice")
 
 HELP = (
     Fact(Text("成功判定", "Checks"), TARGET_RULE + Text("", " ") + LEVEL_RULE),

@@ -223,24 +223,22 @@ class PowerCheck(Check, frozen=True, kw_only=True, tag="yuragi.check"):
             step.fill(names=listed(names))
             for step, names in (
                 (
-                    Text("{names}の呪力提出待ち。", "Waiting for {names} to submit powers."),
+                    Text("{names}の呪力の提出を待っています。", "Waiting for {names} to submit powers."),
                     [side.name for side in self.sides if side.submitted is None],
                 ),
                 (
-                    Text(
-                        "{names}の呪力について、SDの裁定待ち。", "Waiting for the SD to rule on the powers of {names}."
-                    ),
+                    Text("{names}の呪力をSDが確認しています。", "Waiting for the SD to rule on the powers of {names}."),
                     [side.name for side in self.sides if side.submitted and not side.ruled],
                 ),
                 (
-                    Text("{names}のダイス選択待ち。", "Waiting for {names} to choose dice."),
+                    Text("{names}がダイスの数を選んでいます。", "Waiting for {names} to choose dice."),
                     [side.name for side in self.sides if self.stage == "choose" and not side.choice],
                 ),
             )
             if names
         ]
         if not self.sides:
-            steps.append(Text("誰かの呪力提出待ち。", "Waiting for anyone to submit powers."))
+            steps.append(Text("挑戦する人は呪力を提出してください。", "Waiting for anyone to submit powers."))
         steps = steps or [Text("ロール待ち。", "Waiting for the roll.")]
         if self.discussion.requests:
             steps.append(Text("質問・提案へのSDの回答待ち。", "The SD has a question or proposal to answer."))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 
-from takuroku_rules.games.yuragi.rules import SIDES, SPOILER, Target
+from takuroku_rules.games.yuragi.rules import FLAT, MAX_CAP, SIDES, SPOILER, Target
 from takuroku_rules.odds import Odds
 
 MOST_CHOICES = 4
@@ -27,6 +27,11 @@ def _safe_ways(dice: int) -> list[int]:
     for k in range(1, dice * (_SAFE_FACES - 1) + 1):
         ways.append(sum((j * (dice + 1) - k) * ways[k - j] for j in range(1, min(k + 1, _SAFE_FACES))) // k)
     return ways
+
+
+def choices_with(powers: int, target: Target) -> dict[int, Odds]:
+    """By how many of the powers are rolled."""
+    return {dice: odds_of(dice, FLAT * (powers - dice), target) for dice in range(min(powers, MAX_CAP) + 1)}
 
 
 def merit(odds: Odds) -> tuple[Fraction, Fraction]:

@@ -67,10 +67,11 @@ HELP = (
     Fact(
         Text("判定の流れ", "A check"),
         Text(
-            "SDが難易度と提出上限を示し、PLは呪力を使い方とともに提出します。SDが有効とした呪力ごとに、固定値2か1D6を選びます。"
+            "SD（進行役）が難易度と提出上限を示し、プレイヤーは呪力を使い方とともに提出します。SDが有効とした呪力ごとに、固定値2か1D6を選びます。"
             "SDはチャットに「扉を破る：6：3」と書いても宣言できます。",
-            "The SD names a difficulty and a cap. You submit powers and say how you use each. For each that the SD "
-            "rules valid, take a flat 2 or one d6. The SD can also type “Force the door: 6: 3” in the chat.",
+            "The SD, who runs the game, names a difficulty and a cap. You submit powers and say how you use each. "
+            "For each that the SD rules valid, take a flat 2 or one d6. "
+            "The SD can also type “Force the door: 6: 3” in the chat.",
         ),
     ),
     Fact(

@@ -218,9 +218,9 @@ class TestDramaPoints:
 
     def test_dice_are_removed_only_before_the_enemy_rolls_and_the_storyguide_sees_who_has_yet_to_pass(self, table):
         check = table.contest()
-        assert "Yet to pass: Rei, Dom" in table.view(GM).cards[check].waiting.en
+        assert "or pass: Rei, Dom" in table.view(GM).cards[check].waiting.en
         table.do(AKI, Pass(check))
-        assert "Yet to pass: Dom" in table.view(GM).cards[check].waiting.en
+        assert "or pass: Dom" in table.view(GM).cards[check].waiting.en
         table.do(GM, RollTest(*table.on(check, table.guard)), [3, 8])
         with refused("out_of_turn"):
             table.do(BEN, SpendDramaPoint(*table.on(check, table.guard), payer=table.dom, remove=True))
@@ -350,3 +350,17 @@ def test_a_character_made_for_its_points_cannot_spend_them_on_another(table):
     spare = table.do(AKI, TakeReadyMade("envoy"))[0].character.id
     with refused("not_in_play"):
         table.do(AKI, SpendDramaPoint(*table.on(check), spare))
+
+
+def test_a_specialisation_is_pointed_out_and_takes_one_press_to_apply(table):
+    check = table.call()
+    assert table.view(AKI).cards[check].sides[0].facts[-1].value.en == "+2D10, if the Storyguide applies it"
+    (button,) = [action for action in table.view(GM).cards[check].actions if not action.rare]
+    table.do(GM, button.command)
+    assert table.pool(check) == 5
+
+
+def test_rolling_your_side_of_a_contest_saves_you_passing(table):
+    check = table.contest()
+    table.do(BEN, RollTest(*table.on(check, table.dom)), [2, 3])
+    assert table.view(GM).cards[check].waiting.en.endswith("pass: Rei. ")

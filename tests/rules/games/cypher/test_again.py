@@ -139,7 +139,7 @@ class TestOnScreen:
     def test_a_decided_check_is_folded_for_all_but_a_roller_who_missed_and_can_pay(self, table, missed):
         cards = [table.view(seat).cards[missed] for seat in (AKI, BEN, GM, WATCHER)]
         assert [card.resting for card in cards] == [False, True, True, True]
-        assert not any(card.my_turn for card in cards)
+        assert all(card.my_turn != card.resting for card in cards)
         assert table.offered(AKI, missed) == ["Again", "Let it stand"]
 
     def test_a_success_is_folded_and_still_offers_again(self, table, missed):
@@ -221,3 +221,11 @@ class TestVoiding:
         table.do(GM, NextRound())
         anew = only(table.do(GM, Void(roll.seq, "cocked", roll_again=True)), CheckCalled).thread
         assert table.roll(anew, table.ada, [9, 1])[0].terms.target == 15
+
+
+def test_a_miss_that_again_could_mend_is_its_players_turn_until_they_let_it_stand(table):
+    check = table.call(table.ada)
+    table.roll(check, table.ada, [3, 2])
+    assert (table.view(AKI).cards[check].my_turn, table.view(GM).cards[check].my_turn) == (True, False)
+    table.do(AKI, LetStand(*table.on(check, table.ada)))
+    assert not table.view(AKI).cards

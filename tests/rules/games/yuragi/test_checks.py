@@ -273,3 +273,10 @@ def test_a_hidden_npcs_check_shows_what_it_submits_and_no_more(table):
     public = msgspec.json.encode([seen, table.view(AKI), [entry.body for entry in table.entries(AKI)]])
     assert b"Knife" in public
     assert not any(secret in public for secret in (b"CANARY", b"7777", b"7776"))
+
+
+def test_the_form_shows_the_best_that_the_powers_chosen_so_far_can_do(table):
+    on = table.on(table.declare(6, 3), table.rin)
+    (two,), (three,) = (table.forecast(AKI, SubmitPowers(*on, (Use("Sword"),) * n)) for n in (2, 3))
+    assert (two.label.en, str(two.odds.outcomes["success"])) == ("If all are valid, with 2 dice", "11/18")
+    assert three.odds.outcomes == {"success": 1}

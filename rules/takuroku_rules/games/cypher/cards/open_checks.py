@@ -21,6 +21,7 @@ from takuroku_rules.phrases import ATTRIBUTE, for_character
 from takuroku_rules.viewpoint import Viewpoint
 
 _MODES = {"2D10H": Text("2D10Hで振る", "Roll 2D10H"), "1D10": Text("乱数判定（1D10）", "Random check (1D10)")}
+_AGAIN_OR_NOT = Text("1 SPでやり直すか、この結果で確定してください。", "Try again for 1 SP, or let the result stand.")
 _AVOIDED = {
     "faint": Text("倒れずに済み、HPとMPは最低1。", "Still standing, with HP and MP of at least 1."),
     "death": Text(
@@ -56,16 +57,18 @@ def _trial(view: Viewpoint, check: Trial) -> Card:
         kind = words.CONTEST if check.is_contest else terms.subject(view) + Text("判定", " check")
         facts = [] if terms.target is None else [Fact(words.TARGET, terms.target_words())]
     if passive := [side.name for side in check.sides if side.passive]:
-        facts.append(Fact(Text("同値で勝つ受動側", "Passive, wins a tie"), listed(passive)))
+        facts.append(Fact(Text("同値で勝つ側", "Wins a tie"), listed(passive)))
+    to_roll = any(view.owns(side.character) for side in check.sides if not side.result)
+    tempted = any(_is_tempted(view, check, side) for side in check.sides)
     offered = [action for side in check.sides for action in _side_actions(view, check, side)]
     return Card(
         title=Text.of(terms.title) if terms.title else kind,
         facts=tuple(facts),
         sides=tuple(_side(view, check, side) for side in check.sides),
-        waiting=check.waiting(view),
-        my_turn=(tied and view.is_gm) or any(view.owns(side.character) for side in check.sides if not side.result),
+        waiting=_AGAIN_OR_NOT if tempted and check.rolled and not tied else check.waiting(view),
+        my_turn=(tied and view.is_gm) or to_roll or tempted,
         actions=(*offered, *(_gm_actions(view, check) if view.is_gm else ())),
-        resting=check.rolled and not tied and not any(_is_tempted(view, check, side) for side in check.sides),
+        resting=check.rolled and not tied and not tempted,
     )
 
 
@@ -111,13 +114,13 @@ def _side_actions(view: Viewpoint, check: Trial, side: Attempt) -> Iterator[Acti
         if _is_tempted(view, check, side):
             yield offer(Text("この結果で確定", "Let it stand") + whose, LetStand(*on_side))
     elif isinstance(side.terms, LuckTerms):
-        yield offer(Text("カードを引く", "Draw") + whose, DrawLuck(*on_side), primary=own)
+        yield offer(Text("カードを引く", "Draw") + whose, DrawLuck(*on_side), primary=own, rare=not own)
     elif own:
         yield offer(_MODES["2D10H"] + whose, RollCheck(*on_side), primary=True)
         yield offer(_MODES["1D10"] + whose, RollCheck(*on_side, "1D10"))
     else:
         mode = Field("mode", Text("振り方", "How"), "choice", options(_MODES.items()))
-        yield offer(Text("代わりに振る", "Roll") + whose, RollCheck(*on_side), mode, rare=check.is_contest)
+        yield offer(Text("代わりに振る", "Roll") + whose, RollCheck(*on_side), mode, rare=True)
 
 
 def _gm_actions(view: Viewpoint, check: Trial) -> Iterator[Action]:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from takuroku_events.text import Text
 from takuroku_rules.games.yuragi import words
+from takuroku_rules.games.yuragi.cards import temporary
 from takuroku_rules.games.yuragi.cards.fields import CAP, DIFFICULTY, REASON, TITLE, rare
 from takuroku_rules.games.yuragi.checks import PowerCheck, Request
 from takuroku_rules.games.yuragi.commands.discussion import (
@@ -42,6 +43,8 @@ def actions(view: Viewpoint, check: PowerCheck) -> Iterator[Action]:
 def _proposals(view: Viewpoint, check: PowerCheck) -> Iterator[Action]:
     if check.discussion.state != "closed":
         yield offer(Text("SDに質問", "Ask the SD"), Ask(check.id, ""), Field("text", words.QUESTION))
+    if len(own := view.own_characters()) == 1 and check.stage == "submit":
+        yield from temporary.character_actions(view, own[0])
     if check.discussion.has_proposal_by(view.reader.seat):
         return
     if view.reader.seat not in check.setup.reframed:
@@ -51,9 +54,9 @@ def _proposals(view: Viewpoint, check: PowerCheck) -> Iterator[Action]:
         yield offer(Text("分割判定を提案", "Propose a split"), ProposeSplit(check.id, (Step(""),) * 2), parts, _REMARK)
     free = tuple(option for option in view.character_options() if option.value not in check.characters())
     if free and len(free) + len(check.sides) > 1:
-        own = tuple(c.id for c in view.own_characters() if c.id not in check.characters())[:1]
+        mine = tuple(c.id for c in own if c.id not in check.characters())[:1]
         who = Field("characters", Text("加わる人", "Who joins in"), "choices", free, low=1, high=MAX_PARTY)
-        yield offer(Text("協力判定を提案", "Propose cooperation"), ProposeCooperation(check.id, own), who, _REMARK)
+        yield offer(Text("協力判定を提案", "Propose cooperation"), ProposeCooperation(check.id, mine), who, _REMARK)
 
 
 def _answers(view: Viewpoint, check: PowerCheck, request: Request) -> Iterator[Action]:

@@ -80,7 +80,9 @@ def _submission_fields(
             (name, view.term(name) + (free if temporary else Text.of(""))) for name, temporary in held.items()
         )
         power = Field("power", words.POWER, "choice", mine)
-        fields.append(Field("powers", words.POWERS, "rows", columns=(power, *columns), low=0, high=most))
+        label = Text("提出する呪力（{most}個まで）", "Powers to use (up to {most})").fill(most=most)
+        worth = Text("1個につき、固定値2かダイス1個になります", "Each is worth a flat 2 or one die")
+        fields.append(Field("powers", label, "rows", columns=(power, *columns), low=0, high=most, hint=worth))
     if tokens:
         label = Text("新しく習得する呪力（1つにつきトークン1）", "New powers, for a token each")
         new = (Field("power", words.POWER), *columns)

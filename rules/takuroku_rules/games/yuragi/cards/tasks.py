@@ -29,7 +29,8 @@ def actions(view: Viewpoint) -> Iterator[Action]:
         low=0,
         high=MAX_PARTY,
         hint=Text(
-            "空欄なら名乗り出た人。複数なら各自で判定", "Empty for whoever steps up. Several each roll their own"
+            "選ばなければ誰でも挑戦できます。複数選ぶと、それぞれが判定します",
+            "Pick nobody to let anyone try. Pick several, and each has their own check",
         ),
         optional=True,
     )
@@ -50,6 +51,7 @@ def narration(check: PowerCheck) -> Iterator[Action]:
 
     if not check.setup.later:
         yield last(Text("結果を描写", "Narrate the result"), Narrate(check.id), primary=True)
+        yield replace(offer(Text("書かずに終える", "Finish without it"), Narrate(check.id)), forecasts=False)
         return
     following = check.setup.later[0]
     yield offer(

@@ -14,6 +14,7 @@ from takuroku_rules.games.yuragi.checks import Attempt, Choice, Power, PowerChec
 from takuroku_rules.games.yuragi.commands.tasks import unrolled
 from takuroku_rules.games.yuragi.consequences import art_payment, prize, used_up
 from takuroku_rules.games.yuragi.events.course import ChoiceLocked, PowersRolled, PowersRuled, PowersSubmitted
+from takuroku_rules.games.yuragi.odds import choices_with, sensible
 from takuroku_rules.games.yuragi.rules import MAX_CAP, MAX_TEMPORARY
 from takuroku_rules.games.yuragi.sheet import art_named, held_powers, same_name
 from takuroku_rules.games.yuragi.terms import Hand
@@ -70,6 +71,16 @@ class SubmitPowers(OnSide, frozen=True, tag="submit_powers"):
             reason = Text("〈{power}〉を習得", "learns “{power}”").fill(power=turn.term(name))
             yield payment(turn, turn.character(character.id), 1, reason)
             yield from set_row(turn, turn.character(character.id), "powers", name, {})
+
+    def forecast(self, view: Viewpoint) -> tuple[Forecast, ...]:
+        """The best that these can do. Partners count for what they have submitted, or else for their caps."""
+        check, character = unrolled(view, self.check), view.controlled(self.character)
+        others = check.others(check.place_for(character.id, character.name))
+        powers = len(self.powers) + len(self.bought) + sum(len(o.valid) if o.submitted else o.cap for o in others)
+        choices = choices_with(powers, check.terms().target)
+        dice = sensible(choices)[0]
+        label = Text("すべて有効なら、{choice}で", "If all are valid, with {choice}")
+        return (Forecast(label.fill(choice=words.choice(dice, powers)), choices[dice]),)
 
     def _powers(self, view: Viewpoint, character: Character, partners: dict[str, str]) -> tuple[Power, ...]:
         held = held_powers(view.state, character)

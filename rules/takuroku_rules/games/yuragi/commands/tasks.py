@@ -16,7 +16,7 @@ from takuroku_rules.games.yuragi import words
 from takuroku_rules.games.yuragi.checks import Entrant, PowerCheck, RequestKind, Setup, Task
 from takuroku_rules.games.yuragi.consequences import finished, refunds
 from takuroku_rules.games.yuragi.events.course import Narrated, PartFinished, ParticipantDropped, TaskStated, Why
-from takuroku_rules.games.yuragi.odds import odds_of, sensible
+from takuroku_rules.games.yuragi.odds import choices_with, sensible
 from takuroku_rules.games.yuragi.rules import FLAT, MAX_CAP, MAX_PARTS, TIE_IS_INTERMEDIATE, Target
 from takuroku_rules.games.yuragi.sheet import held_powers
 from takuroku_rules.limits import MAX_PARTY, Id, Memo, Seq, Small, Title, over_limit
@@ -240,7 +240,7 @@ def _usable(view: Viewpoint, one: Entrant) -> int:
 
 
 def _choices(names: list[str], powers: int, target: Target) -> Iterator[Forecast]:
-    choices = {dice: odds_of(dice, FLAT * (powers - dice), target) for dice in range(min(powers, MAX_CAP) + 1)}
+    choices = choices_with(powers, target)
     who = listed(names) if names else Text("呪力{n}個", "1 power" if powers == 1 else "{n} powers").fill(n=powers)
     for dice in sorted(sensible(choices)):
         yield Forecast(who + Text("：", ": ") + words.choice(dice, powers), choices[dice])
