@@ -25,6 +25,16 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
         return Entry(self.seq, self.at, self.audience, self.prev, self.digest, self.hash)
 
 
+class Link(Struct, frozen=True, gc=False):
+    """As much of an entry as a fold looks at, which the store reads in little more than half the time."""
+
+    seq: int
+    audience: str
+    prev: str
+    hash: str
+    body: bytes | None
+
+
 def timestamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec import Raw, Struct, json
 
 from takuroku_events.body import WITHDRAWN, Body, Commit, Intent, Lock
-from takuroku_events.entry import GENESIS, Entry, digest_of
+from takuroku_events.entry import GENESIS, Entry, Link, digest_of
 
 
 class Standing(Struct, frozen=True, gc=False):
@@ -21,7 +21,7 @@ class Standing(Struct, frozen=True, gc=False):
     lock: Lock | None = None
     lock_seq: int | None = None
 
-    def after(self, entry: Entry, body: Body | None) -> "Standing":
+    def after(self, entry: Entry | Link, body: Body | None) -> "Standing":
         """Advance over `entry`, on trust. `body` is its decoded body, or None if it is sealed."""
         commitments, pledges, lock, lock_seq = self.commitments, self.pledges, self.lock, self.lock_seq
         if body is not None and entry.audience == "all":

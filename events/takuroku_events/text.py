@@ -25,12 +25,13 @@ class Text(Struct, frozen=True, gc=False):
 
     def fill(self, **values: object) -> "Text":
         """Fill this template's `{names}`. A value that is itself a `Text` goes in in the matching language."""
-        return Text(
-            self.ja.format_map({key: value.ja if isinstance(value, Text) else value for key, value in values.items()}),
-            self.en.format_map({key: value.en if isinstance(value, Text) else value for key, value in values.items()}),
-        )
+        ja, en = values.copy(), values.copy()
+        for key, value in values.items():
+            if isinstance(value, Text):
+                ja[key], en[key] = value.ja, value.en
+        return Text(self.ja.format_map(ja), self.en.format_map(en))
 
 
 def listed(items: Iterable[Text | str]) -> Text:
     texts = [item if isinstance(item, Text) else Text.of(item) for item in items]
-    return Text("、".join(text.ja for text in texts), ", ".join(text.en for text in texts))
+    return Text("、".join([text.ja for text in texts]), ", ".join([text.en for text in texts]))

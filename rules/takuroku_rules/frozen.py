@@ -8,7 +8,7 @@ V = TypeVar("V")
 
 def put(mapping: dict[K, V], key: K, value: V | None) -> dict[K, V]:
     """A copy with `key` set to `value`, or without `key` if `value` is None."""
-    copy = dict(mapping)
+    copy = mapping.copy()
     if value is None:
         copy.pop(key, None)
     else:

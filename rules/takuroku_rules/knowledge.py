@@ -14,7 +14,7 @@ from takuroku_rules.vocabulary import Vocabulary
 
 def evolve(state: State, event: Event) -> State:
     state = event.evolve(state)
-    if event.shows_attendance and event.to is None:
+    if state.sessions and event.shows_attendance and event.to is None:
         return state.with_attendance(state.session, event.by)
     return state
 
@@ -30,8 +30,10 @@ class Knowledge(Struct, frozen=True):
         return self.gm if reader.role == "gm" and self.gm else self.public
 
     def after(self, event: Event) -> "Knowledge":
+        """The very same object, if the event changes nothing."""
         if event.to is None:
-            return Knowledge(evolve(self.public, event), self.gm and evolve(self.gm, event))
+            public, gm = evolve(self.public, event), self.gm and evolve(self.gm, event)
+            return self if public is self.public and gm is self.gm else Knowledge(public, gm)
         if event.to == GM_ONLY:
             return Knowledge(self.public, evolve(self.gm or self.public, event))
         return self

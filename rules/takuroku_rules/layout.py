@@ -85,17 +85,22 @@ class Layout(Struct, frozen=True, omit_defaults=True, dict=True):
 
     @cached_property
     def _terms(self) -> dict[str, Text]:
-        return {folded(word): term for term in self.glossary for word in (term.ja, term.en)}
+        terms = {folded(word): term for term in self.glossary for word in (term.ja, term.en)}
+        # Also as sheets store them, which spares nearly every look-up its folding.
+        return {term.en: terms[folded(term.en)] for term in self.glossary} | terms
+
+    @cached_property
+    def _points_names(self) -> frozenset[str]:
+        return frozenset(map(folded, (self.points.ja, self.points.en, *self.points_aliases) if self.points else ()))
 
     def term(self, name: str) -> Text:
-        return self._terms.get(folded(name)) or Text.of(name)
+        return self._terms.get(name) or self._terms.get(folded(name)) or Text.of(name)
 
     def stored_name(self, name: str) -> str:
         return self.term(name.strip()).en
 
     def names_points(self, label: str) -> bool:
-        names = (self.points.ja, self.points.en, *self.points_aliases) if self.points else ()
-        return folded(label) in map(folded, names)
+        return folded(label) in self._points_names
 
     def number(self, key: str) -> Number:
         _require_known({key} - {number.key for number in self.numbers})

@@ -91,9 +91,9 @@ def offer(
     confirm: bool = False,
 ) -> Action:
     """An action whose form starts from the values in `command`."""
-    filled = tuple(replace(field, default=getattr(command, field.name)) for field in fields)
+    filled = tuple([replace(field, default=getattr(command, field.name)) for field in fields]) if fields else ()
     return Action(label, command, filled, cost, primary, rare, confirm, forecasts=hasattr(command, "forecast"))
 
 
 def options(labels: Iterable[tuple[str | int, Text | str]]) -> tuple[Option, ...]:
-    return tuple(Option(value, label if isinstance(label, Text) else Text.of(label)) for value, label in labels)
+    return tuple([Option(value, label if isinstance(label, Text) else Text(label, label)) for value, label in labels])

@@ -88,7 +88,7 @@ class Vocabulary:
     def recorded_command(self, command: Raw) -> Command:
         return self._commands.decode(command)
 
-    def event(self, body: str) -> Event:
+    def event(self, body: str | bytes) -> Event:
         return self._events.decode(body).upcast()
 
     def recorded(self, entry: Entry) -> Recorded:

@@ -1,14 +1,16 @@
 """A table as it was at any entry. Snapshots keep that as quick in a long log as in a short one."""
 
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib.metadata import version
+from itertools import islice
 
 import msgspec
 from msgspec import Struct
 
 from takuroku_events.audience import Stored
-from takuroku_events.entry import Entry
+from takuroku_events.entry import Entry, Link
 from takuroku_events.refusal import Refusal
 from takuroku_events.standing import Standing
 from takuroku_events.store import Append, Snapshot, Store
@@ -18,7 +20,8 @@ from takuroku_rules.game import Game
 from takuroku_rules.knowledge import Knowledge
 
 SNAPSHOT_EVERY = 200
-_SNAPSHOTS_PER_COMMIT = 50
+SNAPSHOTS_PER_COMMIT = 50
+_UNREADABLE = (ValueError, LookupError, TypeError, RecursionError)
 _RELEASE = version("takuroku")
 _DAMAGED = Text(
     "この卓の記録は #{seq} で壊れています。ホストの方は takuroku check で確認し、バックアップから戻してください。",
@@ -51,23 +54,51 @@ class Moment(Struct, frozen=True):
         try:
             event = None if entry.body is None else game.vocabulary.event(entry.body)
             return self.after(entry, event), event
-        except (ValueError, LookupError, TypeError, RecursionError):
+        except _UNREADABLE:
             raise TableDamaged(entry.seq) from None
+
+    def through(self, game: Game, links: Iterable[Link]) -> "Moment":
+        """The same for many entries, without making the moments in between."""
+        knowledge, standing, read = self.knowledge, self.standing, game.vocabulary.event
+        for link in links:
+            if link.prev != standing.hash or link.seq != standing.seq + 1:
+                raise TableDamaged(standing.seq + 1)
+            try:
+                event = None if link.body is None else read(link.body)
+                knowledge = knowledge if event is None else knowledge.after(event)
+            except _UNREADABLE:
+                raise TableDamaged(link.seq) from None
+            standing = standing.after(link, event)
+        return Moment(knowledge, standing)
 
 
 def moment_at(store: Store, game: Game, table: str, seq: int | None = None) -> Moment:
     """The table just after the entry `seq`, or at its head. Saves the snapshots that it finds missing on the way."""
     seen = store.heads([table]).get(table, 0)
     moment = _nearest_snapshot(store, game, table, seq)
-    missing: list[Append] = []
-    for stored in store.scan(table, moment.seq, seq):
-        moment, _ = moment.replaying(game, stored)
-        if stored.entry.seq % SNAPSHOT_EVERY == 0:
-            missing.append(Append(table, snapshot=snapshot_of(game, moment, seen)))
-            if len(missing) == _SNAPSHOTS_PER_COMMIT:
-                _save(store, missing)
-    _save(store, missing)
-    return moment
+    while True:
+        moment, missing = replay_on(store, game, table, moment, seq, seen)
+        if missing:
+            # They are only a cache, so a full disk must not stop anyone from reading.
+            with suppress(Refusal):
+                store.commit(missing)
+        if len(missing) < SNAPSHOTS_PER_COMMIT:
+            return moment
+
+
+def replay_on(
+    store: Store, game: Game, table: str, moment: Moment, until: int | None, seen: int
+) -> tuple[Moment, list[Append]]:
+    """Go on from `moment`, for as long as it takes to make one commit's snapshots. With fewer, the log has ended."""
+    links = store.links(table, moment.seq, until)
+    snapshots: list[Append] = []
+    while len(snapshots) < SNAPSHOTS_PER_COMMIT:
+        due = moment.seq - moment.seq % SNAPSHOT_EVERY + SNAPSHOT_EVERY
+        moment = moment.through(game, islice(links, due - moment.seq))
+        if moment.seq != due:
+            break
+        snapshots.append(Append(table, snapshot=snapshot_of(game, moment, seen)))
+    return moment, snapshots
 
 
 def snapshot_of(game: Game, moment: Moment, seen: int = 0) -> Snapshot:
@@ -88,11 +119,3 @@ def _nearest_snapshot(store: Store, game: Game, table: str, seq: int | None) -> 
         except (zlib.error, ValueError, LookupError):
             seq = snapshot.seq - 1
     return Moment()
-
-
-def _save(store: Store, snapshots: list[Append]) -> None:
-    # They are only a cache, so a full disk must not stop anyone from reading.
-    with suppress(Refusal):
-        if snapshots:
-            store.commit(snapshots)
-    snapshots.clear()

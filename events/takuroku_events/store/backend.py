@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from typing import Protocol
 
 from msgspec import Struct, json
-from sqlalchemy import Connection, Engine, Table
+from sqlalchemy import ColumnElement, Connection, Engine, Table
 
 Row = tuple[object, ...]
 
@@ -38,6 +38,9 @@ class Backend(Protocol):
 
     def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
         """Insert whole rows with as few statements as can be."""
+
+    def utf8(self, text: ColumnElement[str]) -> ColumnElement[bytes]:
+        """A text as its bytes, which spares decoding it only for a JSON reader to encode it again."""
 
     def scrub(self, *, erased: bool = False) -> None:
         """Drive erased text out of the database's files. Without `erased`, finish what a reader held up before."""

@@ -15,6 +15,7 @@ _COMMITTED, _CONFLICT, _BUSY, _GONE = Committed(), Conflict(), Conflict(busy=Tru
 _EMPTY = f"0:{GENESIS}"
 _KEEP_FIRST = "ON CONFLICT DO NOTHING"
 _entries, _tables, _credentials = schema.entries.c, schema.tables.c, schema.credentials.c
+_ERASED_AT = select(_tables.erased_at).where(_tables.id == bindparam("table"))
 _UNLOCK = [delete(table).where(table.c.table_id.in_(bindparam("tables"))) for table in (schema.locks, schema.answers)]
 
 
@@ -33,6 +34,8 @@ class Batch:
         self._unlocked: set[str] = set()
         self._locks: dict[str, Row] = {}
         self._answers: list[Row] = []
+        self._snapshots: list[Row] = []
+        self._erased_at: dict[str, int] = {}
 
     def write(self) -> list[Result]:
         claims = self._backend.claim(self._connection, {append.table for append in self._appends})
@@ -126,13 +129,14 @@ class Batch:
         erased = update(schema.entries).where(_entries.table_id == table, _entries.seq.in_(append.erase))
         execute(erased.values(salt=None, body=None))
         execute(delete(snapshots).where(snapshots.c.table_id == table, snapshots.c.seq >= min(append.erase)))
-        execute(update(schema.tables).where(_tables.id == table).values(erased_at=append.entries[-1].entry.seq))
+        self._erased_at[table] = append.entries[-1].entry.seq
+        execute(update(schema.tables).where(_tables.id == table).values(erased_at=self._erased_at[table]))
 
     def _keep_snapshot(self, table: str, snapshot: Snapshot) -> None:
-        erased_at = self._connection.execute(select(_tables.erased_at).where(_tables.id == table)).scalar_one()
-        if max(snapshot.seq, snapshot.seen) >= erased_at:
-            row = (table, snapshot.version, snapshot.seq, snapshot.state)
-            self._backend.insert(self._connection, schema.snapshots, [row], _KEEP_FIRST)
+        if table not in self._erased_at:
+            self._erased_at[table] = self._connection.execute(_ERASED_AT, {"table": table}).scalar_one()
+        if max(snapshot.seq, snapshot.seen) >= self._erased_at[table]:
+            self._snapshots.append((table, snapshot.version, snapshot.seq, snapshot.state))
 
     def _flush(self) -> None:
         insert, connection = self._backend.insert, self._connection
@@ -144,5 +148,6 @@ class Batch:
                 connection.execute(statement, {"tables": list(self._unlocked)})
         insert(connection, schema.locks, list(self._locks.values()))
         insert(connection, schema.answers, self._answers, _KEEP_FIRST)
-        for pending in (self._entries, self._seeds, self._unlocked, self._locks, self._answers):
+        insert(connection, schema.snapshots, self._snapshots, _KEEP_FIRST)
+        for pending in (self._entries, self._seeds, self._unlocked, self._locks, self._answers, self._snapshots):
             pending.clear()

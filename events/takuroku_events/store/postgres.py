@@ -6,7 +6,7 @@ from functools import cache
 from threading import RLock
 
 from msgspec import json
-from sqlalchemy import URL, Connection, LargeBinary, Table, create_engine, event
+from sqlalchemy import URL, ColumnElement, Connection, LargeBinary, Table, create_engine, event, func
 
 from takuroku_events.store.backend import Claim, Row, decode_claims
 
@@ -75,6 +75,9 @@ class Postgres:
         # One JSON parameter is encoded in C, and the statement stays prepared for any number of rows.
         if rows:
             connection.exec_driver_sql(_insert(table, on_conflict), (json.encode(rows).decode(),))
+
+    def utf8(self, text: ColumnElement[str]) -> ColumnElement[bytes]:
+        return func.convert_to(text, "UTF8", type_=LargeBinary)
 
     def scrub(self, *, erased: bool = False) -> None:
         """PostgreSQL reuses the space of old rows by itself, and its files are its administrator's."""

@@ -1,11 +1,13 @@
 """Every question that the store answers. Each is one short statement, so no reader holds up the writer."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import starmap
 from typing import Any
 
 from sqlalchemy import Executable, bindparam, func, select, union_all
 
 from takuroku_events.audience import Stored
+from takuroku_events.entry import Link
 from takuroku_events.store.backend import Backend
 from takuroku_events.store.errors import refusing
 from takuroku_events.store.records import Answer, Credential, OpenLock, Snapshot, TableRecord, fingerprint
@@ -36,6 +38,8 @@ _CREDENTIAL = select(credentials).where(credentials.c.hash == bindparam("hash"))
 class Reads:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
+        links = entries.c.seq, entries.c.audience, entries.c.prev, entries.c.hash, backend.utf8(entries.c.body)
+        self._links = _RANGE.with_only_columns(*links)
 
     def _rows(self, query: Executable, **values: object) -> Sequence[Sequence[Any]]:
         with refusing(), self._backend.readers.connect() as connection:
@@ -69,6 +73,15 @@ class Reads:
             if len(page) < PAGE:
                 return
             after = page[-1].entry.seq
+
+    def links(self, table: str, after: int = 0, until: int | None = None) -> Iterator[Link]:
+        """Like `scan`, for a fold. They name no readers, so they are never sent to anyone."""
+        after, until = _in_range(after), _LAST if until is None else _in_range(until)
+        while page := self._rows(self._links, table=table, after=after, until=until, limit=PAGE):
+            yield from starmap(Link, page)
+            if len(page) < PAGE:
+                return
+            after = page[-1][0]
 
     def thread(self, table: str, seq: int) -> list[Stored]:
         """The entry at `seq`, then every entry that names it as its thread."""

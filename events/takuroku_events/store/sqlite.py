@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import RLock
 
 from msgspec import json
-from sqlalchemy import URL, Connection, Engine, Table, create_engine
+from sqlalchemy import URL, ColumnElement, Connection, Engine, LargeBinary, Table, create_engine
 
 from takuroku_events.store.backend import Claim, Row, decode_claims
 
@@ -92,6 +92,9 @@ class SQLite:
             values = tuple(chain.from_iterable(rows[done : done + count]))
             connection.exec_driver_sql(_insert(table, count, on_conflict), values)
             done += count
+
+    def utf8(self, text: ColumnElement[str]) -> ColumnElement[bytes]:
+        return text.cast(LargeBinary)
 
     def scrub(self, *, erased: bool = False) -> None:
         """`secure_delete` blanks the pages, but their older versions stay in the journal until it is emptied."""

@@ -75,9 +75,11 @@ class Store(Reads):
             self._backend.compact()
         return bool(removed)
 
-    def drop_snapshots(self, table: str) -> None:
+    def drop_snapshots(self, table: str, after: int = 0, until: int | None = None) -> None:
+        seq = schema.snapshots.c.seq
+        dropping = delete(schema.snapshots).where(schema.snapshots.c.table_id == table, seq > after)
         with refusing(), self._backend.writing() as connection:
-            connection.execute(delete(schema.snapshots).where(schema.snapshots.c.table_id == table))
+            connection.execute(dropping if until is None else dropping.where(seq <= until))
 
     def disown_seeds(self) -> None:
         """Mark every table as restored, whatever this database's own name says."""

@@ -15,6 +15,8 @@ from takuroku_rules.notation.quick import QuickForm
 from takuroku_rules.notation.speech import extent, meant_as_roll
 
 _FIRST_CHARACTERS = frozenset("0123456789(+-CDRSX")
+_SHORT = 100
+"""Players send the same few lines again and again, so those up to this long are remembered whole."""
 
 
 def parse(text: str, quick: QuickForm | None = None) -> Notation | None:
@@ -25,6 +27,10 @@ def parse(text: str, quick: QuickForm | None = None) -> Notation | None:
     typed = text.strip()
     if fold(typed[:1]) not in _FIRST_CHARACTERS:
         return None
+    return (_parse_short if len(typed) <= _SHORT else _parse)(typed, quick)
+
+
+def _parse(typed: str, quick: QuickForm | None) -> Notation | None:
     folded = fold(typed).replace(GAME_DIE, "\ufffd")
     try:
         end = extent(typed, folded)
@@ -39,6 +45,9 @@ def parse(text: str, quick: QuickForm | None = None) -> Notation | None:
         raise fault.refusal(typed) from None
     comment = typed[end:].strip()
     return replace(notation, comment=comment) if notation and comment else notation
+
+
+_parse_short = lru_cache(maxsize=4096)(_parse)
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import deque
-from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Iterable
 from contextlib import aclosing
 from types import coroutine
 from typing import Any
@@ -18,6 +18,7 @@ from takuroku_server.refusals import refusal
 logger = logging.getLogger(__name__)
 _GONE = (OSError, RuntimeError)
 """What an ASGI server raises for a socket that has closed."""
+_SENT = object()
 _TRY_AGAIN_LATER, _POLICY_VIOLATION = 1013, 1008
 
 
@@ -33,12 +34,16 @@ class Outbox:
         self.closed = False
 
     def put(self, text: str) -> None:
-        if self.closed:
-            return
-        if self._size > self._limits.backlog_bytes:
-            self.close(self._limits.passed("backlog_bytes"))
-        else:
-            self._put({"type": "websocket.send", "text": text})
+        Outbox.put_all((self,), text)
+
+    @staticmethod
+    def put_all(outboxes: Iterable["Outbox"], text: str) -> None:
+        message = {"type": "websocket.send", "text": text}
+        for outbox in outboxes:
+            if outbox._size > outbox._limits.backlog_bytes:
+                outbox.close(outbox._limits.passed("backlog_bytes"))
+            if not outbox.closed:
+                outbox._put(message)
 
     def lead_with(self, frames: AsyncGenerator[str, None]) -> None:
         """Send these at the socket's own pace, ahead of all that is put meanwhile."""
@@ -70,12 +75,11 @@ class Outbox:
         # each socket would cost more than the sending does.
         sending = self._send(message).__await__()
         try:
-            awaited = next(sending)
-        except StopIteration:
-            return
+            awaited = next(sending, _SENT)
         except _GONE:
             self.closed = True
-        else:
+            return
+        if awaited is not _SENT:
             self._fall_behind(_resume(sending, awaited))
 
     def _fall_behind(self, first: Awaitable[None]) -> None:

@@ -1,6 +1,6 @@
 """The sockets at one table on this node. Each frame is built once for all who may read the same."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -9,7 +9,7 @@ from takuroku_events.audience import ONLOOKER, Reader
 from takuroku_events.frames import Frame, frame_text
 from takuroku_events.refusal import Refusal
 from takuroku_projections.session_log import line_of
-from takuroku_projections.table_view import TableView, patch, table_view
+from takuroku_projections.table_view import CharacterView, TableView, patch, table_view
 from takuroku_rules.display import Line
 from takuroku_rules.game import Game
 from takuroku_rules.knowledge import Knowledge
@@ -31,6 +31,7 @@ class Room:
         self._game, self._knowledge = game, knowledge
         self._parties: dict[Reader, _Party] = {}
         self._readers: dict[str, Reader] = {}
+        self._everyone: set[Outbox] = set()
 
     def __bool__(self) -> bool:
         return bool(self._readers)
@@ -53,11 +54,13 @@ class Room:
         party = self._parties[viewer]
         party.seats.setdefault(reader, []).append(outbox)
         self._readers[reader.seat] = reader
+        self._everyone.add(outbox)
         return party.view
 
     def leave(self, seat: str, outbox: Outbox) -> None:
         if outbox in (outboxes := self.outboxes(seat)):
             outboxes.remove(outbox)
+            self._everyone.remove(outbox)
             if not outboxes:
                 self._forget(seat)
 
@@ -67,19 +70,17 @@ class Room:
             return []
         reader, outboxes = self._readers[seat], self.outboxes(seat)
         self._forget(seat)
+        self._everyone.difference_update(outboxes)
         _put(outboxes, _frames(reader, steps, self._lines(steps), None))
         return outboxes
 
     def tell(self, frame: Frame, *, but: str | None = None) -> None:
-        text = frame_text(frame)
-        for reader, outboxes in self._seats():
-            if reader.seat != but:
-                _put(outboxes, (text,))
+        told = self._everyone if but is None else self._everyone.difference(self.outboxes(but))
+        Outbox.put_all(told, frame_text(frame))
 
     def close(self, reason: Refusal) -> None:
-        for _, outboxes in self._seats():
-            for outbox in outboxes:
-                outbox.close(reason)
+        for outbox in self._everyone:
+            outbox.close(reason)
 
     def publish(self, steps: Sequence[Step]) -> None:
         before, self._knowledge = self._knowledge, steps[-1].moment.knowledge
@@ -87,11 +88,15 @@ class Room:
             return
         lines = self._lines(steps)
         limited = [step.stored for step in steps if step.stored.entry.audience != "all"]
+        if before is self._knowledge and not limited:
+            _put(self._everyone, in_frames([step.stored.entry for step in steps], lines))
+            return
         built: dict[tuple[Reader | None, tuple[bool, ...]], list[str]] = {}
+        watched: dict[str, CharacterView] = {}
         for viewer, party in self._parties.items():
             changes = None
             if before.of(viewer) is not self._knowledge.of(viewer):
-                old, party.view = party.view, self._view(viewer)
+                old, party.view = party.view, self._view(viewer, watched)
                 changes = patch(old, party.view) or None
             for reader, outboxes in party.seats.items():
                 opened = tuple([stored.for_reader(reader).body is not None for stored in limited]) if limited else ()
@@ -100,10 +105,6 @@ class Room:
                     built[alike] = _frames(reader, steps, lines, changes)
                 _put(outboxes, built[alike])
 
-    def _seats(self) -> Iterator[tuple[Reader, list[Outbox]]]:
-        for party in self._parties.values():
-            yield from party.seats.items()
-
     def _forget(self, seat: str) -> None:
         reader = self._readers.pop(seat)
         party = self._parties[_viewer(reader)]
@@ -111,9 +112,10 @@ class Room:
         if not party.seats:
             del self._parties[_viewer(reader)]
 
-    def _view(self, viewer: Reader) -> TableView:
+    def _view(self, viewer: Reader, watched: dict[str, CharacterView] | None = None) -> TableView:
         # The reader of an imported table may know what its GM knew, but has no seat to act from.
-        return table_view(Viewpoint(self._game, self._knowledge.of(viewer), viewer if viewer.seat else ONLOOKER))
+        view = Viewpoint(self._game, self._knowledge.of(viewer), viewer if viewer.seat else ONLOOKER)
+        return table_view(view, watched)
 
     def _lines(self, steps: Sequence[Step]) -> list[Line | None]:
         onlooker = Viewpoint(self._game, steps[-1].moment.knowledge.public, ONLOOKER)
@@ -128,7 +130,6 @@ def _frames(reader: Reader, steps: Sequence[Step], lines: list[Line | None], vie
     return in_frames([step.stored.for_reader(reader) for step in steps], lines, view)
 
 
-def _put(outboxes: list[Outbox], texts: Sequence[str]) -> None:
-    for outbox in outboxes:
-        for text in texts:
-            outbox.put(text)
+def _put(outboxes: Collection[Outbox], texts: Sequence[str]) -> None:
+    for text in texts:
+        Outbox.put_all(outboxes, text)

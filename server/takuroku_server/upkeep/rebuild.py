@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from takuroku_events.store import Store, TableRecord
 from takuroku_rules.games import game_named
-from takuroku_server.history import Moment, moment_at
+from takuroku_server.history import SNAPSHOTS_PER_COMMIT, Moment, TableDamaged, moment_at, replay_on
 
 
 class Rebuilt(Struct, frozen=True):
@@ -14,11 +14,19 @@ class Rebuilt(Struct, frozen=True):
 
 
 def rebuild_table(store: Store, record: TableRecord) -> Rebuilt:
-    """Raises `Refusal` if the log is damaged. Its snapshots then stay, as they may be all that keeps it playable."""
-    game, replayed = game_named(record.game), Moment()
-    for stored in store.scan(record.id):
-        replayed, _ = replayed.replaying(game, stored)
-    cached = moment_at(store, game, record.id, replayed.seq)
-    store.drop_snapshots(record.id)
-    moment_at(store, game, record.id)
-    return Rebuilt(replayed, same=cached == replayed)
+    """Raises `Refusal` if the log is damaged. The snapshots past the damage stay, as they may keep it playable."""
+    game, table = game_named(record.game), record.id
+    head = store.heads([table]).get(table, 0)
+    try:
+        cached = moment_at(store, game, table, head)
+    except TableDamaged:
+        cached = None  # The replay finds out whether it is the log or a snapshot.
+    replayed = Moment()
+    while True:
+        start = replayed.seq
+        replayed, snapshots = replay_on(store, game, table, replayed, head, head)
+        ended = len(snapshots) < SNAPSHOTS_PER_COMMIT
+        store.drop_snapshots(table, start, None if ended else replayed.seq)
+        store.commit(snapshots)
+        if ended:
+            return Rebuilt(replayed, same=cached == replayed)
