@@ -19,7 +19,7 @@ _ATTEMPTS = 600
 
 class Databases:
     def __init__(self, stack: ExitStack) -> None:
-        folder = Path(stack.enter_context(TemporaryDirectory(prefix="takuroku-bench-")))
+        folder = stack.enter_context(TemporaryDirectory(prefix="takuroku-bench-"))
         if _POSTGRES_USER:
             shutil.chown(folder, _POSTGRES_USER)
         create = [_program("initdb"), "--pgdata", folder, "--username=postgres", "--encoding=UTF8", "--no-locale"]

@@ -32,6 +32,7 @@ class Process:
     ) -> None:
         # A setting left in the shell could point the server at a real store.
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("TAKUROKU_")}
+        inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # An install has its bytecode.
         self._command = " ".join(map(str, command))
         self._output = TemporaryFile()  # noqa: SIM115 - closed with the process
         self._child = psutil.Popen(

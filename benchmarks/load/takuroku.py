@@ -160,8 +160,8 @@ class Takuroku:
         self.name, self.ports, self.processes = name, [free_port() for _ in range(nodes)], []
         keys = {"TAKUROKU_HOST_KEY": _HOST_KEY, "TAKUROKU_SECRET": SECRET}
         for port in self.ports:
-            serve = [TAKUROKU, "serve", "--port", str(port), "--data", folder, "--limit", "rate_factor=1000", *options]
-            self.processes.append(stack.enter_context(Process(serve, keys)).listening(port))
+            serve = ["serve", f"--port={port}", f"--data={folder}", "--limit=rate_factor=1000", *options]
+            self.processes.append(stack.enter_context(Process([TAKUROKU, *serve], keys)).listening(port))
             with response(port, "/readyz"):
                 pass
 

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Self
 
 from websockets.frames import Frame, Opcode
 from websockets.utils import generate_key
@@ -20,7 +19,7 @@ class Wire(asyncio.Protocol):
 
     _transport: asyncio.Transport
 
-    def __init__(self, hear: Callable[[Self, bytes], None], fail: Callable[[Exception], None]) -> None:
+    def __init__(self, hear: Callable[["Wire", bytes], None], fail: Callable[[Exception], None]) -> None:
         self._hear, self._fail = hear, fail
         self._upgraded: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
         self._unread = b""

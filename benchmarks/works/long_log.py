@@ -13,7 +13,6 @@ from benchmarks.turns import in_turns, seconds
 from takuroku_server.history import SNAPSHOT_EVERY
 
 _VISITS = 8
-_STEPS = ("Join", "Roll", "Seek")
 _MEMORY = "Server's memory, MiB"
 
 
@@ -41,8 +40,8 @@ async def _start_and_visit(log: Campaign) -> dict[str, float]:
     with ExitStack() as stack:
         server = Takuroku(stack, OURS, log.folder)
         first, *later = [await _visit(server, log, number) for number in range(_VISITS)]
-        figures = {f"{step}, first after the start, ms": 1e3 * first[step] for step in _STEPS}
-        figures |= {f"{step}, later, ms": 1e3 * median(visit[step] for visit in later) for step in _STEPS}
+        figures = {f"{step}, first after the start, ms": 1e3 * first[step] for step in first}
+        figures |= {f"{step}, later, ms": 1e3 * median(visit[step] for visit in later) for step in first}
         return figures | {_MEMORY: server.processes[0].memory() / 2**20}
 
 
@@ -52,5 +51,8 @@ async def _visit(server: Takuroku, log: Campaign, number: int) -> dict[str, floa
     snapshot = log.head * (number + 4) // (_VISITS + 4) // SNAPSHOT_EVERY * SNAPSHOT_EVERY
     moment = f"/api/tables/{log.gm.table}/moments/{snapshot + SNAPSHOT_EVERY // 2}"
     with closing(TakurokuTable(GAME, [log.gm])) as table:
-        steps = partial(table.join, log.gm, port), table.roll, partial(ask, port, moment, log.gm.token)
-        return {name: await seconds(step) for name, step in zip(_STEPS, steps, strict=True)}
+        return {
+            "Join": await seconds(partial(table.join, log.gm, port)),
+            "Roll": await seconds(table.roll),
+            "Seek": await seconds(partial(ask, port, moment, log.gm.token)),
+        }

@@ -1,5 +1,6 @@
 """Reading a whole log: against the `eventsourcing` package, and at two lengths."""
 
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -28,7 +29,7 @@ async def rebuild(run: Run) -> Section:
         with closing(EventSourced(run.new_folder() / "events.sqlite", bodies)) as peer:
             if not peer.replay().resources:
                 raise RuntimeError("The peer rebuilt no sheet.")
-            entrants = {
+            entrants: dict[str, Callable[[], object]] = {
                 _PEER: peer.replay,
                 _REBUILD: partial(rebuild_table, store, log.record),
                 _VERIFY: partial(_verify, log.archive()),
