@@ -112,8 +112,8 @@ def test_the_page_finds_what_the_python_checker_finds_in_tampered_logs(page_find
     assert len({code for findings in expected for _, code in findings}) >= 20
     for here, there in zip(page_finds([{"entries": entries} for entries in logs]), expected, strict=True):
         # Past a gap in the numbers, the two may differ on which entry an erasure means.
-        has_gap = "entry_missing" in {code for _, code in there}
-        assert here[:1] == there[:1] if has_gap else here == there
+        compared = 1 if "entry_missing" in {code for _, code in there} else None
+        assert here[:compared] == there[:compared]
 
 
 def test_an_honest_log_checks_from_any_anchor(page_finds):

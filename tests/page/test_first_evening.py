@@ -104,7 +104,7 @@ def test_a_player_misses_spends_a_drama_point_and_the_record_survives_a_crash_an
         visitor.wait_until_live()
         visitor.excuse("WebSocket connection")
         expect(visitor.page.locator(".member .points b")).to_have_text("9")
-        expect(visitor.page.locator(".roll-mark")).to_have_text(["Checked · witnessed by Mio"] * 2)
+        expect(visitor.page.locator(".roll-mark > span")).to_have_text(["Checked · witnessed by Mio"] * 2)
         expect(visitor.page.locator(".banner")).to_have_count(0)
     assert watcher.serious_findings() == []
 

@@ -62,7 +62,7 @@ def test_yuragi_goes_from_a_typed_task_through_a_reframing_to_its_narration(sit_
     expect(watcher.line("The hinges scream.")).to_be_visible()
     expect(watcher.page.locator("article.card")).to_have_count(0)
     expect(results(watcher)).to_have_text([re.compile("Success|Failure")])
-    expect(aki.page.locator(".roll-mark")).to_have_text("検証済み・立会：Mio")
+    expect(aki.page.locator(".roll-mark > span")).to_have_text("検証済み・立会：Mio")
     assert_all_is_well(sd, aki, watcher)
 
 
@@ -98,7 +98,7 @@ def test_steam_goes_from_a_request_through_a_rolled_target_to_hot_soul_and_an_op
 
     expect(watcher.page.locator(".log .slip")).to_have_count(5)
     expect(watcher.page.locator("article.card")).to_have_count(0)
-    expect(aki.page.locator(".roll-mark").last).to_have_text("Checked · witnessed by Aki")
+    expect(aki.page.locator(".roll-mark > span").last).to_have_text("Checked · witnessed by Aki")
     assert_all_is_well(master, aki, watcher)
 
 

@@ -170,3 +170,32 @@ def test_a_sheet_is_edited_in_place_from_the_keyboard(visit, gm, aki):
     expect(player.line("Vitality : 11 → 10")).to_be_visible()
     assert gm.bodies("table.row_set")[-1]["after"].items() >= {"level": 3, "professional": True}.items()
     assert len(gm.bodies("table.number_set")) == 1
+
+
+def test_a_check_is_rolled_and_challenged_with_the_keyboard_alone(visit, gm, aki):
+    gm.do("call_test", characters=[aki.take("investigator")], skill="Observation", difficulty=12)
+    player = visit(aki.link)
+    keys = player.page.keyboard
+
+    def tab_to(target):
+        for _ in range(80):
+            keys.press("Tab")
+            if target.evaluate("element => element === document.activeElement"):
+                return
+        pytest.fail(f"Tab never reaches {target}")
+
+    tab_to(player.page.get_by_role("button", name="Skip to the checks"))
+    keys.press("Enter")
+    tab_to(player.card.get_by_role("button", name="Roll"))
+    keys.press("Enter")
+    expect(player.page.locator(".log .slip")).to_be_visible()
+
+    tab_to(player.page.get_by_role("log"))
+    keys.press("ArrowUp")
+    keys.press("Enter")
+    tab_to(player.dialog.get_by_role("button", name="Challenge"))
+    keys.press("Enter")
+    expect(player.dialog.get_by_label("Reason")).to_be_focused()
+    keys.type("The light was better than that.\n")
+    expect(player.line("The light was better")).to_be_visible()
+    expect(player.page.locator(".slip .line-tools > button")).to_be_focused()

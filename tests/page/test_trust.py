@@ -108,6 +108,6 @@ def test_two_tabs_of_one_seat_share_the_witnessing_without_a_fight(visit, gm, ak
     for _ in range(3):
         gm.do("say", text="1D6")
     for page in player.page, second:
-        expect(page.locator(".roll-mark")).to_have_text(["Checked · witnessed by Aki"] * 3)
+        expect(page.locator(".roll-mark > span")).to_have_text(["Checked · witnessed by Aki"] * 3)
         expect(page.locator(".banner")).to_have_count(0)
     assert len(gm.bodies("log.pledged")) == 2

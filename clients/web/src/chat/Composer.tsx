@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { LiveTable } from "../live/table";
 import { Icon } from "../ui/Icon";
 import { isComposing } from "../ui/keys";
@@ -34,6 +34,13 @@ export function Composer({ table, tab }: { table: LiveTable; tab: string }) {
     area.style.height = "";
     if (text && area.scrollHeight > area.clientHeight) area.style.height = `${area.scrollHeight + 2}px`;
   }, [text]);
+
+  useEffect(() => {
+    if (!offered.length) return;
+    const elsewhere = ({ target }: Event) => (target as Element).closest(".composer") || setList("closed");
+    addEventListener("pointerdown", elsewhere);
+    return () => removeEventListener("pointerdown", elsewhere);
+  }, [offered.length > 0]);
 
   function put(now: string, then: typeof list = "closed") {
     draft.set({ text: now });

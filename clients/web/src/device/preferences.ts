@@ -17,7 +17,7 @@ function matches(query: string) {
 }
 
 /** Whether the table and the log fit side by side. The styles switch at the same width. */
-export const wide = matches("(min-width: 860px)");
+export const wide = matches("(min-width: 660px)");
 const systemDark = matches("(prefers-color-scheme: dark)");
 
 effect(() => {

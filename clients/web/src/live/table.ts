@@ -15,6 +15,9 @@ import { Outbox, type Pending } from "./outbox";
 import { Presence } from "./presence";
 import { Trust } from "./trust";
 
+/** Refusals that the player can confirm by reading their own line. */
+const TYPING_FAULTS = ["bad_notation", "limit", "unknown_name"];
+
 export class LiveTable {
   readonly seat: string;
   readonly api: TableApi;
@@ -124,7 +127,8 @@ export class LiveTable {
       }
       case "refused":
         if (this.forecasts.answered(frame.id, { problem: frame })) break;
-        if (this.outbox.answered(frame.id, frame)?.draws) this.trust.report(this.trust.head, "draw_refused");
+        if (this.outbox.answered(frame.id, frame)?.draws && !TYPING_FAULTS.includes(frame.code))
+          this.trust.report(this.trust.head, "draw_refused");
         break;
       case "forecast":
         this.forecasts.answered(frame.id, { forecasts: frame.forecasts ?? [] });

@@ -26,12 +26,13 @@ interface Props {
   line: Line;
   seats: Record<string, Seat>;
   mark?: Mark | undefined;
+  explain?: () => void;
   /** Its buttons. */
   children?: ComponentChildren;
 }
 
 /** Talk always stands beside its speaker's initial, and only the table's own lines get a slip, dice or a seal. */
-export function LineView({ line, seats, mark, children }: Props) {
+export function LineView({ line, seats, mark, explain, children }: Props) {
   const tags = tagsOf(line);
   const isTalk = line.kind === "talk" || line.kind === "narration";
   const shape = isTalk ? "speech" : line.kind === "roll" || line.dice?.length ? "slip" : "note";
@@ -59,7 +60,7 @@ export function LineView({ line, seats, mark, children }: Props) {
               <Result total={line.total} outcome={line.outcome} />
             </div>
             {line.text && <Working text={read(line.text)} />}
-            {mark && <RollMark mark={mark} seats={seats} />}
+            {mark && <RollMark mark={mark} seats={seats} explain={explain} />}
           </>
         ) : (
           <>

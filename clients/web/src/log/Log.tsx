@@ -1,5 +1,6 @@
 import { Component } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { whyItem } from "../archive";
 import type { LiveTable } from "../live/table";
 import type { Mark } from "../trust/chain";
 import { Icon } from "../ui/Icon";
@@ -129,7 +130,7 @@ class Row extends Component<RowProps> {
     return (
       <>
         {before && dateOf(before) !== day && <p class="day">{day}</p>}
-        <LineView line={line} seats={seats} mark={mark}>
+        <LineView line={line} seats={seats} mark={mark} explain={whyItem(table, line).run}>
           <LineMenu table={table} line={line} />
         </LineView>
       </>

@@ -3,13 +3,25 @@ import { type Impression, Seal } from "../ui/Seal";
 import type { Seat } from "../wire/view";
 import { listed, t } from "../words";
 
+interface Props {
+  mark: Mark;
+  seats: Record<string, Seat>;
+  /** Opens the roll's account. The keyboard reaches it through the line's menu. */
+  explain?: (() => void) | undefined;
+}
+
 /** Says in plain words what this browser checked of a roll, and who witnessed it. */
-export function RollMark({ mark, seats }: { mark: Mark; seats: Record<string, Seat> }) {
+export function RollMark({ mark, seats, explain }: Props) {
   const [impression, words] = verdict(mark, (ids) => listed(ids.map((id) => seats[id]?.name ?? id)));
   return (
     <p class={`roll-mark ${impression}`}>
       <Seal impression={impression} />
       <span>{words}</span>
+      {explain && (
+        <button type="button" tabIndex={-1} aria-haspopup="dialog" onClick={explain}>
+          {t("根拠", "Why?")}
+        </button>
+      )}
     </p>
   );
 }

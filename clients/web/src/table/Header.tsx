@@ -29,7 +29,8 @@ export function Header({ table }: { table: LiveTable }) {
         <p>
           <Connection table={table} />
           {read(table.game.title)}
-          {session && ` · ${t(`第${session.number}回`, `Session ${session.number}`)} ${session.title}`}
+          {session && ` · ${t(`第${session.number}回`, `Session ${session.number}`)}`}
+          {session?.title && t(`「${session.title}」`, `: ${session.title}`)}
         </p>
       </div>
       <SealButton table={table} />

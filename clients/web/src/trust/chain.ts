@@ -153,7 +153,7 @@ export class Chain {
     } else if (secret?.draw) {
       this.report(seq, "notice_missing");
     }
-    this.past.set(seq, { digest, said });
+    if (!this.past.has(seq)) this.past.set(seq, { digest, said });
     return said !== NO_NOTICE;
   }
 
