@@ -1,6 +1,6 @@
 // The replay of a table on the server. The address says which session, and follows the current entry.
 import { effect } from "@preact/signals";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { Notice } from "../home/Lobby";
 import type { LiveTable } from "../live/table";
 import { go, linkTo, type Route, route } from "../route";
@@ -23,7 +23,7 @@ import { CAMPAIGN, fetchSessions, openSessions } from "./Sessions";
 /** A longer span is checked as it is shown, and as a whole when the reader asks. */
 const CHECKED_UNASKED = 5000;
 const LINK_PAUSE_MS = 400;
-const FOLLOW_PAUSE_MS = 600;
+const FOLLOW_PAUSE_MS = 1000;
 
 export function ReplayScreen({ table }: { table: LiveTable }) {
   const place = route.value;
@@ -37,8 +37,9 @@ export function ReplayScreen({ table }: { table: LiveTable }) {
       </Notice>
     );
   }
+  // Another role reads other entries.
   const session = sessionAt(answer.value.place, answer.value.sessions);
-  return <Span key={session?.number ?? CAMPAIGN} table={table} place={answer.value.place} session={session} />;
+  return <Span key={`${table.role} ${session?.number}`} table={table} session={session} {...answer.value} />;
 }
 
 /** A link to an entry opens the session that holds it, if one does. */
@@ -48,19 +49,28 @@ function sessionAt({ session, entry }: Route, sessions: SessionSummary[]): Sessi
   return sessions.find(({ first, last }) => first <= seq && seq <= (last ?? seq));
 }
 
-function Span({ table, place, session }: { table: LiveTable; place: Route; session: SessionSummary | undefined }) {
+interface SpanProps {
+  table: LiveTable;
+  place: Route;
+  sessions: SessionSummary[];
+  /** None for the whole campaign. */
+  session: SessionSummary | undefined;
+}
+
+function Span(props: SpanProps) {
+  const { table, place, session } = props;
   const id = table.api.table;
   const entry = Math.floor(Number(place.entry)) || 0;
-  const { setting, recording, stop } = useMemo(() => begin(table, session, entry), []);
+  const { setting, recording, stop } = useMemo(() => begin(props, entry), []);
   const { player } = setting;
   const turns = useTurnSignal(table.view.value, table.trust.faults.value.length > 0);
   const title = useRef<HTMLHeadingElement>(null);
 
-  useEffect(() => player.seek(entry), [place]);
+  useLayoutEffect(() => player.seek(entry), [place]);
   useEffect(() => {
     title.current?.focus();
     const stops = [
-      follow(table, recording, player, !session?.last),
+      follow(table, recording, player, session),
       keepInAddress(player, id, session),
       table.trust.faults.subscribe((faults) => faults.forEach(recording.inspection.add)),
     ];
@@ -115,8 +125,11 @@ function Span({ table, place, session }: { table: LiveTable; place: Route; sessi
   );
 }
 
-function begin(table: LiveTable, session: SessionSummary | undefined, entry: number) {
-  const recording = new ServedRecording(table);
+function begin({ table, sessions, session }: SpanProps, entry: number) {
+  const recording = new ServedRecording(
+    table,
+    sessions.map(({ first }) => first),
+  );
   const first = session?.first ?? 1;
   const player = new Player(recording, { first, last: session?.last ?? Math.max(first, table.trust.head) }, entry);
   const leaving = new AbortController();
@@ -143,12 +156,21 @@ function begin(table: LiveTable, session: SessionSummary | undefined, entry: num
 }
 
 /** Play goes on meanwhile. It lengthens an open span, and a ruling, a reveal or an erasure changes lines in any. */
-function follow(table: LiveTable, recording: ServedRecording, player: Player, grows: boolean): () => void {
+function follow(
+  table: LiveTable,
+  recording: ServedRecording,
+  player: Player,
+  session: SessionSummary | undefined,
+): () => void {
   let [known, waits, timer, work] = [table.trust.head, false, 0, Promise.resolve()];
   async function catchUp() {
     const head = table.trust.head;
     if (head <= known) return;
-    await player.follow(grows ? head : 0, await recording.changedSince(known, head));
+    const isOpen = !session || table.view.peek().session?.number === session.number;
+    const ended = async () =>
+      session?.last ?? (await fetchSessions(table)).find(({ number }) => number === session?.number)?.last;
+    const last = isOpen ? head : Math.min(head, (await ended()) ?? head);
+    await player.follow(last, await recording.changedSince(known, head));
     known = head;
   }
   const stop = effect(() => {

@@ -1,7 +1,6 @@
 // The script inside an HTML export. It replays and checks the log that the file holds, and asks nothing of any server.
 import { effect } from "@preact/signals";
 import { render } from "preact";
-import "../styles/page.css";
 import { language } from "../device/preferences";
 import { Icon } from "../ui/Icon";
 import { Overlays } from "../ui/overlays";
@@ -13,6 +12,7 @@ import { Player } from "./replay/player";
 import { Replay } from "./replay/Replay";
 import type { Setting } from "./replay/setting";
 import { tamperedWords } from "./replay/Verdict";
+import "./offline.css";
 
 const LINK_PAUSE_MS = 400;
 
@@ -38,6 +38,7 @@ function Export({ file, setting }: { file: Filed; setting: Setting }) {
 }
 
 async function start(): Promise<void> {
+  transcript?.remove();
   const source = document.getElementById("takuroku-data")?.textContent ?? "";
   const file: Filed = JSON.parse(source);
   if (file.language === "ja" || file.language === "en") language.value = file.language;
@@ -45,7 +46,6 @@ async function start(): Promise<void> {
   const player = new Player(recording, recording.span, entryAsked());
   const linkTo = (seq: number) => new URL(`#entry=${seq}`, location.href).href;
   render(<Export file={file} setting={{ player, linkTo }} />, app);
-  transcript?.remove();
   addEventListener("hashchange", () => player.seek(entryAsked()));
   effect(() => {
     const link = linkTo(player.position.value);
@@ -66,6 +66,5 @@ start().catch(() => {
     </div>,
     app,
   );
-  document.body.classList.add("paper");
   if (transcript) app.after(transcript);
 });

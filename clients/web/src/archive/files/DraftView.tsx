@@ -3,6 +3,7 @@ import type { LiveTable } from "../../live/table";
 import { Avatar } from "../../ui/Avatar";
 import { Icon } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
+import { Switch } from "../../ui/Switch";
 import { read, t } from "../../words";
 import { type Choice, type Draft, type Intake, keyOf } from "./intake";
 
@@ -22,6 +23,8 @@ export function DraftView({ table, intake, draft: { command, matches, notes }, s
   const choice = intake.choices.value[key] ?? {};
   const choose = (more: Choice) => intake.choose(key, more);
   const [unfolded, setUnfolded] = useState(alone);
+  /** The latest change, shown until the server has read the file again. */
+  const [asked, setAsked] = useState<Record<string, string>>({});
   return (
     <section class="incoming" aria-label={command.name}>
       <div class="incoming-head">
@@ -29,10 +32,7 @@ export function DraftView({ table, intake, draft: { command, matches, notes }, s
         <h3 class="speaker">{command.name}</h3>
         {choice.added && <span class="tag">{t("追加済み", "added")}</span>}
         {!alone && !choice.added && (
-          <label class="switch">
-            <input type="checkbox" checked={!choice.skipped} onChange={() => choose({ skipped: !choice.skipped })} />
-            {t("取り込む", "Bring in")}
-          </label>
+          <Switch label={t("取り込む", "Bring in")} on={!choice.skipped} set={(on) => void choose({ skipped: !on })} />
         )}
       </div>
       <Problem text={choice.problem} />
@@ -62,8 +62,11 @@ export function DraftView({ table, intake, draft: { command, matches, notes }, s
                       <Icon name="next" />
                       <select
                         class="input"
-                        value={target}
-                        onChange={(event) => intake.assign(source, label, event.currentTarget.value)}
+                        value={(intake.busy.value && Object.hasOwn(asked, label) && asked[label]) || target}
+                        onChange={({ currentTarget: { value } }) => {
+                          setAsked({ [label]: value });
+                          intake.assign(source, label, value);
+                        }}
                       >
                         {intake.targets.map((each) => (
                           <option key={each.value} value={each.value}>
@@ -102,10 +105,11 @@ function Owner({ table, choice, choose }: { table: LiveTable; choice: Choice; ch
         </select>
       </label>
       {!choice.owner && (
-        <label class="switch">
-          <input type="checkbox" checked={!!choice.hidden} onChange={() => choose({ hidden: !choice.hidden })} />
-          {t("シートを非公開にする", "Hide its sheet")}
-        </label>
+        <Switch
+          label={t("シートをプレイヤーに見せない", "Hide its sheet from the players")}
+          on={!choice.shown}
+          set={(on) => void choose({ shown: !on })}
+        />
       )}
     </div>
   );

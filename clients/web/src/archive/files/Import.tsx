@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { LiveTable } from "../../live/table";
 import { Dialog } from "../../ui/Dialog";
 import { Icon } from "../../ui/Icon";
@@ -50,15 +50,18 @@ export function useCharacterDrop(table: LiveTable): void {
 
 function Import({ table, files, close }: { table: LiveTable; files: Blob[]; close: () => void }) {
   const intake = useMemo(() => new Intake(table), []);
-  useEffect(() => {
+  const summary = useRef<HTMLParagraphElement>(null);
+  useLayoutEffect(() => {
     open = intake;
-    intake.take(files);
+    if (files.length) intake.take(files);
     return () => {
       open = null;
     };
   }, []);
   const [sources, busy, wanted] = [intake.sources.value, intake.busy.value, intake.wanted.length];
   const found = sources.reduce((sum, { drafts }) => sum + drafts.length, 0);
+  // What had the focus has gone by then.
+  useEffect(() => summary.current?.focus(), [found]);
 
   async function confirm() {
     await intake.confirm();
@@ -75,7 +78,7 @@ function Import({ table, files, close }: { table: LiveTable; files: Blob[]; clos
       {!found && <Chooser intake={intake} />}
       {found > 0 && (
         <>
-          <p class="hint" role="status">
+          <p ref={summary} class="hint" tabIndex={-1}>
             {t(
               `${found}人を読み取りました。各項目の取り込み先を確認してください。`,
               `Found ${found} ${found === 1 ? "character" : "characters"}. Check where each value goes.`,

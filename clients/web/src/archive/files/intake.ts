@@ -34,7 +34,8 @@ export interface Choice {
   skipped?: boolean;
   added?: boolean;
   owner?: string;
-  hidden?: boolean;
+  /** An NPC's sheet is hidden unless the GM says otherwise. */
+  shown?: boolean;
   problem?: Text;
 }
 
@@ -44,6 +45,7 @@ export class Intake {
   readonly choices = signal<Record<string, Choice>>({});
   readonly busy = signal(false);
   targets: Target[] = [];
+  private work = Promise.resolve();
 
   constructor(private readonly table: LiveTable) {}
 
@@ -80,17 +82,15 @@ export class Intake {
   confirm(): Promise<void> {
     return this.inTurn(async () => {
       for (const [key, { command }] of this.wanted) {
-        const { owner, hidden } = this.choices.value[key] ?? {};
+        const { owner, shown } = this.choices.value[key] ?? {};
         const refusal = await this.table.send(
-          { ...command, ...(owner ? { owner } : hidden && { hidden }) },
+          { ...command, ...(owner ? { owner } : { hidden: this.table.isGm && !shown }) },
           command.name,
         );
         this.choose(key, { added: !refusal, problem: refusal?.text });
       }
     });
   }
-
-  private work = Promise.resolve();
 
   private inTurn(run: () => Promise<void>): Promise<void> {
     this.busy.value = true;

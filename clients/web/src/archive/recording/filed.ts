@@ -41,6 +41,7 @@ export class FiledRecording implements Recording {
   readonly inspection = new Inspection();
   readonly game: Game;
   readonly span: Span;
+  readonly beginnings: number[];
   readonly ending: View;
   /** The view before every hundredth patch, so that a seek applies only a few. */
   private readonly views: View[] = [];
@@ -49,6 +50,7 @@ export class FiledRecording implements Recording {
     const after = file.anchor.seq ?? 0;
     this.game = file.game;
     this.span = { first: after + 1, last: after + file.entries.length };
+    this.beginnings = file.patches.flatMap(([seq, { session }]) => (session?.first === seq ? [seq] : []));
     this.ending = file.patches.reduce((view, [, patch], place) => {
       if (place % VIEW_EVERY === 0) this.views.push(view);
       return patched(view, patch);

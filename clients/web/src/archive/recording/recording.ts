@@ -53,6 +53,8 @@ export interface Recording {
   readonly game: Game;
   /** The latest view. It names the seats, tabs and characters. */
   readonly ending: View;
+  /** The first entry of each session. */
+  readonly beginnings: number[];
   readonly inspection: Inspection;
   stretch(after: number, until: number): Promise<Stretch>;
   search(filter: Filter, after: number, until: number): Promise<Results>;

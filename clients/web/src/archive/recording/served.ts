@@ -14,7 +14,10 @@ export class ServedRecording implements Recording {
   /** Hashes seen so far, by `seq`. They tie the stretches to each other and to the live table. */
   private readonly pins = new Map<number, string>();
 
-  constructor(private readonly table: LiveTable) {
+  constructor(
+    private readonly table: LiveTable,
+    readonly beginnings: number[] = [],
+  ) {
     const { trust } = table;
     this.inspection = new Inspection(trust.add);
     for (const place of [trust.oldest.peek(), trust.chain?.standing]) if (place) this.pins.set(place.seq, place.hash);

@@ -13,12 +13,12 @@ export function Board({ setting: { player, sheetTools }, chosen }: { setting: Se
   const acted = useRef("");
   const moment = player.moment.value;
   if (!moment) return null;
-  const { view, line, seq } = moment;
+  const { view, line } = moment;
   if (line?.character && view.characters[line.character]) acted.current = line.character;
   const shown = [chosen, acted.current, view.order[0]].map((id) => view.characters[id ?? ""]).find(Boolean);
   const cards = Object.entries(view.cards).sort(([, a], [, b]) => Number(!!a.resting) - Number(!!b.resting));
   return (
-    <section class="then cloth" aria-labelledby="then-title" tabIndex={0} data-seq={seq}>
+    <section class="then cloth" aria-labelledby="then-title" tabIndex={0}>
       <h2 id="then-title" class="unseen">
         {t("この時点の卓", "The table at this entry")}
       </h2>

@@ -8,6 +8,7 @@ const MARKS = {
   check: { ja: "判定", en: "Check" },
   ...OUTCOMES,
   roll: { ja: "成否のないロール", en: "Roll with no outcome" },
+  session: { ja: "セッションの開始", en: "A session begins" },
   dispute: { ja: "異議・裁定", en: "Challenge or ruling" },
 };
 

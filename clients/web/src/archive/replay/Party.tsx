@@ -1,11 +1,8 @@
-import { Meter } from "../../sheet/Resources";
+import { MemberNumbers } from "../../sheet/MemberNumbers";
 import { Effects } from "../../sheet/SheetView";
 import { Avatar } from "../../ui/Avatar";
-import type { CharacterView, Layout } from "../../wire/view";
-import { read, t, term } from "../../words";
+import { t } from "../../words";
 import type { Player } from "./player";
-
-const MOST_RESOURCES = 4;
 
 interface Props {
   player: Player;
@@ -35,35 +32,12 @@ export function Party({ player, chosen, choose }: Props) {
                 <b>{name}</b>
                 <small class="roomy">{view.seats[owner]?.name ?? "NPC"}</small>
               </button>
-              <Numbers shown={shown} layout={player.recording.game.layout} />
+              <MemberNumbers character={shown.character} layout={player.recording.game.layout} />
               <Effects effects={shown.effects} />
             </li>
           );
         })}
       </ul>
     </section>
-  );
-}
-
-/** A number is keyed by its value, so that it flashes when it changes. */
-function Numbers({ shown: { character }, layout }: { shown: CharacterView; layout: Layout }) {
-  const { sheet, owner, points = 0 } = character;
-  const resources = Object.entries(sheet.resources ?? {}).slice(0, MOST_RESOURCES);
-  return (
-    <div class="member-numbers">
-      {resources.map(([label, resource]) => (
-        <span key={label} class="member-number">
-          <small>{term(layout, label)}</small>
-          <b key={resource.value}>{resource.value ?? 0}</b>
-          <Meter resource={resource} />
-        </span>
-      ))}
-      {layout.points && (owner || points > 0) && (
-        <span class="member-number points">
-          <small>{read(layout.points)}</small>
-          <b key={points}>{points}</b>
-        </span>
-      )}
-    </div>
   );
 }

@@ -39,7 +39,10 @@ export function Replay({ setting, items = [], searching, children }: Props) {
   useShortcuts(player, search);
 
   return (
-    <div class={`table replay ${player.recording.inspection.faults.length ? "tampered" : ""}`}>
+    <div
+      class={`table replay ${player.recording.inspection.faults.length ? "tampered" : ""}`}
+      data-seq={player.moment.value?.seq}
+    >
       <header class="bar cloth">
         {children}
         <VerdictButton setting={setting} />

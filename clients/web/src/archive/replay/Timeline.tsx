@@ -9,6 +9,7 @@ const WIDTH = 1000;
 const SNAP_PX = 6;
 /** Good rolls stand above the track and bad ones hang below it, so no outcome is told by colour alone. */
 export const STROKES = {
+  session: "0v40",
   critical: "20v-17",
   success: "20v-11",
   intermediate: "15v10",
@@ -32,8 +33,11 @@ export function Timeline({ player }: { player: Player }) {
   const paths = useMemo(
     () =>
       Object.entries(STROKES).map(([shape, stroke]) => {
-        const lines = landmarks.filter((line) => shapeOf(line) === shape);
-        const places = new Set(lines.map(({ seq }) => Math.round(along(seq, span) * WIDTH)));
+        const seqs =
+          shape === "session"
+            ? player.recording.beginnings.filter((seq) => seq > span.first && seq <= span.last)
+            : landmarks.flatMap((line) => (shapeOf(line) === shape ? [line.seq] : []));
+        const places = new Set(seqs.map((seq) => Math.round(along(seq, span) * WIDTH)));
         return <path key={shape} class={`at-${shape}`} d={[...places].map((x) => `M${x} ${stroke}`).join("")} />;
       }),
     [landmarks, span],
@@ -49,7 +53,7 @@ export function Timeline({ player }: { player: Player }) {
   const place = (seq: number) => ({ "--along": String(along(seq, span)) });
   return (
     <div
-      class={`timeline ${landmarks.length > 60 ? "crowded" : ""}`}
+      class={`timeline ${span.last - span.first > 200 ? "crowded" : ""}`}
       style={place(position)}
       onPointerMove={point}
       onPointerLeave={() => setNear(undefined)}

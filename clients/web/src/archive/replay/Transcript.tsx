@@ -10,6 +10,8 @@ import type { Setting } from "./setting";
 const MARGIN_PX = 900;
 const ROOM_PX = 56;
 const MOST_LINES = 250;
+/** How many stretches stay on each side of a line that was moved to. */
+const REACH = 2;
 
 /** The log around the current entry. It draws a few stretches, and slides them along as the reader scrolls. */
 export function Transcript({ setting }: { setting: Setting }) {
@@ -39,6 +41,7 @@ function Stretches({ setting, moment }: { setting: Setting; moment: Moment }) {
     const isFar = here < held.from - 1 || here > held.to + 1;
     [held.from, held.to] = isFar ? [here, here] : [Math.min(held.from, here), Math.max(held.to, here)];
     held.aim = isFar ? "centre" : "sight";
+    [held.from, held.to] = [Math.max(held.from, here - REACH), Math.min(held.to, here + REACH)];
     held.seq = moment.seq;
   }
   const lines = Array.from({ length: held.to - held.from + 1 }, (_, place) => reel.get(held.from + place)?.lines ?? [])

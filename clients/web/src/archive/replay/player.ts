@@ -11,6 +11,8 @@ import { Search } from "./search";
 
 export type Direction = 1 | -1;
 
+const REST_MS = 150;
+
 export const SPEEDS = [0.5, 1, 2, 4, 8];
 export const speed = remembered("replay-speed", 1);
 
@@ -39,6 +41,7 @@ export class Player {
   private loading = false;
   private steps = Promise.resolve();
   private timer = 0;
+  private resting = 0;
 
   constructor(
     readonly recording: Recording,
@@ -47,14 +50,14 @@ export class Player {
   ) {
     this.span = signal(span);
     this.reel = new Reel(recording);
-    this.landmarks = new Landmarks(recording);
+    this.landmarks = new Landmarks(recording, this.span);
     this.search = new Search(recording, this.span);
     this.seek(start);
-    this.landmarks.find(span).catch(this.fail);
   }
 
   close(): void {
     this.pause();
+    clearTimeout(this.resting);
     this.landmarks.close();
     this.search.close();
   }
@@ -64,23 +67,18 @@ export class Player {
     this.position.value = Math.max(first, Math.min(last, seq));
     this.problem.value = null;
     this.load().catch(this.fail);
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => this.landmarks.findAround(this.position.peek()).catch(this.fail), REST_MS);
   }
 
-  /** To the next line, over any bookkeeping. Steps that wait for a stretch are all taken, in turn. */
+  /** To the next line, over any bookkeeping. */
   step(direction: Direction): Promise<void> {
-    this.steps = this.steps
-      .then(async () => {
-        const from = this.position.peek();
-        const to = await this.beside(from, direction);
-        if (from === this.position.peek()) this.seek(to);
-      })
-      .catch(this.fail);
-    return this.steps;
+    return this.move((from) => this.beside(from, direction));
   }
 
-  /** To the next check, free roll or challenge, or else to the end. */
-  skip(direction: Direction): void {
-    this.seek(this.landmarks.beside(this.position.peek(), direction) ?? direction * Number.POSITIVE_INFINITY);
+  /** To the next check, free roll or challenge. */
+  skip(direction: Direction): Promise<void> {
+    return this.move((from) => this.landmarks.beside(from, direction));
   }
 
   toggle(): void {
@@ -115,6 +113,18 @@ export class Player {
     this.pause();
     this.problem.value = reasonOf(error);
   };
+
+  /** Moves that have to wait for the server are all made, in turn, unless the reader has gone elsewhere meanwhile. */
+  private move(find: (from: number) => Promise<number>): Promise<void> {
+    this.steps = this.steps
+      .then(async () => {
+        const from = this.position.peek();
+        const to = await find(from);
+        if (from === this.position.peek()) this.seek(to);
+      })
+      .catch(this.fail);
+    return this.steps;
+  }
 
   private playOn(milliseconds: number): void {
     clearTimeout(this.timer);

@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { Text } from "../../wire/display";
 import type { Player } from "./player";
 
@@ -12,7 +12,7 @@ export const SHORTCUTS: [keys: string, does: Text][] = [
 
 /** They work wherever the key has no meaning of its own. */
 export function useShortcuts(player: Player, search: () => void): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     function pressed(event: KeyboardEvent) {
       const within = (selector: string) => event.target instanceof Element && !!event.target.closest(selector);
       if (event.altKey || event.ctrlKey || event.metaKey) return;
