@@ -48,7 +48,7 @@ class Connection:
     def __init__(self, node: Node, address: str, receive: Receive, send: Send) -> None:
         self._node, self._services, self._limits = node, node.services, node.services.limits
         self._address, self._receive = address, receive
-        self._outbox = Outbox(send, self._limits, self._closing)
+        self._outbox = Outbox(node.services.post, send, self._limits, self._closing)
         self._deadline = asyncio.timeout(None)
         self._typed_at = 0.0
 

@@ -2,6 +2,7 @@
 
 from takuroku_events.store import Store
 from takuroku_server.jobs import Jobs
+from takuroku_server.live.outbox import Post
 from takuroku_server.metrics import Metrics
 from takuroku_server.news import News
 from takuroku_server.pace import Pace
@@ -22,4 +23,5 @@ class Services:
         self.pace = Pace(limits.work_per_second * limits.rate_factor, limits.work_burst * limits.rate_factor)
         self.metrics = Metrics()
         self.news = News(settings.redis, self.keys.signer.key)
+        self.post = Post()
         self.tasks = Tasks()

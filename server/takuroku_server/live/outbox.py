@@ -22,11 +22,33 @@ _SENT = object()
 _TRY_AGAIN_LATER, _POLICY_VIOLATION = 1013, 1008
 
 
-class Outbox:
-    __slots__ = ("_backlog", "_limits", "_on_close", "_send", "_size", "_writer", "closed")
+class Post:
+    """Holds a node's frames until the end of this turn of the event loop, and then sends them all, in order.
 
-    def __init__(self, send: Send, limits: Limits, on_close: Callable[[Refusal], None]) -> None:
-        self._send, self._limits, self._on_close = send, limits, on_close
+    Sending between one table's work and the next drives each out of the processor's caches, and costs a fifth more.
+    """
+
+    def __init__(self) -> None:
+        self._held: list[tuple[tuple[Outbox, ...], str]] = []
+
+    def hold(self, outboxes: Iterable["Outbox"], text: str) -> None:
+        if not self._held:
+            asyncio.get_running_loop().call_soon(self.deliver)
+        self._held.append((tuple(outboxes), text))
+
+    def deliver(self) -> None:
+        held, self._held = self._held, []
+        for outboxes, text in held:
+            message = {"type": "websocket.send", "text": text}
+            for outbox in outboxes:
+                outbox.take(message)
+
+
+class Outbox:
+    __slots__ = ("_backlog", "_limits", "_on_close", "_post", "_send", "_size", "_writer", "closed")
+
+    def __init__(self, post: Post, send: Send, limits: Limits, on_close: Callable[[Refusal], None]) -> None:
+        self._post, self._send, self._limits, self._on_close = post, send, limits, on_close
         self._backlog: deque[Message] | None = None
         """None while the socket keeps up."""
         self._size = 0
@@ -34,16 +56,14 @@ class Outbox:
         self.closed = False
 
     def put(self, text: str) -> None:
-        Outbox.put_all((self,), text)
+        self._post.hold((self,), text)
 
-    @staticmethod
-    def put_all(outboxes: Iterable["Outbox"], text: str) -> None:
-        message = {"type": "websocket.send", "text": text}
-        for outbox in outboxes:
-            if outbox._size > outbox._limits.backlog_bytes:
-                outbox.close(outbox._limits.passed("backlog_bytes"))
-            if not outbox.closed:
-                outbox._put(message)
+    def take(self, message: Message) -> None:
+        """From the post."""
+        if self._size > self._limits.backlog_bytes:
+            self.close(self._limits.passed("backlog_bytes"))
+        if not self.closed:
+            self._put(message)
 
     def lead_with(self, frames: AsyncGenerator[str, None]) -> None:
         """Send these at the socket's own pace, ahead of all that is put meanwhile."""
@@ -51,6 +71,7 @@ class Outbox:
 
     def close(self, reason: Refusal) -> None:
         """Say why, and hang up. The client resumes from the last entry that it got, so the backlog is dropped."""
+        self._post.deliver()
         if self.closed:
             return
         self.closed = True

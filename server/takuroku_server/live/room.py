@@ -1,11 +1,11 @@
 """The sockets at one table on this node. Each frame is built once for all who may read the same."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from msgspec import Struct
 
-from takuroku_events.audience import ONLOOKER, Reader
+from takuroku_events.audience import ONLOOKER, Reader, Stored
 from takuroku_events.frames import Frame, frame_text
 from takuroku_events.refusal import Refusal
 from takuroku_projections.session_log import line_of
@@ -16,7 +16,9 @@ from takuroku_rules.knowledge import Knowledge
 from takuroku_rules.viewpoint import Viewpoint
 from takuroku_server.live.catch_up import in_frames
 from takuroku_server.live.log import Step
-from takuroku_server.live.outbox import Outbox
+from takuroku_server.live.outbox import Outbox, Post
+
+_CROWD = 50
 
 
 class _Party(Struct, gc=False):
@@ -27,8 +29,8 @@ class _Party(Struct, gc=False):
 
 
 class Room:
-    def __init__(self, game: Game, knowledge: Knowledge) -> None:
-        self._game, self._knowledge = game, knowledge
+    def __init__(self, post: Post, game: Game, knowledge: Knowledge) -> None:
+        self._post, self._game, self._knowledge = post, game, knowledge
         self._parties: dict[Reader, _Party] = {}
         self._readers: dict[str, Reader] = {}
         self._everyone: set[Outbox] = set()
@@ -71,12 +73,12 @@ class Room:
         reader, outboxes = self._readers[seat], self.outboxes(seat)
         self._forget(seat)
         self._everyone.difference_update(outboxes)
-        _put(outboxes, _frames(reader, steps, self._lines(steps), None))
+        self._put(outboxes, _frames(reader, steps, self._lines(steps), None))
         return outboxes
 
     def tell(self, frame: Frame, *, but: str | None = None) -> None:
         told = self._everyone if but is None else self._everyone.difference(self.outboxes(but))
-        Outbox.put_all(told, frame_text(frame))
+        self._post.hold(told, frame_text(frame))
 
     def close(self, reason: Refusal) -> None:
         for outbox in self._everyone:
@@ -89,9 +91,18 @@ class Room:
         lines = self._lines(steps)
         limited = [step.stored for step in steps if step.stored.entry.audience != "all"]
         if before is self._knowledge and not limited:
-            _put(self._everyone, in_frames([step.stored.entry for step in steps], lines))
-            return
-        built: dict[tuple[Reader | None, tuple[bool, ...]], list[str]] = {}
+            self._put(self._everyone, in_frames([step.stored.entry for step in steps], lines))
+        else:
+            for outboxes, frames in self._tailored(before, steps, lines, limited):
+                self._put(outboxes, frames)
+        if len(self._everyone) > _CROWD:
+            self._post.deliver()  # Now, so that the time counts against this table's pace.
+
+    def _tailored(
+        self, before: Knowledge, steps: Sequence[Step], lines: list[Line | None], limited: list[Stored]
+    ) -> Iterable[tuple[list[Outbox], list[str]]]:
+        """The sockets that get the same frames, and those frames."""
+        built: dict[tuple[Reader | None, tuple[bool, ...]], tuple[list[Outbox], list[str]]] = {}
         watched: dict[str, CharacterView] = {}
         for viewer, party in self._parties.items():
             changes = None
@@ -102,8 +113,13 @@ class Room:
                 opened = tuple([stored.for_reader(reader).body is not None for stored in limited]) if limited else ()
                 alike = (viewer if changes else None, opened)
                 if alike not in built:
-                    built[alike] = _frames(reader, steps, lines, changes)
-                _put(outboxes, built[alike])
+                    built[alike] = [], _frames(reader, steps, lines, changes)
+                built[alike][0].extend(outboxes)
+        return built.values()
+
+    def _put(self, outboxes: Collection[Outbox], texts: Sequence[str]) -> None:
+        for text in texts:
+            self._post.hold(outboxes, text)
 
     def _forget(self, seat: str) -> None:
         reader = self._readers.pop(seat)
@@ -128,8 +144,3 @@ def _viewer(reader: Reader) -> Reader:
 
 def _frames(reader: Reader, steps: Sequence[Step], lines: list[Line | None], view: dict[str, Any] | None) -> list[str]:
     return in_frames([step.stored.for_reader(reader) for step in steps], lines, view)
-
-
-def _put(outboxes: Collection[Outbox], texts: Sequence[str]) -> None:
-    for text in texts:
-        Outbox.put_all(outboxes, text)

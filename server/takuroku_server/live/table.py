@@ -43,7 +43,7 @@ class LiveTable:
         self.id, self.record, self.game = record.id, record, game
         self.key = record.key or services.keys.signer.key
         self.log = Log(services.storage, record, game, moment, self)
-        self.room = Room(game, moment.knowledge)
+        self.room = Room(services.post, game, moment.knowledge)
         self.attendance = Attendance(record.id, self.room, services.news)
         self.witnesses = Witnesses(services, self.log, self.room)
         self.dealer = Dealer(services, self.log, self.witnesses)
