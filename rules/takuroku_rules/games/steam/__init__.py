@@ -14,6 +14,7 @@ from takuroku_rules.games.steam import (
     hot_soul,
     npc,
     sheet,
+    verdicts,
     words,
 )
 from takuroku_rules.games.steam.quick import QuickChecks
@@ -30,7 +31,7 @@ class Steam(GameOf[checks.Request | checks.SuccessCheck]):
         "Steam-age adventure. Hot Soul adds dice, and two 1s bring Despair.",
     )
     gm_title = Text("マスター", "Master")
-    modules = (checks, events, calls, commands, hot_soul, npc)
+    modules = (checks, events, verdicts, calls, commands, hot_soul, npc)
     layout = sheet.LAYOUT
     ready_made = sheet.READY_MADE
     house_rules = (HouseRule(DESPAIR_FAILS, words.DESPAIR_FAILS),)

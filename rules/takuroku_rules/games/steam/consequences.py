@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from takuroku_rules.event import Events
 from takuroku_rules.games.steam.checks import Request, SuccessCheck
-from takuroku_rules.games.steam.events import BaseChanged, CheckCalled, EqualsRanked, JudgedAnew, OpposedDecided, Place
+from takuroku_rules.games.steam.events import BaseChanged, CheckCalled
 from takuroku_rules.games.steam.rules import outcome_of, ranks
+from takuroku_rules.games.steam.verdicts import EqualsRanked, JudgedAnew, OpposedDecided, Place
 from takuroku_rules.table.checks import CheckClosed
 from takuroku_rules.turn import Turn
 

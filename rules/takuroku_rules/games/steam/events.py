@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import ClassVar, Self
 
-from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from takuroku_events.text import Text, listed
@@ -12,7 +11,7 @@ from takuroku_rules.display import Fact, Line
 from takuroku_rules.event import Event
 from takuroku_rules.games.steam import words
 from takuroku_rules.games.steam.checks import Attempt, Entrant, Kind, Request, SuccessCheck
-from takuroku_rules.games.steam.rules import PLAIN_DICE, Reading, Throw, outcome_of
+from takuroku_rules.games.steam.rules import PLAIN_DICE, Reading, Throw
 from takuroku_rules.games.steam.sheet import Approach
 from takuroku_rules.games.steam.terms import Base, CheckTerms, TargetTerms, dice_row
 from takuroku_rules.notation import ARROW
@@ -29,7 +28,7 @@ def _entry_words(name: str, base: Base) -> Text:
     return Text("{name}の{ability}", "{name}'s {ability}").fill(name=name, ability=base.ability)
 
 
-def _steps(first: Text, *rest: Text) -> Text:
+def steps_of(first: Text, *rest: Text) -> Text:
     return sum((Text.of(ARROW) + step for step in rest), first)
 
 
@@ -74,7 +73,7 @@ class TargetRolled(Roll, frozen=True, kw_only=True, tag="steam.target_rolled"):
         return Line(
             kind="roll",
             speaker=view.seat_name(self.by),
-            text=_steps(heading, self._sum(), Text.of(self.total)),
+            text=steps_of(heading, self._sum(), Text.of(self.total)),
             dice=(dice_row(self.reading),),
             total=self.total,
         )
@@ -225,7 +224,7 @@ class CheckRolled(Roll, frozen=True, kw_only=True, tag="steam.check_rolled"):
             kind="roll",
             speaker=self.name,
             character=self.character,
-            text=_steps(*steps),
+            text=steps_of(*steps),
             dice=(dice_row(reading),),
             total=self.total,
             outcome=self.outcome,
@@ -258,64 +257,3 @@ class CheckRolled(Roll, frozen=True, kw_only=True, tag="steam.check_rolled"):
         if not self.terms.against:
             return Text.of(self.terms.target)
         return noted(self.terms.target, Text("{name}の達成値", "{name}'s total").fill(name=self.terms.against))
-
-
-class JudgedAnew(Event, frozen=True, kw_only=True, tag="steam.judged_anew"):
-    """A correction changed this side's level. If it opened the check again, this puts the roll back in it."""
-
-    thread: int
-    character: str
-    name: str
-    reading: Reading
-    total: int
-
-    def evolve(self, state: State) -> State:
-        check = state.checks.get(self.thread)
-        if not isinstance(check, SuccessCheck):
-            return state
-        side = replace(check.side(self.character), reading=self.reading, total=self.total)
-        return state.with_check(check.with_side(side))
-
-    def line(self, view: Viewpoint) -> Line:
-        level, whose = self.reading.level, Text("判定し直し：{name}", "Judged anew: {name}").fill(name=self.name)
-        text = _steps(whose, words.level_words(level), words.result_words(level))
-        return Line(kind="check", character=self.character, text=text, outcome=outcome_of(level))
-
-
-class OpposedDecided(Event, frozen=True, kw_only=True, tag="steam.opposed_decided"):
-    thread: int
-    active: str
-    passive: str
-    active_wins: bool
-    level: int | None
-    """The passive side's, or None if the active side missed the Master's target."""
-
-    def line(self, view: Viewpoint) -> Line:
-        if self.level is None:
-            text = Text(
-                "{active}が失敗したため、{passive}は振らずに済みます。", "{active} fails, so {passive} need not roll."
-            )
-        elif self.active_wins:
-            text = Text("{active}の勝ち（{passive}の{level}）。", "{active} wins ({passive} is at {level}).")
-        else:
-            text = Text("{passive}の勝ち（{level}）。", "{passive} wins, at {level}.")
-        level = words.level_words(self.level or 0)
-        return Line(kind="check", text=text.fill(active=self.active, passive=self.passive, level=level))
-
-
-class Place(Struct, frozen=True):
-    rank: int
-    character: str
-    name: str
-    level: int
-
-
-class EqualsRanked(Event, frozen=True, kw_only=True, tag="steam.equals_ranked"):
-    thread: int
-    places: tuple[Place, ...]
-    """Best first."""
-
-    def line(self, view: Viewpoint) -> Line:
-        place = Text("{rank}位 {name}（{level}）", "{rank}. {name} ({level})")
-        places = (place.fill(rank=p.rank, name=p.name, level=words.level_words(p.level)) for p in self.places)
-        return Line(kind="check", text=titled(Text("順位", "Ranking"), listed(places)))

@@ -1,7 +1,8 @@
 """Play goes on from the Master's correction, and a void in a party is one character's alone."""
 
 from takuroku_rules.games.steam.calls import CallCheck, CallEquals, CallOpposed
-from takuroku_rules.games.steam.events import CheckCalled, EqualsRanked, JudgedAnew, OpposedDecided
+from takuroku_rules.games.steam.events import CheckCalled
+from takuroku_rules.games.steam.verdicts import EqualsRanked, JudgedAnew, OpposedDecided
 from takuroku_rules.table.disputes import Challenge, Correct, Corrected, Void
 from tests.support.table import AKI, BEN, GM, only, refused
 
