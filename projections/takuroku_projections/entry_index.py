@@ -1,7 +1,9 @@
 """The entries read so far, kept on disk, because a later command may cite any of them."""
 
 import sqlite3
+from array import array
 from collections.abc import Iterator
+from tempfile import TemporaryFile
 
 from msgspec import msgpack
 
@@ -14,16 +16,17 @@ _decode_page = msgpack.Decoder(list[Entry]).decode
 class EntryIndex:
     """Entries are found by their place in the order added, which in a sound log is their `seq`.
 
-    They are stored a page to a row, which is three times as quick as a row each.
+    They are written a page at a time to a plain file, which is several times as quick as a row each.
     """
 
     def __init__(self) -> None:
-        # An empty name gives a private file that the system deletes, even if this process is killed.
+        # Both files are private, and the system deletes them even if this process is killed.
+        self._pages = TemporaryFile()  # noqa: SIM115 - closed by `close`
+        self._page_starts = array("Q", [0])
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.executescript("""
             PRAGMA page_size = 32768;
             PRAGMA journal_mode = OFF;
-            CREATE TABLE pages (number INTEGER PRIMARY KEY, entries BLOB);
             CREATE TABLE threads (thread INTEGER, place INTEGER, PRIMARY KEY (thread, place)) WITHOUT ROWID;
         """)
         self._count = 0
@@ -33,6 +36,7 @@ class EntryIndex:
 
     def close(self) -> None:
         self._database.close()
+        self._pages.close()
 
     def add(self, entry: Entry, thread: int | None) -> None:
         self._count += 1
@@ -58,15 +62,15 @@ class EntryIndex:
         if number == self._count // _PAGE:
             return self._last_page[offset]
         if number != self._read[0]:
-            (page,) = self._database.execute("SELECT entries FROM pages WHERE number = ?", (number,)).fetchone()
-            self._read = number, _decode_page(page)
+            start = self._pages.seek(self._page_starts[number])
+            self._read = number, _decode_page(self._pages.read(self._page_starts[number + 1] - start))
         return self._read[1][offset]
 
     def _write_page(self) -> None:
-        page = self._count // _PAGE - 1, msgpack.encode(self._last_page)
         try:
-            self._database.execute("INSERT INTO pages VALUES (?, ?)", page)
+            start = self._pages.seek(self._page_starts[-1])
+            self._page_starts.append(start + self._pages.write(msgpack.encode(self._last_page)))
             self._database.executemany("INSERT INTO threads VALUES (?, ?)", self._last_threads)
-        except sqlite3.OperationalError as problem:
+        except (OSError, sqlite3.OperationalError) as problem:
             raise OSError(f"The temporary folder cannot hold the log's index: {problem}") from None
         self._last_page, self._last_threads = [], []

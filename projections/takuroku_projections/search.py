@@ -17,8 +17,8 @@ from takuroku_rules.display import Kind, Line
 from takuroku_rules.event import Event
 from takuroku_rules.limits import Id, Seq
 from takuroku_rules.outcome import Outcome
+from takuroku_rules.table.fairness import SecretRollMade
 from takuroku_rules.table.second_thoughts import MessageAmended, Revealed
-from takuroku_rules.table.talk import Said
 from takuroku_rules.viewpoint import Viewpoint
 
 MAX_LINES = 100
@@ -76,17 +76,21 @@ def search(log: SeatLog, query: Query) -> Results:
 
 
 def _found(log: SeatLog, view: Viewpoint, query: Query, entry: Entry, event: Event) -> Line | None:
-    """Each settled line is found once, at the last readable entry that gave it its words."""
+    """Each settled line is found once, at the last readable entry up to `until` that gave it its words."""
     rewords = isinstance(event, MessageAmended | Revealed)
-    if not rewords and not ((line := line_of(view, entry, event)) and query.matches(line)):
+    is_notice = isinstance(event, SecretRollMade)
+    if not (rewords or is_notice or ((line := line_of(view, entry, event)) and query.matches(line))):
         return None
     thread = thread_of(log, entry.seq)
+    lines = settle(view, thread)
     seq = event.thread if rewords else entry.seq
-    if event.to or rewords or isinstance(event, Said):
-        later = (r for r in thread if r.entry.seq > entry.seq and r.thread == seq)
-        if any(isinstance(recorded.event, MessageAmended | Revealed) for recorded in later):
-            return None
-    settled = settle(view, thread).get(seq or 0)
+    if is_notice and seq not in lines and next(log.entries(entry.seq - 2, entry.seq - 1)).body is None:
+        # The seat could not read the roll, which has been revealed since.
+        seq = event.thread
+    later = (r for r in thread if r.thread == seq and entry.seq < r.entry.seq <= (query.until or log.head))
+    if any(isinstance(recorded.event, MessageAmended | Revealed) for recorded in later):
+        return None
+    settled = lines.get(seq or 0)
     return settled if settled and query.matches(settled) else None
 
 

@@ -37,6 +37,14 @@ def test_a_message_is_found_by_its_latest_text_unless_it_is_retracted_or_secret(
     assert found(table, q="secret") == found(table, BEN, q="secret") == ["a secret"]
 
 
+@pytest.mark.parametrize("seat", [GM, WATCHER])
+def test_a_roll_revealed_after_the_stretch_searched_is_found_in_it(seat):
+    table = Table()
+    seq = table.do(GM, Say("S2D6 trap"))[0].seq
+    table.do(GM, RevealEntry(seq))
+    assert found(table, seat, q="trap", until=seq + 1) == found(table, seat, q="trap") == ["S2D6 trap"]
+
+
 @pytest.mark.parametrize("game", PACKAGES)
 @pytest.mark.parametrize("seat", [GM, WATCHER])
 def test_page_by_page_it_finds_every_settled_line_once(game, seat, monkeypatch):

@@ -70,8 +70,8 @@ class _Verifier:
         game = self._game_opened_by(first)
         if first and game:
             self._check(game, chain([first], entries))
-        for receipt in receipts:
-            self._hold_to(receipt, key)
+            for receipt in receipts:
+                self._hold_to(receipt, key)
         faults = self._findings.faults
         return Report(
             ok=not faults,
@@ -92,6 +92,11 @@ class _Verifier:
             self._read_to_the_end = broken.code not in _ENDS_EARLY
 
     def _game_opened_by(self, first: Entry | None) -> Game | None:
+        if first:
+            # Without its game no more of the log is read, so say first whether this entry is simply damaged.
+            Chain(self._table, self._findings.add).feed(first)
+        elif not self._read_to_the_end:
+            return None
         try:
             name = json.decode((first and first.body) or "", type=TableOpened).game
         except (DecodeError, RecursionError):

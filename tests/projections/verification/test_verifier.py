@@ -8,7 +8,7 @@ from takuroku_events.checkpoint import Receipt, Signer
 from takuroku_projections.verification import verify_archive, verify_entries
 from takuroku_rules.table.second_thoughts import AmendMessage, EraseMessage
 from takuroku_rules.table.talk import Say
-from tests.support.archives import campaign, edited, first_fault, verified, whole
+from tests.support.archives import campaign, edited, first_fault, verified, whole, with_body
 from tests.support.table import AKI, SIGNER, Table, refused
 
 
@@ -39,6 +39,7 @@ def test_a_file_that_is_cut_off_says_where_it_ends_and_blames_nothing_before(tab
 def test_a_log_must_open_a_table_of_a_known_game(table):
     assert first_fault(verified(table, [])) == (1, "no_opening")
     assert first_fault(verified(table, edited(whole(table), 1, game="chess"))) == (1, "unknown_game")
+    assert first_fault(verified(table, with_body(whole(table), 1, "damaged"))) == (1, "wrong_digest")
 
 
 def test_a_command_finds_what_it_cites_however_long_ago(table):
