@@ -33,14 +33,14 @@ def test_yuragi_goes_from_a_typed_task_through_a_reframing_to_its_narration(sit_
     expect(sd.page.locator(".member")).to_have_count(1)
     sd.say("Open the rusted door: difficulty 12: cap 2")
 
-    aki.press("ほかの操作", aki.card)
+    aki.press("その他", aki.card)
     aki.press("前提変換を提案", aki.card)
     aki.dialog.get_by_role("textbox").fill("蝶番を外す")
     aki.submit()
     sd.press("Accept Aki's proposal", sd.card)
-    sd.dialog.get_by_role("textbox", name="Difficulty").fill("４")
+    sd.dialog.get_by_role("textbox", name="Difficulty").fill("７")
     sd.submit()
-    expect(watcher.card).to_contain_text(re.compile(r"Difficulty\s*4"))
+    expect(watcher.card).to_contain_text(re.compile(r"Difficulty\s*7"))
 
     aki.press("呪力を提出", aki.card)
     aki.press("もう1つ追加", aki.dialog)
@@ -51,8 +51,8 @@ def test_yuragi_goes_from_a_typed_task_through_a_reframing_to_its_narration(sit_
     expect(watcher.card).to_contain_text("蹴りを入れる")
     sd.press("All valid", sd.card)
 
-    expect(aki.card.get_by_role("button", name="ダイスなし・固定値4で判定")).to_contain_text("成功率 100%")
-    expect(aki.card.get_by_role("button", name="ダイス2個で判定")).to_contain_text("成功率 69.4%")
+    expect(aki.card.get_by_role("button", name="ダイスなし・固定値4で判定")).to_contain_text("中間 100%")
+    expect(aki.card.get_by_role("button", name="ダイス2個で判定")).to_contain_text("成功率 52.8%")
     aki.press("ダイス2個で判定", aki.card)
     expect(watcher.card.locator(".die")).to_have_count(2)
     sd.press("Narrate the result", sd.card)
@@ -61,7 +61,7 @@ def test_yuragi_goes_from_a_typed_task_through_a_reframing_to_its_narration(sit_
 
     expect(watcher.line("The hinges scream.")).to_be_visible()
     expect(watcher.page.locator("article.card")).to_have_count(0)
-    expect(results(watcher)).to_have_text([re.compile("Success|Failure")])
+    expect(results(watcher)).to_have_text([re.compile("Success|Intermediate|Failure")])
     expect(aki.page.locator(".roll-mark > span")).to_have_text("検証済み・立会：Mio")
     assert_all_is_well(sd, aki, watcher)
 

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { LiveTable } from "../live/table";
 import { Dialog } from "../ui/Dialog";
-import { openDialog } from "../ui/overlays";
+import { openDialog, toast } from "../ui/overlays";
 import { Problem } from "../ui/Problem";
 import type { Action, Text } from "../wire/display";
 import { read, t } from "../words";
@@ -52,8 +52,10 @@ export function ActionForm({ table, action, onClose, terms, children }: Props) {
       forecasts.some(({ outcomes }) => outcomes),
     );
     setBusy(false);
-    if (refused && refused.code !== "no_change") setRefusal(refused.text);
-    else onClose();
+    if (!refused || refused.code === "no_change") onClose();
+    else if (form.current) setRefusal(refused.text);
+    // The form has gone meanwhile, as when its check moved on.
+    else toast(read(refused.text), "problem");
   }
 
   function change(changed: Answers) {
@@ -73,6 +75,9 @@ export function ActionForm({ table, action, onClose, terms, children }: Props) {
                 <Odds key={place} forecast={forecast} />
               ))}
             </section>
+          )}
+          {stale && !forecasts.length && !problem && (
+            <p class="hint forecasts">{t("確率を計算しています…", "Working out the odds…")}</p>
           )}
           {!refusal && problem && !missing && <p class="hint forecasts">{read(problem.text)}</p>}
           <Problem text={refusal} />

@@ -17,6 +17,8 @@ interface Props {
   /** Shown at the top of their forms. */
   about?: ComponentChildren;
   small?: boolean;
+  /** Their odds could be those of several characters, so each says whose. */
+  named?: boolean;
 }
 
 /** An action keeps its button, and any form that is open, while the table changes around it. */
@@ -33,7 +35,7 @@ export function Actions({ actions, ...shared }: Props) {
   );
 }
 
-function ActionButton({ table, action, terms, about, small }: Omit<Props, "actions"> & { action: Action }) {
+function ActionButton({ table, action, terms, about, small, named }: Omit<Props, "actions"> & { action: Action }) {
   const [asking, setAsking] = useState(false);
   const { command, fields = [], cost, primary } = action;
   const label = read(action.label);
@@ -69,7 +71,7 @@ function ActionButton({ table, action, terms, about, small }: Omit<Props, "actio
         {hasStub && (
           <span class="action-odds">
             {forecasts.map((forecast, place) => (
-              <Odds key={place} forecast={forecast} bare={odds.length === 1} />
+              <Odds key={place} forecast={forecast} bare={odds.length === 1} named={named} />
             ))}
           </span>
         )}

@@ -27,9 +27,9 @@ export function CardView({ card, characters, subject, aside, children }: Props) 
       {subject}
       <Sides card={card} characters={characters} />
       <p class="waiting">
-        <Icon name="clock" />
-        <span>{read(card.waiting)}</span>
         {aside}
+        <Icon name="clock" />
+        {read(card.waiting)}
       </p>
       {children}
     </>

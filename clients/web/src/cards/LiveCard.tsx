@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { LiveTable } from "../live/table";
 import { LineView } from "../log/LineView";
 import { Facts } from "../ui/Facts";
@@ -10,6 +10,10 @@ import { CardView, Sides } from "./CardView";
 
 export function LiveCard({ table, card }: { table: LiveTable; card: Card }) {
   const [all, setAll] = useState(false);
+  const buttons = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (all) buttons.current?.scrollIntoView({ block: "nearest" });
+  }, [all]);
   const { characters } = table.view.value;
   const actions = card.actions ?? [];
   const usual = usualActions(card, table.isGm);
@@ -24,7 +28,7 @@ export function LiveCard({ table, card }: { table: LiveTable; card: Card }) {
   );
   const more = folds && (
     <button type="button" class="more" aria-expanded={all} onClick={() => setAll(!all)}>
-      {t("ほかの操作", "More")}
+      {t("その他", "More")}
       <Icon name="down" />
     </button>
   );
@@ -32,8 +36,14 @@ export function LiveCard({ table, card }: { table: LiveTable; card: Card }) {
   return (
     <CardView card={card} characters={characters} subject={subject} aside={more}>
       {shown.length > 0 && (
-        <div class="actions">
-          <Actions table={table} actions={shown} terms={[card.facts, card.sides]} about={about} />
+        <div ref={buttons} class="actions">
+          <Actions
+            table={table}
+            actions={shown}
+            terms={[card.facts, card.sides]}
+            about={about}
+            named={(card.sides?.length ?? 0) > 1}
+          />
         </div>
       )}
     </CardView>
@@ -43,7 +53,10 @@ export function LiveCard({ table, card }: { table: LiveTable; card: Card }) {
 /** The GM may do everything for everyone, so on a card that waits for others those buttons are folded away too. */
 function usualActions({ actions = [], my_turn, resting }: Card, isGm: boolean): Action[] {
   const bystander = isGm && !my_turn && !resting;
-  return actions.filter((action) => action.primary || !(action.rare || bystander));
+  const usual = actions.filter((action) => action.primary || !(action.rare || bystander));
+  // Options with odds keep the game's order, and the plain way on comes before them.
+  const leads = ({ primary, forecasts }: Action) => Number(!!primary && !forecasts);
+  return usual.sort((a, b) => leads(b) - leads(a));
 }
 
 function Subject({ table, seq }: { table: LiveTable; seq: number }) {

@@ -45,9 +45,10 @@ function Bar({ forecast }: { forecast: Forecast }) {
   );
 }
 
-function Breakdown({ forecast }: { forecast: Forecast }) {
+function Breakdown({ forecast, named }: { forecast: Forecast; named: boolean }) {
   return (
     <span class="odds-list">
+      {named && <b>{read(forecast.label)}</b>}
       {chances(forecast).map(([outcome, chance, exact]) => (
         <span key={outcome} class={outcome} title={exact.length < 40 ? exact : undefined}>
           <Icon name={outcome} />
@@ -73,15 +74,23 @@ export function Chance({ forecast }: { forecast: Forecast }) {
   );
 }
 
-/** The chance of each outcome, under the chance to succeed unless it is `bare`. It fits inside a button. */
-export function Odds({ forecast, bare }: { forecast: Forecast; bare?: boolean }) {
+/** The chance of each outcome, under the chance to succeed unless it is `bare`. `named` still says whose it is. */
+export function Odds({
+  forecast,
+  bare = false,
+  named = false,
+}: {
+  forecast: Forecast;
+  bare?: boolean;
+  named?: boolean;
+}) {
   if (!hasOdds(forecast)) return <span class="advice">{read(forecast.label)}</span>;
   return (
     <span class="odds">
       {!bare && <span class="odds-label">{read(forecast.label)}</span>}
       {!bare && <Chance forecast={forecast} />}
       <Bar forecast={forecast} />
-      <Breakdown forecast={forecast} />
+      <Breakdown forecast={forecast} named={bare && named} />
     </span>
   );
 }

@@ -4,6 +4,7 @@ import { placeOf } from "../live/ledger";
 import type { LiveTable } from "../live/table";
 import { Log } from "../log/Log";
 import { Icon } from "../ui/Icon";
+import { Problem } from "../ui/Problem";
 import { listed, read, t } from "../words";
 import { Composer } from "./Composer";
 
@@ -20,6 +21,7 @@ export function Talk({ table }: { table: LiveTable }) {
       <Tabs table={table} open={tab.key} />
       <Log key={tab.key} table={table} tab={tab.key} label={read(tab.label)} />
       <Activity table={table} />
+      <Problem text={table.outbox.putOff.value?.text} />
       {tab.writable && !table.readOnly ? (
         <Composer table={table} tab={tab.key} />
       ) : (

@@ -35,6 +35,8 @@ export interface Post {
 
 export class Outbox {
   readonly queue = signal<Pending[]>([]);
+  /** Why the server has put off the first of them. */
+  readonly putOff = signal<Problem | null>(null);
   private readonly waiting = new Map<string, (problem: Problem | null) => void>();
   private inFlight = false;
 
@@ -81,6 +83,7 @@ export class Outbox {
     const [first, ...rest] = this.queue.value;
     if (!first || first.id !== id) return;
     this.inFlight = false;
+    this.putOff.value = problem?.retry ? problem : null;
     if (problem?.retry) {
       setTimeout(() => this.flush(), RETRY_MS);
       return;

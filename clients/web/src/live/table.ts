@@ -174,9 +174,10 @@ export class LiveTable {
   }
 
   private progressed(): void {
-    if (!this.welcomed || this.trust.head < this.welcomed.head) return;
+    const { chain } = this.trust;
+    if (!chain || !this.welcomed || this.trust.head < this.welcomed.head) return;
     this.status.value = "live";
-    this.trust.chain?.caughtUp();
+    this.trust.caughtUp(chain, this.ledger.value);
     this.witness();
     this.trust.watchLock();
     this.outbox.flush();

@@ -19,6 +19,7 @@ import { Receipts } from "./receipts";
 const PAGE = 200;
 const RECENT_HASHES = 2000;
 const MOST_FINDINGS = 200;
+const ERASURE_GRACE_MS = 3000;
 /** Far longer than a server waits for its witnesses. */
 const LONGEST_LOCK_MS = 30_000;
 
@@ -115,10 +116,15 @@ export class Trust {
     }
     if (end !== this.oldest.value) return null;
     const checked = this.check(chain, page.entries, page.lines, ledger.marks);
-    chain.caughtUp(ledger.erased);
+    this.caughtUp(chain, ledger);
     if (chain.standing.hash !== end.hash) this.report(end.seq, "rewritten");
     this.oldest.value = { seq: after, hash: start.hash };
     return checked;
+  }
+
+  /** A message that is erased just as it is fetched arrives sealed a moment before the entry that says so. */
+  caughtUp(chain: Chain, ledger: Ledger): void {
+    if (chain.awaitsErasure) setTimeout(() => chain.caughtUp(ledger.erased), ERASURE_GRACE_MS);
   }
 
   /** A host that has seen the shares and dislikes the dice may simply never roll them. */

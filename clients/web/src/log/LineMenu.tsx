@@ -11,6 +11,11 @@ import { LineView } from "./LineView";
 
 const REASON: Field = { name: "reason", label: { ja: "理由", en: "Reason" } };
 
+const BY_THE_RULES = {
+  ja: "達成値だけを変えると、結果はルールで判定し直されます。",
+  en: "Give only a total, and the rules judge it anew.",
+};
+
 /** What this seat can do about a line. The server has the last word on each. */
 export function LineMenu({ table, line }: { table: LiveTable; line: Line }) {
   const items = () => {
@@ -97,7 +102,14 @@ function disputeItems(table: LiveTable, line: Line): (Item | false)[] {
     table.isGm &&
       line.kind !== "points" &&
       item("訂正する", "Correct", "edit", "correct", [
-        { name: "outcome", label: { ja: "結果", en: "Outcome" }, kind: "choice", options, optional: true },
+        {
+          name: "outcome",
+          label: { ja: "結果", en: "Outcome" },
+          kind: "choice",
+          options,
+          optional: true,
+          hint: BY_THE_RULES,
+        },
         { name: "total", label: { ja: "達成値", en: "Total" }, kind: "number", optional: true },
         REASON,
       ]),

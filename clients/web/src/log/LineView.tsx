@@ -73,7 +73,6 @@ export function LineView({ line, seats, mark, explain, children }: Props) {
                 {line.said}
               </blockquote>
             )}
-            <Result total={line.total} outcome={line.outcome} />
           </>
         )}
       </div>

@@ -1,5 +1,5 @@
 import { Component } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { whyItem } from "../archive";
 import type { LiveTable } from "../live/table";
 import type { Mark } from "../trust/chain";
@@ -42,8 +42,10 @@ export function Log({ table, tab, label }: { table: LiveTable; tab: string; labe
   }
 
   const { box, shown, atStart, following, onScroll, follow } = useWindow(lines, loadOlder);
-  const ownLatest = ledger.typed.at(-1)?.seq;
-  useEffect(follow, [ownLatest]);
+  const sending = table.outbox.queue.value.findLast(({ command }) => command.type === "say")?.id;
+  useLayoutEffect(() => {
+    if (sending) follow();
+  }, [sending]);
   const { seats } = table.view.value;
 
   return (

@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import { IconButton } from "../ui/Icon";
 import { numberFrom } from "../ui/keys";
 import type { Cell, Column, Listing, Row } from "../wire/view";
@@ -13,19 +14,21 @@ interface Props extends PartProps {
 
 /** Skills, powers and the like. Where a table would not fit, the styles turn each row into a block. */
 export function ListingTable({ listing, rows, layout, edit }: Props) {
+  const [whole, setWhole] = useState(false);
   const names = Object.keys(rows);
   if (!names.length && !edit) return null;
   const title = read(listing.label);
   const columns = listing.columns.filter(
     ({ key, kind }) => edit || kind === "number" || names.some((row) => rows[row]?.[key]),
   );
+  const broad = columns.length > 2;
   const set = (row: string, cells: Record<string, unknown> | null) =>
     edit?.("set_row", { listing: listing.key, row, cells });
   return (
     <section class="sheet-part">
       <h4>{title}</h4>
       {names.length > 0 && (
-        <table class={`listing ${columns.length > 2 ? "broad" : ""}`}>
+        <table class={`listing ${broad ? "broad" : ""} ${whole && edit ? "" : "brief"}`}>
           <thead class={columns.length ? "" : "unseen"}>
             <tr>
               <th scope="col">{t("名前", "Name")}</th>
@@ -74,6 +77,16 @@ export function ListingTable({ listing, rows, layout, edit }: Props) {
             })}
           </tbody>
         </table>
+      )}
+      {edit && broad && names.length > 0 && (
+        <button
+          type="button"
+          class="button small quiet listing-more"
+          aria-expanded={whole}
+          onClick={() => setWhole(!whole)}
+        >
+          {whole ? t("空欄の項目を隠す", "Hide empty fields") : t("空欄の項目も表示", "Show empty fields")}
+        </button>
       )}
       {edit && (
         <AddRow

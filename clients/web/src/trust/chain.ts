@@ -69,6 +69,11 @@ export class Chain {
     }
   }
 
+  /** Whether a public entry has come without its body, and no erasure has explained it yet. */
+  get awaitsErasure(): boolean {
+    return this.stripped.size > 0;
+  }
+
   /** Say that no erasure can still explain a missing body, but for those that later entries are known to erase. */
   caughtUp(erasedLater: ReadonlySet<number> = new Set()): void {
     for (const seq of this.stripped) if (!erasedLater.has(seq)) this.report(seq, "stripped");
