@@ -65,7 +65,7 @@ def _with_consequences(turn: Turn, command: Command) -> Events:
     now = turn.state
     if now.checks is before.checks and now.characters is before.characters and now.effects is before.effects:
         return
-    for key, character in now.characters.items():
+    for key, character in () if now.characters is before.characters else now.characters.items():
         if before.characters.get(key) is not character:
             yield from turn.game.follow_character(turn, turn.character(key))
     for check in now.checks:
@@ -74,19 +74,23 @@ def _with_consequences(turn: Turn, command: Command) -> Events:
 
 
 def _collect(turn: Turn, seat: str | None, events: Events, context: Context) -> list[Event]:
-    """Evolve `turn.state` after each event, and fill in what no command should have to remember."""
-    collected: list[Event] = []
-
-    def add(event: Event) -> None:
-        hidden = isinstance(event, CharacterEvent) and turn.state.characters[event.character].hidden
-        thread = event.thread or (collected[0].thread or context.seq if collected else None)
-        event = replace(event, by=event.by or seat, to=GM_ONLY if hidden else event.to, thread=thread)
-        collected.append(event)
-        turn.state = evolve(turn.state, event)
-        turn.seq += 1
-
+    """Each event is taken before the command goes on to decide the next."""
+    first = next(events, None)
+    if first is None:
+        return []
+    collected = [first := _take(turn, first, seat, None)]
+    thread = first.thread or context.seq
+    if (to := first.to) and context.dice and context.dice.drawn:
+        collected.append(_take(turn, SecretRollMade(roll=context.seq, aside=not (to.gm and to.seats)), seat, thread))
     for event in events:
-        add(event)
-        if len(collected) == 1 and (to := collected[0].to) and context.dice and context.dice.drawn:
-            add(SecretRollMade(roll=context.seq, aside=not (to.gm and to.seats)))
+        collected.append(_take(turn, event, seat, thread))
     return collected
+
+
+def _take(turn: Turn, event: Event, seat: str | None, thread: int | None) -> Event:
+    """Fill in what no command should have to remember, and evolve `turn.state`."""
+    hidden = isinstance(event, CharacterEvent) and turn.state.characters[event.character].hidden
+    event = replace(event, by=event.by or seat, to=GM_ONLY if hidden else event.to, thread=event.thread or thread)
+    turn.state = evolve(turn.state, event)
+    turn.seq += 1
+    return event

@@ -59,7 +59,7 @@ class CharacterEvent(Event, frozen=True, kw_only=True):
         return state.with_character(self.change(state.characters[self.character]))
 
 
-class Recorded(Struct, frozen=True):
+class Recorded(Struct, frozen=True, gc=False):
     """An earlier entry with its event, which is None if the entry is sealed."""
 
     entry: Entry

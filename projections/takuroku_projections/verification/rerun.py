@@ -82,9 +82,10 @@ def rerun(
 def _compare(game: Game, decided: list[Event], run: Sequence[Recorded]) -> Rerun:
     place = 0
     for wanted in decided:
-        while wanted.to is None and place < len(run) and _is_secret(run[place]):
-            place += 1
         event = run[place].event if place < len(run) else None
+        while event is None and wanted.to is None and place < len(run) and _is_secret(run[place]):
+            place += 1
+            event = run[place].event if place < len(run) else None
         if event is None:
             if place == len(run) or not _is_secret(run[place]):
                 first, kind = run[0].entry.seq, wanted.__struct_config__.tag

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import chain, islice
+from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -28,7 +28,8 @@ _UNSIGNED = Text(
     "レシートの署名が正しくないため、何の証拠にもなりません。",
     "The receipt's own signature is wrong, so it proves nothing.",
 )
-_BATCH = 64
+_BATCH_CHARACTERS = 2_000_000
+_ENVELOPE = 350
 _ENDS_EARLY = ("cut_off", "bad_line", "long_line")
 
 
@@ -113,7 +114,7 @@ class _Verifier:
         with TemporaryFile() as scratch:
             links = Chain(self._table, self._findings.add, game.vocabulary.event, scratch=scratch)
             # Each step keeps the processor's caches to itself for a while, which is a good deal quicker.
-            while batch := list(islice(entries, _BATCH)):
+            while batch := _next_batch(entries):
                 for standing, entry, event in [(links.standing, entry, links.feed(entry)) for entry in batch]:
                     referee.feed(entry, event, standing)
         # What is lost of a file could hold the rest of its last command, or the erasure of any message.
@@ -142,3 +143,14 @@ class _Verifier:
             self._findings.add(fault(min(signed.seq + 1, last), "other_key"))
         elif held:
             self._tally.receipts += 1
+
+
+def _next_batch(entries: Iterator[Entry]) -> list[Entry]:
+    """A few thousand ordinary entries, or fewer large ones."""
+    batch, size = [], 0
+    for entry in entries:
+        batch.append(entry)
+        size += _ENVELOPE + len(entry.body or "")
+        if size > _BATCH_CHARACTERS:
+            break
+    return batch

@@ -198,7 +198,8 @@ class Say(Command, frozen=True, tag="say"):
         """The speaker's, or else a player's only character's."""
         if self.character is not None:
             return turn.character(self.character)
-        own = [] if turn.is_gm else turn.own_characters()
+        seat = turn.reader.seat
+        own = [c for c in turn.state.characters.values() if c.owner == seat] if turn.reader.role == "player" else []
         return own[0] if len(own) == 1 else None
 
     def _roll(self, turn: Turn, voice: _Voice, terms: FreeTerms) -> FreeRolled:

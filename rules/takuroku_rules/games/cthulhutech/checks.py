@@ -1,6 +1,6 @@
 """An open test or contest, and who may spend on it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Self
 
 from msgspec import Struct
@@ -95,12 +95,14 @@ class SkillCheck(Check, frozen=True, kw_only=True, tag="cthulhutech.test"):
             return side.reading is None and not own and (opposed or payer.is_npc != side.npc)
         return not opposed and (own or side.reading is None or "allies_after_roll" in side.terms.house_rules)
 
-    def spenders(self, view: Viewpoint, side: Attempt, spend: int) -> list[Character]:
+    def spenders(self, view: Viewpoint, side: Attempt, spend: int) -> Iterator[Character]:
         """Those who could spend on `side` now."""
-        if side.terms.pool.after(spend) == side.terms.pool:
-            return []
-        able = (c for c in view.state.characters.values() if c.points and self.may_spend(c, side, spend))
-        return [character for character in able if not is_spare(view.state, character)]
+        pool = side.terms.pool
+        if side.accepted or pool.after(spend) == pool:
+            return
+        for character in view.state.characters.values():
+            if character.points and self.may_spend(character, side, spend) and not is_spare(view.state, character):
+                yield character
 
     def yet_to_pass(self, view: Viewpoint) -> list[Character]:
         """Rolling your own side of a contest is as good as a pass."""

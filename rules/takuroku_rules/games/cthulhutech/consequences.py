@@ -22,7 +22,7 @@ def follow(turn: Turn, check: SkillCheck) -> Events:
                 yield TermsChanged(
                     thread=check.id, character=side.character, name=side.name, approach=side.approach, terms=terms
                 )
-        elif not check.spenders(turn, side, +1):
+        elif not (side.accepted or any(check.spenders(turn, side, +1))):
             yield from accepted(check, side, automatic=True)
     yield from _finished(turn, check.id)
 

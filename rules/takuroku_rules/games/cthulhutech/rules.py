@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -104,13 +105,18 @@ def read(faces: Sequence[int], *, halved: bool = False) -> Reading:
         return Reading(faces, 0, "none", ())
     if halved:
         return Reading(faces, (faces[0] + 1) // 2, "halved", faces, fumble)
-    scan = Scan()
-    for face in range(1, SIDES + 1):
-        scan = scan.step(face, faces.count(face))
-    best = scan.best
+    best = _best_of(tuple(sorted(faces)))
     return Reading(
         faces, sum(best), "highest" if len(best) == 1 else "set" if best[0] == best[1] else "straight", best, fumble
     )
+
+
+@lru_cache(maxsize=4096)
+def _best_of(faces: tuple[int, ...]) -> tuple[int, ...]:
+    scan = Scan()
+    for face in range(1, SIDES + 1):
+        scan = scan.step(face, faces.count(face))
+    return scan.best
 
 
 class Score(NamedTuple):
