@@ -7,6 +7,7 @@ from takuroku_events.store import Append, Snapshot, TableRecord, open_store
 from takuroku_rules.games import PACKAGES
 from takuroku_server import history
 from takuroku_server.history import SNAPSHOT_EVERY, Moment, moment_at, snapshot_of
+from takuroku_server.upkeep.rebuild import Rebuilt, rebuild_table
 from tests.server.long_logs import add_talk
 from tests.support.bots import played
 from tests.support.server import until
@@ -54,7 +55,8 @@ async def test_a_freshly_started_server_reads_few_entries_of_a_long_log(server, 
     await server.stop()
     await server.start()
 
-    read, pages = server.store.read, []
+    read, links, pages = server.store.read, server.store.links, []
+    monkeypatch.setattr(server.store, "links", lambda *range: pages.append(list(links(*range))) or iter(pages[-1]))
     monkeypatch.setattr(server.store, "read", lambda *range: pages.append(read(*range)) or pages[-1])
     async with server.wire(table) as gm:
         await gm.say("2d6")
@@ -97,3 +99,18 @@ async def test_a_damaged_entry_takes_down_its_own_table_alone(server):
         assert await gm.say("2d6") == 3
     listed = (await server.request("GET", "/api/tables", server.host_key)).json()["tables"]
     assert {table["table"] for table in listed if table.get("damaged")} == {damaged["table"]}
+
+
+def test_a_rebuild_of_many_commits_replaces_every_snapshot(store, monkeypatch):
+    monkeypatch.setattr(history, "SNAPSHOT_EVERY", 2)
+    table = played("cthulhutech", 1, 250)
+    moments, record = stored(store, table), store.table(table.id)
+    assert table.head > 2 * 2 * history.SNAPSHOTS_PER_COMMIT
+    wrong = [snapshot_of(table.game, Moment(standing=moments[seq].standing)) for seq in (4, 101, table.head - 9)]
+    store.commit([Append(table.id, snapshot=snapshot) for snapshot in wrong])
+
+    assert rebuild_table(store, record) == Rebuilt(moments[-1], same=False)
+    for seq in (4, 5, 100, 101, 102, table.head - 9):
+        assert store.snapshot(table.id, wrong[0].version, seq).seq == seq - seq % 2
+        assert moment_at(store, table.game, table.id, seq) == moments[seq]
+    assert rebuild_table(store, record).same

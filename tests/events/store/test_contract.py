@@ -11,6 +11,7 @@ from sqlalchemy.exc import IntegrityError
 
 from takuroku_events.audience import Audience, Stored
 from takuroku_events.checkpoint import Signer
+from takuroku_events.entry import Link
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import (
     Answer,
@@ -147,11 +148,23 @@ def test_any_node_can_finish_an_open_lock(store, place):
     assert (store.locked_tables(), store.open_lock("t")) == ([], None)
 
 
+def test_links_hold_the_bytes_of_each_body_across_pages(store):
+    writer = Writer.started(store)
+    store.commit([writer.append(ODD) for _ in range(1_005)])
+    store.commit([writer.append("erased", erase=[3])])
+    entries = [stored.entry for stored in store.scan("t")]
+    links = [Link(e.seq, e.audience, e.prev, e.hash, e.body and e.body.encode()) for e in entries]
+    assert (list(store.links("t")), links[2].body) == (links, None)
+    assert list(store.links("t", 1, 3)) == links[1:3]
+
+
 def test_the_nearest_snapshot_of_the_same_version_is_found(store):
     Writer.started(store)
     kept = [Snapshot(10, "v1", b"a"), Snapshot(20, "v1", b"b"), Snapshot(15, "v2", b"c")]
     store.commit([Append("t", snapshot=snapshot) for snapshot in kept + kept])
     assert [store.snapshot("t", "v1", at) for at in (9, 10, 19, None)] == [None, kept[0], kept[0], kept[1]]
+    store.drop_snapshots("t", after=10, until=20)
+    assert (store.snapshot("t", "v1"), store.snapshot("t", "v2")) == (kept[0], None)
     store.drop_snapshots("t")
     assert store.snapshot("t", "v1") is None
 
