@@ -1,7 +1,9 @@
 """The command line (contract 3). Each command is the function `run` of a module here, imported only when used."""
 
+import os
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 
 import typer
 
@@ -30,6 +32,9 @@ UNUSABLE_INPUT = 2
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        # Output that is redirected on Windows, or goes to an old terminal, has no code for much of what we print.
+        sys.stdout.reconfigure(errors="backslashreplace")
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback(help="Takuroku (卓録): play tabletop sessions live, replay them and audit every roll.")(lambda: None)
     asked = [name for name in sys.argv[1:2] if name in COMMANDS]
@@ -40,7 +45,23 @@ def main() -> None:
         else:
             app.command(name)(command)
     try:
-        app()
+        _run(app)
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would flush once more on its way out, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(UNUSABLE_INPUT)
     except (Refusal, OSError) as problem:
         print(f"takuroku: {problem}", file=sys.stderr)
         sys.exit(UNUSABLE_INPUT)
+
+
+def _run(app: typer.Typer) -> None:
+    try:
+        app()
+    except SystemExit as ending:
+        # Typer and Rich answer a closed pipe with status 1, which would say that the thing checked is wrong.
+        if isinstance(ending.__context__, BrokenPipeError):
+            raise ending.__context__ from None
+        if sys.stdout:
+            sys.stdout.flush()
+        raise
