@@ -16,6 +16,8 @@ FORMAT = "takuroku/1"
 MAX_LINE_MIB = 8
 _MAX_LINE = MAX_LINE_MIB * 2**20
 _UNREADABLE = (DecodeError, UnicodeError, RecursionError)
+_LINE_BREAKS = [(chr(code).encode(), b"\\u%04x" % code) for code in (0x85, 0x2028, 0x2029)]
+"""JSON lets these stand in a string, but other programs end a line at them, and editors offer to remove them."""
 
 _EMPTY = Text("ファイルが空です。", "The file is empty.")
 _FOREIGN = Text(
@@ -50,7 +52,10 @@ def header_line(table: str, key: str) -> bytes:
 
 
 def entry_lines(entries: Iterable[Entry]) -> bytes:
-    return _encoder.encode_lines(entries)
+    lines = _encoder.encode_lines(entries)
+    for raw, escaped in _LINE_BREAKS:
+        lines = lines.replace(raw, escaped)
+    return lines
 
 
 def checkpoint_line(checkpoint: Checkpoint) -> bytes:

@@ -53,6 +53,10 @@ def test_the_published_example_reads_and_is_written_back_the_same():
     assert [json.loads(line) for line in copy.getvalue().splitlines()] == published
 
 
+def test_a_program_that_ends_lines_at_any_unicode_break_reads_the_same(log):
+    assert read("\n".join(archive_of(log.entries).decode().splitlines()).encode()) == log.entries
+
+
 @pytest.mark.parametrize(
     "saved",
     [
