@@ -15,7 +15,7 @@ from takuroku_rules.decide import decide
 from takuroku_rules.event import Event, Recorded
 from takuroku_rules.game import Game
 from takuroku_rules.knowledge import Knowledge
-from takuroku_rules.table.fairness import without_draw
+from takuroku_rules.table.fairness import RollFailed, without_draw
 from takuroku_rules.turn import Context
 
 
@@ -93,11 +93,19 @@ def _compare(game: Game, decided: list[Event], run: Sequence[Recorded]) -> Rerun
         elif (found := without_draw(event) if event.commit or event.draw else event) != wanted:
             # Equal JSON can be unequal in Python, as a list is to a tuple, and a command can be spelt in many ways.
             wanted = game.vocabulary.event(json.encode(wanted).decode())
-            found = replace(found, command=wanted.command)
+            found = _spelt_like(wanted, found)
             if found != wanted:
                 return Rerun(place, difference(run[place].entry.seq, found, wanted))
         place += 1
     return Rerun(place)
+
+
+def _spelt_like(wanted: Event, found: Event) -> Event:
+    """Fields that are kept as raw JSON compare by their bytes, though spacing and order change nothing."""
+    if isinstance(found, RollFailed) and isinstance(wanted, RollFailed):
+        same_terms = json.decode(found.terms) == json.decode(wanted.terms)
+        found = replace(found, terms=wanted.terms) if same_terms else found
+    return replace(found, command=wanted.command)
 
 
 def _is_secret(recorded: Recorded) -> bool:
