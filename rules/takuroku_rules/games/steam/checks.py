@@ -158,5 +158,7 @@ class SuccessCheck(Check, frozen=True, kw_only=True, tag="steam.check"):
     def waiting(self, view: Viewpoint) -> Text:
         if self.target is None:
             return _AWAITING_TARGET
+        if not self.due():
+            return Text.of("")
         names = listed(side.name for side in self.due())
         return Text("{names}のロールを待っています。", "Waiting for {names} to roll.").fill(names=names)
