@@ -66,7 +66,7 @@ function Why({ table, seq, close }: { table: LiveTable; seq: number; close: () =
             <footer class="dialog-foot">
               <a class="button" {...replayLink(table, audited.account.seq)}>
                 <Icon name="play" />
-                {t("リプレイで見る", "See in the replay")}
+                {t("リプレイ", "See in the replay")}
               </a>
               <Challenge table={table} {...audited} />
             </footer>

@@ -109,7 +109,7 @@ function Export({ table, first, close }: { table: LiveTable; first: number | und
                   "With whispers, secret rolls and hidden sheets. Do not publish it.",
                 )
               : t(
-                  "見学者が読める内容だけです。そのまま公開できます。",
+                  "見学者が読める内容だけなので、公開できます。",
                   "Only what a spectator may read, so it is safe to publish.",
                 )}
           </p>

@@ -8,6 +8,9 @@ import type { Player } from "./player";
 import { stretchOf } from "./reel";
 import type { Setting } from "./setting";
 
+/** Between two entries of one command, a check can be open and wait for nobody. */
+const SETTLING = { ja: "結果を確定しています。", en: "The result is being settled." };
+
 /** Until a character is chosen, the sheet is that of whoever acted last. */
 export function Board({ setting: { player, sheetTools }, chosen }: { setting: Setting; chosen: string | null }) {
   const acted = useRef("");
@@ -26,7 +29,7 @@ export function Board({ setting: { player, sheetTools }, chosen }: { setting: Se
         {cards.map(([key, card]) => (
           <CardView
             key={key}
-            card={card}
+            card={card.waiting.en ? card : { ...card, waiting: SETTLING }}
             characters={view.characters}
             subject={card.about && <Subject player={player} seq={card.about} />}
           />
