@@ -19,6 +19,7 @@ class Claim(Struct, array_like=True, gc=False):
 
 
 decode_claims = json.Decoder(dict[str, Claim], strict=False).decode
+decode_acks = json.Decoder(list[tuple[str, str, int]]).decode
 
 
 class Backend(Protocol):
@@ -35,6 +36,9 @@ class Backend(Protocol):
 
     def claim(self, connection: Connection, tables: Collection[str]) -> dict[str, Claim]:
         """Reserve these tables for this transaction. One that another has is left out, never waited for."""
+
+    def acks(self, connection: Connection, commands: Sequence[tuple[str, str]]) -> list[tuple[str, str, int]]:
+        """Those of these tables and command keys that are committed, each with its last entry."""
 
     def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
         """Insert whole rows with as few statements as can be."""

@@ -28,7 +28,7 @@ class Batch:
 
     def __init__(self, backend: Backend, connection: Connection, appends: Sequence[Append], *, careful: bool) -> None:
         self._backend, self._connection, self._appends, self._careful = backend, connection, appends, careful
-        self._keys = [append.command and command_key(*append.command) for append in appends]
+        self._keys = [_key_of(append) for append in appends]
         self._entries: list[Row] = []
         self._seeds: dict[tuple[str, str], Row] = {}
         self._unlocked: set[str] = set()
@@ -39,7 +39,7 @@ class Batch:
 
     def write(self) -> list[Result]:
         claims = self._backend.claim(self._connection, {append.table for append in self._appends})
-        acks = self._first_acks(range(len(self._appends))) if self._careful else {}
+        acks = self._first_acks([at for at, append in enumerate(self._appends) if self._careful or append.begins])
         results: list[Result] = []
         for append, key in zip(self._appends, self._keys, strict=True):
             if key and (append.table, key) in acks:
@@ -47,8 +47,8 @@ class Batch:
                 continue
             results.append(self._judge(append, claims))
             if results[-1] is _COMMITTED:
-                self._add(append, key)
-                if key:
+                self._add(append, key if append.command else None)
+                if key and append.command:
                     acks[append.table, key] = append.entries[-1].entry.seq
         self._flush()
 
@@ -61,11 +61,9 @@ class Batch:
         return results
 
     def _first_acks(self, places: Sequence[int]) -> dict[tuple[str, str], int]:
-        query = select(_entries.table_id, _entries.command, _entries.seq).where(
-            _entries.table_id.in_({self._appends[place].table for place in places}),
-            _entries.command.in_({self._keys[place] or "" for place in places}),
-        )
-        return {(table, key): seq for table, key, seq in self._connection.execute(query)}
+        wanted = [(self._appends[place].table, key) for place in places if (key := self._keys[place])]
+        found = self._backend.acks(self._connection, wanted) if wanted else ()
+        return {(table, key): seq for table, key, seq in found}
 
     def _judge(self, append: Append, claims: dict[str, Claim]) -> Result:
         claim = claims.get(append.table)
@@ -151,3 +149,8 @@ class Batch:
         insert(connection, schema.snapshots, self._snapshots, _KEEP_FIRST)
         for pending in (self._entries, self._seeds, self._unlocked, self._locks, self._answers, self._snapshots):
             pending.clear()
+
+
+def _key_of(append: Append) -> str | None:
+    command = append.command or append.begins
+    return command_key(*command) if command else None

@@ -8,7 +8,7 @@ from threading import RLock
 from msgspec import json
 from sqlalchemy import URL, ColumnElement, Connection, LargeBinary, Table, create_engine, event, func
 
-from takuroku_events.store.backend import Claim, Row, decode_claims
+from takuroku_events.store.backend import Claim, Row, decode_acks, decode_claims
 
 # A node that hangs in a transaction is cut off, so that its tables pass to the others.
 _SETTINGS = """
@@ -41,6 +41,12 @@ _CLAIM = f"""
         home = ({_HOME}), imported_key IS NOT NULL)), '{{}}')::text
     FROM claimed
 """
+# The limit keeps the planner to one look in the index for each, whatever it guesses of the table's size.
+_ACKS = """
+    SELECT coalesce(json_agg(json_build_array(table_id, command, seq)), '[]')::text
+    FROM json_array_elements(%s::json) AS item,
+        LATERAL (SELECT * FROM entries WHERE table_id = item->>0 AND command = item->>1 LIMIT 1) AS found
+"""
 
 
 class Postgres:
@@ -70,6 +76,9 @@ class Postgres:
 
     def claim(self, connection: Connection, tables: Collection[str]) -> dict[str, Claim]:
         return decode_claims(connection.exec_driver_sql(_CLAIM, (json.encode(list(tables)).decode(),)).scalar_one())
+
+    def acks(self, connection: Connection, commands: Sequence[tuple[str, str]]) -> list[tuple[str, str, int]]:
+        return decode_acks(connection.exec_driver_sql(_ACKS, (json.encode(commands).decode(),)).scalar_one())
 
     def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
         # One JSON parameter is encoded in C, and the statement stays prepared for any number of rows.

@@ -92,6 +92,8 @@ class Append(Struct, frozen=True, gc=False):
     answers: Sequence[Answer] = ()
     erase: Sequence[int] = ()
     snapshot: Snapshot | None = None
+    begins: tuple[str, str] | None = None
+    """Like `command`, for one that a later append will end: it is looked for, and not yet remembered."""
     renews: bool = False
     """This replaces every seed and pledge, so a restored table may be played again."""
 

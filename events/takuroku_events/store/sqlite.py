@@ -11,7 +11,7 @@ from threading import RLock
 from msgspec import json
 from sqlalchemy import URL, ColumnElement, Connection, Engine, LargeBinary, Table, create_engine
 
-from takuroku_events.store.backend import Claim, Row, decode_claims
+from takuroku_events.store.backend import Claim, Row, decode_acks, decode_claims
 
 _BUSY_SECONDS = 10
 _SCRUB_WAIT_MS = 100
@@ -23,6 +23,10 @@ _CLAIM = """
         coalesce((SELECT seq || ':' || hash FROM entries WHERE table_id = id ORDER BY seq DESC LIMIT 1), ''),
         home = ?, imported_key IS NOT NULL))
     FROM tables WHERE id IN (SELECT value FROM json_each(?))
+"""
+_ACKS = """
+    SELECT json_group_array(json_array(table_id, command, seq)) FROM json_each(?) CROSS JOIN entries
+    WHERE table_id = json_extract(value, '$[0]') AND command = json_extract(value, '$[1]')
 """
 
 
@@ -83,6 +87,9 @@ class SQLite:
     def claim(self, connection: Connection, tables: Collection[str]) -> dict[str, Claim]:
         wanted = json.encode(list(tables)).decode()
         return decode_claims(connection.exec_driver_sql(_CLAIM, (self._home, wanted)).scalar_one())
+
+    def acks(self, connection: Connection, commands: Sequence[tuple[str, str]]) -> list[tuple[str, str, int]]:
+        return decode_acks(connection.exec_driver_sql(_ACKS, (json.encode(commands).decode(),)).scalar_one())
 
     def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
         done = 0

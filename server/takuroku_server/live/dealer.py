@@ -118,8 +118,6 @@ class Dealer:
                 continue
             if held and not all(event.is_talk for event in change.events):
                 return None
-            if change.append.lock and (seq := await log.acked(order.seat, order.id)):
-                return seq
             result = await log.commit(change)
             if isinstance(result, Committed):
                 return self._committed(order, change)

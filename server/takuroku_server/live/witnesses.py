@@ -74,9 +74,8 @@ class Witnesses:
         intent = make_intent(command, nonce, terms)
         events = [Locked(by=order.seat, lock=log.moment.standing.lock_for(order.seat or "", intent))]
         private = json.encode(_LockedRoll(order.id, command, nonce, Raw(json.encode(terms)), intent))
-        return Change(
-            Append(log.id, seal(log.id, log.moment.standing, at, events), lock=OpenLock(seq, private)), events
-        )
+        entries = seal(log.id, log.moment.standing, at, events)
+        return Change(Append(log.id, entries, lock=OpenLock(seq, private), begins=order.key), events)
 
     def remember(self, private: OpenLock) -> None:
         """Spare the node that committed a lock from reading it back."""

@@ -148,6 +148,15 @@ def test_any_node_can_finish_an_open_lock(store, place):
     assert (store.locked_tables(), store.open_lock("t")) == ([], None)
 
 
+def test_an_append_that_begins_a_command_is_turned_away_only_once_that_has_ended(store):
+    writer, command = Writer.started(store), ("s1", ODD)
+    assert store.commit([writer.append("lock", begins=command)]) == [Committed()]
+    assert store.acked("t", *command) is None
+    assert store.commit([writer.append("roll", command=command)]) == [Committed()]
+    assert store.commit([writer.append("lock", begins=command)]) == [Duplicate(3)]
+    assert store.heads(["t"]) == {"t": 3}
+
+
 def test_links_hold_the_bytes_of_each_body_across_pages(store):
     writer = Writer.started(store)
     store.commit([writer.append(ODD) for _ in range(1_005)])
