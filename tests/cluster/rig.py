@@ -81,8 +81,20 @@ class Rig:
             assert part.process.poll() is None, "It died by itself."
             status = await asyncio.to_thread(stop)
             await asyncio.sleep(seconds)
-            await asyncio.to_thread(part.start)
+            while not await asyncio.to_thread(_comes_back, part):
+                await asyncio.sleep(0.5)
         return status
+
+
+def _comes_back(part):
+    """A node does not start while its database is down, and is started again, as a supervisor would."""
+    try:
+        part.start()
+    except RuntimeError as problem:
+        if "database is unavailable" not in str(problem).splitlines()[-1]:
+            raise
+        return False
+    return True
 
 
 @asynccontextmanager

@@ -65,7 +65,8 @@ class Storm:
         random, kinds = Random(self._seed), self._rig.faults
         schedule = itertools.chain.from_iterable(random.sample(kinds, len(kinds)) for _ in itertools.count())
         async with asyncio.TaskGroup() as faults:
-            for number, fault in enumerate(itertools.islice(schedule, self._faults), 1):
+            while (number := self._counts["faults"] + 1) <= self._faults:
+                fault = next(schedule)
                 await self._played(self._commands * number / (self._faults + 1))
                 self._tell(f"{number} {fault.__name__} after {self._acked()} commands")
                 faults.create_task(fault(Random(random.random())))
