@@ -90,6 +90,7 @@ class Client:
         """Set while connected and caught up."""
         self._requests: dict[str, _Request] = {}
         self._one_command = asyncio.Lock()
+        self._in_flight: asyncio.Task[int] | None = None
         self._news = asyncio.Event()
 
     @property
@@ -117,7 +118,7 @@ class Client:
 
     async def __aexit__(self, *_: object) -> None:
         self._running.cancel()
-        await asyncio.gather(self._running, return_exceptions=True)
+        await asyncio.gather(*filter(None, (self._running, self._in_flight)), return_exceptions=True)
 
     async def until(self, condition: Callable[[], object]) -> None:
         """Wait for `condition` to hold. It is tried after each frame. Raises `Refusal` if the seat is lost."""
@@ -141,14 +142,11 @@ class Client:
         """
         fields = msgspec.json.decode(encoded(command))
         async with self._one_command:
-            await self.until(lambda: self.is_connected)
-            assert self._watch
-            acked = None
-            try:
-                acked = (await self._ask({**fields, "op": "command", **self._watch.sending(fields)})).seq
-            finally:
-                self._watch.answered(acked)
-        return acked or 0
+            await self.until(lambda: self.is_connected and (self._in_flight is None or self._in_flight.done()))
+            # It outlives a cancelled wait, so that its roll is still checked and no second draw joins it.
+            self._in_flight = asyncio.create_task(self._command(fields))
+            self._in_flight.add_done_callback(self._landed)
+            return await asyncio.shield(self._in_flight)
 
     async def say(self, text: str, **how: object) -> int:
         """Talk, or roll if `text` is dice notation. `how` may give `tab`, `character`, `whisper` and so on."""
@@ -157,6 +155,20 @@ class Client:
     async def forecast(self, command: Fields) -> list[dict[str, Any]]:
         """The exact odds of a command, without sending it."""
         return (await self._ask({"op": "forecast", "command": command})).forecasts
+
+    async def _command(self, fields: Mapping[str, object]) -> int:
+        assert self._watch
+        acked = None
+        try:
+            acked = (await self._ask({**fields, "op": "command", **self._watch.sending(fields)})).seq
+        finally:
+            self._watch.answered(acked)
+        return acked or 0
+
+    def _landed(self, command: asyncio.Task[int]) -> None:
+        if not command.cancelled():
+            command.exception()  # Nobody may be waiting for it, and asyncio would log a refusal as an error.
+        self._wake()
 
     async def _ask(self, frame: dict[str, object]) -> _Frame:
         key, pause = token_urlsafe(12), FIRST_PAUSE

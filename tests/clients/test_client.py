@@ -133,3 +133,18 @@ async def test_the_manuals_example_runs(server, capsys):
     exec(example, program)
     assert await program["play"](server.url, server.host_key) == []
     assert "'outcomes'" in capsys.readouterr().out
+
+
+async def test_a_roll_whose_wait_was_cancelled_is_still_checked_and_holds_back_the_next(server):
+    def give_up_at_the_lock(entry):
+        if "log.locked" in entry.body:
+            first.cancel()
+
+    gm_ticket, aki_ticket = await tickets(server, players=["Aki"])
+    async with Client(gm_ticket, on_entry=give_up_at_the_lock) as gm, Client(aki_ticket) as aki:
+        await gm.witnessing()
+        first = asyncio.create_task(aki.say("2D6 first"))
+        await asyncio.wait([first])
+        await aki.say("2D6 second")
+    assert first.cancelled()
+    assert aki.alarms == []
