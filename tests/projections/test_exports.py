@@ -87,6 +87,13 @@ def test_by_default_there_are_no_whispers_secret_rolls_or_hidden_sheets(format):
     assert set(re.findall(r"CANARY\d", exported(table, format, secrets=True))) == {"CANARY1", "CANARY2", "CANARY3"}
 
 
+@FOR_PEOPLE
+def test_control_characters_are_shown_as_their_pictures(format):
+    table = Table()
+    said(table, AKI, "a\0b\x1b[2Jc")
+    assert "a␀b␛[2Jc" in readable(table, format)
+
+
 @pytest.mark.parametrize("game", PACKAGES)
 def test_the_published_archive_still_verifies(game):
     assert verify_archive(io.BytesIO(exported(campaign(game), "archive").encode())).ok

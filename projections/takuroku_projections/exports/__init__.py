@@ -1,5 +1,6 @@
 """A session or a campaign as a file for people. Each is a stream of only what the log's seat may read."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
@@ -11,6 +12,7 @@ from takuroku_projections.seat_log import SeatLog, session_numbered
 
 Format = Literal["html", "ccfolia", "markdown", "csv", "archive"]
 _CHUNK = 2**16
+_CONTROL = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 class _Writer(NamedTuple):
@@ -52,6 +54,11 @@ def _chunked(pieces: Iterable[str]) -> Iterator[bytes]:
     for piece in pieces:
         chunk += piece.encode()
         if len(chunk) >= _CHUNK:
-            yield bytes(chunk)
+            yield _as_text(bytes(chunk))
             chunk.clear()
-    yield bytes(chunk)
+    yield _as_text(bytes(chunk))
+
+
+def _as_text(chunk: bytes) -> bytes:
+    """A typed NUL would make the file binary, and an escape could drive a terminal. JSON has escaped its own."""
+    return _CONTROL.sub(lambda control: chr(ord("␀") + control[0][0]).encode(), chunk)
