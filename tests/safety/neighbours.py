@@ -1,7 +1,8 @@
 """How much does a nuisance at one table slow another? Run `python -m tests.safety.neighbours [NUISANCE …]`.
 
-It starts a server on loopback with the default limits. A quiet table rolls ten times a second, in turns with and
-without the nuisance, which runs in a process of its own. This is a measurement, and no test depends on it.
+It starts two servers on loopback, with the default limits. A quiet table rolls ten times a second, while the nuisance
+is at the other server and at its own, in turns. So the machine is as busy either way, and what differs is sharing a
+node. This is a measurement, and no test depends on it.
 """
 
 import asyncio
@@ -21,7 +22,7 @@ from takuroku_events.store import open_store
 from tests.server.long_logs import add_talk
 from tests.support.server import Reachable, ServerProcess
 
-TURNS, SECONDS, LONG_LOG = 3, 5, 50_000
+TURNS, SECONDS, LONG_LOG = 3, 5, 20_000
 
 
 async def flood(server, table):
@@ -121,29 +122,39 @@ async def _noisy_table(server, name):
     return table
 
 
-async def measure(server, name):
-    table, alone, beside, used = await _noisy_table(server, name), [], [], 0
-    node, processes = psutil.Process(server.process.pid), multiprocessing.get_context("spawn")
-    async with server.wire(await server.open_table()) as wire:
-        for _ in range(TURNS):
-            alone += await _latencies(wire)
-            begun = processes.Event()
-            nuisance = processes.Process(target=_bother, args=(name, server.port, table, begun))
-            nuisance.start()
-            await asyncio.to_thread(begun.wait)
-            before = sum(node.cpu_times()[:2])
-            beside += await _latencies(wire)
-            used += sum(node.cpu_times()[:2]) - before
-            nuisance.kill()
-            nuisance.join()
-            while any(process.cpu_percent(0.3) > 10 for process in (node, *node.children())):
-                pass
-    figures = [(median(taken) * 1e3, quantiles(taken, n=20)[-1] * 1e3) for taken in (alone, beside)]
+def _is_busy(node):
+    try:
+        return any(process.cpu_percent(0.5) > 3 for process in (node, *node.children()))
+    except psutil.NoSuchProcess:
+        return True
+
+
+async def _latencies_during(name, server, table, wire):
+    processes = multiprocessing.get_context("spawn")
+    begun = processes.Event()
+    nuisance = processes.Process(target=_bother, args=(name, server.port, table, begun))
+    nuisance.start()
+    await asyncio.to_thread(begun.wait)
+    taken = await _latencies(wire)
+    nuisance.kill()
+    nuisance.join()
+    while await asyncio.to_thread(_is_busy, psutil.Process(server.process.pid)):
+        pass
+    return taken
+
+
+async def measure(name, shared, other):
+    tables = {server: await _noisy_table(server, name) for server in (other, shared)}
+    taken = {other: [], shared: []}
+    async with shared.wire(await shared.open_table()) as wire:
+        for server in [other, shared] * TURNS:
+            taken[server] += await _latencies_during(name, server, tables[server], wire)
+    figures = [(median(times) * 1e3, quantiles(times, n=20)[-1] * 1e3) for times in taken.values()]
     compared = [f"{a:5.1f} → {b:5.1f} ms (×{b / a:.1f})" for a, b in zip(*figures, strict=True)]
-    print(f"{name:8} median {compared[0]}   p95 {compared[1]}   node's CPU {used / TURNS / SECONDS:.0%}", flush=True)
+    print(f"{name:8} median {compared[0]}   p95 {compared[1]}", flush=True)
 
 
 if __name__ == "__main__":
-    for chosen in sys.argv[1:] or NUISANCES:
-        with TemporaryDirectory() as folder, ServerProcess(folder) as running:
-            asyncio.run(measure(running, chosen))
+    with TemporaryDirectory() as folder, ServerProcess(f"{folder}/a") as first, ServerProcess(f"{folder}/b") as second:
+        for chosen in sys.argv[1:] or NUISANCES:
+            asyncio.run(measure(chosen, first, second))

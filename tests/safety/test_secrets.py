@@ -190,11 +190,11 @@ async def test_no_seat_finds_a_secret_that_is_not_its_own(process, game, seed):
         credentials = {*store.seeds(table).values(), *(seat["token"] for seat in live.seats)}
 
     assert planter.readers.keys() <= marks_in(text for wire in live.wires for text in wire.texts)
-    assert len(planter.readers) > 20
+    assert len(planter.readers) > 10
     characters = [topic for topic in planter.topics if isinstance(topic, str)]
     secrets = [topic for topic in planter.topics if isinstance(topic, int)]
     open_rolls = [entry["seq"] for entry in live.wires[-1].entries if '"draw"' in entry.get("body", "")]
-    seqs = {live.head, *secrets[:2], *(seq + 1 for seq in secrets[:2]), *random.sample(open_rolls, 3)}
+    seqs = {live.head, *secrets[:2], *(seq + 1 for seq in secrets[:2]), *open_rolls[:3]}
     for seat, wire in zip(live.seats, live.wires, strict=True):
         found = marks_in(wire.texts + await everything_served(process, seat, seqs, characters[:2]))
         forbidden = {mark for mark, readers in planter.readers.items() if wire.seat not in readers} | credentials

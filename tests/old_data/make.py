@@ -1,0 +1,88 @@
+"""Records what this release stores: `python -m tests.old_data.make`. Once a release is out, its folder never changes.
+
+The keys and tokens in it belong to this throwaway server, and open nothing else.
+"""
+
+import asyncio
+import json
+import os
+import subprocess
+from importlib.metadata import version
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from takuroku_rules.games import PACKAGES, game_named
+from tests.safety.live_game import live_game
+from tests.support.bots import played
+from tests.support.server import HOST_KEY, SECRET, TAKUROKU, LocalServer
+
+ENTRIES = 205
+"""Enough for a snapshot."""
+
+
+async def play(server, game):
+    async with live_game(server, game, Random(game)) as live:
+        gm, aki, ben, _ = live.wires
+
+        async def do(wire, type, **fields):
+            return (await live.send(wire, {"type": type} | fields))["seq"]
+
+        await do(gm, "start_session", title="第一夜")
+        await do(gm, "create_character", name="見張り", hidden=True, memo="Only the GM reads this.")
+        await do(aki, "say", text="GMだけに。", whisper=[gm.seat])
+        await do(aki, "say", text="Not for the GM.", whisper=[ben.seat])
+        await do(gm, "say", text="S2D6 kept secret")
+        await do(ben, "reveal", seq=await do(ben, "say", text="S1D100 revealed") - 1)
+        pasted = await do(aki, "say", text="pasted by mistake")
+        await do(aki, "amend_message", seq=pasted, text="still a mistake")
+        await do(gm, "erase_message", seq=pasted)
+        roll = await do(aki, "say", text="2D6+1>=7 攻撃")
+        await do(aki, "comment", dispute=await do(ben, "challenge", seq=roll, reason="Why +1?"), text="My sword.")
+        await do(gm, "uphold", seq=roll, reason="It is on the sheet.")
+        while live.head < ENTRIES:
+            await live.send(*live.next_move())
+        return {"seats": live.seats, "head": live.head, "sheets": sheets_in(live.view(gm))}
+
+
+def sheets_in(view):
+    return {key: shown["character"] for key, shown in view["characters"].items()}
+
+
+def one_of_each_event(game):
+    """A short log holds only some of them."""
+    wanted, found = {tag for tag in game_named(game).vocabulary.events if tag.startswith(game)}, {}
+    for seed in range(100):
+        for stored in played(game, seed, 400).log:
+            if body := stored.entry.body:
+                found.setdefault(json.loads(body)["type"], body)
+        if wanted <= found.keys():
+            break
+    return found
+
+
+async def record(folder, data):
+    async with LocalServer(data, limits={"witness_seconds": 600}) as server:
+        tables = {game: await play(server, game) for game in PACKAGES}
+        for game, table in tables.items():
+            (folder / f"{game}.jsonl").write_bytes(await server.archive(table["seats"][0]))
+    return tables
+
+
+def main():
+    folder = Path(__file__).parent / version("takuroku")
+    folder.mkdir()
+    with TemporaryDirectory() as data:
+        tables = asyncio.run(record(folder, data))
+        keys = {"TAKUROKU_SECRET": SECRET, "TAKUROKU_HOST_KEY": HOST_KEY}
+        backup = [TAKUROKU, "backup", "--data", data, "--out", folder / "store.zip"]
+        subprocess.run(backup, env=os.environ | keys, check=True)
+    events = {}
+    for game in PACKAGES:
+        events |= {tag: {"game": game, "body": body} for tag, body in one_of_each_event(game).items()}
+    for name, content in ("tables", tables), ("events", events):
+        (folder / f"{name}.json").write_text(json.dumps(content, ensure_ascii=False, indent=1) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()
