@@ -6,6 +6,16 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.browser import LAN_NAME, PATIENCE_MS, Visitor
 from tests.support.server import ServerProcess
 
+ARGUMENTS = [
+    "--no-proxy-server",
+    # A name that is not localhost gives the page plain http, as on a LAN.
+    f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1",
+    # Chromium draws an address bar that nobody sees for every context, at about a second of CPU each.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
+    "SpareRendererForSitePerProcess,HttpsUpgrades,PaintHolding,Translate,MediaRouter,OptimizationHints",
+    "--disable-gpu",
+]
+
 
 # Not for the session: Playwright keeps an event loop running, which the asyncio tests could not share.
 @pytest.fixture(scope="module")
@@ -14,10 +24,7 @@ def browser():
     assert chromium, "The page's tests need `chromium` on PATH."
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        # A name that is not localhost gives the page plain http, as on a LAN.
-        launched = playwright.chromium.launch(
-            executable_path=chromium, args=["--no-proxy-server", f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1"]
-        )
+        launched = playwright.chromium.launch(executable_path=chromium, args=ARGUMENTS)
         yield launched
         launched.close()
 

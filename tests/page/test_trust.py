@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from takuroku_events.dice import new_secret
 from tests.support.browser import LAN_NAME, Seat, Tap
+from tests.support.server import ServerProcess
 
 
 @pytest.fixture
@@ -49,15 +50,15 @@ def test_a_tampered_roll_raises_the_alarm_on_plain_http(visit, host, aki):
     expect(player.page).to_have_title("⚠ The Table · Takuroku")
 
 
-def test_a_roll_with_another_nonce_or_command_is_not_taken_for_mine(visit, aki):
+def test_a_roll_with_another_nonce_or_command_or_a_field_dropped_is_not_taken_for_mine(visit, aki):
     player = visit()
     tap = Tap(player)
     player.open(aki.link)
 
-    for swap in {"nonce": new_secret()}, {"text": "1D4"}:
+    for swap in {"nonce": new_secret()}, {"text": "1D4"}, {"tab": None}:
         tap.up = lambda frame, swap=swap: frame | swap if frame["op"] == "command" else frame
         player.say("1D20")
-        expect(player.dialog.locator(".findings li")).to_contain_text(["It is not the roll that you sent."])
+        expect(player.dialog.locator(".findings .danger")).to_contain_text(["It is not the roll that you sent."])
         player.page.reload()
 
 
@@ -109,5 +110,22 @@ def test_two_tabs_of_one_seat_share_the_witnessing_without_a_fight(visit, gm, ak
         gm.do("say", text="1D6")
     for page in player.page, second:
         expect(page.locator(".roll-mark > span")).to_have_text(["Checked · witnessed by Aki"] * 3)
-        expect(page.locator(".banner")).to_have_count(0)
+        expect(page.locator(".banner.alarm")).to_have_count(0)
     assert len(gm.bodies("log.pledged")) == 2
+
+
+def test_a_witness_whose_share_is_dropped_is_told_and_the_roll_is_marked(visit, tmp_path):
+    with ServerProcess(tmp_path, "--limit", "witness_seconds=1") as hasty:
+        gm = Seat.at_new_table(hasty)
+        aki = gm.invite("Aki")
+        player = visit(origin=hasty.url)
+        tap = Tap(player)
+        tap.up = lambda frame: None if frame["op"] == "share" else frame
+        player.open(aki.link)
+        first = player.wait_for(lambda: pledge_of(aki))
+
+        gm.do("say", text="1D6")
+        expect(player.page.locator(".banner.doubt")).to_contain_text("The share that you sent was left out")
+        expect(player.page.locator(".roll-mark")).to_contain_text("not fully witnessed (without Aki)")
+        assert player.wait_for(lambda: pledge_of(aki)) != first
+        player.open("/#")

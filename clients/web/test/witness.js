@@ -16,7 +16,7 @@ class Table {
   constructor() {
     const report = (_seq, code) => this.told.push(code);
     this.witness = new Witness("aki", report, new Set(), () => this.time);
-    this.ownRolls = new OwnRolls("aki", report);
+    this.ownRolls = new OwnRolls("aki", report, new Set(["her nonce"]));
   }
 
   respond() {
@@ -26,7 +26,7 @@ class Table {
   write(body) {
     const entry = { seq: this.standing.seq + 1, hash: `entry ${Math.random()}`, audience: "all" };
     this.witness.observe(this.standing, entry, body);
-    this.ownRolls.observe(this.standing, entry, body, !!body.draw);
+    this.ownRolls.observe(this.standing, entry, body, !!body.draw, true);
     this.standing = after(this.standing, entry, body);
   }
 
@@ -127,8 +127,21 @@ test("a pledge from elsewhere is told of once, and is not outbid", () => {
 
 test("a commitment that is replaced unopened is told of", () => {
   const table = new Table();
-  table.write({ by: "aki", draw: {}, commit: { seat: "aki", hash: "after her roll" } });
+  table.write({ by: "aki", draw: { nonce: "her nonce" }, commit: { seat: "aki", hash: "after her roll" } });
   assert.deepEqual(table.told, []);
   table.write({ commit: { seat: "aki", hash: "for no reason" } });
   assert.deepEqual(table.told, ["replaced_unopened"]);
+});
+
+test("a roll in this seat's name that this browser never sent is told of", () => {
+  const table = new Table();
+  table.write({ by: "aki", draw: { nonce: "the host's" }, commit: { seat: "aki", hash: "next" } });
+  assert.deepEqual(table.told, ["rolled_elsewhere"]);
+});
+
+test("a roll that is acknowledged and not written is told of", () => {
+  const table = new Table();
+  table.write({ by: "aki", command: { type: "say", text: "an earlier line" } });
+  table.ownRolls.confirm({ command: { type: "say", text: "2D6" }, nonce: "her nonce", after: 1, draws: true }, 1, 0);
+  assert.deepEqual(table.told, ["roll_missing"]);
 });

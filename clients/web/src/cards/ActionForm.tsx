@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { LiveTable } from "../live/table";
+import { same } from "../trust/draws";
 import { Dialog } from "../ui/Dialog";
 import { openDialog, toast } from "../ui/overlays";
 import { Problem } from "../ui/Problem";
@@ -8,7 +9,7 @@ import type { Action, Text } from "../wire/display";
 import { read, t } from "../words";
 import { type Answers, filled, firstMissing, startingAnswers } from "./answers";
 import { Fields } from "./FieldInput";
-import { Odds } from "./Odds";
+import { hasOdds, Odds } from "./Odds";
 import { useForecast } from "./useForecast";
 
 const TYPING_PAUSE_MS = 120;
@@ -46,11 +47,9 @@ export function ActionForm({ table, action, onClose, terms, children }: Props) {
     if (missing)
       return setRefusal({ ja: `「${missing.label.ja}」を入力してください。`, en: `“${missing.label.en}” is needed.` });
     setBusy(true);
-    const refused = await table.send(
-      command,
-      read(action.label),
-      forecasts.some(({ outcomes }) => outcomes),
-    );
+    // The server leaves defaults out of what it offers, so whatever is sent as it was offered is no default.
+    const mayBeDefault = Object.keys(command).filter((field) => !same(command[field], action.command[field]));
+    const refused = await table.send(command, read(action.label), { draws: forecasts.some(hasOdds), mayBeDefault });
     setBusy(false);
     if (!refused || refused.code === "no_change") onClose();
     else if (form.current) setRefusal(refused.text);

@@ -45,7 +45,7 @@ function ActionButton({ table, action, terms, about, small, named }: Omit<Props,
 
   function press(event: MouseEvent) {
     if (busy || isRepeat(event)) return;
-    const act = () => table.act(command, label, forecasts.some(hasOdds));
+    const act = () => table.act(command, label, { draws: forecasts.some(hasOdds) });
     if (fields.length) setAsking(true);
     else if (action.confirm) confirmThen(label, t("この操作は取り消せません。", "This cannot be undone."), act);
     else act();

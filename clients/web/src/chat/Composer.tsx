@@ -59,7 +59,7 @@ export function Composer({ table, tab }: { table: LiveTable; tab: string }) {
     put("");
     back.current = 0;
     draft.refusal.value = null;
-    const problem = await table.send(command, line, looksLikeRoll(line));
+    const problem = await table.send(command, line, { draws: looksLikeRoll(line) });
     if (problem) draft.refuse(command, problem);
   }
 

@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import { keep, recall } from "../device/remembered";
 import { newSecret } from "../trust/hashes";
+import type { Meant, Sent } from "../trust/own-rolls";
 import type { Command } from "../wire/display";
 import type { ClientFrame, Problem } from "../wire/frames";
 
@@ -13,21 +14,21 @@ const TOO_LARGE: Problem = {
   text: { ja: "一度に送れる上限（512 KiB）を超えています。", en: "That is past the limit of 512 KiB for one command." },
 };
 
-export interface Pending {
+export interface Pending extends Meant {
   id: string;
   command: Command;
   /** What to call it while it waits. */
   label: string;
-  /** Whether it is known to roll dice. */
-  draws: boolean;
   /** Fixed when it is first sent. */
-  nonce?: string;
-  commitment?: string | undefined;
+  stamp?: Stamp;
 }
 
+type Stamp = Pick<Sent, "nonce" | "commitment" | "after">;
+
 export interface Post {
-  /** The seat's commitment at the head of the log, or null while nothing can be sent. */
-  ready(): { commitment: string | undefined } | null;
+  isReady(): boolean;
+  /** A fresh nonce, under the seat's commitment at the head of the log. */
+  stamp(): Stamp;
   send(frame: ClientFrame): void;
   /** A refusal that nobody is waiting for, as the page was loaded anew. */
   unclaimed(pending: Pending, problem: Problem): void;
@@ -49,10 +50,10 @@ export class Outbox {
   }
 
   /** Resolves to null once the command is in the log, or to its refusal. */
-  add(command: Command, label: string, draws: boolean): Promise<Problem | null> {
+  add(command: Command, label: string, meant: Meant): Promise<Problem | null> {
     if (new Blob([JSON.stringify(command)]).size > MOST_BYTES) return Promise.resolve(TOO_LARGE);
     const id = newSecret().slice(0, 24);
-    this.store([...this.queue.value, { id, command, label, draws }]);
+    this.store([...this.queue.value, { id, command, label, ...meant }]);
     const answer = new Promise<Problem | null>((resolve) => this.waiting.set(id, resolve));
     this.flush();
     return answer;
@@ -65,12 +66,11 @@ export class Outbox {
 
   flush(): void {
     const [first, ...rest] = this.queue.value;
-    const ready = this.post.ready();
-    if (!first || !ready || this.inFlight) return;
-    const { nonce, commitment } = first.nonce ? { ...first, nonce: first.nonce } : { nonce: newSecret(), ...ready };
-    this.store([{ ...first, nonce, commitment }, ...rest]);
+    if (!first || this.inFlight || !this.post.isReady()) return;
+    const stamp = first.stamp ?? this.post.stamp();
+    this.store([{ ...first, stamp }, ...rest]);
     this.inFlight = true;
-    this.post.send({ ...first.command, op: "command", id: first.id, nonce, commitment });
+    this.post.send({ ...first.command, op: "command", id: first.id, nonce: stamp.nonce, commitment: stamp.commitment });
   }
 
   /** The link was lost, so whatever was in flight is sent again. */

@@ -1,6 +1,8 @@
 // One seat at one table, live: it joins the link, the outbox, the checks and what the page draws.
 import { batch, signal } from "@preact/signals";
 import type { HeldSeat } from "../device/seats";
+import { newSecret } from "../trust/hashes";
+import type { Meant } from "../trust/own-rolls";
 import { toast } from "../ui/overlays";
 import { TableApi } from "../wire/api";
 import type { Command, Role } from "../wire/display";
@@ -52,7 +54,12 @@ export class LiveTable {
       lost: () => this.lost(),
     });
     this.outbox = new Outbox(`outbox.${table}.${seat}`, {
-      ready: () => (this.status.value === "live" ? { commitment: this.trust.chain?.standing.commitments[seat] } : null),
+      isReady: () => this.status.value === "live",
+      stamp: () => {
+        const nonce = newSecret();
+        this.trust.nonces.add(nonce);
+        return { nonce, commitment: this.trust.chain?.standing.commitments[seat], after: this.trust.head };
+      },
       send: (frame) => {
         this.link.send(frame);
         this.link.expectAnswer();
@@ -95,13 +102,13 @@ export class LiveTable {
   }
 
   /** Resolves to null once the command is in the log, or to its refusal. */
-  send(command: Command, label = "", draws = false): Promise<Problem | null> {
-    return this.outbox.add(command, label, draws);
+  send(command: Command, label = "", meant: Meant = {}): Promise<Problem | null> {
+    return this.outbox.add(command, label, meant);
   }
 
   /** Sends a command, and shows its refusal if there is one. */
-  async act(command: Command, label = "", draws = false): Promise<boolean> {
-    const problem = await this.send(command, label, draws);
+  async act(command: Command, label = "", meant: Meant = {}): Promise<boolean> {
+    const problem = await this.send(command, label, meant);
     if (problem && problem.code !== "no_change") toast(read(problem.text), "problem");
     return !problem;
   }
@@ -121,8 +128,9 @@ export class LiveTable {
         this.entries(frame);
         break;
       case "ack": {
-        const { command, nonce, commitment } = this.outbox.answered(frame.id, null) ?? {};
-        if (command && nonce) this.trust.ownRolls.confirm({ command, nonce, commitment }, frame.seq);
+        const sent = this.outbox.answered(frame.id, null);
+        if (sent?.stamp)
+          this.trust.ownRolls.confirm({ ...sent, ...sent.stamp }, frame.seq, this.trust.chain?.anchorSeq ?? 0);
         break;
       }
       case "refused":

@@ -8,7 +8,7 @@ import { isSigned } from "../trust/hashes";
 import { OwnRolls } from "../trust/own-rolls";
 import type { Place } from "../trust/receipts";
 import { START } from "../trust/standing";
-import { type Pledges, Witness } from "../trust/witness";
+import { type Ours, Witness } from "../trust/witness";
 import type { TableApi } from "../wire/api";
 import type { Line } from "../wire/display";
 import type { Welcome } from "../wire/frames";
@@ -32,9 +32,11 @@ export class Trust {
   readonly oldest = signal<Place>(START);
   readonly witness: Witness;
   readonly ownRolls: OwnRolls;
+  readonly nonces: Ours;
   readonly receipts: Receipts;
   chain: Chain | null = null;
   private key = "";
+  private joinedAt = 0;
   private watched: { seq: number; timer: number } | null = null;
   private readonly hashes = new Map<number, string>();
   private readonly toldUpTo: number;
@@ -45,10 +47,9 @@ export class Trust {
   ) {
     this.receipts = new Receipts(api, this.report);
     this.toldUpTo = this.receipts.held.value?.checkpoint.seq ?? 0;
-    this.witness = new Witness(seat, this.report, storedPledges(`pledges.${api.table}.${seat}`), () =>
-      performance.now(),
-    );
-    this.ownRolls = new OwnRolls(seat, this.report);
+    this.witness = new Witness(seat, this.report, storedHere(`pledges.${api.table}.${seat}`), () => performance.now());
+    this.nonces = storedHere(`nonces.${api.table}.${seat}`);
+    this.ownRolls = new OwnRolls(seat, this.report, this.nonces);
   }
 
   get head(): number {
@@ -82,6 +83,7 @@ export class Trust {
       this.receipts.expect();
     }
     this.receipts.compare(key, head, this.oldest.value);
+    this.joinedAt = head;
     this.witness.resume();
     return true;
   }
@@ -95,7 +97,7 @@ export class Trust {
       this.hashes.delete(entry.seq - RECENT_HASHES);
       this.receipts.passing(entry);
       if (!body) return;
-      this.ownRolls.observe(before, entry, body, chain.marks.has(entry.seq));
+      this.ownRolls.observe(before, entry, body, chain.marks.has(entry.seq), entry.seq > this.joinedAt);
       if (entry.audience === "all") this.witness.observe(before, entry, body);
     });
   }
@@ -176,7 +178,7 @@ export class Trust {
   }
 }
 
-function storedPledges(key: string): Pledges {
+function storedHere(key: string): Ours {
   const all = () => recall<string[]>(key) ?? [];
   let own = "";
   return {

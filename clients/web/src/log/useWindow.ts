@@ -3,7 +3,7 @@ import { placeOf } from "../live/ledger";
 import type { Line } from "../wire/display";
 
 const SIZE = 120;
-const STEP = 40;
+const STEP = 20;
 const MARGIN_PX = 700;
 const AT_END_PX = 40;
 
@@ -53,7 +53,7 @@ export function useWindow(lines: Line[], wantOlder: () => void) {
     else if (view.scrollTop < MARGIN_PX && start > 0) startAt(start - STEP);
     else if (below < MARGIN_PX && end < lines.length) startAt(Math.min(start + STEP, lastStart));
     else startAt(start);
-    if (view.scrollTop < MARGIN_PX && start <= STEP) wantOlder();
+    if (view.scrollTop < MARGIN_PX && start <= 2 * STEP) wantOlder();
   }
 
   useLayoutEffect(hold);

@@ -30,7 +30,7 @@ export class Chain {
   standing: Standing;
   /** By the `seq` of each roll, each notice of a secret roll, and each reveal of one. */
   readonly marks = new Map<number, Mark>();
-  private readonly anchorSeq: number;
+  readonly anchorSeq: number;
   private readonly promises: Promises;
   private readonly past = new Map<number, { digest: string; said: string }>();
   private readonly permanent = new Set<number>();

@@ -56,6 +56,14 @@ const DOUBTS = {
     "サーバーはあなたのノンスを受け取ってから、ロールを断りました。納得できる理由なしに続くなら、結果を選んでいる疑いがあります。",
     "The server refused a roll after seeing your nonce. If that keeps happening for no good reason, it may be picking results.",
   ],
+  roll_missing: [
+    "サーバーはあなたのロールを受理しましたが、ログにありません。",
+    "The server accepted your roll, but it is not in the log.",
+  ],
+  rolled_elsewhere: [
+    "あなたの席のロールが、このブラウザ以外から送られました。別の端末で振ったのなら問題ありません。",
+    "This roll was made for your seat from somewhere other than this browser. That is fine if you rolled on another device.",
+  ],
   left_out: [
     "あなたが送った乱数が、このロールに使われませんでした。通信が遅かったか、ホストが除外しました。",
     "The share that you sent was left out of this roll. Either your connection was slow, or the host dropped it.",

@@ -7,8 +7,8 @@ import { commitmentTo, newSecret } from "./hashes";
 /** A roll may cross a pledge on its way. After this long, the pledge was ignored. */
 const PLEDGE_GRACE_MS = 5000;
 
-/** The pledges made in this browser, by any of its tabs. */
-export interface Pledges {
+/** The pledges or nonces made in this browser, by any of its tabs. */
+export interface Ours {
   has(hash: string): boolean;
   add(hash: string): void;
 }
@@ -32,7 +32,7 @@ export class Witness {
   constructor(
     private readonly seat: string,
     private readonly report: Report,
-    private readonly ours: Pledges,
+    private readonly ours: Ours,
     private readonly now: () => number,
   ) {}
 
