@@ -160,7 +160,7 @@ class Connection:
             raise refusal("read_only")
         if seated.reader.role == "spectator":
             raise refusal("not_a_witness")
-        table.witnesses.pledges[seated.seat] = pledge.hash
+        table.witnesses.take_pledge(seated.seat, pledge.hash)
         table.dealer.wake()
 
     def _typing(self, seated: Seated) -> None:

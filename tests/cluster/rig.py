@@ -81,7 +81,7 @@ class Rig:
             assert part.process.poll() is None, "It died by itself."
             status = await asyncio.to_thread(stop)
             await asyncio.sleep(seconds)
-            while not await asyncio.to_thread(_comes_back, part):
+            while not await asyncio.to_thread(_comes_back, part):  # noqa: ASYNC110 - a supervisor's pause
                 await asyncio.sleep(0.5)
         return status
 

@@ -9,6 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from takuroku import Client
+from takuroku_events.dice import commitment_to
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import open_store
 from takuroku_projections.verification import verify_archive
@@ -83,6 +84,32 @@ async def test_shares_given_to_a_node_that_dies_under_its_lock_still_go_into_the
     assert {share["seat"] for share in rolled["draw"]["shares"]} == {aki.seat, ben.seat}
     report = verify_archive(io.BytesIO(await survivor.archive(table)))
     assert (report.findings, report.counts.rolls, report.counts.witnessed) == ((), 1, 1)
+
+
+@pytest.mark.parametrize("arrives", ["before its lock", "after its roll"])
+async def test_a_pledge_that_also_reached_another_node_does_not_stand_again_once_spent(nodes, enter, arrives):
+    table = await nodes[0].open_table()
+    seat = await nodes[0].take_seat(table)
+    gm, aki = await enter(nodes[0].wire(table)), await enter(nodes[0].wire(seat, witness=True))
+    old_link, pledge = await enter(nodes[1].wire(seat)), commitment_to(aki.share)
+    lagging = await nodes[1].node.tables.get(table["table"])
+
+    async def deliver_the_copy():
+        await old_link.send(op="pledge", hash=pledge)
+        await old_link.send(op="ping")
+        await old_link.next("pong")
+
+    async with lagging.log.turn:
+        if arrives == "before its lock":
+            await deliver_the_copy()
+        head = await gm.say("2d6")
+        await lagging.log.catch_up()
+    if arrives == "after its roll":
+        await deliver_the_copy()
+    await until(lambda: not lagging.dealer.busy)
+
+    assert lagging.log.moment.seq == head
+    assert lagging.log.moment.standing.pledges == {aki.seat: commitment_to(aki.share)}
 
 
 async def test_the_clients_of_a_node_that_drains_resume_at_another_and_still_witness(nodes, enter):

@@ -6,6 +6,7 @@ witness unmarked has no witnesses. So an absent seat costs one pause, and the ro
 
 import asyncio
 import logging
+from collections import deque
 from contextlib import suppress
 
 from msgspec import Raw, Struct, json
@@ -29,6 +30,7 @@ from takuroku_server.services import Services
 logger = logging.getLogger(__name__)
 _LOOK_SECONDS = 0.05
 """How often a node looks in the store for the shares that other nodes were given."""
+_SPENT_KEPT = 256
 
 
 class _LockedRoll(Struct, frozen=True):
@@ -63,6 +65,7 @@ class Witnesses:
         self._services, self._storage, self._log, self._room = services, services.storage, log, room
         self.pledges: dict[str, str] = {}
         """Those that are not in the log yet."""
+        self._spent: deque[str] = deque(maxlen=_SPENT_KEPT)
         self._round: _Round | None = None
         self._private: OpenLock | None = None
         self._stirred = asyncio.Event()
@@ -80,6 +83,17 @@ class Witnesses:
     def remember(self, private: OpenLock) -> None:
         """Spare the node that committed a lock from reading it back."""
         self._private = private
+
+    def take_pledge(self, seat: str, hash: str) -> None:
+        if hash not in self._spent:
+            self.pledges[seat] = hash
+
+    def saw_lock(self, lock: Lock) -> None:
+        """A client that reconnects offers its pledge again. The copy left at this node must not outlive its share."""
+        for witness in lock.witnesses:
+            self._spent.append(witness.hash)
+            if self.pledges.get(witness.seat) == witness.hash:
+                del self.pledges[witness.seat]
 
     def follow_log(self) -> None:
         standing = self._log.moment.standing
