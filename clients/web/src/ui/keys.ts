@@ -9,13 +9,17 @@ export function numberFrom(typed: string): number | string {
   return /^[+-]?\d+(\.\d+)?$/.test(plain) ? Number(plain) : typed;
 }
 
+// Safari calls every click a mouse's, so the kind of pointer is noted when it goes down.
+let touched = false;
+addEventListener("pointerdown", ({ pointerType }) => (touched = pointerType === "touch"), true);
+
 let lastTap = { at: Number.NEGATIVE_INFINITY, x: 0, y: 0 };
 
 /** Whether a click is the second half of a double one. By then a new button may stand where the first one did. */
 export function isRepeat(event: MouseEvent): boolean {
   if (event.detail > 1) return true;
   // Not every phone counts taps.
-  if (!matchMedia("(pointer: coarse)").matches || event.detail === 0) return false;
+  if (!touched || event.detail === 0) return false;
   const { at, x, y } = lastTap;
   lastTap = { at: event.timeStamp, x: event.clientX, y: event.clientY };
   return event.timeStamp - at < 350 && Math.hypot(event.clientX - x, event.clientY - y) < 24;
