@@ -1,9 +1,10 @@
 """What a seat may do now, and the open checks that it sees, in a form that any client can draw."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import NODEFAULT, Struct, structs
 from msgspec.structs import replace
 
 from takuroku_events.text import Text
@@ -32,6 +33,8 @@ class Field(Shown, frozen=True):
     high: int | None = None
     """Bounds on a `number`, or on how many `choices` or `rows` there are."""
     default: Any = None
+    implied: Any = None
+    """The answer that the log leaves out of the command, as it is the command's own default."""
     hint: Text | None = None
     optional: bool = False
     """Left empty, it is left out of the command."""
@@ -91,8 +94,17 @@ def offer(
     confirm: bool = False,
 ) -> Action:
     """An action whose form starts from the values in `command`."""
-    filled = tuple([replace(field, default=getattr(command, field.name)) for field in fields]) if fields else ()
+    filled = tuple([_starting_from(command, field) for field in fields]) if fields else ()
     return Action(label, command, filled, cost, primary, rare, confirm, forecasts=hasattr(command, "forecast"))
+
+
+def _starting_from(command: Struct, field: Field) -> Field:
+    return replace(field, default=getattr(command, field.name), implied=_defaults(type(command)).get(field.name))
+
+
+@cache
+def _defaults(command: type[Struct]) -> dict[str, Any]:
+    return {field.name: field.default for field in structs.fields(command) if field.default is not NODEFAULT}
 
 
 def options(labels: Iterable[tuple[str | int, Text | str]]) -> tuple[Option, ...]:

@@ -3,6 +3,7 @@
 import json
 import random
 import subprocess
+from functools import cache
 
 import msgspec
 import pytest
@@ -15,7 +16,7 @@ from takuroku_rules.games import all_games
 from takuroku_rules.notation.help import HELP
 from takuroku_rules.table.talk import Say
 from tests.events.logs import Log, found
-from tests.support.bots import played
+from tests.support.bots import moves, played
 from tests.support.browser import WEB
 from tests.support.table import AKI, GM, WATCHER, Table
 
@@ -149,3 +150,25 @@ def test_a_line_that_shows_other_dice_than_its_entry_is_a_fault(page_finds):
 
 def test_the_witness_keeps_its_promises(node):
     assert b"fail 0" in node("witness.js")
+
+
+@cache
+def defaults_of(command):
+
+    given = (
+        (f.name, f.default_factory() if callable(f.default_factory) else f.default)
+        for f in msgspec.structs.fields(command)
+    )
+    return {name: default for name, default in given if default is not msgspec.NODEFAULT}
+
+
+@pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
+def test_the_log_leaves_out_of_a_command_only_what_its_form_calls_implied(game):
+    """The page raises the alarm over any other field that is missing from its roll."""
+    table = Table(game.name, seed=6)
+    for _ in moves(table, 150):
+        for view in map(table.view, (GM, AKI)):
+            holders = view, *view.cards.values(), *view.characters.values()
+            for action in (action for holder in holders for action in holder.actions):
+                defaults = defaults_of(type(action.command))
+                assert all(field.implied == defaults.get(field.name) for field in action.fields), action.label.en

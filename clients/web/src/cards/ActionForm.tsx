@@ -47,9 +47,8 @@ export function ActionForm({ table, action, onClose, terms, children }: Props) {
     if (missing)
       return setRefusal({ ja: `「${missing.label.ja}」を入力してください。`, en: `“${missing.label.en}” is needed.` });
     setBusy(true);
-    // The server leaves defaults out of what it offers, so whatever is sent as it was offered is no default.
-    const mayBeDefault = Object.keys(command).filter((field) => !same(command[field], action.command[field]));
-    const refused = await table.send(command, read(action.label), { draws: forecasts.some(hasOdds), mayBeDefault });
+    const defaults = fields.filter(({ name, implied }) => same(command[name], implied)).map(({ name }) => name);
+    const refused = await table.send(command, read(action.label), { draws: forecasts.some(hasOdds), defaults });
     setBusy(false);
     if (!refused || refused.code === "no_change") onClose();
     else if (form.current) setRefusal(refused.text);

@@ -10,8 +10,8 @@ import type { Ours } from "./witness";
 export interface Meant {
   /** It is known to roll dice. */
   draws?: boolean;
-  /** The fields that may hold their default, which the log leaves out and only the game knows. */
-  mayBeDefault?: string[];
+  /** The fields that hold their default, which the log may leave out. */
+  defaults?: string[];
 }
 
 export interface Sent extends Meant {
@@ -57,7 +57,7 @@ export class OwnRolls {
     const { draw, command = {} } = found?.roll ?? {};
     if (!found || !draw) return;
     const isMine = draw.nonce === sent.nonce && isSecret(draw.seed) && commitmentTo(draw.seed) === sent.commitment;
-    const isWhole = Object.keys(sent.command).every((field) => field in command || sent.mayBeDefault?.includes(field));
+    const isWhole = Object.keys(sent.command).every((field) => field in command || sent.defaults?.includes(field));
     if (!isMine || !isWhole || !records(command, sent.command)) this.report(found.seq, "not_my_roll");
   }
 }

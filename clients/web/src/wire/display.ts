@@ -69,6 +69,8 @@ export interface Field {
   low?: number;
   high?: number;
   default?: unknown;
+  /** The answer that the log leaves out of the command. */
+  implied?: unknown;
   hint?: Text;
   optional?: boolean;
   rare?: boolean;
