@@ -26,7 +26,7 @@ def settle(view: Viewpoint, thread: Iterable[Recorded]) -> dict[int, Line]:
     lines: dict[int, Line] = {}
     for recorded in thread:
         event = recorded.event
-        line = event and line_of(view, recorded.entry, event)
+        line = line_of(view, recorded.entry, event) if event else None
         if line is None:
             continue
         if isinstance(event, MessageRetracted):

@@ -96,7 +96,7 @@ def account_of(log: SeatLog, seq: int) -> Account:
         line=line,
         findings=tuple(_findings(then, standing, event, line, character)),
         sections=tuple(section for section in sections if section.facts),
-        odds=odds and odds_view(odds),
+        odds=odds_view(odds) if odds else None,
         character=character,
         thread=tuple(lines.values()),
         proof=tuple(proof_facts(named, standing, entry, event)),

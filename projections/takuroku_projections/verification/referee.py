@@ -65,7 +65,7 @@ class Referee:
             self._report(problem.finding if isinstance(problem, FaultFound) else impossible)
             self._judging = None
         for recorded in run:
-            self._index.add(recorded.entry, recorded.event and recorded.event.thread)
+            self._index.add(recorded.entry, recorded.event.thread if recorded.event else None)
 
     def _judge(self, run: list[Recorded]) -> None:
         first, self._judging = run[0].event, run[0].entry.seq
