@@ -88,6 +88,10 @@ class Body(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     shares: tuple[Share, ...] = ()
     """On the notice of a secret roll: the shares that went into it."""
 
+    def bears_on_dice(self) -> bool:
+        """Whether it has any of the fields that move the log's commitments, pledges or lock."""
+        return bool(self.draw or self.commit or self.pledges or self.lock or self.unlock)
+
 
 decode_body = json.Decoder(Body).decode
 """Reads these fields from any event, and ignores the rest of it."""

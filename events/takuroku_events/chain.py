@@ -71,7 +71,7 @@ class Chain(Generic[B]):
         if entry.audience != "all":
             self._limited = _Limited(entry.seq, entry.digest, body)
         if body is not None:
-            if body.draw or body.commit or body.pledges or body.lock or body.unlock:
+            if body.bears_on_dice():
                 self._past.mark_permanent(self.counts.entries)
                 self._promises.check(self.standing, entry, body, is_notice)
             if body.reveal is not None:

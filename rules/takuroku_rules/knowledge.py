@@ -14,7 +14,8 @@ from takuroku_rules.vocabulary import Vocabulary
 
 def evolve(state: State, event: Event) -> State:
     state = event.evolve(state)
-    if state.sessions and event.shows_attendance and event.to is None:
+    # Nearly always, the seat has been counted in the latest session already.
+    if event.shows_attendance and state.sessions and event.by not in state.sessions[-1].players and event.to is None:
         return state.with_attendance(state.session, event.by)
     return state
 

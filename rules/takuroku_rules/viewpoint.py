@@ -23,10 +23,7 @@ class Viewpoint:
         self.game = game
         self.state = state
         self.reader = reader
-
-    @property
-    def is_gm(self) -> bool:
-        return self.reader.role == "gm"
+        self.is_gm = reader.role == "gm"
 
     def term(self, name: str) -> Text:
         return self.game.layout.term(name)

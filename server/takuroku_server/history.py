@@ -8,6 +8,7 @@ from itertools import islice
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from takuroku_events.audience import Stored
 from takuroku_events.entry import Entry, Link
@@ -20,7 +21,7 @@ from takuroku_rules.game import Game
 from takuroku_rules.knowledge import Knowledge
 
 SNAPSHOT_EVERY = 200
-SNAPSHOTS_PER_COMMIT = 50
+SNAPSHOTS_PER_COMMIT = 200
 _UNREADABLE = (ValueError, LookupError, TypeError, RecursionError)
 _RELEASE = version("takuroku")
 _DAMAGED = Text(
@@ -60,16 +61,22 @@ class Moment(Struct, frozen=True):
     def through(self, game: Game, links: Iterable[Link]) -> "Moment":
         """The same for many entries, without making the moments in between."""
         knowledge, standing, read = self.knowledge, self.standing, game.vocabulary.event
+        seq, hash = standing.seq, standing.hash
         for link in links:
-            if link.prev != standing.hash or link.seq != standing.seq + 1:
-                raise TableDamaged(standing.seq + 1)
+            seq += 1
+            if link.prev != hash or link.seq != seq:
+                raise TableDamaged(seq)
+            hash = link.hash
+            if link.body is None:
+                continue
             try:
-                event = None if link.body is None else read(link.body)
-                knowledge = knowledge if event is None else knowledge.after(event)
+                event = read(link.body)
+                knowledge = knowledge.after(event)
             except _UNREADABLE:
-                raise TableDamaged(link.seq) from None
-            standing = standing.after(link, event)
-        return Moment(knowledge, standing)
+                raise TableDamaged(seq) from None
+            if event.bears_on_dice():
+                standing = standing.after(link, event)
+        return Moment(knowledge, replace(standing, seq=seq, hash=hash))
 
 
 def moment_at(store: Store, game: Game, table: str, seq: int | None = None) -> Moment:

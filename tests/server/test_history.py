@@ -7,6 +7,7 @@ from takuroku_events.store import Append, Snapshot, TableRecord, open_store
 from takuroku_rules.games import PACKAGES
 from takuroku_server import history
 from takuroku_server.history import SNAPSHOT_EVERY, Moment, moment_at, snapshot_of
+from takuroku_server.upkeep import rebuild
 from takuroku_server.upkeep.rebuild import Rebuilt, rebuild_table
 from tests.server.long_logs import add_talk
 from tests.support.bots import played
@@ -103,7 +104,9 @@ async def test_a_damaged_entry_takes_down_its_own_table_alone(server):
 
 def test_a_rebuild_of_many_commits_replaces_every_snapshot(store, monkeypatch):
     monkeypatch.setattr(history, "SNAPSHOT_EVERY", 2)
-    table = played("cthulhutech", 1, 250)
+    for module in (history, rebuild):
+        monkeypatch.setattr(module, "SNAPSHOTS_PER_COMMIT", 25)
+    table = played("cthulhutech", 1, 120)
     moments, record = stored(store, table), store.table(table.id)
     assert table.head > 2 * 2 * history.SNAPSHOTS_PER_COMMIT
     wrong = [snapshot_of(table.game, Moment(standing=moments[seq].standing)) for seq in (4, 101, table.head - 9)]

@@ -15,6 +15,7 @@ from takuroku_events.store.rows import command_key, stored_from, table_from
 from takuroku_events.store.schema import answers, credentials, entries, locks, seeds, snapshots, tables
 
 PAGE = 1000
+_FEW_ROWS = 100
 _LAST = 2**63 - 1
 _MOST_PARAMETERS = 10_000
 
@@ -77,11 +78,17 @@ class Reads:
     def links(self, table: str, after: int = 0, until: int | None = None) -> Iterator[Link]:
         """Like `scan`, for a fold. They name no readers, so they are never sent to anyone."""
         after, until = _in_range(after), _LAST if until is None else _in_range(until)
-        while page := self._rows(self._links, table=table, after=after, until=until, limit=PAGE):
-            yield from starmap(Link, page)
+        while True:
+            page: list[Link] = []
+            with refusing(), self._backend.readers.connect() as connection:
+                found = connection.execute(self._links, {"table": table, "after": after, "until": until, "limit": PAGE})
+                # A few rows at a time are freed before they can set off the garbage collector.
+                for rows in found.partitions(_FEW_ROWS):
+                    page += starmap(Link, rows)
+            yield from page
             if len(page) < PAGE:
                 return
-            after = page[-1][0]
+            after = page[-1].seq
 
     def thread(self, table: str, seq: int) -> list[Stored]:
         """The entry at `seq`, then every entry that names it as its thread."""

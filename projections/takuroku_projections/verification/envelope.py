@@ -1,7 +1,5 @@
 """Which events may come during a lock, and carry the fields that a `Chain` obeys wherever it finds them."""
 
-from collections.abc import Iterator
-
 from takuroku_events.body import WITHDRAWN, Commit
 from takuroku_events.findings import Finding
 from takuroku_events.standing import Standing
@@ -20,15 +18,16 @@ _OWN_FIELDS: dict[type[Event], tuple[str, ...]] = {
 UNCOMMANDED = frozenset(_OWN_FIELDS)
 
 
-def faults_of(seq: int, event: Event, standing: Standing, state: State) -> Iterator[Finding]:
+def faults_of(seq: int, event: Event, standing: Standing, state: State) -> list[Finding]:
     """`standing` and `state` are those before the event."""
-    uncommanded = type(event) in UNCOMMANDED
+    uncommanded, found = type(event) in UNCOMMANDED, []
     if stray := _stray_uncommanded_field(event) if uncommanded else _stray_field(event, standing):
-        yield fault(seq, "stray_field", field=stray)
+        found.append(fault(seq, "stray_field", field=stray))
     if (event.pledges or event.lock) and not _names_only_players(event, state):
-        yield fault(seq, "not_allowed")
+        found.append(fault(seq, "not_allowed"))
     if standing.lock and not (uncommanded or event.is_talk or event.draw or event.unlock):
-        yield fault(seq, "during_lock", lock=standing.lock_seq)
+        found.append(fault(seq, "during_lock", lock=standing.lock_seq))
+    return found
 
 
 def _stray_field(event: Event, standing: Standing) -> str | None:

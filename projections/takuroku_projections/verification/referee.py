@@ -71,7 +71,8 @@ class Referee:
         first, self._judging = run[0].event, run[0].entry.seq
         agreed, accounted, older = 0, 0, False
         if first is not None and first.command:
-            older = self._is_older(run[0].entry.seq, first)
+            is_current = first.rules == self._version == self._game.version
+            older = not is_current and self._is_older(run[0].entry.seq, first)
             agreed, accounted = (0, len(run)) if older else self._decide_again(first, run)
         for place, recorded in enumerate(run):
             event, self._judging = recorded.event, recorded.entry.seq
