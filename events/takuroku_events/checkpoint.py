@@ -1,6 +1,8 @@
 """The server's signature on the head of a log (contract 1)."""
 
 import hmac
+from functools import lru_cache
+from hashlib import scrypt
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
@@ -32,11 +34,17 @@ class Receipt(Struct, frozen=True, gc=False):
     checkpoint: Checkpoint
 
 
+@lru_cache(maxsize=8)
+def stretched(secret: str) -> bytes:
+    """What every key derives from. Any seat can test guesses at the secret offline, so each guess is made costly."""
+    return scrypt(secret.encode(), salt=b"takuroku-secret-1", n=2**14, r=8, p=1, dklen=32)
+
+
 class Signer:
     """The signing key that derives from a server's secret, so nodes that share the secret sign alike."""
 
     def __init__(self, secret: str) -> None:
-        private = hmac.digest(secret.encode(), b"takuroku-signing-key-1", "sha256")
+        private = hmac.digest(stretched(secret), b"takuroku-signing-key-1", "sha256")
         self._private = Ed25519PrivateKey.from_private_bytes(private)
         self.key = self._private.public_key().public_bytes_raw().hex()
 

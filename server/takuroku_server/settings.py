@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from takuroku_events.audience import Role
-from takuroku_events.checkpoint import Signer
+from takuroku_events.checkpoint import Signer, stretched
 from takuroku_server.limits import Limits
 
 
@@ -50,7 +50,7 @@ class Keys:
 
 
 def derive(secret: str, purpose: str) -> str:
-    digest = hmac.digest(secret.encode(), f"takuroku-key-1\n{purpose}".encode(), "sha256")
+    digest = hmac.digest(stretched(secret), f"takuroku-key-1\n{purpose}".encode(), "sha256")
     return digest[:20].hex()
 
 

@@ -26,7 +26,7 @@ def test_a_signature_holds_only_for_its_table_head_and_key():
 
 
 def test_a_secret_gives_the_same_key_in_every_release():
-    assert Signer("secret").key == "8aeab221654901c241115e4c92bfe74fed9e7a0b0ccf22b7268922b4a9a98f08"
+    assert Signer("secret").key == "5832ee37b83e75b66bb613140b1744b437e001607b956267e5e81adf74b5f53e"
 
 
 def test_a_receipt_that_an_editor_saved_reads_the_same():
