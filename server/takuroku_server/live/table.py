@@ -145,9 +145,9 @@ class LiveTable:
                     self._dismiss(step.event.seat, _DISMISSALS[type(step.event)], steps[:place])
                 elif step.event and step.event.erase:
                     self._erased_at = step.stored.entry.seq
+                    self._services.pace.charge(self.id, _ERASURE_SECONDS)
                 if step.event and step.event.lock:
                     self.witnesses.saw_lock(step.event.lock)
-                    self._services.pace.charge(self.id, _ERASURE_SECONDS)
                 if step.stored.entry.seq % SNAPSHOT_EVERY == 0:
                     self._services.tasks.start(self._save_snapshot(step.moment))
             self._services.pace.run(self.id, self.room.publish, steps)
