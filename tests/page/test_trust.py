@@ -128,4 +128,5 @@ def test_a_witness_whose_share_is_dropped_is_told_and_the_roll_is_marked(visit, 
         expect(player.page.locator(".banner.doubt")).to_contain_text("The share that you sent was left out")
         expect(player.page.locator(".roll-mark")).to_contain_text("not fully witnessed (without Aki)")
         assert player.wait_for(lambda: pledge_of(aki)) != first
-        player.open("/#")
+        # Leave before the server goes, or the browser logs the requests that it then refuses.
+        player.page.goto("about:blank")
