@@ -60,6 +60,8 @@ class Seat:
             socket.send(json.dumps({"op": "hello", "token": self.token}))
             frames = iter(lambda: json.loads(socket.recv(PATIENCE)), None)
             commitment = next(frames)["commitment"]
+            # Catch up first: erasing a message that is still on its way makes the server ask for a new connection.
+            next(frame for frame in frames if frame["op"] == "checkpoint")
             for command in commands:
                 fresh = {"op": "command", "id": new_secret(), "nonce": new_secret(), "commitment": commitment}
                 socket.send(json.dumps(fresh | command))
