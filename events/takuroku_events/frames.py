@@ -1,5 +1,6 @@
 """The websocket's frames (contract 2). Views and lines belong to the projections, so here they are plain JSON."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Self
 
 from msgspec import Meta, Struct, json
@@ -120,8 +121,4 @@ class Closing(Frame, frozen=True, tag="closing"):
 ClientFrame = Hello | AskForecast | Pledge | GiveShare | Typing | Ping
 ServerFrame = Welcome | Entries | Ack | Refused | Forecasts | Checkpointed | Typing | Presence | Pong | Closing
 
-_encode = json.Encoder().encode
-
-
-def frame_text(frame: Frame) -> str:
-    return _encode(frame).decode()
+encode_frame: Callable[[Frame], bytes] = json.Encoder().encode

@@ -7,7 +7,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from takuroku_events.refusal import Refusal
 from takuroku_server.connection import Connection
@@ -16,6 +16,8 @@ from takuroku_server.origins import Origins, network_of
 from takuroku_server.refusals import refusal
 from takuroku_server.routes import characters, downloads, hosting, operations, page, replay, seats
 from takuroku_server.routes.call import refused
+from takuroku_server.transport.header_deadline import HeaderDeadline
+from takuroku_server.transport.upgrade import websocket_in
 
 ROUTES = [
     route for module in (hosting, seats, replay, downloads, characters, operations, page) for route in module.ROUTES
@@ -46,22 +48,20 @@ class App:
         self._routes.state.node = node
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_socket = scope["type"] == "websocket"
-        if is_socket:
-            await receive()
-        else:
-            send = partial(_with_headers, send, scope["scheme"] == "https")
+        answer: ASGIApp = self._converse if scope["type"] == "websocket" else self._routes
         try:
-            address = scope["takuroku.address"] = self._admit(scope)
+            scope["takuroku.address"] = self._admit(scope)
         except Refusal as reason:
-            await self._refused(reason)(scope, receive, send)
-            return
-        if is_socket:
-            # Not through Starlette, whose layers around `send` would be paid for by every frame.
-            await send({"type": "websocket.accept"})
-            await Connection(self._node, address, receive, send).serve()
+            answer = self._refused(reason)
+        if scope["type"] == "websocket":
+            await answer(scope, receive, send)
         else:
-            await self._routes(scope, receive, send)
+            with HeaderDeadline.of(scope["state"]).lifted():
+                await answer(scope, receive, partial(_with_headers, send, scope["scheme"] == "https"))
+
+    async def _converse(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await send({"type": "websocket.accept"})
+        await Connection(self._node, scope["takuroku.address"], websocket_in(scope)).serve()
 
     def _admit(self, scope: Scope) -> str:
         """Return the name that the sender's address has in the limits."""

@@ -7,7 +7,6 @@ from time import monotonic
 from typing import Any
 
 from msgspec import Struct
-from starlette.types import Receive, Send
 
 from takuroku_events.draws import is_secret
 from takuroku_events.frames import (
@@ -21,7 +20,6 @@ from takuroku_events.frames import (
     Pong,
     Refused,
     Typing,
-    frame_text,
 )
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
@@ -32,9 +30,9 @@ from takuroku_server.live.outbox import Outbox
 from takuroku_server.node import Node
 from takuroku_server.reading import id_in, read_as, read_object
 from takuroku_server.refusals import malformed, refusal
+from takuroku_server.transport.websocket import Websocket
 
 logger = logging.getLogger(__name__)
-_CLOSING_SECONDS = 5
 _TYPING_SECONDS = 1
 _FLOOD_PAUSE = 0.002
 """After each refused frame. A flood is then read slowly, and waits in its own sender's buffers."""
@@ -45,28 +43,23 @@ _BAD_ID = Text(f"id は1〜{MAX_ID}文字の文字列にしてください", f"i
 
 
 class Connection:
-    def __init__(self, node: Node, address: str, receive: Receive, send: Send) -> None:
+    def __init__(self, node: Node, address: str, socket: Websocket) -> None:
         self._node, self._services, self._limits = node, node.services, node.services.limits
-        self._address, self._receive = address, receive
-        self._outbox = Outbox(node.services.post, send, self._limits, self._closing)
-        self._deadline = asyncio.timeout(None)
+        self._address, self._receive = address, socket.receive
+        self._outbox = Outbox(node.services.post, socket, self._limits, self._closing)
         self._typed_at = 0.0
 
     async def serve(self) -> None:
         """The socket has been accepted."""
         node = self._node
         try:
-            async with self._deadline:
-                try:
-                    with node.sockets.one(), node.sockets_by_address.one(self._address):
-                        await self._converse()
-                except Refusal as reason:
-                    self._outbox.close(reason)
-                except Exception:
-                    logger.exception("socket_failed")
-                    self._outbox.close(refusal("server_fault"))
-        except TimeoutError:
-            pass  # It was told to go, and is not even reading.
+            with node.sockets.one(), node.sockets_by_address.one(self._address):
+                await self._converse()
+        except Refusal as reason:
+            self._outbox.close(reason)
+        except Exception:
+            logger.exception("socket_failed")
+            self._outbox.close(refusal("server_fault"))
         finally:
             self._outbox.abandon()
 
@@ -146,7 +139,7 @@ class Connection:
             case "pledge":
                 self._pledge(seated, read_as(Pledge, fields))
             case "ping":
-                self._outbox.put(frame_text(Pong()))
+                self._outbox.put(Pong())
             case "typing":
                 self._typing(seated)
             case "forecast":
@@ -174,7 +167,7 @@ class Connection:
         try:
             command = table.game.vocabulary.command(asked.command)
             job = partial(forecasts, table.game.name, table.log.moment.knowledge, seated.seat, command)
-            self._outbox.put(frame_text(Forecasts(asked.id, await self._services.jobs.compute(table.id, job))))
+            self._outbox.put(Forecasts(asked.id, await self._services.jobs.compute(table.id, job)))
         except Refusal as reason:
             self.refuse(asked.id, reason)
         except Exception:
@@ -182,16 +175,15 @@ class Connection:
             self.refuse(asked.id, refusal("server_fault"))
 
     def acknowledge(self, id: str, seq: int, seconds: float) -> None:
-        self._outbox.put(frame_text(Ack(id, seq)))
+        self._outbox.put(Ack(id, seq))
         self._services.metrics.commands.observe(seconds)
 
     def refuse(self, id: str | None, reason: Refusal) -> None:
-        self._outbox.put(frame_text(Refused.of(id, reason)))
+        self._outbox.put(Refused.of(id, reason))
         self._services.metrics.refusals.labels(reason.code).inc()
 
     def _closing(self, reason: Refusal) -> None:
         self._services.metrics.refusals.labels(reason.code).inc()
-        self._deadline.reschedule(asyncio.get_running_loop().time() + _CLOSING_SECONDS)
 
 
 class _Awaiting(Struct, frozen=True, gc=False):

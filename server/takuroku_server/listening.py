@@ -12,7 +12,8 @@ from takuroku_events.text import Text
 from takuroku_server.app import App
 from takuroku_server.node import Node, running_node
 from takuroku_server.settings import Settings
-from takuroku_server.transports import http_protocol, websocket_protocol
+from takuroku_server.transport.header_deadline import http_protocol
+from takuroku_server.transport.upgrade import websocket_protocol
 
 _BACKLOG = 4096
 _UNANSWERED_MS = 60_000
@@ -61,11 +62,8 @@ def _config(node: Node, settings: Settings) -> uvicorn.Config:
         App(node),
         interface="asgi3",
         lifespan="off",
-        http=http_protocol(settings.limits),
-        ws=websocket_protocol(settings.limits),
-        # A frame a little too large gets a refusal. Past this, the socket is closed before the frame is read.
-        ws_max_size=2 * settings.limits.frame_bytes,
-        ws_per_message_deflate=False,
+        http=http_protocol(settings.limits.header_seconds),
+        ws=websocket_protocol(settings.limits, node.services.tasks),
         proxy_headers=bool(settings.proxies),
         forwarded_allow_ips=list(settings.proxies),
         server_header=False,

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from takuroku_events.audience import ONLOOKER, Reader
 from takuroku_events.entry import Entry
-from takuroku_events.frames import Entries, frame_text
+from takuroku_events.frames import Entries, encode_frame
 from takuroku_events.store import Store
 from takuroku_projections.session_log import line_of
 from takuroku_rules.display import Line
@@ -21,26 +21,28 @@ _FRAME_CHARACTERS = 100_000
 _ENVELOPE = 350
 
 
-def in_frames(entries: Sequence[Entry], lines: Sequence[Line | None], view: dict[str, Any] | None = None) -> list[str]:
+def in_frames(
+    entries: Sequence[Entry], lines: Sequence[Line | None], view: dict[str, Any] | None = None
+) -> list[bytes]:
     """`lines` has a place for each entry, and that of a sealed one is left out. `view` goes with the last."""
-    frames: list[str] = []
+    frames: list[bytes] = []
     held: list[Entry] = []
     shown: list[Line] = []
     size = 0
     for entry, line in zip(entries, lines, strict=True):
         if size > _FRAME_CHARACTERS:
-            frames.append(frame_text(Entries(held, shown)))
+            frames.append(encode_frame(Entries(held, shown)))
             held, shown, size = [], [], 0
         held.append(entry)
         size += _ENVELOPE + len(entry.body or "")
         if line is not None and entry.body is not None:
             shown.append(line)
-    frames.append(frame_text(Entries(held, shown, view)))
+    frames.append(encode_frame(Entries(held, shown, view)))
     return frames
 
 
 class Page(Struct, frozen=True):
-    frames: list[str]
+    frames: list[bytes]
     has_erased: bool
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from takuroku_events.audience import ONLOOKER, Reader, Stored
-from takuroku_events.frames import Frame, frame_text
+from takuroku_events.frames import Frame, encode_frame
 from takuroku_events.refusal import Refusal
 from takuroku_projections.session_log import line_of
 from takuroku_projections.table_view import CharacterView, TableView, patch, table_view
@@ -78,7 +78,7 @@ class Room:
 
     def tell(self, frame: Frame, *, but: str | None = None) -> None:
         told = self._everyone if but is None else self._everyone.difference(self.outboxes(but))
-        self._post.hold(told, frame_text(frame))
+        self._post.hold(told, encode_frame(frame))
 
     def close(self, reason: Refusal) -> None:
         for outbox in self._everyone:
@@ -100,9 +100,9 @@ class Room:
 
     def _tailored(
         self, before: Knowledge, steps: Sequence[Step], lines: list[Line | None], limited: list[Stored]
-    ) -> Iterable[tuple[list[Outbox], list[str]]]:
+    ) -> Iterable[tuple[list[Outbox], list[bytes]]]:
         """The sockets that get the same frames, and those frames."""
-        built: dict[tuple[Reader | None, tuple[bool, ...]], tuple[list[Outbox], list[str]]] = {}
+        built: dict[tuple[Reader | None, tuple[bool, ...]], tuple[list[Outbox], list[bytes]]] = {}
         watched: dict[str, CharacterView] = {}
         for viewer, party in self._parties.items():
             changes = None
@@ -117,9 +117,9 @@ class Room:
                 built[alike][0].extend(outboxes)
         return built.values()
 
-    def _put(self, outboxes: Collection[Outbox], texts: Sequence[str]) -> None:
-        for text in texts:
-            self._post.hold(outboxes, text)
+    def _put(self, outboxes: Collection[Outbox], frames: Sequence[bytes]) -> None:
+        for frame in frames:
+            self._post.hold(outboxes, frame)
 
     def _forget(self, seat: str) -> None:
         reader = self._readers.pop(seat)
@@ -142,5 +142,7 @@ def _viewer(reader: Reader) -> Reader:
     return ONLOOKER if reader.role == "spectator" else reader
 
 
-def _frames(reader: Reader, steps: Sequence[Step], lines: list[Line | None], view: dict[str, Any] | None) -> list[str]:
+def _frames(
+    reader: Reader, steps: Sequence[Step], lines: list[Line | None], view: dict[str, Any] | None
+) -> list[bytes]:
     return in_frames([step.stored.for_reader(reader) for step in steps], lines, view)

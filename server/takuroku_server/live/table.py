@@ -11,7 +11,7 @@ from msgspec import Raw, json
 
 from takuroku_events.audience import Reader
 from takuroku_events.checkpoint import Checkpoint
-from takuroku_events.frames import Checkpointed, Presence, Welcome, frame_text
+from takuroku_events.frames import Checkpointed, Presence, Welcome, encode_frame
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import Append, StoreUnavailable, TableRecord
 from takuroku_projections.game_view import game_view
@@ -110,9 +110,9 @@ class LiveTable:
 
     async def _greeting(
         self, reader: Reader, view: TableView, present: Presence, head: Moment, after: int
-    ) -> AsyncGenerator[str, None]:
+    ) -> AsyncGenerator[bytes, None]:
         anchor = head if after == head.seq else await self.moment_at(after)
-        yield frame_text(
+        yield encode_frame(
             Welcome(
                 table=self.id,
                 key=self.key,
@@ -136,7 +136,7 @@ class LiveTable:
                 raise refusal("reconnect")
             for frame in page.frames:
                 yield frame
-        yield frame_text(Checkpointed(self.checkpoint(head.seq, head.standing.hash)))
+        yield encode_frame(Checkpointed(self.checkpoint(head.seq, head.standing.hash)))
 
     def moved(self, steps: list[Step]) -> None:
         try:

@@ -1,0 +1,70 @@
+"""uvicorn would wait for ever for a request's headers that never come, or never end."""
+
+import asyncio
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+_KEY = "takuroku.header_deadline"
+
+
+class HeaderDeadline:
+    """Closes a connection on which the application has had no request for `seconds`."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._transport: asyncio.BaseTransport | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._requests = 0
+        """More than one, when the next begins before the application has quite finished with the last."""
+
+    @staticmethod
+    def of(state: Mapping[str, Any]) -> "HeaderDeadline":
+        """`state` is that of an ASGI scope."""
+        deadline: HeaderDeadline = state[_KEY]
+        return deadline
+
+    def start(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = transport
+        self._reset()
+
+    def cancel(self) -> None:
+        self._transport = None
+        self._reset()
+
+    @contextmanager
+    def lifted(self) -> Iterator[None]:
+        self._requests += 1
+        self._reset()
+        try:
+            yield
+        finally:
+            self._requests -= 1
+            self._reset()
+
+    def _reset(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if self._transport and not self._requests:
+            self._timer = asyncio.get_running_loop().call_later(self._seconds, self._transport.close)
+
+
+def http_protocol(header_seconds: float) -> type[asyncio.Protocol]:
+    """h11 bounds the size of the headers, and httptools does not. Only asyncio's own callbacks are added to."""
+
+    class Impatient(H11Protocol):
+        def __init__(self, app_state: dict[str, Any], **rest: Any) -> None:
+            self._header_deadline = HeaderDeadline(header_seconds)
+            super().__init__(app_state=app_state | {_KEY: self._header_deadline}, **rest)
+
+        def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+            super().connection_made(transport)
+            self._header_deadline.start(transport)
+
+        def connection_lost(self, exc: Exception | None) -> None:
+            self._header_deadline.cancel()
+            super().connection_lost(exc)
+
+    return Impatient

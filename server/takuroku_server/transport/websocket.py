@@ -1,0 +1,190 @@
+"""One websocket: the sans-I/O layer of `websockets` on an asyncio transport.
+
+uvicorn's own frames a message anew for each socket, makes a system call for each frame, and answers any number of
+pings. This one takes frames that were built once, several at a time.
+"""
+
+import asyncio
+import os
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from time import monotonic
+from typing import cast
+
+from starlette.types import Message
+from websockets import CloseCode, Frame, InvalidMessage, Opcode, Request, Response, ServerProtocol, State
+
+from takuroku_server.limits import Limits
+
+KEEPALIVE_SECONDS = 20
+CLOSING_SECONDS = 10
+_DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
+
+
+class Framer:
+    """A server masks nothing, and ours compresses nothing, so the same bytes do for every socket."""
+
+    def __init__(self) -> None:
+        self._wire = ServerProtocol(state=State.OPEN)
+
+    def text(self, utf8: bytes) -> bytes:
+        self._wire.send_text(utf8)
+        return self._wire.data_to_send()[0]
+
+
+class Websocket(asyncio.Protocol):
+    """`on_request` is given the opening request, and must see that it is answered with `accept` or `respond`."""
+
+    transport: asyncio.Transport
+
+    def __init__(self, limits: Limits, on_request: Callable[["Websocket", Request], object]) -> None:
+        self._limits, self._on_request = limits, on_request
+        # A frame a little too large gets a refusal. Past this, the socket is closed before the frame is read.
+        self._wire = ServerProtocol(max_size=2 * limits.frame_bytes)
+        self._open = self._ended = False
+        self._inbox: deque[Message] = deque()
+        self._unfinished, self._is_text = bytearray(), True
+        self._arrival: asyncio.Future[None] | None = None
+        self._writable, self.lost = asyncio.Event(), asyncio.Event()
+        self._writable.set()
+        self._timer: asyncio.TimerHandle | None = None
+        self._awaited_pong: bytes | None = None
+        self._pings, self._minute = 0, 0.0
+
+    def accept(self, request: Request) -> None:
+        """If the request is no proper handshake, it is refused after all, and the socket is closed."""
+        self.respond(self._wire.accept(request))
+
+    def respond(self, response: Response) -> None:
+        self._wire.send_response(response)
+        self._flush()
+        if not self._ended:
+            self._open = True
+            self._in(KEEPALIVE_SECONDS, self._keep_alive)
+
+    async def receive(self) -> Message:
+        """As ASGI has it. What came before the socket closed is still given."""
+        while self._open and not self._inbox:
+            self.transport.resume_reading()
+            self._arrival = asyncio.get_running_loop().create_future()
+            await self._arrival
+        return self._inbox.popleft() if self._inbox else {"type": "websocket.disconnect"}
+
+    def write(self, frames: bytes) -> bool:
+        """Send what a `Framer` made, without waiting. False if the socket has closed."""
+        if is_open := self._open and not self.transport.is_closing():
+            self.transport.write(frames)
+        return is_open
+
+    async def drain(self) -> None:
+        await self._writable.wait()
+
+    def close(self, code: int, reason: str = "") -> None:
+        if self._open:
+            self._wire.send_close(code, reason)
+            self._flush()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+
+    def data_received(self, data: bytes) -> None:
+        self._wire.receive_data(data)
+        for event in self._wire.events_received():
+            if isinstance(event, Request):
+                self.transport.pause_reading()
+                self._on_request(self, event)
+            elif isinstance(event, Frame) and self._open:
+                self._take(event)
+        if isinstance(self._wire.handshake_exc, InvalidMessage) and not self._ended:
+            # The library would hang up on a request that it cannot read, and say nothing.
+            self.transport.write(self._wire.reject(400, "This is no websocket handshake.\n").serialize())
+        self._flush()
+
+    def eof_received(self) -> None:
+        self.transport.abort()
+
+    def pause_writing(self) -> None:
+        self._writable.clear()
+
+    def resume_writing(self) -> None:
+        self._writable.set()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._end()
+        self.lost.set()
+
+    def _take(self, frame: Frame) -> None:
+        if frame.opcode in _DATA and (frame.data or frame.fin):
+            self._take_data(frame)
+        elif frame.opcode is Opcode.PONG and frame.data == self._awaited_pong:
+            self._awaited_pong = None
+        elif frame.opcode is not Opcode.CLOSE:
+            self._count_ping()
+
+    def _take_data(self, frame: Frame) -> None:
+        if frame.opcode is not Opcode.CONT:
+            self._is_text = frame.opcode is Opcode.TEXT
+        self._unfinished += frame.data
+        if not frame.fin:
+            return
+        data, self._unfinished = self._unfinished, bytearray()
+        try:
+            message = {"type": "websocket.receive", "text": data.decode() if self._is_text else None}
+        except UnicodeDecodeError:
+            self._fail(CloseCode.INVALID_DATA, "invalid UTF-8")
+            return
+        if self._inbox:
+            self.transport.pause_reading()  # A flood then waits in its sender's buffers.
+        self._inbox.append(message)
+        self._wake()
+
+    def _count_ping(self) -> None:
+        """Or any other frame that carries nothing. No rate sees those, and the pongs would pile up unread."""
+        if (now := monotonic()) > self._minute + 60:
+            self._pings, self._minute = 0, now
+        self._pings += 1
+        if self._pings > self._limits.pings_per_minute:
+            self.transport.abort()
+
+    def _keep_alive(self) -> None:
+        if self._awaited_pong is not None:
+            self._fail(CloseCode.INTERNAL_ERROR, "keepalive ping timeout")
+            return
+        self._awaited_pong = os.urandom(4)
+        self._wire.send_ping(self._awaited_pong)
+        self._in(KEEPALIVE_SECONDS, self._keep_alive)
+        self._flush()
+
+    def _fail(self, code: CloseCode, reason: str) -> None:
+        self._wire.fail(code, reason)
+        self._flush()
+
+    def _flush(self) -> None:
+        """Send what the protocol itself has to say. Once that is goodbye, the peer has a while to hang up."""
+        for data in self._wire.data_to_send():
+            if self.transport.is_closing():
+                break
+            if data:
+                self.transport.write(data)
+            else:
+                with suppress(OSError):
+                    self.transport.write_eof()
+        if not self._ended and self._wire.close_expected():
+            self._end()
+            self._in(CLOSING_SECONDS, self.transport.abort)
+            self.transport.resume_reading()
+
+    def _end(self) -> None:
+        self._open, self._ended = False, True
+        if self._timer:
+            self._timer.cancel()
+        self._writable.set()
+        self._wake()
+
+    def _in(self, seconds: float, callback: Callable[[], None]) -> None:
+        self._timer = asyncio.get_running_loop().call_later(seconds, callback)
+
+    def _wake(self) -> None:
+        if self._arrival and not self._arrival.done():
+            self._arrival.set_result(None)
