@@ -92,6 +92,10 @@ class Body(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
         """Whether it has any of the fields that move the log's commitments, pledges or lock."""
         return bool(self.draw or self.commit or self.pledges or self.lock or self.unlock)
 
+    def has_log_fields(self) -> bool:
+        """Whether it has any field from `commit` on. Most events have none."""
+        return self.bears_on_dice() or bool(self.reveal or self.erase or self.intent or self.shares)
+
 
 decode_body = json.Decoder(Body).decode
 """Reads these fields from any event, and ignores the rest of it."""

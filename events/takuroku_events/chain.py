@@ -11,7 +11,7 @@ from msgspec import DecodeError, Struct
 from takuroku_events.body import Body, Reveal, decode_body
 from takuroku_events.dice import commitment_to
 from takuroku_events.draws import binding, check_dice, is_salt, is_secret, opened_intent
-from takuroku_events.entry import Entry, digest_of, hash_of
+from takuroku_events.entry import MAX_SEQ, Entry, digest_of, hash_of
 from takuroku_events.findings import Finding, finding
 from takuroku_events.past import NO_NOTICE, Past
 from takuroku_events.promises import Counts, Promises
@@ -22,7 +22,6 @@ __all__ = ["Chain", "Counts"]
 
 B = TypeVar("B", bound=Body)
 _START = Standing()
-_MAX_SEQ = 2**63
 _looks_like_time = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCII).fullmatch
 
 
@@ -64,21 +63,22 @@ class Chain(Generic[B]):
 
     def feed(self, entry: Entry) -> B | None:
         """Check the next entry and return its body, or None if it is sealed or is no event."""
-        self._check_envelope(entry)
+        standing = self.standing
+        self._check_envelope(standing, entry)
         self.counts.entries += 1
         body = self._open(entry)
         is_notice = self._limited is not None and self._settle(self._limited, entry, body)
         if entry.audience != "all":
             self._limited = _Limited(entry.seq, entry.digest, body)
-        if body is not None:
-            if body.bears_on_dice():
-                self._past.mark_permanent(self.counts.entries)
-                self._promises.check(self.standing, entry, body, is_notice)
-            if body.reveal is not None:
-                self._check_reveal(entry.seq, body.reveal)
-            if body.erase:
-                self._check_erase(entry, body.erase)
-        self.standing = self.standing.after(entry, body)
+        promising = body if body is not None and body.bears_on_dice() else None
+        if promising is not None:
+            self._past.mark_permanent(self.counts.entries)
+            self._promises.check(standing, entry, promising, is_notice)
+        if body is not None and body.reveal is not None:
+            self._check_reveal(entry.seq, body.reveal)
+        if body is not None and body.erase:
+            self._check_erase(entry, body.erase)
+        self.standing = standing.after(entry, promising)
         return body
 
     def caught_up(self) -> None:
@@ -95,12 +95,12 @@ class Chain(Generic[B]):
         if self.standing.lock_seq is not None:
             self._report(finding(self.standing.lock_seq, "lock_open"))
 
-    def _check_envelope(self, entry: Entry) -> None:
-        if entry.seq != self.standing.seq + 1:
-            self._report(finding(self.standing.seq + 1, "entry_missing", found=entry.seq))
+    def _check_envelope(self, standing: Standing, entry: Entry) -> None:
+        if entry.seq != standing.seq + 1:
+            self._report(finding(standing.seq + 1, "entry_missing", found=entry.seq))
         elif entry.hash != hash_of(self.table, entry.seq, entry.at, entry.audience, entry.prev, entry.digest):
             self._report(finding(entry.seq, "wrong_hash"))
-        elif entry.prev != self.standing.hash:
+        elif entry.prev != standing.hash:
             self._report(finding(entry.seq, "wrong_prev"))
         elif not _is_time(entry.at):
             self._report(finding(entry.seq, "bad_time"))
@@ -152,7 +152,7 @@ class Chain(Generic[B]):
                 self._report(finding(seq, "wrong_shares"))
         elif draw is not None:
             self._report(finding(seq, "notice_missing"))
-        if 0 < seq < _MAX_SEQ:
+        if 0 < seq <= MAX_SEQ:
             self._past.add_limited(seq, limited.digest, said)
         return said is not NO_NOTICE
 

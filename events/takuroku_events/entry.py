@@ -3,15 +3,17 @@
 import os
 from datetime import UTC, datetime
 from hashlib import sha256
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 GENESIS = "0" * 64
+MAX_SEQ = 2**63 - 1
+"""The largest number that a database takes."""
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
-    seq: int
+    seq: Annotated[int, Meta(ge=0, le=MAX_SEQ)]
     at: str
     audience: Literal["all", "limited"]
     prev: str

@@ -12,6 +12,7 @@ from takuroku_rules.event import CharacterEvent, Event, Events
 from takuroku_rules.game import Game
 from takuroku_rules.knowledge import Knowledge, evolve
 from takuroku_rules.odds import Forecast
+from takuroku_rules.state import State
 from takuroku_rules.table.fairness import RollFailed, SecretRollMade
 from takuroku_rules.turn import Context, Turn
 from takuroku_rules.viewpoint import Viewpoint
@@ -26,7 +27,7 @@ def decide(game: Game, knowledge: Knowledge, seat: str | None, command: Command,
     reader = _permitted(knowledge, seat, command)
     turn = Turn(game, knowledge.of(reader), reader, context)
     try:
-        events = _collect(turn, seat, _with_consequences(turn, command), context)
+        events = _collect(turn, seat, command.decide(turn), context)
     except Refusal as refusal:
         if not (context.dice and context.dice.drawn and turn.drawing):
             raise
@@ -59,9 +60,7 @@ def _permitted(knowledge: Knowledge, seat: str | None, command: Command) -> Read
     return seated.reader
 
 
-def _with_consequences(turn: Turn, command: Command) -> Events:
-    before = turn.state
-    yield from command.decide(turn)
+def _consequences(turn: Turn, before: State) -> Events:
     now = turn.state
     if now.checks is before.checks and now.characters is before.characters and now.effects is before.effects:
         return
@@ -74,8 +73,8 @@ def _with_consequences(turn: Turn, command: Command) -> Events:
 
 
 def _collect(turn: Turn, seat: str | None, events: Events, context: Context) -> list[Event]:
-    """Each event is taken before the command goes on to decide the next."""
-    first = next(events, None)
+    """The events, and what follows from them. Each is taken before the command goes on to decide the next."""
+    before, first = turn.state, next(events, None)
     if first is None:
         return []
     collected = [first := _take(turn, first, seat, None)]
@@ -83,6 +82,8 @@ def _collect(turn: Turn, seat: str | None, events: Events, context: Context) -> 
     if (to := first.to) and context.dice and context.dice.drawn:
         collected.append(_take(turn, SecretRollMade(roll=context.seq, aside=not (to.gm and to.seats)), seat, thread))
     for event in events:
+        collected.append(_take(turn, event, seat, thread))
+    for event in () if turn.state is before else _consequences(turn, before):
         collected.append(_take(turn, event, seat, thread))
     return collected
 

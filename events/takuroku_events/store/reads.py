@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Executable, bindparam, func, select, union_all
 
 from takuroku_events.audience import Stored
-from takuroku_events.entry import Link
+from takuroku_events.entry import MAX_SEQ, Link
 from takuroku_events.store.backend import Backend
 from takuroku_events.store.errors import refusing
 from takuroku_events.store.records import Answer, Credential, OpenLock, Snapshot, TableRecord, fingerprint
@@ -16,7 +16,6 @@ from takuroku_events.store.schema import answers, credentials, entries, locks, s
 
 PAGE = 1000
 _FEW_ROWS = 100
-_LAST = 2**63 - 1
 _MOST_PARAMETERS = 10_000
 
 _OF_TABLE = entries.c.table_id == bindparam("table")
@@ -64,7 +63,7 @@ class Reads:
         return {table: seq for part in parts for table, seq in self._rows(_HEADS, tables=part)}
 
     def read(self, table: str, after: int = 0, until: int | None = None, limit: int = PAGE) -> list[Stored]:
-        until = _LAST if until is None else _in_range(until)
+        until = MAX_SEQ if until is None else _in_range(until)
         return stored_from(self._rows(_RANGE, table=table, after=_in_range(after), until=until, limit=_in_range(limit)))
 
     def scan(self, table: str, after: int = 0, until: int | None = None) -> Iterator[Stored]:
@@ -77,7 +76,7 @@ class Reads:
 
     def links(self, table: str, after: int = 0, until: int | None = None) -> Iterator[Link]:
         """Like `scan`, for a fold. They name no readers, so they are never sent to anyone."""
-        after, until = _in_range(after), _LAST if until is None else _in_range(until)
+        after, until = _in_range(after), MAX_SEQ if until is None else _in_range(until)
         while True:
             page: list[Link] = []
             with refusing(), self._backend.readers.connect() as connection:
@@ -125,7 +124,7 @@ class Reads:
         query = select(columns.seq, columns.version, columns.state).where(
             columns.table_id == table,
             columns.version == version,
-            columns.seq <= (_LAST if at is None else _in_range(at)),
+            columns.seq <= (MAX_SEQ if at is None else _in_range(at)),
         )
         rows = self._rows(query.order_by(columns.seq.desc()).limit(1))
         return Snapshot(*rows[0]) if rows else None
@@ -139,4 +138,4 @@ class Reads:
 
 def _in_range(seq: int) -> int:
     """A client may ask for any number, and neither database takes one past 64 bits."""
-    return max(0, min(seq, _LAST))
+    return max(0, min(seq, MAX_SEQ))

@@ -1,6 +1,6 @@
 """Goes through a log with the rules in hand, a command at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from msgspec import DecodeError
 
@@ -22,6 +22,11 @@ from takuroku_rules.table.fairness import SecretRollMade
 from takuroku_rules.table.second_thoughts import AboutMessage
 
 
+class Read(Recorded, frozen=True):
+    standing: Standing
+    """That before the entry."""
+
+
 class Referee:
     """Entries gather into a run: one that begins a command, and those of the same instant that begin none.
 
@@ -38,20 +43,21 @@ class Referee:
         self._judging: int | None = 0
         """The `seq` of the entry at hand, or None after a fault."""
 
-    def feed(self, entry: Entry, event: Event | None, standing: Standing) -> None:
-        """`standing` is that before the entry."""
-        uncommanded = type(event) in envelope.UNCOMMANDED
-        if self._run and (uncommanded or (event and event.command) or entry.at != self._run[0].entry.at):
-            self.end_run()
-        self._blind_spots.note(entry, event)
-        if event and self._judging is not None:
-            for found in envelope.faults_of(entry.seq, event, standing, self.knowledge.public):
-                self._report(found)
-        if uncommanded:
-            self._tally.passed += 1
-            self._index.add(entry, None)
-        else:
-            self._run.append(Recorded(entry, event))
+    def feed(self, batch: Iterable[Read]) -> None:
+        """These must be in the index already."""
+        for read in batch:
+            entry, event, run = read.entry, read.event, self._run
+            uncommanded = type(event) in envelope.UNCOMMANDED
+            if run and (uncommanded or (event and event.command) or entry.at != run[0].entry.at):
+                self.end_run()
+            self._blind_spots.note(entry, event)
+            if event and (uncommanded or read.standing.lock or event.has_log_fields()) and self._judging is not None:
+                for found in envelope.faults_of(entry.seq, event, read.standing, self.knowledge.public):
+                    self._report(found)
+            if uncommanded:
+                self._tally.passed += 1
+            else:
+                self._run.append(read)
 
     def end_run(self) -> None:
         run, self._run = self._run, []
@@ -64,8 +70,6 @@ class Referee:
             impossible = fault(self._judging or 0, "impossible", cause=repr(problem)[:120])
             self._report(problem.finding if isinstance(problem, FaultFound) else impossible)
             self._judging = None
-        for recorded in run:
-            self._index.add(recorded.entry, recorded.event.thread if recorded.event else None)
 
     def _judge(self, run: list[Recorded]) -> None:
         first, self._judging = run[0].event, run[0].entry.seq
@@ -105,7 +109,7 @@ class Referee:
         except DecodeError as problem:
             raise FaultFound(fault(seq, "bad_command", cause=str(problem)[:120])) from None
         cites = command.cites(self.knowledge.gm or state)
-        cited = cited_by(self._game, self._index, cites, run) if cites else []
+        cited = cited_by(self._game, self._earlier, cites, run) if cites else []
         if cites and isinstance(command, AboutMessage) and self._is_sealed(command.seq, cited):
             self._require_fit_with_sealed_message(seq, command, first)
             return 0, 1
@@ -122,14 +126,18 @@ class Referee:
                 raise FaultFound(fault(recorded.entry.seq, "not_allowed"))
         return result.agreed, len(run)
 
+    def _earlier(self, seq: int) -> list[Entry]:
+        """The thread as it stood before the command at hand. The index has run ahead."""
+        return [entry for entry in self._index.thread(seq) if entry.seq < (self._judging or 0)]
+
     def _is_sealed(self, seq: int, cited: list[Recorded]) -> bool:
-        return all(recorded.entry.seq != seq for recorded in cited) and bool(self._index.thread(seq))
+        return all(recorded.entry.seq != seq for recorded in cited) and bool(self._earlier(seq))
 
     def _require_fit_with_sealed_message(self, seq: int, command: AboutMessage, event: Event) -> None:
         state = self.knowledge.public
         if not may_send(state, event.by, command):
             raise FaultFound(fault(seq, "not_allowed"))
-        erases_only_sealed = all(entry.body is None for gone in event.erase for entry in self._index.thread(gone)[:1])
+        erases_only_sealed = all(entry.body is None for gone in event.erase for entry in self._earlier(gone)[:1])
         if not (event.seq == seq and erases_only_sealed and fits_unread_message(state, command, event)):
             raise FaultFound(fault(seq, "uncaused"))
 

@@ -1,13 +1,13 @@
 """Decides a recorded command again, and holds the entries that follow it against what the rules give."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct, json
 from msgspec.structs import replace
 
+from takuroku_events.entry import Entry
 from takuroku_events.findings import Finding
 from takuroku_events.refusal import Refusal
-from takuroku_projections.entry_index import EntryIndex
 from takuroku_projections.seat_log import read_thread
 from takuroku_projections.verification.faults import difference, fault
 from takuroku_rules.command import HOST, Command
@@ -48,7 +48,9 @@ def sender(command: Command, first: Event) -> str | None:
     return None if command.roles == HOST else first.by
 
 
-def cited_by(game: Game, index: EntryIndex, cites: Sequence[int], run: Sequence[Recorded]) -> list[Recorded]:
+def cited_by(
+    game: Game, fetch: Callable[[int], list[Entry]], cites: Sequence[int], run: Sequence[Recorded]
+) -> list[Recorded]:
     """The cited threads. What the command goes on to reveal is opened in them, as its sender could read it."""
     reveals: dict[int, list[Event]] = {}
     for recorded in run:
@@ -57,7 +59,7 @@ def cited_by(game: Game, index: EntryIndex, cites: Sequence[int], run: Sequence[
     found: dict[int, Recorded] = {}
     for seq in cites:
         opening = [event.reveal for event in reveals.get(seq, ()) if event.reveal]
-        found |= {each.entry.seq: each for each in read_thread(game.vocabulary, index.thread, seq, opening)}
+        found |= {each.entry.seq: each for each in read_thread(game.vocabulary, fetch, seq, opening)}
     return [found[seq] for seq in sorted(found)]
 
 

@@ -17,7 +17,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_projections.entry_index import EntryIndex
 from takuroku_projections.verification.faults import fault
-from takuroku_projections.verification.referee import Referee
+from takuroku_projections.verification.referee import Read, Referee
 from takuroku_projections.verification.report import Findings, Report, Tally
 from takuroku_rules.game import Game
 from takuroku_rules.games import PACKAGES, game_named
@@ -115,8 +115,9 @@ class _Verifier:
             links = Chain(self._table, self._findings.add, game.vocabulary.event, scratch=scratch)
             # Each step keeps the processor's caches to itself for a while, which is a good deal quicker.
             while batch := _next_batch(entries):
-                for standing, entry, event in [(links.standing, entry, links.feed(entry)) for entry in batch]:
-                    referee.feed(entry, event, standing)
+                read = [Read(entry, standing=links.standing, event=links.feed(entry)) for entry in batch]
+                self._index.extend(batch, [each.event.thread if each.event else None for each in read])
+                referee.feed(read)
         # What is lost of a file could hold the rest of its last command, or the erasure of any message.
         if self._read_to_the_end:
             referee.end_run()

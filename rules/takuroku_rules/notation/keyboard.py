@@ -11,3 +11,8 @@ _FOLDED = _FULL_WIDTH | _LOWER_CASE | {ord(typed): meant for meant, ways in _LOO
 def fold(text: str) -> str:
     """Half-width upper case. Unlike NFKC it keeps each character's place, so a match can be cut from the original."""
     return text.translate(_FOLDED)
+
+
+def ways_to_type(characters: str) -> frozenset[str]:
+    """Every character that folds to one of these."""
+    return frozenset(characters) | {chr(code) for code, meant in _FOLDED.items() if meant in characters}

@@ -49,11 +49,15 @@ def expand(text: str, values: Mapping[str, str], palette: str) -> str:
     return expanded
 
 
+def has_braces(text: str) -> bool:
+    return "{" in text or "｛" in text
+
+
 def read_line(
     typed: str, values: Mapping[str, str], palette: str, quick: QuickForm | None = None
 ) -> tuple[str, Notation | None]:
     """The expanded text, and its roll if it is one. In speech, braces that name nothing stay as they are."""
-    if "{" not in typed and "｛" not in typed:
+    if not has_braces(typed):
         return typed, parse(typed, quick)
     # With a number standing in for what is missing, a line shows whether it was meant as a command.
     trial = _Expansion(values, palette, stand_in="2")

@@ -9,12 +9,12 @@ from takuroku_rules.notation import limits
 from takuroku_rules.notation.command_reader import CommandReader
 from takuroku_rules.notation.faults import Fault
 from takuroku_rules.notation.grammar import GAME_DIE, check_brackets, tree_of
-from takuroku_rules.notation.keyboard import fold
+from takuroku_rules.notation.keyboard import fold, ways_to_type
 from takuroku_rules.notation.notation import Notation
 from takuroku_rules.notation.quick import QuickForm
 from takuroku_rules.notation.speech import extent, meant_as_roll
 
-_FIRST_CHARACTERS = frozenset("0123456789(+-CDRSX")
+_FIRST_CHARACTERS = ways_to_type("0123456789(+-CDRSX")
 _SHORT = 100
 """Players send the same few lines again and again, so those up to this long are remembered whole."""
 
@@ -25,7 +25,7 @@ def parse(text: str, quick: QuickForm | None = None) -> Notation | None:
     Refuses a malformed roll with `bad_notation`, and one that asks for too much with `limit`.
     """
     typed = text.strip()
-    if fold(typed[:1]) not in _FIRST_CHARACTERS:
+    if typed[:1] not in _FIRST_CHARACTERS:
         return None
     return (_parse_short if len(typed) <= _SHORT else _parse)(typed, quick)
 

@@ -13,7 +13,7 @@ from takuroku_rules.notation import faults, limits
 from takuroku_rules.notation.arithmetic import Chain
 from takuroku_rules.notation.faults import Fault
 from takuroku_rules.notation.grammar import check_brackets, tree_of
-from takuroku_rules.notation.keyboard import fold
+from takuroku_rules.notation.keyboard import fold, ways_to_type
 from takuroku_rules.notation.notation import Notation
 from takuroku_rules.notation.sum_reader import SumReader
 from takuroku_rules.notation.totals import Total
@@ -21,6 +21,7 @@ from takuroku_rules.notation.totals import Total
 Operator = Literal["+", "-", "="]
 
 _OPERATORS: dict[str, Operator] = {"+": "+", "-": "-", "=": "="}
+_COLONS = ways_to_type(":")
 _CHANGE = re.compile(r"\s*([-+=])\s*(\S*)")
 _ANY_LABEL = re.compile(r":(\w[^\s:]{0,99}?)[-+=]\(*D?[0-9](?!\S*:(?!\S))")
 """Not an emoji's name, such as `:keycap-1:`."""
@@ -44,11 +45,15 @@ class ResourceCommand(Struct, frozen=True):
         return self.amount.draws
 
 
+def begins_with_colon(text: str) -> bool:
+    return text.lstrip()[:1] in _COLONS
+
+
 def parse_resource(text: str, labels: Collection[str]) -> ResourceCommand | None:
     """The change that `text` asks for to one of `labels`, or None if it is speech."""
-    typed = text.strip()
-    if fold(typed[:1]) != ":":
+    if not begins_with_colon(text):
         return None
+    typed = text.strip()
     folded = fold(typed)
     # The longest label wins, and then the one that was typed exactly.
     for label in sorted(labels, key=lambda label: (-len(label), not typed.startswith(label, 1))):

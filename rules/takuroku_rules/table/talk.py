@@ -15,8 +15,8 @@ from takuroku_rules.event import Event, Events
 from takuroku_rules.game import Game
 from takuroku_rules.limits import MAX_PARTY, MAX_SECRET_ROLLS, Color, Id, Message, Name, require_room
 from takuroku_rules.notation import Notation, Rolled, parse
-from takuroku_rules.notation.palette import read_line
-from takuroku_rules.notation.resource import ResourceCommand, amount_of, parse_resource
+from takuroku_rules.notation.palette import has_braces, read_line
+from takuroku_rules.notation.resource import ResourceCommand, amount_of, begins_with_colon, parse_resource
 from takuroku_rules.odds import Odds
 from takuroku_rules.roll import Roll, Terms, Verdict
 from takuroku_rules.state import Character
@@ -141,18 +141,14 @@ class Say(Command, frozen=True, tag="say"):
         if not self.text.strip():
             raise Refusal("malformed", Text("発言が空です。", "There is nothing to send."))
         voice = self._voice(turn)
-        text, notation, sheet_of = self.text, None, None
-        if not self.narration:
-            sheet_of = self._sheet_in_hand(turn)
-            values = variables_of(turn.game.layout, sheet_of) if sheet_of else {}
-            text, notation = read_line(self.text, values, sheet_of.palette if sheet_of else "", turn.game.quick)
+        text, notation = (self.text, None) if self.narration else self._read(turn)
         if notation:
             to = voice.to or (Audience((turn.reader.seat,), gm=True) if notation.secret else None)
             if to and not voice.to and (session := turn.state.session):
                 kept = Text("1セッションの未公開のシークレットダイス", "unopened secret rolls in a session")
                 require_room(session.secret_rolls, MAX_SECRET_ROLLS, kept)
             yield self._roll(turn, replace(voice, to=to), FreeTerms(text=text))
-        elif not self.narration and (change := _resource_command(turn, text, sheet_of)):
+        elif not self.narration and begins_with_colon(text) and (change := self._resource_command(turn, text)):
             yield from self._change_resource(turn, voice, *change)
         elif not self.narration and (meant := _game_command(turn, voice, text)):
             yield from meant.decide(turn)
@@ -166,6 +162,11 @@ class Say(Command, frozen=True, tag="say"):
                 color=voice.color,
                 narration=self.narration,
             )
+
+    def _read(self, turn: Turn) -> tuple[str, Notation | None]:
+        if has_braces(self.text) and (character := self._sheet_in_hand(turn)):
+            return read_line(self.text, variables_of(turn.game.layout, character), character.palette, turn.game.quick)
+        return read_line(self.text, {}, "", turn.game.quick)
 
     def _voice(self, turn: Turn) -> _Voice:
         tab = self._tab(turn)
@@ -219,6 +220,16 @@ class Say(Command, frozen=True, tag="say"):
             color=voice.color,
         )
 
+    def _resource_command(self, turn: Turn, text: str) -> tuple[Character, ResourceCommand] | None:
+        layout, character = turn.game.layout, self._sheet_in_hand(turn)
+        # The points' names are offered too, so that `:SP+5` is told why it cannot work.
+        points = (layout.points.ja, layout.points.en, *layout.points_aliases) if layout.points else ()
+        change = parse_resource(text, (*character.sheet.resources, *points) if character else points)
+        if change is None:
+            return None
+        layout.check_resource(change.label)
+        return (character, change) if character else None
+
     def _change_resource(self, turn: Turn, voice: _Voice, character: Character, change: ResourceCommand) -> Events:
         if voice.to and not character.hidden:
             problem = Text(
@@ -244,14 +255,3 @@ def _game_command(turn: Turn, voice: _Voice, text: str) -> Command | None:
         return None
     # Reading it back holds it to the same limits as a command from a socket.
     return turn.game.vocabulary.command(to_builtins(command))
-
-
-def _resource_command(turn: Turn, text: str, character: Character | None) -> tuple[Character, ResourceCommand] | None:
-    layout = turn.game.layout
-    # The points' names are offered too, so that `:SP+5` is told why it cannot work.
-    points = (layout.points.ja, layout.points.en, *layout.points_aliases) if layout.points else ()
-    change = parse_resource(text, (*character.sheet.resources, *points) if character else points)
-    if change is None:
-        return None
-    layout.check_resource(change.label)
-    return (character, change) if character else None

@@ -50,6 +50,20 @@ def test_a_command_finds_what_it_cites_however_long_ago(table):
     assert verify_entries(table.id, whole(table)).counts.passed == table.head
 
 
+def test_a_command_cannot_cite_an_entry_that_is_still_to_come(table):
+    amended = table.head + 1
+    table.do(AKI, AmendMessage(6, "Hullo"))
+    table.do(AKI, Say("Later"))
+    command = {"type": "amend_message", "seq": amended + 1, "text": "Hullo"}
+    forged = edited(whole(table), amended, command=command, thread=amended + 1)
+    assert first_fault(verified(table, forged)) == (amended, "refused")
+
+
+def test_a_seq_that_no_database_could_hold_is_a_bad_line():
+    archive = campaign("plain").archive().replace(b'{"seq":9,', b'{"seq":%d,' % 10**30)
+    assert first_fault(verify_archive(io.BytesIO(archive))) == (9, "bad_line")
+
+
 def test_of_very_many_faults_the_first_are_kept_and_all_are_counted():
     table = campaign("plain")
     report = verify_entries("another table", whole(table))
