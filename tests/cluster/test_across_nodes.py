@@ -75,7 +75,7 @@ async def test_shares_given_to_a_node_that_dies_under_its_lock_still_go_into_the
         await gm.send(**roll)
         await ben.wait(lambda: ben.bodies("log.locked"))
         lock = ben.entries[-1]["seq"]
-        await until(lambda: store.answers(table["table"], lock))
+        await until(lambda: store.answers([(table["table"], lock)])[0])
     await ben.give_share(lock)
 
     gm = await enter(nodes[1].wire(table, after=0))

@@ -12,6 +12,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.store import StoreUnavailable
 from takuroku_events.store.errors import UNREACHABLE
 from takuroku_projections.verification import verify_archive
+from takuroku_server.live import witnesses
 from tests.support.server import SECRET, LocalServer, ServerProcess, until
 
 PATIENT = {"witness_seconds": 600}
@@ -70,6 +71,21 @@ async def test_racing_nodes_make_one_chain_with_each_command_once(start_nodes, r
     assert wires[0].entries == wires[1].entries
     counts = await counts_of(nodes[1], table)
     assert (len(set(acks)), counts.rolls, counts.witnessed) == (40, 20, 20 * witness)
+
+
+async def test_the_node_that_made_a_lock_ends_it_without_a_race(start_nodes, redis_server, held, monkeypatch):
+    monkeypatch.setattr(witnesses, "_HEAD_START_SECONDS", 600)
+    nodes = await start_nodes(redis_server)
+    table, gm, aki = await seated_apart(nodes, held, witness=True)
+    asked_to_unlock, commit = [], nodes[1].store.commit
+
+    def watched(appends):
+        asked_to_unlock.extend(append for append in appends if append.unlock)
+        return commit(appends)
+
+    monkeypatch.setattr(nodes[1].store, "commit", watched)
+    await aki.reach(await gm.say("2d6"))
+    assert (asked_to_unlock, (await counts_of(nodes[1], table)).witnessed) == ([], 1)
 
 
 async def test_one_command_sent_to_two_nodes_at_once_is_applied_once(start_nodes, held):

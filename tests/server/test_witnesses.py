@@ -152,7 +152,7 @@ async def test_a_lock_ends_in_its_roll_after_the_server_is_killed(tmp_path, held
         shares = [aki.share, ben.share]
         roll, lock = await locked(gm, ben)
         with open_store(server.folder.database) as store:
-            await until(lambda: store.answers(table["table"], lock))
+            await until(lambda: store.answers([(table["table"], lock)])[0])
 
         server.restart()
 

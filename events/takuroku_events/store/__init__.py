@@ -2,6 +2,7 @@
 
 from takuroku_events.store.committer import Committer
 from takuroku_events.store.errors import StoreDamaged, StoreUnavailable
+from takuroku_events.store.pooling import Pooled
 from takuroku_events.store.records import (
     Answer,
     Append,
@@ -27,6 +28,7 @@ __all__ = [
     "Duplicate",
     "Gone",
     "OpenLock",
+    "Pooled",
     "Result",
     "Snapshot",
     "Store",

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager
-from typing import Protocol
+from typing import Any, Protocol
 
 from msgspec import Struct, json
 from sqlalchemy import ColumnElement, Connection, Engine, Table
 
 Row = tuple[object, ...]
+STORED_COLUMNS = "seq, at, audience, prev, digest, hash, salt, body, readers, thread"
 
 
 class Claim(Struct, array_like=True, gc=False):
@@ -39,6 +40,9 @@ class Backend(Protocol):
 
     def acks(self, connection: Connection, commands: Sequence[tuple[str, str]]) -> list[tuple[str, str, int]]:
         """Those of these tables and command keys that are committed, each with its last entry."""
+
+    def tails(self, connection: Connection, starts: Sequence[tuple[str, int]], limit: int) -> Sequence[Sequence[Any]]:
+        """Up to `limit` entries of each table from its `seq` on: the start's place, then `STORED_COLUMNS`."""
 
     def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
         """Insert whole rows with as few statements as can be."""

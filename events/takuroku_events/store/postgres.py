@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from threading import RLock
+from typing import Any
 
 from msgspec import json
 from sqlalchemy import URL, ColumnElement, Connection, LargeBinary, Table, create_engine, event, func
 
-from takuroku_events.store.backend import Claim, Row, decode_acks, decode_claims
+from takuroku_events.store.backend import STORED_COLUMNS, Claim, Row, decode_acks, decode_claims
 
 # A node that hangs in a transaction is cut off, so that its tables pass to the others.
 _SETTINGS = """
@@ -47,6 +48,13 @@ _ACKS = """
     FROM json_array_elements(%s::json) AS item,
         LATERAL (SELECT * FROM entries WHERE table_id = item->>0 AND command = item->>1 LIMIT 1) AS found
 """
+_TAILS = f"""
+    SELECT place - 1, {STORED_COLUMNS} FROM json_array_elements(%s::json) WITH ORDINALITY AS starts (item, place),
+        LATERAL (
+            SELECT * FROM entries WHERE table_id = item->>0 AND seq >= (item->>1)::bigint ORDER BY seq LIMIT %s
+        ) AS found
+    ORDER BY seq
+"""
 
 
 class Postgres:
@@ -79,6 +87,9 @@ class Postgres:
 
     def acks(self, connection: Connection, commands: Sequence[tuple[str, str]]) -> list[tuple[str, str, int]]:
         return decode_acks(connection.exec_driver_sql(_ACKS, (json.encode(commands).decode(),)).scalar_one())
+
+    def tails(self, connection: Connection, starts: Sequence[tuple[str, int]], limit: int) -> Sequence[Sequence[Any]]:
+        return connection.exec_driver_sql(_TAILS, (json.encode(starts).decode(), limit)).all()
 
     def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
         # One JSON parameter is encoded in C, and the statement stays prepared for any number of rows.

@@ -1,5 +1,6 @@
 """Every question that the store answers. Each is one short statement, so no reader holds up the writer."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import starmap
 from typing import Any
@@ -32,6 +33,7 @@ _THREAD = union_all(
 _HEAD = select(func.coalesce(func.max(entries.c.seq), 0)).where(entries.c.table_id == tables.c.id).scalar_subquery()
 _HEADS = select(tables.c.id, _HEAD).where(tables.c.id.in_(bindparam("tables")))
 _ACKED = select(entries.c.seq).where(_OF_TABLE, entries.c.command == bindparam("command"))
+_ANSWERS = select(answers).where(answers.c.table_id.in_(bindparam("tables")))
 _CREDENTIAL = select(credentials).where(credentials.c.hash == bindparam("hash"))
 
 
@@ -65,6 +67,15 @@ class Reads:
     def read(self, table: str, after: int = 0, until: int | None = None, limit: int = PAGE) -> list[Stored]:
         until = MAX_SEQ if until is None else _in_range(until)
         return stored_from(self._rows(_RANGE, table=table, after=_in_range(after), until=until, limit=_in_range(limit)))
+
+    def tails(self, starts: Sequence[tuple[str, int]], limit: int) -> list[list[Stored]]:
+        """For each of these tables and entries: that entry and those after it, `limit` at most."""
+        with refusing(), self._backend.readers.connect() as connection:
+            rows = self._backend.tails(connection, starts, limit)
+        tails: list[list[Stored]] = [[] for _ in starts]
+        for row, stored in zip(rows, stored_from([row[1:] for row in rows]), strict=True):
+            tails[row[0]].append(stored)
+        return tails
 
     def scan(self, table: str, after: int = 0, until: int | None = None) -> Iterator[Stored]:
         """Any number of entries, a page at a time. No connection is held between pages."""
@@ -110,10 +121,12 @@ class Reads:
         rows = self._rows(select(locks.c.seq, locks.c.private).where(locks.c.table_id == table))
         return OpenLock(*rows[0]) if rows else None
 
-    def answers(self, table: str, lock_seq: int) -> list[Answer]:
-        """Each witness's first answer to this lock, by seat id."""
-        rows = self._rows(select(answers).where(answers.c.table_id == table, answers.c.lock_seq == lock_seq))
-        return sorted((Answer(*row[1:]) for row in rows), key=lambda answer: answer.seat)
+    def answers(self, open_locks: Sequence[tuple[str, int]]) -> list[list[Answer]]:
+        """For each of these tables and locks: each witness's first answer, by seat id."""
+        found: defaultdict[tuple[str, int], list[Answer]] = defaultdict(list)
+        for table, *answer in self._rows(_ANSWERS, tables=[table for table, _ in open_locks]):
+            found[table, answer[0]].append(Answer(*answer))
+        return [sorted(found[lock], key=lambda answer: answer.seat) for lock in open_locks]
 
     def locked_tables(self) -> list[str]:
         return [row[0] for row in self._rows(select(locks.c.table_id))]

@@ -7,11 +7,12 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 from threading import RLock
+from typing import Any
 
 from msgspec import json
 from sqlalchemy import URL, ColumnElement, Connection, Engine, LargeBinary, Table, create_engine
 
-from takuroku_events.store.backend import Claim, Row, decode_acks, decode_claims
+from takuroku_events.store.backend import STORED_COLUMNS, Claim, Row, decode_acks, decode_claims
 
 _BUSY_SECONDS = 10
 _SCRUB_WAIT_MS = 100
@@ -27,6 +28,13 @@ _CLAIM = """
 _ACKS = """
     SELECT json_group_array(json_array(table_id, command, seq)) FROM json_each(?) CROSS JOIN entries
     WHERE table_id = json_extract(value, '$[0]') AND command = json_extract(value, '$[1]')
+"""
+_TAILS = f"""
+    SELECT key, {STORED_COLUMNS} FROM json_each(?) CROSS JOIN entries
+    WHERE table_id = json_extract(value, '$[0]') AND seq IN (
+        SELECT seq FROM entries WHERE table_id = json_extract(value, '$[0]') AND seq >= json_extract(value, '$[1]')
+        ORDER BY seq LIMIT ?)
+    ORDER BY seq
 """
 
 
@@ -90,6 +98,9 @@ class SQLite:
 
     def acks(self, connection: Connection, commands: Sequence[tuple[str, str]]) -> list[tuple[str, str, int]]:
         return decode_acks(connection.exec_driver_sql(_ACKS, (json.encode(commands).decode(),)).scalar_one())
+
+    def tails(self, connection: Connection, starts: Sequence[tuple[str, int]], limit: int) -> Sequence[Sequence[Any]]:
+        return connection.exec_driver_sql(_TAILS, (json.encode(starts).decode(), limit)).all()
 
     def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
         done = 0

@@ -15,9 +15,7 @@ from takuroku_rules.event import Event, Recorded
 from takuroku_rules.game import Game
 from takuroku_server.history import Moment, TableDamaged
 from takuroku_server.refusals import refusal
-from takuroku_server.storage import Storage
-
-_PAGE = 200
+from takuroku_server.storage import TAIL, Storage
 
 
 class Step(Struct, frozen=True, gc=False):
@@ -75,7 +73,7 @@ class Log:
     async def catch_up(self) -> bool:
         """Take in what others have committed. False if there was nothing."""
         start = self.moment
-        while len(steps := await self._next_steps()) == _PAGE:
+        while len(steps := await self._next_steps()) == TAIL - 1:
             self._advance(steps)
         if steps:
             self._advance(steps)
@@ -84,7 +82,7 @@ class Log:
     async def _next_steps(self) -> list[Step]:
         moment, steps = self.moment, []
         # From our own head, since a restore may have left the store with another history.
-        page = await self._storage.run(self._store.read, self.id, moment.seq - 1, None, _PAGE + 1)
+        page = await self._storage.tails.ask((self.id, moment.seq))
         with suppress(TableDamaged):
             if page and page[0].entry.hash == moment.standing.hash:
                 for stored in page[1:]:

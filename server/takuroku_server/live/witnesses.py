@@ -7,7 +7,6 @@ witness unmarked has no witnesses. So an absent seat costs one pause, and the ro
 import asyncio
 import logging
 from collections import deque
-from contextlib import suppress
 
 from msgspec import Raw, Struct, json
 from msgspec.structs import replace
@@ -30,6 +29,8 @@ from takuroku_server.services import Services
 logger = logging.getLogger(__name__)
 _LOOK_SECONDS = 0.05
 """How often a node looks in the store for the shares that other nodes were given."""
+_HEAD_START_SECONDS = 1
+"""Any node can end a lock, in case the one that made it has died. The others wait this long, to spare it a race."""
 _SPENT_KEPT = 256
 
 
@@ -51,6 +52,13 @@ class _Round:
         self.awaited = {witness.seat: witness.hash for witness in lock.witnesses}
         self.answers: dict[str, Answer] = {}
         self.unsaved: list[Answer] = []
+        self.stirred = asyncio.Event()
+
+    async def pause(self) -> None:
+        alarm = asyncio.get_running_loop().call_later(_LOOK_SECONDS, self.stirred.set)
+        await self.stirred.wait()
+        self.stirred.clear()
+        alarm.cancel()
 
     def add(self, answer: Answer) -> bool:
         if self.awaited.get(answer.seat) != commitment_to(answer.share):
@@ -68,7 +76,6 @@ class Witnesses:
         self._spent: deque[str] = deque(maxlen=_SPENT_KEPT)
         self._round: _Round | None = None
         self._private: OpenLock | None = None
-        self._stirred = asyncio.Event()
 
     def locking(self, order: Order, at: str, terms: Terms) -> Change:
         """The change that fixes this roll, before any share is asked for."""
@@ -98,12 +105,12 @@ class Witnesses:
     def follow_log(self) -> None:
         standing = self._log.moment.standing
         if standing.lock_seq != (self._round and self._round.seq):
+            self.stir()
             self._round = _Round(standing.lock_seq, standing.lock) if standing.lock and standing.lock_seq else None
-            if self._round is None:
-                self.stir()
 
     def stir(self) -> None:
-        self._stirred.set()
+        if self._round:
+            self._round.stirred.set()
 
     def take_share(self, seat: str, given: GiveShare) -> bool:
         """One that is late, repeated or wrong is ignored: the roll's entry tells the client what became of it."""
@@ -149,23 +156,25 @@ class Witnesses:
 
     async def _gather(self, current: _Round) -> None:
         clock = asyncio.get_running_loop().time
+        is_ours = self._private is not None and self._private.seq == current.seq
+        deadline = clock() + _HEAD_START_SECONDS
+        while not is_ours and self._round is current and clock() < deadline:
+            await current.pause()
+            await self._save_shares(current)
         deadline = clock() + self._services.limits.witness_seconds
         while self._round is current and current.awaited and clock() < deadline:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_LOOK_SECONDS):
-                    await self._stirred.wait()
-            self._stirred.clear()
+            await current.pause()
             if self._round is current and current.awaited:
-                await self._exchange(current)
+                await self._save_shares(current)
+                for answer in await self._storage.answers.ask((self._log.id, current.seq)):
+                    current.add(answer)
 
-    async def _exchange(self, current: _Round) -> None:
-        """Shares that cannot end the lock yet go into the store, for other nodes and for this one after a crash."""
-        if saving := current.unsaved.copy():
+    async def _save_shares(self, current: _Round) -> None:
+        """Those that do not end the lock yet go into the store, for other nodes and for this one after a crash."""
+        if self._round is current and (saving := current.unsaved.copy()):
             await self._storage.append(Append(self._log.id, answers=saving))
             del current.unsaved[: len(saving)]
             self._services.news.answered(self._log.id)
-        for answer in await self._storage.run(self._storage.store.answers, self._log.id, current.seq):
-            current.add(answer)
 
     async def _ending(self, current: _Round) -> Change:
         log, seat = self._log, current.lock.seat

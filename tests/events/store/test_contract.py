@@ -73,6 +73,13 @@ def test_ranges_threads_and_heads_are_read(store):
     assert (store.read("t", 10**30), store.read("t", -(10**30), 1)) == ([], writer.stored[:1])
 
 
+def test_the_ends_of_many_logs_are_read_at_once(store):
+    long, short = Writer.started(store, "long"), Writer.started(store, "short")
+    store.commit([long.append(*"abcdefghijk", thread=1), short.append("a")])
+    starts = [("long", 9), ("gone", 1), ("short", 1), ("long", 0), ("short", 3)]
+    assert store.tails(starts, 3) == [long.stored[8:11], [], short.stored, long.stored[:3], []]
+
+
 def test_the_loser_of_a_race_writes_nothing_and_fails_no_other_table(store, place):
     writer, bystander = Writer.started(store), Writer.started(store, "other")
     loser = everything(writer.rival())
@@ -141,9 +148,9 @@ def test_any_node_can_finish_an_open_lock(store, place):
     store.commit([Append("t", answers=[answer]) for answer in (first, second, other, Answer(1, "d", "7", "8"))])
     with open_store(place) as node:
         assert (node.locked_tables(), node.open_lock("t")) == (["t"], OpenLock(2, b"\0private"))
-        assert node.answers("t", 2) == [other, first]
+        assert node.answers([("t", 2), ("t", 3), ("other", 2)]) == [[other, first], [], []]
         node.commit([writer.append("roll", unlock=True), writer.append("lock", lock=OpenLock(4, b"next"))])
-    assert (store.open_lock("t"), store.answers("t", 2)) == (OpenLock(4, b"next"), [])
+    assert (store.open_lock("t"), store.answers([("t", 2)])) == (OpenLock(4, b"next"), [[]])
     store.commit([writer.append("roll", unlock=True)])
     assert (store.locked_tables(), store.open_lock("t")) == ([], None)
 

@@ -1,0 +1,61 @@
+"""Many tables' requests of one kind, made of the store in one go."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from typing import Generic, TypeVar
+
+from takuroku_events.store.errors import StoreUnavailable
+
+Request = TypeVar("Request")
+Reply = TypeVar("Reply")
+
+
+class Pooled(Generic[Request, Reply]):
+    """Whatever is waiting when one call of `work` ends goes into the next, so a lone request waits for nothing.
+
+    `work` runs on `threads`, and replies to each request in order. This is used from one event loop.
+    """
+
+    def __init__(self, work: Callable[[Sequence[Request]], Sequence[Reply]], threads: Executor, most: int) -> None:
+        self._work, self._threads, self._most = work, threads, most
+        self._waiting: list[tuple[Request, asyncio.Future[Reply]]] = []
+        self._working: asyncio.Task[None] | None = None
+
+    def ask(self, request: Request) -> asyncio.Future[Reply]:
+        """Cancelling the wait does not take the request back."""
+        reply = asyncio.get_running_loop().create_future()
+        self._waiting.append((request, reply))
+        if self._working is None:
+            self._working = asyncio.create_task(self._work_off())
+        return reply
+
+    async def finish(self) -> None:
+        if self._working:
+            await self._working
+
+    async def _work_off(self) -> None:
+        try:
+            while self._waiting:
+                batch, self._waiting = self._waiting[: self._most], self._waiting[self._most :]
+                await self._answer(batch)
+        finally:
+            self._working = None
+
+    async def _answer(self, batch: list[tuple[Request, asyncio.Future[Reply]]]) -> None:
+        requests = [request for request, _ in batch]
+        try:
+            results = await asyncio.get_running_loop().run_in_executor(self._threads, self._work, requests)
+        except Exception as problem:
+            if len(batch) > 1 and not isinstance(problem, StoreUnavailable):
+                # Not the database as a whole, so one table's trouble must not fail the rest.
+                for waiting in batch:
+                    await self._answer([waiting])
+                return
+            for _, reply in batch:
+                if not reply.done():
+                    reply.set_exception(problem)
+            return
+        for (_, reply), result in zip(batch, results, strict=True):
+            if not reply.done():
+                reply.set_result(result)
