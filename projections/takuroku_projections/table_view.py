@@ -1,10 +1,12 @@
 """The table as one seat sees it now: sheets, open checks and what it may do."""
 
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from takuroku_events.audience import Role
 from takuroku_events.text import Text
 from takuroku_rules.display import Fact, Shown
 from takuroku_rules.offers import Action, Card
@@ -79,7 +81,7 @@ def table_view(view: Viewpoint, watched: dict[str, CharacterView] | None = None)
         order=tuple(sorted(state.characters, key=lambda key: -state.characters[key].initiative)),
         clock=state.clock,
         session=state.session,
-        tabs=_tabs(view),
+        tabs=_tabs(view.reader.role, state.tabs, spectators_talk=state.spectators_talk),
         house_rules=state.house_rules,
         spectators_talk=state.spectators_talk,
         actions=() if view.reader.role == "spectator" else tuple(view.game.actions(view)),
@@ -92,12 +94,13 @@ def patch(old: TableView, new: TableView) -> dict[str, Any]:
     """The fields that differ. Of `seats`, `characters` and `cards`, only the keys that do, with None for one gone."""
     changed: dict[str, Any] = {}
     for (field, before), after in zip(asdict(old).items(), asdict(new).values(), strict=True):
-        if before is after or before == after:
+        if before is after:
             continue
         if isinstance(after, dict):
             gone = dict.fromkeys(before.keys() - after.keys())
-            changed[field] = gone | {key: value for key, value in after.items() if before.get(key) != value}
-        else:
+            if keys := gone | {key: value for key, value in after.items() if before.get(key) != value}:
+                changed[field] = keys
+        elif before != after:
             changed[field] = after
     return changed
 
@@ -118,11 +121,11 @@ def _effect(view: Viewpoint, effect: Effect) -> EffectView:
     return EffectView(effect.id, effect.label, rounds_left, effect.until, may_end)
 
 
-def _tabs(view: Viewpoint) -> tuple[Tab, ...]:
-    labels = {key: label for key, label in USUAL_TABS.items() if key != "gm" or view.is_gm}
-    labels |= {tab: Text.of(tab) for tab in view.state.tabs}
-    watching = view.reader.role == "spectator"
+@lru_cache(maxsize=256)
+def _tabs(role: Role, own: tuple[str, ...], *, spectators_talk: bool) -> tuple[Tab, ...]:
+    labels = {key: label for key, label in USUAL_TABS.items() if key != "gm" or role == "gm"}
+    labels |= {tab: Text.of(tab) for tab in own}
     return tuple(
-        Tab(key, label, writable=not watching or (key == "chatter" and view.state.spectators_talk))
+        Tab(key, label, writable=role != "spectator" or (key == "chatter" and spectators_talk))
         for key, label in labels.items()
     )

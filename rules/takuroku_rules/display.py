@@ -11,11 +11,11 @@ Mark = Literal["plain", "counted", "dropped", "bad"]
 Kind = Literal["talk", "narration", "roll", "check", "points", "sheet", "table", "dispute"]
 
 
-class Shown(Struct, frozen=True, omit_defaults=True):
+class Shown(Struct, frozen=True, omit_defaults=True, gc=False):
     """Left out of the JSON are the fields that hold their default."""
 
 
-class Die(Shown, frozen=True, gc=False):
+class Die(Shown, frozen=True):
     sides: int
     face: int
     mark: Mark = "plain"
@@ -23,7 +23,7 @@ class Die(Shown, frozen=True, gc=False):
     """The name of the card, if this is a card. `face` is then its number in the deck, from 0."""
 
 
-class DiceRow(Shown, frozen=True, gc=False):
+class DiceRow(Shown, frozen=True):
     dice: tuple[Die, ...]
     label: Text | None = None
 

@@ -1,5 +1,7 @@
 """A table as one seat knows it."""
 
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
 from takuroku_events.audience import Reader
@@ -27,6 +29,10 @@ class Viewpoint:
 
     def term(self, name: str) -> Text:
         return self.game.layout.term(name)
+
+    def term_options(self, names: Iterable[str]) -> tuple[Option, ...]:
+        """Each name once, in the game's words for it."""
+        return _term_options(self.game, tuple(names))
 
     def seat(self, seat: str) -> Seat:
         found = self.state.seats.get(seat)
@@ -84,3 +90,9 @@ class Viewpoint:
         if not isinstance(found, kind):
             raise Refusal("check_closed", Text("その判定はもう終わっています。", "That check is no longer open."))
         return found
+
+
+@lru_cache(maxsize=512)
+def _term_options(game: "Game", names: tuple[str, ...]) -> tuple[Option, ...]:
+    """Lists of skills are the longest part of a view, and the same from one command to the next."""
+    return options((name, game.layout.term(name)) for name in dict.fromkeys(names))

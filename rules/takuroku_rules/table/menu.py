@@ -21,6 +21,13 @@ from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_rules.viewpoint import Viewpoint
 
 REASON = Field("reason", Text("理由", "Reason"))
+_UNITS = options([("rounds", Text("ラウンド", "rounds")), ("turns", Text("ターン", "turns"))])
+_EFFECT_FIELDS = (
+    Field("label", Text("効果", "Effect")),
+    Field("duration", Text("持続", "Lasts"), "number", low=1, high=10_000, optional=True),
+    Field("unit", Text("単位", "Unit"), "choice", _UNITS),
+    Field("until", Text("終了条件", "Until"), optional=True, rare=True),
+)
 
 
 def session_actions(view: Viewpoint) -> Iterator[Action]:
@@ -94,13 +101,7 @@ def _dispute_actions(view: Viewpoint, dispute: Dispute) -> Iterator[Action]:
 
 
 def _add_effect(view: Viewpoint, character: Character) -> Action:
-    units = options([("rounds", Text("ラウンド", "rounds")), ("turns", Text("ターン", "turns"))])
-    fields = [
-        Field("label", Text("効果", "Effect")),
-        Field("duration", Text("持続", "Lasts"), "number", low=1, high=10_000, optional=True),
-        Field("unit", Text("単位", "Unit"), "choice", units),
-        Field("until", Text("終了条件", "Until"), optional=True, rare=True),
-    ]
+    fields = list(_EFFECT_FIELDS)
     mine = (effect for effect in view.state.effects.values() if effect.character == character.id or effect.kind)
     if running := options((effect.id, _effect_of(view, effect.character, effect.label)) for effect in mine):
         fields.append(

@@ -138,8 +138,8 @@ def _side_actions(view: Viewpoint, check: SkillCheck, side: Attempt) -> Iterator
 def _skill_field(view: Viewpoint, name: str, characters: list[Character]) -> Field:
     """The characters' own skills first, then the feats and the rest that the game knows."""
     own = (skill for character in characters for skill in character.sheet.rows("skills"))
-    skills = dict.fromkeys((*own, *(term.en for term in (*words.FEATS.values(), *words.SKILLS))))
-    return Field(name, words.SKILL, "text", options((skill, view.term(skill)) for skill in skills))
+    known = [term.en for term in (*words.FEATS.values(), *words.SKILLS)]
+    return Field(name, words.SKILL, "text", view.term_options((*own, *known)))
 
 
 def _call_test(view: Viewpoint, label: Text, characters: list[Character], *who: Field) -> Action:

@@ -75,10 +75,8 @@ def character_facts(view: Viewpoint, character: Character) -> Iterator[Fact]:
 def skill_field(view: Viewpoint, characters: Sequence[Character]) -> Field:
     """The characters' own skills first, then the attributes and the rest that the game knows."""
     own = (skill for character in characters for skill in character.sheet.rows("skills"))
-    names = dict.fromkeys((*own, *(attribute.en for attribute in words.ATTRIBUTES.values()), *SKILLS.known))
-    return Field(
-        "skill", Text("技能または能力値", "Skill or attribute"), options=options((n, view.term(n)) for n in names)
-    )
+    names = (*own, *(attribute.en for attribute in words.ATTRIBUTES.values()), *SKILLS.known)
+    return Field("skill", Text("技能または能力値", "Skill or attribute"), options=view.term_options(names))
 
 
 def _players_actions(view: Viewpoint, character: Character, *, urgent: bool) -> Iterator[Action]:
@@ -173,7 +171,7 @@ def _describe(view: Viewpoint, effect: Effect) -> Action:
 
 
 def _design_npc(view: Viewpoint) -> Action:
-    skills = options((skill, view.term(skill)) for skill in SKILLS.known)
+    skills = view.term_options(SKILLS.known)
     advised = Text("空欄なら目安のレベル", "Empty takes the advised level")
     return offer(
         Text("NPCを設計", "Design an NPC"),

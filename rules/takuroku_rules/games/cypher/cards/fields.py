@@ -23,15 +23,15 @@ MODIFIER = Field("modifier", words.MODIFIER, "number", low=-MAX_MODIFIER, high=M
 MODIFIER_FOR = Field("modifier_for", Text("修正の理由", "The modifier is for"), optional=True)
 ATTRIBUTE = attribute_field(ATTRIBUTE_OPTIONS)
 PRICE = Field("price", Text("支払うSP", "Price in SP"), "number", low=0, high=MAX_PRICE)
+_ATTRIBUTES_BY_NAME = options((label.en, label) for label in words.ATTRIBUTES.values())
 
 
 def skill_options(view: Viewpoint, characters: Iterable[Character]) -> tuple[Option, ...]:
     """The characters' own skills first, then the rest that the game knows."""
     own = (skill for character in characters for skill in character.sheet.rows(SKILLS.key))
-    return options((skill, view.term(skill)) for skill in dict.fromkeys((*own, *SKILLS.known)))
+    return view.term_options((*own, *SKILLS.known))
 
 
 def using_field(view: Viewpoint, characters: Iterable[Character]) -> Field:
-    attributes = options((label.en, label) for label in words.ATTRIBUTES.values())
     label = Text("技能または能力値", "Skill or attribute")
-    return Field("using", label, "text", (*skill_options(view, characters), *attributes))
+    return Field("using", label, "text", (*skill_options(view, characters), *_ATTRIBUTES_BY_NAME))
