@@ -53,6 +53,9 @@ class ArchiveLog:
     def thread(self, seq: int) -> list[Entry]:
         return [self._as_read(entry) for entry in self._index.thread(seq) if entry.seq <= self.head]
 
+    def threads_past(self, seq: int, after: int, until: int) -> set[int]:
+        return {root for root in range(after + 1, until + 1) if self.thread(root)[-1].seq > seq}
+
     def moment(self, seq: int) -> tuple[State, Standing]:
         if seq not in self._moments:
             knowledge, standing, read = Knowledge(), Standing(), self.game.vocabulary.event

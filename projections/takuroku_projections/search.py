@@ -7,14 +7,13 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from takuroku_events.entry import Entry
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_projections.seat_log import SeatLog, events_of, thread_of, viewpoint_at
+from takuroku_projections.seat_log import SeatLog, thread_of, viewpoint_at
 from takuroku_projections.session_log import line_of
 from takuroku_projections.settled import settle
 from takuroku_rules.display import Kind, Line
-from takuroku_rules.event import Event
+from takuroku_rules.event import Recorded
 from takuroku_rules.limits import Id, Seq
 from takuroku_rules.outcome import Outcome
 from takuroku_rules.table.fairness import SecretRollMade
@@ -66,32 +65,36 @@ def search(log: SeatLog, query: Query) -> Results:
     until = log.head if query.until is None else min(query.until, log.head)
     stop = min(until, query.after + MAX_SCANNED)
     view, lines = viewpoint_at(log, log.head), []
-    for entry, event in events_of(log, query.after, stop):
-        if line := _found(log, view, query, entry, event):
+    going_on = log.threads_past(until, query.after, stop) if until < log.head else set()
+    for recorded in map(log.game.vocabulary.recorded, log.entries(query.after, stop)):
+        is_worth_a_look = recorded.entry.seq in going_on or _may_match(view, query, recorded)
+        if is_worth_a_look and (line := _settled_at(log, view, recorded, until)) and query.matches(line):
             lines.append(line)
             if len(lines) == MAX_LINES:
-                stop = entry.seq
+                stop = recorded.entry.seq
                 break
     return Results(lines, stop if stop < until else None)
 
 
-def _found(log: SeatLog, view: Viewpoint, query: Query, entry: Entry, event: Event) -> Line | None:
-    """Each settled line is found once, at the last readable entry up to `until` that gave it its words."""
-    rewords = isinstance(event, MessageAmended | Revealed)
-    is_notice = isinstance(event, SecretRollMade)
-    if not (rewords or is_notice or ((line := line_of(view, entry, event)) and query.matches(line))):
-        return None
-    thread = thread_of(log, entry.seq)
+def _may_match(view: Viewpoint, query: Query, recorded: Recorded) -> bool:
+    if isinstance(recorded.event, MessageAmended | Revealed | SecretRollMade):
+        return True
+    line = line_of(view, recorded.entry, recorded.event) if recorded.event else None
+    return line is not None and query.matches(line)
+
+
+def _settled_at(log: SeatLog, view: Viewpoint, recorded: Recorded, until: int) -> Line | None:
+    """Each line is found once: at the last entry that gave it its words or, if that is past `until`, at its own."""
+    here, event = recorded.entry.seq, recorded.event
+    thread = thread_of(log, here)
     lines = settle(view, thread)
-    seq = event.thread if rewords else entry.seq
-    if is_notice and seq not in lines and next(log.entries(entry.seq - 2, entry.seq - 1)).body is None:
+    seq = recorded.thread if isinstance(event, MessageAmended | Revealed) else here
+    if isinstance(event, SecretRollMade) and seq not in lines and next(log.entries(here - 2, here - 1)).body is None:
         # The seat could not read the roll, which has been revealed since.
-        seq = event.thread
-    later = (r for r in thread if r.thread == seq and entry.seq < r.entry.seq <= (query.until or log.head))
-    if any(isinstance(recorded.event, MessageAmended | Revealed) for recorded in later):
-        return None
-    settled = lines.get(seq or 0)
-    return settled if settled and query.matches(settled) else None
+        seq = recorded.thread
+    reworded = [r.entry.seq for r in thread if r.thread == seq and isinstance(r.event, MessageAmended | Revealed)]
+    last = max(reworded, default=here)
+    return lines.get(seq) if here == (seq if last > until else last) else None
 
 
 def _folded(text: str) -> str:

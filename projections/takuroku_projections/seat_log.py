@@ -40,6 +40,9 @@ class SeatLog(Protocol):
     def thread(self, seq: int) -> list[Entry]:
         """The entry at `seq`, then every entry that names it as its thread."""
 
+    def threads_past(self, seq: int, after: int, until: int) -> set[int]:
+        """Of the threads that begin in this range, those that go on after `seq`."""
+
     def moment(self, seq: int) -> tuple[State, Standing]:
         """Just after the entry at `seq`."""
 

@@ -46,6 +46,9 @@ class StoredLog:
         thread = self._store.thread(self.table, seq)
         return [stored.for_reader(self._reader) for stored in thread if stored.entry.seq <= self.head]
 
+    def threads_past(self, seq: int, after: int, until: int) -> set[int]:
+        return self._store.threads_past(self.table, seq, after, until)
+
     def moment(self, seq: int) -> tuple[State, Standing]:
         moment = moment_at(self._store, self.game, self.table, min(seq, self.head)) if seq > 0 else Moment()
         return moment.knowledge.of(self._reader), moment.standing

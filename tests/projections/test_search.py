@@ -37,6 +37,33 @@ def test_a_message_is_found_by_its_latest_text_unless_it_is_retracted_or_secret(
     assert found(table, q="secret") == found(table, BEN, q="secret") == ["a secret"]
 
 
+@pytest.mark.parametrize("seat", [BEN, WATCHER])
+def test_a_message_amended_or_revealed_after_the_stretch_searched_is_found_in_it_once(seat):
+    table = Table()
+    once, twice = (table.do(AKI, Say(text))[0].seq for text in ("a typo", "a slip"))
+    whisper = table.do(AKI, Say("a hint", whisper=(BEN,)))[0].seq
+    table.do(AKI, AmendMessage(twice, "a door"))
+    until = table.head
+    table.do(AKI, AmendMessage(once, "the first door"))
+    table.do(AKI, AmendMessage(twice, "the second door"))
+    table.do(AKI, RevealEntry(whisper))
+    assert found(table, seat, q="door", until=until) == ["the first door", "the second door"]
+    assert (found(table, seat, q="hint", until=until), found(table, seat, q="typo", until=until)) == (["a hint"], [])
+
+
+@pytest.mark.parametrize("game", PACKAGES)
+@pytest.mark.parametrize("seat", [GM, WATCHER])
+def test_a_search_of_a_stretch_finds_every_line_that_its_replay_shows(game, seat):
+    with log_of(campaign(game), seat) as log:
+        for until in range(20, log.head, 40):
+            lines, after = [], 0
+            while after is not None:
+                results = search(log, Query(after=after, until=until))
+                lines, after = lines + results.lines, results.next
+            shown = SettledLog(log, 0, until).lines()
+            assert sorted((line.seq, line.said) for line in lines) == [(line.seq, line.said) for line in shown]
+
+
 @pytest.mark.parametrize("seat", [GM, WATCHER])
 def test_a_roll_revealed_after_the_stretch_searched_is_found_in_it(seat):
     table = Table()

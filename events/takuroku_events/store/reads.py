@@ -30,6 +30,12 @@ _THREAD = union_all(
     _STORED.where(entries.c.seq == bindparam("seq")),
     _STORED.where(entries.c.thread == bindparam("seq"), entries.c.seq != bindparam("seq")),
 ).order_by("seq")
+_THREADS_PAST = (
+    select(entries.c.thread)
+    .where(_OF_TABLE, entries.c.thread > bindparam("after"), entries.c.thread <= bindparam("until"))
+    .group_by(entries.c.thread)
+    .having(func.max(entries.c.seq) > bindparam("seq"))
+)
 _HEAD = select(func.coalesce(func.max(entries.c.seq), 0)).where(entries.c.table_id == tables.c.id).scalar_subquery()
 _HEADS = select(tables.c.id, _HEAD).where(tables.c.id.in_(bindparam("tables")))
 _ACKED = select(entries.c.seq).where(_OF_TABLE, entries.c.command == bindparam("command"))
@@ -103,6 +109,11 @@ class Reads:
     def thread(self, table: str, seq: int) -> list[Stored]:
         """The entry at `seq`, then every entry that names it as its thread."""
         return stored_from(self._rows(_THREAD, table=table, seq=_in_range(seq)))
+
+    def threads_past(self, table: str, seq: int, after: int, until: int) -> set[int]:
+        """Of the threads that begin in this range, those that go on after `seq`."""
+        bounds = {"seq": _in_range(seq), "after": _in_range(after), "until": _in_range(until)}
+        return {thread for (thread,) in self._rows(_THREADS_PAST, table=table, **bounds)}
 
     def acked(self, table: str, seat: str, command_id: str) -> int | None:
         """The last entry of this command, if it was committed."""

@@ -69,6 +69,8 @@ def test_ranges_threads_and_heads_are_read(store):
     assert list(store.scan("t", 5, 1005)) == writer.stored[5:1005]
     assert store.read("t", 3, limit=2) == writer.stored[3:5]
     assert [stored.entry.seq for stored in store.thread("t", 7)] == [7, 2102, 2103]
+    assert (store.threads_past("t", 2102, 6, 8), store.threads_past("t", 2103, 0, 8)) == ({7, 8}, {8})
+    assert store.threads_past("t", 100, 7, 7) == store.threads_past("other", 0, 0, 10**30) == set()
     assert store.heads(["t", "other", "none"]) == {"t": 2104, "other": 1}
     assert (store.read("t", 10**30), store.read("t", -(10**30), 1)) == ([], writer.stored[:1])
 
