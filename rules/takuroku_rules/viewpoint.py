@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from takuroku_rules.game import Game
 
 C = TypeVar("C", bound=Check)
+_FEW_TERMS = 200
+"""Lists of skills are the longest part of a view, and seldom change, so those up to this long are remembered."""
 
 
 class Viewpoint:
@@ -32,7 +34,8 @@ class Viewpoint:
 
     def term_options(self, names: Iterable[str]) -> tuple[Option, ...]:
         """Each name once, in the game's words for it."""
-        return _term_options(self.game, tuple(names))
+        names = tuple(names)
+        return (_few_term_options if len(names) <= _FEW_TERMS else _term_options)(self.game, names)
 
     def seat(self, seat: str) -> Seat:
         found = self.state.seats.get(seat)
@@ -92,7 +95,8 @@ class Viewpoint:
         return found
 
 
-@lru_cache(maxsize=512)
 def _term_options(game: "Game", names: tuple[str, ...]) -> tuple[Option, ...]:
-    """Lists of skills are the longest part of a view, and the same from one command to the next."""
     return options((name, game.layout.term(name)) for name in dict.fromkeys(names))
+
+
+_few_term_options = lru_cache(maxsize=512)(_term_options)

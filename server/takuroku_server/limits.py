@@ -29,7 +29,7 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Searches, forecasts and the like, running or waiting."""
     downloads_per_table: Count = 8
     pings_per_minute: Count = 600
-    """The websocket's own, on one socket."""
+    """The websocket's own, on one socket. Any other frame that carries nothing counts as one."""
 
     header_seconds: Amount = 20
     hello_seconds: Amount = 10

@@ -72,7 +72,7 @@ async def test_what_passes_during_a_catch_up_comes_after_it_once_and_in_order(se
 
 
 async def test_a_client_that_never_reads_is_cut_off_and_resumes_while_its_table_plays_on(tmp_path, held):
-    server = await held(LocalServer(tmp_path, limits={"backlog_bytes": 100_000, "rate_factor": 100}))
+    server = await held(LocalServer(tmp_path, limits={"backlog_bytes": 1_000_000, "rate_factor": 100}))
     table = await server.open_table()
     player = await server.take_seat(table)
     gm = await held(server.wire(table))
@@ -86,6 +86,7 @@ async def test_a_client_that_never_reads_is_cut_off_and_resumes_while_its_table_
         frames.append(json.loads(await slow.recv()))
     assert "backlog_bytes" in frames[-1]["message"]
     got = [entry["seq"] for frame in frames for entry in frame.get("entries", ())]
+    assert head - got[-1] >= 10, "the news of the close did not overtake the backlog"
     resumed = await held(server.wire(player, after=got[-1]))
     assert got + seqs(resumed) == list(range(4, head + 1))
 

@@ -77,15 +77,34 @@ async def test_the_node_that_made_a_lock_ends_it_without_a_race(start_nodes, red
     monkeypatch.setattr(witnesses, "_HEAD_START_SECONDS", 600)
     nodes = await start_nodes(redis_server)
     table, gm, aki = await seated_apart(nodes, held, witness=True)
-    asked_to_unlock, commit = [], nodes[1].store.commit
+    asked_to_unlock, commit = [], nodes[1].store._commit
 
-    def watched(appends):
+    def watched(appends, **how):
         asked_to_unlock.extend(append for append in appends if append.unlock)
-        return commit(appends)
+        return commit(appends, **how)
 
-    monkeypatch.setattr(nodes[1].store, "commit", watched)
+    monkeypatch.setattr(nodes[1].store, "_commit", watched)
     await aki.reach(await gm.say("2d6"))
     assert (asked_to_unlock, (await counts_of(nodes[1], table)).witnessed) == ([], 1)
+
+
+async def test_seats_that_roll_without_end_on_one_node_do_not_shut_out_another(start_nodes, redis_server, held):
+    nodes = await start_nodes(redis_server, rate_factor=100)
+    table, gm, aki = await seated_apart(nodes, held, witness=True)
+    ben = await held(nodes[0].wire(await nodes[0].take_seat(table, "Ben"), witness=True))
+    enough = asyncio.Event()
+
+    async def keep_rolling(wire):
+        while not enough.is_set():
+            await wire.say("2d6")
+
+    async with asyncio.TaskGroup() as rolling:
+        for wire in gm, ben:
+            rolling.create_task(keep_rolling(wire))
+        for _ in range(5):
+            await aki.say("1d6")
+        enough.set()
+    assert (await counts_of(nodes[1], table)).not_fully_witnessed == 0
 
 
 async def test_one_command_sent_to_two_nodes_at_once_is_applied_once(start_nodes, held):
@@ -180,16 +199,16 @@ async def test_with_postgres_down_commands_may_be_retried_and_none_is_acknowledg
 async def test_a_commit_whose_answer_was_lost_is_not_applied_twice(start_nodes, held, monkeypatch, part):
     node, other = await start_nodes()
     table, gm, _ = await seated_apart([node, node], held, witness=True)
-    commit, lost = node.store.commit, []
+    commit, lost = node.store._commit, []
 
-    def commit_unheard(appends):
-        results = commit(appends)
+    def commit_unheard(appends, **how):
+        results = commit(appends, **how)
         if not lost and any(getattr(append, part) for append in appends):
             lost.append(results)
             raise StoreUnavailable(UNREACHABLE)
         return results
 
-    monkeypatch.setattr(node.store, "commit", commit_unheard)
+    monkeypatch.setattr(node.store, "_commit", commit_unheard)
     roll = gm.frame("say", text="2d6")
     assert gm.body((await surely(gm, roll))["seq"])["draw"]["nonce"] == roll["nonce"]
     await gm.say("2d6")

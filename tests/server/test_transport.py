@@ -128,6 +128,15 @@ async def test_a_peer_that_ignores_the_close_is_dropped(server, raw, monkeypatch
     assert (await asyncio.wait_for(reader.read(), PATIENCE)).endswith(b"bad_token")
 
 
+async def test_pings_are_still_counted_once_the_server_has_said_goodbye(tmp_path, held, raw, monkeypatch):
+    monkeypatch.setattr(websocket, "CLOSING_SECONDS", 600)
+    reader, writer, _ = await raw(await held(LocalServer(tmp_path, limits={"pings_per_minute": 3})))
+    writer.write(masked(Opcode.TEXT, b'{"op": "hello", "token": "wrong"}'))
+    await reader.readuntil(b"\x03\xf0bad_token")
+    writer.write(masked(Opcode.PING, b"") * 4)
+    assert await asyncio.wait_for(reader.read(), PATIENCE) == b""
+
+
 async def test_endless_empty_fragments_count_as_pings(tmp_path, held):
     server = await held(LocalServer(tmp_path, limits={"pings_per_minute": 3}))
     gm = await held(server.wire(await server.open_table()))

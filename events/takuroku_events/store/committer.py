@@ -1,7 +1,6 @@
 """Group commit: whatever is waiting when the disk falls free goes into the next transaction."""
 
 import asyncio
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -23,7 +22,7 @@ class Committer:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._thread = ThreadPoolExecutor(1, "takuroku-writer")
-        self._commits = Pooled(self._commit, self._thread, _LARGEST_BATCH)
+        self._commits = Pooled(store.commit, self._thread, _LARGEST_BATCH)
         self._tidying: asyncio.Task[None] | None = None
         self._closed = False
 
@@ -48,9 +47,6 @@ class Committer:
                 await self._tidying
         await self._commits.finish()
         self._thread.shutdown()
-
-    def _commit(self, appends: Sequence[Append]) -> list[Result]:
-        return self._store.commit(appends)
 
     async def _keep_tidy(self) -> None:
         while True:

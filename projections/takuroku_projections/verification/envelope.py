@@ -20,7 +20,10 @@ UNCOMMANDED = frozenset(_OWN_FIELDS)
 
 def faults_of(seq: int, event: Event, standing: Standing, state: State) -> list[Finding]:
     """`standing` and `state` are those before the event."""
-    uncommanded, found = type(event) in UNCOMMANDED, []
+    uncommanded = type(event) in UNCOMMANDED
+    if not (uncommanded or standing.lock or event.has_log_fields()):
+        return []
+    found = []
     if stray := _stray_uncommanded_field(event) if uncommanded else _stray_field(event, standing):
         found.append(fault(seq, "stray_field", field=stray))
     if (event.pledges or event.lock) and not _names_only_players(event, state):

@@ -51,7 +51,7 @@ class Referee:
             if run and (uncommanded or (event and event.command) or entry.at != run[0].entry.at):
                 self.end_run()
             self._blind_spots.note(entry, event)
-            if event and (uncommanded or read.standing.lock or event.has_log_fields()) and self._judging is not None:
+            if event and self._judging is not None:
                 for found in envelope.faults_of(entry.seq, event, read.standing, self.knowledge.public):
                     self._report(found)
             if uncommanded:

@@ -76,7 +76,7 @@ class Dealer:
             self._working = False
 
     async def _work_once(self) -> None:
-        if rolled := await self._witnesses.end_lock():
+        if rolled := await self._witnesses.end_lock(lambda: bool(self._waiting or self._witnesses.pledges)):
             key, seq = rolled
             for waiting in [waiting for waiting in self._waiting if key and waiting[0].key == key]:
                 self._waiting.remove(waiting)

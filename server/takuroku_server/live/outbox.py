@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import AsyncGenerator, Callable, Iterable
 from contextlib import aclosing
 
@@ -38,45 +38,53 @@ class Post:
     def deliver(self) -> None:
         held, self._held = self._held, defaultdict(list)
         for outbox, frames in held.items():
-            outbox.take(b"".join(frames))
+            outbox.take(frames)
 
 
 class Outbox:
-    __slots__ = ("_behind", "_leader", "_limits", "_on_close", "_post", "_socket", "closed")
+    """A backlog waits here, and not in the transport, so that a ping can overtake it and a close can drop it."""
+
+    __slots__ = ("_backlog", "_limits", "_on_close", "_post", "_size", "_socket", "_writer", "closed")
 
     def __init__(self, post: Post, socket: Websocket, limits: Limits, on_close: Callable[[Refusal], None]) -> None:
         self._post, self._socket, self._limits, self._on_close = post, socket, limits, on_close
-        self._leader: asyncio.Task[None] | None = None
-        self._behind = bytearray()
-        """What has to wait for the leader."""
+        self._backlog: deque[bytes] = deque()
+        self._size = 0
+        self._writer: asyncio.Task[None] | None = None
+        """None while the socket keeps up."""
         self.closed = False
 
     def put(self, frame: Frame) -> None:
         self._post.hold((self,), encode_frame(frame))
 
-    def take(self, frames: bytes) -> None:
+    def take(self, frames: list[bytes]) -> None:
         """From the post."""
-        backlog = len(self._behind) if self._leader else self._socket.transport.get_write_buffer_size()
-        if backlog > self._limits.backlog_bytes:
+        if self._writer is None and self._socket.is_keeping_up():
+            self._write(b"".join(frames))
+        elif self._size > self._limits.backlog_bytes:
             self._hang_up(self._limits.passed("backlog_bytes"))
-        elif self._leader:
-            self._behind += frames
-        elif not self._socket.write(frames):
-            self.closed = True
+        else:
+            self._writer = self._writer or asyncio.create_task(self._work_off())
+            self._backlog += frames
+            self._size += sum(map(len, frames))
 
     def lead_with(self, frames: AsyncGenerator[bytes, None]) -> None:
         """Send these at the socket's own pace, ahead of all that is put meanwhile."""
-        self._leader = asyncio.create_task(self._lead(frames))
+        self._writer = asyncio.create_task(self._work_off(frames))
 
     def close(self, reason: Refusal) -> None:
-        """Say why, and hang up. The client resumes from the last entry that it got."""
+        """Say why, and hang up. The client resumes from the last entry that it got, so the backlog is dropped."""
         self._post.deliver()
         self._hang_up(reason)
 
     def abandon(self) -> None:
         self.closed = True
-        if self._leader:
-            self._leader.cancel()
+        if self._writer:
+            self._writer.cancel()
+
+    def _write(self, frames: bytes) -> None:
+        if not self._socket.write(frames):
+            self.closed = True
 
     def _hang_up(self, reason: Refusal) -> None:
         if not self.closed:
@@ -85,18 +93,23 @@ class Outbox:
             self._socket.close(CloseCode.TRY_AGAIN_LATER if reason.retry else CloseCode.POLICY_VIOLATION, reason.code)
             self._on_close(reason)
 
-    async def _lead(self, frames: AsyncGenerator[bytes, None]) -> None:
+    async def _work_off(self, first: AsyncGenerator[bytes, None] | None = None) -> None:
+        if first is not None:
+            await self._send_all(first)
+        while self._backlog and not self.closed:
+            await self._socket.drain()
+            self._size -= len(self._backlog[0])
+            self._write(self._backlog.popleft())
+        self._writer = None
+
+    async def _send_all(self, frames: AsyncGenerator[bytes, None]) -> None:
         try:
             async with aclosing(frames):
-                async for frame in frames:
-                    if not self._socket.write(self._post.framed(frame)):
-                        break
+                while not self.closed and (frame := await anext(frames, None)):
+                    self._write(self._post.framed(frame))
                     await self._socket.drain()
         except Refusal as reason:
             self.close(reason)
         except Exception:
             logger.exception("catch_up_failed")
             self.close(refusal("server_fault"))
-        behind, self._behind, self._leader = self._behind, bytearray(), None
-        if behind:
-            self.take(bytes(behind))

@@ -7,6 +7,7 @@ witness unmarked has no witnesses. So an absent seat costs one pause, and the ro
 import asyncio
 import logging
 from collections import deque
+from collections.abc import Callable
 
 from msgspec import Raw, Struct, json
 from msgspec.structs import replace
@@ -134,11 +135,13 @@ class Witnesses:
                     self.pledges = dict(self.pledges.items() - written.items())
                     return
 
-    async def end_lock(self) -> tuple[tuple[str, str] | None, int] | None:
+    async def end_lock(self, in_a_hurry: Callable[[], bool]) -> tuple[tuple[str, str] | None, int] | None:
         """Wait for the shares, then roll. If it was this node that did, return the command's key and last entry."""
         current, log = self._round, self._log
         if current is None:
             return None
+        if self._private is None or self._private.seq != current.seq:
+            await self._stand_by(current, in_a_hurry)
         await self._gather(current)
         async with log.turn:
             id_is_free = True
@@ -154,13 +157,16 @@ class Witnesses:
                 id_is_free = id_is_free and not isinstance(result, Duplicate)
         return None
 
-    async def _gather(self, current: _Round) -> None:
+    async def _stand_by(self, current: _Round, in_a_hurry: Callable[[], bool]) -> None:
+        """Leave another node's lock to that node, unless work waits here: whoever ends a lock goes next."""
         clock = asyncio.get_running_loop().time
-        is_ours = self._private is not None and self._private.seq == current.seq
         deadline = clock() + _HEAD_START_SECONDS
-        while not is_ours and self._round is current and clock() < deadline:
+        while self._round is current and clock() < deadline and not in_a_hurry():
             await current.pause()
             await self._save_shares(current)
+
+    async def _gather(self, current: _Round) -> None:
+        clock = asyncio.get_running_loop().time
         deadline = clock() + self._services.limits.witness_seconds
         while self._round is current and current.awaited and clock() < deadline:
             await current.pause()

@@ -77,6 +77,9 @@ class Websocket(asyncio.Protocol):
             self.transport.write(frames)
         return is_open
 
+    def is_keeping_up(self) -> bool:
+        return self._writable.is_set()
+
     async def drain(self) -> None:
         await self._writable.wait()
 
@@ -94,7 +97,7 @@ class Websocket(asyncio.Protocol):
             if isinstance(event, Request):
                 self.transport.pause_reading()
                 self._on_request(self, event)
-            elif isinstance(event, Frame) and self._open:
+            elif isinstance(event, Frame):
                 self._take(event)
         if isinstance(self._wire.handshake_exc, InvalidMessage) and not self._ended:
             # The library would hang up on a request that it cannot read, and say nothing.
@@ -116,7 +119,8 @@ class Websocket(asyncio.Protocol):
 
     def _take(self, frame: Frame) -> None:
         if frame.opcode in _DATA and (frame.data or frame.fin):
-            self._take_data(frame)
+            if self._open:
+                self._take_data(frame)
         elif frame.opcode is Opcode.PONG and frame.data == self._awaited_pong:
             self._awaited_pong = None
         elif frame.opcode is not Opcode.CLOSE:

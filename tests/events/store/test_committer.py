@@ -20,8 +20,8 @@ async def committer(store):
 
 
 async def test_all_waiting_tables_share_one_commit(store, committer, monkeypatch):
-    writers, sizes, commit = [Writer.started(store, f"t{number}") for number in range(20)], [], store.commit
-    monkeypatch.setattr(store, "commit", lambda appends: sizes.append(len(appends)) or commit(appends))
+    writers, sizes, commit = [Writer.started(store, f"t{number}") for number in range(20)], [], store._commit
+    monkeypatch.setattr(store, "_commit", lambda appends, **how: sizes.append(len(appends)) or commit(appends, **how))
     results = await asyncio.gather(*(committer.append(writer.append("x")) for writer in writers))
     assert (results, sizes) == ([Committed()] * 20, [20])
 
