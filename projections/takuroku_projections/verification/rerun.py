@@ -16,7 +16,7 @@ from takuroku_rules.event import Event, Recorded
 from takuroku_rules.game import Game
 from takuroku_rules.knowledge import Knowledge
 from takuroku_rules.table.fairness import RollFailed, without_draw
-from takuroku_rules.turn import Context
+from takuroku_rules.turn import Context, DiceNeeded
 
 
 class Rerun(Struct, frozen=True, gc=False):
@@ -41,6 +41,9 @@ class _RecordedDice:
             raise _OtherDice
         self.drawn.append(die)
         return die[1]
+
+    def are_used_up(self) -> bool:
+        return next(self._left, None) is None
 
 
 def sender(command: Command, first: Event) -> str | None:
@@ -68,15 +71,14 @@ def rerun(
 ) -> Rerun:
     """`run` begins with the command's first entry, whose event is `first`, and may go on past its last."""
     entry = run[0].entry
-    faces = first.draw.dice if first.draw else ()
-    dice = _RecordedDice(faces)
+    dice = _RecordedDice(first.draw.dice) if first.draw else None
     try:
         decided = decide(game, knowledge, sender(command, first), command, Context(entry.seq, entry.at, dice, cited))
     except Refusal as refusal:
         return Rerun(0, fault(entry.seq, "refused", why=refusal.text), refusal.code)
-    except _OtherDice:
+    except (_OtherDice, DiceNeeded):
         return Rerun(0, fault(entry.seq, "wrong_dice"))
-    if len(dice.drawn) != len(faces):
+    if dice and not dice.are_used_up():
         return Rerun(0, fault(entry.seq, "wrong_dice"))
     return _compare(game, decided, run)
 
