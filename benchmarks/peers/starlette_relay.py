@@ -1,6 +1,6 @@
 """Rolls two dice for each command and tells the table. It has no seats, rules or log, and stores nothing.
 
-Its uvicorn is set up as Takuroku's is. Usage: python -m benchmarks.peers.starlette_relay PORT
+Like Takuroku, it runs on uvloop and compresses nothing. Usage: python -m benchmarks.peers.starlette_relay PORT
 """
 
 import sys
