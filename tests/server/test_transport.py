@@ -111,7 +111,7 @@ async def test_a_sockets_forwarded_address_is_believed_only_from_a_proxy(tmp_pat
 
 
 async def test_a_peer_that_answers_pings_stays_and_one_that_has_vanished_is_dropped(server, held, raw, monkeypatch):
-    monkeypatch.setattr(websocket, "KEEPALIVE_SECONDS", 0.5)
+    monkeypatch.setattr(websocket, "KEEPALIVE_SECONDS", 2)
     table = await server.open_table()
     present = await held(server.wire(table))
     reader, writer, _ = await raw(server)
@@ -153,7 +153,7 @@ async def test_a_socket_that_has_not_said_hello_is_told_when_the_server_stops(se
 
 
 async def test_the_deadline_for_headers_ends_neither_a_slow_request_nor_a_socket(tmp_path, held):
-    server = await held(LocalServer(tmp_path, limits={"header_seconds": 0.5}))
+    server = await held(LocalServer(tmp_path, limits={"header_seconds": 2}))
     gm = await held(server.wire(await server.open_table()))
     body = b'{"title": "Slow", "game": "plain", "name": "Mio"}'
     head = {"Host": "localhost", "Content-Length": len(body)} | bearer(server.host_key)
@@ -161,7 +161,7 @@ async def test_the_deadline_for_headers_ends_neither_a_slow_request_nor_a_socket
     with closing(writer):
         writer.write(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\nPOST /api/tables HTTP/1.1\r\n")
         writer.write("".join(f"{name}: {value}\r\n" for name, value in head.items()).encode() + b"\r\n")
-        await asyncio.sleep(1)
+        await asyncio.sleep(2.5)
         writer.write(body)
         assert b"201 Created" in await asyncio.wait_for(reader.read(), PATIENCE)
     await gm.say("Still here")
