@@ -56,7 +56,9 @@ class SQLite:
 
     def _connect(self, *pragmas: str) -> sqlite3.Connection:
         uri = f"{self._path.as_uri()}?mode=rw"
-        connection = sqlite3.connect(uri, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+        connection = sqlite3.connect(
+            uri, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        )
         try:
             for pragma in pragmas:
                 connection.execute(f"PRAGMA {pragma}").fetchall()
