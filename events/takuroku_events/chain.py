@@ -63,22 +63,21 @@ class Chain(Generic[B]):
 
     def feed(self, entry: Entry) -> B | None:
         """Check the next entry and return its body, or None if it is sealed or is no event."""
-        standing = self.standing
-        self._check_envelope(standing, entry)
+        self._check_envelope(entry)
         self.counts.entries += 1
         body = self._open(entry)
         is_notice = self._limited is not None and self._settle(self._limited, entry, body)
         if entry.audience != "all":
             self._limited = _Limited(entry.seq, entry.digest, body)
-        promising = body if body is not None and body.bears_on_dice() else None
-        if promising is not None:
-            self._past.mark_permanent(self.counts.entries)
-            self._promises.check(standing, entry, promising, is_notice)
-        if body is not None and body.reveal is not None:
-            self._check_reveal(entry.seq, body.reveal)
-        if body is not None and body.erase:
-            self._check_erase(entry, body.erase)
-        self.standing = standing.after(entry, promising)
+        if body is not None:
+            if body.bears_on_dice():
+                self._past.mark_permanent(self.counts.entries)
+                self._promises.check(self.standing, entry, body, is_notice)
+            if body.reveal is not None:
+                self._check_reveal(entry.seq, body.reveal)
+            if body.erase:
+                self._check_erase(entry, body.erase)
+        self.standing = self.standing.after(entry, body)
         return body
 
     def caught_up(self) -> None:
@@ -95,12 +94,12 @@ class Chain(Generic[B]):
         if self.standing.lock_seq is not None:
             self._report(finding(self.standing.lock_seq, "lock_open"))
 
-    def _check_envelope(self, standing: Standing, entry: Entry) -> None:
-        if entry.seq != standing.seq + 1:
-            self._report(finding(standing.seq + 1, "entry_missing", found=entry.seq))
+    def _check_envelope(self, entry: Entry) -> None:
+        if entry.seq != self.standing.seq + 1:
+            self._report(finding(self.standing.seq + 1, "entry_missing", found=entry.seq))
         elif entry.hash != hash_of(self.table, entry.seq, entry.at, entry.audience, entry.prev, entry.digest):
             self._report(finding(entry.seq, "wrong_hash"))
-        elif entry.prev != standing.hash:
+        elif entry.prev != self.standing.hash:
             self._report(finding(entry.seq, "wrong_prev"))
         elif not _is_time(entry.at):
             self._report(finding(entry.seq, "bad_time"))

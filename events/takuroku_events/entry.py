@@ -10,6 +10,8 @@ from msgspec import Meta, Struct
 GENESIS = "0" * 64
 MAX_SEQ = 2**63 - 1
 """The largest number that a database takes."""
+ENVELOPE_CHARACTERS = 350
+"""About what an entry's JSON takes beside its body."""
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -7,8 +7,10 @@ from typing import Any, Protocol
 from msgspec import Struct, json
 from sqlalchemy import ColumnElement, Connection, Engine, Table
 
+from takuroku_events.store.schema import STORED
+
 Row = tuple[object, ...]
-STORED_COLUMNS = "seq, at, audience, prev, digest, hash, salt, body, readers, thread"
+STORED_COLUMNS = ", ".join(column.name for column in STORED)
 
 
 class Claim(Struct, array_like=True, gc=False):

@@ -13,14 +13,14 @@ from takuroku_events.store.backend import Backend
 from takuroku_events.store.errors import refusing
 from takuroku_events.store.records import Answer, Credential, OpenLock, Snapshot, TableRecord, fingerprint
 from takuroku_events.store.rows import command_key, stored_from, table_from
-from takuroku_events.store.schema import answers, credentials, entries, locks, seeds, snapshots, tables
+from takuroku_events.store.schema import STORED, answers, credentials, entries, locks, seeds, snapshots, tables
 
 PAGE = 1000
 _FEW_ROWS = 100
 _MOST_PARAMETERS = 10_000
 
 _OF_TABLE = entries.c.table_id == bindparam("table")
-_STORED = select(*list(entries.columns)[1:-1]).where(_OF_TABLE)
+_STORED = select(*STORED).where(_OF_TABLE)
 _RANGE = (
     _STORED.where(entries.c.seq > bindparam("after"), entries.c.seq <= bindparam("until"))
     .order_by(entries.c.seq)

@@ -58,6 +58,9 @@ entries = Table(
     ),
 )
 
+STORED = list(entries.columns)[1:-1]
+"""From `seq` to `thread`: what an entry is read back from."""
+
 credentials = Table(
     "credentials",
     metadata,

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from takuroku_events.archive import ArchiveReader, BrokenArchive
 from takuroku_events.chain import Chain, Counts
 from takuroku_events.checkpoint import Receipt
-from takuroku_events.entry import Entry
+from takuroku_events.entry import ENVELOPE_CHARACTERS, Entry
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_projections.entry_index import EntryIndex
@@ -29,7 +29,6 @@ _UNSIGNED = Text(
     "The receipt's own signature is wrong, so it proves nothing.",
 )
 _BATCH_CHARACTERS = 2_000_000
-_ENVELOPE = 350
 _ENDS_EARLY = ("cut_off", "bad_line", "long_line")
 
 
@@ -115,6 +114,7 @@ class _Verifier:
             links = Chain(self._table, self._findings.add, game.vocabulary.event, scratch=scratch)
             # Each step keeps the processor's caches to itself for a while, which is a good deal quicker.
             while batch := _next_batch(entries):
+                # The standing is taken first, as `feed` moves it on.
                 read = [Read(entry, standing=links.standing, event=links.feed(entry)) for entry in batch]
                 self._index.extend(batch, [each.event.thread if each.event else None for each in read])
                 referee.feed(read)
@@ -151,7 +151,7 @@ def _next_batch(entries: Iterator[Entry]) -> list[Entry]:
     batch, size = [], 0
     for entry in entries:
         batch.append(entry)
-        size += _ENVELOPE + len(entry.body or "")
+        size += ENVELOPE_CHARACTERS + len(entry.body or "")
         if size > _BATCH_CHARACTERS:
             break
     return batch

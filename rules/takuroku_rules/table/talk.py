@@ -199,8 +199,7 @@ class Say(Command, frozen=True, tag="say"):
         """The speaker's, or else a player's only character's."""
         if self.character is not None:
             return turn.character(self.character)
-        seat = turn.reader.seat
-        own = [c for c in turn.state.characters.values() if c.owner == seat] if turn.reader.role == "player" else []
+        own = [] if turn.is_gm else turn.own_characters()
         return own[0] if len(own) == 1 else None
 
     def _roll(self, turn: Turn, voice: _Voice, terms: FreeTerms) -> FreeRolled:

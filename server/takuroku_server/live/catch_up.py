@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from takuroku_events.audience import ONLOOKER, Reader
-from takuroku_events.entry import Entry
+from takuroku_events.entry import ENVELOPE_CHARACTERS, Entry
 from takuroku_events.frames import Entries, encode_frame
 from takuroku_events.store import Store
 from takuroku_projections.session_log import line_of
@@ -18,7 +18,6 @@ from takuroku_server.history import TableDamaged
 
 _FRAME_CHARACTERS = 100_000
 """Of entries. With their lines, a frame stays well under the 1 MiB that websocket libraries take by default."""
-_ENVELOPE = 350
 
 
 def in_frames(
@@ -34,7 +33,7 @@ def in_frames(
             frames.append(encode_frame(Entries(held, shown)))
             held, shown, size = [], [], 0
         held.append(entry)
-        size += _ENVELOPE + len(entry.body or "")
+        size += ENVELOPE_CHARACTERS + len(entry.body or "")
         if line is not None and entry.body is not None:
             shown.append(line)
     frames.append(encode_frame(Entries(held, shown, view)))

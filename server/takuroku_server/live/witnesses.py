@@ -140,7 +140,7 @@ class Witnesses:
         current, log = self._round, self._log
         if current is None:
             return None
-        if self._private is None or self._private.seq != current.seq:
+        if self._private_half(current) is None:
             await self._stand_by(current, in_a_hurry)
         await self._gather(current)
         async with log.turn:
@@ -156,6 +156,9 @@ class Witnesses:
                 # A roller who spent the id on talk meanwhile must not escape the roll.
                 id_is_free = id_is_free and not isinstance(result, Duplicate)
         return None
+
+    def _private_half(self, current: _Round) -> OpenLock | None:
+        return self._private if self._private and self._private.seq == current.seq else None
 
     async def _stand_by(self, current: _Round, in_a_hurry: Callable[[], bool]) -> None:
         """Leave another node's lock to that node, unless work waits here: whoever ends a lock goes next."""
@@ -184,14 +187,14 @@ class Witnesses:
 
     async def _ending(self, current: _Round) -> Change:
         log, seat = self._log, current.lock.seat
-        if self._private is None or self._private.seq != current.seq:
+        if self._private_half(current) is None:
             self._private = await self._storage.run(self._storage.store.open_lock, log.id)
         seed = await log.seed(seat)
-        if seed is None or self._private is None or self._private.seq != current.seq:
+        if seed is None or (private := self._private_half(current)) is None:
             # Another node has ended the lock, which the commit will find out. Otherwise the store has lost them.
             return self._abandoning(current)
         try:
-            roll = json.decode(self._private.private, type=_LockedRoll)
+            roll = json.decode(private.private, type=_LockedRoll)
             order = Order(seat, log.game.vocabulary.recorded_command(roll.command), roll.id)
             cited = await log.threads(order.command.cites(log.moment.knowledge.gm or log.moment.knowledge.public))
         except ValueError:
