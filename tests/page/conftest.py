@@ -1,10 +1,9 @@
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.browser import LAN_NAME, PATIENCE_MS, Visitor
 from tests.support.server import ServerProcess
+from tests.support.services import program
 
 ARGUMENTS = [
     "--no-proxy-server",
@@ -20,8 +19,8 @@ ARGUMENTS = [
 # Not for the session: Playwright keeps an event loop running, which the asyncio tests could not share.
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium")
-    assert chromium, "The page's tests need `chromium` on PATH."
+    chromium = program("chromium", "chromium")
+    program("npm", "npm")  # It installs the accessibility checker.
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=chromium, args=ARGUMENTS)

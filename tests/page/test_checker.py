@@ -18,11 +18,13 @@ from takuroku_rules.table.talk import Say
 from tests.events.logs import Log, found
 from tests.support.bots import moves, played
 from tests.support.browser import WEB
+from tests.support.services import program
 from tests.support.table import AKI, GM, WATCHER, Table
 
 
 @pytest.fixture(scope="module")
 def node(tmp_path_factory):
+    program("npm", "npm")
     folder = tmp_path_factory.mktemp("trust")
     bundle = [WEB / "node_modules" / ".bin" / "esbuild", *(WEB / "test").glob("*.js"), "--bundle", "--platform=node"]
     subprocess.run([*bundle, f"--outdir={folder}"], check=True, capture_output=True)
