@@ -74,7 +74,9 @@ class Body(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     seq: int | None = None
     """The entry's own `seq`, so that cutting out an earlier entry shows even after rehashing."""
     rules: int | None = None
-    """The version of the rules that decided the command."""
+    """The version of the table's rules that decided the command."""
+    game_rules: int = 1
+    """The version of the game's own."""
 
     commit: Commit | None = None
     draw: Draw | None = None

@@ -8,6 +8,7 @@ from takuroku_events.audience import Role
 from takuroku_rules.event import Events
 from takuroku_rules.odds import Forecast
 from takuroku_rules.state import State
+from takuroku_rules.versions import FIRST_VERSION, Version
 
 if TYPE_CHECKING:
     from takuroku_rules.turn import Turn
@@ -28,6 +29,8 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     """Nobody, until a command says otherwise."""
     internal: ClassVar[bool] = False
     """Made by the server for an HTTP request or an operator, and never taken from a socket."""
+    decidable_from: ClassVar[Version] = FIRST_VERSION
+    """The oldest rules that `decide` can still follow. `verify` checks an older command only in part."""
 
     def cites(self, state: State) -> tuple[int, ...]:
         """The earlier entries that deciding needs. Each is fetched with its whole thread."""

@@ -37,7 +37,8 @@ def decide(game: Game, knowledge: Knowledge, seat: str | None, command: Command,
         events = _collect(Turn(game, knowledge.of(reader), reader, context), seat, iter([failed]), context)
     if not events:
         raise Refusal("no_change", Text("すでにそうなっています。", "That is already so."))
-    events[0] = replace(events[0], command=Raw(msgspec.json.encode(command)), seq=context.seq, rules=game.version)
+    recorded, version = Raw(msgspec.json.encode(command)), turn.version
+    events[0] = replace(events[0], command=recorded, seq=context.seq, rules=version.table, game_rules=version.game)
     return events
 
 

@@ -10,6 +10,7 @@ from takuroku_events.body import NO_COMMAND, Body
 from takuroku_events.entry import Entry
 from takuroku_rules.display import Line
 from takuroku_rules.state import Character, State
+from takuroku_rules.versions import Version
 
 if TYPE_CHECKING:
     from takuroku_rules.turn import Turn
@@ -24,6 +25,11 @@ class Event(Body, frozen=True, kw_only=True, tag_field="type"):
     is_talk: ClassVar[bool] = False
     """Talk cannot change a roll's terms, so it goes on while a roll is locked."""
     shows_attendance: ClassVar[bool] = False
+
+    @property
+    def version(self) -> Version:
+        """The rules that decided its command. Only a command's first event has one."""
+        return Version(self.rules or 0, self.game_rules)
 
     def upcast(self) -> "Event":
         """An event of an older shape returns its successor here."""
@@ -43,7 +49,7 @@ class Event(Body, frozen=True, kw_only=True, tag_field="type"):
 
     def unstamped(self) -> Self:
         """Without the marks of the command that made it, so that another command can make it again."""
-        return replace(self, by=None, command=NO_COMMAND, seq=None, rules=None)
+        return replace(self, by=None, command=NO_COMMAND, seq=None, rules=None, game_rules=1)
 
 
 class CharacterEvent(Event, frozen=True, kw_only=True):

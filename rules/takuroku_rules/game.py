@@ -19,6 +19,7 @@ from takuroku_rules.scene import Cue, Stage
 from takuroku_rules.sheet import Sheet
 from takuroku_rules.state import Character
 from takuroku_rules.turn import Turn
+from takuroku_rules.versions import TABLE_VERSION, Version
 from takuroku_rules.viewpoint import Viewpoint
 from takuroku_rules.vocabulary import Vocabulary
 
@@ -47,7 +48,7 @@ class GameOf(Generic[C]):
     blurb: ClassVar[Text]
     gm_title: ClassVar[Text] = Text.of("GM")
     version: ClassVar[int] = 1
-    """Raise it whenever a command, the table's included, would be decided differently."""
+    """Raise it when one of the game's own commands would be decided differently."""
     modules: ClassVar[tuple[ModuleType, ...]] = ()
     """Where its commands, events and checks are defined."""
     layout: ClassVar[Layout] = Layout()
@@ -58,6 +59,10 @@ class GameOf(Generic[C]):
     """Examples of the quick form, and what each means."""
     help: ClassVar[tuple[Fact, ...]] = ()
     """The rules in brief, a heading and a few sentences each."""
+
+    @cached_property
+    def latest_version(self) -> Version:
+        return Version(TABLE_VERSION, self.version)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

@@ -59,7 +59,7 @@ class Roll(Event, frozen=True, kw_only=True):
         return Verdict(self.total, self.outcome, self.reading)
 
     def judge(self, game: "Game", dice: Dice) -> Verdict[Any]:
-        """What today's rules make of these terms with `dice`."""
+        """What these terms give with `dice`. If that ever changes, go by `self.version`: old rolls are judged too."""
         return self.terms.roll(dice)
 
     def odds(self, game: "Game") -> Odds | None:

@@ -12,6 +12,7 @@ from takuroku_events.text import Text
 from takuroku_rules.event import Event, Recorded
 from takuroku_rules.roll import Terms
 from takuroku_rules.state import State
+from takuroku_rules.versions import Version
 from takuroku_rules.viewpoint import Viewpoint
 
 if TYPE_CHECKING:
@@ -31,26 +32,31 @@ class Context(Struct, frozen=True):
     """Without dice, a command that would draw raises `DiceNeeded`."""
     cited: Sequence[Recorded] = ()
     """The threads of what the command cites, in order, and whole: `Turn.cited` asks who may read them."""
+    version: Version | None = None
+    """The rules that once decided the command, to decide it again. None for today's."""
 
 
 class DiceNeeded(Exception):
-    """The command is in order, and is about to draw under these terms."""
+    """The command is in order, and is about to draw under these terms, for these readers."""
 
-    def __init__(self, terms: Terms) -> None:
-        self.terms = terms
+    def __init__(self, terms: Terms, to: Audience | None) -> None:
+        self.terms, self.to = terms, to
 
 
 class _Withheld(Struct):
     terms: Terms
+    to: Audience | None
 
     def roll(self, sides: int) -> int:
-        raise DiceNeeded(self.terms)
+        raise DiceNeeded(self.terms, self.to)
 
 
 class Turn(Viewpoint):
     def __init__(self, game: "Game", state: State, reader: Reader, context: Context) -> None:
         super().__init__(game, state, reader)
         self._context = context
+        if context.version is not None:
+            self.version = context.version
         self.seq = context.seq
         """Of the next event. Checks, characters and effects take their ids from it."""
         self.now = context.now
@@ -59,7 +65,7 @@ class Turn(Viewpoint):
     def dice(self, terms: Terms, to: Audience | None = None) -> Dice:
         """The dice for the command's one roll. Refuse first whatever can be refused: a drawn die spends the seed."""
         self.drawing = terms, to
-        return self._context.dice or _Withheld(terms)
+        return self._context.dice or _Withheld(terms, to)
 
     def thread(self, thread: int) -> list[Recorded]:
         return [recorded for recorded in self._context.cited if recorded.thread == thread]

@@ -28,6 +28,8 @@ class Viewpoint:
         self.state = state
         self.reader = reader
         self.is_gm = reader.role == "gm"
+        self.version = game.latest_version
+        """The rules to decide by: today's, unless an old command is being verified."""
 
     def term(self, name: str) -> Text:
         return self.game.layout.term(name)

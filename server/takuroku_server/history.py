@@ -114,7 +114,7 @@ def snapshot_of(game: Game, moment: Moment, seen: int = 0) -> Snapshot:
 
 def _version(game: Game) -> str:
     """Any release may change what a state holds, so each keeps snapshots of its own."""
-    return f"{_RELEASE}/{game.version}"
+    return f"{_RELEASE}/{game.latest_version}"
 
 
 def _nearest_snapshot(store: Store, game: Game, table: str, seq: int | None) -> Moment:

@@ -39,6 +39,7 @@ def test_an_old_archive_verifies_replays_to_the_same_sheets_and_exports(archive)
         assert (log.report.ok, log.report.findings, log.head) == (True, (), expected["head"])
         counts = log.report.counts
         assert min(counts.witnessed, counts.sealed, counts.erased, counts.revealed) > 0
+        assert counts.passed >= 0.9 * counts.entries
         assert sheets_in(plain(view_at(log, log.head))) == expected["sheets"]
         assert all(b"".join(export(log, format).chunks) for format in FORMATS)
 

@@ -79,7 +79,7 @@ def test_it_shows_the_modifiers_the_sheet_as_it_was_and_who_paid():
     assert "2(Sword)+3(Dexterity)" in section(account, "result")["Total"]
     assert (account.character.points, account.character.sheet.resources["HP"]) == (paid.before, Resource(10, 10))
     assert list(section(account, "points")) == [f"#{again.seq + 1}, by Aki"]
-    assert section(account, "rules")["Game"] == f"Cypher, rules version {table.game.version}"
+    assert section(account, "rules")["Game"] == f"Cypher, rules version {table.game.latest_version}"
     assert section(asked(table, again.seq + 1), "result")["Reason"] == "Again"
 
 

@@ -58,11 +58,11 @@ def edited(entries, seq, **fields):
     return rehashed(with_body(entries, seq, {name: body[name] for name in body if name not in gone}))
 
 
-def rehashed(entries):
+def rehashed(entries, table=Table.id):
     forged, prev = [], GENESIS
     for seq, entry in enumerate(entries, 1):
         digest = entry.digest if entry.body is None else digest_of(entry.salt, entry.body)
-        hash = hash_of(Table.id, seq, entry.at, entry.audience, prev, digest)
+        hash = hash_of(table, seq, entry.at, entry.audience, prev, digest)
         forged.append(replace(entry, seq=seq, prev=prev, digest=digest, hash=hash))
         prev = hash
     return forged

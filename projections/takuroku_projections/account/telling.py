@@ -161,7 +161,7 @@ def _sheet(view: Viewpoint, character: Character | None) -> Iterator[Fact]:
 
 def _rules(view: Viewpoint, event: Event) -> Iterator[Fact]:
     game = view.game
-    version = Text("（ルールのバージョン{version}）", ", rules version {version}").fill(version=event.rules)
+    version = Text("（ルールのバージョン{version}）", ", rules version {version}").fill(version=str(event.version))
     yield Fact(Text("ゲーム", "Game"), game.title + version if event.rules else game.title)
     if game.house_rules:
         switched_on = [rule.label for rule in game.house_rules if rule.key in view.state.house_rules]

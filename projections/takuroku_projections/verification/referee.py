@@ -14,6 +14,8 @@ from takuroku_projections.verification.faults import FaultFound, fault
 from takuroku_projections.verification.report import Tally
 from takuroku_projections.verification.rerun import cited_by, rerun, sender
 from takuroku_projections.verification.spot_checks import fits_unread_message, may_send, spot_check
+from takuroku_projections.verification.versions import VersionHistory
+from takuroku_rules.command import Command
 from takuroku_rules.event import Event, Recorded
 from takuroku_rules.game import Game
 from takuroku_rules.knowledge import Knowledge
@@ -39,7 +41,7 @@ class Referee:
         self._game, self._index, self._tally, self._report = game, index, tally, report
         self._blind_spots = BlindSpots(report)
         self._run: list[Recorded] = []
-        self._version = 1
+        self._versions = VersionHistory(game.latest_version)
         self._judging: int | None = 0
         """The `seq` of the entry at hand, or None after a fault."""
 
@@ -75,9 +77,12 @@ class Referee:
         first, self._judging = run[0].event, run[0].entry.seq
         agreed, accounted, older = 0, 0, False
         if first is not None and first.command:
-            is_current = first.rules == self._version == self._game.version
-            older = not is_current and self._is_older(run[0].entry.seq, first)
-            agreed, accounted = (0, len(run)) if older else self._decide_again(first, run)
+            version = first.version
+            self._versions.advance(run[0].entry.seq, version)
+            command = self._command_of(run[0].entry.seq, first)
+            if older := not version.is_at_least(command.decidable_from):
+                self._require_right_to_send(command, first, run)
+            agreed, accounted = (0, len(run)) if older else self._decide_again(command, first, run)
         for place, recorded in enumerate(run):
             event, self._judging = recorded.event, recorded.entry.seq
             if event is None:
@@ -92,22 +97,15 @@ class Referee:
                 self._judge_revealed(event.reveal.seq, self._game.vocabulary.event(event.reveal.body))
             self.knowledge = self.knowledge.after(event)
 
-    def _is_older(self, seq: int, first: Event) -> bool:
-        version, latest = first.rules or 0, self._game.version
-        if not 0 < version <= latest:
-            raise FaultFound(fault(seq, "unknown_rules", version=str(first.rules), latest=latest))
-        if version < self._version:
-            raise FaultFound(fault(seq, "rules_backwards", before=self._version, version=version))
-        self._version = version
-        return version < latest
-
-    def _decide_again(self, first: Event, run: list[Recorded]) -> tuple[int, int]:
-        """How many of the run's entries are what the rules give, and how many belong to the command."""
-        seq, state = run[0].entry.seq, self.knowledge.public
+    def _command_of(self, seq: int, first: Event) -> Command:
         try:
-            command = self._game.vocabulary.recorded_command(first.command)
+            return self._game.vocabulary.recorded_command(first.command)
         except DecodeError as problem:
             raise FaultFound(fault(seq, "bad_command", cause=str(problem)[:120])) from None
+
+    def _decide_again(self, command: Command, first: Event, run: list[Recorded]) -> tuple[int, int]:
+        """How many of the run's entries are what the rules give, and how many belong to the command."""
+        seq, state = run[0].entry.seq, self.knowledge.public
         cites = command.cites(self.knowledge.gm or state)
         cited = cited_by(self._game, self._earlier, cites, run) if cites else []
         if cites and isinstance(command, AboutMessage) and self._is_sealed(command.seq, cited):
@@ -120,11 +118,14 @@ class Referee:
             result.mismatch, state, first.by, result.refusal, consequence=result.agreed > 0
         ):
             raise FaultFound(result.mismatch)
-        allowed = may_send(state, sender(command, first), command)
-        for recorded in run[result.agreed :]:
+        self._require_right_to_send(command, first, run[result.agreed :])
+        return result.agreed, len(run)
+
+    def _require_right_to_send(self, command: Command, first: Event, undecided: list[Recorded]) -> None:
+        allowed = may_send(self.knowledge.public, sender(command, first), command)
+        for recorded in undecided:
             if recorded.event and not (allowed and recorded.event.by == first.by):
                 raise FaultFound(fault(recorded.entry.seq, "not_allowed"))
-        return result.agreed, len(run)
 
     def _earlier(self, seq: int) -> list[Entry]:
         """The thread as it stood before the command at hand. The index has run ahead."""
@@ -157,14 +158,13 @@ class Referee:
             raise FaultFound(uncaused)
 
     def _take_on_trust(self, seq: int, event: Event, *, older: bool) -> None:
-        if not older and isinstance(event, NEVER_FROM_A_SECRET):
+        if isinstance(event, NEVER_FROM_A_SECRET):
             raise FaultFound(fault(seq, "uncaused"))
         spot_check(self._game, self.knowledge.gm or self.knowledge.public, seq, event)
         self._tally.older_rules += older
         self._tally.unchecked += not older
 
     def _judge_revealed(self, seq: int, event: Event) -> None:
-        if not 0 < (event.rules or 0) <= self._version:
-            raise FaultFound(fault(seq, "unknown_rules", version=str(event.rules), latest=self._version))
+        self._versions.require_possible_at(seq, event.version)
         spot_check(self._game, self.knowledge.public, seq, event)
-        self._tally.revealed += isinstance(event, Roll) and event.rules == self._game.version
+        self._tally.revealed += isinstance(event, Roll)

@@ -72,8 +72,9 @@ def rerun(
     """`run` begins with the command's first entry, whose event is `first`, and may go on past its last."""
     entry = run[0].entry
     dice = _RecordedDice(first.draw.dice) if first.draw else None
+    context = Context(entry.seq, entry.at, dice, cited, first.version)
     try:
-        decided = decide(game, knowledge, sender(command, first), command, Context(entry.seq, entry.at, dice, cited))
+        decided = decide(game, knowledge, sender(command, first), command, context)
     except Refusal as refusal:
         return Rerun(0, fault(entry.seq, "refused", why=refusal.text), refusal.code)
     except (_OtherDice, DiceNeeded):

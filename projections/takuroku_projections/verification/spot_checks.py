@@ -26,7 +26,7 @@ def spot_check(game: Game, state: State, seq: int, event: Event) -> None:
     event.line(Viewpoint(game, state, ONLOOKER))
     if isinstance(event, Roll) and not event.command:
         raise FaultFound(fault(seq, "uncaused"))
-    if isinstance(event, Roll) and event.rules == game.version and not follows_from_dice(game, event):
+    if isinstance(event, Roll) and not follows_from_dice(game, event):
         raise FaultFound(fault(seq, "wrong_result"))
     if not _follows_on(state, event):
         raise FaultFound(fault(seq, "wrong_before"))

@@ -10,7 +10,7 @@ from takuroku_rules.table.points import PointsChanged
 
 
 def follows_from_dice(game: Game, roll: Roll) -> bool:
-    """Whether today's rules, given the roll's terms and exactly its dice, reach its result."""
+    """Whether the roll's terms and exactly its dice give its result."""
     drawn = list(roll.draw.dice) if roll.draw else []
     dice = GivenDice(face for _, face in drawn)
     try:
@@ -33,11 +33,5 @@ def findings_on(game: Game, event: Roll | PointsChanged, *, fully_witnessed: boo
         findings.append(
             Finding(Text("立会人全員の乱数が使われた", "Every witness's share went into the dice"), fully_witnessed)
         )
-    if event.rules == game.version:
-        findings.append(
-            Finding(
-                Text("結果は出目とルールのとおり", "The result follows from the dice and the rules"),
-                follows_from_dice(game, event),
-            )
-        )
-    return tuple(findings)
+    judged = Text("結果は出目とルールのとおり", "The result follows from the dice and the rules")
+    return (*findings, Finding(judged, follows_from_dice(game, event)))

@@ -5,6 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from takuroku_events.body import Commit, Unlock
+from takuroku_rules.games import game_named
 from takuroku_rules.games.cthulhutech.commands import CallTest, RollTest
 from takuroku_rules.sheet import Resource
 from takuroku_rules.table.fairness import CommitmentRenewed, Pledged
@@ -13,6 +14,7 @@ from takuroku_rules.table.second_thoughts import EraseMessage, MessageErased, Re
 from takuroku_rules.table.sessions import StartSession
 from takuroku_rules.table.settings import RenameTable, SwitchHouseRule
 from takuroku_rules.table.talk import Say
+from takuroku_rules.versions import TABLE_VERSION, Version
 from tests.support.archives import WitnessedTable, edited, first_fault, rehashed, verified, whole
 from tests.support.table import AKI, BEN, GM, WATCHER, Table
 
@@ -77,7 +79,7 @@ def test_a_consequence_cannot_be_cut_off_or_erased_like_a_message():
     seq = said(table, AKI, ":HP-1D6") + 1
     assert first_fault(verified(table, whole(table)[:-1])) == (seq, "event_missing")
     command = json.dumps({"type": "erase_message", "seq": seq}).encode()
-    table.append(MessageErased(by=GM, command=msgspec.Raw(command), seq=seq + 1, rules=1, thread=seq, erase=(seq,)))
+    table.append(MessageErased(by=GM, command=msgspec.Raw(command), seq=seq + 1, rules=2, thread=seq, erase=(seq,)))
     assert first_fault(verified(table)) == (seq, "event_missing")
 
 
@@ -117,16 +119,52 @@ def test_nothing_is_played_on_from_a_forged_event():
     assert [found.seq for found in verified(table, edited(whole(table), seq, number=0)).findings] == [seq]
 
 
-def test_older_rules_are_counted_apart_and_may_not_come_back(monkeypatch):
-    table = Table()
-    old = table.head
-    monkeypatch.setattr(type(table.game), "version", table.game.version + 1)
-    said(table, AKI, "2D6")
-    seq = said(table, AKI, "2D6")
-    report = verified(table)
-    assert (report.ok, report.counts.older_rules, report.counts.passed) == (True, old, 2)
-    backwards = edited(whole(table), seq, rules=table.game.version - 1)
-    assert first_fault(verified(table, backwards)) == (seq, "rules_backwards")
+class TestVersions:
+    @pytest.fixture
+    def table(self, monkeypatch):
+        """It has been played under the first rules, and is now under today's."""
+        with monkeypatch.context() as patch:
+            patch.setattr(game_named("plain"), "latest_version", Version(1, 1))
+            table = Table()
+            table.old_roll = said(table, AKI, "2D6")
+        return table
+
+    def test_older_commands_are_decided_again(self, table):
+        said(table, AKI, "2D6")
+        counts = verified(table).counts
+        assert (counts.passed, counts.older_rules) == (table.head, 0)
+        assert first_fault(verified(table, edited(whole(table), table.old_roll, total=99)))[0] == table.old_roll
+
+    def test_one_that_cannot_be_is_counted_apart_and_still_held_to_its_dice_and_its_seat(self, table, monkeypatch):
+        monkeypatch.setattr(Say, "decidable_from", table.game.latest_version)
+        said(table, AKI, "2D6")
+        report = verified(table)
+        assert (report.ok, report.counts.older_rules, report.counts.passed) == (True, 1, table.head - 1)
+        forged = edited(whole(table), table.old_roll, total=99)
+        assert first_fault(verified(table, forged)) == (table.old_roll, "wrong_result")
+        monkeypatch.setattr(Say, "roles", frozenset({"gm"}))
+        assert first_fault(verified(table)) == (table.old_roll, "not_allowed")
+
+    def test_older_rules_may_not_come_back(self, table):
+        said(table, AKI, "2D6")
+        seq = said(table, AKI, "2D6")
+        assert first_fault(verified(table, edited(whole(table), seq, rules=1))) == (seq, "rules_backwards")
+
+    def test_nor_in_a_secret_roll(self, table, monkeypatch):
+        said(table, AKI, "2D6")
+        with monkeypatch.context() as patch:
+            patch.setattr(table.game, "latest_version", Version(1, 1))
+            seq = said(table, AKI, "S2D6")
+        table.do(AKI, RevealEntry(seq))
+        assert first_fault(verified(table, table.entries(BEN))) == (seq, "rules_backwards")
+
+    def test_a_game_has_a_version_of_its_own(self, table, monkeypatch):
+        with monkeypatch.context() as patch:
+            patch.setattr(table.game, "latest_version", Version(TABLE_VERSION, 2))
+            seq = said(table, AKI, "2D6")
+            assert body_of(table, seq)["game_rules"] == 2
+            assert verified(table).ok
+        assert first_fault(verified(table)) == (seq, "unknown_rules")
 
 
 class TestWithSealedEntries:
