@@ -35,6 +35,8 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     hello_seconds: Amount = 10
     upload_seconds: Amount = 60
     witness_seconds: Amount = 2
+    store_seconds: Amount = 5
+    """For one read or commit of the database."""
     quick_job_seconds: Amount = 60
     long_job_seconds: Amount = 900
     idle_table_seconds: Amount = 60

@@ -10,10 +10,10 @@ from sqlalchemy import Executable, bindparam, func, select, union_all
 from takuroku_events.audience import Stored
 from takuroku_events.entry import MAX_SEQ, Link
 from takuroku_events.store.backend import Backend
-from takuroku_events.store.errors import refusing
 from takuroku_events.store.records import Answer, Credential, OpenLock, Snapshot, TableRecord, fingerprint
 from takuroku_events.store.rows import command_key, stored_from, table_from
 from takuroku_events.store.schema import STORED, answers, credentials, entries, locks, seeds, snapshots, tables
+from takuroku_events.store.trips import Trips
 
 PAGE = 1000
 _FEW_ROWS = 100
@@ -46,11 +46,12 @@ _CREDENTIAL = select(credentials).where(credentials.c.hash == bindparam("hash"))
 class Reads:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
+        self.reads, self.writes = Trips(), Trips()
         links = entries.c.seq, entries.c.audience, entries.c.prev, entries.c.hash, backend.utf8(entries.c.body)
         self._links = _RANGE.with_only_columns(*links)
 
     def _rows(self, query: Executable, **values: object) -> Sequence[Sequence[Any]]:
-        with refusing(), self._backend.readers.connect() as connection:
+        with self.reads.one(), self._backend.readers.connect() as connection:
             return connection.execute(query, values).all()
 
     def ping(self) -> None:
@@ -76,7 +77,7 @@ class Reads:
 
     def tails(self, starts: Sequence[tuple[str, int]], limit: int) -> list[list[Stored]]:
         """For each of these tables and entries: that entry and those after it, `limit` at most."""
-        with refusing(), self._backend.readers.connect() as connection:
+        with self.reads.one(), self._backend.readers.connect() as connection:
             rows = self._backend.tails(connection, starts, limit)
         tails: list[list[Stored]] = [[] for _ in starts]
         for row, stored in zip(rows, stored_from([row[1:] for row in rows]), strict=True):
@@ -96,7 +97,7 @@ class Reads:
         after, until = _in_range(after), MAX_SEQ if until is None else _in_range(until)
         while True:
             page: list[Link] = []
-            with refusing(), self._backend.readers.connect() as connection:
+            with self.reads.one(), self._backend.readers.connect() as connection:
                 found = connection.execute(self._links, {"table": table, "after": after, "until": until, "limit": PAGE})
                 # A few rows at a time are freed before they can set off the garbage collector.
                 for rows in found.partitions(_FEW_ROWS):
@@ -155,7 +156,7 @@ class Reads:
 
     def restored_tables(self) -> list[str]:
         """Tables whose seeds were made in another database. They take no entry but an append that `renews`."""
-        with refusing(), self._backend.readers.connect() as connection:
+        with self.reads.one(), self._backend.readers.connect() as connection:
             restored = (tables.c.home != self._backend.home(connection)) & tables.c.imported_key.is_(None)
             return list(connection.execute(select(tables.c.id).where(restored)).scalars())
 

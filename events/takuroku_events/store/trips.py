@@ -1,0 +1,45 @@
+"""Trips to the database that are under way, so that another thread can tell when one takes too long."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import inf
+from time import monotonic
+
+from takuroku_events.store.errors import StoreUnavailable, refusing
+from takuroku_events.text import Text
+
+OVERDUE = Text("応答がありません", "it does not answer")
+
+
+class Trips:
+    """A database's own time-outs are not enough: a stopped process enforces none, and none covers a commit's wait."""
+
+    def __init__(self) -> None:
+        self.patience = inf
+        """After this many seconds a trip is overdue. It goes on, but no other may begin until it ends."""
+        self.failure: StoreUnavailable | None = None
+        """Why the last trip that failed did so. Whoever reports it clears it."""
+        self._began: dict[object, float] = {}
+
+    @property
+    def overdue(self) -> bool:
+        now = monotonic()
+        return now - min(self._began.copy().values(), default=now) > self.patience
+
+    def refuse_if_overdue(self) -> None:
+        if self.overdue:
+            raise StoreUnavailable(OVERDUE)
+
+    @contextmanager
+    def one(self) -> Iterator[None]:
+        """Time the block, and raise the database's errors as refusals."""
+        self.refuse_if_overdue()
+        self._began[trip := object()] = monotonic()
+        try:
+            with refusing():
+                yield
+        except StoreUnavailable as problem:
+            self.failure = problem
+            raise
+        finally:
+            del self._began[trip]
