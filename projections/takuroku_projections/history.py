@@ -1,12 +1,13 @@
 """Every number on a sheet, with who changed it, when and why; and the ledger of the game's points."""
 
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Iterator
 
 from msgspec import Struct
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
+from takuroku_projections.paging import PageSize
 from takuroku_projections.seat_log import SeatLog, events_of, viewpoint_at
 from takuroku_rules.event import CharacterEvent, Event
 from takuroku_rules.layout import Layout
@@ -59,26 +60,64 @@ class History(Struct, frozen=True):
     name: str
     numbers: tuple[NumberHistory, ...]
     ledger: Ledger | None
+    next: int | None
+    """The `until` that gives the steps that were left out. None if there are none."""
 
 
 class _Trail:
     def __init__(self, label: Text) -> None:
         self.label = label
         self.value: Value = None
-        self.steps: deque[Step] = deque(maxlen=MAX_STEPS)
+        self.steps: deque[Step] = deque()
         self.count = 0
 
     def history(self, key: str) -> NumberHistory:
         return NumberHistory(key, self.label, self.value, tuple(self.steps), self.count - len(self.steps))
 
 
-def history_of(log: SeatLog, character_id: str) -> History:
-    """A character that has left still has one. That of a hidden NPC begins, for a player, when it is shown."""
-    view, layout = viewpoint_at(log, log.head), log.game.layout
+class _Trails:
+    """The latest steps of every number: as many as fit in a page."""
+
+    def __init__(self) -> None:
+        self.by_key: dict[str, _Trail] = {}
+        self.last_left_out: int | None = None
+        self._size = PageSize()
+        self._sizes: OrderedDict[tuple[int, str], int] = OrderedDict()
+        """Of each step that is kept, by its `seq` and number, oldest first."""
+
+    def add(self, key: str, step: Step) -> None:
+        trail = self.by_key[key]
+        trail.steps.append(step)
+        trail.value, trail.count = step.after, trail.count + 1
+        self._sizes[step.seq, key] = self._size.add(step)
+        if len(trail.steps) > MAX_STEPS:
+            self._leave_out_oldest(key)
+
+    def trim(self, newest: int) -> None:
+        """The steps of the entry `newest` stay, so that going back page by page makes progress."""
+        while self._size.is_full and (oldest := next(iter(self._sizes)))[0] < newest:
+            self._leave_out_oldest(oldest[1])
+
+    def _leave_out_oldest(self, key: str) -> None:
+        trail = self.by_key[key]
+        seq = trail.steps.popleft().seq
+        self._size.remove(self._sizes.pop((seq, key)))
+        self.last_left_out = max(seq, self.last_left_out or 0)
+        if not trail.steps and trail.value is None:
+            del self.by_key[key]
+
+
+def history_of(log: SeatLog, character_id: str, until: int | None = None) -> History:
+    """Up to the entry `until`, or else the head.
+
+    A character that has left still has one. That of a hidden NPC begins, for a player, when it is shown.
+    """
+    view, layout = viewpoint_at(log, log.head if until is None else min(until, log.head)), log.game.layout
     character: Character | None = None
-    trails: dict[str, _Trail] = {}
+    kept = _Trails()
+    trails = kept.by_key
     opening = gained = spent = 0
-    for entry, event in events_of(log, naming=f'"{character_id}"'):
+    for entry, event in events_of(log, until=until, naming=f'"{character_id}"'):
         before, character = character, _after(character, character_id, event)
         if character is None or character is before:
             continue
@@ -93,10 +132,8 @@ def history_of(log: SeatLog, character_id: str) -> History:
             trail = trails.get(key) or trails.setdefault(key, _Trail(label))
             if value != trail.value:
                 who = view.seat_name(event.by)
-                trail.steps.append(
-                    Step(entry.seq, entry.at, event.by, who, trail.value, value, _why(event), event.thread)
-                )
-                trail.value, trail.count = value, trail.count + 1
+                kept.add(key, Step(entry.seq, entry.at, event.by, who, trail.value, value, _why(event), event.thread))
+        kept.trim(entry.seq)
     if character is None:
         raise Refusal("unknown_character", Text("そのキャラクターはいません。", "There is no such character."))
     points, ledger = trails.pop(_POINTS).history(_POINTS), None
@@ -104,7 +141,8 @@ def history_of(log: SeatLog, character_id: str) -> History:
         balance = view.state.characters.get(character_id, character).points
         adds_up = opening + gained - spent == balance
         ledger = Ledger(layout.points, opening, gained, spent, balance, adds_up, points.steps, points.earlier)
-    return History(character_id, character.name, tuple(trail.history(key) for key, trail in trails.items()), ledger)
+    numbers = tuple(trail.history(key) for key, trail in trails.items())
+    return History(character_id, character.name, numbers, ledger, kept.last_left_out)
 
 
 def _after(character: Character | None, character_id: str, event: Event) -> Character | None:

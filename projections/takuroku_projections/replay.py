@@ -8,7 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from takuroku_events.audience import ONLOOKER
-from takuroku_projections.seat_log import SeatLog, events_of, require_entry
+from takuroku_events.entry import Entry
+from takuroku_projections.seat_log import SeatLog, require_entry
 from takuroku_projections.table_view import TableView, patch, table_view
 from takuroku_rules.game import Game
 from takuroku_rules.knowledge import Knowledge
@@ -60,14 +61,21 @@ def view_at(log: SeatLog, seq: int) -> TableView:
 
 def patches_of(log: SeatLog, after: int, until: int) -> Iterator[tuple[int, dict[str, Any]]]:
     """What each entry changes in `view_at(log, after)`."""
-    state = log.moment(after)[0]
+    return ((entry.seq, changed) for entry, changed in entries_with_patches(log, after, until) if changed)
+
+
+def entries_with_patches(log: SeatLog, after: int, until: int) -> Iterator[tuple[Entry, dict[str, Any]]]:
+    """Every entry, with an empty patch if it changes nothing."""
+    state, read = log.moment(after)[0], log.game.vocabulary.event
     knowledge, view = Knowledge(state), _still_view(log.game, state)
-    for entry, event in events_of(log, after, until):
-        knowledge = knowledge.after(event)
-        if (now := knowledge.gm or knowledge.public) is not state:
+    for entry in log.entries(after, until):
+        if entry.body is not None:
+            knowledge = knowledge.after(read(entry.body))
+        if (now := knowledge.gm or knowledge.public) is state:
+            yield entry, {}
+        else:
             state, before, view = now, view, _still_view(log.game, now)
-            if changed := patch(before, view):
-                yield entry.seq, changed
+            yield entry, patch(before, view)
 
 
 def _still_view(game: Game, state: State) -> TableView:

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
+from takuroku_projections.paging import PageSize
 from takuroku_projections.seat_log import SeatLog, thread_of, viewpoint_at
 from takuroku_projections.session_log import line_of
 from takuroku_projections.settled import settle
@@ -22,6 +23,7 @@ from takuroku_rules.viewpoint import Viewpoint
 
 MAX_LINES = 100
 MAX_SCANNED = 20_000
+MAX_SCANNED_CHARACTERS = 30_000_000
 
 
 class Query(Struct, frozen=True):
@@ -64,15 +66,17 @@ def search(log: SeatLog, query: Query) -> Results:
     """The lines are settled: a message is found by its latest text, and a retracted one is not found."""
     until = log.head if query.until is None else min(query.until, log.head)
     stop = min(until, query.after + MAX_SCANNED)
-    view, lines = viewpoint_at(log, log.head), []
+    view, lines, size, scanned = viewpoint_at(log, log.head), [], PageSize(), 0
     going_on = log.threads_past(until, query.after, stop) if until < log.head else set()
     for recorded in map(log.game.vocabulary.recorded, log.entries(query.after, stop)):
         is_worth_a_look = recorded.entry.seq in going_on or _may_match(view, query, recorded)
         if is_worth_a_look and (line := _settled_at(log, view, recorded, until)) and query.matches(line):
             lines.append(line)
-            if len(lines) == MAX_LINES:
-                stop = recorded.entry.seq
-                break
+            size.add(line)
+        scanned += len(recorded.entry.body or "")
+        if len(lines) == MAX_LINES or size.is_full or scanned >= MAX_SCANNED_CHARACTERS:
+            stop = recorded.entry.seq
+            break
     return Results(lines, stop if stop < until else None)
 
 

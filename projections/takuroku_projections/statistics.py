@@ -1,7 +1,9 @@
 """How the dice fell for each player, against what fair dice would do; and how often each witness was left out."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
+from math import inf
 from typing import Literal
 
 from msgspec import Struct
@@ -14,6 +16,8 @@ from takuroku_rules.table.fairness import SecretRollMade
 from takuroku_rules.table.talk import FreeRolled
 from takuroku_rules.viewpoint import Viewpoint
 
+MAX_CHARTS = 1_000
+"""On one page: there is one for each seat and kind of die, and each is under 2 KB."""
 MOST_BARS = 20
 BANDS = 10
 FEWEST_EXPECTED = 5
@@ -72,13 +76,60 @@ class Statistics(Struct, frozen=True):
     method: Text
     dice: tuple[DieStatistics, ...]
     witnesses: tuple[WitnessStatistics, ...]
+    next: int | None
+    """The `after` that gives the dice with more sides than these. None if there are none."""
 
 
-def statistics_of(log: SeatLog, session: int | None = None) -> Statistics:
-    """Of every die that the seat may read, voided ones too. Cards are no dice, and are left out."""
+class _Tally:
+    """One seat's dice of one kind, counted by bar, so that a die of many sides takes no more memory."""
+
+    def __init__(self, sides: int) -> None:
+        self.sides, self.count, self.sum = sides, 0, 0
+        self._counts = [0] * (sides if sides <= MOST_BARS else BANDS)
+
+    def add(self, face: int) -> None:
+        self._counts[(face * len(self._counts) - 1) // self.sides] += 1
+        self.count += 1
+        self.sum += face
+
+    def bars(self) -> tuple[Bar, ...]:
+        edges = [self.sides * place // len(self._counts) for place in range(len(self._counts) + 1)]
+        return tuple(
+            Bar(below + 1, high, count, self.count * (high - below) / self.sides)
+            for (below, high), count in zip(pairwise(edges), self._counts, strict=True)
+        )
+
+
+class _Tallies:
+    """Those of one page: of the dice with the fewest sides above `after`."""
+
+    def __init__(self, after: int) -> None:
+        self.by_sides: dict[int, dict[str | None, _Tally]] = {}
+        self._after, self._left_out, self._charts = max(after, 1), inf, 0
+
+    @property
+    def next(self) -> int | None:
+        return None if self._left_out == inf else max(self.by_sides)
+
+    def add(self, seat: str | None, sides: int, face: int) -> None:
+        if not self._after < sides < self._left_out:
+            return
+        tallies = self.by_sides.setdefault(sides, {})
+        for roller in {seat, None}:
+            if roller not in tallies:
+                tallies[roller] = _Tally(sides)
+                self._charts += 1
+            tallies[roller].add(face)
+        while self._charts > MAX_CHARTS and len(self.by_sides) > 1:
+            self._left_out = most = max(self.by_sides)
+            self._charts -= len(self.by_sides.pop(most))
+
+
+def statistics_of(log: SeatLog, session: int | None = None, after: int = 0) -> Statistics:
+    """Of every die of more than `after` sides that the seat may read, voided ones too. Cards are left out."""
     view = viewpoint_at(log, log.head)
     span = span_of(log, None if session is None else session_numbered(view.state, session))
-    faces: defaultdict[tuple[str | None, int], Counter[int]] = defaultdict(Counter)
+    counted = _Tallies(after)
     gave, missed, rolls = Counter[str](), Counter[str](), 0
     for event in _rolls_and_notices(log, *span):
         if event.unlock:
@@ -87,20 +138,21 @@ def statistics_of(log: SeatLog, session: int | None = None) -> Statistics:
         if event.draw and not _draws_cards(view, event):
             rolls += 1
             for sides, face in event.draw.dice:
-                faces[event.by, sides][face] += 1
-                faces[None, sides][face] += 1
+                counted.add(event.by, sides, face)
     order = [None, *view.state.seats]
-    kinds = sorted((kind for kind in faces if kind[1] > 1), key=lambda kind: (order.index(kind[0]), kind[1]))
-    bars = {kind: _bars(kind[1], faces[kind]) for kind in kinds}
-    tests = sum(len(bars[kind]) for kind in kinds if faces[kind].total() >= _needed(kind[1], bars[kind]))
+    tallies = {(seat, sides): tally for sides, seats in counted.by_sides.items() for seat, tally in seats.items()}
+    kinds = sorted(tallies, key=lambda kind: (order.index(kind[0]), kind[1]))
+    bars = {kind: tallies[kind].bars() for kind in kinds}
+    tests = sum(len(bars[kind]) for kind in kinds if tallies[kind].count >= _needed(kind[1], bars[kind]))
     asked = gave + missed
     return Statistics(
         rolls,
         _METHOD,
-        tuple(_judged(view, *kind, faces[kind], bars[kind], tests) for kind in kinds),
+        tuple(_judged(view, kind[0], tallies[kind], bars[kind], tests) for kind in kinds),
         tuple(
             WitnessStatistics(s.id, s.name, asked[s.id], missed[s.id]) for s in view.state.seats.values() if asked[s.id]
         ),
+        counted.next,
     )
 
 
@@ -121,29 +173,13 @@ def _draws_cards(view: Viewpoint, event: Event) -> bool:
     return line is not None and any(die.card for row in line.dice for die in row.dice)
 
 
-def _bars(sides: int, faces: Counter[int]) -> tuple[Bar, ...]:
-    count = sides if sides <= MOST_BARS else BANDS
-    edges = [(sides * place // count + 1, sides * (place + 1) // count) for place in range(count)]
-    return tuple(
-        Bar(
-            low,
-            high,
-            sum(n for face, n in faces.items() if low <= face <= high),
-            faces.total() * (high - low + 1) / sides,
-        )
-        for low, high in edges
-    )
-
-
 def _needed(sides: int, bars: tuple[Bar, ...]) -> int:
     return -(-FEWEST_EXPECTED * sides // min(bar.high - bar.low + 1 for bar in bars))
 
 
-def _judged(
-    view: Viewpoint, seat: str | None, sides: int, faces: Counter[int], bars: tuple[Bar, ...], tests: int
-) -> DieStatistics:
-    count, needed = faces.total(), _needed(sides, bars)
-    mean = sum(face * times for face, times in faces.items()) / count
+def _judged(view: Viewpoint, seat: str | None, tally: _Tally, bars: tuple[Bar, ...], tests: int) -> DieStatistics:
+    sides, count = tally.sides, tally.count
+    needed, mean = _needed(sides, bars), tally.sum / count
     counted = (seat, view.seat_name(seat), sides, count, mean, (sides + 1) / 2, bars)
     if count < needed:
         return DieStatistics(*counted, "too_few", None, _TOO_FEW.fill(count=count, needed=needed))

@@ -1,4 +1,4 @@
-"""A stretch of the log with all that it takes to replay and check it, in the shape that the HTML export has."""
+"""Pages of the log: as it was written, or with all that it takes to replay it, in the shape of the HTML export."""
 
 from typing import Any
 
@@ -6,11 +6,22 @@ from msgspec import Struct
 
 from takuroku_events.entry import Entry
 from takuroku_events.standing import Standing
-from takuroku_projections.replay import patches_of, view_at
+from takuroku_projections.paging import PageSize
+from takuroku_projections.replay import entries_with_patches, view_at
 from takuroku_projections.seat_log import SeatLog, thread_of, viewpoint_at
+from takuroku_projections.session_log import lines_of
 from takuroku_projections.settled import settle
 from takuroku_projections.table_view import TableView
 from takuroku_rules.display import Line
+
+
+class LogPage(Struct, frozen=True):
+    anchor: Standing
+    """Just before the first entry."""
+    entries: list[Entry]
+    lines: list[Line]
+    next: int | None
+    """The `after` of the next page. None at the end of the log."""
 
 
 class Stretch(Struct, frozen=True):
@@ -22,23 +33,58 @@ class Stretch(Struct, frozen=True):
     lines: list[Line]
     """Settled."""
     patches: list[tuple[int, dict[str, Any]]]
+    next: int | None
+
+
+def page_of(log: SeatLog, after: int, until: int) -> LogPage:
+    """It ends before `until` if it is full."""
+    view, size = viewpoint_at(log, log.head), PageSize()
+    entries: list[Entry] = []
+    lines: list[Line] = []
+    for entry in log.entries(after, until):
+        shown = lines_of(view, (entry,))
+        entries.append(entry)
+        lines += shown
+        size.add((entry, shown))
+        if size.is_full:
+            break
+    return LogPage(log.moment(after)[1], entries, lines, _next(log, entries))
 
 
 def stretch_of(log: SeatLog, after: int, until: int) -> Stretch:
-    """It reads its own entries' threads and nothing else, so it costs the same anywhere in a log of any length."""
+    """It ends before `until` if it is full.
+
+    It reads its own entries' threads and nothing else, so it costs the same anywhere in a log of any length.
+    """
     after, until = min(after, log.head), min(until, log.head)
-    view, entries = viewpoint_at(log, log.head), list(log.entries(after, until))
-    opened: dict[int, Entry] = {}
-    lines: dict[int, Line] = {}
-    for entry in entries:
-        if entry.seq not in opened:
+    view, size = viewpoint_at(log, log.head), PageSize()
+    entries: list[Entry] = []
+    patches: list[tuple[int, dict[str, Any]]] = []
+    settled: dict[int, tuple[Entry, Line | None]] = {}
+    for entry, changed in entries_with_patches(log, after, until):
+        if entry.seq not in settled:
             thread = thread_of(log, entry.seq)
-            opened |= {recorded.entry.seq: recorded.entry for recorded in thread}
-            lines |= settle(view, thread)
+            lines = settle(view, thread)
+            found = {entry.seq: entry} | {r.entry.seq: r.entry for r in thread if after < r.entry.seq <= until}
+            for seq, opened in found.items():
+                settled[seq] = opened, lines.get(seq)
+                size.add(settled[seq])
+        entries.append(entry)
+        if changed:
+            patches.append((entry.seq, changed))
+            size.add(patches[-1])
+        if size.is_full:
+            break
+    shown = [settled[entry.seq] for entry in entries]
     return Stretch(
         log.moment(after)[1],
         view_at(log, after),
-        [opened.get(entry.seq, entry) for entry in entries],
-        [lines[entry.seq] for entry in entries if entry.seq in lines],
-        list(patches_of(log, after, until)),
+        [entry for entry, _ in shown],
+        [line for _, line in shown if line],
+        patches,
+        _next(log, entries),
     )
+
+
+def _next(log: SeatLog, entries: list[Entry]) -> int | None:
+    return entries[-1].seq if entries and entries[-1].seq < log.head else None

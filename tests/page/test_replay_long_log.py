@@ -71,3 +71,15 @@ def test_a_search_goes_on_to_the_end_of_the_log(viewer, visit):
     expect(replay.page.locator(".finder-count")).to_have_text("1 found")
     replay.lines.click()
     replay.stands_at(99_999)
+
+
+def test_a_stretch_too_large_for_one_answer_is_shown_whole(host, visit):
+    table = new_table()
+    for number in range(60):
+        do(table, AKI, "say", text=f"line {number}. " + "\0" * 3_000)
+    visitor, asked = visit(), []
+    visitor.page.on("request", lambda request: "/replay?" in request.url and asked.append(request.url))
+    replay = Watcher(visitor).enter(adopted(host, table), table.head)
+    expect(replay.current).to_contain_text("line 59.")
+    expect(replay.seal).to_have_text(re.compile("^Checked"))
+    assert len(set(asked)) > 1

@@ -11,10 +11,8 @@ from takuroku_projections.account import account_of
 from takuroku_projections.history import history_of
 from takuroku_projections.replay import sessions_of, view_at
 from takuroku_projections.search import read_query, search
-from takuroku_projections.seat_log import viewpoint_at
-from takuroku_projections.session_log import lines_of
 from takuroku_projections.statistics import statistics_of
-from takuroku_projections.stretch import stretch_of
+from takuroku_projections.stretch import page_of, stretch_of
 from takuroku_rules.limits import Seq
 from takuroku_server.access import Seated
 from takuroku_server.history import SNAPSHOT_EVERY
@@ -32,6 +30,11 @@ class _Page(Struct, frozen=True):
 
 class _Scope(Struct, frozen=True):
     session: Seq | None = None
+    after: Seq = 0
+
+
+class _Until(Struct, frozen=True):
+    until: Seq | None = None
 
 
 async def read_log(call: Call) -> Response:
@@ -65,13 +68,13 @@ async def search_log(call: Call) -> Response:
 
 
 async def show_history(call: Call) -> Response:
-    seated, character = await call.seated(), call.path("character", str)
-    return await _project(call, seated, partial(history_of, character_id=character), lane="long")
+    seated, character, until = await call.seated(), call.path("character", str), call.query(_Until).until
+    return await _project(call, seated, partial(history_of, character_id=character, until=until), lane="long")
 
 
 async def show_statistics(call: Call) -> Response:
-    seated, session = await call.seated(), call.query(_Scope).session
-    return await _project(call, seated, partial(statistics_of, session=session), lane="long")
+    seated, scope = await call.seated(), call.query(_Scope)
+    return await _project(call, seated, partial(statistics_of, session=scope.session, after=scope.after), lane="long")
 
 
 def _stretch(page: _Page, log: StoredLog) -> object:
@@ -87,9 +90,7 @@ def _moment(seq: int, log: StoredLog) -> object:
 
 
 def _page(page: _Page, log: StoredLog) -> object:
-    entries = list(log.entries(page.after, page.after + page.limit))
-    lines = lines_of(viewpoint_at(log, log.head), entries)
-    return {"anchor": log.moment(page.after)[1], "entries": entries, "lines": lines}
+    return page_of(log, page.after, page.after + page.limit)
 
 
 async def _project(

@@ -94,4 +94,6 @@ export interface LogPage {
   anchor: Standing;
   entries: Entry[];
   lines: Line[];
+  /** The `after` of the next page, or null at the end of the log. A page of long entries ends early. */
+  next: number | null;
 }

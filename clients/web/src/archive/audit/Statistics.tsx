@@ -36,6 +36,8 @@ interface Figures {
   method: Text;
   dice: Tally[];
   witnesses: { seat: string; name: string; asked: number; left_out: number }[];
+  /** Dice of more sides than this did not fit in the answer. */
+  next: number | null;
 }
 
 const VERDICTS: Record<Tally["verdict"], [IconName, Text]> = {
@@ -62,7 +64,7 @@ function Statistics({ table, first, close }: Props) {
     <Dialog title={t("ダイスの統計", "Dice statistics")} onClose={close} size="large">
       <SessionSelect table={table} chosen={session} choose={setSession} />
       <Loaded answer={answer}>
-        {({ rolls, dice, method, witnesses }) => {
+        {({ rolls, dice, method, witnesses, next }) => {
           const rollers = new Map(dice.map((tally) => [tally.seat, tally.seat ? tally.name : t("卓全体", "Everyone")]));
           const chosen = rollers.has(seat) ? seat : null;
           return (
@@ -97,6 +99,14 @@ function Statistics({ table, first, close }: Props) {
                     `From the rolls that you can read: ${counted(rolls)}. `,
                   )}
                   {read(method)}
+                </p>
+              )}
+              {next !== null && (
+                <p class="hint">
+                  {t(
+                    `ダイスの種類が多いため、D${next}までを表示しています。`,
+                    `There are too many kinds of dice to show, so these go up to D${next}.`,
+                  )}
                 </p>
               )}
               <Witnesses witnesses={witnesses} />

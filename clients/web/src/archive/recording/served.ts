@@ -33,8 +33,18 @@ export class ServedRecording implements Recording {
 
   async stretch(after: number, until: number): Promise<Stretch> {
     // One entry more, since a secret roll is only vouched for by the notice that follows it.
-    const path = `/replay?after=${after}&limit=${until - after + 1}`;
-    const { anchor, entries, view, patches, lines } = await this.table.api.json<Evidence>(path);
+    const last = until + 1;
+    const page = (from: number) =>
+      this.table.api.json<Evidence & LogPage>(`/replay?after=${from}&limit=${last - from}`);
+    let { anchor, entries, view, patches, lines, next } = await page(after);
+    for (let done = after; next !== null && done < next && next < last; ) {
+      done = next;
+      const more = await page(done);
+      entries.push(...more.entries);
+      patches.push(...more.patches);
+      lines.push(...more.lines);
+      next = more.next;
+    }
     this.inspection.check(this.chainFrom(after, anchor), entries, lines);
     for (const entry of entries) this.pin(entry);
     return { view, patches, lines: lines.filter(({ seq }) => seq <= until) };
