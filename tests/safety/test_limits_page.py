@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from takuroku_events import archive, frames
-from takuroku_projections import history, search
+from takuroku_projections import history, paging, search, statistics
 from takuroku_projections.character_files import limits as files
 from takuroku_projections.verification import report
 from takuroku_rules import limits as rules
@@ -28,7 +28,8 @@ def modules_of(game):
 def limits_in_code():
     found = asdict(Limits())
     places = {"rules": [rules], "frames": [frames], "archive": [archive], "verify": [report]}
-    places |= {"search": [search], "history": [history]} | {game: modules_of(game) for game in PACKAGES}
+    places |= {"paging": [paging], "search": [search], "history": [history], "statistics": [statistics]}
+    places |= {game: modules_of(game) for game in PACKAGES}
     for place, modules in places.items():
         for name, value in (member for module in modules for member in vars(module).items()):
             if (name.startswith("MAX_") or name in OTHERWISE_NAMED) and (place == "rules" or name not in vars(rules)):
