@@ -24,6 +24,20 @@ _NO_STORE = Text(
     "{path} に卓録のデータがありません。サーバーのデータフォルダを --data で指定してください。",
     "There is no Takuroku store in {path}. Name the server's data folder with --data.",
 )
+_STORE_LOST = Text(
+    "卓録のデータ {file} がないか、空になっています。何も変更していません。元に戻すか、takuroku restore で"
+    "バックアップから復元してください（自動バックアップは {backups} にあります）。"
+    "卓が PostgreSQL にあるなら --database を、新しく始めるなら --data で別のフォルダを指定してください。",
+    "The store {file} is missing or empty, and nothing was changed. Put it back, or bring a backup back with "
+    "`takuroku restore` (the server keeps its own in {backups}). "
+    "If the tables are in PostgreSQL, give --database. To start afresh, name another folder with --data.",
+)
+_SECRET_LOST = Text(
+    "卓の署名に使ったシークレット {file} がありません。何も変更していません。"
+    "バックアップのzipにある secret を戻すか、TAKUROKU_SECRET で渡してください。",
+    "The secret that signs these tables, {file}, is missing, and nothing was changed. "
+    "Put back the file `secret` from a backup's zip, or give it as TAKUROKU_SECRET.",
+)
 _EMPTY_KEY = Text(
     "鍵のファイル {path} が空です。バックアップから戻してください。",
     "The key file {path} is empty. Bring it back from a backup.",
@@ -37,14 +51,19 @@ class DataFolder:
         self.secret_file = self.path / "secret"
         self.host_key_file = self.path / "host-key"
         self.lock_file = self.path / "lock"
+        self.backups = self.path / "backups"
 
     def create(self) -> None:
         """Make the folder if need be. A shared folder such as /tmp is left as it is; the files in it are private."""
         self.path.mkdir(0o700, parents=True, exist_ok=True)
-        ours = (self.database.name, self.secret_file.name, self.host_key_file.name, self.lock_file.name)
         mine = not hasattr(os, "getuid") or self.path.stat().st_uid == os.getuid()
-        if mine and all(file.name.startswith(ours) for file in self.path.iterdir()):
+        if mine and all(map(self.is_ours, self.path.iterdir())):
             self.path.chmod(0o700)
+
+    def is_ours(self, file: Path) -> bool:
+        """Whether a file in this folder is one that the server keeps there."""
+        ours = (self.database, self.secret_file, self.host_key_file, self.lock_file, self.backups)
+        return file.name.startswith(tuple(one.name for one in ours))
 
     def secret(self) -> str:
         """What the signing key derives from. Made on first use."""
@@ -56,16 +75,34 @@ class DataFolder:
 
     def kept(self, file: Path) -> str | None:
         """The key in one of this folder's files, if it has been made."""
-        return file.read_text("utf-8-sig").strip() if file.exists() else None
+        return self._read_key(file) if file.exists() else None
+
+    def has_store(self) -> bool:
+        return self.database.is_file() and self.database.stat().st_size > 0
 
     def require_store(self) -> None:
-        if not self.database.is_file():
+        self.require_not_lost()
+        if not self.has_store():
             raise Refusal("no_store", _NO_STORE.fill(path=self.path))
+
+    def require_not_lost(self) -> None:
+        """Refuse a folder that has been used, and has no store now."""
+        traces = [self.secret_file, self.host_key_file, self.lock_file, self.backups / self.lock_file.name]
+        traces += self.path.glob(f"{self.database.name}-*")
+        if any(trace.exists() for trace in traces) and not self.has_store():
+            raise Refusal("no_store", _STORE_LOST.fill(file=self.database, backups=self.backups))
+
+    def require_secret(self) -> None:
+        if not self.secret_file.exists():
+            raise Refusal("no_secret", _SECRET_LOST.fill(file=self.secret_file))
 
     def _key(self, file: Path) -> str:
         if not file.exists():
             self._make_key(file)
-        if key := self.kept(file):
+        return self._read_key(file)
+
+    def _read_key(self, file: Path) -> str:
+        if key := file.read_text("utf-8-sig").strip():
             return key
         raise Refusal("empty_key", _EMPTY_KEY.fill(path=file))
 

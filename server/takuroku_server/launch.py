@@ -18,7 +18,8 @@ from takuroku_server.limits import Limits
 from takuroku_server.listening import listen
 from takuroku_server.origins import host_name
 from takuroku_server.processes import serve, serve_with_workers
-from takuroku_server.settings import Settings, derive
+from takuroku_server.settings import Settings
+from takuroku_server.startup import starting, weaknesses
 
 _ONE_WORKER = Text(
     "内蔵データベースを使えるプロセスは1つだけです。--workers を使うには --database で PostgreSQL を指定してください。",
@@ -45,10 +46,6 @@ _OWN_SECRET = Text(
     "ほかのノードには TAKUROKU_SECRET で同じ値を渡します。",
     "The signing secret is in {file}. Keep it, and give it to any other node as TAKUROKU_SECRET.",
 )
-_SHORT_SECRET = Text(
-    "TAKUROKU_SECRET が短く、参加者に推測されるおそれがあります。32文字以上のランダムな値を使ってください。",
-    "TAKUROKU_SECRET is short enough for a player to guess. Use 32 or more random characters.",
-)
 
 
 class Choices(Struct, frozen=True):
@@ -66,12 +63,8 @@ class Choices(Struct, frozen=True):
 
 def launch(choices: Choices) -> None:
     folder = DataFolder(choices.data)
-    settings = _settings(choices, folder)
-    if choices.workers > 1 and not settings.shared:
-        raise Refusal("one_worker", _ONE_WORKER)
     with ExitStack() as held:
-        if isinstance(settings.database, Path):
-            held.enter_context(DataFolder(settings.database.parent).exclusive())
+        settings = _settings(choices, folder, held)
         listener = held.enter_context(listen(choices.host, choices.port))
         started = partial(print, _greeting(settings, folder, listener), flush=True)
         if choices.workers > 1:
@@ -80,19 +73,19 @@ def launch(choices: Choices) -> None:
             serve(settings, listener, started)
 
 
-def _settings(choices: Choices, folder: DataFolder) -> Settings:
+def _settings(choices: Choices, folder: DataFolder, held: ExitStack) -> Settings:
     limits, domains, proxies = Limits.parse(_split(choices.limits)), _domains(choices), _proxies(choices)
     database: Path | str = choices.database or folder.database
     if isinstance(database, str) and database.startswith("sqlite:///"):
         database = Path(database.removeprefix("sqlite:///"))
-    secret, host_key = _variable("SECRET"), _variable("HOST_KEY")
-    if host_key is None and secret and isinstance(database, str):
-        # Nodes that share a secret then agree on the host key, and need no folder.
-        host_key = derive(secret, "host key")
+    if choices.workers > 1 and isinstance(database, Path):
+        raise Refusal("one_worker", _ONE_WORKER)
+    secret, host_key = held.enter_context(starting(database, folder, _variable("SECRET"), _variable("HOST_KEY")))
     return Settings(
         database=database,
-        secret=secret or folder.secret(),
-        host_key=host_key or folder.host_key(),
+        secret=secret,
+        host_key=host_key,
+        secret_elsewhere=database != folder.database or secret != folder.kept(folder.secret_file),
         redis=choices.redis or None,
         open=choices.open,
         domains=domains,
@@ -137,8 +130,7 @@ def _greeting(settings: Settings, folder: DataFolder, listener: socket.socket) -
         notes.append(_ONLY_HERE)
     if settings.shared and not _variable("SECRET"):
         notes.append(_OWN_SECRET.fill(file=folder.secret_file))
-    if len(settings.secret) < 32:
-        notes.append(_SHORT_SECRET)
+    notes += weaknesses(settings.secret, settings.host_key)
     return "\n".join([_RUNNING.ja, _RUNNING.en, links, *(f"\n{note.ja}\n{note.en}" for note in notes), ""])
 
 

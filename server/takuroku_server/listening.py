@@ -4,6 +4,7 @@ import asyncio
 import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from ipaddress import ip_network
 
 import uvicorn
 
@@ -65,10 +66,16 @@ def _config(node: Node, settings: Settings) -> uvicorn.Config:
         http=http_protocol(settings.limits.header_seconds),
         ws=websocket_protocol(settings.limits, node.services.tasks),
         proxy_headers=bool(settings.proxies),
-        forwarded_allow_ips=list(settings.proxies),
+        forwarded_allow_ips=_with_mapped(settings.proxies),
         server_header=False,
         access_log=False,
         log_config=None,
         backlog=_BACKLOG,
         timeout_graceful_shutdown=3,
     )
+
+
+def _with_mapped(proxies: tuple[str, ...]) -> list[str]:
+    """A socket on `::` sees an IPv4 peer such as 10.0.0.2 as ::ffff:10.0.0.2."""
+    networks = [network for network in map(ip_network, proxies) if network.version == 4]
+    return [*proxies, *(f"::ffff:{network.network_address}/{96 + network.prefixlen}" for network in networks)]

@@ -111,7 +111,7 @@ def ready_store(settings: Settings) -> Store:
     """Open and migrate the store, refuse it if it belongs to another secret, and renew a restored one's seeds."""
     store = open_store(settings.database)
     try:
-        store.claim_key(Signer(settings.secret).key)
+        store.claim_key(Signer(settings.secret).key, secret_elsewhere=settings.secret_elsewhere)
         renew_restored(store)
     except BaseException:
         store.close()

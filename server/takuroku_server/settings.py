@@ -16,6 +16,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     """A SQLite file, or a PostgreSQL URL."""
     secret: str
     host_key: str
+    secret_elsewhere: bool = True
+    """The secret is not the one in the embedded store's folder."""
     redis: str | None = None
     open: bool = False
     """Anyone may create a table."""

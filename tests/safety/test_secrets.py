@@ -21,7 +21,7 @@ from tests.safety.fuzzing import SEEDS
 from tests.safety.live_game import live_game
 from tests.safety.permissions import ROUTES, T
 from tests.support.bots import WORDS, plain
-from tests.support.server import ServerProcess
+from tests.support.server import SECRET, ServerProcess
 
 MOVES = 200
 MARK = re.compile(r"(?i:hush)\d+x|\b9876\d\d(?=\d{3}\b)|\b[0-9a-f]{32,64}\b")
@@ -31,7 +31,7 @@ SHEET_WORK = re.compile(r"set_|describe_character|add_effect|change_resource|gra
 
 @pytest.fixture(scope="module")
 def process(tmp_path_factory):
-    with ServerProcess(tmp_path_factory.mktemp("secrets"), limit="rate_factor=1000", secret="hunter2") as running:
+    with ServerProcess(tmp_path_factory.mktemp("secrets"), limit="rate_factor=1000", secret=SECRET) as running:
         yield running
 
 
@@ -211,7 +211,7 @@ async def test_no_seat_finds_a_secret_that_is_not_its_own(process, game, seed):
 
 def test_an_operator_is_told_that_a_secret_is_too_short_without_it_being_printed(process):
     assert "short enough" in process.output()
-    assert "hunter2" not in process.output()
+    assert SECRET not in process.output()
 
 
 def is_kept_from(seat, planter, marks):

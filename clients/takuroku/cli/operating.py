@@ -34,18 +34,19 @@ _LINKS: dict[Role, Text] = {
 
 
 def opened_store(data: Path | None, database: str | None, *, create: bool = False) -> "Store":
-    """Unless `create` is set, a mistyped folder is refused rather than taken for an empty store."""
+    """Unless `create` is set, a mistyped folder or database is refused rather than taken for an empty store."""
     from takuroku_events.store import open_store
     from takuroku_server.data_folder import DataFolder
 
     if database:
-        return open_store(database)
+        return open_store(database, create=create)
     folder = DataFolder(data)
     if create:
+        folder.require_not_lost()
         folder.create()
     else:
         folder.require_store()
-    return open_store(folder.database)
+    return open_store(folder.database, create=create)
 
 
 def say(text: Text, language: Language | None) -> None:

@@ -1,7 +1,7 @@
 """The one durable copy of every table, in SQLite or PostgreSQL."""
 
 from takuroku_events.store.committer import Committer
-from takuroku_events.store.errors import StoreDamaged, StoreUnavailable
+from takuroku_events.store.errors import StoreDamaged, StoreMissing, StoreUnavailable
 from takuroku_events.store.pooling import Pooled
 from takuroku_events.store.records import (
     Answer,
@@ -33,6 +33,7 @@ __all__ = [
     "Snapshot",
     "Store",
     "StoreDamaged",
+    "StoreMissing",
     "StoreUnavailable",
     "TableRecord",
     "open_store",

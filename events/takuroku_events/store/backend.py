@@ -28,6 +28,9 @@ decode_acks = json.Decoder(list[tuple[str, str, int]]).decode
 class Backend(Protocol):
     readers: Engine
 
+    def open(self) -> None:
+        """Make or upgrade the schema. Refuses a database that cannot hold a store, or has lost the one that it had."""
+
     def writing(self) -> AbstractContextManager[Connection]:
         """A transaction on the one writer connection, which is durable once the block ends."""
 

@@ -14,6 +14,10 @@ _UNAVAILABLE = Text(
     "The database is unavailable ({cause}). Try again in a moment.",
 )
 _DAMAGED = Text("データベースが壊れています（{cause}）。", "The database is damaged ({cause}).")
+_MISSING = Text(
+    "卓録のデータ {place} がないか、空になっています。元に戻すか、バックアップから復元してください。",
+    "The store {place} is missing or empty. Put it back, or restore a backup.",
+)
 
 UNREACHABLE = Text("接続できません", "it cannot be reached")
 BUSY = Text("混み合っています", "it is busy")
@@ -47,6 +51,11 @@ class StoreUnavailable(Refusal):
 class StoreDamaged(Refusal):
     def __init__(self, cause: Text) -> None:
         super().__init__("store_damaged", _DAMAGED.fill(cause=cause))
+
+
+class StoreMissing(Refusal):
+    def __init__(self, place: object) -> None:
+        super().__init__("no_store", _MISSING.fill(place=place))
 
 
 @contextmanager

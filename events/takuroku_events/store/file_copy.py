@@ -7,12 +7,29 @@ from pathlib import Path
 from msgspec import Struct
 
 from takuroku_events.store.errors import StoreDamaged, refusing
+from takuroku_events.store.schema import SECRET_ELSEWHERE
 from takuroku_events.text import Text
 
 
 class FileCopy(Struct, frozen=True):
     key: str | None
     tables: int
+
+
+class Facts(Struct, frozen=True):
+    key: str | None = None
+    secret_elsewhere: bool = False
+
+
+def read_facts(file: Path) -> Facts:
+    """Neither makes a store nor upgrades one."""
+    if not (file.exists() and file.stat().st_size):
+        return Facts()
+    with refusing(), closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=rw", uri=True)) as store:
+        if not store.execute("PRAGMA table_info(facts)").fetchall():
+            return Facts()
+        facts = dict(store.execute("SELECT name, value FROM facts"))
+    return Facts(facts.get("key"), bool(facts.get(SECRET_ELSEWHERE)))
 
 
 def copy_file(source: Path, target: Path) -> FileCopy:

@@ -9,7 +9,10 @@ from typing import Any
 from msgspec import json
 from sqlalchemy import URL, ColumnElement, Connection, LargeBinary, Table, create_engine, event, func
 
+from takuroku_events.refusal import Refusal
 from takuroku_events.store.backend import STORED_COLUMNS, Claim, Row, decode_acks, decode_claims
+from takuroku_events.store.migrations import migrate
+from takuroku_events.text import Text
 
 # A node that hangs in a transaction is cut off, so that its tables pass to the others.
 _SETTINGS = """
@@ -26,20 +29,25 @@ _CONNECTION = {
 }
 _MAINTENANCE_LOCK = int.from_bytes(b"takuroku")
 # A dump comes back in a new cluster or a new relation, and a recovery or a failover on a new timeline.
+_CLUSTER = """
+    (SELECT system_identifier FROM pg_control_system()), left(pg_walfile_name(pg_current_wal_lsn()), 8)
+"""
+# Aurora refuses to name its timeline. There a recovery or a failover comes back on another instance.
+_AURORA_CLUSTER = "aurora_db_instance_identifier()"
+_IS_AURORA = "SELECT to_regproc('aurora_db_instance_identifier') IS NOT NULL"
 _HOME = """
-    SELECT concat_ws(' ', system_identifier, left(pg_walfile_name(pg_current_wal_lsn()), 8), 'entries'::regclass::oid,
+    SELECT concat_ws(' ', {cluster}, 'entries'::regclass::oid,
         (SELECT oid FROM pg_database WHERE datname = current_database()))
-    FROM pg_control_system()
 """
 # Nobody waits for a table's row, and nothing else of a table is written without it, so nodes cannot deadlock.
-_CLAIM = f"""
+_CLAIM = """
     WITH claimed AS (
         SELECT id, home, imported_key FROM tables
         WHERE id = ANY(ARRAY(SELECT json_array_elements_text(%s::json)))
         FOR UPDATE SKIP LOCKED)
     SELECT coalesce(json_object_agg(id, json_build_array(
         coalesce((SELECT seq || ':' || hash FROM entries WHERE table_id = id ORDER BY seq DESC LIMIT 1), ''),
-        home = ({_HOME}), imported_key IS NOT NULL)), '{{}}')::text
+        home = ({home}), imported_key IS NOT NULL)), '{{}}')::text
     FROM claimed
 """
 # The limit keeps the planner to one look in the index for each, whatever it guesses of the table's size.
@@ -55,10 +63,18 @@ _TAILS = f"""
         ) AS found
     ORDER BY seq
 """
+_NOT_UTF8 = Text(
+    "このデータベースの文字コードは {encoding} で、保存できない文字があります。"
+    "createdb --encoding UTF8 --template template0 で作ったデータベースを使ってください。",
+    "This database's encoding is {encoding}, which cannot hold all that players write. "
+    "Use one that is made with createdb --encoding UTF8 --template template0.",
+)
 
 
 class Postgres:
-    def __init__(self, url: URL) -> None:
+    def __init__(self, url: URL, *, create: bool) -> None:
+        self._name, self._may_create = url.database or "PostgreSQL", create
+        self._home = self._claim = ""
         url = url.set(drivername="postgresql+psycopg", query={**_CONNECTION, **url.query, "client_encoding": "utf8"})
         options = {"hide_parameters": True, "pool_pre_ping": True, "pool_timeout": 10}
         self._lock = RLock()
@@ -66,6 +82,16 @@ class Postgres:
         self.readers = create_engine(url, pool_size=4, max_overflow=4, isolation_level="AUTOCOMMIT", **options)
         for engine in (self._writer, self.readers):
             event.listen(engine, "engine_connect", _configure)
+
+    def open(self) -> None:
+        with self.maintaining() as connection:
+            encoding = connection.exec_driver_sql("SHOW server_encoding").scalar_one()
+            if encoding not in ("UTF8", "SQL_ASCII"):  # The second keeps whatever bytes it is given.
+                raise Refusal("bad_encoding", _NOT_UTF8.fill(encoding=encoding))
+            migrate(connection, self._name, create=self._may_create)
+            is_aurora = connection.exec_driver_sql(_IS_AURORA).scalar_one()
+        self._home = _HOME.format(cluster=_AURORA_CLUSTER if is_aurora else _CLUSTER)
+        self._claim = _CLAIM.format(home=self._home)
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
@@ -80,10 +106,11 @@ class Postgres:
             yield connection
 
     def home(self, connection: Connection) -> str:
-        return str(connection.exec_driver_sql(_HOME).scalar_one())
+        return str(connection.exec_driver_sql(self._home).scalar_one())
 
     def claim(self, connection: Connection, tables: Collection[str]) -> dict[str, Claim]:
-        return decode_claims(connection.exec_driver_sql(_CLAIM, (json.encode(list(tables)).decode(),)).scalar_one())
+        wanted = json.encode(list(tables)).decode()
+        return decode_claims(connection.exec_driver_sql(self._claim, (wanted,)).scalar_one())
 
     def acks(self, connection: Connection, commands: Sequence[tuple[str, str]]) -> list[tuple[str, str, int]]:
         return decode_acks(connection.exec_driver_sql(_ACKS, (json.encode(commands).decode(),)).scalar_one())

@@ -10,6 +10,9 @@ facts = Table(
     Column("name", Text, primary_key=True),
     Column("value", Text, nullable=False),
 )
+SECRET_ELSEWHERE = "secret_elsewhere"
+REMOVED = "removed/"
+"""Followed by the fingerprint of a table's id: it was removed on purpose. Each removal has another value."""
 
 tables = Table(
     "tables",

@@ -6,17 +6,23 @@ from contextlib import closing, contextmanager, suppress
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from threading import RLock
 from typing import Any
 
 from msgspec import json
 from sqlalchemy import URL, ColumnElement, Connection, Engine, LargeBinary, Table, create_engine
 
+from takuroku_events.refusal import Refusal
 from takuroku_events.store.backend import STORED_COLUMNS, Claim, Row, decode_acks, decode_claims
+from takuroku_events.store.errors import StoreMissing, refusing
+from takuroku_events.store.markers import Markers
+from takuroku_events.store.migrations import migrate
+from takuroku_events.store.writer_lock import WriterLock
 
 _BUSY_SECONDS = 10
 _SCRUB_WAIT_MS = 100
 _MOST_ROWS = 128
+# For every connection that writes. Only some builds of SQLite, such as Debian's, delete securely by default.
+_WRITING = ("fullfsync = ON", "secure_delete = ON")
 # The driver gives up the GIL for every row that it steps over, and a busy event loop is slow to hand it back.
 # So the hot path sends many rows in one statement, and gets many answers in one row.
 _CLAIM = """
@@ -39,13 +45,18 @@ _TAILS = f"""
 
 
 class SQLite:
-    def __init__(self, path: Path) -> None:
-        # SQLite gives the journal the permissions of the main file.
-        if not path.exists():
-            path.touch(0o600)
+    def __init__(self, path: Path, *, create: bool) -> None:
         self._path = path.resolve()
-        self._home = _identity(self._path)
-        self._lock = RLock()
+        self._markers = Markers(self._path)
+        self._may_create = create and not self._markers.exist()
+        if not (path.exists() and path.stat().st_size):
+            if not self._may_create:
+                raise StoreMissing(path)
+            if not path.exists():
+                path.touch(0o600)  # SQLite gives the journal the permissions of the main file.
+        self._home = ""
+        self._has_written = self._compaction_due = self._gone = False
+        self._lock = WriterLock(self._path, _BUSY_SECONDS)
         self._scrub_due = True  # The last run may have died between an erasure and its scrub.
         self._writer = self._engine(self._connect_writer, pool_size=1, max_overflow=0)
         self.readers = self._engine(self._connect_reader, pool_size=4, max_overflow=28)
@@ -71,8 +82,7 @@ class SQLite:
         return self._connect(
             "journal_mode = WAL",
             "synchronous = FULL",
-            "fullfsync = ON",
-            "secure_delete = ON",
+            *_WRITING,
             # Statement journals hold copies of rows, which must not reach a temporary file.
             "temp_store = MEMORY",
             "cache_size = -16384",
@@ -83,13 +93,46 @@ class SQLite:
     def _connect_reader(self) -> sqlite3.Connection:
         return self._connect("query_only = ON")
 
+    def open(self) -> None:
+        with self.maintaining() as connection:
+            is_new = migrate(connection, self._path, create=self._may_create)
+        self._home = self._markers.home()
+        with self.maintaining() as connection:
+            runs, latest = _runs(connection), self._markers.latest_run()
+            if runs < latest:  # The file was swapped for an older one.
+                connection.exec_driver_sql("UPDATE tables SET home = ''")
+                connection.exec_driver_sql(f"PRAGMA user_version = {latest}")
+            elif not runs and not is_new:
+                # From 0.1.0, whose home was the inode and a time, and whose compaction could leave stale text.
+                old_home = f"{self._path.stat().st_ino} %"
+                connection.exec_driver_sql("UPDATE tables SET home = ? WHERE home LIKE ?", (self._home, old_home))
+                self._compaction_due = True
+
     @contextmanager
     def writing(self) -> Iterator[Connection]:
+        if self._gone:
+            raise StoreMissing(self._path)  # What is written to a deleted file is lost when the server stops.
+        if not self._has_written:
+            self._has_written = True
+            if self._compaction_due:
+                self.compact()
+            self._count_run()
+        with self.maintaining() as connection:
+            yield connection
+
+    @contextmanager
+    def maintaining(self) -> Iterator[Connection]:
         with self._lock, self._writer.begin() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
-    maintaining = writing
+    def _count_run(self) -> None:
+        """Count in the file and then beside it, before a process's first write and after its last."""
+        with suppress(Refusal, OSError), refusing():
+            with self.maintaining() as connection:
+                runs = _runs(connection) + 1
+                connection.exec_driver_sql(f"PRAGMA user_version = {runs}")
+            self._markers.record_run(runs)
 
     def home(self, connection: Connection) -> str:
         return self._home
@@ -118,16 +161,17 @@ class SQLite:
 
     def scrub(self, *, erased: bool = False) -> None:
         """`secure_delete` blanks the pages, but their older versions stay in the journal until it is emptied."""
-        with self._lock, suppress(sqlite3.Error):
-            self._scrub_due |= erased
-            if self._scrub_due:
-                with closing(self._connect(f"busy_timeout = {_SCRUB_WAIT_MS}", "fullfsync = ON")) as connection:
-                    self._scrub_due = bool(connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
+        self._gone = not self._path.exists()
+        if erased or self._scrub_due:
+            self._scrub_due = True
+            waiting = f"busy_timeout = {_SCRUB_WAIT_MS}"
+            with suppress(sqlite3.Error), self._lock, closing(self._connect(waiting, *_WRITING)) as connection:
+                self._scrub_due = bool(connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
 
     def compact(self) -> None:
         """Deleting rows shifts their neighbours, and can leave stale copies that no later erasure would reach."""
         # Without room for a second copy this fails harmlessly, and the deletion stands.
-        with self._lock, suppress(sqlite3.Error), closing(self._connect("fullfsync = ON")) as connection:
+        with suppress(sqlite3.Error), self._lock, closing(self._connect(*_WRITING)) as connection:
             connection.execute("VACUUM")
         self.scrub(erased=True)
 
@@ -138,16 +182,15 @@ class SQLite:
 
     def close(self) -> None:
         self.readers.dispose()
+        if self._has_written:
+            self._count_run()
         self.scrub()
         self._writer.dispose()
+        self._lock.close()
 
 
-def _identity(path: Path) -> str:
-    """A copy may be given the old file's inode number, but no copy can keep the change time of a marker beside it."""
-    marker = path.with_name(f"{path.name}-home")
-    with suppress(FileExistsError):
-        marker.touch(0o600, exist_ok=False)
-    return f"{path.stat().st_ino} {marker.stat().st_ctime_ns}"
+def _runs(connection: Connection) -> int:
+    return int(connection.exec_driver_sql("PRAGMA user_version").scalar_one())
 
 
 @cache

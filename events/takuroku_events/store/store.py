@@ -1,13 +1,14 @@
 """Opening a store, and every way of changing it."""
 
+import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Self
 
 from msgspec.structs import astuple
-from sqlalchemy import Table, delete, make_url, select, update
-from sqlalchemy.exc import ArgumentError, IntegrityError
+from sqlalchemy import Connection, Table, delete, select, update
+from sqlalchemy.exc import IntegrityError
 
 from takuroku_events.audience import Stored
 from takuroku_events.refusal import Refusal
@@ -15,18 +16,15 @@ from takuroku_events.store import schema
 from takuroku_events.store.backend import Backend, Row
 from takuroku_events.store.batch import Batch
 from takuroku_events.store.errors import StoreDamaged, refusing
-from takuroku_events.store.migrations import migrate
 from takuroku_events.store.postgres import Postgres
 from takuroku_events.store.reads import PAGE, Reads
-from takuroku_events.store.records import Append, Credential, Result, TableRecord
+from takuroku_events.store.records import Append, Credential, Result, TableRecord, fingerprint
 from takuroku_events.store.rows import entry_row, table_row
 from takuroku_events.store.sqlite import SQLite
+from takuroku_events.store.urls import parse_url
 from takuroku_events.text import Text
 
-_BAD_URL = Text(
-    "データベースのURLは postgresql://ユーザー:パスワード@ホスト/データベース の形で指定してください。",
-    "A database URL has the form postgresql://user:password@host/database.",
-)
+_KEY = select(schema.facts.c.value).where(schema.facts.c.name == "key")
 _WRONG_SECRET = Text(
     "このデータベースの卓は、別のシークレットで署名されています。TAKUROKU_SECRET を、これまでと同じ値にしてください。",
     "This store's tables are signed with another secret. Set TAKUROKU_SECRET to the one that it has always had.",
@@ -56,21 +54,31 @@ class Store(Reads):
         """Finish scrubbing erased text, if a long read held that up. A `Committer` calls this by itself."""
         self._backend.scrub()
 
-    def claim_key(self, key: str) -> None:
-        """Bind a new store to the server's public key, and refuse any other from then on."""
+    def claim_key(self, key: str, *, secret_elsewhere: bool = False) -> None:
+        """Bind a new store to the server's public key, and refuse any other from then on.
+
+        `secret_elsewhere` records that the store's folder is not meant to hold the secret, so that nobody misses it.
+        """
         with refusing(), self._backend.writing() as connection:
             self._backend.insert(connection, schema.facts, [("key", key)], "ON CONFLICT DO NOTHING")
-        if self.key() != key:
-            raise Refusal("wrong_secret", _WRONG_SECRET)
+            if connection.execute(_KEY).scalar_one() != key:
+                raise Refusal("wrong_secret", _WRONG_SECRET)
+            self._set_fact(connection, schema.SECRET_ELSEWHERE, "yes" if secret_elsewhere else "")
 
     def key(self) -> str | None:
-        rows = self._rows(select(schema.facts.c.value).where(schema.facts.c.name == "key"))
+        rows = self._rows(_KEY)
         return rows[0][0] if rows else None
+
+    def _set_fact(self, connection: Connection, name: str, value: str) -> None:
+        newest = "ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+        self._backend.insert(connection, schema.facts, [(name, value)], newest)
 
     def remove_table(self, table: str) -> bool:
         """Remove a table and all that belongs to it. False if there was none."""
         with refusing(), self._backend.maintaining() as connection:
             removed = connection.execute(delete(schema.tables).where(schema.tables.c.id == table)).rowcount
+            if removed:
+                self._set_fact(connection, schema.REMOVED + fingerprint(table), secrets.token_hex(8))
         if removed:
             self._backend.compact()
         return bool(removed)
@@ -149,26 +157,18 @@ class Store(Reads):
         self.close()
 
 
-def open_store(place: Path | str) -> Store:
-    """Open a SQLite file or a `postgresql://` URL, making or upgrading its schema as needed."""
-    backend = SQLite(place) if isinstance(place, Path) else _connect(place)
+def open_store(place: Path | str, *, create: bool = True) -> Store:
+    """Open a SQLite file or a `postgresql://` URL, and upgrade its schema if need be.
+
+    With `create`, a new store is made where there is none, but never in place of a SQLite file that has gone missing.
+    """
+    found = place if isinstance(place, Path) else parse_url(place)
+    backend: Backend = SQLite(found, create=create) if isinstance(found, Path) else Postgres(found, create=create)
     try:
-        with refusing(), backend.maintaining() as connection:
-            migrate(connection)
+        with refusing():
+            backend.open()
     except BaseException:
         backend.close()
         raise
     backend.scrub()
     return Store(backend)
-
-
-def _connect(place: str) -> Backend:
-    try:
-        url = make_url(place)
-    except (ArgumentError, ValueError):
-        raise Refusal("bad_database_url", _BAD_URL) from None
-    if url.get_backend_name() == "sqlite" and url.database:
-        return SQLite(Path(url.database))
-    if url.get_backend_name() not in ("postgresql", "postgres"):
-        raise Refusal("bad_database_url", _BAD_URL)
-    return Postgres(url)

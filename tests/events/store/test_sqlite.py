@@ -4,12 +4,14 @@ import sqlite3
 import stat
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from takuroku_events.store import Committed, Snapshot, StoreDamaged, StoreUnavailable, open_store
-from tests.events.store.writers import Writer
+from takuroku_events.store import Committed, Snapshot, StoreDamaged, StoreMissing, StoreUnavailable, open_store
+from tests.events.store.writers import Writer, direct
 
 
 @pytest.fixture
@@ -78,18 +80,83 @@ def test_a_full_disk_refuses_and_corrupts_nothing(store, place):
     assert (store.read("t"), store.faults()) == (writer.stored, [])
 
 
-def test_any_copy_counts_as_restored_but_a_renamed_folder_does_not(tmp_path):
-    def restored(folder):
-        with open_store(folder / "store.db") as store:
-            return store.restored_tables()
+def restored(place):
+    with open_store(place) as store:
+        return store.restored_tables()
 
-    (live := tmp_path / "live").mkdir()
-    with open_store(live / "store.db") as store:
+
+@pytest.fixture
+def live(tmp_path):
+    """A store that has been played in since its folder was copied to `old`."""
+    (place := tmp_path / "live/store.db").parent.mkdir()
+    with open_store(place) as store:
+        writer = Writer.started(store)
+    shutil.copytree(place.parent, tmp_path / "old")
+    with open_store(place) as store:
+        store.commit([writer.append("roll")])
+    return place
+
+
+def test_a_copy_counts_as_restored_but_a_renamed_folder_does_not(live, tmp_path):
+    assert restored(tmp_path / "old/store.db") == ["t"]
+    assert restored(live.parent.rename(tmp_path / "renamed") / "store.db") == []
+
+
+@pytest.mark.parametrize(
+    "command", ["cp -a old/. live", "cp -p old/store.db live", "rm -r live; cp -a old live", "mv old/store.db live"]
+)
+def test_an_older_copy_that_is_put_in_its_place_counts_as_restored(live, tmp_path, command):
+    subprocess.run(command, shell=True, cwd=tmp_path, check=True)
+    assert restored(live) == restored(live) == ["t"]
+
+
+@pytest.mark.parametrize(
+    "command", ["chmod -R g+r live", "chown -R $(id -u) live", "touch live/*", "cp -al live links"]
+)
+def test_housekeeping_is_no_sign_of_a_restore(live, tmp_path, command):
+    subprocess.run(command, shell=True, cwd=tmp_path, check=True)
+    assert restored(live) == []
+
+
+@pytest.mark.parametrize(("inode_offset", "expected"), [(0, []), (1, ["t"])])
+def test_a_store_of_the_first_release_is_at_home_in_the_same_file(place, inode_offset, expected):
+    with open_store(place) as store:
         Writer.started(store)
-    copy = shutil.copytree(live, tmp_path / "copy")
-    renamed = live.rename(tmp_path / "renamed")
-    assert (restored(renamed), restored(copy)) == ([], ["t"])
-    assert restored(shutil.copytree(copy, renamed, dirs_exist_ok=True)) == ["t"]
+    for marker in place.parent.glob("*-run-*"):
+        marker.unlink()
+    with direct(place) as connection:
+        connection.exec_driver_sql("PRAGMA user_version = 0")
+        connection.exec_driver_sql(f"UPDATE tables SET home = '{place.stat().st_ino + inode_offset} 1798760000000'")
+    assert restored(place) == restored(place) == expected
+
+
+@pytest.mark.parametrize("lose", [Path.unlink, lambda file: file.write_bytes(b"")])
+def test_a_lost_store_is_not_made_anew(live, lose):
+    lose(live)
+    before = sorted(live.parent.iterdir())
+    with pytest.raises(StoreMissing, match=r"store\.db is missing or empty"):
+        open_store(live)
+    assert sorted(live.parent.iterdir()) == before
+
+
+def test_nothing_more_is_acknowledged_once_the_open_file_is_found_deleted(store, place):
+    writer = Writer.started(store)
+    place.unlink()
+    store.tidy()
+    with pytest.raises(StoreMissing):
+        store.commit([writer.append("roll")])
+
+
+@pytest.mark.skipif(sqlite3.sqlite_version_info >= (3, 51, 3), reason="This SQLite needs no such lock.")
+def test_a_checkpoint_never_runs_beside_a_commit(store, place):
+    """SQLite alone would give up waiting for the writer, and then checkpoint anyway."""
+    store.commit([Writer.started(store).append("CANARY")])
+    with open_store(place) as other, ThreadPoolExecutor(1) as thread:
+        with store._backend.writing():
+            scrubbing = thread.submit(other._backend.scrub, erased=True)
+            assert not wait([scrubbing], timeout=0.5).done
+        scrubbing.result()
+        assert place.with_name("store.db-wal").stat().st_size == 0
 
 
 def test_a_file_that_is_no_database_is_left_alone(place):

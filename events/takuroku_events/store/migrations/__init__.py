@@ -10,6 +10,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
 from takuroku_events.refusal import Refusal
+from takuroku_events.store.errors import StoreMissing
 from takuroku_events.text import Text
 
 _NEWER = Text(
@@ -21,14 +22,17 @@ _NEWER = Text(
 _one_at_a_time = Lock()
 
 
-def migrate(connection: Connection) -> None:
-    """The caller holds a transaction that keeps other nodes out."""
+def migrate(connection: Connection, name: object, *, create: bool) -> bool:
+    """Return whether the store is new. The caller holds a transaction that keeps other nodes out."""
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
     known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
     found = MigrationContext.configure(connection).get_current_revision()
+    if found is None and not create:
+        raise StoreMissing(name)
     if found is not None and found not in known:
         raise Refusal("store_too_new", _NEWER.fill(found=found))
     if found != known[0]:
         with _one_at_a_time:
             command.upgrade(config, "head")
+    return found is None

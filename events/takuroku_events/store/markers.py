@@ -1,0 +1,51 @@
+"""Empty files beside a SQLite store, which show that it has been copied, swapped for an older one, or lost."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+if sys.platform == "linux":
+    from fcntl import ioctl
+
+_FS_IOC_GETVERSION = 0x80087601
+
+
+class Markers:
+    """Owner, mode and times play no part, since ordinary housekeeping changes those."""
+
+    def __init__(self, database: Path) -> None:
+        self._database = database
+        self._home = database.with_name(f"{database.name}-home")
+        self._run_prefix = f"{database.name}-run-"
+
+    def exist(self) -> bool:
+        """Whether there has been a store here."""
+        return self._home.exists()
+
+    def home(self) -> str:
+        """Names these very files. A copy of them has another name, and a renamed folder keeps it."""
+        with suppress(FileExistsError):
+            self._home.touch(0o600, exist_ok=False)
+        return f"{self._database.stat().st_ino}:{self._home.stat().st_ino}:{_generation(self._home)}"
+
+    def latest_run(self) -> int:
+        """The number is in a file's name, so that it survives when old files are copied over these."""
+        return max(self._runs(), default=0)
+
+    def record_run(self, number: int) -> None:
+        self._database.with_name(f"{self._run_prefix}{number}").touch(0o600)
+        for earlier, file in self._runs().items():
+            if earlier < number:
+                file.unlink(missing_ok=True)
+
+    def _runs(self) -> dict[int, Path]:
+        files = [file for file in self._database.parent.iterdir() if file.name.startswith(self._run_prefix)]
+        return {int(number): file for file in files if (number := file.name[len(self._run_prefix) :]).isdecimal()}
+
+
+def _generation(file: Path) -> str:
+    """ext4 and XFS give a deleted file's inode number to the next new one, and tell the two apart by this."""
+    if sys.platform == "linux":
+        with suppress(OSError), file.open("rb") as opened:
+            return ioctl(opened, _FS_IOC_GETVERSION, bytes(8)).hex()
+    return ""
