@@ -16,12 +16,13 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from takuroku.lobby import Refused, Ticket, encoded, is_local, tls_for, unreachable
 from takuroku.watch import Watch, Welcome
+from takuroku_events.audience import Audience
 from takuroku_events.checkpoint import Checkpoint, Receipt
 from takuroku_events.entry import Entry
 from takuroku_events.findings import Finding
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.display import Line
+from takuroku_rules.display import Line, Preview
 
 MAX_FRAME_BYTES = 64 * 2**20
 FIRST_PAUSE, LONGEST_PAUSE = 0.05, 2.0
@@ -42,6 +43,9 @@ class _Frame(Struct):
     view: dict[str, Any] | None = None
     checkpoint: Checkpoint | None = None
     forecasts: list[dict[str, Any]] = []
+    to: Audience | None = None
+    draws: bool = False
+    seen: int = 0
 
 
 class _Request(Struct):
@@ -155,6 +159,11 @@ class Client:
     async def forecast(self, command: Fields) -> list[dict[str, Any]]:
         """The exact odds of a command, without sending it."""
         return (await self._ask({"op": "forecast", "command": command})).forecasts
+
+    async def preview(self, command: Fields) -> Preview:
+        """Who would read a command, and whether it would roll or what it would write. Raises its `Refusal`."""
+        answer = await self._ask({"op": "preview", "command": command})
+        return Preview(answer.to, answer.draws, list(answer.lines), answer.seen)
 
     async def _command(self, fields: Mapping[str, object]) -> int:
         assert self._watch

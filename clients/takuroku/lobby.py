@@ -37,9 +37,12 @@ class Refused(Struct, frozen=True):
     message: str
     text: Text | None = None
     retry: bool = False
+    speech: bool = False
 
     def refusal(self) -> Refusal:
-        return Refusal(self.code, self.text or Text.of(self.message), retry=self.retry)
+        refusal = Refusal(self.code, self.text or Text.of(self.message), retry=self.retry)
+        refusal.speech = self.speech
+        return refusal
 
 
 class Link(Struct, frozen=True):

@@ -13,6 +13,8 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 
 FORMAT = "takuroku/1"
+WITHHOLDING_FORMAT = "takuroku/2"
+"""The same, but words that a later entry retracts or amends may be sealed."""
 MAX_LINE_MIB = 8
 _MAX_LINE = MAX_LINE_MIB * 2**20
 _UNREADABLE = (DecodeError, UnicodeError, RecursionError)
@@ -47,8 +49,8 @@ _encoder = json.Encoder()
 _decode_entry = json.Decoder(Entry).decode
 
 
-def header_line(table: str, key: str) -> bytes:
-    return _encoder.encode_lines([_Header(FORMAT, table, key)])
+def header_line(table: str, key: str, *, withholds: bool = False) -> bytes:
+    return _encoder.encode_lines([_Header(WITHHOLDING_FORMAT if withholds else FORMAT, table, key)])
 
 
 def entry_lines(entries: Iterable[Entry]) -> bytes:
@@ -97,6 +99,7 @@ class ArchiveReader:
         self._line = 0
         header = self._read_header()
         self.table, self.key = header.table, header.key
+        self.withholds = header.format == WITHHOLDING_FORMAT
 
     def __iter__(self) -> Iterator[Entry]:
         seq, hash = 0, GENESIS
@@ -129,7 +132,7 @@ class ArchiveReader:
             raise Refusal("empty_file", _EMPTY)
         try:
             format = json.decode(line, type=_Format).format
-            if format == FORMAT:
+            if format in (FORMAT, WITHHOLDING_FORMAT):
                 return json.decode(line, type=_Header)
         except _UNREADABLE:
             format = ""

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from msgspec import Meta, Struct, json
 
-from takuroku_events.audience import Role
+from takuroku_events.audience import Audience, Role
 from takuroku_events.checkpoint import Checkpoint
 from takuroku_events.entry import Entry
 from takuroku_events.refusal import Refusal
@@ -29,6 +29,10 @@ class Hello(Frame, frozen=True, tag="hello"):
 class AskForecast(Frame, frozen=True, tag="forecast"):
     id: Annotated[str, Meta(min_length=1, max_length=MAX_ID)]
     command: dict[str, Any]
+
+
+class AskPreview(AskForecast, frozen=True, tag="preview"):
+    pass
 
 
 class Pledge(Frame, frozen=True, tag="pledge"):
@@ -87,15 +91,25 @@ class Refused(Frame, frozen=True, tag="refused"):
     message: str
     text: Text
     retry: bool = False
+    speech: bool = False
+    field: str | None = None
 
     @classmethod
     def of(cls, id: str | None, refusal: Refusal) -> Self:
-        return cls(id, refusal.code, refusal.text.en, refusal.text, refusal.retry)
+        return cls(id, refusal.code, refusal.text.en, refusal.text, refusal.retry, refusal.speech, refusal.field)
 
 
 class Forecasts(Frame, frozen=True, tag="forecast"):
     id: str
     forecasts: list[Any]
+
+
+class Previewed(Frame, frozen=True, tag="preview"):
+    id: str
+    draws: bool
+    lines: list[Any]
+    seen: int
+    to: Audience | None = None
 
 
 class Checkpointed(Frame, frozen=True, tag="checkpoint"):
@@ -117,8 +131,5 @@ class Closing(Frame, frozen=True, tag="closing"):
     def of(cls, refusal: Refusal) -> Self:
         return cls(refusal.code, refusal.text.en, refusal.text, refusal.retry)
 
-
-ClientFrame = Hello | AskForecast | Pledge | GiveShare | Typing | Ping
-ServerFrame = Welcome | Entries | Ack | Refused | Forecasts | Checkpointed | Typing | Presence | Pong | Closing
 
 encode_frame: Callable[[Frame], bytes] = json.Encoder().encode

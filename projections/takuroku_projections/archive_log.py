@@ -26,6 +26,7 @@ class ArchiveLog:
             self._index.close()
             raise
         self.table, self.key = self.report.table, self.report.key
+        self.withholds = self.report.counts.withheld > 0
         first_bad = self.report.first_bad
         self.head = self.report.head if first_bad is None else max(0, min(self.report.head, first_bad - 1))
         self._secrets = True

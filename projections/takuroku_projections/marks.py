@@ -17,4 +17,5 @@ _NOT_FULLY_WITNESSED = Text("立会い不完全", "not fully witnessed")
 
 def marks_of(line: Line) -> list[Text]:
     marks = [_MARKS[change.how] for change in line.changes if change.seq == line.seq and change.how in _MARKS]
+    marks += [line.note] if line.note else []
     return [*marks, _NOT_FULLY_WITNESSED] if line.missed else marks

@@ -34,6 +34,10 @@ class SeatLog(Protocol):
     @property
     def head(self) -> int: ...
 
+    @property
+    def withholds(self) -> bool:
+        """Whether it comes from a copy for publishing, which lacks the words that were taken back."""
+
     def entries(self, after: int = 0, until: int | None = None) -> Iterator[Entry]:
         """In order, up to `until` or else the head."""
 

@@ -13,14 +13,18 @@ from takuroku_rules.viewpoint import Viewpoint
 
 def line_of(view: Viewpoint, entry: Entry, event: Event) -> Line | None:
     """It is the same for every seat that may read the entry, so `view` can be an onlooker's."""
+    return line_at(view, entry.seq, entry.at, event)
+
+
+def line_at(view: Viewpoint, seq: int, at: str, event: Event) -> Line | None:
     line = event.line(view)
     if line is None:
         return None
     shares = event.draw.shares if event.draw else event.shares
     return replace(
         line,
-        seq=entry.seq,
-        at=entry.at,
+        seq=seq,
+        at=at,
         by=event.by,
         thread=event.thread,
         private=_readers(view, event),

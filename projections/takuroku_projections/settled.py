@@ -11,14 +11,14 @@ from msgspec.structs import replace
 from takuroku_events.entry import Entry
 from takuroku_projections.seat_log import SeatLog, events_of, thread_of, viewpoint_at
 from takuroku_projections.session_log import line_of
+from takuroku_projections.taken_back import may_take_back, taken_back_in
 from takuroku_rules.display import Change, Line
 from takuroku_rules.event import Recorded
 from takuroku_rules.table.fairness import SecretRollMade
 from takuroku_rules.table.second_thoughts import MessageAmended, MessageRetracted, Revealed
-from takuroku_rules.table.talk import Said
 from takuroku_rules.viewpoint import Viewpoint
 
-_CHANGED, _RETRACTED = 1, 2
+_CHANGED, _TAKEN_BACK = 1, 2
 
 
 def settle(view: Viewpoint, thread: Iterable[Recorded]) -> dict[int, Line]:
@@ -26,17 +26,20 @@ def settle(view: Viewpoint, thread: Iterable[Recorded]) -> dict[int, Line]:
     lines: dict[int, Line] = {}
     for recorded in thread:
         event = recorded.event
+        if isinstance(event, SecretRollMade) and event.roll in lines:
+            lines[event.roll] = replace(lines[event.roll], missed=event.unlock.missed if event.unlock else ())
+            continue
         line = line_of(view, recorded.entry, event) if event else None
         if line is None:
             continue
         if isinstance(event, MessageRetracted):
             lines.pop(event.thread, None)
         elif isinstance(event, MessageAmended):
+            # The first wording may be sealed, and the amendment then stands in for it.
+            lines.setdefault(event.thread, replace(line, seq=event.thread, thread=None, changes=()))
             _mark(lines, Change(event.thread, "amended"), said=event.text)
         elif isinstance(event, Revealed):
-            _mark(lines, Change(event.reveal.seq, "revealed"), private=None, tab=line.tab)
-        elif isinstance(event, SecretRollMade) and event.roll in lines:
-            lines[event.roll] = replace(lines[event.roll], missed=line.missed)
+            _mark(lines, Change(recorded.thread, "revealed"), private=None, tab=line.tab, note=line.note)
         else:
             lines[line.seq] = line
             for change in line.changes:
@@ -65,10 +68,9 @@ class SettledLog:
         for entry, event in events_of(log, after, self._as_of, naming='"thread"'):
             if isinstance(event, SecretRollMade):
                 self._flag(_CHANGED, event.roll, entry.seq)
-            elif isinstance(event, MessageRetracted):
-                copies = (r for r in self._thread(entry.seq) if isinstance(r.event, Said | MessageAmended | Revealed))
-                self._flag(_RETRACTED, *(recorded.entry.seq for recorded in copies))
             elif event.thread and event.thread <= until and (line := event.line(self.view)):
+                if may_take_back(event):
+                    self._flag(_TAKEN_BACK, *taken_back_in(self._thread(entry.seq)))
                 self._flag(_CHANGED, *(change.seq for change in line.changes))
 
     def lines(self) -> Iterator[Line]:
@@ -85,10 +87,10 @@ class SettledLog:
                 yield line
 
     def entries(self) -> Iterator[Entry]:
-        """With what was revealed opened, and what was retracted sealed. Their hashes still chain."""
+        """With what was revealed opened, and what was taken back sealed. Their hashes still chain."""
         for entry in self._log.entries(self._after, self._until):
             flags = self._flags[entry.seq - self._after]
-            if flags & _RETRACTED:
+            if flags & _TAKEN_BACK:
                 yield entry.sealed()
             elif flags and entry.body is None:
                 yield next((r.entry for r in self._thread(entry.seq) if r.entry.seq == entry.seq), entry)

@@ -81,7 +81,9 @@ def _collect(turn: Turn, seat: str | None, events: Events, context: Context) -> 
     collected = [first := _take(turn, first, seat, None)]
     thread = first.thread or context.seq
     if (to := first.to) and context.dice and context.dice.drawn:
-        collected.append(_take(turn, SecretRollMade(roll=context.seq, aside=not (to.gm and to.seats)), seat, thread))
+        quiet = to == GM_ONLY and turn.version.table > 1
+        notice = SecretRollMade(roll=context.seq, aside=not (to.gm and to.seats), quiet=quiet)
+        collected.append(_take(turn, notice, seat, thread))
     for event in events:
         collected.append(_take(turn, event, seat, thread))
     for event in () if turn.state is before else _consequences(turn, before):

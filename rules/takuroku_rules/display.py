@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from takuroku_events.audience import Audience
 from takuroku_events.text import Text
 from takuroku_rules.outcome import Outcome
 
@@ -60,6 +61,8 @@ class Line(Shown, frozen=True, kw_only=True):
     total: int | None = None
     outcome: Outcome | None = None
     changes: tuple[Change, ...] = ()
+    note: Text | None = None
+    """A remark to show beside it, in small print."""
 
     seq: int = 0
     at: str = ""
@@ -70,3 +73,15 @@ class Line(Shown, frozen=True, kw_only=True):
     missed: tuple[str, ...] = ()
     witnesses: tuple[str, ...] = ()
     """The seats whose shares are in this roll's dice; `missed` are those that were asked and are not."""
+
+
+class Preview(Struct, frozen=True):
+    """What a command would do."""
+
+    to: Audience | None
+    """The readers of its first entry, or None for everyone."""
+    draws: bool
+    lines: list[Line]
+    """Empty if it draws, as they depend on the dice."""
+    seen: int
+    """The last entry of the log that it was decided on."""

@@ -19,6 +19,12 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     name: str
     role: Role
     removed: bool = False
+    unnumbered: str | None = None
+    """The name that it chose, if `name` had to be numbered to tell it from another seat's."""
+
+    @property
+    def chosen_name(self) -> str:
+        return self.unnumbered or self.name
 
     @property
     def reader(self) -> Reader:
@@ -113,6 +119,12 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     spectators_talk: bool = False
     invites: int = 0
     """How often the invites were renewed."""
+    sealed_rolls: dict[str, int] = {}
+    """How many secret rolls are not revealed, by `sealed_rolls_key`."""
+
+    @property
+    def gm(self) -> Seat:
+        return next(seat for seat in self.seats.values() if seat.role == "gm")
 
     @property
     def session(self) -> Session | None:
@@ -121,6 +133,16 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def session_at(self, seq: int) -> Session | None:
         return next((s for s in reversed(self.sessions) if s.first <= seq and (s.last is None or seq <= s.last)), None)
+
+    def sealed_rolls_key(self, seat: str | None, seq: int) -> str:
+        """One for each seat and session. The time between two sessions counts as a session of its own."""
+        session = next((s for s in reversed(self.sessions) if s.first <= seq), None)
+        start = 0 if session is None else session.first if seq <= (session.last or seq) else session.last
+        return f"{seat}/{start}"
+
+    def with_sealed_rolls(self, seat: str | None, seq: int, change: int) -> Self:
+        key = self.sealed_rolls_key(seat, seq)
+        return replace(self, sealed_rolls=put(self.sealed_rolls, key, self.sealed_rolls.get(key, 0) + change))
 
     def effects_on(self, character: str, kind: str | None = None) -> list[Effect]:
         return [e for e in self.effects.values() if e.character == character and kind in (None, e.kind)]

@@ -79,8 +79,10 @@ class Turn(Viewpoint):
         raise Refusal("unknown_entry", Text("その発言やロールは見つかりません。", "There is no such entry to be read."))
 
     def is_public(self, recorded: Recorded) -> bool:
-        reveals = (other.event.reveal for other in self._context.cited if other.event)
-        return recorded.entry.audience == "all" or any(r and r.seq == recorded.entry.seq for r in reveals)
+        """A message counts as revealed whichever of its wordings was."""
+        seq = recorded.entry.seq
+        reveals = ((e.reveal.seq, e.thread) for other in self._context.cited if (e := other.event) and e.reveal)
+        return recorded.entry.audience == "all" or any(seq in revealed for revealed in reveals)
 
     def _reads(self, recorded: Recorded, event: Event) -> bool:
         return may_read(self.reader, recorded.entry, event.to)

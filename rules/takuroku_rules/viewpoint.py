@@ -48,6 +48,11 @@ class Viewpoint:
     def seat_name(self, seat: str | None) -> str:
         return self.state.seats[seat].name if seat is not None and seat in self.state.seats else ""
 
+    def speaker(self, name: str, seat: str | None) -> str:
+        """The name that an entry recorded for `seat`, with the seat's number if another has the same name."""
+        seated = self.state.seats.get(seat or "")
+        return seated.name if seated and name in ("", seated.unnumbered) else name
+
     def character(self, character: str) -> Character:
         found = self.state.characters.get(character)
         if found is None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from functools import partial
 from time import monotonic
 from typing import Any
@@ -13,19 +14,25 @@ from takuroku_events.frames import (
     MAX_ID,
     Ack,
     AskForecast,
+    AskPreview,
     Forecasts,
+    Frame,
     GiveShare,
     Hello,
     Pledge,
     Pong,
+    Previewed,
     Refused,
     Typing,
 )
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
+from takuroku_projections.preview import preview
+from takuroku_rules.command import Command
+from takuroku_rules.turn import Context
 from takuroku_server.access import Seated
 from takuroku_server.forecasts import forecasts
-from takuroku_server.live.changes import Order
+from takuroku_server.live.changes import Order, now
 from takuroku_server.live.outbox import Outbox
 from takuroku_server.node import Node
 from takuroku_server.reading import id_in, read_as, read_object
@@ -33,6 +40,7 @@ from takuroku_server.refusals import malformed, refusal
 from takuroku_server.transport.websocket import Websocket
 
 logger = logging.getLogger(__name__)
+_Answer = Callable[[Seated, str, Command], Awaitable[Frame]]
 _TYPING_SECONDS = 1
 _FLOOD_PAUSE = 0.002
 """After each refused frame. A flood is then read slowly, and waits in its own sender's buffers."""
@@ -143,9 +151,9 @@ class Connection:
             case "typing":
                 self._typing(seated)
             case "forecast":
-                asked = read_as(AskForecast, fields)
-                self._services.rates.reads.take(seated.name)
-                self._services.tasks.start(self._forecast(seated, asked))
+                self._ask(seated, read_as(AskForecast, fields), self._forecast)
+            case "preview":
+                self._ask(seated, read_as(AskPreview, fields), self._preview)
 
     def _pledge(self, seated: Seated, pledge: Pledge) -> None:
         table = seated.table
@@ -162,17 +170,34 @@ class Connection:
             seated.table.room.tell(Typing(seated.seat), but=seated.seat)
             self._services.news.typing(seated.table.id, seated.seat)
 
-    async def _forecast(self, seated: Seated, asked: AskForecast) -> None:
+    def _ask(self, seated: Seated, asked: AskForecast, answer: _Answer) -> None:
+        """A question about a command. It writes nothing, so it waits for no other command and holds up none."""
+
+        async def reply() -> None:
+            try:
+                self._outbox.put(await answer(seated, asked.id, seated.table.game.vocabulary.command(asked.command)))
+            except Refusal as reason:
+                self._outbox.put(Refused.of(asked.id, reason))
+            except Exception:
+                logger.exception("question_failed", extra={"table": seated.table.id})
+                self.refuse(asked.id, refusal("server_fault"))
+
+        self._services.rates.reads.take(seated.name)
+        self._services.tasks.start(reply())
+
+    async def _forecast(self, seated: Seated, id: str, command: Command) -> Frame:
         table = seated.table
-        try:
-            command = table.game.vocabulary.command(asked.command)
-            job = partial(forecasts, table.game.name, table.log.moment.knowledge, seated.seat, command)
-            self._outbox.put(Forecasts(asked.id, await self._services.jobs.compute(table.id, job)))
-        except Refusal as reason:
-            self.refuse(asked.id, reason)
-        except Exception:
-            logger.exception("forecast_failed", extra={"table": table.id})
-            self.refuse(asked.id, refusal("server_fault"))
+        job = partial(forecasts, table.game.name, table.log.moment.knowledge, seated.seat, command)
+        return Forecasts(id, await self._services.jobs.compute(table.id, job))
+
+    async def _preview(self, seated: Seated, id: str, command: Command) -> Frame:
+        log, pace = seated.table.log, self._services.pace
+        await pace.rest(log.id)
+        moment = log.moment
+        cited = await log.threads(command.cites(moment.knowledge.of(seated.reader)))
+        context = Context(moment.seq + 1, now(), cited=cited)
+        found = pace.run(log.id, preview, log.game, moment.knowledge, seated.seat, command, context)
+        return Previewed(id, found.draws, found.lines, found.seen, found.to)
 
     def acknowledge(self, id: str, seq: int, seconds: float) -> None:
         self._outbox.put(Ack(id, seq))

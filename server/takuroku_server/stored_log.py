@@ -31,6 +31,8 @@ class Reading(Struct, frozen=True):
 
 
 class StoredLog:
+    withholds = False
+
     def __init__(self, store: Store, reading: Reading) -> None:
         self._store, self._record, self._reader = store, reading.record, reading.reader
         self._signer = Signer(reading.settings.secret)

@@ -49,13 +49,17 @@ async def test_a_test_is_called_rolled_and_accepted_without_typing_an_id(server)
 
 
 async def test_talk_goes_as_a_character_to_a_tab_or_in_a_whisper_and_never_to_a_guess(server):
-    _, aki, _, _ = map(Terminal, await tickets(server, players=("Aki", "Ben", "Bea")))
+    _, aki, _, _ = map(Terminal, await tickets(server, players=("Aki", "Ben", "Ben Lee")))
     async with aki.client:
         await aki.do("Garo")
         await aki.type("/as garo")
         await aki.type("/tab chat")
         assert "[Chatter] Garo the Fighter: Hello" in await aki.type("Hello")
-        assert "Name exactly one of" in await aki.type("/w Be psst")
+        assert "not clear who" in await aki.type("/w Be psst")
+        assert "(only Aki, Ben Lee)" in await aki.type("/w Ben Lee psst")
+        assert "/quit" in await aki.type("/ww Ben psst")
+        assert "put /say in front" in await aki.type("2d6+")
+        assert "Garo the Fighter: 2d6+" in await aki.type("/say 2d6+")
         assert "(only Aki, Ben)" in await aki.type("/w Ben psst")
         assert "200" in await aki.type("100000d6")
 

@@ -34,7 +34,7 @@ def fill(table, seat, command, limit, *, held=0):
 
 def test_players_are_limited_however_they_get_their_role():
     table = Table()
-    fill(table, None, lambda _: TakeSeat("P", "player"), limits.MAX_PLAYERS, held=2)
+    fill(table, None, lambda n: TakeSeat(f"P{n}", "player"), limits.MAX_PLAYERS, held=2)
     require_limit(table, GM, ChangeRole(WATCHER, "player"), limits.MAX_PLAYERS)
     table.do(GM, RemoveSeat(BEN))
     table.do(GM, ChangeRole(WATCHER, "player"))
@@ -44,7 +44,7 @@ def test_seats_are_limited():
     table = Table()
     crowd = {f"s{n}": Seat(f"s{n}", "W", "spectator") for n in range(5, limits.MAX_SEATS)}
     table.knowledge = Knowledge(replace(table.state, seats=table.state.seats | crowd))
-    fill(table, None, lambda _: TakeSeat("W", "spectator"), limits.MAX_SEATS, held=limits.MAX_SEATS - 1)
+    fill(table, None, lambda n: TakeSeat(f"W{n}", "spectator"), limits.MAX_SEATS, held=limits.MAX_SEATS - 1)
 
 
 def test_a_message_amended_to_the_limit_can_still_be_erased():

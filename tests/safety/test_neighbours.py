@@ -33,7 +33,7 @@ async def test_a_convention_behind_one_address_plays_at_100_tables_of_6_on_the_d
 
     async def open_table():
         gm = await post("/api/tables", server_process.host_key, title="Hall", game="plain", name="GM")
-        players = [await post("/api/seats", invite=gm["invites"]["player"], name="Player") for _ in range(5)]
+        players = [await post("/api/seats", invite=gm["invites"]["player"], name=f"P{n}") for n in range(5)]
         return [await sit(seat) for seat in (gm, *players)]
 
     async def roll(socket, commitment):

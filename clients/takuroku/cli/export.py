@@ -38,7 +38,9 @@ def run(
         stop_if_broken(log.report, chosen(language))
         # The tools that read CCFOLIA's logs know BCDice's Japanese wording only.
         words = (language or "ja") if format == "ccfolia" else chosen(language)
-        _write_whole(out, export(log if secrets else log.for_spectator(), format, session, words).chunks)
+        _write_whole(
+            out, export(log if secrets else log.for_spectator(), format, session, words, secrets=secrets).chunks
+        )
 
 
 def _write_whole(path: Path, chunks: Iterable[bytes]) -> None:

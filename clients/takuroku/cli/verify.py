@@ -39,6 +39,7 @@ _NO_RECEIPT = Text(
 _COUNTS = {
     "passed": Text("ルールを再実行して一致", "entries decided again, with the same result"),
     "sealed": Text("封印されていて未確認", "sealed, so not checked"),
+    "withheld": Text("編集・取り消しされた文面で、伏せてある", "left out, as their words were retracted or amended"),
     "unchecked": Text("封印された情報に依存し、一部のみ確認", "depend on something sealed, so checked only in part"),
     "older_rules": Text("古いルールによるもので、再判定なし", "decided by older rules, so not decided again"),
     "revealed": Text("後から公開され、再判定したシークレットダイス", "secret rolls revealed later, and judged again"),

@@ -27,13 +27,16 @@ HELP = Text(
 /do            いまできる操作の一覧        /do 番号   その操作を行う
 /sheet         シートを見る                /as 名前   そのキャラクターとして発言（名前なしで解除）
 /w 名前 本文   秘話を送る                  /tab 名前  タブを切り替える
+/say 本文      ロールせず、そのまま発言する
 /help          この説明                    /quit      退出する""",
     """Type speech or dice notation (2D6+1>=7, :HP-3) as it is.
 /do            list what you can do now    /do NUMBER  do it
 /sheet         show the sheets             /as NAME    speak as that character (alone: as yourself)
 /w NAME TEXT   whisper                     /tab NAME   change tab
+/say TEXT      say it as it is, never as a roll
 /help          this help                   /quit       leave""",
 )
+_AS_SPEECH = Text("そのまま発言するには、先頭に /say を付けます。", "To send it as speech, put /say in front.")
 
 
 class _Offered(Struct):
@@ -52,7 +55,7 @@ class Seat:
         self._voice: dict[str, str] = {}
         self._listed: list[_Offered] = []
         self._my_turns: set[str] = set()
-        self._verbs = {"/do": self._do, "/sheet": self._sheet, "/as": self._as, "/w": self._whisper, "/tab": self._tab}
+        self._verbs = {"/do": self._do, "/sheet": self._sheet, "/as": self._as, "/say": self._say, "/tab": self._tab}
 
     def show_help(self) -> None:
         self._console.print(Styled(HELP[self._language], "dim"))
@@ -76,12 +79,19 @@ class Seat:
         try:
             if verb in self._verbs:
                 await self._verbs[verb](rest.strip())
-            elif verb.startswith("/") and not verb.startswith("//"):
+            elif verb.startswith("/") and not verb.startswith("//") and not await self._is_command(typed):
                 self.show_help()
             elif verb:
                 await self.client.say(typed, **self._voice)
         except Refusal as refusal:
             self._tell(refusal.text[self._language], "red")
+            if refusal.speech:
+                self._tell(_AS_SPEECH[self._language], "dim")
+
+    async def _is_command(self, typed: str) -> bool:
+        """Whether the table takes this as a roll or a whisper. A mistyped verb must not be said aloud."""
+        found = await self.client.preview({"type": "say", "text": typed, **self._voice})
+        return found.draws or all(line.said != typed or line.kind != "talk" for line in found.lines)
 
     def _waiting_cards(self) -> set[str]:
         cards = self.client.view["cards"].values()
@@ -173,17 +183,15 @@ class Seat:
     async def _tab(self, name: str) -> None:
         self._voice["tab"] = _pick(name, {tab["key"]: tab["label"][self._language] for tab in self.client.view["tabs"]})
 
-    async def _whisper(self, rest: str) -> None:
-        name, _, text = rest.replace("\u3000", " ", 1).partition(" ")
-        seats = {key: seat["name"] for key, seat in self.client.view["seats"].items() if not seat.get("removed")}
-        await self.client.say(text, whisper=[_pick(name, seats)], **self._voice)
+    async def _say(self, text: str) -> None:
+        await self.client.say(text, speech=True, **self._voice)
 
     def _tell(self, text: str, style: str = "") -> None:
         self._console.print(Styled(harmless(text), style))
 
 
 def _pick(typed: str, names: dict[str, str]) -> str:
-    """The key of the one name that is, or begins with, what was typed. A whisper must never go to a guess."""
+    """The key of the one name that is, or begins with, what was typed."""
     wanted = typed.casefold()
     found = [key for key, name in names.items() if wanted in (key, name.casefold())]
     found = found or [key for key, name in names.items() if wanted and name.casefold().startswith(wanted)]

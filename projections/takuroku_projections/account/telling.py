@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from takuroku_events.audience import ONLOOKER
 from takuroku_events.dice import commitment_to
@@ -13,6 +14,7 @@ from takuroku_projections.account.likelihood import OddsView, likelihood_facts, 
 from takuroku_projections.account.origin import dice_facts, proof_facts, witness_facts
 from takuroku_projections.marks import marks_of
 from takuroku_projections.seat_log import SeatLog, require_entry, thread_of, viewpoint_at
+from takuroku_projections.session_log import line_of
 from takuroku_projections.settled import settle
 from takuroku_projections.sheet_words import sheet_facts
 from takuroku_rules.display import Fact, Line, Shown
@@ -75,7 +77,9 @@ def account_of(log: SeatLog, seq: int) -> Account:
     entry, named = subject.entry, viewpoint_at(log, log.head)
     state, standing = log.moment(entry.seq - 1)
     then, lines = Viewpoint(log.game, state, ONLOOKER), settle(named, thread)
-    line = lines[entry.seq]
+    # A quiet notice puts no line in the log, but can still be audited.
+    line = lines.get(entry.seq) or line_of(named, entry, replace(event, quiet=False))
+    assert line
     character = state.characters.get(line.character or "")
     odds = event.odds(log.game) if isinstance(event, Roll) else None
     facts: dict[str, Iterable[Fact]] = {

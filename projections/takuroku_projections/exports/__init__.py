@@ -36,13 +36,15 @@ class Export(NamedTuple):
     chunks: Iterator[bytes]
 
 
-def export(log: SeatLog, format: str, session: int | None = None, language: Language = "ja") -> Export:
+def export(
+    log: SeatLog, format: str, session: int | None = None, language: Language = "ja", *, secrets: bool = False
+) -> Export:
     """Refuses at once, if at all. The log is read as the chunks are."""
     if format not in FORMATS:
         problem = Text("形式は {formats} から選んでください。", "Choose a format from {formats}.")
         raise Refusal("malformed", problem.fill(formats=", ".join(FORMATS)))
     state = log.moment(log.head)[0]
-    excerpt = Excerpt(log, state, None if session is None else session_numbered(state, session), language)
+    excerpt = Excerpt(log, state, None if session is None else session_numbered(state, session), language, secrets)
     writer = FORMATS[format]
     table = "".join(letter for letter in log.table if letter.isascii() and letter.isalnum())[:12]
     name = f"takuroku-{table}" if session is None else f"takuroku-{table}-session{session}"

@@ -6,19 +6,47 @@ from takuroku_events.archive import checkpoint_line, entry_lines, header_line
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_projections.exports.excerpt import Excerpt
-from takuroku_projections.seat_log import events_of
+from takuroku_projections.seat_log import SeatLog, events_of, thread_of
+from takuroku_projections.taken_back import may_take_back, taken_back_in
 
 
 def write(excerpt: Excerpt) -> Iterator[str]:
-    log, last = excerpt.log, excerpt.until
-    # A message that was erased later is missing its body, and only its erasure explains that.
-    for entry, event in events_of(log, last, naming='"erase"'):
-        if any(erased <= last for erased in event.erase):
-            last = entry.seq
+    log = excerpt.log
+    # A seat's own archive keeps what was taken back, for disputes, unless that is gone from its log already.
+    withholds = not excerpt.secrets or log.withholds
+    taken_back = _taken_back(log) if withholds else {}
+    last = _last_needed(log, excerpt.until, taken_back)
     checkpoint = log.checkpoint(last) or log.checkpoint(log.head)
     if checkpoint is None:
         raise Refusal("unsigned", Text("このログには署名がありません。", "This log has no signature."))
-    yield header_line(log.table, log.key).decode()
+    withholds = log.withholds or any(seq <= checkpoint.seq for seq in taken_back)
+    yield header_line(log.table, log.key, withholds=withholds).decode()
     for entry in log.entries(0, checkpoint.seq):
-        yield entry_lines((entry,)).decode()
+        yield entry_lines((entry.sealed() if entry.seq in taken_back else entry,)).decode()
     yield checkpoint_line(checkpoint).decode()
+
+
+def _taken_back(log: SeatLog) -> dict[int, int]:
+    """Each public entry whose words were taken back, and the entry that accounts for leaving it out."""
+    latest = {
+        event.thread: entry.seq
+        for entry, event in events_of(log, naming="table.message_")
+        if event.thread and event.to is None and may_take_back(event)
+    }
+    found: dict[int, int] = {}
+    for message, seq in latest.items():
+        thread = thread_of(log, message)
+        public = {recorded.entry.seq for recorded in thread if recorded.entry.audience == "all"}
+        found |= dict.fromkeys(public.intersection(taken_back_in(thread)), seq)
+    return found
+
+
+def _last_needed(log: SeatLog, last: int, taken_back: dict[int, int]) -> int:
+    """A sealed public entry looks like a fraud without the later entry that erases it or takes it back."""
+    if log.withholds:
+        return log.head
+    erased = {seq: entry.seq for entry, event in events_of(log, last, naming='"erase"') for seq in event.erase}
+    for sealed, explained_by in sorted((taken_back | erased).items()):
+        if sealed <= last:
+            last = max(last, explained_by)
+    return last

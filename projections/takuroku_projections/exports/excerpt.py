@@ -12,8 +12,9 @@ from takuroku_rules.table.settings import USUAL_TABS
 
 
 class Excerpt:
-    def __init__(self, log: SeatLog, state: State, session: Session | None, language: Language) -> None:
-        """`state` is that at the log's head."""
+    def __init__(self, log: SeatLog, state: State, session: Session | None, language: Language, secrets: bool) -> None:
+        """`state` is that at the log's head. With `secrets` the file is for the seat itself, and not for publishing."""
+        self.secrets = secrets
         self.log, self.state, self.session = log, state, session
         self.language: Language = language
         self.after, self.until = span_of(log, session)

@@ -8,6 +8,7 @@ from takuroku_events.entry import Entry
 from takuroku_events.findings import Finding
 from takuroku_events.standing import Standing
 from takuroku_projections.entry_index import EntryIndex
+from takuroku_projections.taken_back import may_take_back
 from takuroku_projections.verification import envelope
 from takuroku_projections.verification.blind_spots import NEVER_FROM_A_SECRET, BlindSpots
 from takuroku_projections.verification.faults import FaultFound, fault
@@ -21,7 +22,7 @@ from takuroku_rules.game import Game
 from takuroku_rules.knowledge import Knowledge
 from takuroku_rules.roll import Roll
 from takuroku_rules.table.fairness import SecretRollMade
-from takuroku_rules.table.second_thoughts import AboutMessage
+from takuroku_rules.table.second_thoughts import AboutEntry, AboutMessage, RevealEntry
 
 
 class Read(Recorded, frozen=True):
@@ -108,7 +109,7 @@ class Referee:
         seq, state = run[0].entry.seq, self.knowledge.public
         cites = command.cites(self.knowledge.gm or state)
         cited = cited_by(self._game, self._earlier, cites, run) if cites else []
-        if cites and isinstance(command, AboutMessage) and self._is_sealed(command.seq, cited):
+        if cites and isinstance(command, AboutMessage | RevealEntry) and self._is_sealed(command.seq, cited):
             self._require_fit_with_sealed_message(seq, command, first)
             return 0, 1
         result = rerun(self._game, self.knowledge, command, first, run, cited)
@@ -134,12 +135,15 @@ class Referee:
     def _is_sealed(self, seq: int, cited: list[Recorded]) -> bool:
         return all(recorded.entry.seq != seq for recorded in cited) and bool(self._earlier(seq))
 
-    def _require_fit_with_sealed_message(self, seq: int, command: AboutMessage, event: Event) -> None:
+    def _require_fit_with_sealed_message(self, seq: int, command: AboutEntry, event: Event) -> None:
         state = self.knowledge.public
         if not may_send(state, event.by, command):
             raise FaultFound(fault(seq, "not_allowed"))
         erases_only_sealed = all(entry.body is None for gone in event.erase for entry in self._earlier(gone)[:1])
-        if not (event.seq == seq and erases_only_sealed and fits_unread_message(state, command, event)):
+        message = self._earlier(command.seq)[0]
+        if not (
+            event.seq == seq and erases_only_sealed and fits_unread_message(self._game, state, command, event, message)
+        ):
             raise FaultFound(fault(seq, "uncaused"))
 
     def _require_sealed_cause(self, run: list[Recorded], place: int, event: Event) -> None:
@@ -149,6 +153,10 @@ class Referee:
         if isinstance(event, SecretRollMade):
             follows_roll = place > 0 and run[place - 1].event is None and event.roll == seq - 1 and event.commit
             explained = bool(follows_roll) and envelope.may_roll(state, event.by)
+            explained = explained and (not event.quiet or event.by == state.gm.id)
+        elif event.reveal and may_take_back(event):
+            # Version 1 revealed every wording of a message at once, and all but the last may be withheld.
+            explained = place > 0 and all(r.event is None and r.entry.audience == "all" for r in run[:place])
         else:
             follows_sealed = any(earlier.event is None for earlier in run[:place])
             continues = first is not None and bool(first.command) and first.by == event.by

@@ -11,12 +11,14 @@ MAX_FINDINGS = 100
 
 
 class Tally(Struct):
-    """In a sound log, `passed`, `sealed`, `unchecked` and `older_rules` add up to `entries`."""
+    """In a sound log, `passed`, `sealed`, `withheld`, `unchecked` and `older_rules` add up to `entries`."""
 
     entries: int = 0
     passed: int = 0
     """The rules, run again, gave exactly this entry."""
     sealed: int = 0
+    withheld: int = 0
+    """Words that were retracted or amended, in a copy for publishing."""
     unchecked: int = 0
     """Readable, but decided from something sealed. What the entry itself allows was checked."""
     older_rules: int = 0

@@ -1,6 +1,7 @@
 """What can still be checked of an event whose command cannot be decided again."""
 
-from takuroku_events.audience import ONLOOKER
+from takuroku_events.audience import ONLOOKER, may_read
+from takuroku_events.entry import Entry
 from takuroku_projections.verification.faults import FaultFound, fault
 from takuroku_rules.command import Command
 from takuroku_rules.event import Event
@@ -11,11 +12,15 @@ from takuroku_rules.table.edits import NumberSet, RowSet
 from takuroku_rules.table.findings import follows_from_dice
 from takuroku_rules.table.points import PointsChanged, ResourceSet
 from takuroku_rules.table.second_thoughts import (
-    AboutMessage,
+    AboutEntry,
+    AmendMessage,
     EraseMessage,
+    MessageAmended,
     MessageErased,
     MessageRetracted,
     RetractMessage,
+    Revealed,
+    RevealEntry,
 )
 from takuroku_rules.table.sessions import SessionStarted
 from takuroku_rules.viewpoint import Viewpoint
@@ -39,14 +44,24 @@ def may_send(state: State, seat: str | None, command: Command) -> bool:
     return seated is not None and not seated.removed and seated.role in command.roles
 
 
-def fits_unread_message(state: State, command: AboutMessage, event: Event) -> bool:
-    """Whether `command` can have led to `event`, given that its message is sealed. Mostly it is so once erased."""
-    if isinstance(command, RetractMessage):
-        return isinstance(event, MessageRetracted) and event.thread == command.seq
-    if not (isinstance(command, EraseMessage) and isinstance(event, MessageErased)):
+def fits_unread_message(game: Game, state: State, command: AboutEntry, event: Event, message: Entry) -> bool:
+    """Whether `command` can have led to `event`, given that its `message` is sealed: erased, withheld or edited."""
+    sender = state.seats[event.by or ""].reader
+    fits_readers = event.to is None or (message.audience != "all" and may_read(sender, message, event.to))
+    if event.thread != command.seq or not fits_readers:
         return False
-    allowed = event.author in (None, event.by) or state.seats[event.by or ""].role == "gm"
-    return allowed and event.to is None and event.erase[:1] == (event.thread,) == (command.seq,)
+    match command, event:
+        case AmendMessage() as amend, MessageAmended() as amended:
+            return amended.text == amend.text
+        case RetractMessage(), MessageRetracted():
+            return True
+        case EraseMessage(), MessageErased() as erased:
+            return (erased.author in (None, sender.seat) or sender.role == "gm") and erased.erase[:1] == (command.seq,)
+        case RevealEntry(), Revealed() as revealed:
+            wording = game.vocabulary.event(revealed.reveal.body)
+            is_amendment = isinstance(wording, MessageAmended) and wording.thread == command.seq
+            return is_amendment and may_read(sender, message, wording.to)
+    return False
 
 
 def _follows_on(state: State, event: Event) -> bool:

@@ -19,6 +19,7 @@ from takuroku_projections.entry_index import EntryIndex
 from takuroku_projections.verification.faults import fault
 from takuroku_projections.verification.referee import Read, Referee
 from takuroku_projections.verification.report import Findings, Report, Tally
+from takuroku_projections.verification.withheld import Withheld
 from takuroku_rules.game import Game
 from takuroku_rules.games import PACKAGES, game_named
 from takuroku_rules.table.seats import TableOpened
@@ -35,7 +36,7 @@ _ENDS_EARLY = ("cut_off", "bad_line", "long_line")
 def verify_entries(table: str, entries: Iterable[Entry]) -> Report:
     """Everything but the signature, which only an archive has."""
     with closing(EntryIndex()) as index:
-        return _Verifier(table, index).verify(iter(entries))
+        return _Verifier(table, index, withholds=False).verify(iter(entries))
 
 
 def verify_archive(file: IO[bytes], receipts: Sequence[Receipt] = ()) -> Report:
@@ -52,15 +53,16 @@ def verify_into(index: EntryIndex, file: IO[bytes], receipts: Sequence[Receipt] 
             raise Refusal("other_table", _OTHER_TABLE)
         if not receipt.checkpoint.is_signed(receipt.table, receipt.key):
             raise Refusal("unsigned_receipt", _UNSIGNED)
-    report = _Verifier(archive.table, index).verify(iter(archive), archive.key, receipts)
+    report = _Verifier(archive.table, index, archive.withholds).verify(iter(archive), archive.key, receipts)
     return replace(report, key=archive.key, checkpoint=getattr(archive, "checkpoint", None))
 
 
 class _Verifier:
-    def __init__(self, table: str, index: EntryIndex) -> None:
+    def __init__(self, table: str, index: EntryIndex, withholds: bool) -> None:
         self._table, self._index = table, index
         self._tally = Tally()
         self._findings = Findings(self._tally)
+        self._withheld = Withheld(self._findings.add) if withholds else None
         self._game = self._title = ""
         self._read_to_the_end = True
 
@@ -111,13 +113,16 @@ class _Verifier:
     def _check(self, game: Game, entries: Iterator[Entry]) -> None:
         referee = Referee(game, self._index, self._tally, self._findings.add)
         with TemporaryFile() as scratch:
-            links = Chain(self._table, self._findings.add, game.vocabulary.event, scratch=scratch)
+            report = self._withheld.report if self._withheld else self._findings.add
+            links = Chain(self._table, report, game.vocabulary.event, scratch=scratch)
             # Each step keeps the processor's caches to itself for a while, which is a good deal quicker.
             while batch := _next_batch(entries):
                 # The standing is taken first, as `feed` moves it on.
                 read = [Read(entry, standing=links.standing, event=links.feed(entry)) for entry in batch]
                 self._index.extend(batch, [each.event.thread if each.event else None for each in read])
                 referee.feed(read)
+                if self._withheld:
+                    self._withheld.note(read)
         # What is lost of a file could hold the rest of its last command, or the erasure of any message.
         if self._read_to_the_end:
             referee.end_run()
@@ -127,7 +132,8 @@ class _Verifier:
 
     def _count(self, counts: Counts) -> None:
         tally = self._tally
-        tally.entries, tally.sealed, tally.erased = counts.entries, counts.sealed, counts.erased
+        tally.withheld = self._withheld.count if self._withheld else 0
+        tally.entries, tally.sealed, tally.erased = counts.entries, counts.sealed - tally.withheld, counts.erased
         tally.rolls, tally.witnessed = counts.draws, counts.witnessed
         tally.not_fully_witnessed = counts.not_fully_witnessed
         tally.unwitnessed = counts.draws - counts.witnessed - counts.not_fully_witnessed

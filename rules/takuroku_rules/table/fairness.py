@@ -33,14 +33,19 @@ class SecretRollMade(Event, frozen=True, kw_only=True, tag="log.secret_roll_made
     roll: int
     aside: bool = False
     """Made in a whisper or in the GM's own notes, so not opened with the session's secret rolls."""
+    quiet: bool = False
+    """The GM's own business, such as a roll in the GM's tab, which puts no line in the players' log."""
 
     def evolve(self, state: State) -> State:
+        state = state.with_sealed_rolls(self.by, self.roll, +1)
         session = state.session
         if session is None or self.aside:
             return state
         return state.with_session(replace(session, secret_rolls=(*session.secret_rolls, self.roll)))
 
-    def line(self, view: Viewpoint) -> Line:
+    def line(self, view: Viewpoint) -> Line | None:
+        if self.quiet:
+            return None
         return Line(
             kind="roll", speaker=view.seat_name(self.by), text=Text("シークレットダイス ???", "Secret roll ???")
         )

@@ -13,6 +13,7 @@ from takuroku_rules.display import Line
 from takuroku_rules.event import Event, Events
 from takuroku_rules.limits import MAX_PLAYERS, MAX_SEATS, Id, Name, require_room
 from takuroku_rules.state import Seat, State
+from takuroku_rules.table.names import require_free_name, with_name
 from takuroku_rules.table.notices import notice
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
@@ -48,13 +49,13 @@ class SeatTaken(Event, frozen=True, kw_only=True, tag="table.seat_taken"):
     role: Role
 
     def evolve(self, state: State) -> State:
-        return state.with_seat(Seat(self.seat, self.name, self.role))
+        return with_name(state, Seat(self.seat, self.name, self.role), self.name)
 
     def line(self, view: Viewpoint) -> Line:
         line = notice(
             "{name}が{role}として参加しました。",
             "{name} joins as {role}.",
-            name=self.name,
+            name=view.speaker(self.name, self.seat),
             role=role_title(view, self.role),
         )
         return replace(line, tab="chatter") if self.role == "spectator" else line
@@ -66,7 +67,7 @@ class SeatRenamed(Event, frozen=True, kw_only=True, tag="table.seat_renamed"):
     name: str
 
     def evolve(self, state: State) -> State:
-        return state.with_seat(replace(state.seats[self.seat], name=self.name))
+        return with_name(state, state.seats[self.seat], self.name)
 
     def line(self, view: Viewpoint) -> Line:
         return notice(
@@ -141,6 +142,7 @@ class TakeSeat(Command, frozen=True, tag="take_seat"):
     def decide(self, turn: Turn) -> Events:
         require_room([seat for seat in turn.state.seats.values() if not seat.removed], MAX_SEATS, Text("席", "seats"))
         _require_place(turn, self.role)
+        _require_free_name(turn, self.name)
         yield _seat(turn, self.name, self.role)
 
 
@@ -176,8 +178,9 @@ class RenameSeat(Command, frozen=True, tag="rename_seat"):
                 "A spectator can change their name only while the GM lets spectators chat.",
             )
             raise Refusal("forbidden", problem)
-        if seat.name != self.name:
-            yield SeatRenamed(seat=seat.id, before=seat.name, name=self.name)
+        if seat.chosen_name != self.name:
+            _require_free_name(turn, self.name, seat.id)
+            yield SeatRenamed(seat=seat.id, before=seat.chosen_name, name=self.name)
 
 
 class ChangeRole(Command, frozen=True, tag="change_role"):
@@ -215,6 +218,11 @@ class RemoveSeat(Command, frozen=True, tag="remove_seat"):
 def _seat(turn: Turn, name: str, role: Role) -> SeatTaken:
     seat = f"s{len(turn.state.seats) + 1}"
     return SeatTaken(by=seat, seat=seat, name=name, role=role)
+
+
+def _require_free_name(turn: Turn, name: str, seat: str | None = None) -> None:
+    if turn.version.table > 1:
+        require_free_name(turn.state, name, seat)
 
 
 def _require_place(turn: Turn, role: Role) -> None:

@@ -1,11 +1,13 @@
 """Coming back to an earlier line: amending, retracting, revealing or erasing it."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import ClassVar
 
 from msgspec.structs import replace
 
-from takuroku_events.audience import Audience
-from takuroku_events.body import Reveal
+from takuroku_events.audience import GM_ONLY, Audience
+from takuroku_events.body import Reveal, decode_body
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.command import EVERY_SEAT, GM, PLAYERS, Command, Roles
@@ -14,21 +16,28 @@ from takuroku_rules.event import Event, Events, Recorded
 from takuroku_rules.limits import MAX_AMENDMENTS, Message, Seq, require_room
 from takuroku_rules.state import State
 from takuroku_rules.table.fairness import RollFailed
-from takuroku_rules.table.talk import FreeRolled, Said
+from takuroku_rules.table.free_rolls import FreeRolled
+from takuroku_rules.table.talk import Said, Talk, is_meant_secret
+from takuroku_rules.table.whispers import read_whisper
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
 
+_RETRACTED = Text("その発言は取り消されています。", "That message is retracted.")
+_STILL_SEALED = Text(
+    "公開の時点で、{name}のこのセッションのロールのうち{count}件が未公開",
+    "{name}'s rolls in this session still sealed when this was revealed: {count}",
+)
 
-class MessageAmended(Event, frozen=True, kw_only=True, tag="table.message_amended"):
-    is_talk: ClassVar[bool] = True
+
+class MessageAmended(Talk, frozen=True, kw_only=True, tag="table.message_amended"):
+    """From version 2 it repeats who spoke and where, so that it can be shown without the words that it replaces."""
 
     thread: int
-    text: str
+    replaces: tuple[int, ...] = ()
+    """The public entries that hold the message's earlier words. A copy for publishing leaves those sealed."""
 
     def line(self, view: Viewpoint) -> Line:
-        return Line(
-            kind="talk", said=self.text, speaker=view.seat_name(self.by), changes=(Change(self.thread, "amended"),)
-        )
+        return replace(super().line(view), changes=(Change(self.thread, "amended"),))
 
 
 class MessageRetracted(Event, frozen=True, kw_only=True, tag="table.message_retracted"):
@@ -37,14 +46,16 @@ class MessageRetracted(Event, frozen=True, kw_only=True, tag="table.message_retr
     is_talk: ClassVar[bool] = True
 
     thread: int
+    replaces: tuple[int, ...] = ()
+    """As in an amendment."""
 
     def line(self, view: Viewpoint) -> Line:
         text = Text("{name}が発言を取り消しました。", "{name} retracts a message.").fill(name=view.seat_name(self.by))
-        return Line(kind="table", text=text, changes=(Change(self.thread, "retracted"),))
+        return Line(kind="table", text=text, tab=_tab_for(self.to), changes=(Change(self.thread, "retracted"),))
 
 
 class MessageErased(Event, frozen=True, kw_only=True, tag="table.message_erased"):
-    """Carries `erase`."""
+    """Carries `erase`. From version 2 it has the readers of the message."""
 
     thread: int
     author: str | None = None
@@ -57,15 +68,20 @@ class MessageErased(Event, frozen=True, kw_only=True, tag="table.message_erased"
         text = Text("{name}が発言を完全に消去しました。", "{name} erases a message for good.").fill(
             name=view.seat_name(self.by)
         )
-        return Line(kind="table", text=text, changes=tuple(Change(seq, "erased") for seq in self.erase))
+        changes = tuple(Change(seq, "erased") for seq in self.erase)
+        return Line(kind="table", text=text, tab=_tab_for(self.to), changes=changes)
 
 
 class Revealed(Event, frozen=True, kw_only=True, tag="table.revealed"):
     is_talk: ClassVar[bool] = True
 
     reveal: Reveal
+    still_sealed: int | None = None
+    """For a roll: how many more its seat made in that session that stay sealed. It may be the best of them."""
 
     def evolve(self, state: State) -> State:
+        if (revealed := decode_body(self.reveal.body)).draw:
+            state = state.with_sealed_rolls(revealed.by, self.reveal.seq, -1)
         session = state.session_at(self.reveal.seq)
         if session is None or self.reveal.seq not in session.secret_rolls:
             return state
@@ -73,11 +89,17 @@ class Revealed(Event, frozen=True, kw_only=True, tag="table.revealed"):
         return state.with_session(replace(session, secret_rolls=still_secret))
 
     def line(self, view: Viewpoint) -> Line | None:
-        line = view.game.vocabulary.event(self.reveal.body).line(view)
+        revealed = view.game.vocabulary.event(self.reveal.body)
+        line = revealed.line(view)
         if line is None:
             return None
-        changes = line.changes or (Change(self.reveal.seq, "revealed"),)
-        return replace(line, tab="main" if line.tab == "gm" else line.tab, changes=changes)
+        # Version 1 revealed a message and then each amendment, in entries that begin no command.
+        changes = (Change(revealed.thread or self.reveal.seq, "revealed"),) if self.command else line.changes
+        note = None
+        if self.still_sealed is not None:
+            note = _STILL_SEALED.fill(name=view.seat_name(revealed.by), count=self.still_sealed)
+        tab = "main" if line.tab == "gm" else line.tab
+        return replace(line, tab=tab, changes=changes or (Change(self.reveal.seq, "revealed"),), note=note)
 
 
 class AboutEntry(Command, frozen=True):
@@ -102,12 +124,13 @@ class AboutMessage(AboutEntry, frozen=True):
             raise Refusal("not_yours", Text("あなたの発言ではありません。", "That is not your message."))
         return recorded, event
 
-    def readers(self, turn: Turn, *, gm_too: bool) -> Audience | None:
-        """Of a message that still stands."""
+    def standing(self, turn: Turn, *, gm_too: bool) -> tuple[Said, Audience | None, tuple[int, ...]]:
+        """A message that is not retracted, its readers now, and the public entries that hold its words."""
         recorded, message = self.message(turn, gm_too=gm_too)
-        if any(isinstance(later.event, MessageRetracted) for later in turn.thread(self.seq)):
-            raise Refusal("retracted", Text("その発言は取り消されています。", "That message is retracted."))
-        return None if turn.is_public(recorded) else message.to
+        _require_not_retracted(turn.thread(self.seq))
+        copies = copies_in(turn.thread(self.seq)) if turn.version.table > 1 else ()
+        public = tuple(copy.entry.seq for copy in copies if copy.entry.audience == "all")
+        return message, None if turn.is_public(recorded) else message.to, public
 
 
 class AmendMessage(AboutMessage, frozen=True, tag="amend_message"):
@@ -116,22 +139,44 @@ class AmendMessage(AboutMessage, frozen=True, tag="amend_message"):
     def decide(self, turn: Turn) -> Events:
         if turn.reader.role == "spectator" and not turn.state.spectators_talk:
             raise Refusal("forbidden", Text("今は見学者は発言できません。", "Spectators cannot talk now."))
-        readers = self.readers(turn, gm_too=False)
+        message, readers, replaces = self.standing(turn, gm_too=False)
         earlier = [later for later in turn.thread(self.seq) if isinstance(later.event, MessageAmended)]
         require_room(earlier, MAX_AMENDMENTS, Text("1つの発言の編集回数", "amendments to one message"))
-        yield MessageAmended(to=readers, thread=self.seq, text=self.text)
+        amended = MessageAmended(to=readers, thread=self.seq, text=self.text, replaces=replaces)
+        if turn.version.table == 1:
+            yield amended
+            return
+        if readers is None and (read_whisper(turn, self.text) or is_meant_secret(self.text, turn.game.quick)):
+            problem = Text(
+                "この発言は全員に見えています。秘話やシークレットダイスは、新しい行として送ってください。",
+                "Everyone reads this message. Send a whisper or a secret roll as a new line.",
+            )
+            raise Refusal("not_private", problem)
+        yield replace(
+            amended,
+            tab="main" if message.tab == "gm" and readers is None else message.tab,
+            character=message.character,
+            name=message.name,
+            color=message.color,
+            narration=message.narration,
+        )
 
 
 class RetractMessage(AboutMessage, frozen=True, tag="retract_message"):
     def decide(self, turn: Turn) -> Events:
-        yield MessageRetracted(to=self.readers(turn, gm_too=True), thread=self.seq)
+        _, readers, replaces = self.standing(turn, gm_too=True)
+        yield MessageRetracted(to=readers, thread=self.seq, replaces=replaces)
 
 
 class EraseMessage(AboutMessage, frozen=True, tag="erase_message"):
     def decide(self, turn: Turn) -> Events:
-        _, message = self.message(turn, gm_too=True)
-        copies = [r.entry.seq for r in turn.thread(self.seq) if isinstance(r.event, Said | MessageAmended | Revealed)]
-        yield MessageErased(thread=self.seq, erase=tuple(copies), author=None if message.to else message.by)
+        recorded, message = self.message(turn, gm_too=True)
+        yield MessageErased(
+            to=None if turn.is_public(recorded) or turn.version.table == 1 else message.to,
+            thread=self.seq,
+            erase=tuple(copy.entry.seq for copy in copies_in(turn.thread(self.seq))),
+            author=None if message.to else message.by,
+        )
 
 
 class RevealEntry(AboutEntry, frozen=True, tag="reveal"):
@@ -147,11 +192,11 @@ class RevealEntry(AboutEntry, frozen=True, tag="reveal"):
             )
             raise Refusal("not_a_message", problem)
         thread = turn.thread(self.seq)
-        if any(isinstance(later.event, MessageRetracted) for later in thread):
-            raise Refusal("retracted", Text("その発言は取り消されています。", "That message is retracted."))
+        _require_not_retracted(thread)
         if not turn.is_public(recorded):
-            yield _revealed(recorded)
-            yield from (_revealed(later) for later in thread if isinstance(later.event, MessageAmended))
+            wordings = [recorded, *(later for later in thread if isinstance(later.event, MessageAmended))]
+            # Only the words as they now stand: what was edited out was never meant for everyone.
+            yield from _reveals(turn, wordings[-1:] if turn.version.table > 1 else wordings)
 
 
 class OpenSecretRolls(Command, frozen=True, tag="open_secret_rolls"):
@@ -165,10 +210,31 @@ class OpenSecretRolls(Command, frozen=True, tag="open_secret_rolls"):
         return next((session.secret_rolls for session in state.sessions if session.number == self.session), ())
 
     def decide(self, turn: Turn) -> Events:
-        for seq in self.cites(turn.state):
-            yield _revealed(turn.cited(seq)[0])
+        yield from _reveals(turn, [turn.cited(seq)[0] for seq in self.cites(turn.state)])
 
 
-def _revealed(recorded: Recorded) -> Revealed:
-    entry = recorded.entry
-    return Revealed(thread=recorded.thread, reveal=Reveal(entry.seq, entry.salt or "", entry.body or ""))
+def copies_in(thread: Iterable[Recorded]) -> list[Recorded]:
+    """The entries of a message's thread that hold its words, old or new."""
+    return [recorded for recorded in thread if isinstance(recorded.event, Talk | Revealed)]
+
+
+def _reveals(turn: Turn, revealed: list[Recorded]) -> Events:
+    state = turn.state
+    rolls = {r.entry.seq: state.sealed_rolls_key(r.event.by, r.entry.seq) for r in revealed if r.event and r.event.draw}
+    opened = Counter(rolls.values())
+    for recorded in revealed:
+        entry, key = recorded.entry, rolls.get(recorded.entry.seq)
+        yield Revealed(
+            thread=recorded.thread,
+            reveal=Reveal(entry.seq, entry.salt or "", entry.body or ""),
+            still_sealed=state.sealed_rolls[key] - opened[key] if key and turn.version.table > 1 else None,
+        )
+
+
+def _require_not_retracted(thread: Iterable[Recorded]) -> None:
+    if any(isinstance(later.event, MessageRetracted) for later in thread):
+        raise Refusal("retracted", _RETRACTED)
+
+
+def _tab_for(readers: Audience | None) -> str:
+    return "gm" if readers == GM_ONLY else "main"

@@ -6,35 +6,37 @@ from msgspec import Meta, Struct, to_builtins
 from msgspec.structs import replace
 
 from takuroku_events.audience import GM_ONLY, Audience
-from takuroku_events.dice import Dice
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.command import EVERY_SEAT, Command, Roles
-from takuroku_rules.display import Fact, Line
+from takuroku_rules.display import Line
 from takuroku_rules.event import Event, Events
-from takuroku_rules.game import Game
 from takuroku_rules.limits import MAX_PARTY, MAX_SECRET_ROLLS, Color, Id, Message, Name, require_room
-from takuroku_rules.notation import Notation, Rolled, parse
+from takuroku_rules.notation import Notation, QuickForm, parse
+from takuroku_rules.notation.keyboard import fold
 from takuroku_rules.notation.palette import has_braces, read_line
-from takuroku_rules.notation.resource import ResourceCommand, amount_of, begins_with_colon, parse_resource
-from takuroku_rules.odds import Odds
-from takuroku_rules.roll import Roll, Terms, Verdict
+from takuroku_rules.notation.resource import ResourceCommand, begins_with_colon, parse_resource
 from takuroku_rules.state import Character
+from takuroku_rules.table.free_rolls import FreeRolled as FreeRolled
+from takuroku_rules.table.free_rolls import FreeTerms
 from takuroku_rules.table.points import set_resource, typed
+from takuroku_rules.table.readers import Privacy, readers_of
 from takuroku_rules.table.settings import USUAL_TABS
 from takuroku_rules.table.variables import variables_of
+from takuroku_rules.table.whispers import read_whisper
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
 
 
-class Said(Event, frozen=True, kw_only=True, tag="table.said"):
+class Talk(Event, frozen=True, kw_only=True):
+    """The words of a message, with how and where they were said."""
+
     is_talk: ClassVar[bool] = True
-    shows_attendance: ClassVar[bool] = True
 
     text: str
     tab: str = "main"
     character: str | None = None
-    name: str
+    name: str = ""
     color: str | None = None
     narration: bool = False
 
@@ -42,79 +44,15 @@ class Said(Event, frozen=True, kw_only=True, tag="table.said"):
         return Line(
             kind="narration" if self.narration else "talk",
             said=self.text,
-            speaker=self.name,
+            speaker=view.speaker(self.name, None if self.character else self.by),
             character=self.character,
             color=self.color,
             tab=self.tab,
         )
 
 
-class FreeTerms(Terms, frozen=True, kw_only=True):
-    text: str
-    """The line with its variables filled in, or with `resource`, the amount alone."""
-    resource: str | None = None
-
-    def roll_in(self, game: Game, dice: Dice) -> Verdict[Rolled]:
-        notation = amount_of(self.text) if self.resource else self.notation(game)
-        rolled = notation.roll(dice)
-        return Verdict(rolled.total, rolled.outcome, replace(rolled, total=None, outcome=None))
-
-    def notation(self, game: Game) -> Notation:
-        notation = parse(self.text, game.quick)
-        if notation is None:
-            raise Refusal("bad_notation", Text("ダイスコマンドではありません。", "That is not dice notation."))
-        return notation
-
-
-class FreeRolled(Roll, frozen=True, kw_only=True, tag="table.rolled"):
-    """A roll that touches no sheet."""
-
-    terms: FreeTerms
-    reading: Rolled
-    typed: str | None = None
-    """The line as it was typed, if its variables made it differ."""
-    tab: str = "main"
-    color: str | None = None
-
-    def judge(self, game: Game, dice: Dice) -> Verdict[Rolled]:
-        return self.terms.roll_in(game, dice)
-
-    def odds(self, game: Game) -> Odds | None:
-        try:
-            return None if self.resource_roll else self.terms.notation(game).odds()
-        except Refusal:
-            return None
-
-    @property
-    def resource_roll(self) -> bool:
-        return self.terms.resource is not None
-
-    def line(self, view: Viewpoint) -> Line:
-        return Line(
-            kind="roll",
-            text=self.reading.words,
-            said=self.typed or self.terms.text,
-            speaker=self.name,
-            character=self.character,
-            color=self.color,
-            tab=self.tab,
-            dice=self.reading.rows,
-            total=self.total,
-            outcome=self.outcome,
-        )
-
-    def explain(self, view: Viewpoint) -> tuple[Fact, ...]:
-        expanded = (Fact.of(Text("展開後の式", "With its variables"), self.terms.text),) if self.typed else ()
-        rule = Text(
-            "フリーロール。修正値はすべて入力されたもので、シートの技能やポイントは使われません。",
-            "A free roll. Every modifier was typed in, and no points can be spent on it.",
-        )
-        return (
-            Fact.of(Text("入力", "Typed"), self.typed or self.terms.text),
-            *expanded,
-            Fact(Text("計算", "Worked out"), self.reading.words),
-            Fact(Text("ルール", "Rule"), rule),
-        )
+class Said(Talk, frozen=True, kw_only=True, tag="table.said"):
+    shows_attendance: ClassVar[bool] = True
 
 
 class _Voice(Struct, frozen=True):
@@ -123,6 +61,20 @@ class _Voice(Struct, frozen=True):
     name: str
     character: str | None
     color: str | None
+
+
+_HIDDEN_VALUES = Text(
+    "この発言には、非公開のNPCのシートの値が入ります。GMタブで送るか、値を直接書いてください。",
+    "This line would show values from a hidden NPC's sheet. Send it in the GM's tab, or type the values yourself.",
+)
+_SECRET_AS_SPEECH = Text(
+    "シークレットダイスに見える行は、発言としては送れません。",
+    "A line that looks like a secret roll cannot be sent as speech.",
+)
+_RESOURCE_IS_PUBLIC = Text(
+    "リソースの変更は全員に見えます。秘話やシークレットにせず、通常のタブから送ってください。",
+    "Everyone sees a change to a resource, so send it openly, in an open tab.",
+)
 
 
 class Say(Command, frozen=True, tag="say"):
@@ -136,54 +88,87 @@ class Say(Command, frozen=True, tag="say"):
     """The seats that may read it, beside the sender."""
     narration: bool = False
     color: Color | None = None
+    speech: bool = False
+    """Post the text as it is: no roll, no command and no variables."""
 
     def decide(self, turn: Turn) -> Events:
-        if not self.text.strip():
+        if turn.version.table == 1:
+            yield from self._decide_as_version_1(turn)
+            return
+        text, privacy = self._addressed(turn)
+        voice = self._voice(turn, readers_of(turn, privacy))
+        if self.speech:
+            if is_meant_secret(text, turn.game.quick):
+                raise Refusal("bad_secret_roll", _SECRET_AS_SPEECH)
+            yield self._said(voice, text)
+            return
+        try:
+            yield from self._interpret(turn, voice, text, privacy)
+        except Refusal as refusal:
+            refusal.speech = not is_meant_secret(text, turn.game.quick)
+            raise
+
+    def _addressed(self, turn: Turn) -> tuple[str, Privacy]:
+        """The text without its `/w`, and the privacy that the tab and the whispers ask for."""
+        text = self.text
+        whispers = [frozenset(turn.seat(seat).id for seat in self.whisper)] if self.whisper else []
+        if whisper := read_whisper(turn, text):
+            text, whispers = whisper.text, [*whispers, whisper.seats]
+        if not text.strip():
             raise Refusal("malformed", Text("発言が空です。", "There is nothing to send."))
-        voice = self._voice(turn)
-        text, notation = (self.text, None) if self.narration else self._read(turn)
+        return text, Privacy(self._tab(turn, whispered=bool(whispers)) == "gm", tuple(whispers))
+
+    def _interpret(self, turn: Turn, voice: _Voice, line: str, privacy: Privacy) -> Events:
+        text, notation = self._read(turn, line)
+        shows_hidden = text != line and self._shows_hidden_values(turn, line, text)
         if notation:
-            to = voice.to or (Audience((turn.reader.seat,), gm=True) if notation.secret else None)
-            if to and not voice.to and (session := turn.state.session):
-                kept = Text("1セッションの未公開のシークレットダイス", "unopened secret rolls in a session")
-                require_room(session.secret_rolls, MAX_SECRET_ROLLS, kept)
-            yield self._roll(turn, replace(voice, to=to), FreeTerms(text=text))
-        elif not self.narration and begins_with_colon(text) and (change := self._resource_command(turn, text)):
-            yield from self._change_resource(turn, voice, *change)
-        elif not self.narration and (meant := _game_command(turn, voice, text)):
-            yield from meant.decide(turn)
+            if notation.secret or shows_hidden:
+                voice = replace(voice, to=readers_of(turn, replace(privacy, secret=True)))
+            yield self._roll(turn, voice, line, FreeTerms(text=text))
+        elif change := self._resource_command(turn, text):
+            yield from self._change_resource(turn, voice, line, *change)
+        elif shows_hidden and voice.to != GM_ONLY:
+            raise Refusal("hidden_character", _HIDDEN_VALUES)
         else:
-            yield Said(
-                to=voice.to,
-                text=text,
-                tab=voice.tab,
-                character=voice.character,
-                name=voice.name,
-                color=voice.color,
-                narration=self.narration,
-            )
+            yield from self._speak(turn, voice, text)
 
-    def _read(self, turn: Turn) -> tuple[str, Notation | None]:
-        if has_braces(self.text) and (character := self._sheet_in_hand(turn)):
-            return read_line(self.text, variables_of(turn.game.layout, character), character.palette, turn.game.quick)
-        return read_line(self.text, {}, "", turn.game.quick)
+    def _decide_as_version_1(self, turn: Turn) -> Events:
+        """For verifying old logs: a whisper beat the GM's tab and a secret roll, and narration was never read."""
+        voice = self._voice(turn, GM_ONLY if self._tab(turn, whispered=bool(self.whisper)) == "gm" else None)
+        if self.whisper:
+            seats = {turn.reader.seat, *(turn.seat(seat).id for seat in self.whisper)}
+            voice = replace(voice, to=Audience(tuple(sorted(seats))), tab="main" if voice.tab == "gm" else voice.tab)
+        text, notation = (self.text, None) if self.narration else self._read(turn, self.text)
+        if notation:
+            to = voice.to or readers_of(turn, Privacy(secret=notation.secret))
+            yield self._roll(turn, replace(voice, to=to), self.text, FreeTerms(text=text))
+        elif not self.narration and (change := self._resource_command(turn, text)):
+            yield from self._change_resource(turn, voice, self.text, *change)
+        else:
+            yield from self._speak(turn, voice, text)
 
-    def _voice(self, turn: Turn) -> _Voice:
-        tab = self._tab(turn)
+    def _read(self, turn: Turn, line: str) -> tuple[str, Notation | None]:
+        if has_braces(line) and (character := self._sheet_in_hand(turn)):
+            return read_line(line, variables_of(turn.game.layout, character), character.palette, turn.game.quick)
+        return read_line(line, {}, "", turn.game.quick)
+
+    def _shows_hidden_values(self, turn: Turn, line: str, text: str) -> bool:
+        """Whether filling in `line` took more from a hidden NPC than its name, which its voice shows anyway."""
+        character = self._sheet_in_hand(turn)
+        return character is not None and character.hidden and text != line.replace("{name}", character.name)
+
+    def _voice(self, turn: Turn, to: Audience | None) -> _Voice:
+        tab = "chatter" if turn.reader.role == "spectator" else self.tab or "main"
         if self.narration and not turn.is_gm:
             raise Refusal("forbidden", Text("ナレーションができるのはGMだけです。", "Only the GM can narrate."))
-        to = GM_ONLY if tab == "gm" else None
-        if self.whisper:
-            tab = "main" if tab == "gm" else tab
-            to = Audience(tuple(sorted({turn.reader.seat, *(turn.seat(seat).id for seat in self.whisper)})))
         if self.character is None:
-            return _Voice(tab, to, turn.seat_name(turn.reader.seat), None, self.color)
+            return _Voice(tab, to, turn.seat(turn.reader.seat).chosen_name, None, self.color)
         character = turn.controlled(self.character)
         return _Voice(tab, to, character.name, character.id, self.color or character.color)
 
-    def _tab(self, turn: Turn) -> str:
+    def _tab(self, turn: Turn, *, whispered: bool) -> str:
         if turn.reader.role == "spectator":
-            if not turn.state.spectators_talk or self.tab not in (None, "chatter") or self.whisper:
+            if not turn.state.spectators_talk or self.tab not in (None, "chatter") or whispered:
                 problem = Text(
                     "見学者が発言できるのは、GMが許可したときの雑談タブだけです。",
                     "Spectators can talk only in the chatter tab, and only if the GM allows it.",
@@ -202,9 +187,29 @@ class Say(Command, frozen=True, tag="say"):
         own = [] if turn.is_gm else turn.own_characters()
         return own[0] if len(own) == 1 else None
 
-    def _roll(self, turn: Turn, voice: _Voice, terms: FreeTerms) -> FreeRolled:
+    def _speak(self, turn: Turn, voice: _Voice, text: str) -> Events:
+        if not self.narration and (meant := _game_command(turn, voice, text)):
+            yield from meant.decide(turn)
+        else:
+            yield self._said(voice, text)
+
+    def _said(self, voice: _Voice, text: str) -> Said:
+        return Said(
+            to=voice.to,
+            text=text,
+            tab=voice.tab,
+            character=voice.character,
+            name=voice.name,
+            color=voice.color,
+            narration=self.narration,
+        )
+
+    def _roll(self, turn: Turn, voice: _Voice, line: str, terms: FreeTerms) -> FreeRolled:
         if turn.reader.role == "spectator":
             raise Refusal("forbidden", Text("見学者はダイスを振れません。", "Spectators cannot roll."))
+        if voice.to and voice.to.gm and voice.to.seats and (session := turn.state.session):
+            kept = Text("1セッションの未公開のシークレットダイス", "unopened secret rolls in a session")
+            require_room(session.secret_rolls, MAX_SECRET_ROLLS, kept)
         verdict = terms.roll_in(turn.game, turn.dice(terms, voice.to))
         return FreeRolled(
             to=voice.to,
@@ -214,12 +219,14 @@ class Say(Command, frozen=True, tag="say"):
             reading=verdict.reading,
             total=verdict.total,
             outcome=verdict.outcome,
-            typed=None if self.text == terms.text else self.text,
+            typed=None if line == terms.text else line,
             tab=voice.tab,
             color=voice.color,
         )
 
     def _resource_command(self, turn: Turn, text: str) -> tuple[Character, ResourceCommand] | None:
+        if not begins_with_colon(text):
+            return None
         layout, character = turn.game.layout, self._sheet_in_hand(turn)
         # The points' names are offered too, so that `:SP+5` is told why it cannot work.
         points = (layout.points.ja, layout.points.en, *layout.points_aliases) if layout.points else ()
@@ -229,16 +236,14 @@ class Say(Command, frozen=True, tag="say"):
         layout.check_resource(change.label)
         return (character, change) if character else None
 
-    def _change_resource(self, turn: Turn, voice: _Voice, character: Character, change: ResourceCommand) -> Events:
+    def _change_resource(
+        self, turn: Turn, voice: _Voice, line: str, character: Character, change: ResourceCommand
+    ) -> Events:
         if voice.to and not character.hidden:
-            problem = Text(
-                "リソースの変更は全員に見えます。通常のタブから送ってください。",
-                "Everyone sees a change to a resource, so send it in an open tab.",
-            )
-            raise Refusal("not_private", problem)
+            raise Refusal("not_private", _RESOURCE_IS_PUBLIC)
         terms = FreeTerms(text=change.expression, resource=change.label)
         if change.draws:
-            rolled = self._roll(turn, replace(voice, to=GM_ONLY if character.hidden else None), terms)
+            rolled = self._roll(turn, replace(voice, to=GM_ONLY if character.hidden else None), line, terms)
             yield rolled
             amount = rolled.total or 0
         else:
@@ -254,3 +259,11 @@ def _game_command(turn: Turn, voice: _Voice, text: str) -> Command | None:
         return None
     # Reading it back holds it to the same limits as a command from a socket.
     return turn.game.vocabulary.command(to_builtins(command))
+
+
+def is_meant_secret(text: str, quick: QuickForm | None) -> bool:
+    try:
+        notation = parse(text, quick)
+    except Refusal:
+        return fold(text.lstrip()).startswith("S")
+    return notation is not None and notation.secret

@@ -47,7 +47,7 @@ async def download_export(call: Call) -> Response:
 
 def _write(wish: _Wish, file: Path, log: StoredLog) -> tuple[str, str]:
     """Return the file's name for its reader, and its media type."""
-    exported = export(log, wish.format, wish.session, wish.language)
+    exported = export(log, wish.format, wish.session, wish.language, secrets=wish.secrets)
     with file.open("wb") as opened:
         opened.writelines(exported.chunks)
     return exported.filename, exported.media_type

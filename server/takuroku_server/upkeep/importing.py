@@ -19,6 +19,12 @@ _ODD_ID = Text(
     "このアーカイブの卓IDは使えません。使えるのは英数字と - _ で、64文字までです。",
     "This archive's table id cannot be used here. An id is up to 64 letters, digits, - and _.",
 )
+_NOT_WHOLE = Text(
+    "これは公開用のコピーで、編集・取り消しされた発言が伏せられています。"
+    "取り込むには、席のアーカイブ（秘密を含めた書き出し）を使ってください。",
+    "This is a copy for publishing, without the messages that were retracted or amended. "
+    "Import a seat's own archive: the export that includes its secrets.",
+)
 
 
 def import_table(store: Store, log: ArchiveLog) -> dict[Role, str]:
@@ -27,6 +33,8 @@ def import_table(store: Store, log: ArchiveLog) -> dict[Role, str]:
         raise ValueError("only a verified archive may be imported")
     if not _is_table_id(log.table):
         raise Refusal("bad_table_id", _ODD_ID)
+    if log.withholds:
+        raise Refusal("not_whole", _NOT_WHOLE)
     tokens, credentials = viewer_tokens(log.table)
     record = TableRecord(log.table, log.game.name, log.key, log.report.checkpoint)
     store.adopt(record, _filed(log.entries()), credentials)

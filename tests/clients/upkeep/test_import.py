@@ -1,9 +1,11 @@
 import pytest
 
 from takuroku_rules.games import PACKAGES
+from takuroku_rules.table.second_thoughts import RetractMessage
+from takuroku_rules.table.talk import Say
 from tests.clients.upkeep.evidence import example, tokens_in
 from tests.support.bots import played
-from tests.support.table import Table
+from tests.support.table import AKI, Table
 
 
 @pytest.mark.parametrize("game", PACKAGES)
@@ -47,3 +49,13 @@ async def test_a_table_id_that_no_url_could_hold_is_refused(takuroku, tmp_path, 
     (tmp_path / "session.jsonl").write_bytes(Table().archive())
     status, output = await takuroku("import", "session.jsonl")
     assert (status, "table id cannot be used" in output) == (2, True)
+
+
+async def test_a_copy_for_publishing_that_lacks_words_is_refused_with_what_to_import_instead(takuroku, tmp_path):
+    table = Table()
+    table.do(AKI, RetractMessage(table.do(AKI, Say("090-1234"))[0].seq))
+    (tmp_path / "own.jsonl").write_bytes(table.archive())
+    await takuroku("export", "own.jsonl", "--format", "archive", "--out", "public.jsonl")
+    assert (await takuroku("verify", "public.jsonl"))[0] == 0
+    status, output = await takuroku("import", "public.jsonl")
+    assert (status, "a seat's own archive" in " ".join(output.split())) == (2, True)

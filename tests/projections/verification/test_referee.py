@@ -176,7 +176,7 @@ class TestWithSealedEntries:
         return table
 
     def test_a_hidden_npcs_roll_is_unchecked_but_still_held_to_its_dice(self, table):
-        seq = said(table, GM, "{HP}D6", character=table.npc)
+        seq = said(table, GM, "5D6", character=table.npc)
         assert verified(table, table.entries(AKI)).counts.unchecked == 1
         assert first_fault(verified(table, edited(table.entries(AKI), seq, total=99))) == (seq, "wrong_result")
 

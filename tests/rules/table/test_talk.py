@@ -1,9 +1,13 @@
 import msgspec
 import pytest
 
+from takuroku_events.refusal import Refusal
+from takuroku_projections.account import account_of
+from takuroku_rules.display import Change
 from takuroku_rules.sheet import Resource
 from takuroku_rules.table.edits import DescribeCharacter
 from takuroku_rules.table.fairness import RollFailed, SecretRollMade
+from takuroku_rules.table.free_rolls import FreeRolled
 from takuroku_rules.table.second_thoughts import (
     AmendMessage,
     EraseMessage,
@@ -13,7 +17,8 @@ from takuroku_rules.table.second_thoughts import (
 )
 from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_rules.table.settings import AddTab, SwitchSpectatorTalk
-from takuroku_rules.table.talk import FreeRolled, Said, Say
+from takuroku_rules.table.talk import Said, Say
+from tests.support.archives import edited, first_fault, log_of, verified
 from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
 
@@ -50,10 +55,27 @@ class TestSpeech:
             table.do(AKI, Say("Hello", color=color))
         assert "#3366cc" in str(caught.value)
 
-    def test_only_the_gm_narrates_and_narration_never_rolls(self, table):
+    def test_only_the_gm_narrates_and_dice_work_in_narration(self, table):
         with refused("forbidden"):
             table.do(AKI, Say("The door opens.", narration=True))
-        assert isinstance(table.do(GM, Say("2D6 cultists", narration=True))[0], Said)
+        assert isinstance(table.do(GM, Say("The door opens.", narration=True))[0], Said)
+        rolled, _ = table.do(GM, Say("S1D100<=40 CANARY", narration=True), [12])
+        assert (rolled.outcome, readers(table, "CANARY")) == ("success", {GM})
+
+    @pytest.mark.parametrize("text", ["2d6+", "1D6+{nothing}", ":MP-3", "500D6"])
+    def test_a_refused_line_can_be_sent_as_speech_on_purpose(self, table, rei, text):
+        with pytest.raises(Refusal) as caught:
+            table.do(AKI, Say(text))
+        assert caught.value.speech
+        assert table.do(AKI, Say(text, speech=True))[0].text == text
+
+    @pytest.mark.parametrize("text", ["S2d6+", "S500D6", "S1D6+{nothing}"])
+    def test_but_not_one_that_was_meant_to_be_secret(self, table, rei, text):
+        with pytest.raises(Refusal) as caught:
+            table.do(AKI, Say(text))
+        assert not caught.value.speech
+        with refused("bad_secret_roll"):
+            table.do(AKI, Say(text, speech=True))
 
     def test_a_pasted_result_is_speech(self, table):
         table.do(AKI, Say("(2D6) ＞ 12[6,6] ＞ 12"))
@@ -78,7 +100,7 @@ class TestSpeech:
             with refused("forbidden"):
                 table.do(WATCHER, say)
 
-    @pytest.mark.parametrize("text", ["CANARY", "2D6 CANARY", "S2D6 CANARY"])
+    @pytest.mark.parametrize("text", ["CANARY", "2D6 CANARY"])
     def test_a_whisper_is_read_by_its_sender_and_recipients_alone(self, table, text):
         table.do(AKI, Say(text, whisper=(BEN,)))
         assert readers(table, "CANARY") == {AKI, BEN}
@@ -175,7 +197,7 @@ class TestSecondThoughts:
         with refused("no_change"):
             table.do(GM, RevealEntry(own.seq))
 
-    def test_a_whisper_is_opened_only_by_someone_in_it_and_with_its_amendments(self, table):
+    def test_a_whisper_is_opened_only_by_someone_in_it_and_only_as_it_now_reads(self, table):
         table.do(AKI, Say("CANARY", whisper=(BEN,)))
         whisper = table.head
         table.do(AKI, AmendMessage(whisper, "LINNET"))
@@ -183,7 +205,45 @@ class TestSecondThoughts:
         with refused("unknown_entry"):
             table.do(GM, RevealEntry(whisper))
         table.do(BEN, RevealEntry(whisper))
-        assert readers(table, "LINNET") == set(table.state.seats)
+        assert (readers(table, "LINNET"), readers(table, "CANARY")) == (set(table.state.seats), {AKI, BEN})
+        line = table.lines(GM)[-1]
+        assert (line.speaker, line.said, line.changes) == ("Aki", "LINNET", (Change(whisper, "revealed"),))
+        table.do(AKI, AmendMessage(whisper, "WREN"))
+        assert readers(table, "WREN") == set(table.state.seats)
+        assert all(verified(table, table.entries(seat)).ok for seat in table.state.seats)
+
+    @pytest.mark.parametrize("text", ["/w Ben CANARY", "S2D6 CANARY"])
+    def test_an_open_message_cannot_be_amended_into_a_secret(self, table, text):
+        table.do(AKI, Say("Hello"))
+        with refused("not_private"):
+            table.do(AKI, AmendMessage(table.head, text))
+
+    def test_what_the_gm_does_in_the_gms_tab_puts_no_line_in_anyone_elses_log(self, table):
+        before = table.lines(AKI)
+        note = table.do(GM, Say("A note", tab="gm"))[0].seq
+        table.do(GM, Say("1D100", tab="gm"))
+        table.do(GM, AmendMessage(note, "A better note"))
+        table.do(GM, RetractMessage(note))
+        table.do(GM, EraseMessage(note))
+        assert table.lines(AKI) == before
+        with log_of(table, AKI) as log:
+            assert account_of(log, note + 2).title.en == "Mio's roll"
+        assert {line.tab for line in table.lines(GM)[len(before) :]} == {"gm"}
+        assert all(verified(table, table.entries(seat)).ok for seat in table.state.seats)
+
+    def test_a_revealed_roll_says_how_many_of_its_seats_rolls_in_that_session_are_still_sealed(self, table):
+        table.do(GM, Say("S1D100 before the session"))
+        table.do(GM, StartSession())
+        rolls = [table.do(GM, Say("1D100", tab="gm"))[0].seq for _ in range(3)]
+        for seat in GM, GM, AKI:
+            table.do(seat, Say("S2D6"))
+        table.do(GM, EndSession())
+        table.do(GM, Say("S1D100 after it"))
+        assert table.do(GM, RevealEntry(rolls[1]))[0].still_sealed == 4
+        assert table.lines(BEN)[-1].note.en == "Mio's rolls in this session still sealed when this was revealed: 4"
+        assert [event.still_sealed for event in table.do(GM, OpenSecretRolls(1))] == [2, 2, 0]
+        forged = edited(table.entries(BEN), table.head - 1, still_sealed=0)
+        assert first_fault(verified(table, forged)) == (table.head - 1, "wrong_event")
 
     def test_the_gm_opens_a_sessions_secret_rolls_but_not_those_in_whispers(self, table):
         table.do(GM, StartSession())

@@ -44,7 +44,7 @@ async def test_the_gm_can_fetch_the_invites_again_and_renew_them(server, table):
     renewed = (await server.request("POST", path, table["token"])).json()
 
     assert (await server.request("GET", "/api/invite", table["invites"]["player"])).status_code == 401
-    assert (await server.take_seat({"invites": renewed}))["table"] == table["table"]
+    assert (await server.take_seat({"invites": renewed}, "Ben"))["table"] == table["table"]
 
 
 async def test_a_new_link_closes_the_sockets_of_the_old_one(server, table, held):

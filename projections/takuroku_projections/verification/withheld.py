@@ -1,0 +1,47 @@
+"""Public entries that are sealed because their words were taken back. Only a copy for publishing has them."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+
+from takuroku_events.findings import Finding
+from takuroku_projections.taken_back import may_take_back
+from takuroku_projections.verification.faults import doubt
+from takuroku_rules.event import Event, Recorded
+from takuroku_rules.table.second_thoughts import MessageAmended, MessageRetracted
+
+
+class Withheld:
+    """Stands between the `Chain` and the report, and lets pass each sealed public entry that a later one accounts for.
+
+    That later entry is in the signed chain, so whoever edits the file cannot use this to strip anything else.
+    """
+
+    def __init__(self, report: Callable[[Finding], object]) -> None:
+        self.count = 0
+        self._report = report
+        self._sealed: list[int] = []
+        self._named: set[int] = set()
+        self._presumed: set[int] = set()
+
+    def note(self, batch: Iterable[Recorded]) -> None:
+        for recorded in batch:
+            entry, event = recorded.entry, recorded.event
+            if entry.body is None and entry.audience == "all":
+                self._sealed.append(entry.seq)
+            elif event and event.to is None and event.thread and may_take_back(event):
+                self._account_for(event, event.thread)
+
+    def report(self, found: Finding) -> None:
+        if found.code != "stripped" or not (found.seq in self._named or found.seq in self._presumed):
+            self._report(found)
+            return
+        self.count += 1
+        if found.seq not in self._named:
+            self._report(doubt(found.seq, "presumed_taken_back"))
+
+    def _account_for(self, event: Event, message: int) -> None:
+        replaces = event.replaces if isinstance(event, MessageAmended | MessageRetracted) else ()
+        self._named.update(replaces or (message,))
+        if not replaces and (event.rules or 1) == 1:
+            # Version 1 names only the message. Its earlier amendments and reveals lie somewhere in between.
+            self._presumed.update(self._sealed[bisect_right(self._sealed, message) :])

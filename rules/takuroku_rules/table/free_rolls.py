@@ -1,0 +1,82 @@
+"""A roll that is typed in the chat box, and touches no sheet."""
+
+from msgspec.structs import replace
+
+from takuroku_events.dice import Dice
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.display import Fact, Line
+from takuroku_rules.game import Game
+from takuroku_rules.notation import Notation, Rolled, parse
+from takuroku_rules.notation.resource import amount_of
+from takuroku_rules.odds import Odds
+from takuroku_rules.roll import Roll, Terms, Verdict
+from takuroku_rules.viewpoint import Viewpoint
+
+
+class FreeTerms(Terms, frozen=True, kw_only=True):
+    text: str
+    """The line with its variables filled in, or with `resource`, the amount alone."""
+    resource: str | None = None
+
+    def roll_in(self, game: Game, dice: Dice) -> Verdict[Rolled]:
+        notation = amount_of(self.text) if self.resource else self.notation(game)
+        rolled = notation.roll(dice)
+        return Verdict(rolled.total, rolled.outcome, replace(rolled, total=None, outcome=None))
+
+    def notation(self, game: Game) -> Notation:
+        notation = parse(self.text, game.quick)
+        if notation is None:
+            raise Refusal("bad_notation", Text("ダイスコマンドではありません。", "That is not dice notation."))
+        return notation
+
+
+class FreeRolled(Roll, frozen=True, kw_only=True, tag="table.rolled"):
+    """A roll that touches no sheet."""
+
+    terms: FreeTerms
+    reading: Rolled
+    typed: str | None = None
+    """The line as it was typed, if its variables made it differ."""
+    tab: str = "main"
+    color: str | None = None
+
+    def judge(self, game: Game, dice: Dice) -> Verdict[Rolled]:
+        return self.terms.roll_in(game, dice)
+
+    def odds(self, game: Game) -> Odds | None:
+        try:
+            return None if self.resource_roll else self.terms.notation(game).odds()
+        except Refusal:
+            return None
+
+    @property
+    def resource_roll(self) -> bool:
+        return self.terms.resource is not None
+
+    def line(self, view: Viewpoint) -> Line:
+        return Line(
+            kind="roll",
+            text=self.reading.words,
+            said=self.typed or self.terms.text,
+            speaker=view.speaker(self.name, None if self.character else self.by),
+            character=self.character,
+            color=self.color,
+            tab=self.tab,
+            dice=self.reading.rows,
+            total=self.total,
+            outcome=self.outcome,
+        )
+
+    def explain(self, view: Viewpoint) -> tuple[Fact, ...]:
+        expanded = (Fact.of(Text("展開後の式", "With its variables"), self.terms.text),) if self.typed else ()
+        rule = Text(
+            "フリーロール。修正値はすべて入力されたもので、シートの技能やポイントは使われません。",
+            "A free roll. Every modifier was typed in, and no points can be spent on it.",
+        )
+        return (
+            Fact.of(Text("入力", "Typed"), self.typed or self.terms.text),
+            *expanded,
+            Fact(Text("計算", "Worked out"), self.reading.words),
+            Fact(Text("ルール", "Rule"), rule),
+        )
