@@ -24,6 +24,11 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
     salt: str | None = None
     body: str | None = None
 
+    @property
+    def size(self) -> int:
+        """About the bytes that it takes to store or send."""
+        return ENVELOPE_CHARACTERS + len((self.body or "").encode())
+
     def sealed(self) -> "Entry":
         """This entry for someone who may not read it. Its chain still verifies."""
         return Entry(self.seq, self.at, self.audience, self.prev, self.digest, self.hash)

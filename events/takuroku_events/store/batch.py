@@ -9,7 +9,7 @@ from takuroku_events.entry import GENESIS
 from takuroku_events.store import schema
 from takuroku_events.store.backend import Backend, Claim, Row
 from takuroku_events.store.records import Append, Committed, Conflict, Duplicate, Gone, Result, Snapshot
-from takuroku_events.store.rows import command_key, entry_row, table_row
+from takuroku_events.store.rows import command_key, entry_row, opener_facts, table_row
 
 _COMMITTED, _CONFLICT, _BUSY, _GONE = Committed(), Conflict(), Conflict(busy=True), Gone()
 _EMPTY = f"0:{GENESIS}"
@@ -107,6 +107,7 @@ class Batch:
         if append.new_table:
             row = table_row(append.new_table, self._backend.home(self._connection))
             self._backend.insert(self._connection, schema.tables, [row])
+            self._backend.insert(self._connection, schema.facts, opener_facts(append.new_table))
         if append.renews:
             execute(update(schema.tables).where(_tables.id == table).values(home=self._backend.home(self._connection)))
         if append.revoke_seats or append.revoke_invites:

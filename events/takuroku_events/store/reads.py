@@ -5,27 +5,41 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import starmap
 from typing import Any
 
-from sqlalchemy import Executable, bindparam, func, select, union_all
+from sqlalchemy import Executable, bindparam, func, null, select, union_all
 
-from takuroku_events.audience import Stored
-from takuroku_events.entry import MAX_SEQ, Link
+from takuroku_events.audience import Reader, Stored, may_read
+from takuroku_events.entry import ENVELOPE_CHARACTERS, MAX_SEQ, Link
 from takuroku_events.store.backend import Backend
 from takuroku_events.store.records import Answer, Credential, OpenLock, Snapshot, TableRecord, fingerprint
-from takuroku_events.store.rows import command_key, stored_from, table_from
-from takuroku_events.store.schema import STORED, answers, credentials, entries, locks, seeds, snapshots, tables
+from takuroku_events.store.rows import OPENER, command_key, stored_from, table_from
+from takuroku_events.store.schema import STORED, answers, credentials, entries, facts, locks, seeds, snapshots, tables
+from takuroku_events.store.sizes import (
+    MAX_THREAD_BYTES,
+    READ_BYTES,
+    ByteLength,
+    cut_by_bytes,
+    fetch_within,
+    require_readable,
+)
 from takuroku_events.store.trips import Trips
 
 PAGE = 1000
-_FEW_ROWS = 100
 _MOST_PARAMETERS = 10_000
 
 _OF_TABLE = entries.c.table_id == bindparam("table")
 _STORED = select(*STORED).where(_OF_TABLE)
-_RANGE = (
-    _STORED.where(entries.c.seq > bindparam("after"), entries.c.seq <= bindparam("until"))
+_IN_RANGE = _OF_TABLE & (entries.c.seq > bindparam("after")) & (entries.c.seq <= bindparam("until"))
+_RANGE = select(*STORED).where(_IN_RANGE).order_by(entries.c.seq).limit(bindparam("limit"))
+_BODY_BYTES = func.coalesce(ByteLength(entries.c.body), 0)
+_SIZE = select(func.coalesce(func.sum(_BODY_BYTES + ENVELOPE_CHARACTERS), 0))
+_RANGE_SIZE = _SIZE.where(_IN_RANGE)
+_THREAD_SIZE = _SIZE.where(_OF_TABLE, entries.c.thread == bindparam("seq"))
+_BODY_SIZES = (
+    select(*[null() if column is entries.c.body else column for column in STORED], _BODY_BYTES)
+    .where(_IN_RANGE)
     .order_by(entries.c.seq)
-    .limit(bindparam("limit"))
 )
+_TABLES = select(tables, select(facts.c.value).where(facts.c.name == OPENER + tables.c.id).scalar_subquery())
 _THREAD = union_all(
     _STORED.where(entries.c.seq == bindparam("seq")),
     _STORED.where(entries.c.thread == bindparam("seq"), entries.c.seq != bindparam("seq")),
@@ -47,23 +61,36 @@ class Reads:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self.reads, self.writes = Trips(), Trips()
-        links = entries.c.seq, entries.c.audience, entries.c.prev, entries.c.hash, backend.utf8(entries.c.body)
-        self._links = _RANGE.with_only_columns(*links)
+        # SQLite makes rows as they are fetched. PostgreSQL sends them all at once, so its queries must end themselves.
+        streams = backend.readers.dialect.name == "sqlite"
+        self._range, self._thread = (_RANGE, _THREAD) if streams else (cut_by_bytes(_RANGE), cut_by_bytes(_THREAD))
+        found = self._range.selected_columns
+        body = backend.utf8(found.body).label("body")
+        self._links = self._range.with_only_columns(found.seq, found.audience, found.prev, found.hash, body)
 
     def _rows(self, query: Executable, **values: object) -> Sequence[Sequence[Any]]:
         with self.reads.one(), self._backend.readers.connect() as connection:
             return connection.execute(query, values).all()
+
+    def _entries(self, query: Executable, most: int, **values: object) -> Iterator[Sequence[Sequence[Any]]]:
+        """A few rows at a time, up to about `most` bytes. It holds a connection until it is used up."""
+        with self.reads.one(), self._backend.readers.connect() as connection:
+            yield from fetch_within(connection.execute(query, values | {"bytes": most}), most)
 
     def ping(self) -> None:
         self._rows(select(tables.c.id).limit(1))
 
     def table(self, table: str) -> TableRecord | None:
         """The one read that may be given any text as an id."""
-        rows = self._rows(select(tables).where(tables.c.id == table)) if table.isprintable() else ()
+        rows = self._rows(_TABLES.where(tables.c.id == table)) if table.isprintable() else ()
         return table_from(rows[0]) if rows else None
 
     def tables(self) -> list[TableRecord]:
-        return [table_from(row) for row in self._rows(select(tables).order_by(tables.c.id))]
+        return [table_from(row) for row in self._rows(_TABLES.order_by(tables.c.id))]
+
+    def opened_by(self, opener: str) -> list[str]:
+        rows = self._rows(select(facts.c.name).where(facts.c.name.startswith(OPENER), facts.c.value == opener))
+        return [name.removeprefix(OPENER) for (name,) in rows]
 
     def heads(self, ids: Collection[str]) -> dict[str, int]:
         """The latest `seq` of each of these tables that still exists."""
@@ -72,8 +99,9 @@ class Reads:
         return {table: seq for part in parts for table, seq in self._rows(_HEADS, tables=part)}
 
     def read(self, table: str, after: int = 0, until: int | None = None, limit: int = PAGE) -> list[Stored]:
-        until = MAX_SEQ if until is None else _in_range(until)
-        return stored_from(self._rows(_RANGE, table=table, after=_in_range(after), until=until, limit=_in_range(limit)))
+        """Large entries end it before `limit`, so only an empty answer means that there are no more."""
+        found = self._entries(self._range, READ_BYTES, table=table, limit=_in_range(limit), **_bounds(after, until))
+        return stored_from([row for rows in found for row in rows])
 
     def tails(self, starts: Sequence[tuple[str, int]], limit: int) -> list[list[Stored]]:
         """For each of these tables and entries: that entry and those after it, `limit` at most."""
@@ -86,34 +114,59 @@ class Reads:
 
     def scan(self, table: str, after: int = 0, until: int | None = None) -> Iterator[Stored]:
         """Any number of entries, a page at a time. No connection is held between pages."""
-        while page := self.read(table, after, until):
+        while (until is None or after < until) and (page := self.read(table, after, until)):
             yield from page
-            if len(page) < PAGE:
-                return
             after = page[-1].entry.seq
 
     def links(self, table: str, after: int = 0, until: int | None = None) -> Iterator[Link]:
         """Like `scan`, for a fold. They name no readers, so they are never sent to anyone."""
-        after, until = _in_range(after), MAX_SEQ if until is None else _in_range(until)
-        while True:
+        while until is None or after < until:
             page: list[Link] = []
-            with self.reads.one(), self._backend.readers.connect() as connection:
-                found = connection.execute(self._links, {"table": table, "after": after, "until": until, "limit": PAGE})
-                # A few rows at a time are freed before they can set off the garbage collector.
-                for rows in found.partitions(_FEW_ROWS):
-                    page += starmap(Link, rows)
-            yield from page
-            if len(page) < PAGE:
+            for rows in self._entries(self._links, READ_BYTES, table=table, limit=PAGE, **_bounds(after, until)):
+                page += starmap(Link, rows)
+            if not page:
                 return
+            yield from page
             after = page[-1].seq
 
+    def size(self, table: str, after: int, until: int) -> int:
+        """The bytes of these entries, as `Entry.size` counts them."""
+        return int(self._rows(_RANGE_SIZE, table=table, **_bounds(after, until))[0][0])
+
+    def thread_size(self, table: str, seq: int) -> int:
+        """The same, of the entries that name `seq` as their thread."""
+        return int(self._rows(_THREAD_SIZE, table=table, seq=_in_range(seq))[0][0])
+
+    def readable_sizes(self, table: str, reader: Reader, after: int, until: int) -> dict[int, int]:
+        """The bytes of each body in this range that `reader` may read, in order of `seq`."""
+        rows = self._rows(_BODY_SIZES, table=table, **_bounds(after, until))
+        found = zip(stored_from(rows), rows, strict=True)
+        return {stored.entry.seq: row[-1] for stored, row in found if may_read(reader, stored.entry, stored.to)}
+
     def thread(self, table: str, seq: int) -> list[Stored]:
-        """The entry at `seq`, then every entry that names it as its thread."""
-        return stored_from(self._rows(_THREAD, table=table, seq=_in_range(seq)))
+        """The entry at `seq`, then every entry that names it as its thread. Refuses one too large to hold."""
+        found = self._entries(self._thread, MAX_THREAD_BYTES, table=table, seq=_in_range(seq))
+        thread = stored_from([row for rows in found for row in rows])
+        require_readable(sum(stored.entry.size for stored in thread))
+        return thread
+
+    def whole_threads(self, table: str, seqs: Sequence[int]) -> list[Stored]:
+        """Every entry of the threads that these entries belong to, in order. Refuses more than can be held."""
+        found: dict[int, Stored] = {}
+        size = 0
+        for seq in seqs:
+            thread = self.thread(table, seq)
+            if thread and (root := thread[0].thread) and root != seq:
+                thread = self.thread(table, root)
+            fresh = {stored.entry.seq: stored for stored in thread if stored.entry.seq not in found}
+            size += sum(stored.entry.size for stored in fresh.values())
+            require_readable(size)
+            found |= fresh
+        return [found[seq] for seq in sorted(found)]
 
     def threads_past(self, table: str, seq: int, after: int, until: int) -> set[int]:
         """Of the threads that begin in this range, those that go on after `seq`."""
-        bounds = {"seq": _in_range(seq), "after": _in_range(after), "until": _in_range(until)}
+        bounds = _bounds(after, until) | {"seq": _in_range(seq)}
         return {thread for (thread,) in self._rows(_THREADS_PAST, table=table, **bounds)}
 
     def acked(self, table: str, seat: str, command_id: str) -> int | None:
@@ -159,6 +212,10 @@ class Reads:
         with self.reads.one(), self._backend.readers.connect() as connection:
             restored = (tables.c.home != self._backend.home(connection)) & tables.c.imported_key.is_(None)
             return list(connection.execute(select(tables.c.id).where(restored)).scalars())
+
+
+def _bounds(after: int, until: int | None) -> dict[str, int]:
+    return {"after": _in_range(after), "until": MAX_SEQ if until is None else _in_range(until)}
 
 
 def _in_range(seq: int) -> int:

@@ -16,6 +16,13 @@ class TableRecord(Struct, frozen=True, gc=False):
     key: str | None = None
     checkpoint: Checkpoint | None = None
     """With `key`: the signature that an imported archive came with."""
+    opener: str | None = None
+    """A pseudonym of the address that opened it, if that was done without the host key."""
+
+    @property
+    def allowance(self) -> str:
+        """Whose share of the processor, of writing and of space it uses. One opener's tables share one."""
+        return f"opener/{self.opener}" if self.opener else self.id
 
     @property
     def read_only(self) -> bool:

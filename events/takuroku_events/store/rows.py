@@ -13,6 +13,8 @@ from takuroku_events.store.errors import StoreDamaged
 from takuroku_events.store.records import TableRecord, fingerprint
 from takuroku_events.text import Text
 
+OPENER = "opener/"
+"""With a table's id: the name of the fact that holds its `opener`."""
 _decode_audience = json.Decoder(Audience).decode
 
 
@@ -40,5 +42,10 @@ def table_row(record: TableRecord, home: str) -> Row:
     return (record.id, record.game, record.key, checkpoint, home, 0)
 
 
+def opener_facts(record: TableRecord) -> list[Row]:
+    return [(OPENER + record.id, record.opener)] if record.opener else []
+
+
 def table_from(row: Sequence[Any]) -> TableRecord:
-    return TableRecord(row[0], row[1], row[2], row[3] and json.decode(row[3], type=Checkpoint))
+    """The row has the columns of `tables`, then the opener."""
+    return TableRecord(row[0], row[1], row[2], row[3] and json.decode(row[3], type=Checkpoint), row[-1])
