@@ -10,7 +10,9 @@ from tempfile import NamedTemporaryFile
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
+from takuroku_events.checkpoint import Signer
 from takuroku_events.refusal import Refusal
+from takuroku_events.store.file_copy import Facts
 from takuroku_events.text import Text
 
 _IN_USE = Text(
@@ -38,6 +40,10 @@ _SECRET_LOST = Text(
     "The secret that signs these tables, {file}, is missing, and nothing was changed. "
     "Put back the file `secret` from a backup's zip, or give it as TAKUROKU_SECRET.",
 )
+_OTHER_SECRET = Text(
+    "{file} は、卓の署名に使ったシークレットと違います。バックアップのzipにある secret を戻してください。",
+    "{file} is not the secret that signs these tables. Put back the file `secret` from a backup's zip.",
+)
 _EMPTY_KEY = Text(
     "鍵のファイル {path} が空です。バックアップから戻してください。",
     "The key file {path} is empty. Bring it back from a backup.",
@@ -48,6 +54,7 @@ class DataFolder:
     def __init__(self, path: Path | None = None) -> None:
         self.path = user_data_path("takuroku", appauthor=False) if path is None else path
         self.database = self.path / "takuroku.sqlite3"
+        self.journal = self.path / "takuroku.sqlite3-wal"
         self.secret_file = self.path / "secret"
         self.host_key_file = self.path / "host-key"
         self.lock_file = self.path / "lock"
@@ -63,7 +70,8 @@ class DataFolder:
     def is_ours(self, file: Path) -> bool:
         """Whether a file in this folder is one that the server keeps there."""
         ours = (self.database, self.secret_file, self.host_key_file, self.lock_file, self.backups)
-        return file.name.startswith(tuple(one.name for one in ours))
+        helpers = (f"{self.database.name}-", f"{self.lock_file.name}-")
+        return file.name in [one.name for one in ours] or file.name.startswith(helpers)
 
     def secret(self) -> str:
         """What the signing key derives from. Made on first use."""
@@ -77,6 +85,20 @@ class DataFolder:
         """The key in one of this folder's files, if it has been made."""
         return self._read_key(file) if file.exists() else None
 
+    def own_backups(self) -> list[Path]:
+        """Those that the server made by itself, oldest first."""
+        return sorted(self.backups.glob("auto-????-??-??-??????-??????.zip"))
+
+    def signing_secret(self, facts: Facts, given: str | None) -> str | None:
+        """The secret that signs the store with these facts. None if it has none yet, or is kept elsewhere."""
+        for secret in (given, self.kept(self.secret_file)):
+            if secret and facts.key in (None, Signer(secret).key):
+                return secret
+        if facts.key is None or facts.secret_elsewhere:
+            return None
+        self.require_secret()
+        raise Refusal("wrong_secret", _OTHER_SECRET.fill(file=self.secret_file))
+
     def has_store(self) -> bool:
         return self.database.is_file() and self.database.stat().st_size > 0
 
@@ -87,7 +109,7 @@ class DataFolder:
 
     def require_not_lost(self) -> None:
         """Refuse a folder that has been used, and has no store now."""
-        traces = [self.secret_file, self.host_key_file, self.lock_file, self.backups / self.lock_file.name]
+        traces = [self.secret_file, self.host_key_file, self.lock_file, *self.own_backups()]
         traces += self.path.glob(f"{self.database.name}-*")
         if any(trace.exists() for trace in traces) and not self.has_store():
             raise Refusal("no_store", _STORE_LOST.fill(file=self.database, backups=self.backups))
@@ -111,7 +133,7 @@ class DataFolder:
         self.create()
         with FileLock(f"{self.lock_file}-keys", mode=0o600):
             if not file.exists():
-                with NamedTemporaryFile("w", dir=self.path, prefix=file.name, encoding="utf-8", delete=False) as draft:
+                with NamedTemporaryFile("w", dir=self.path, prefix="lock-", encoding="utf-8", delete=False) as draft:
                     draft.write(secrets.token_hex(32) + "\n")
                     draft.flush()
                     os.fsync(draft.fileno())
@@ -130,3 +152,9 @@ class DataFolder:
             yield
         finally:
             lock.release()
+
+
+def is_servers_file(file: Path) -> bool:
+    """Whether this path is one that a server uses in its data folder, which nothing else may write."""
+    folder = DataFolder(file.parent)
+    return folder.is_ours(file) and folder.has_store()

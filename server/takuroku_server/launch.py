@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
+from takuroku_server.backup_schedule import keeping_backups
 from takuroku_server.data_folder import DataFolder
 from takuroku_server.limits import Limits
 from takuroku_server.listening import listen
@@ -41,6 +42,12 @@ _ONLY_HERE = Text(
     "今はこのコンピューターからだけ接続できます。ほかの端末から参加するには --host 0.0.0.0 を付けて起動してください。",
     "Only this computer can connect. To let other devices join, start it with --host 0.0.0.0.",
 )
+_BACKUPS = Text(
+    "直近{days}日分のバックアップを {path} に自動で保存します。"
+    "ディスクの故障に備えて、ときどき別の場所にもコピーしてください。",
+    "It keeps backups of the last {days} days of play in {path}. "
+    "Copy one elsewhere now and then, in case the disk fails.",
+)
 _OWN_SECRET = Text(
     "署名のシークレットは {file} にあります。失くさないでください。"
     "ほかのノードには TAKUROKU_SECRET で同じ値を渡します。",
@@ -59,6 +66,7 @@ class Choices(Struct, frozen=True):
     domains: list[str]
     proxies: list[str]
     limits: list[str]
+    backups: int = 0
 
 
 def launch(choices: Choices) -> None:
@@ -66,7 +74,10 @@ def launch(choices: Choices) -> None:
     with ExitStack() as held:
         settings = _settings(choices, folder, held)
         listener = held.enter_context(listen(choices.host, choices.port))
-        started = partial(print, _greeting(settings, folder, listener), flush=True)
+        backups = choices.backups if settings.database == folder.database else 0
+        if backups:
+            held.enter_context(keeping_backups(folder, backups))
+        started = partial(print, _greeting(settings, folder, listener, backups), flush=True)
         if choices.workers > 1:
             serve_with_workers(settings, listener, started, choices.workers)
         else:
@@ -121,7 +132,7 @@ def _proxies(choices: Choices) -> tuple[str, ...]:
     return tuple(networks)
 
 
-def _greeting(settings: Settings, folder: DataFolder, listener: socket.socket) -> str:
+def _greeting(settings: Settings, folder: DataFolder, listener: socket.socket, backups: int) -> str:
     # A key that the operator gave is known to them, and this may be going into a log.
     key = "<TAKUROKU_HOST_KEY>" if _variable("HOST_KEY") else quote(settings.host_key)
     links = "".join(f"\n    {url}/#host={key}" for url in _urls(settings, listener))
@@ -130,6 +141,8 @@ def _greeting(settings: Settings, folder: DataFolder, listener: socket.socket) -
         notes.append(_ONLY_HERE)
     if settings.shared and not _variable("SECRET"):
         notes.append(_OWN_SECRET.fill(file=folder.secret_file))
+    if backups:
+        notes.append(_BACKUPS.fill(days=backups, path=folder.backups))
     notes += weaknesses(settings.secret, settings.host_key)
     return "\n".join([_RUNNING.ja, _RUNNING.en, links, *(f"\n{note.ja}\n{note.en}" for note in notes), ""])
 

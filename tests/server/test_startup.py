@@ -12,9 +12,9 @@ from takuroku_server import launch
 from takuroku_server.data_folder import DataFolder
 from takuroku_server.node import ready_store
 from tests.clients.upkeep.conftest import takuroku  # noqa: F401
+from tests.clients.upkeep.evidence import FIRST_RELEASE
 
 STRONG = secrets.token_hex(32)
-FIRST_RELEASE = Path(__file__).parents[1] / "old_data/0.1.0/store.zip"
 
 
 @pytest.fixture

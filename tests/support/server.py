@@ -256,7 +256,8 @@ class ServerProcess(Reachable):
         self.log.parent.mkdir(parents=True, exist_ok=True)
         self.port = free_port()
         self.command = [TAKUROKU, "serve", "--port", str(self.port), "--data", str(self.folder.path), *arguments]
-        variables = {"host_key": HOST_KEY, "secret": SECRET if "database" in variables else None} | variables
+        usual = {"host_key": HOST_KEY, "secret": SECRET if "database" in variables else None, "backups": "0"}
+        variables = usual | variables
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith("TAKUROKU_")}
         self.environment |= {f"TAKUROKU_{name.upper()}": str(value) for name, value in variables.items() if value}
         self.process = None

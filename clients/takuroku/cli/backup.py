@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from takuroku.cli.operating import DataOption, say
-from takuroku.cli.reading import LanguageOption
+from takuroku.cli.operating import DataOption, given_key, say
+from takuroku.cli.reading import WRONG, LanguageOption
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 
@@ -19,6 +19,10 @@ _LACKS_SECRET = Text(
     "サーバーの TAKUROKU_SECRET がここでは分からないため、含めていません。復元後に必要なので、別に保管してください。",
     "The server's TAKUROKU_SECRET is not known here, so it is not included. Keep it safe: a restore needs it too.",
 )
+_DAMAGED = Text(
+    "卓 {table} は壊れていて、そのまま保存しました。これまでのバックアップは残し、takuroku check を実行してください。",
+    "The table {table} is damaged, and is saved as it is. Keep your earlier backups, and run `takuroku check`.",
+)
 _ELSEWHERE = Text(
     "TAKUROKU_DATABASE が設定されているので、卓は内蔵データベースにはありません。PostgreSQL は pg_dump で保存します。",
     "TAKUROKU_DATABASE is set, so the tables are not in the embedded store. Back PostgreSQL up with pg_dump.",
@@ -26,11 +30,11 @@ _ELSEWHERE = Text(
 
 
 def run(
-    out: Annotated[Path, typer.Option(help="The file to write. Only an earlier backup is replaced.")],
+    out: Annotated[Path, typer.Option(help="The file to write. An earlier backup is replaced if nothing is lost.")],
     data: DataOption = None,
     language: LanguageOption = None,
 ) -> None:
-    """Save the embedded store and its keys as one file. The server may be running.
+    """Save the embedded store and its keys as one file, and check it. The server may be running.
 
     takuroku backup --out takuroku-backup.zip
     """
@@ -39,8 +43,11 @@ def run(
 
     if os.environ.get("TAKUROKU_DATABASE"):
         raise Refusal("not_embedded", _ELSEWHERE)
-    secret, host_key = (os.environ.get(name, "").strip() for name in ("TAKUROKU_SECRET", "TAKUROKU_HOST_KEY"))
-    saved = back_up(DataFolder(data), out, secret, host_key)
+    saved = back_up(DataFolder(data), out, given_key("SECRET"), given_key("HOST_KEY"))
     say(_SAVED.fill(tables=saved.tables, out=out), language)
     if saved.lacks_secret:
         say(_LACKS_SECRET, language)
+    for table in saved.damaged:
+        say(_DAMAGED.fill(table=table), language)
+    if saved.damaged:
+        raise typer.Exit(WRONG)

@@ -1,11 +1,13 @@
 """`takuroku check`: verify a whole store."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
 
-from takuroku.cli.operating import DatabaseOption, DataOption, opened_store, say
+from takuroku.cli.operating import DatabaseOption, DataOption, given_key, opened_store, say
 from takuroku.cli.reading import WRONG, LanguageOption
+from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language, Text
 
 if TYPE_CHECKING:
@@ -31,6 +33,7 @@ def run(data: DataOption = None, database: DatabaseOption = None, language: Lang
 
     try:
         with opened_store(data, database) as store:
+            has_secret = bool(database) or _check_secret(data, language)
             faults = store.faults()
             for fault in faults:
                 say(_FILES.fill(fault=fault), language)
@@ -40,8 +43,22 @@ def run(data: DataOption = None, database: DatabaseOption = None, language: Lang
         say(_FILES.fill(fault=damage.text), language)
         raise typer.Exit(WRONG) from None
     say(_SUMMARY.fill(tables=len(records), bad=bad), language)
-    if bad or faults:
+    if bad or faults or not has_secret:
         raise typer.Exit(WRONG)
+
+
+def _check_secret(data: Path | None, language: Language | None) -> bool:
+    from takuroku_events.store.file_copy import read_facts
+    from takuroku_server.data_folder import DataFolder
+
+    folder = DataFolder(data)
+    facts = read_facts(folder.database)
+    try:
+        folder.signing_secret(facts, given_key("SECRET"))
+    except Refusal as problem:
+        say(_FAILED + Text.of("  ") + problem.text, language)
+        return False
+    return True
 
 
 def _check(store: "Store", record: "TableRecord", language: Language | None) -> bool:

@@ -1,5 +1,6 @@
 """What the operator's data commands share: where the store is, and how they answer."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -47,6 +48,10 @@ def opened_store(data: Path | None, database: str | None, *, create: bool = Fals
     else:
         folder.require_store()
     return open_store(folder.database, create=create)
+
+
+def given_key(name: str) -> str | None:
+    return os.environ.get(f"TAKUROKU_{name}", "").strip() or None
 
 
 def say(text: Text, language: Language | None) -> None:

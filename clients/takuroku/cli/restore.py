@@ -24,7 +24,7 @@ def run(
     data: DataOption = None,
     language: LanguageOption = None,
 ) -> None:
-    """Bring a backup back into an empty folder, with fresh seeds for every seat.
+    """Bring a backup back into a folder that has no store, with fresh seeds for every seat.
 
     takuroku restore takuroku-backup.zip --data restored
     """

@@ -38,6 +38,10 @@ def run(
     limit: Annotated[
         list[str] | None, Option(envvar="TAKUROKU_LIMIT", help="Change a limit, as in rate_factor=10. Repeatable.")
     ] = None,
+    backups: Annotated[
+        int,
+        Option(envvar="TAKUROKU_BACKUPS", min=0, help="How many days' backups the embedded store keeps. 0 for none."),
+    ] = 5,
 ) -> None:
     """Run the server, and print the link that opens it as its host.
 
@@ -47,4 +51,5 @@ def run(
     """
     from takuroku_server.launch import Choices, launch
 
-    launch(Choices(host, port, data, database, redis, workers, open_to_all, domain or [], proxy or [], limit or []))
+    lists = domain or [], proxy or [], limit or []
+    launch(Choices(host, port, data, database, redis, workers, open_to_all, *lists, backups))

@@ -1,5 +1,6 @@
 """`takuroku tables`: list a store's tables, recover a GM's seat, remove a table."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -7,7 +8,7 @@ import typer
 from takuroku.cli.operating import DEFAULT_URL, DatabaseOption, DataOption, UrlOption, opened_store, say, say_links
 from takuroku.cli.reading import LanguageOption, chosen
 from takuroku_events.refusal import Refusal
-from takuroku_events.text import Text
+from takuroku_events.text import Language, Text
 
 if TYPE_CHECKING:
     from takuroku_events.store import Store, TableRecord
@@ -31,6 +32,10 @@ _RECOVERED = Text(
 )
 _SURE = Text("この卓をログごと完全に削除しますか？", "Remove this table and its whole log for good?")
 _REMOVED = Text("卓 {table} を削除しました。", "The table {table} is removed.")
+_STILL_BACKED_UP = Text(
+    "{path} のバックアップにはまだ残っています。サーバーがあとで再試行します。{cause}",
+    "The backups in {path} still hold it, and the server will try again. {cause}",
+)
 
 
 @run.command("list")
@@ -76,6 +81,21 @@ def remove(
             typer.confirm(_SURE[chosen(language)], abort=True)
         store.remove_table(table)
     say(_REMOVED.fill(table=table), language)
+    if not database:
+        _remove_from_backups(data, language)
+
+
+def _remove_from_backups(data: Path | None, language: Language | None) -> None:
+    from takuroku_server.data_folder import DataFolder
+    from takuroku_server.upkeep.rotation import rotate
+
+    folder = DataFolder(data)
+    try:
+        if folder.own_backups():
+            rotate(folder)
+    except (Refusal, OSError) as problem:
+        cause = problem.text if isinstance(problem, Refusal) else Text.of(problem)
+        say(_STILL_BACKED_UP.fill(path=folder.backups, cause=cause), language)
 
 
 def _found(store: "Store", table: str) -> "TableRecord":

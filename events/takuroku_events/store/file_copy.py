@@ -1,49 +1,69 @@
-"""A consistent copy of an embedded store that may be in use."""
+"""Reading and copying an embedded store that may be in use, without making or upgrading it."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from msgspec import Struct
 
-from takuroku_events.store.errors import StoreDamaged, refusing
-from takuroku_events.store.schema import SECRET_ELSEWHERE
-from takuroku_events.text import Text
+from takuroku_events.store.errors import refusing
+from takuroku_events.store.records import fingerprint
+from takuroku_events.store.schema import REMOVED, SECRET_ELSEWHERE
 
-
-class FileCopy(Struct, frozen=True):
-    key: str | None
-    tables: int
+_PROGRESS = """
+    SELECT (SELECT coalesce(max(rowid), 0) FROM entries), (SELECT total(erased_at) FROM tables),
+        (SELECT coalesce(group_concat(value), '') FROM facts WHERE name LIKE ? || '%')
+"""
 
 
 class Facts(Struct, frozen=True):
-    key: str | None = None
-    secret_elsewhere: bool = False
+    values: dict[str, str] = {}
+
+    @property
+    def key(self) -> str | None:
+        return self.values.get("key")
+
+    @property
+    def secret_elsewhere(self) -> bool:
+        return bool(self.values.get(SECRET_ELSEWHERE))
+
+    def removal_of(self, table: str) -> str | None:
+        """Names the latest time that this table was removed on purpose."""
+        return self.values.get(REMOVED + fingerprint(table))
+
+
+class Progress(Struct, frozen=True):
+    """Cheap to read, and only good for seeing that something has changed."""
+
+    written: int = 0
+    deleted: tuple[float, str] = (0, "")
+    """Changes with every erasure and removal."""
 
 
 def read_facts(file: Path) -> Facts:
-    """Neither makes a store nor upgrades one."""
     if not (file.exists() and file.stat().st_size):
         return Facts()
-    with refusing(), closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=rw", uri=True)) as store:
+    with _connected(file) as store:
         if not store.execute("PRAGMA table_info(facts)").fetchall():
             return Facts()
-        facts = dict(store.execute("SELECT name, value FROM facts"))
-    return Facts(facts.get("key"), bool(facts.get(SECRET_ELSEWHERE)))
+        return Facts(dict(store.execute("SELECT name, value FROM facts")))
 
 
-def copy_file(source: Path, target: Path) -> FileCopy:
-    """Copy one moment of `source`, and check the copy. Its schema is left as it is, so its own release can open it.
+def read_progress(file: Path) -> Progress:
+    with _connected(file) as store:
+        written, erased, removed = store.execute(_PROGRESS, (REMOVED,)).fetchone()
+    return Progress(written, (erased, removed))
 
-    The main file alone lacks whatever is still in the journal, so this goes through SQLite's backup API.
-    """
-    with (
-        refusing(),
-        closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=rw", uri=True)) as live,
-        closing(sqlite3.connect(target)) as copy,
-    ):
-        live.backup(copy)
-        if (verdict := copy.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-            raise StoreDamaged(Text.of(" ".join(verdict.split())))
-        query = "SELECT (SELECT value FROM facts WHERE name = 'key'), (SELECT count(*) FROM tables)"
-        return FileCopy(*copy.execute(query).fetchone())
+
+def copy_file(source: Path, target: Path) -> None:
+    """Copy one moment of `source`, with what is still in its journal, and without any trace of deleted rows."""
+    with _connected(source) as live:
+        live.execute("PRAGMA secure_delete = ON").fetchall()
+        live.execute("VACUUM INTO ?", (str(target.resolve()),))
+
+
+@contextmanager
+def _connected(file: Path) -> Iterator[sqlite3.Connection]:
+    with refusing(), closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=rw", uri=True)) as connection:
+        yield connection

@@ -1,40 +1,32 @@
-"""An embedded store and its keys as one zip file, and the way back."""
+"""Saving an embedded store with its keys, and the way back. Neither replaces anything with something worse."""
 
-import os
-import shutil
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+from contextlib import contextmanager
+from pathlib import Path
 
 from msgspec import Struct
 
-from takuroku_events.checkpoint import Signer
+from takuroku_events.files import put_in_place
 from takuroku_events.refusal import Refusal
-from takuroku_events.store import StoreDamaged, open_store
-from takuroku_events.store.file_copy import copy_file
+from takuroku_events.store import open_store
+from takuroku_events.store.file_copy import copy_file, read_facts
 from takuroku_events.text import Text
-from takuroku_server.data_folder import DataFolder
+from takuroku_server.data_folder import DataFolder, is_servers_file
+from takuroku_server.upkeep.backup_file import STAGING, UNREADABLE, Backup, pack, parts_of, staging, unpacked
+from takuroku_server.upkeep.comparing import is_sound, loss
 from takuroku_server.upkeep.renewal import renew_restored
 
-_STAGING = ".takuroku-"
-_NOT_A_BACKUP = Text(
-    "{path} は卓録のバックアップではないか、途中で切れているか、壊れています。",
-    "{path} is not a Takuroku backup, or it is cut off or damaged.",
-)
 _IN_THE_WAY = Text(
-    "{path} はすでにあり、卓録のバックアップではないので上書きしません。別の名前を指定してください。",
-    "{path} exists and is not an earlier backup, so it is left alone. Choose another name.",
+    "{path} はすでにあり、卓録のバックアップとして読めないので上書きしません。別の名前を指定してください。",
+    "{path} exists and cannot be read as an earlier backup, so it is left alone. Choose another name.",
+)
+_BETTER = Text(
+    "{path} は上書きしません。{loss}それでも保存するには、別の名前を指定してください。",
+    "{path} is left alone. {loss} To back up all the same, choose another name.",
 )
 _NOT_EMPTY = Text(
-    "{path} は空のフォルダではありません。復元は何も上書きしないので、新しいフォルダを --data で指定してください。",
-    "{path} is not an empty folder. A restore never overwrites anything: name a new folder with --data.",
-)
-_NO_ROOM = Text(
-    "復元には {size:,} バイトが必要ですが、{path} に空きがありません。",
-    "The backup needs {size:,} bytes, and {path} has no room for them.",
+    "{path} には {name} があります。復元は何も上書きしないので、新しいフォルダを --data で指定してください。",
+    "{path} holds {name}. A restore never overwrites anything: name a new folder with --data.",
 )
 
 
@@ -42,110 +34,99 @@ class Saved(Struct, frozen=True):
     tables: int
     lacks_secret: bool
     """The tables are signed with a secret that is kept elsewhere, and that the server will need again."""
+    damaged: list[str] = []
+
+
+class Draft(Struct, frozen=True):
+    """A backup that is written and checked, but not yet in its place."""
+
+    file: Path
+    backup: Backup
+    damaged: list[str]
 
 
 def back_up(folder: DataFolder, out: Path, secret: str | None = None, host_key: str | None = None) -> Saved:
     """`secret` and `host_key` are those that the server is given in place of the folder's own."""
     folder.require_store()
-    if out.exists() and not _may_replace(out):
+    out = out.resolve()
+    if is_servers_file(out) or (out.exists() and not out.is_file()):
         raise Refusal("file_exists", _IN_THE_WAY.fill(path=out))
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with _staging(out.parent) as stage:
-        copy = copy_file(folder.database, stage.database)
-        secrets = [known for known in (secret, folder.kept(folder.secret_file)) if known]
-        secret = next((known for known in secrets if copy.key in (None, Signer(known).key)), None)
-        keys = {stage.secret_file: secret, stage.host_key_file: host_key or folder.kept(folder.host_key_file)}
-        draft = stage.path / "backup"
-        draft.touch(0o600)
-        with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as backup:
-            stage.database.chmod(0o600)
-            backup.write(stage.database, stage.database.name)
-            for file, key in keys.items():
-                if key:
-                    backup.writestr(file.name, key + "\n")
-        _put_in_place(draft, out)
-    return Saved(copy.tables, lacks_secret=copy.key is not None and secret is None)
+    with drafted(folder, out.parent, secret, host_key) as draft:
+        if out.exists() and out.stat().st_size:
+            _require_no_loss(out, draft)
+        put_in_place(draft.file, out)
+        return Saved(len(draft.backup.store.tables()), _lacks_secret(draft.backup), draft.damaged)
+
+
+@contextmanager
+def drafted(
+    folder: DataFolder, parent: Path, secret: str | None = None, host_key: str | None = None
+) -> Iterator[Draft]:
+    """Write a backup below `parent`. It is checked by unpacking it again, as a restore would."""
+    secret = folder.signing_secret(read_facts(folder.database), secret)
+    host_key = host_key or folder.kept(folder.host_key_file)
+    parent.mkdir(parents=True, exist_ok=True)
+    with staging(parent) as stage:
+        copy_file(folder.database, stage.database)
+        for file, key in ((stage.secret_file, secret), (stage.host_key_file, host_key)):
+            if key:
+                file.write_text(key + "\n", "utf-8")
+        written = pack(stage)
+        stage.database.unlink()
+        with unpacked(written, parent) as backup:
+            damaged = [record.id for record in backup.store.tables() if not is_sound(backup, record)]
+            yield Draft(written, backup, damaged)
 
 
 def restore(file: Path, folder: DataFolder) -> Saved:
-    """Nothing is put in place until all of it is known to be sound."""
-    _require_empty(folder)
-    with _opened(file) as backup:
-        folder.create()
-        with _staging(folder.path) as stage:
-            parts = _extract(backup, stage)
-            with open_store(stage.database) as store:
-                if faults := store.faults():
-                    raise StoreDamaged(faults[0])
-                saved = Saved(len(store.tables()), store.key() is not None and not stage.secret_file.exists())
-            with folder.exclusive():
-                _require_empty(folder)
-                for part in parts:
-                    _put_in_place(part, folder.path / part.name)
-                with open_store(folder.database) as store:
-                    renew_restored(store)
+    """Into an empty folder, or one that has lost its store. Nothing is put in place until all of it is checked."""
+    _require_vacant(folder)
+    folder.create()
+    with unpacked(file, folder.path) as backup:
+        _require_same_keys(folder, backup.folder)
+        saved = Saved(len(backup.store.tables()), _lacks_secret(backup))
+        backup.store.disown_seeds()
+        backup.store.close()
+        with folder.exclusive():
+            _require_vacant(folder)
+            for part in filter(Path.exists, parts_of(backup.folder)):
+                put_in_place(part, folder.path / part.name)
+            with open_store(folder.database) as store:
+                renew_restored(store)
     return saved
 
 
-@contextmanager
-def _staging(parent: Path) -> Iterator[DataFolder]:
-    """A private folder on the same disk as the result, so that the result can appear in one step."""
-    with TemporaryDirectory(prefix=_STAGING, dir=parent) as path:
-        yield DataFolder(Path(path))
+def _lacks_secret(backup: Backup) -> bool:
+    return backup.facts.key is not None and not backup.folder.secret_file.exists()
 
 
-@contextmanager
-def _opened(file: Path) -> Iterator[ZipFile]:
-    with file.open("rb") as content:
-        try:
-            with ZipFile(content) as backup:
-                if DataFolder(file).database.name not in _members(backup):
-                    raise BadZipFile
-                yield backup
-        # A zip that is encrypted or oddly compressed raises RuntimeError, and one with broken names ValueError.
-        except (BadZipFile, EOFError, zlib.error, RuntimeError, ValueError):
-            raise Refusal("not_a_backup", _NOT_A_BACKUP.fill(path=file)) from None
+def _require_no_loss(earlier: Path, draft: Draft) -> None:
+    try:
+        with unpacked(earlier, earlier.parent) as old:
+            lost = loss(old, draft.backup, draft.damaged)
+    except Refusal as problem:
+        if problem.code in UNREADABLE:
+            raise Refusal("file_exists", _IN_THE_WAY.fill(path=earlier)) from None
+        raise
+    if lost:
+        raise Refusal("better_backup", _BETTER.fill(path=earlier, loss=lost))
 
 
-def _members(backup: ZipFile) -> dict[str, ZipInfo]:
-    """By bare name, since a backup that was unpacked and zipped again has gained a folder."""
-    members = {PurePosixPath(member.filename).name: member for member in backup.infolist()}
-    if any(member.header_offset < 0 for member in members.values()):
-        raise BadZipFile
-    return members
+def _require_vacant(folder: DataFolder) -> None:
+    """A journal that was left behind may hold the latest play, and would damage any other database."""
+
+    def is_in_the_way(file: Path) -> bool:
+        if file in (folder.database, folder.journal):
+            return file.stat().st_size > 0
+        return not (folder.is_ours(file) or file.name == "lost+found" or file.name.startswith(STAGING))
+
+    files = [folder.path] if folder.path.is_file() else filter(is_in_the_way, sorted(folder.path.glob("*")))
+    for file in files:
+        raise Refusal("folder_not_empty", _NOT_EMPTY.fill(path=folder.path, name=file.name))
 
 
-def _extract(backup: ZipFile, stage: DataFolder) -> list[Path]:
-    """No path is taken from the zip, so it cannot write anywhere else."""
-    members = _members(backup)
-    parts = [part for part in (stage.secret_file, stage.host_key_file, stage.database) if part.name in members]
-    size = sum(members[part.name].file_size for part in parts)
-    if size > shutil.disk_usage(stage.path).free:
-        raise Refusal("no_room", _NO_ROOM.fill(size=size, path=stage.path.parent))
-    for part in parts:
-        part.touch(0o600)
-        with backup.open(members[part.name]) as source, part.open("wb") as target:
-            shutil.copyfileobj(source, target)
-        if not part.stat().st_size:
-            raise BadZipFile
-    return parts
-
-
-def _may_replace(file: Path) -> bool:
-    with suppress(Refusal, OSError), _opened(file):
-        return True
-    return file.is_file() and not file.stat().st_size
-
-
-def _require_empty(folder: DataFolder) -> None:
-    def is_content(name: str) -> bool:
-        return name not in (folder.lock_file.name, "lost+found") and not name.startswith(_STAGING)
-
-    if folder.path.exists() and (folder.path.is_file() or any(is_content(f.name) for f in folder.path.iterdir())):
-        raise Refusal("folder_not_empty", _NOT_EMPTY.fill(path=folder.path))
-
-
-def _put_in_place(draft: Path, target: Path) -> None:
-    with draft.open("r+b") as file:
-        os.fsync(file.fileno())
-    draft.replace(target)
+def _require_same_keys(folder: DataFolder, stage: DataFolder) -> None:
+    for file in (folder.secret_file, folder.host_key_file):
+        saved = stage.kept(stage.path / file.name)
+        if saved and folder.kept(file) not in (None, saved):
+            raise Refusal("folder_not_empty", _NOT_EMPTY.fill(path=folder.path, name=file.name))

@@ -3,7 +3,9 @@ from io import BytesIO
 from pathlib import Path
 
 from takuroku_projections.verification import verify_archive
+from tests.events.store.writers import direct
 
+FIRST_RELEASE = Path(__file__).parents[2] / "old_data/0.1.0/store.zip"
 MANUAL = (Path(__file__).parents[3] / "docs/backup.md").read_text("utf-8")
 
 
@@ -16,6 +18,14 @@ async def verified(server, seat):
     report = verify_archive(BytesIO(await server.archive(seat)))
     assert report.ok, report.findings
     return report
+
+
+def damage(server, *statements):
+    with direct(server.folder.database) as connection:
+        connection.exec_driver_sql("DROP TRIGGER entries_only_erased")
+        connection.exec_driver_sql("DROP TRIGGER entries_go_with_their_table")
+        for statement in statements:
+            connection.exec_driver_sql(statement)
 
 
 def tokens_in(output):

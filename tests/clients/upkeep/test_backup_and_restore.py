@@ -11,7 +11,8 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.store import open_store
 from takuroku_server.data_folder import DataFolder
 from takuroku_server.upkeep.backup import restore
-from tests.clients.upkeep.evidence import example, verified
+from takuroku_server.upkeep.backup_file import pack
+from tests.clients.upkeep.evidence import FIRST_RELEASE, damage, example, verified
 from tests.support.server import HOST_KEY, SECRET, LocalServer, ServerProcess, until
 from tests.support.services import program
 
@@ -137,10 +138,125 @@ async def test_neither_command_overwrites_anything(takuroku, server, backup, tmp
     for target in (server.folder.path, notes.parent, notes):
         status, output = await takuroku("restore", backup, "--data", target)
         assert (status, "never overwrites" in output) == (2, True)
-    for target in (notes, notes.parent):
+    for target in (notes, notes.parent, server.folder.lock_file):
         status, output = await takuroku("backup", "--out", target)
         assert (status, "left alone" in output) == (2, True)
     assert (notes.read_text(), names_in(notes.parent)) == ("three years of notes", ["campaign.md"])
+
+
+@pytest.fixture
+def first_release(tmp_path):
+    """A data folder as 0.1.0 left it."""
+    shutil.unpack_archive(FIRST_RELEASE, tmp_path / "server")
+    return DataFolder(tmp_path / "server")
+
+
+async def assert_left_alone(takuroku, backup, reason, *arguments):
+    before = backup.read_bytes(), names_in(backup.parent)
+    status, output = await takuroku("backup", "--out", backup, *arguments)
+    assert (status, reason in output) == (2, True), output
+    assert (backup.read_bytes(), names_in(backup.parent)) == before
+
+
+@pytest.mark.parametrize("lost", ["secret", "takuroku.sqlite3"])
+async def test_every_command_names_a_lost_file_and_the_backup_stays(takuroku, first_release, tmp_path, lost):
+    backup = shutil.copy(FIRST_RELEASE, tmp_path / "backup.zip")
+    (file := first_release.path / lost).unlink()
+    await assert_left_alone(takuroku, backup, str(file))
+    commands = [("check",), ("backup", "--out", "new.zip")]
+    if lost != "secret":
+        commands += [("rebuild",), ("tables", "list"), ("import", FIRST_RELEASE.with_name("plain.jsonl"))]
+    for command in commands:
+        status, output = await takuroku(*command)
+        assert (status > 0, str(file) in output, file.exists()) == (True, True, False), command
+
+
+async def test_a_wrong_secret_or_a_lost_host_key_does_not_replace_the_right_one(takuroku, first_release, tmp_path):
+    backup, secret = shutil.copy(FIRST_RELEASE, tmp_path / "backup.zip"), first_release.secret()
+    first_release.secret_file.write_text("as a start of the first release made it anew")
+    await assert_left_alone(takuroku, backup, "is not the secret that signs")
+    assert (await takuroku("check"))[0] == 1
+    first_release.secret_file.write_text(secret)
+    first_release.host_key_file.unlink()
+    await assert_left_alone(takuroku, backup, "holds `host-key`")
+
+
+async def test_a_backup_does_not_change_the_store_and_replaces_one_of_the_first_release(takuroku, first_release):
+    before = first_release.database.read_bytes(), names_in(first_release.path)
+    assert (await takuroku("backup", "--out", shutil.copy(FIRST_RELEASE, "backup.zip")))[0] == 0
+    assert (first_release.database.read_bytes(), names_in(first_release.path)) == before
+
+
+@pytest.mark.parametrize(("secret", "reason"), [(SECRET, "holds the table"), ("another", "another server")])
+async def test_an_empty_or_another_store_does_not_replace_a_backup(takuroku, backup, tmp_path, secret, reason):
+    async with LocalServer(tmp_path / "other", secret=secret) as other:
+        await assert_left_alone(takuroku, backup, reason, "--data", other.folder.path)
+        await other.open_table()
+        await assert_left_alone(takuroku, backup, reason, "--data", other.folder.path)
+
+
+async def test_an_older_store_does_not_replace_a_backup_even_once_it_has_grown(takuroku, server, gm, backup, tmp_path):
+    await takuroku("restore", backup, "--data", "older")
+    async with server.wire(gm) as wire:
+        for _ in range(5):
+            await wire.say("later")
+    assert (await takuroku("backup", "--out", backup))[0] == 0
+    await assert_left_alone(takuroku, backup, "holds entries of the table", "--data", "older")
+    async with LocalServer(tmp_path / "older") as older, older.wire(gm) as wire:
+        for _ in range(10):
+            await wire.say("otherwise")
+    await assert_left_alone(takuroku, backup, "holds entries of the table", "--data", "older")
+
+
+async def test_a_damaged_table_is_saved_but_never_over_a_sound_copy(takuroku, server, gm, backup):
+    damage(server, "UPDATE entries SET body = replace(body, '2d6', '3d6') WHERE seq = 4")
+    await assert_left_alone(takuroku, backup, "holds a sound copy")
+    for _ in range(2):
+        status, output = await takuroku("backup", "--out", "damaged.zip")
+        assert (status, f"{gm['table']} is damaged" in output) == (1, True)
+
+
+async def test_what_was_written_is_read_back_before_it_replaces_anything(takuroku, backup, monkeypatch):
+    def pack_and_lose_a_block(folder):
+        file = pack(folder)
+        with file.open("r+b") as content:
+            content.seek(1000)
+            content.write(bytes(512))
+        return file
+
+    monkeypatch.setattr("takuroku_server.upkeep.backup.pack", pack_and_lose_a_block)
+    await assert_left_alone(takuroku, backup, "damaged")
+
+
+async def test_erasing_removing_and_restoring_do_not_stop_the_nightly_backup(takuroku, server, gm, backup):
+    other = await server.open_table()
+    async with server.wire(gm) as wire:
+        await wire.do("erase_message", seq=7)
+    assert (await takuroku("backup", "--out", backup))[0] == 0
+    await takuroku("tables", "remove", other["table"], "--yes")
+    assert (await takuroku("backup", "--out", backup))[0] == 0
+    await takuroku("restore", backup, "--data", "restored")
+    assert (await takuroku("backup", "--out", backup, "--data", "restored"))[0] == 0
+
+
+async def test_a_folder_that_has_lost_its_store_takes_a_backup_with_its_own_keys(takuroku, first_release):
+    await takuroku("check")
+    first_release.database.unlink()
+    secret = first_release.secret()
+    for file, text in ((first_release.secret_file, "another server's"), (first_release.journal, "the latest play")):
+        file.write_text(text)
+        status, output = await takuroku("restore", FIRST_RELEASE)
+        assert (status, f"holds {file.name}." in output, file.read_text()) == (2, True, text)
+        first_release.secret_file.write_text(secret)
+    first_release.journal.unlink()
+    assert (await takuroku("restore", FIRST_RELEASE))[0] == (await takuroku("check"))[0] == 0
+
+
+async def test_an_empty_postgresql_database_is_not_taken_for_a_sound_store(takuroku, postgres):
+    database = postgres.new_database()
+    for _ in range(2):
+        status, output = await takuroku("check", "--database", database)
+        assert (status, "missing or empty" in output) == (2, True)
 
 
 async def test_a_backup_is_never_made_of_the_wrong_store(takuroku, gm, tmp_path, monkeypatch):

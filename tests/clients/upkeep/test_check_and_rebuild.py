@@ -3,16 +3,8 @@ import pytest
 from takuroku_events.store import Append
 from takuroku_rules.games import game_named
 from takuroku_server.history import SNAPSHOT_EVERY, Moment, moment_at, snapshot_of
-from tests.events.store.writers import direct
+from tests.clients.upkeep.evidence import damage
 from tests.support.server import LocalServer
-
-
-def damage(server, *statements):
-    with direct(server.folder.database) as connection:
-        connection.exec_driver_sql("DROP TRIGGER entries_only_erased")
-        connection.exec_driver_sql("DROP TRIGGER entries_go_with_their_table")
-        for statement in statements:
-            connection.exec_driver_sql(statement)
 
 
 async def test_a_sound_store_passes_in_either_language(takuroku, gm):

@@ -1,0 +1,76 @@
+"""Taking erased text and removed tables out of an earlier backup."""
+
+from msgspec import Struct
+
+from takuroku_events.sealing import seal
+from takuroku_events.store import Append, Committed, Store, TableRecord
+from takuroku_rules.decide import decide
+from takuroku_rules.event import Recorded
+from takuroku_rules.games import game_named
+from takuroku_rules.table.second_thoughts import EraseMessage
+from takuroku_rules.turn import Context
+from takuroku_server.history import TableDamaged, moment_at
+from takuroku_server.live.changes import now
+from takuroku_server.upkeep.backup_file import Backup
+from takuroku_server.upkeep.comparing import hash_at, was_removed
+from takuroku_server.upkeep.renewal import renew_restored
+
+
+class Leftovers(Struct, frozen=True):
+    """What an earlier backup still holds, although it has been deleted since."""
+
+    tables: list[str]
+    messages: list[tuple[TableRecord, int]]
+
+    def __bool__(self) -> bool:
+        return bool(self.tables or self.messages)
+
+
+def erased_in(backup: Backup) -> dict[str, dict[int, str]]:
+    """The hash of each entry that has no body, by table and `seq`. An imported table never changes."""
+    store = backup.store
+    return {
+        record.id: {link.seq: link.hash for link in store.links(record.id) if link.body is None}
+        for record in store.tables()
+        if not record.read_only
+    }
+
+
+def leftovers(old: Backup, new: Backup, erased: dict[str, dict[int, str]]) -> Leftovers:
+    """`erased` is of `new`."""
+    found = Leftovers([], [])
+    for record in old.store.tables():
+        if was_removed(record.id, old, new):
+            found.tables.append(record.id)
+            continue
+        for seq, hash in erased.get(record.id, {}).items():
+            if hash_at(old, record.id, seq) == hash:
+                [stored] = old.store.read(record.id, seq - 1, seq)
+                # Amendments and reveals go with their message.
+                if stored.entry.body is not None and stored.thread is None:
+                    found.messages.append((record, seq))
+    return found
+
+
+def forget(store: Store, found: Leftovers) -> None:
+    """Delete them from a backup's scratch copy in the usual ways, so that its logs still verify."""
+    for table in found.tables:
+        store.remove_table(table)
+    if found.messages:
+        renew_restored(store)  # A copy takes no entry before this.
+    for record, seq in found.messages:
+        if store.commit([_erasure(store, record, seq)]) != [Committed()]:
+            raise TableDamaged(seq)
+
+
+def _erasure(store: Store, record: TableRecord, seq: int) -> Append:
+    game, table, at = game_named(record.game), record.id, now()
+    moment = moment_at(store, game, table)
+    entries = [stored.entry for stored in store.thread(table, seq)]
+    thread = [Recorded(entry, game.vocabulary.event(entry.body) if entry.body else None) for entry in entries]
+    seats = moment.knowledge.public.seats
+    author = seats.get((thread[0].event and thread[0].event.by) or "")
+    seat = author if author and not author.removed else next(seat for seat in seats.values() if seat.role == "gm")
+    events = decide(game, moment.knowledge, seat.id, EraseMessage(seq), Context(moment.seq + 1, at, cited=thread))
+    erase = [seq for event in events for seq in event.erase]
+    return Append(table, seal(table, moment.standing, at, events), erase=erase)
