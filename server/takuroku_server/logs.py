@@ -8,7 +8,7 @@ import msgspec
 
 from takuroku_events.entry import timestamp
 
-_FIELDS = ("table", "seat", "seq", "code", "game")
+_FIELDS = ("table", "seat", "seq", "code", "game", "cause")
 
 
 class JsonLines(logging.Formatter):

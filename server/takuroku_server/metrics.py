@@ -9,7 +9,7 @@ class Metrics:
         ProcessCollector(registry=registry)
         self.sockets = Gauge("takuroku_sockets", "Open websockets", registry=registry)
         self.tables = Gauge("takuroku_tables", "Tables in memory", registry=registry)
-        self.store_up = Gauge("takuroku_store_up", "1 if the database answered when last asked", registry=registry)
+        self.store_up = Gauge("takuroku_store_up", "1 if the database reads and commits in time", registry=registry)
         self.redis_up = Gauge("takuroku_redis_up", "1 if Redis is connected", registry=registry)
         self.commands = Histogram(
             "takuroku_command_seconds",

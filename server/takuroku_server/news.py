@@ -144,6 +144,8 @@ def _client(url: str) -> "Redis":
     from redis.backoff import NoBackoff
 
     try:
-        return Redis.from_url(url, socket_connect_timeout=_SILENCE_SECONDS, retry=Retry(NoBackoff(), 0))
+        return Redis.from_url(
+            url, socket_connect_timeout=_SILENCE_SECONDS, socket_timeout=_SILENCE_SECONDS, retry=Retry(NoBackoff(), 0)
+        )
     except ValueError:
         raise Refusal("bad_redis_url", _BAD_URL) from None

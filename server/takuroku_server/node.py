@@ -9,6 +9,7 @@ from takuroku_events.checkpoint import Signer
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import Store, open_store
 from takuroku_server.access import Access
+from takuroku_server.health import Health
 from takuroku_server.jobs import Places
 from takuroku_server.live import presence
 from takuroku_server.refusals import refusal
@@ -24,6 +25,9 @@ _HEADS_SECONDS = 1
 _RATES_SECONDS = 0.25
 _CHECKPOINT_SECONDS = 3
 _STORE_SECONDS = 2
+_WATCH_SECONDS = 0.25
+_OUTAGE_SECONDS = 0.5
+"""How often a store that is down is tried again."""
 _DRAIN_SECONDS = 5
 
 
@@ -36,17 +40,20 @@ class Node:
         self.sockets_by_address = Places(settings.limits, "sockets_per_address")
         self.downloads = Places(settings.limits, "downloads_per_table")
         self.draining = False
-        self._store_up = True
+        self.health = Health(services.storage)
         services.metrics.sockets.set_function(self.sockets.__len__)
         services.metrics.tables.set_function(self.tables.__len__)
-        services.metrics.store_up.set_function(lambda: self._store_up)
+        services.metrics.store_up.set_function(lambda: self.health.trouble() is None)
         services.metrics.redis_up.set_function(lambda: services.news.connected)
 
     def start(self) -> None:
         services = self.services
         services.tasks.start(services.news.run(self.tables.hear))
+        services.tasks.start(self.health.try_store())
         for pause, chore in (
             (self._heads_pause, self.tables.check_heads),
+            (lambda: _WATCH_SECONDS, self.health.watch),
+            (lambda: _OUTAGE_SECONDS if self.health.trouble() else _STORE_SECONDS, self.health.try_store),
             (lambda: _STORE_SECONDS, self._tend_store),
             (lambda: _RATES_SECONDS, self._share_rates),
             (lambda: _CHECKPOINT_SECONDS, self._send_checkpoints),
@@ -60,25 +67,22 @@ class Node:
         logger.info("draining")
         with suppress(TimeoutError):
             async with asyncio.timeout(_DRAIN_SECONDS):
-                while any(table.dealer.busy for table in self.tables):  # noqa: ASYNC110 - many tables, asked once
+                while self._can_finish_more():  # noqa: ASYNC110 - many tables, asked once
                     await asyncio.sleep(0.02)
         for table in self.tables:
             table.end(refusal("shutting_down"))
+
+    def _can_finish_more(self) -> bool:
+        return not self.services.storage.overdue and any(table.dealer.busy for table in self.tables)
 
     def _heads_pause(self) -> float:
         in_the_dark = self.services.settings.shared and not self.services.news.connected
         return _BEAT_SECONDS if in_the_dark else _HEADS_SECONDS
 
     async def _tend_store(self) -> None:
-        storage, was_up = self.services.storage, self._store_up
-        try:
-            await storage.run(renew_restored, storage.store)
-            await self.tables.adopt_locks()
-            self._store_up = True
-        except Refusal:
-            self._store_up = False
-        if self._store_up != was_up:
-            logger.warning("store_up" if self._store_up else "store_down")
+        storage = self.services.storage
+        await storage.run(renew_restored, storage.store)
+        await self.tables.adopt_locks()
 
     async def _share_rates(self) -> None:
         self.services.news.spent(self.services.rates.report())

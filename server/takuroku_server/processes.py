@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import multiprocessing
+import os
 import signal
 import socket
 import sys
@@ -11,6 +12,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.process import BaseProcess
+from threading import Thread
+from typing import NoReturn
 
 from takuroku_events.refusal import Refusal
 from takuroku_rules.games import all_games
@@ -29,6 +32,8 @@ else:
 
 logger = logging.getLogger(__name__)
 _RESPAWN_SECONDS = 0.5
+_STOP_SECONDS = 9
+"""Longer than an orderly stop, and shorter than the 10 s after which Docker kills."""
 
 
 class _Stop:
@@ -47,6 +52,7 @@ def serve(settings: Settings, listener: socket.socket, started: Callable[[], Non
     """Until SIGTERM or Ctrl+C."""
     log_to_stderr()
     stop = _Stop()
+    Thread(target=_enforce, args=(stop,), name="takuroku-stop", daemon=True).start()
     _allow_many_sockets()
     # Now, so that no table is held up by another's first game or first roll.
     all_games()
@@ -73,13 +79,14 @@ def serve_with_workers(settings: Settings, listener: socket.socket, started: Cal
         listener.close()
         for worker in workers:
             worker.terminate()
+        deadline = time.monotonic() + _STOP_SECONDS + _RESPAWN_SECONDS
         for worker in workers:
-            worker.join()
+            worker.join(max(0, deadline - time.monotonic()))
+            worker.kill()
 
 
 async def _serve(settings: Settings, listener: socket.socket, started: Callable[[], None], stop: _Stop) -> None:
-    parent = multiprocessing.parent_process()
-    async with serving(settings, listener):
+    async with serving(settings, listener) as node:
         # What is loaded by now lives for good, and play makes next to no cycles, so collecting seldom pays.
         gc.freeze()
         gc.set_threshold(20_000, 20, 20)
@@ -87,9 +94,28 @@ async def _serve(settings: Settings, listener: socket.socket, started: Callable[
         sys.setswitchinterval(0.001)
         started()
         logger.info("serving")
-        while not stop.asked and (parent is None or parent.is_alive()):  # noqa: ASYNC110 - set by a signal
+        while not stop.asked:  # noqa: ASYNC110 - set by a signal
             await asyncio.sleep(0.1)
+    if node.services.storage.overdue:
+        _stop_now()
     logger.info("stopped")
+
+
+def _enforce(stop: _Stop) -> None:
+    """End the process in time, whatever it is waiting for. A worker also stops when its parent is gone."""
+    parent = multiprocessing.parent_process()
+    while not stop.asked:
+        time.sleep(0.2)
+        if parent and not parent.is_alive():
+            stop.asked = True
+    time.sleep(_STOP_SECONDS)
+    _stop_now()
+
+
+def _stop_now() -> NoReturn:
+    """A normal exit would wait for threads that wait for the database. All that was acknowledged is durable."""
+    logger.warning("stopped_without_waiting")
+    os._exit(0)
 
 
 def _spawn(settings: Settings, listener: socket.socket) -> BaseProcess:

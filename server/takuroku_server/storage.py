@@ -1,12 +1,13 @@
-"""The store, as the event loop uses it."""
+"""The store, as the event loop uses it. Nobody is kept waiting on a database that has stopped answering."""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from time import monotonic
 from typing import TypeVar, TypeVarTuple
 
-from takuroku_events.store import Committer, Pooled, Store
+from takuroku_events.store import OVERDUE, Committer, Pooled, Store, StoreUnavailable
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -15,8 +16,11 @@ _TABLES_PER_READ = 100
 
 
 class Storage:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, patience: float) -> None:
         self.store = store
+        self._patience = store.reads.patience = store.writes.patience = patience
+        self._waits: dict[asyncio.Timeout, float] = {}
+        """A way to end each wait in `run`, with when it began."""
         self._committer = Committer(store)
         self._threads = ThreadPoolExecutor(8, "takuroku-reader")
         self.append = self._committer.append
@@ -24,11 +28,46 @@ class Storage:
         self.tails = Pooled(partial(store.tails, limit=TAIL), self._threads, _TABLES_PER_READ)
         self.answers = Pooled(store.answers, self._threads, _TABLES_PER_READ)
 
+    @property
+    def overdue(self) -> bool:
+        return self.store.reads.overdue or self.store.writes.overdue
+
     async def run(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """For short work that waits on the database. Work that computes belongs in `Jobs`."""
-        return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
+        self.store.reads.refuse_if_overdue()
+        try:
+            # No time limit of its own: many trips that are each prompt, or a queue for the threads, are no outage.
+            async with asyncio.timeout(None) as wait:
+                self._waits[wait] = monotonic()
+                try:
+                    return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
+                finally:
+                    self._waits.pop(wait, None)
+        except TimeoutError:
+            raise StoreUnavailable(OVERDUE) from None
+
+    def give_up_overdue(self) -> None:
+        """Refuse those who wait behind an overdue trip. The trip itself cannot be stopped, and may yet succeed."""
+        if self.store.writes.overdue:
+            self._committer.give_up()
+        if self.store.reads.overdue:
+            self.tails.give_up()
+            self.answers.give_up()
+        if self.overdue:
+            long_ago = monotonic() - self._patience
+            for wait in [wait for wait, began in self._waits.items() if began < long_ago]:
+                del self._waits[wait]
+                wait.reschedule(0)
 
     async def close(self) -> None:
+        """Write what is waiting, and close the store. If the database is overdue, that goes on in the background."""
+        self._closing = asyncio.create_task(self._close())
+        while not (self._closing.done() or self.overdue):
+            await asyncio.wait([self._closing], timeout=0.1)
+        if self._closing.done():
+            self._closing.result()
+
+    async def _close(self) -> None:
         await self._committer.close()
         await self.tails.finish()
         await self.answers.finish()

@@ -8,7 +8,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -30,6 +30,22 @@ def program(name, package):
         return str(found)
     reason = f"{name} is not installed (Debian's package: {package})"
     return pytest.fail(reason) if os.environ.get("CI") == "true" else pytest.skip(reason)
+
+
+@contextmanager
+def frozen(*pids):
+    """Stop these processes for the length of the block. Their sockets stay open, and answer nothing."""
+    stopped = []
+    try:
+        for pid in pids:
+            with suppress(psutil.NoSuchProcess):
+                stopped.append(psutil.Process(pid))
+                stopped[-1].suspend()
+        yield
+    finally:
+        for process in stopped:
+            with suppress(psutil.NoSuchProcess):
+                process.resume()
 
 
 class Service:
@@ -81,6 +97,11 @@ class Service:
                 while child.status() != psutil.STATUS_ZOMBIE:
                     time.sleep(0.01)
 
+    @contextmanager
+    def frozen(self):
+        with frozen(self.process.pid), frozen(*(child.pid for child in psutil.Process(self.process.pid).children())):
+            yield
+
     def restart(self):
         self.stop()
         self.start()
@@ -124,9 +145,41 @@ class Postgres(Service):
         return True
 
     def run(self, statement, database="postgres"):
-        """Run a statement as the superuser."""
+        """Run a statement as the superuser, and return its rows."""
         with psycopg.connect(f"postgresql://postgres@127.0.0.1:{self.port}/{database}", autocommit=True) as connection:
-            connection.execute(statement)
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else []
+
+    def backends(self, url):
+        """The process ids of those that serve Takuroku in this database."""
+        ours = f"datname = '{url.rpartition('/')[2]}' AND application_name = 'takuroku'"
+        return [pid for (pid,) in self.run(f"SELECT pid FROM pg_stat_activity WHERE {ours}")]
+
+    @contextmanager
+    def without_its_standby(self):
+        """Commits are written, and then wait for a synchronous standby that is not there. Reads go on."""
+        try:
+            self.run("ALTER SYSTEM SET synchronous_standby_names = 'lost'")
+            self.run("SELECT pg_reload_conf()")
+            yield
+        finally:
+            self.run("ALTER SYSTEM RESET synchronous_standby_names")
+            self.run("SELECT pg_reload_conf()")
+
+    @contextmanager
+    def database_on(self, disk):
+        """Like `new_database`, with its tables on this disk. The write-ahead log stays where it is."""
+        name, folder = next(self._names), disk.folder("tablespace")
+        if self.user:
+            shutil.chown(folder, self.user)
+        self.run(f"CREATE TABLESPACE {name} OWNER takuroku LOCATION '{folder}'")
+        try:
+            self.run(f"CREATE DATABASE {name} OWNER takuroku TABLESPACE {name}")
+            yield f"postgresql://takuroku@127.0.0.1:{self.port}/{name}"
+        finally:
+            self.start()
+            self.run(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+            self.run(f"DROP TABLESPACE {name}")
 
     def new_database(self):
         """The URL of an empty database, for an owner with no special rights."""

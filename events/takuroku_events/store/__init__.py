@@ -1,7 +1,7 @@
 """The one durable copy of every table, in SQLite or PostgreSQL."""
 
 from takuroku_events.store.committer import Committer
-from takuroku_events.store.errors import StoreDamaged, StoreMissing, StoreUnavailable
+from takuroku_events.store.errors import OVERDUE, StoreDamaged, StoreMissing, StoreUnavailable
 from takuroku_events.store.pooling import Pooled
 from takuroku_events.store.records import (
     Answer,
@@ -19,6 +19,7 @@ from takuroku_events.store.records import (
 from takuroku_events.store.store import Store, open_store
 
 __all__ = [
+    "OVERDUE",
     "Answer",
     "Append",
     "Committed",

@@ -1,15 +1,17 @@
 """What differs between the two databases."""
 
+import secrets
 from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 from msgspec import Struct, json
-from sqlalchemy import ColumnElement, Connection, Engine, Table
+from sqlalchemy import ColumnElement, Connection, Engine, Table, delete, insert
 
-from takuroku_events.store.schema import STORED
+from takuroku_events.store.schema import STORED, snapshots
 
 Row = tuple[object, ...]
+_TRIAL_BYTES = 64 * 1024
 STORED_COLUMNS = ", ".join(column.name for column in STORED)
 
 
@@ -25,17 +27,40 @@ decode_claims = json.Decoder(dict[str, Claim], strict=False).decode
 decode_acks = json.Decoder(list[tuple[str, str, int]]).decode
 
 
+def write_and_delete(connection: Connection) -> None:
+    """Take more room than most commits need, and leave the store as it was."""
+    nobody = f"trial/{secrets.token_hex(8)}"
+    row = {"table_id": nobody, "version": "", "seq": 0, "state": secrets.token_bytes(_TRIAL_BYTES)}
+    connection.execute(insert(snapshots), row)
+    connection.execute(delete(snapshots).where(snapshots.c.table_id == nobody))
+
+
 class Backend(Protocol):
     readers: Engine
 
     def open(self) -> None:
         """Make or upgrade the schema. Refuses a database that cannot hold a store, or has lost the one that it had."""
 
-    def writing(self) -> AbstractContextManager[Connection]:
-        """A transaction on the one writer connection, which is durable once the block ends."""
+    def writing(self, *, needs_room: bool = True) -> AbstractContextManager[Connection]:
+        """A transaction on the one writer connection, which is durable once the block ends.
+
+        If it `needs_room`, it is refused where the disk is known to be nearly full.
+        """
 
     def maintaining(self) -> AbstractContextManager[Connection]:
         """The same for work that may take long, and that no other node may do at the same time."""
+
+    def removing(self) -> AbstractContextManager[Connection]:
+        """The same for the two deletions below, with whatever room can be made for them."""
+
+    def delete_table(self, connection: Connection, table: str) -> bool:
+        """False if there was none. Its rows may stay, out of every reader's way, until `compact`."""
+
+    def delete_leftovers(self, connection: Connection, table: str) -> bool:
+        """The same for the rows of a table that has no row in `tables`."""
+
+    def try_writing(self, thorough: bool) -> None:
+        """Raise unless a commit would work now. Only a `thorough` trial needs as much room as one."""
 
     def home(self, connection: Connection) -> str:
         """Names this very database. Any copy of it, however it was made, has another name."""
@@ -59,7 +84,10 @@ class Backend(Protocol):
         """Drive erased text out of the database's files. Without `erased`, finish what a reader held up before."""
 
     def compact(self) -> None:
-        """Leave no trace of entries that were deleted."""
+        """Leave no trace of rows that were deleted, and free their space."""
+
+    def tidy(self) -> None:
+        """Finish any scrubbing or compaction that had to wait."""
 
     def faults(self) -> list[str]:
         """What the database's own check of its files finds."""

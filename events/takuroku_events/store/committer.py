@@ -3,7 +3,9 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from time import monotonic
 
+from takuroku_events.refusal import Refusal
 from takuroku_events.store.errors import BUSY, StoreUnavailable
 from takuroku_events.store.pooling import Pooled
 from takuroku_events.store.records import Append, Conflict, Result
@@ -12,7 +14,7 @@ from takuroku_events.store.store import Store
 _LARGEST_BATCH = 1000
 _TIDY_SECONDS = 2.0
 # The pauses before asking again for a table that another node is writing: about 12 s in all, which outlasts a
-# node that hangs in its transaction.
+# node that hangs in its transaction. The store's patience may end them sooner.
 _PAUSES = (*(0.001 * 2**step for step in range(8)), *(0.25,) * 47)
 
 
@@ -28,15 +30,21 @@ class Committer:
 
     async def append(self, append: Append) -> Result:
         """Return once `append` is durable or was turned away. Cancelling the wait does not take it back."""
+        deadline = monotonic() + self._store.writes.patience
         for pause in _PAUSES:
-            if self._closed:
+            if self._closed or monotonic() > deadline:
                 break
+            self._store.writes.refuse_if_overdue()
             self._tidying = self._tidying or asyncio.create_task(self._keep_tidy())
             result = await self._commits.ask(append)
             if not (isinstance(result, Conflict) and result.busy):
                 return result
             await asyncio.sleep(pause)
         raise StoreUnavailable(BUSY)
+
+    def give_up(self) -> None:
+        """Refuse every append that waits. One that lands late moves its table's head, as another node's would."""
+        self._commits.give_up()
 
     async def close(self) -> None:
         """Write what is waiting, and stop. The store stays open."""
@@ -46,9 +54,10 @@ class Committer:
             with suppress(asyncio.CancelledError):
                 await self._tidying
         await self._commits.finish()
-        self._thread.shutdown()
+        await asyncio.to_thread(self._thread.shutdown)
 
     async def _keep_tidy(self) -> None:
         while True:
             await asyncio.sleep(_TIDY_SECONDS)
-            await asyncio.get_running_loop().run_in_executor(self._thread, self._store.tidy)
+            with suppress(Refusal):
+                await asyncio.get_running_loop().run_in_executor(self._thread, self._store.tidy)

@@ -21,6 +21,8 @@ _MISSING = Text(
 
 UNREACHABLE = Text("接続できません", "it cannot be reached")
 BUSY = Text("混み合っています", "it is busy")
+OVERDUE = Text("応答がありません", "it does not answer")
+NEARLY_FULL = Text("ディスクの空きがほとんどありません", "its disk is full, or nearly so")
 _FULL = Text("ディスクに空きがないか、書き込めません", "its disk is full or cannot be written")
 _LOGIN = Text("ユーザー名、パスワードまたはデータベース名が違います", "the user, password or database name is wrong")
 _DENIED = Text("権限がありません", "permission is denied")
@@ -46,6 +48,7 @@ class StoreUnavailable(Refusal):
 
     def __init__(self, cause: Text) -> None:
         super().__init__("store_unavailable", _UNAVAILABLE.fill(cause=cause), retry=True)
+        self.cause = cause
 
 
 class StoreDamaged(Refusal):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from typing import Generic, TypeVar
 
-from takuroku_events.store.errors import StoreUnavailable
+from takuroku_events.store.errors import OVERDUE, StoreUnavailable
 
 Request = TypeVar("Request")
 Reply = TypeVar("Reply")
@@ -20,6 +20,7 @@ class Pooled(Generic[Request, Reply]):
     def __init__(self, work: Callable[[Sequence[Request]], Sequence[Reply]], threads: Executor, most: int) -> None:
         self._work, self._threads, self._most = work, threads, most
         self._waiting: list[tuple[Request, asyncio.Future[Reply]]] = []
+        self._sent: list[tuple[Request, asyncio.Future[Reply]]] = []
         self._working: asyncio.Task[None] | None = None
 
     def ask(self, request: Request) -> asyncio.Future[Reply]:
@@ -30,6 +31,11 @@ class Pooled(Generic[Request, Reply]):
             self._working = asyncio.create_task(self._work_off())
         return reply
 
+    def give_up(self) -> None:
+        """Refuse everyone who waits. Requests that were sent may still be carried out; the others never are."""
+        waiting, self._waiting = self._waiting, []
+        _fail(self._sent + waiting, StoreUnavailable(OVERDUE))
+
     async def finish(self) -> None:
         if self._working:
             await self._working
@@ -37,10 +43,10 @@ class Pooled(Generic[Request, Reply]):
     async def _work_off(self) -> None:
         try:
             while self._waiting:
-                batch, self._waiting = self._waiting[: self._most], self._waiting[self._most :]
-                await self._answer(batch)
+                self._sent, self._waiting = self._waiting[: self._most], self._waiting[self._most :]
+                await self._answer(self._sent)
         finally:
-            self._working = None
+            self._sent, self._working = [], None
 
     async def _answer(self, batch: list[tuple[Request, asyncio.Future[Reply]]]) -> None:
         requests = [request for request, _ in batch]
@@ -52,10 +58,14 @@ class Pooled(Generic[Request, Reply]):
                 for waiting in batch:
                     await self._answer([waiting])
                 return
-            for _, reply in batch:
-                if not reply.done():
-                    reply.set_exception(problem)
+            _fail(batch, problem)
             return
         for (_, reply), result in zip(batch, results, strict=True):
             if not reply.done():
                 reply.set_result(result)
+
+
+def _fail(batch: list[tuple[Request, asyncio.Future[Reply]]], problem: Exception) -> None:
+    for _, reply in batch:
+        if not reply.done():
+            reply.set_exception(problem)

@@ -1,16 +1,18 @@
 """The shared store: any number of nodes, each with one writer connection."""
 
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from threading import RLock
 from typing import Any
 
 from msgspec import json
-from sqlalchemy import URL, ColumnElement, Connection, LargeBinary, Table, create_engine, event, func
+from sqlalchemy import URL, ColumnElement, Connection, LargeBinary, Table, create_engine, delete, event, func
+from sqlalchemy.exc import DBAPIError
 
 from takuroku_events.refusal import Refusal
-from takuroku_events.store.backend import STORED_COLUMNS, Claim, Row, decode_acks, decode_claims
+from takuroku_events.store import schema
+from takuroku_events.store.backend import STORED_COLUMNS, Claim, Row, decode_acks, decode_claims, write_and_delete
 from takuroku_events.store.migrations import migrate
 from takuroku_events.text import Text
 
@@ -94,7 +96,8 @@ class Postgres:
         self._claim = _CLAIM.format(home=self._home)
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
+    def writing(self, *, needs_room: bool = True) -> Iterator[Connection]:
+        """No query tells how much room PostgreSQL's disk has left."""
         with self._lock, self._writer.begin() as connection:
             yield connection
 
@@ -104,6 +107,21 @@ class Postgres:
             connection.exec_driver_sql("SET LOCAL statement_timeout = 0; SET LOCAL lock_timeout = 0")
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MAINTENANCE_LOCK})")
             yield connection
+
+    removing = maintaining
+
+    def delete_table(self, connection: Connection, table: str) -> bool:
+        return bool(connection.execute(delete(schema.tables).where(schema.tables.c.id == table)).rowcount)
+
+    def delete_leftovers(self, connection: Connection, table: str) -> bool:
+        return sum(connection.execute(delete(p).where(p.c.table_id == table)).rowcount for p in schema.PARTS) > 0
+
+    def try_writing(self, thorough: bool) -> None:
+        with self.writing() as connection:
+            # A row lock is the least write that makes a commit wait for the disk and for a synchronous standby.
+            connection.exec_driver_sql("SELECT FROM facts WHERE name = 'key' FOR KEY SHARE")
+            if thorough:
+                write_and_delete(connection)
 
     def home(self, connection: Connection) -> str:
         return str(connection.exec_driver_sql(self._home).scalar_one())
@@ -130,7 +148,14 @@ class Postgres:
         """PostgreSQL reuses the space of old rows by itself, and its files are its administrator's."""
 
     def compact(self) -> None:
-        """Left to autovacuum."""
+        """Autovacuum would come too, but perhaps not for minutes, or not at all for a small share of the rows."""
+        with suppress(DBAPIError), self.readers.connect() as connection:
+            connection.detach()  # So that its next user does not inherit the setting.
+            connection.exec_driver_sql("SET statement_timeout = 0")
+            connection.exec_driver_sql(f"VACUUM (SKIP_LOCKED) {', '.join(part.name for part in schema.PARTS)}")
+
+    def tidy(self) -> None:
+        """Nothing is ever left to do."""
 
     def faults(self) -> list[str]:
         return []

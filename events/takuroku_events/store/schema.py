@@ -108,3 +108,6 @@ snapshots = Table(
     Column("seq", BigInteger, primary_key=True, autoincrement=False),
     Column("state", LargeBinary, nullable=False),
 )
+
+PARTS = [part for part in metadata.tables.values() if "table_id" in part.columns]
+"""Where a table has rows, besides its own in `tables`."""

@@ -12,7 +12,9 @@ from msgspec import json
 from sqlalchemy import URL, ColumnElement, Connection, Engine, LargeBinary, Table, create_engine
 
 from takuroku_events.refusal import Refusal
-from takuroku_events.store.backend import STORED_COLUMNS, Claim, Row, decode_acks, decode_claims
+from takuroku_events.store import compaction
+from takuroku_events.store.backend import STORED_COLUMNS, Claim, Row, decode_acks, decode_claims, write_and_delete
+from takuroku_events.store.disk import Disk
 from takuroku_events.store.errors import StoreMissing, refusing
 from takuroku_events.store.markers import Markers
 from takuroku_events.store.migrations import migrate
@@ -57,6 +59,8 @@ class SQLite:
         self._home = ""
         self._has_written = self._compaction_due = self._gone = False
         self._lock = WriterLock(self._path, _BUSY_SECONDS)
+        self._disk = Disk(self._path)
+        self._compaction = compaction.Compaction(self._disk, self._compaction_step)
         self._scrub_due = True  # The last run may have died between an erasure and its scrub.
         self._writer = self._engine(self._connect_writer, pool_size=1, max_overflow=0)
         self.readers = self._engine(self._connect_reader, pool_size=4, max_overflow=28)
@@ -80,6 +84,7 @@ class SQLite:
 
     def _connect_writer(self) -> sqlite3.Connection:
         return self._connect(
+            *([] if self._path.stat().st_size else [compaction.SHRINKABLE]),
             "journal_mode = WAL",
             "synchronous = FULL",
             *_WRITING,
@@ -94,6 +99,8 @@ class SQLite:
         return self._connect("query_only = ON")
 
     def open(self) -> None:
+        if self._disk.is_exhausted() and not self._path.with_name(f"{self._path.name}-shm").exists():
+            self._disk.use_spare()  # SQLite needs room for that file even to read.
         with self.maintaining() as connection:
             is_new = migrate(connection, self._path, create=self._may_create)
         self._home = self._markers.home()
@@ -109,13 +116,18 @@ class SQLite:
                 self._compaction_due = True
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
+    def writing(self, *, needs_room: bool = True) -> Iterator[Connection]:
         if self._gone:
             raise StoreMissing(self._path)  # What is written to a deleted file is lost when the server stops.
+        if needs_room:
+            self._disk.require_room(self._empty_journal, self._reusable_bytes)
         if not self._has_written:
             self._has_written = True
             if self._compaction_due:
-                self.compact()
+                with suppress(Refusal), refusing():
+                    with self.maintaining() as connection:
+                        compaction.ask_for_rewrite(connection)
+                    self.compact()
             self._count_run()
         with self.maintaining() as connection:
             yield connection
@@ -124,6 +136,42 @@ class SQLite:
     def maintaining(self) -> Iterator[Connection]:
         with self._lock, self._writer.begin() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    @contextmanager
+    def removing(self) -> Iterator[Connection]:
+        with self._making_room(), self.maintaining() as connection:
+            yield connection
+
+    delete_table = staticmethod(compaction.delete_table)
+    delete_leftovers = staticmethod(compaction.delete_leftovers)
+
+    def try_writing(self, thorough: bool) -> None:
+        with self._lock:
+            self._disk.keep_spare()
+        # The lock and the free space tell enough, and so an idle server leaves its disk alone.
+        with self.writing() as connection:
+            if thorough:
+                write_and_delete(connection)
+
+    def _reusable_bytes(self) -> int:
+        with self.readers.connect() as connection:
+            return int(connection.exec_driver_sql(compaction.FREE_BYTES).scalar_one())
+
+    @contextmanager
+    def _making_room(self) -> Iterator[None]:
+        """The journal is emptied afterwards too, since a transaction that fails leaves it as large as it grew."""
+        with self._lock:
+            if self._disk.use_spare():
+                self._empty_journal()
+            try:
+                yield
+            finally:
+                self._empty_journal()
+
+    @contextmanager
+    def _compaction_step(self) -> Iterator[sqlite3.Connection]:
+        with self._making_room(), closing(self._connect(*_WRITING)) as connection:
             yield connection
 
     def _count_run(self) -> None:
@@ -163,17 +211,29 @@ class SQLite:
         """`secure_delete` blanks the pages, but their older versions stay in the journal until it is emptied."""
         self._gone = not self._path.exists()
         if erased or self._scrub_due:
-            self._scrub_due = True
-            waiting = f"busy_timeout = {_SCRUB_WAIT_MS}"
-            with suppress(sqlite3.Error), self._lock, closing(self._connect(waiting, *_WRITING)) as connection:
-                self._scrub_due = bool(connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
+            self._empty_journal()
+
+    def _empty_journal(self) -> None:
+        """If a reader or a full disk prevents it, the next `scrub` tries again."""
+        self._scrub_due = True
+        waiting = f"busy_timeout = {_SCRUB_WAIT_MS}"
+        with suppress(sqlite3.Error), self._lock, closing(self._connect(waiting, *_WRITING)) as connection:
+            self._scrub_due = bool(connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
 
     def compact(self) -> None:
-        """Deleting rows shifts their neighbours, and can leave stale copies that no later erasure would reach."""
-        # Without room for a second copy this fails harmlessly, and the deletion stands.
-        with suppress(sqlite3.Error), self._lock, closing(self._connect(*_WRITING)) as connection:
-            connection.execute("VACUUM")
-        self.scrub(erased=True)
+        try:
+            self._compaction.run()
+        finally:
+            self._disk.keep_spare()
+
+    def tidy(self) -> None:
+        self.scrub()
+        # If another program fills the disk, a journal that the main file has no room for can never be emptied.
+        with self._lock, self._writer.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
+            is_due = self._compaction.is_due(connection)
+        if is_due:
+            self.compact()
 
     def faults(self) -> list[str]:
         with self.readers.connect() as connection:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Self
@@ -15,7 +16,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.store import schema
 from takuroku_events.store.backend import Backend, Row
 from takuroku_events.store.batch import Batch
-from takuroku_events.store.errors import StoreDamaged, refusing
+from takuroku_events.store.errors import StoreDamaged, StoreUnavailable, refusing
 from takuroku_events.store.postgres import Postgres
 from takuroku_events.store.reads import PAGE, Reads
 from takuroku_events.store.records import Append, Credential, Result, TableRecord, fingerprint
@@ -37,7 +38,7 @@ class Store(Reads):
 
     def commit(self, appends: Sequence[Append]) -> list[Result]:
         """Write these appends, of any tables, in one durable transaction, and answer for each in order."""
-        with refusing():
+        with self.writes.one():
             try:
                 results = self._commit(appends, careful=False)
             except IntegrityError:
@@ -51,15 +52,22 @@ class Store(Reads):
             return Batch(self._backend, connection, appends, careful=careful).write()
 
     def tidy(self) -> None:
-        """Finish scrubbing erased text, if a long read held that up. A `Committer` calls this by itself."""
-        self._backend.scrub()
+        """Finish what a long read, a full disk or a crash held up. A `Committer` calls this by itself."""
+        with refusing():
+            self._backend.tidy()
+
+    def try_writing(self, thorough: bool = False) -> None:
+        """Raise unless a commit would work now. Only a `thorough` trial needs as much room as one."""
+        with self.writes.one():
+            self._backend.try_writing(thorough)
 
     def claim_key(self, key: str, *, secret_elsewhere: bool = False) -> None:
         """Bind a new store to the server's public key, and refuse any other from then on.
 
         `secret_elsewhere` records that the store's folder is not meant to hold the secret, so that nobody misses it.
         """
-        with refusing(), self._backend.writing() as connection:
+        # A server must start on a disk that is nearly full, so that people can read and its host can remove a table.
+        with refusing(), self._backend.writing(needs_room=False) as connection:
             self._backend.insert(connection, schema.facts, [("key", key)], "ON CONFLICT DO NOTHING")
             if connection.execute(_KEY).scalar_one() != key:
                 raise Refusal("wrong_secret", _WRONG_SECRET)
@@ -70,18 +78,24 @@ class Store(Reads):
         return rows[0][0] if rows else None
 
     def _set_fact(self, connection: Connection, name: str, value: str) -> None:
-        newest = "ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+        newest = "ON CONFLICT (name) DO UPDATE SET value = excluded.value WHERE facts.value != excluded.value"
         self._backend.insert(connection, schema.facts, [(name, value)], newest)
 
     def remove_table(self, table: str) -> bool:
         """Remove a table and all that belongs to it. False if there was none."""
-        with refusing(), self._backend.maintaining() as connection:
-            removed = connection.execute(delete(schema.tables).where(schema.tables.c.id == table)).rowcount
-            if removed:
+        with refusing(), self._backend.removing() as connection:
+            removed = self._backend.delete_table(connection, table)
+            # For the embedded store's backups. On PostgreSQL a new row could keep a full disk from being cured.
+            if removed and isinstance(self._backend, SQLite):
                 self._set_fact(connection, schema.REMOVED + fingerprint(table), secrets.token_hex(8))
         if removed:
+            self._compact()
+        return removed
+
+    def _compact(self) -> None:
+        """The deletion stands if this fails, and `tidy` goes on with it."""
+        with suppress(StoreUnavailable), refusing():
             self._backend.compact()
-        return bool(removed)
 
     def drop_snapshots(self, table: str, after: int = 0, until: int | None = None) -> None:
         seq = schema.snapshots.c.seq
@@ -126,7 +140,7 @@ class Store(Reads):
         """Short transactions let play go on meanwhile. The table's own row comes last, so it appears whole."""
         if self.table(record.id) is not None:
             raise Refusal("table_exists", _EXISTS.fill(table=record.id))
-        self._clear_unfinished(record.id, parts)
+        self._clear_unfinished(record.id)
         try:
             with refusing():
                 for part, rows in parts.items():
@@ -137,15 +151,16 @@ class Store(Reads):
                     home = "" if restored else self._backend.home(connection)
                     self._backend.insert(connection, schema.tables, [table_row(record, home)])
         except BaseException:
-            self._clear_unfinished(record.id, parts)
+            self._clear_unfinished(record.id)
             raise
 
-    def _clear_unfinished(self, table: str, parts: Iterable[Table]) -> None:
-        unfinished = ~select(schema.tables).where(schema.tables.c.id == table).exists()
-        with refusing(), self._backend.maintaining() as connection:
-            cleared = [connection.execute(delete(p).where(p.c.table_id == table, unfinished)).rowcount for p in parts]
-        if any(cleared):
-            self._backend.compact()
+    def _clear_unfinished(self, table: str) -> None:
+        with refusing():
+            with self._backend.removing() as connection:
+                stands = connection.execute(select(schema.tables.c.id).where(schema.tables.c.id == table)).first()
+                cleared = not stands and self._backend.delete_leftovers(connection, table)
+            if cleared:
+                self._backend.compact()
 
     def close(self) -> None:
         self._backend.close()

@@ -5,10 +5,8 @@ from contextlib import contextmanager
 from math import inf
 from time import monotonic
 
-from takuroku_events.store.errors import StoreUnavailable, refusing
+from takuroku_events.store.errors import OVERDUE, StoreUnavailable, refusing
 from takuroku_events.text import Text
-
-OVERDUE = Text("応答がありません", "it does not answer")
 
 
 class Trips:
@@ -17,7 +15,7 @@ class Trips:
     def __init__(self) -> None:
         self.patience = inf
         """After this many seconds a trip is overdue. It goes on, but no other may begin until it ends."""
-        self.failure: StoreUnavailable | None = None
+        self.failure: Text | None = None
         """Why the last trip that failed did so. Whoever reports it clears it."""
         self._began: dict[object, float] = {}
 
@@ -39,7 +37,7 @@ class Trips:
             with refusing():
                 yield
         except StoreUnavailable as problem:
-            self.failure = problem
+            self.failure = problem.cause
             raise
         finally:
             del self._began[trip]

@@ -5,6 +5,7 @@ from ipaddress import ip_address
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.responses import Response
 
+from takuroku_events.store import StoreUnavailable
 from takuroku_server.refusals import refusal
 from takuroku_server.routes.call import Call, answer, route
 
@@ -21,6 +22,8 @@ async def readiness(call: Call) -> Response:
         raise refusal("shutting_down")
     storage = call.services.storage
     await storage.run(storage.store.ping)
+    if cause := call.node.health.trouble():
+        raise StoreUnavailable(cause)
     return answer({"status": "ready"})
 
 
