@@ -149,7 +149,9 @@ def test_postgresql_plays_on_in_the_space_of_a_removed_table(postgres):
     with small_disk(20 * MIB) as disk, postgres.database_on(disk) as url, open_store(url) as store:
         removed, kept = Writer.started(store, "removed"), Writer.started(store, "kept")
         write(store, removed, "", MIB)
-        postgres.run("VACUUM", url.rpartition("/")[2])  # As autovacuum would have. The first one needs room itself.
+        # As autovacuum would have. The first one needs room itself, and so can a new connection.
+        postgres.run("VACUUM entries", url.rpartition("/")[2])
+        store.ping()
         write_until_refused(store, removed)
         with suppress(StoreUnavailable):
             write(store, kept, "", MIB)
