@@ -43,10 +43,6 @@ def _shown(value: object) -> Text | str:
 _WORDS = {
     # The game and its rules
     "no_opening": Text("ログが卓の開設から始まっていません。", "The log does not begin with the opening of a table."),
-    "unknown_game": Text(
-        "ゲーム「{game:.40}」のルールが、このバージョンの卓録にはありません。",
-        "This release of Takuroku has no rules for the game “{game:.40}”.",
-    ),
     "unknown_rules": Text(
         "ルールのバージョン{version:.20}は不明です（この卓録が知るのは{latest}まで）。",
         "Its rules version, {version:.20}, is unknown: this release of Takuroku goes up to {latest}.",

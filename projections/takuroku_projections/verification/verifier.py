@@ -6,23 +6,23 @@ from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO
 
-from msgspec import DecodeError, json
+from msgspec import DecodeError
 from msgspec.structs import replace
 
 from takuroku_events.archive import ArchiveReader, BrokenArchive
 from takuroku_events.chain import Chain, Counts
 from takuroku_events.checkpoint import Receipt
 from takuroku_events.entry import ENVELOPE_CHARACTERS, Entry
+from takuroku_events.findings import Finding
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_projections.entry_index import EntryIndex
+from takuroku_projections.opening import game_opened_by
 from takuroku_projections.verification.faults import fault
 from takuroku_projections.verification.referee import Read, Referee
 from takuroku_projections.verification.report import Findings, Report, Tally
 from takuroku_projections.verification.withheld import Withheld
 from takuroku_rules.game import Game
-from takuroku_rules.games import PACKAGES, game_named
-from takuroku_rules.table.seats import TableOpened
 
 _OTHER_TABLE = Text("このレシートは別の卓のものです。", "That receipt is for another table.")
 _UNSIGNED = Text(
@@ -40,7 +40,7 @@ def verify_entries(table: str, entries: Iterable[Entry]) -> Report:
 
 
 def verify_archive(file: IO[bytes], receipts: Sequence[Receipt] = ()) -> Report:
-    """Raises `Refusal` only if the file is no archive, or a receipt is of no use."""
+    """Raises `Refusal` only if the file is no archive, its game is not installed, or a receipt is of no use."""
     with closing(EntryIndex()) as index:
         return verify_into(index, file, receipts)
 
@@ -100,15 +100,19 @@ class _Verifier:
         elif not self._read_to_the_end:
             return None
         try:
-            name = json.decode((first and first.body) or "", type=TableOpened).game
+            game = game_opened_by(first) if first else None
         except (DecodeError, RecursionError):
+            game = None
+        except Refusal as reason:
+            # A game that is merely not installed says nothing against the log.
+            if reason.code == "missing_game" and not self._findings.faults:
+                raise
+            self._findings.add(Finding(1, "unknown_game", reason.text))
+            return None
+        if game is None:
             self._findings.add(fault(1, "no_opening"))
-            return None
-        if name not in PACKAGES:
-            self._findings.add(fault(1, "unknown_game", game=name))
-            return None
-        self._game = name
-        return game_named(name)
+        self._game = game.name if game else ""
+        return game
 
     def _check(self, game: Game, entries: Iterator[Entry]) -> None:
         referee = Referee(game, self._index, self._tally, self._findings.add)

@@ -1,7 +1,8 @@
 """Who is at the table."""
 
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
+from msgspec import Meta
 from msgspec.structs import replace
 
 from takuroku_events.audience import Role
@@ -11,7 +12,7 @@ from takuroku_events.text import Text
 from takuroku_rules.command import EVERY_SEAT, GM, HOST, Command, Roles
 from takuroku_rules.display import Line
 from takuroku_rules.event import Event, Events
-from takuroku_rules.limits import MAX_PLAYERS, MAX_SEATS, Id, Name, require_room
+from takuroku_rules.limits import MAX_NAME, MAX_PLAYERS, MAX_SEATS, Id, Name, require_room
 from takuroku_rules.state import Seat, State
 from takuroku_rules.table.names import require_free_name, with_name
 from takuroku_rules.table.notices import notice
@@ -124,6 +125,8 @@ class OpenTable(Command, frozen=True, tag="open_table"):
 
     title: Name
     name: Name
+    package: Annotated[str, Meta(max_length=MAX_NAME, pattern=r"\A[A-Za-z0-9._-]+\Z")] | None = None
+    """Where its game comes from, if not from Takuroku, so that whoever lacks the game can be told what to install."""
 
     def decide(self, turn: Turn) -> Events:
         if turn.state.seats:
