@@ -11,6 +11,7 @@ import httpx
 import msgspec
 from msgspec import Struct
 
+from takuroku.saving import saving
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 
@@ -114,8 +115,9 @@ class Lobby:
         return self._ticket(await self.ask("GET", "/api/seat", token) | {"token": token})
 
     async def save_archive(self, ticket: Ticket, path: Path) -> None:
+        """A file that holds more of this table, or a backup or a receipt, is refused and left as it is."""
         async with self._response("GET", f"/api/tables/{ticket.table}/archive", ticket.token) as response:
-            with path.open("wb") as file:
+            with saving(path, over_other_tables=True) as draft, draft.open("wb") as file:
                 async for chunk in response.aiter_bytes():
                     file.write(chunk)
 

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -13,9 +14,10 @@ from takuroku.cli import audit, export, main, replay, verify
 from takuroku_events.checkpoint import Receipt
 from takuroku_rules.sheet import Resource
 from takuroku_rules.table.seats import RenameSeat
-from takuroku_rules.table.second_thoughts import AmendMessage
+from takuroku_rules.table.second_thoughts import AmendMessage, EraseMessage
 from takuroku_rules.table.sessions import StartSession
 from takuroku_rules.table.talk import Say
+from tests.clients.upkeep.evidence import FIRST_RELEASE
 from tests.support.archives import edited, whole
 from tests.support.table import AKI, BEN, GM, SIGNER, Table
 
@@ -131,6 +133,30 @@ def test_export_keeps_secrets_only_when_asked(takuroku):
     for option, kept in ("", False), ("--secrets", True):
         assert takuroku(f"export session.jsonl --format markdown --out out.md {option}")[0] == 0
         assert ("CANARY" in Path("out.md").read_text("utf-8")) == kept
+
+
+@pytest.mark.parametrize("name", ["copy.jsonl", "receipt.json", "backup.zip", "takuroku.sqlite3", "secret"])
+def test_an_export_replaces_no_archive_receipt_backup_or_file_of_a_server(takuroku, name):
+    shutil.copy("session.jsonl", "copy.jsonl")
+    shutil.unpack_archive(shutil.copy(FIRST_RELEASE, "backup.zip"))
+    before = {file: file.read_bytes() for file in Path().iterdir()}
+    for format in "markdown", "archive":
+        status, output = takuroku(f"export session.jsonl --format {format} --out {name}")
+        assert (status, "left alone" in output) == (2, True)
+    assert {file: file.read_bytes() for file in Path().iterdir()} == before
+
+
+def test_an_archive_is_replaced_by_a_later_one_of_its_table_only(takuroku, table):
+    def exported(archive):
+        return takuroku(f"export {archive} --format archive --secrets --out kept.jsonl")[0]
+
+    assert exported("session.jsonl") == 0
+    Path("kept.jsonl").chmod(0o600)
+    table.do(AKI, EraseMessage(9))
+    Path("later.jsonl").write_bytes(table.archive())
+    assert (exported("later.jsonl"), "CANARY" in Path("kept.jsonl").read_text("utf-8")) == (0, False)
+    assert (exported("session.jsonl"), exported(FIRST_RELEASE.with_name("plain.jsonl"))) == (2, 2)
+    assert (Path("kept.jsonl").read_bytes(), Path("kept.jsonl").stat().st_mode & 0o777) == (table.archive(), 0o600)
 
 
 def test_every_example_in_the_help_and_the_manual_works(takuroku):

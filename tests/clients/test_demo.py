@@ -7,6 +7,7 @@ from takuroku import Lobby
 from takuroku.troupe import play_scene
 from takuroku_projections.verification import verify_archive
 from takuroku_rules.games import all_games
+from tests.clients.upkeep.conftest import takuroku  # noqa: F401
 from tests.support.server import TAKUROKU
 
 
@@ -32,6 +33,14 @@ def test_the_command_prints_the_scene_and_saves_the_archive(tmp_path):
     assert "Something stirs under the bridge" in done.stdout
     assert done.stderr == ""
     assert json.loads(out.read_text("utf-8").split("\n")[0])["format"] == "takuroku/1"
+
+
+async def test_a_demo_replaces_an_earlier_demo_but_no_real_tables_archive(takuroku, server, tmp_path):  # noqa: F811
+    await play_scene(Lobby(server.url), server.host_key, all_games()[0], "ja", tmp_path / "demo.jsonl", id)
+    assert (await takuroku("demo", "--game", "plain", "--out", "demo.jsonl"))[0] == 0
+    (campaign := tmp_path / "campaign.jsonl").write_bytes(archive := await server.archive(await server.open_table()))
+    status, output = await takuroku("demo", "--game", "plain", "--out", campaign)
+    assert (status, "left alone" in output, campaign.read_bytes()) == (2, True, archive)
 
 
 def test_an_unknown_game_is_unusable_input():

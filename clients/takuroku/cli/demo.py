@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
-from takuroku.cli.reading import WRONG, LanguageOption, chosen, console
+from takuroku.cli.reading import WRONG, LanguageOption, chosen, console, read_archive
 from takuroku.cli.transcript import line_text
+from takuroku.saving import left_alone, table_in
 from takuroku_events.findings import Finding
 from takuroku_events.text import Language, Text
 from takuroku_rules.game import Game
 from takuroku_rules.games import PACKAGES, game_named
+from takuroku_rules.scene import CAST
 
 _SAVED = Text(
     "\nGMのアーカイブを保存しました。検証するには：takuroku verify {out}",
@@ -26,11 +28,21 @@ def run(
     """Watch scripted players play a scene on a throwaway server, with real, witnessed dice."""
     import asyncio
 
+    if out and table_in(out) and not _is_a_demo(out):
+        raise left_alone(out)
     alarms = asyncio.run(_play(game_named(game), chosen(language), out))
     if out:
         console().print(_SAVED.fill(out=out)[chosen(language)])
     if any(alarm.fault for alarm in alarms):
         raise typer.Exit(WRONG)
+
+
+def _is_a_demo(archive: Path) -> bool:
+    with read_archive(archive) as log:
+        state = log.moment(log.head)[0]
+    cast = [name[language] for name in CAST.values() for language in ("ja", "en")]
+    is_named_after_its_game = state.title in (log.game.title.ja, log.game.title.en)
+    return is_named_after_its_game and all(seat.name in cast for seat in state.seats.values())
 
 
 async def _play(game: Game, language: Language, out: Path | None) -> list[Finding]:

@@ -1,13 +1,12 @@
 """`takuroku export`: write an archive out for people."""
 
-import os
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from takuroku.cli.reading import ArchiveArgument, LanguageOption, chosen, read_archive, stop_if_broken
+from takuroku.saving import saving
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_projections.exports import Format, export
@@ -38,24 +37,6 @@ def run(
         stop_if_broken(log.report, chosen(language))
         # The tools that read CCFOLIA's logs know BCDice's Japanese wording only.
         words = (language or "ja") if format == "ccfolia" else chosen(language)
-        _write_whole(
-            out, export(log if secrets else log.for_spectator(), format, session, words, secrets=secrets).chunks
-        )
-
-
-def _write_whole(path: Path, chunks: Iterable[bytes]) -> None:
-    """A file is replaced only once all of the new one is written. A device or a pipe is just written to."""
-    if path.exists() and not path.is_file():
-        with path.open("wb") as device:
-            device.writelines(chunks)
-        return
-    path = path.resolve()
-    partial = path.with_name(f"{path.name}.{os.getpid()}.part")
-    try:
-        with partial.open("wb") as file:
-            file.writelines(chunks)
-        partial.replace(path)
-    except OSError as problem:
-        raise OSError(problem.errno, problem.strerror, str(path)) from None
-    finally:
-        partial.unlink(missing_ok=True)
+        written = export(log if secrets else log.for_spectator(), format, session, words, secrets=secrets)
+        with saving(out) as draft, draft.open("wb") as opened:
+            opened.writelines(written.chunks)

@@ -1,0 +1,87 @@
+"""Saving an export or an archive, without ever replacing a file that holds more."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from msgspec import DecodeError
+
+from takuroku_events.archive import ArchiveReader, BrokenArchive
+from takuroku_events.body import decode_body
+from takuroku_events.checkpoint import read_receipt
+from takuroku_events.entry import Entry
+from takuroku_events.files import replacing
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+
+_ZIP_OR_SQLITE = (b"PK\x03\x04", b"SQLite format 3\0")
+_RECEIPT_BYTES = 4096
+_HOLDS_MORE = Text(
+    "{path} にはアーカイブやバックアップなどの、上書きすると失われるデータがあります。別の名前を指定してください。",
+    "{path} is an archive, a backup or other data that would be lost, so it is left alone. Choose another name.",
+)
+
+
+@contextmanager
+def saving(path: Path, *, over_other_tables: bool = False) -> Iterator[Path]:
+    """Yield a draft to write. It replaces an archive only if it has all that the archive has."""
+    if _is_other_data(path):
+        raise left_alone(path)
+    with replacing(path) as draft:
+        yield draft
+        if table := table_in(path):
+            new_table = table_in(draft)
+            if not (_has_all_of(path, draft) if new_table == table else new_table and over_other_tables):
+                raise left_alone(path)
+
+
+def left_alone(path: Path) -> Refusal:
+    return Refusal("file_exists", _HOLDS_MORE.fill(path=path))
+
+
+def table_in(path: Path) -> str | None:
+    """None if this is no archive."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        try:
+            return ArchiveReader(file).table
+        except Refusal as problem:
+            if problem.code == "unknown_format":
+                raise left_alone(path) from None
+            return None
+
+
+def _is_other_data(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    from takuroku_server.data_folder import is_servers_file  # Late, since it loads the store.
+
+    with path.open("rb") as file:
+        start = file.read(_RECEIPT_BYTES)
+    with suppress(Refusal):
+        read_receipt(start)
+        return True
+    return start.startswith(_ZIP_OR_SQLITE) or is_servers_file(path.resolve())
+
+
+def _has_all_of(earlier: Path, later: Path) -> bool:
+    """Except for messages that have been erased, and public ones that have been taken back."""
+    sealed: set[int] = set()
+    with earlier.open("rb") as old_file, later.open("rb") as new_file:
+        old_entries, new_entries = _readable(ArchiveReader(old_file)), iter(ArchiveReader(new_file))
+        for new in new_entries:
+            if old := next(old_entries, None):
+                if old.hash != new.hash:
+                    return False
+                if old.body is not None and new.body is None and new.audience != "all":
+                    sealed.add(new.seq)
+            if sealed and new.body:
+                with suppress(DecodeError):
+                    sealed.difference_update(decode_body(new.body).erase)
+        return not sealed and next(old_entries, None) is None
+
+
+def _readable(archive: ArchiveReader) -> Iterator[Entry]:
+    with suppress(BrokenArchive):
+        yield from archive
