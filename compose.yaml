@@ -90,7 +90,8 @@ services:
       interval: 10s
 
 networks:
-  outside:
+  # Without IPv6 here, Docker relays IPv6 visitors from its own address, and they would share one address's limits.
+  outside: { enable_ipv6: true }
   front: { internal: true }
   back: { internal: true }
 

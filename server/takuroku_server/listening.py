@@ -2,8 +2,10 @@
 
 import asyncio
 import socket
+import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from ipaddress import ip_network
 
 import uvicorn
@@ -13,10 +15,12 @@ from takuroku_events.text import Text
 from takuroku_server.app import App
 from takuroku_server.node import Node, running_node
 from takuroku_server.settings import Settings
+from takuroku_server.transport.accepting import keep_accepting
 from takuroku_server.transport.header_deadline import http_protocol
 from takuroku_server.transport.upgrade import websocket_protocol
 
 _BACKLOG = 4096
+_ACCEPTS_ITSELF = sys.platform == "win32"
 _UNANSWERED_MS = 60_000
 _CANNOT_LISTEN = Text(
     "{host} のポート {port} で待ち受けできません（{cause}）。--host か --port で別の場所を指定してください。",
@@ -43,13 +47,26 @@ class _Server(uvicorn.Server):
         """Signals belong to whoever runs the node, which has to drain before uvicorn closes its sockets."""
         yield
 
+    async def serve_on(self, listener: socket.socket) -> None:
+        if not _ACCEPTS_ITSELF:
+            await self.serve([listener])
+            return
+        self.config.load()
+        arguments = {"config": self.config, "server_state": self.server_state, "app_state": {}}
+        accepting = asyncio.create_task(keep_accepting(listener, partial(self.config.http_protocol_class, **arguments)))
+        try:
+            await self.serve([])
+        finally:
+            accepting.cancel()
+            await asyncio.wait([accepting])
+
 
 @asynccontextmanager
 async def serving(settings: Settings, listener: socket.socket) -> AsyncIterator[Node]:
     """Serve until the block ends, then drain."""
     async with running_node(settings) as node:
         server = _Server(_config(node, settings))
-        running = asyncio.create_task(server.serve([listener]))
+        running = asyncio.create_task(server.serve_on(listener))
         try:
             yield node
         finally:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+import yaml
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
@@ -46,6 +47,16 @@ def test_only_the_proxy_is_published_and_it_reaches_only_the_nodes(services):
     assert services["proxy"]["environment"]["TAKUROKU_NODES"].split() == [f"{name}:{DEFAULT_PORT}" for name in NODES]
 
 
+def test_ipv6_visitors_reach_the_proxy_from_their_own_addresses():
+    networks = yaml.safe_load(compose_config(CHOSEN).stdout)["networks"]
+    assert [network.get("enable_ipv6") for network in networks.values() if not network.get("internal")] == [True]
+
+
+def test_the_manuals_upgrade_fetches_every_image_that_is_not_built(services):
+    [pulled] = re.findall(r"`docker compose pull (.*?)`", (ROOT / "docs/deploying.md").read_text("utf-8"))
+    assert set(pulled.split()) == {name for name, service in services.items() if "build" not in service}
+
+
 def test_every_service_has_a_health_check_and_none_runs_as_root(services):
     for service in services.values():
         assert service["healthcheck"]["test"]
@@ -79,6 +90,9 @@ async def test_a_table_plays_through_the_proxy_over_tls_while_each_node_is_repla
             with pytest.raises(Refusal, match="CERTIFICATE_VERIFY_FAILED"):
                 await Lobby(proxy.url).ask("GET", "/api/games", None)
             monkeypatch.setenv("SSL_CERT_FILE", str(proxy.authority))
+            reloaded = await asyncio.to_thread(proxy.reload)
+            assert reloaded.returncode == 0, reloaded.stderr
+            assert not (proxy.folder / "admin.sock").stat().st_mode & 0o022
             await the_front_door_is_as_it_should_be(proxy)
             gm = await play_through_an_upgrade(proxy, nodes, services["node-1"]["healthcheck"]["test"])
             await Lobby(proxy.url).save_archive(gm.ticket, tmp_path / "archive")

@@ -66,15 +66,20 @@ class Proxy(Service):
             "TAKUROKU_NODES": " ".join(f"127.0.0.1:{node.port}" for node in nodes),
         }
         shipped = (ROOT / "deploy/Caddyfile").read_text()
-        assert shipped.startswith("{\n\tadmin off\n\tskip_install_trust\n")
+        assert "\tadmin unix//var/lib/caddy/admin.sock\n\tskip_install_trust\n" in shipped
+        shipped = shipped.replace("/var/lib/caddy", str(self.folder))
         local = f"\tlocal_certs\n\tdefault_bind 127.0.0.1\n\thttps_port {self.port}\n"
         # Caddy's own redirect would listen on every address, whatever default_bind says.
         local += "\tauto_https disable_redirects\n"
         (self.folder / "Caddyfile").write_text(shipped.replace("{\n", "{\n" + local, 1))
 
-    def command(self):
+    def command(self, verb="run"):
         variables = [f"{name}={value}" for name, value in self._variables.items()]
-        return ["env", "-i", *variables, self._program, "run", "--config", "Caddyfile", "--adapter", "caddyfile"]
+        return ["env", "-i", *variables, self._program, verb, "--config", "Caddyfile", "--adapter", "caddyfile"]
+
+    def reload(self):
+        """As Caddy's systemd unit does."""
+        return subprocess.run([*self.command("reload"), "--force"], cwd=self.folder, capture_output=True, text=True)
 
     def answers(self):
         with suppress(OSError):
