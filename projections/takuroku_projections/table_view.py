@@ -84,7 +84,7 @@ def table_view(view: Viewpoint, watched: dict[str, CharacterView] | None = None)
         tabs=_tabs(view.reader.role, state.tabs, spectators_talk=state.spectators_talk),
         house_rules=state.house_rules,
         spectators_talk=state.spectators_talk,
-        actions=() if view.reader.role == "spectator" else tuple(view.game.actions(view)),
+        actions=menu.game_actions(view),
         session_actions=tuple(menu.session_actions(view)),
         clock_actions=tuple(menu.clock_actions(view)),
     )
@@ -111,7 +111,7 @@ def _character(view: Viewpoint, character: Character) -> CharacterView:
         editable=view.may_act_for(character.id),
         facts=tuple(view.game.character_facts(view, character)),
         effects=tuple(_effect(view, effect) for effect in view.state.effects_on(character.id)),
-        actions=tuple(menu.character_actions(view, character)),
+        actions=menu.character_actions(view, character),
     )
 
 

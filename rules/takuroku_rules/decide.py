@@ -13,6 +13,7 @@ from takuroku_rules.game import Game
 from takuroku_rules.knowledge import Knowledge, evolve
 from takuroku_rules.odds import Forecast
 from takuroku_rules.state import State
+from takuroku_rules.table.checks import CheckOpened
 from takuroku_rules.table.fairness import RollFailed, SecretRollMade
 from takuroku_rules.turn import Context, Turn
 from takuroku_rules.viewpoint import Viewpoint
@@ -95,6 +96,8 @@ def _take(turn: Turn, event: Event, seat: str | None, thread: int | None) -> Eve
     """Fill in what no command should have to remember, and evolve `turn.state`."""
     hidden = isinstance(event, CharacterEvent) and turn.state.characters[event.character].hidden
     event = replace(event, by=event.by or seat, to=GM_ONLY if hidden else event.to, thread=event.thread or thread)
+    if isinstance(event, CheckOpened):
+        event = event.under(turn.version)
     turn.state = evolve(turn.state, event)
     turn.seq += 1
     return event

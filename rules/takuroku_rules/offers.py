@@ -17,6 +17,8 @@ class Option(Shown, frozen=True):
     label: Text
     fills: dict[str, Any] = {}
     """For a preset: what choosing it puts in the form's other fields."""
+    shows: Text | None = None
+    """For a hidden NPC: what choosing it will show to the players. A client never chooses it for its user."""
 
 
 class Field(Shown, frozen=True):
@@ -56,6 +58,10 @@ class Action(Shown, frozen=True):
     """It is hard to take back, so ask first."""
     forecasts: bool = False
     """Whether asking the server to forecast the command gives odds or advice."""
+    discreet: bool = False
+    """Only the GM reads what it does to a hidden NPC."""
+    shows: Text | None = None
+    """For an action about a hidden NPC: what sending it will show to the players."""
 
 
 class Side(Shown, frozen=True, kw_only=True):
@@ -92,10 +98,11 @@ def offer(
     primary: bool = False,
     rare: bool = False,
     confirm: bool = False,
+    discreet: bool = False,
 ) -> Action:
     """An action whose form starts from the values in `command`."""
     filled = tuple([_starting_from(command, field) for field in fields]) if fields else ()
-    return Action(label, command, filled, cost, primary, rare, confirm, forecasts=hasattr(command, "forecast"))
+    return Action(label, command, filled, cost, primary, rare, confirm, hasattr(command, "forecast"), discreet)
 
 
 def _starting_from(command: Struct, field: Field) -> Field:

@@ -222,6 +222,11 @@ class Correct(AboutRoll, frozen=True, tag="correct"):
                 "To mend a spend, void it or set the points.",
             )
             raise Refusal("not_a_roll", problem)
+        if self.total is None and self.outcome is None:
+            problem = Text(
+                "訂正後の結果か達成値を指定してください。", "Give the outcome or the total that it should have."
+            )
+            raise Refusal("result_needed", problem, field="outcome")
         thread = recorded.thread
         if any(_replaces(later, recorded) for later in turn.thread(thread)):
             problem = Text(

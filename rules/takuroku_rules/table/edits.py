@@ -207,7 +207,7 @@ def set_row(turn: Turn, character: Character, listing: str, typed: str, cells: R
 
 
 def _starting_points(turn: Turn, before: Character) -> Events:
-    """Until its first check a character is still being made, so its starting points follow its sheet."""
+    """Until its first roll or spend a character is still being made, so its starting points follow its sheet."""
     now = turn.character(before.id)
     was, due = (turn.game.starting_points(sheet, npc=now.is_npc) for sheet in (before.sheet, now.sheet))
     if now.in_play:

@@ -11,9 +11,10 @@ from takuroku_rules.offers import Action, Card, Field, offer, options
 from takuroku_rules.outcome import OUTCOME_WORDS
 from takuroku_rules.state import Character, Dispute
 from takuroku_rules.table.characters import GiveCharacter, RemoveCharacter, ShowCharacter
-from takuroku_rules.table.checks import CloseCheck
+from takuroku_rules.table.checks import CloseCheck, takes_part
 from takuroku_rules.table.disputes import Comment, Correct, Uphold, Void
 from takuroku_rules.table.effects import AddEffect
+from takuroku_rules.table.hidden_npcs import guarded
 from takuroku_rules.table.points import SetPoints
 from takuroku_rules.table.rounds import EndCombat, NextRound, NextTurn, StartCombat
 from takuroku_rules.table.second_thoughts import OpenSecretRolls
@@ -57,14 +58,22 @@ def clock_actions(view: Viewpoint) -> Iterator[Action]:
         yield offer(Text("1ターン（10分）進める", "Pass a turn (10 min)"), NextTurn(clock.elapsed))
 
 
-def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]:
+def game_actions(view: Viewpoint) -> tuple[Action, ...]:
+    return () if view.reader.role == "spectator" else guarded(view, view.game.actions(view))
+
+
+def character_actions(view: Viewpoint, character: Character) -> tuple[Action, ...]:
     if not view.may_act_for(character.id):
-        return
+        return ()
+    return guarded(view, _character_actions(view, character), [character.id])
+
+
+def _character_actions(view: Viewpoint, character: Character) -> Iterator[Action]:
     yield from view.game.character_actions(view, character)
     yield _add_effect(view, character)
     if view.is_gm:
         yield from _gm_character_actions(view, character)
-    if view.is_gm or not character.in_play:
+    if view.is_gm or not takes_part(view.state, character):
         yield offer(Text("退場させる", "Remove"), RemoveCharacter(character.id), confirm=True)
 
 
@@ -73,7 +82,7 @@ def check_card(view: Viewpoint, check: Check) -> Card:
     if view.reader.role == "spectator":
         return replace(card, actions=(), my_turn=False)
     close = (offer(Text("判定を閉じる", "Close the check"), CloseCheck(check.id), rare=True),) if view.is_gm else ()
-    return replace(card, actions=(*card.actions, *close))
+    return replace(card, actions=(*guarded(view, card.actions, check.characters()), *close))
 
 
 def dispute_card(view: Viewpoint, dispute: Dispute) -> Card:
@@ -107,7 +116,7 @@ def _add_effect(view: Viewpoint, character: Character) -> Action:
         fields.append(
             Field("depends_on", Text("同時に終わる効果", "Ends together with"), "choice", running, optional=True)
         )
-    return offer(Text("効果を追加", "Add an effect"), AddEffect(character.id, ""), *fields)
+    return offer(Text("効果を追加", "Add an effect"), AddEffect(character.id, ""), *fields, discreet=True)
 
 
 def _effect_of(view: Viewpoint, character: str, label: Text) -> Text:
@@ -117,9 +126,8 @@ def _effect_of(view: Viewpoint, character: str, label: Text) -> Text:
 def _gm_character_actions(view: Viewpoint, character: Character) -> Iterator[Action]:
     if points := view.game.layout.points:
         label = Text("{points}を設定", "Set {points}").fill(points=points)
-        yield offer(
-            label, SetPoints(character.id, character.points, ""), Field("points", points, "number", low=0), REASON
-        )
+        amount = Field("points", points, "number", low=0)
+        yield offer(label, SetPoints(character.id, character.points, ""), amount, REASON, discreet=True)
     if character.hidden:
         yield offer(Text("シートを公開", "Show the sheet to all"), ShowCharacter(character.id), confirm=True)
         return

@@ -14,6 +14,7 @@ from takuroku_rules.layout import require_small
 from takuroku_rules.limits import MAX_NUMBER, Amount, Count, Id, Name, Note, Reason, over_limit
 from takuroku_rules.sheet import Resource
 from takuroku_rules.state import Character, State
+from takuroku_rules.table.checks import takes_part
 from takuroku_rules.table.notices import NOTHING, change_line
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
@@ -185,9 +186,9 @@ def payment(view: Viewpoint, character: Character, cost: int, reason: Text, thre
 
 def is_spare(state: State, character: Character) -> bool:
     """A player's further character, not yet in play. Its points help nobody else, or making one would win points."""
-    if character.in_play or character.is_npc:
+    if character.is_npc or takes_part(state, character):
         return False
-    return any(other.in_play and other.owner == character.owner for other in state.characters.values())
+    return any(other.owner == character.owner and takes_part(state, other) for other in state.characters.values())
 
 
 def require_no_spare(view: Viewpoint, payer: Character) -> None:

@@ -19,6 +19,12 @@ def roll(table):
     return table.head
 
 
+def test_a_correction_with_only_a_reason_says_what_is_missing(table, roll):
+    with refused("result_needed") as caught:
+        table.do(GM, Correct(roll, "It was for jumping"))
+    assert caught.value.field == "outcome"
+
+
 def test_a_challenge_carries_the_audits_findings_takes_comments_and_ends_in_a_ruling(table, roll):
     (challenged,) = table.do(BEN, Challenge(roll, "That was for climbing"))
     assert [finding.holds for finding in challenged.findings] == [True, True]

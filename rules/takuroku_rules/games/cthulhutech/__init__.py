@@ -15,6 +15,7 @@ class CthulhuTech(GameOf[checks.SkillCheck]):
         "Pools of d10 read for sets and straights, with Drama Points.",
     )
     gm_title = Text("ストーリーガイド", "Storyguide")
+    version = 2
     modules = (checks, events, commands)
     layout = sheet.LAYOUT
     ready_made = sheet.READY_MADE

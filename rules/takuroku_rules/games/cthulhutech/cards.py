@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from takuroku_events.text import Text
 from takuroku_rules.display import Fact
-from takuroku_rules.fields import PURPOSE, attribute_field, who_field
+from takuroku_rules.fields import PURPOSE, attribute_field, usual_rivals, who_field
 from takuroku_rules.games.cthulhutech import words
 from takuroku_rules.games.cthulhutech.checks import Attempt, SkillCheck
 from takuroku_rules.games.cthulhutech.commands import (
@@ -31,6 +31,7 @@ _DIFFICULTY = Field(
     "difficulty", words.DIFFICULTY, "number", options((usual, difficulty_words(usual)) for _, usual in DEGREES.values())
 )
 _SPECIALISED = Field("specialised", Text("特化を適用", "Its specialisation applies"), "flag")
+_ADVANTAGE = Field("advantage", words.ADVANTAGE, "choice", options(words.ADVANTAGES.items()))
 _ATTRIBUTE = attribute_field(ATTRIBUTE_OPTIONS)
 _SAMPLE_TASKS = tuple(
     Option(task.en, task, {"skill": skill, "difficulty": DEGREES[degree][1]})
@@ -124,12 +125,15 @@ def _side_actions(view: Viewpoint, check: SkillCheck, side: Attempt) -> Iterator
                 aimed = Text("（{name}）", " from {name}").fill(name=side.name) if spend < 0 else whose
                 unusual = not view.owns(payer.id) or (spend > 0 and payer.is_npc != side.npc)
                 spending = SpendDramaPoint(*on_side, payer.id, remove=spend < 0)
-                yield offer(label + aimed, spending, cost=cost, rare=unusual)
+                yield offer(label + aimed, spending, cost=cost, rare=unusual, discreet=True)
     if view.is_gm and not side.reading:
         adjust = AdjustTest(*on_side, side.approach.specialised, side.terms.difficulty)
         if _unused_specialisation(view, side):
             yield offer(Text("特化を適用", "Apply the specialisation") + whose, replace(adjust, specialised=True))
-        fields = (_SPECIALISED,) if check.is_contest else (_DIFFICULTY, _SPECIALISED)
+        fields = [_SPECIALISED] if check.is_contest else [_DIFFICULTY, _SPECIALISED]
+        if check.may_be_favoured(side):
+            adjust = replace(adjust, advantage=side.terms.advantage)
+            fields.append(replace(_ADVANTAGE, options=(Option(0, Text("なし", "None")), *_ADVANTAGE.options)))
         yield offer(
             Text("条件を変更", "Adjust") + (whose if check.is_contest else Text.of("")), adjust, *fields, rare=True
         )
@@ -158,9 +162,10 @@ def _call_test(view: Viewpoint, label: Text, characters: list[Character], *who: 
 
 def _call_contest(view: Viewpoint, characters: list[Character]) -> Action:
     initiator, opponent = Text("仕掛ける側", "Initiator"), Text("相手", "Opponent")
+    first, second = usual_rivals(view)
     return offer(
         Text("対抗判定", "Call a contest"),
-        CallContest(characters[0].id, "Stealth", characters[-1].id, "Observation"),
+        CallContest(first, "Stealth", second, "Observation"),
         Field("initiator", initiator, "choice", view.character_options()),
         _skill_field(view, "skill", characters),
         Field("opponent", opponent, "choice", view.character_options()),
@@ -177,7 +182,12 @@ def _call_contest(view: Viewpoint, characters: list[Character]) -> Action:
             optional=True,
             rare=True,
         ),
-        Field("advantage", words.ADVANTAGE, "choice", options(words.ADVANTAGES.items()), rare=True),
+        replace(
+            _ADVANTAGE,
+            hint=Text("指定なしなら、優位な側に+1", "With none, a side that has it gets +1"),
+            optional=True,
+            rare=True,
+        ),
         _ATTRIBUTE,
         replace(_ATTRIBUTE, name="opponent_attribute", label=Text("相手の能力値", "Opponent's attribute")),
     )

@@ -85,6 +85,9 @@ class SkillCheck(Check, frozen=True, kw_only=True, tag="cthulhutech.test"):
         first, second = (s.scores() for s in self.with_side(side).sides)
         return contest_odds(first, second, self.characters().index(side.character), defended=self.defended)
 
+    def may_be_favoured(self, side: Attempt) -> bool:
+        return self.is_contest and not any(s.terms.advantage for s in self.sides if s.character != side.character)
+
     def may_spend(self, payer: Character, side: Attempt, spend: int) -> bool:
         """Whether the rules let `payer` add (+1) or remove (-1) a die now, points and the pool's bounds aside."""
         own = payer.id == side.character

@@ -9,6 +9,7 @@ from takuroku_events.text import Text
 from takuroku_rules.check import require_seen
 from takuroku_rules.command import GM, PLAYERS, Command, Roles
 from takuroku_rules.event import Events
+from takuroku_rules.fields import attribute_at, one_side_only, side_needed
 from takuroku_rules.games.cthulhutech.checks import Attempt, Entrant, SkillCheck
 from takuroku_rules.games.cthulhutech.consequences import accepted
 from takuroku_rules.games.cthulhutech.events import CheckCalled, Passed, PoolChanged, PoolRolled, TermsChanged
@@ -64,7 +65,8 @@ class CallContest(Command, frozen=True, tag="call_contest"):
     defended: bool = True
     """Whether the opponent is defending, and so wins a tie."""
     favoured: Literal["initiator", "opponent"] | None = None
-    advantage: Literal[1, 2, 4, 8] = 1
+    advantage: Literal[1, 2, 4, 8] | None = None
+    """The favoured side's: 1, unless it is given."""
     attribute: Attribute | None = None
     opponent_attribute: Attribute | None = None
 
@@ -78,17 +80,19 @@ class CallContest(Command, frozen=True, tag="call_contest"):
     def _called(self, view: Viewpoint, thread: int) -> CheckCalled:
         if self.initiator == self.opponent:
             raise Refusal(
-                "same_character", Text("対抗判定には2人必要です。", "A contest takes two different characters.")
+                "same_character",
+                Text("対抗判定には2人必要です。", "A contest takes two different characters."),
+                field="opponent",
             )
-        sides = {
-            "initiator": _entrant(view, self.initiator, Approach(self.skill, self.attribute), self.title),
-            "opponent": _entrant(
-                view, self.opponent, Approach(self.opponent_skill, self.opponent_attribute), self.title
-            ),
-        }
+        sides = {"initiator": _entrant(view, self.initiator, Approach(self.skill, self.attribute), self.title)}
+        with attribute_at("opponent_attribute"):
+            answer = Approach(self.opponent_skill, self.opponent_attribute)
+            sides["opponent"] = _entrant(view, self.opponent, answer, self.title)
         if self.favoured:
             favoured = sides[self.favoured]
-            sides[self.favoured] = replace(favoured, terms=replace(favoured.terms, advantage=self.advantage))
+            sides[self.favoured] = replace(favoured, terms=replace(favoured.terms, advantage=self.advantage or 1))
+        elif self.advantage and view.version.game > 1:
+            raise side_needed()
         return CheckCalled(thread=thread, title=self.title, entrants=tuple(sides.values()), defended=self.defended)
 
 
@@ -108,12 +112,13 @@ class OnSide(Command, frozen=True):
 
 
 class AdjustTest(OnSide, frozen=True, tag="adjust_test"):
-    """Before the roll: rule on whether a specialisation applies, or name another difficulty."""
+    """Before the roll: rule on whether a specialisation applies, or name another difficulty or advantage."""
 
     roles: ClassVar[Roles] = GM
 
     specialised: bool = False
     difficulty: Small | Degree | None = None
+    advantage: Literal[0, 1, 2, 4, 8] | None = None
 
     def decide(self, turn: Turn) -> Events:
         check, side = self.side(turn)
@@ -123,6 +128,10 @@ class AdjustTest(OnSide, frozen=True, tag="adjust_test"):
         terms = replace(side.terms, rating=approach.rating(turn.character(side.character), side.terms.rating.attribute))
         if self.difficulty is not None and not check.is_contest:
             terms = replace(terms, difficulty=_difficulty(self.difficulty))
+        if self.advantage is not None:
+            if self.advantage and not check.may_be_favoured(side):
+                raise one_side_only()
+            terms = replace(terms, advantage=self.advantage)
         if terms != side.terms:
             yield TermsChanged(
                 thread=check.id, character=side.character, name=side.name, approach=approach, terms=terms

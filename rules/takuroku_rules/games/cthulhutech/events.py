@@ -16,7 +16,7 @@ from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
 from takuroku_rules.phrases import DECLARED, HOUSE_RULE, RULE, titled
 from takuroku_rules.roll import Roll
 from takuroku_rules.state import State
-from takuroku_rules.table.checks import CheckOpened
+from takuroku_rules.table.checks import CheckOpened, put_in_play
 from takuroku_rules.viewpoint import Viewpoint
 
 
@@ -116,7 +116,7 @@ class PoolRolled(Roll, frozen=True, kw_only=True, tag="cthulhutech.rolled"):
     def evolve(self, state: State) -> State:
         terms = replace(self.terms, kept=self.reading.faces)
         return _with_side(
-            state,
+            put_in_play(state, [self.character]),
             self.thread,
             self.character,
             terms=terms,

@@ -72,7 +72,7 @@ class Approach(Struct, frozen=True, omit_defaults=True):
                 "{name}は「{skill}」を持っていません。使う能力値を選んでください。",
                 "{name} has no skill “{skill}”. Choose the attribute that it uses.",
             )
-            raise Refusal("attribute_needed", problem.fill(name=character.name, skill=self.skill))
+            raise Refusal("attribute_needed", problem.fill(name=character.name, skill=self.skill), field="attribute")
         level = int(row.get("level", 0))
         extra = int(row.get("specialisation_dice", 0)) if self.specialised and level else 0
         professional = self.professional or bool(row.get("professional"))

@@ -16,6 +16,7 @@ from takuroku_rules.games.cypher.terms import DiceTerms, LuckTerms, Result, Spel
 from takuroku_rules.odds import Forecast, Odds
 from takuroku_rules.outcome import Outcome
 from takuroku_rules.state import State
+from takuroku_rules.table.checks import OpenRequest
 from takuroku_rules.viewpoint import Viewpoint
 
 
@@ -221,7 +222,7 @@ class Lesson(Struct, frozen=True):
         return text.fill(skill=view.term(self.skill), before=self.before, after=self.after)
 
 
-class Purchase(Check, frozen=True, kw_only=True, tag="cypher.purchase"):
+class Purchase(OpenRequest, frozen=True, kw_only=True, tag="cypher.purchase"):
     character: str
     name: str
     lesson: Lesson

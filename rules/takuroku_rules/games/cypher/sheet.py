@@ -101,7 +101,7 @@ def attribute_of(state: State, character: Character, skill: str, usual: str | No
         "{name}は「{skill}」を持っていません。使う能力値を選んでください。",
         "{name} has no skill “{skill}”. Choose the attribute that it uses.",
     )
-    raise Refusal("attribute_needed", problem.fill(name=character.name, skill=skill))
+    raise Refusal("attribute_needed", problem.fill(name=character.name, skill=skill), field="attribute")
 
 
 class Rating(Struct, frozen=True, omit_defaults=True):

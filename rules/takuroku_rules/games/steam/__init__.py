@@ -31,6 +31,7 @@ class Steam(GameOf[checks.Request | checks.SuccessCheck]):
         "Steam-age adventure. Hot Soul adds dice, and two 1s bring Despair.",
     )
     gm_title = Text("マスター", "Master")
+    version = 2
     modules = (checks, events, verdicts, calls, commands, hot_soul, npc)
     layout = sheet.LAYOUT
     ready_made = sheet.READY_MADE

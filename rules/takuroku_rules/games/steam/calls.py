@@ -9,6 +9,7 @@ from takuroku_events.text import Text
 from takuroku_rules.check import side_of
 from takuroku_rules.command import GM, PLAYERS, Command, Roles
 from takuroku_rules.event import Events
+from takuroku_rules.fields import attribute_at, side_needed
 from takuroku_rules.games.steam.checks import Entrant, Kind, Request, SuccessCheck
 from takuroku_rules.games.steam.events import CheckCalled, CheckRequested, TargetRolled
 from takuroku_rules.games.steam.odds import active_odds, check_odds, equals_odds, plain_totals
@@ -22,6 +23,7 @@ from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
 
 MAX_BONUS = 1_000
+USUAL_ADVANTAGE = 2
 Bonus = Annotated[int, Meta(ge=0, le=MAX_BONUS)]
 Advantage = Annotated[int, Meta(ge=1, le=MAX_BONUS)]
 
@@ -136,17 +138,17 @@ class CallOpposed(Call, frozen=True, tag="call_opposed"):
     passive_skill: Name
     passive_attribute: Attribute | None = None
     favoured: Literal["active", "passive"] | None = None
-    advantage: Advantage = 2
+    advantage: Advantage | None = None
 
     def entrants(self, view: Viewpoint) -> list[Entrant]:
         if self.active == self.passive:
-            raise _too_few()
+            raise _too_few("passive")
+        advantage = _advantage(view, self.favoured, self.advantage)
         answer = Approach(LAYOUT.stored_name(self.passive_skill), self.passive_attribute)
-        sides = {"active": (self.active, self.approach(self.skill)), "passive": (self.passive, answer)}
-        return [
-            entrant_of(view, character, approach, advantage=self.advantage if side == self.favoured else 0)
-            for side, (character, approach) in sides.items()
-        ]
+        edge = {self.favoured: advantage}
+        active = entrant_of(view, self.active, self.approach(self.skill), advantage=edge.get("active", 0))
+        with attribute_at("passive_attribute"):
+            return [active, entrant_of(view, self.passive, answer, advantage=edge.get("passive", 0))]
 
     def forecast(self, view: Viewpoint) -> tuple[Forecast, ...]:
         (active, passive), difficulty = self.entrants(view), difficulty_of(self.difficulty)
@@ -161,15 +163,14 @@ class CallEquals(Call, frozen=True, tag="call_equals"):
     characters: Party
     skill: Name
     favoured: Id | None = None
-    advantage: Advantage = 2
+    advantage: Advantage | None = None
 
     def entrants(self, view: Viewpoint) -> list[Entrant]:
         characters, approach = dict.fromkeys(self.characters), self.approach(self.skill)
         if len(characters) == 1:
-            raise _too_few()
-        entrants = [
-            entrant_of(view, c, approach, advantage=self.advantage if c == self.favoured else 0) for c in characters
-        ]
+            raise _too_few("characters")
+        advantage = _advantage(view, self.favoured, self.advantage)
+        entrants = [entrant_of(view, c, approach, advantage=advantage if c == self.favoured else 0) for c in characters]
         if self.favoured is not None:
             side_of(entrants, self.favoured)
         return entrants
@@ -232,6 +233,12 @@ def _forecast(entrant: Entrant, difficulty: int) -> Forecast:
     return Forecast(Text("{name}（2D6）", "{name}, on 2D6").fill(name=entrant.name), odds)
 
 
-def _too_few() -> Refusal:
+def _advantage(view: Viewpoint, favoured: str | None, given: int | None) -> int:
+    if given and favoured is None and view.version.game > 1:
+        raise side_needed()
+    return given or USUAL_ADVANTAGE
+
+
+def _too_few(field: str) -> Refusal:
     problem = Text("対抗ロールには2人以上必要です。", "An opposed roll takes at least two different characters.")
-    return Refusal("same_character", problem)
+    return Refusal("same_character", problem, field=field)

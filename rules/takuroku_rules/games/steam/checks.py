@@ -13,6 +13,7 @@ from takuroku_rules.games.steam.sheet import Approach
 from takuroku_rules.games.steam.terms import DESPAIR_FAILS, Base, CheckTerms
 from takuroku_rules.odds import Odds
 from takuroku_rules.outcome import Outcome
+from takuroku_rules.table.checks import OpenRequest
 from takuroku_rules.viewpoint import Viewpoint
 
 Kind = Literal["plain", "opposed", "equals"]
@@ -20,7 +21,7 @@ Kind = Literal["plain", "opposed", "equals"]
 _AWAITING_TARGET = Text("マスターが目標値を振るのを待っています。", "Waiting for the Master to roll the target.")
 
 
-class Request(Check, frozen=True, kw_only=True, tag="steam.request"):
+class Request(OpenRequest, frozen=True, kw_only=True, tag="steam.request"):
     """Once granted, it gives way to a `SuccessCheck` with the same id."""
 
     character: str

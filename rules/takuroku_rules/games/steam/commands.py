@@ -9,6 +9,7 @@ from takuroku_events.text import Text
 from takuroku_rules.check import require_seen
 from takuroku_rules.command import PLAYERS, Command, Roles
 from takuroku_rules.event import Events
+from takuroku_rules.fields import one_side_only
 from takuroku_rules.games.steam.calls import Bonus, NamesSkill, entrant_of, success_check
 from takuroku_rules.games.steam.checks import Attempt, SuccessCheck
 from takuroku_rules.games.steam.events import BaseChanged, CheckRolled
@@ -37,11 +38,7 @@ class AdjustCheck(NamesSkill, frozen=True, tag="adjust_check"):
         if not check.may_adjust(side):
             raise check.out_of_turn(turn)
         if self.advantage and not may_be_favoured(check, side):
-            problem = Text(
-                "有利の修正は、対抗ロールの有利な側だけに与えます。",
-                "An advantage is for the favoured side of an opposed roll, and for that side alone.",
-            )
-            raise Refusal("one_side_only", problem)
+            raise one_side_only()
         anew = entrant_of(turn, side.character, self.approach(self.skill), bonus=self.bonus, advantage=self.advantage)
         if anew.base != side.base:
             yield BaseChanged(

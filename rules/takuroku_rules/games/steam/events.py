@@ -19,7 +19,7 @@ from takuroku_rules.outcome import Outcome
 from takuroku_rules.phrases import DECLARED, HOUSE_RULE, RULE, noted, titled
 from takuroku_rules.roll import Roll
 from takuroku_rules.state import State
-from takuroku_rules.table.checks import CheckOpened
+from takuroku_rules.table.checks import CheckOpened, put_in_play
 from takuroku_rules.table.disputes import Corrected
 from takuroku_rules.viewpoint import Viewpoint
 
@@ -204,7 +204,7 @@ class CheckRolled(Roll, frozen=True, kw_only=True, tag="steam.check_rolled"):
     def evolve(self, state: State) -> State:
         check = state.open_check(self.thread, SuccessCheck)
         side = replace(check.side(self.character), reading=self.reading, total=self.total)
-        return state.with_check(check.with_side(side))
+        return put_in_play(state, [self.character]).with_check(check.with_side(side))
 
     def line(self, view: Viewpoint) -> Line:
         terms, reading = self.terms, self.reading

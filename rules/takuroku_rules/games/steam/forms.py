@@ -6,9 +6,17 @@ from msgspec.structs import replace
 
 from takuroku_events.text import Text, listed
 from takuroku_rules.display import Fact
-from takuroku_rules.fields import PURPOSE, attribute_field, who_field
+from takuroku_rules.fields import PURPOSE, attribute_field, usual_rivals, who_field
 from takuroku_rules.games.steam import words
-from takuroku_rules.games.steam.calls import MAX_BONUS, CallCheck, CallEquals, CallOpposed, RequestCheck, request_of
+from takuroku_rules.games.steam.calls import (
+    MAX_BONUS,
+    USUAL_ADVANTAGE,
+    CallCheck,
+    CallEquals,
+    CallOpposed,
+    RequestCheck,
+    request_of,
+)
 from takuroku_rules.games.steam.hot_soul import AFTER_EFFECT, DESPAIR, DescribeAfterEffect, GiveHotSoul, may_give
 from takuroku_rules.games.steam.npc import MAX_AGE, DesignNpc
 from takuroku_rules.games.steam.rules import DEGREES, PLAIN_DICE, most_dice
@@ -41,6 +49,8 @@ ABOUT_THE_SKILL = (
 )
 _CALL = Text("判定を求める", "Call a check")
 _FAVOURED = Field("favoured", Text("有利な側", "Has the advantage"), "choice", optional=True, rare=True)
+_USUALLY = Text("空欄なら、有利な側に+{n}", "Left empty, a side that has it gets +{n}").fill(n=USUAL_ADVANTAGE)
+_ITS_ADVANTAGE = replace(ADVANTAGE, hint=_USUALLY, optional=True, rare=True)
 
 
 def actions(view: Viewpoint) -> Iterator[Action]:
@@ -110,10 +120,10 @@ def _call_check(view: Viewpoint, characters: Sequence[Character], *who: Field) -
 
 
 def _call_opposed(view: Viewpoint, characters: Sequence[Character]) -> Action:
-    skill = skill_field(view, characters)
+    skill, (active, passive) = skill_field(view, characters), usual_rivals(view)
     return offer(
         words.OPPOSED,
-        CallOpposed(characters[0].id, "Stealth", characters[-1].id, "Observation", difficulty=USUAL_DIFFICULTY),
+        CallOpposed(active, "Stealth", passive, "Observation", difficulty=USUAL_DIFFICULTY),
         Field("active", noted(words.ACTIVE, Text("仕掛ける側", "who acts")), "choice", view.character_options()),
         skill,
         Field("passive", noted(words.PASSIVE, Text("受ける側", "who resists")), "choice", view.character_options()),
@@ -123,7 +133,7 @@ def _call_opposed(view: Viewpoint, characters: Sequence[Character]) -> Action:
         DIFFICULTY,
         PURPOSE,
         replace(_FAVOURED, options=options([("active", words.ACTIVE), ("passive", words.PASSIVE)])),
-        replace(ADVANTAGE, rare=True),
+        _ITS_ADVANTAGE,
         *ABOUT_THE_SKILL,
         replace(_ATTRIBUTE, name="passive_attribute", label=Text("受動側の能力値", "Passive side's attribute")),
     )
@@ -132,13 +142,13 @@ def _call_opposed(view: Viewpoint, characters: Sequence[Character]) -> Action:
 def _call_equals(view: Viewpoint, characters: Sequence[Character], who: Field) -> Action:
     return offer(
         words.AMONG_EQUALS,
-        CallEquals((characters[0].id, characters[1].id), "Agility", difficulty=USUAL_DIFFICULTY),
+        CallEquals(tuple(c.id for c in characters if not c.hidden)[:2], "Agility", difficulty=USUAL_DIFFICULTY),
         who,
         skill_field(view, characters),
         DIFFICULTY,
         PURPOSE,
         replace(_FAVOURED, options=view.character_options()),
-        replace(ADVANTAGE, rare=True),
+        _ITS_ADVANTAGE,
         *ABOUT_THE_SKILL,
     )
 
@@ -150,7 +160,7 @@ def _despairing(view: Viewpoint) -> set[str]:
 def _gift(view: Viewpoint, giver: Character) -> Iterator[Action]:
     despairing = _despairing(view)
     receivers = [other for other in view.state.characters.values() if may_give(giver, other)]
-    receivers.sort(key=lambda other: (other.id not in despairing, other.is_npc))
+    receivers.sort(key=lambda other: (other.hidden, other.id not in despairing, other.is_npc))
     if receivers and (view.is_gm or not is_spare(view.state, giver)):
         names = ((r.id, noted(r.name, words.DESPAIR) if r.id in despairing else r.name) for r in receivers)
         yield offer(
@@ -167,6 +177,7 @@ def _describe(view: Viewpoint, effect: Effect) -> Action:
         label.fill(name=view.character(effect.character).name),
         DescribeAfterEffect(effect.id, ""),
         Field("description", effect.label),
+        discreet=True,
     )
 
 

@@ -107,7 +107,7 @@ def attribute_needed(skill: str) -> Refusal:
         "「{skill}」に使う能力値がわかりません。能力値を選んでください。",
         "It is not known which attribute “{skill}” uses. Choose one.",
     )
-    return Refusal("attribute_needed", problem.fill(skill=LAYOUT.term(skill)))
+    return Refusal("attribute_needed", problem.fill(skill=LAYOUT.term(skill)), field="attribute")
 
 
 def _row(skills: dict[str, Row], skill: str) -> Row | None:

@@ -13,6 +13,7 @@ from takuroku_rules.games.yuragi.sheet import LAYOUT, Art, Grant
 from takuroku_rules.games.yuragi.terms import Faces, Hand, PowerTerms, is_spoiled
 from takuroku_rules.outcome import Outcome
 from takuroku_rules.phrases import aside
+from takuroku_rules.table.checks import OpenRequest
 from takuroku_rules.viewpoint import Viewpoint
 
 Stage = Literal["submit", "rule", "choose", "narrate"]
@@ -168,7 +169,7 @@ class PowerCheck(Check, frozen=True, kw_only=True, tag="yuragi.check"):
     """Of the roll's terms. A side's own is the check's at its last change, so others' moves leave it be."""
     discussion: Discussion = Discussion()
     drafts: dict[str, tuple[Power, ...]] = {}
-    """What each character had submitted when the task was restated, to start their form from."""
+    """What each character had submitted before the task was restated or voided, to start their form from."""
     result: Result | None = None
 
     @property
@@ -245,7 +246,7 @@ class PowerCheck(Check, frozen=True, kw_only=True, tag="yuragi.check"):
         return Text("".join(step.ja for step in steps), " ".join(step.en for step in steps))
 
 
-class PowerRequest(Check, frozen=True, kw_only=True, tag="yuragi.power_request"):
+class PowerRequest(OpenRequest, frozen=True, kw_only=True, tag="yuragi.power_request"):
     name: str
     wanted: Grant
     reason: str

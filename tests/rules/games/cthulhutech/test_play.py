@@ -143,14 +143,14 @@ class TestDramaPoints:
         assert (table.points(table.rei), table.points(table.guard)) == (10, 0)
         with refused("forbidden"):
             table.do(AKI, SetNumber(table.rei, "drama", 99))
-        table.call()
+        table.do(AKI, RollTest(*table.on(table.call())), [2, 4, 6])
         table.do(GM, SetNumber(table.rei, "drama", 12))
         assert table.points(table.rei) == 10
         table.do(GM, SetPoints(table.dom, 1, "spent offstage"))
         table.do(GM, RefreshDramaPoints())
         assert (table.points(table.rei), table.points(table.dom)) == (12, 10)
 
-    def test_until_its_first_check_a_characters_points_follow_its_sheet(self, table):
+    def test_until_its_first_roll_a_characters_points_follow_its_sheet(self, table):
         table.do(GM, SetNumber(table.rei, "drama", 6))
         assert table.points(table.rei) == 6
 
@@ -294,6 +294,19 @@ class TestContests:
     def test_the_favoured_side_gets_its_bonus(self, table):
         decided = self.play(table, table.contest(favoured="initiator", advantage=4), [6, 2], [8, 2])
         assert (decided.totals, decided.winner) == ((18, 14), 0)
+
+    @pytest.mark.parametrize("advantage", [1, 4])
+    def test_an_advantage_with_no_side_asks_for_the_side(self, table, advantage):
+        with refused("side_needed") as caught:
+            table.contest(advantage=advantage)
+        assert caught.value.field == "favoured"
+
+    def test_adjust_gives_one_side_an_advantage(self, table):
+        check = table.contest()
+        table.do(GM, AdjustTest(*table.on(check, table.dom), advantage=4))
+        with refused("one_side_only"):
+            table.do(GM, AdjustTest(*table.on(check, table.guard), advantage=1))
+        assert self.play(table, check, [6, 2], [8, 2]).totals == (18, 14)
 
     @pytest.mark.parametrize("advantage", [-1, 3])
     def test_an_advantage_is_one_two_four_or_eight(self, table, advantage):

@@ -196,9 +196,10 @@ class TestResistance:
         with refused("unknown_total"):
             table.spell([1, 1], table.ada)
 
-    def test_the_gms_form_starts_on_the_latest_total_and_the_casters_foes(self, table):
+    def test_the_gms_form_starts_on_the_latest_total_and_the_casters_known_foes(self, table):
         roll = table.roll(table.call(table.bo, "Sorcery", None), table.bo, [7, 2])[0]
-        assert CallSpellResistance((table.ogre,), roll.seq) in [action.command for action in table.view(GM).actions]
+        orc = table.make(GM, "Orc")
+        assert CallSpellResistance((orc,), roll.seq) in [action.command for action in table.view(GM).actions]
 
     def test_the_gm_cannot_put_another_target_in_place_of_the_casters_total(self, table):
         _, check = table.spell([7, 2], table.ada)

@@ -67,8 +67,8 @@ class TestANewCharacter:
         table.do(GM, Void(dealt.seq, "not meant"))
         assert (hand_of(table.sheet(cy)), table.points(cy)) == (Hand((0, 1, 21)), 6)
 
-    def test_cards_are_drawn_once_and_no_plus_one_comes_after_the_first_check(self, table):
-        table.call(table.ada)
+    def test_cards_are_drawn_once_and_no_plus_one_comes_after_the_first_roll(self, table):
+        table.roll(table.call(table.ada), table.ada, [7, 2])
         for seat, character, plus_one in [(AKI, table.ada, False), (AKI, table.ada, True), (BEN, table.bo, True)]:
             with refused("no_cards_to_draw"):
                 table.do(seat, DrawOwnCards(character, plus_one))
@@ -98,7 +98,7 @@ class TestAwards:
         assert (table.sheet(table.ada).numbers["experience"], table.points(table.ada)) == (100, 6)
 
     def test_players_cannot_award_themselves(self, table):
-        table.call(table.ada)
+        table.roll(table.call(table.ada), table.ada, [7, 2])
         for command, code in [
             (Award((table.ada,), 1), "forbidden"),
             (SetNumber(table.ada, "experience", 999), "forbidden"),

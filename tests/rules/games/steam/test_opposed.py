@@ -96,7 +96,12 @@ class TestAmongEquals:
 
 
 class TestTheAdvantage:
-    @pytest.mark.parametrize(("favoured", "bases"), [(None, [11, 10]), ("active", [16, 10]), ("passive", [11, 15])])
+    def test_with_no_side_it_asks_for_the_side(self, table):
+        for call in sneak, race:
+            with refused("side_needed"):
+                call(table, advantage=2)
+
+    @pytest.mark.parametrize(("favoured", "bases"), [("active", [16, 10]), ("passive", [11, 15])])
     def test_it_is_added_to_the_favoured_side_alone(self, table, favoured, bases):
         check = sneak(table, favoured=favoured, advantage=5)
         assert [side.base.value for side in table.state.checks[check].sides] == bases

@@ -112,9 +112,18 @@ class TestSubmitting:
 
     @pytest.mark.parametrize("listing", ["powers", "arts"])
     def test_once_in_play_a_player_cannot_write_in_powers_or_arts(self, table, listing):
-        table.submit(table.declare(who=()), "Sword")
+        table.roll(table.ready(table.declare(who=()), "Sword"), 3)
         with refused("forbidden"):
             table.do(AKI, SetRow(table.rin, listing, "Omnipotence", {}))
+
+    def test_after_a_void_the_form_starts_from_what_was_submitted(self, table):
+        check = table.declare()
+        table.submit(check, Use("Wit", "by a riddle"), bought=[Use("Flight", "over the wall")])
+        table.rule(check)
+        roll = table.seq_of(table.roll(check, 3))
+        anew = table.do(GM, Void(roll, "Cocked die", roll_again=True))[-1].thread
+        command = table.buttons(AKI, anew)["Submit powers"].command
+        assert (command.powers, command.bought) == ((Use("Wit", "by a riddle"),), (Use("Flight", "over the wall"),))
 
     def test_nobody_but_the_sd_acts_for_another_player(self, table):
         check = table.declare(2, 1)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from takuroku_events.text import Text
 from takuroku_rules.display import Fact
-from takuroku_rules.fields import PURPOSE, who_field
+from takuroku_rules.fields import PURPOSE, usual_rivals, who_field
 from takuroku_rules.games.cypher import tarot, words
 from takuroku_rules.games.cypher.cards import fields
 from takuroku_rules.games.cypher.cards.open_checks import avoidance
@@ -58,7 +58,8 @@ def actions(view: Viewpoint) -> Iterator[Action]:
         yield _call_contest(view, characters)
     yield from _call_resistances(view, party, who)
     yield _call_luck(view, party, who)
-    yield offer(Text("範囲攻撃のダメージ", "Deal area damage"), DealDamage(_ids(party), 1, area=True), who, *_DAMAGE)
+    area = DealDamage(_ids(party), 1, area=True)
+    yield offer(Text("範囲攻撃のダメージ", "Deal area damage"), area, who, *_DAMAGE, discreet=True)
     yield from _declare_fall(view, characters)
     yield offer(
         Text("経験点とSPを与える", "Award experience and SP"),
@@ -67,13 +68,14 @@ def actions(view: Viewpoint) -> Iterator[Action]:
         Field("experience", words.EXPERIENCE, "number", low=0),
         Field("skill_points", words.SKILL_POINTS, "number", low=0, high=MAX_PRICE),
         Field("reason", Text("理由", "Reason"), optional=True),
+        discreet=True,
     )
 
 
 def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]:
     if view.is_gm:
         yield _call_check(view, [character])
-        yield offer(Text("ダメージ", "Deal damage"), DealDamage((character.id,), 1), *_DAMAGE)
+        yield offer(Text("ダメージ", "Deal damage"), DealDamage((character.id,), 1), *_DAMAGE, discreet=True)
     if cards_to_draw(character, plus_one=False):
         yield offer(Text("3カードを引く", "Draw the three cards"), DrawOwnCards(character.id), primary=not view.is_gm)
     if cards_to_draw(character, plus_one=True) and character.points >= (price := plus_one_cost(character)):
@@ -122,8 +124,9 @@ def _call_check(view: Viewpoint, characters: list[Character], *who: Field) -> Ac
 
 def _call_contest(view: Viewpoint, characters: list[Character]) -> Action:
     """The form starts as a blow and a dodge in a combat, and otherwise as a race among the party."""
-    strike = Contestant(characters[0].id, "Sword"), Contestant(characters[-1].id, "Dodge", passive=True)
-    racers = characters[: max(2, len(view.player_characters()))][:MAX_PARTY]
+    attacker, defender = usual_rivals(view)
+    strike = Contestant(attacker, "Sword"), Contestant(defender, "Dodge", passive=True)
+    racers = sorted(characters, key=lambda c: c.hidden)[: max(2, len(view.player_characters()))][:MAX_PARTY]
     race = tuple(Contestant(character.id, "Agility") for character in racers)
     columns = (
         Field("character", Text("キャラクター", "Character"), "choice", view.character_options()),
@@ -198,12 +201,13 @@ def _declare_fall(view: Viewpoint, characters: list[Character]) -> Iterator[Acti
     living = [character for character in characters if not condition_of(view.state, character.id, "dead")]
     if not living:
         return
-    weakest = min(living, key=lambda character: character.sheet.resources.get("HP", Resource()).value)
+    weakest = min(living, key=lambda c: (c.hidden, c.sheet.resources.get("HP", Resource()).value))
     yield offer(
         Text("気絶・死亡を宣言", "Declare fainting or death"),
         DeclareFall(weakest.id, "death" if condition_of(view.state, weakest.id, *DOWN) else "faint"),
         Field("character", Text("対象", "Who"), "choice", options((c.id, c.name) for c in living)),
         Field("fall", Text("宣言", "Declare"), "choice", options(words.FALLS.items())),
+        discreet=True,
     )
 
 

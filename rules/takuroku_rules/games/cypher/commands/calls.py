@@ -9,6 +9,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.command import GM, Command, Roles
 from takuroku_rules.event import Events
+from takuroku_rules.fields import attribute_at
 from takuroku_rules.games.cypher import tarot, words
 from takuroku_rules.games.cypher.checks import Entrant, Trial, castings
 from takuroku_rules.games.cypher.events.trials import CheckCalled, TermsChanged
@@ -116,7 +117,7 @@ class CallLuck(CallEach, frozen=True, tag="call_luck"):
         hand = hand_of(drawing.sheet)
         if self.count > deck:
             problem = Text("山札は{deck}枚しかありません。", "The deck has only {deck} cards.")
-            raise Refusal("limit", problem.fill(deck=deck))
+            raise Refusal("limit", problem.fill(deck=deck), field="count")
         if len(hand.cards) < PERSONAL_CARDS:
             problem = Text(
                 "{name}の3カードがそろっていません。先にシートから引いてください。",
@@ -150,14 +151,15 @@ class CallContest(Call, frozen=True, tag="call_contest"):
                 "競争判定には、別々のキャラクターが2人以上必要です。",
                 "A contest takes two or more characters, each once.",
             )
-            raise Refusal("same_character", problem)
-        return [tuple(self._entrant(view, side) for side in self.sides)]
+            raise Refusal("same_character", problem, field="sides")
+        return [tuple(self._entrant(view, place, side) for place, side in enumerate(self.sides))]
 
-    def _entrant(self, view: Viewpoint, side: Contestant) -> Entrant:
+    def _entrant(self, view: Viewpoint, place: int, side: Contestant) -> Entrant:
         approach = Approach(side.using, side.attribute)
-        return self.entrant(
-            view, side.character, approach, modifier=side.modifier, contested=True, passive=side.passive
-        )
+        with attribute_at(f"sides.{place}.attribute"):
+            return self.entrant(
+                view, side.character, approach, modifier=side.modifier, contested=True, passive=side.passive
+            )
 
 
 class AdjustCheck(Command, frozen=True, tag="adjust_check"):

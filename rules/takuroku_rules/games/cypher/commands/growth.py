@@ -58,8 +58,8 @@ class DrawOwnCards(Command, frozen=True, tag="draw_own_cards"):
         count = cards_to_draw(character, plus_one=self.plus_one)
         if not count:
             problem = Text(
-                "引けるカードはありません。プラスワンは、3カードのあと、最初の判定までに1枚だけ引けます。",
-                "There is no card to draw. The one plus-one comes after the three cards and before the first check.",
+                "引けるカードはありません。プラスワンは、3カードのあと、最初の判定を振るまでに1枚だけ引けます。",
+                "There is no card to draw. The one plus-one comes after the three cards and before the first roll.",
             )
             raise Refusal("no_cards_to_draw", problem)
         cost = plus_one_cost(character) if self.plus_one else 0
@@ -85,6 +85,9 @@ class Award(Command, frozen=True, tag="award"):
     reason: Note = ""
 
     def decide(self, turn: Turn) -> Events:
+        if not (self.experience or self.skill_points):
+            problem = Text("経験点かSPを1点以上指定してください。", "Give some experience or skill points.")
+            raise Refusal("no_change", problem, field="experience")
         reason = Text.of(self.reason) if self.reason else Text("報酬", "awarded")
         for character in hidden_first(turn, self.characters):
             if self.experience:
@@ -134,7 +137,7 @@ class RequestSkill(Command, frozen=True, tag="request_skill"):
         skill = view.game.layout.stored_name(self.skill)
         if not is_skill(skill):
             problem = Text("「{name}」は技能ではありません。", "{name} is not a skill.")
-            raise Refusal("not_a_skill", problem.fill(name=view.term(skill)))
+            raise Refusal("not_a_skill", problem.fill(name=view.term(skill)), field="skill")
         level = skill_level(character, skill)
         SKILLS.complete(skill, {"level": level + self.levels})
         return Lesson(skill, attribute_of(view.state, character, skill, self.attribute), level, level + self.levels)

@@ -16,7 +16,7 @@ from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
 from takuroku_rules.phrases import DECLARED, HOUSE_RULE, RULE, titled
 from takuroku_rules.roll import Roll
 from takuroku_rules.state import State
-from takuroku_rules.table.checks import CheckClosed, CheckOpened
+from takuroku_rules.table.checks import CheckClosed, CheckOpened, put_in_play
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
 
@@ -92,6 +92,7 @@ class Attempted(Roll, frozen=True, kw_only=True):
     def evolve(self, state: State) -> State:
         result = Result(self.seq or 0, self.total, self.outcome)
         check = state.open_check(self.thread, Trial)
+        state = put_in_play(state, [self.character])
         return state.with_check(check.with_result(self.character, result, terms=self.terms, reading=self.reading))
 
     def declared(self, view: Viewpoint) -> Text:

@@ -55,9 +55,14 @@ def _submission(view: Viewpoint, check: PowerCheck, side: Attempt, character: Ch
     most = min(len(held), side.cap + sum(held.values()))
     earlier = side.powers or check.drafts.get(character.id, ())
     uses = [Use(p.name, p.how, p.combined_with if p.combined_with in partners else None) for p in earlier]
-    uses = [use for use in uses if use.power in held] or [Use(name) for name in held][:1]
-    command = SubmitPowers(check.id, character.id, side.revision, tuple(uses[:most]))
-    fields = _submission_fields(view, held, partners, most, min(side.cap, character.points))
+    tokens = min(side.cap, character.points)
+    kept = [use for use in uses if use.power in held]
+    # A void takes back the powers that were bought for its check.
+    bought = [use for use, p in zip(uses, earlier, strict=True) if p.source == "bought" and p.name not in held]
+    if not (kept or bought or character.hidden):
+        kept = [Use(name) for name in held][:1]
+    command = SubmitPowers(check.id, character.id, side.revision, tuple(kept[:most]), tuple(bought[:tokens]))
+    fields = _submission_fields(view, held, partners, most, tokens)
     if side.submitted:
         return rare(offer(Text("提出し直す", "Submit again") + _whose(view, side), command, *fields))
     # A task that is open to all is the players' to take on, so the SD's NPCs don't press for it.

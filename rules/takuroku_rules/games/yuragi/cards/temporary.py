@@ -38,7 +38,11 @@ def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]
         return
     if view.is_gm:
         yield offer(
-            Text("一時呪力を与える", "Grant a temporary power"), GrantPower(character.id, ""), _POWER, *_DURATION
+            Text("一時呪力を与える", "Grant a temporary power"),
+            GrantPower(character.id, ""),
+            _POWER,
+            *_DURATION,
+            discreet=True,
         )
     elif not is_asking(view.state, character.id):
         label, why = Text("一時呪力を申請", "Ask for a temporary power"), replace(REASON, optional=False)

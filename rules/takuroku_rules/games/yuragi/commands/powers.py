@@ -63,9 +63,14 @@ class SubmitPowers(OnSide, frozen=True, tag="submit_powers"):
                 "提出できる呪力は{cap}個までです（一時呪力を除く）。",
                 "The cap is {cap}, not counting temporary powers.",
             )
-            raise Refusal("over_cap", problem.fill(cap=side.cap))
+            raise Refusal("over_cap", problem.fill(cap=side.cap), field="powers")
         yield PowersSubmitted(
-            thread=check.id, character=character.id, name=side.name, submitted=turn.seq, powers=powers
+            thread=check.id,
+            character=character.id,
+            name=side.name,
+            submitted=turn.seq,
+            powers=powers,
+            puts_in_play=turn.version.table < 2,
         )
         for name in (power.name for power in powers if power.source == "bought"):
             reason = Text("〈{power}〉を習得", "learns “{power}”").fill(power=turn.term(name))
@@ -85,22 +90,51 @@ class SubmitPowers(OnSide, frozen=True, tag="submit_powers"):
     def _powers(self, view: Viewpoint, character: Character, partners: dict[str, str]) -> tuple[Power, ...]:
         held = held_powers(view.state, character)
         powers: list[Power] = []
-        for use in self.powers:
+        for place, use in enumerate(self.powers):
             name = same_name(use.power, held)
             if name is None:
-                raise _about(view, "unknown_power", use, "{power}を持っていません。", "The character lacks {power}.")
+                raise _about(
+                    view,
+                    "unknown_power",
+                    use,
+                    "{power}を持っていません。",
+                    "The character lacks {power}.",
+                    f"powers.{place}.power",
+                )
             source: Source = "temporary" if held[name] else "sheet"
             powers.append(Power(name, use.how, source, _combination(view, use, partners)))
-        for use in self.bought:
+        for place, use in enumerate(self.bought):
             if same_name(use.power, held):
-                raise _about(view, "already_held", use, "{power}はすでに持っています。", "{power} is already held.")
+                raise _about(
+                    view,
+                    "already_held",
+                    use,
+                    "{power}はすでに持っています。",
+                    "{power} is already held.",
+                    f"bought.{place}.power",
+                )
             name = view.game.layout.stored_name(use.power)
             powers.append(Power(name, use.how, "bought", _combination(view, use, partners)))
         for place, use in enumerate((*self.powers, *self.bought)):
+            row = f"powers.{place}" if place < len(self.powers) else f"bought.{place - len(self.powers)}"
             if same_name(use.power, (power.name for power in powers[:place])):
-                raise _about(view, "power_repeated", use, "{power}は1回だけ提出できます。", "Submit {power} only once.")
+                raise _about(
+                    view,
+                    "power_repeated",
+                    use,
+                    "{power}は1回だけ提出できます。",
+                    "Submit {power} only once.",
+                    f"{row}.power",
+                )
             if not use.how.strip():
-                raise _about(view, "use_needed", use, "{power}の使い方を書いてください。", "Say how {power} is used.")
+                raise _about(
+                    view,
+                    "use_needed",
+                    use,
+                    "{power}の使い方を書いてください。",
+                    "Say how {power} is used.",
+                    f"{row}.how",
+                )
         return tuple(powers)
 
 
@@ -217,5 +251,5 @@ def _combination(view: Viewpoint, use: Use, partners: dict[str, str]) -> str | N
     )
 
 
-def _about(view: Viewpoint, code: str, use: Use, ja: str, en: str) -> Refusal:
-    return Refusal(code, Text(ja, en).fill(power=words.bracketed(view.term(use.power))))
+def _about(view: Viewpoint, code: str, use: Use, ja: str, en: str, field: str | None = None) -> Refusal:
+    return Refusal(code, Text(ja, en).fill(power=words.bracketed(view.term(use.power))), field=field)

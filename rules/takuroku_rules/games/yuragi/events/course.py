@@ -15,9 +15,10 @@ from takuroku_rules.games.yuragi.terms import Faces, Hand, PowerTerms, is_spoile
 from takuroku_rules.phrases import DECLARED, HOUSE_RULE, RULE, aside
 from takuroku_rules.roll import Roll
 from takuroku_rules.state import State
-from takuroku_rules.table.checks import CheckOpened, close_check
+from takuroku_rules.table.checks import CheckOpened, close_check, put_in_play
 from takuroku_rules.table.effects import end_effects
 from takuroku_rules.turn import Turn
+from takuroku_rules.versions import Version
 from takuroku_rules.viewpoint import Viewpoint
 
 Why = Literal["declared", "reframed", "split", "cooperation", "next_part"]
@@ -37,19 +38,26 @@ class TaskStated(CheckOpened, frozen=True, kw_only=True, tag="yuragi.task_stated
     why: Why = "declared"
     request: int | None = None
     """The proposal that this accepts."""
+    drafts: dict[str, tuple[Power, ...]] = {}
+    """For a new roll after a void: what each character had submitted, so that nobody has to write it again."""
+
+    def under(self, version: Version) -> Self:
+        return replace(super().under(version), drafts=self.drafts if version.table > 1 else {})
 
     def start(self) -> PowerCheck:
         sides = tuple(Attempt(entrant.character, entrant.name, entrant.cap) for entrant in self.setup.entrants)
-        return PowerCheck(id=self.thread, setup=self.setup, sides=sides)
+        return PowerCheck(id=self.thread, setup=self.setup, sides=sides, drafts=self.drafts)
 
     def anew(self, later: list[Event]) -> Self:
-        setup = self.setup
+        setup, drafts = self.setup, dict(self.drafts)
         for event in later:
             if isinstance(event, TaskStated):
-                setup = event.setup
+                setup, drafts = event.setup, drafts | event.drafts
+            elif isinstance(event, PowersSubmitted):
+                drafts[event.character] = event.powers
             elif isinstance(event, ParticipantDropped):
                 setup = setup.without(event.character)
-        return replace(self, setup=setup, request=None)
+        return replace(self, setup=setup, request=None, drafts=drafts)
 
     def evolve(self, state: State) -> State:
         before, state = state.checks.get(self.thread), super().evolve(state)
@@ -110,15 +118,15 @@ class PowersSubmitted(SideEvent, frozen=True, kw_only=True, tag="yuragi.powers_s
 
     submitted: int
     powers: tuple[Power, ...]
+    puts_in_play: bool = True
+    """Only under the first rules, as for `CheckOpened`."""
 
     def change(self, check: PowerCheck) -> PowerCheck:
         side = check.place_for(self.character, self.name)
         return check.with_side(replace(side, submitted=self.submitted, powers=self.powers, ruled=not self.powers))
 
     def evolve(self, state: State) -> State:
-        if character := state.characters.get(self.character):
-            state = state.with_character(replace(character, in_play=True))
-        return super().evolve(state)
+        return super().evolve(put_in_play(state, [self.character]) if self.puts_in_play else state)
 
     def line(self, view: Viewpoint) -> Line:
         if not self.powers:
@@ -195,7 +203,7 @@ class PowersRolled(Roll, frozen=True, kw_only=True, tag="yuragi.rolled"):
     def evolve(self, state: State) -> State:
         check = state.open_check(self.thread, PowerCheck)
         hands = zip(check.sides, self.terms.hands, strict=True)
-        return state.with_check(
+        return put_in_play(state, check.characters()).with_check(
             replace(
                 check,
                 sides=tuple(replace(side, choice=Choice(hand.dice, hand.art)) for side, hand in hands),

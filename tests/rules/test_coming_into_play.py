@@ -1,0 +1,39 @@
+"""A sheet is its player's to finish until the character rolls in a check or spends a point."""
+
+import pytest
+
+from takuroku_rules.games import PACKAGES
+from takuroku_rules.games.cypher.commands.calls import CallCheck
+from takuroku_rules.games.cypher.commands.growth import DrawOwnCards
+from takuroku_rules.roll import Roll
+from takuroku_rules.table.edits import SetNumber, SetRow
+from takuroku_rules.table.points import PointsChanged
+from tests.support.bots import moves
+from tests.support.cypher import CypherTable
+from tests.support.table import AKI, BEN, GM, Table, refused
+
+
+def test_a_party_check_locks_only_the_sheets_of_those_who_roll():
+    table = CypherTable()
+    adas, _ = (event.thread for event in table.do(GM, CallCheck((table.ada, table.bo), "Sword", 12)))
+    table.do(AKI, SetNumber(table.ada, "level", 4))
+    table.do(AKI, SetRow(table.ada, "skills", "Sword", {"level": 3}))
+    table.do(AKI, DrawOwnCards(table.ada, plus_one=True))
+    assert table.roll(adas, table.ada, [5, 2])[0].total == 5 + 3 + 3
+    with refused("forbidden"):
+        table.do(AKI, SetNumber(table.ada, "level", 5))
+    table.do(BEN, SetNumber(table.bo, "level", 5))
+
+
+@pytest.mark.parametrize("game", [game for game in PACKAGES if game != "plain"])
+def test_only_a_checks_roll_or_a_spend_puts_a_character_in_play(game):
+    table, playing = Table(game, seed=3), set()
+    for _, _, events in moves(table, 300):
+        now = {key for key, character in table.state.characters.items() if character.in_play}
+        rolled = {e.character for e in events if isinstance(e, Roll) and e.thread and e.character}
+        spent = {e.character for e in events if isinstance(e, PointsChanged) and e.spent}
+        # One roll of Yuragi's is for all who cooperate.
+        assert now - playing <= rolled | spent or (rolled and game == "yuragi")
+        assert rolled | spent <= now
+        playing = now
+    assert playing
