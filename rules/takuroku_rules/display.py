@@ -10,6 +10,20 @@ from takuroku_rules.outcome import Outcome
 
 Mark = Literal["plain", "counted", "dropped", "bad"]
 Kind = Literal["talk", "narration", "roll", "check", "points", "sheet", "table", "dispute"]
+How = Literal[
+    "amended",
+    "retracted",
+    "erased",
+    "revealed",
+    "redone",
+    "challenged",
+    "upheld",
+    "corrected",
+    "rejudged",
+    "outdated",
+    "voided",
+]
+"""A roll is `rejudged` when what it was rolled against changes. A verdict that no longer holds is `outdated`."""
 
 
 class Shown(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -42,7 +56,11 @@ class Change(Shown, frozen=True):
     """What a line does to an earlier one."""
 
     seq: int
-    how: Literal["amended", "retracted", "erased", "revealed", "redone", "challenged", "upheld", "corrected", "voided"]
+    how: How
+    total: int | None = None
+    outcome: Outcome | None = None
+    grade: Text | None = None
+    """With `total` and `outcome`: the whole of a roll's new result, once it is `corrected` or `rejudged`."""
 
 
 class Line(Shown, frozen=True, kw_only=True):
@@ -60,7 +78,11 @@ class Line(Shown, frozen=True, kw_only=True):
     dice: tuple[DiceRow, ...] = ()
     total: int | None = None
     outcome: Outcome | None = None
+    grade: Text | None = None
+    """The game's own word for this result, to show in place of the outcome's."""
     changes: tuple[Change, ...] = ()
+    disputable: bool = False
+    """A change to a sheet that can be challenged and voided. A line of the kind `roll` always can be."""
     note: Text | None = None
     """A remark to show beside it, in small print."""
 

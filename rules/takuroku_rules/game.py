@@ -1,6 +1,6 @@
 """What a game provides. The table's own rules come with every game."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from types import ModuleType
 from typing import Any, ClassVar, Generic, TypeVar
@@ -15,6 +15,7 @@ from takuroku_rules.event import Events
 from takuroku_rules.layout import Layout
 from takuroku_rules.notation import QuickForm
 from takuroku_rules.offers import Action, Card
+from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
 from takuroku_rules.scene import Cue, Stage
 from takuroku_rules.sheet import Sheet
 from takuroku_rules.state import Character
@@ -53,6 +54,8 @@ class GameOf(Generic[C]):
     """Where its commands, events and checks are defined."""
     layout: ClassVar[Layout] = Layout()
     ready_made: ClassVar[tuple[ReadyMade, ...]] = ()
+    outcome_words: ClassVar[Mapping[Outcome, Text]] = OUTCOME_WORDS
+    """What its own text calls each outcome."""
     house_rules: ClassVar[tuple[HouseRule, ...]] = ()
     quick: ClassVar[QuickForm | None] = None
     quick_help: ClassVar[tuple[tuple[str, Text], ...]] = ()
