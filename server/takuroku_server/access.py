@@ -12,6 +12,9 @@ from takuroku_server.services import Services
 from takuroku_server.settings import is_key
 from takuroku_server.tables import Tables
 
+_REQUEST_SECONDS = 0.001
+"""About the processor time of a request or a new socket, apart from the work that it asks for."""
+
 
 class Seated(Struct, frozen=True):
     """The holder of a seat's token, or of the link to an imported table, whose seat is empty."""
@@ -29,6 +32,10 @@ class Seated(Struct, frozen=True):
     def name(self) -> str:
         """In the rate limits."""
         return f"{self.table.id}/{self.seat}"
+
+    @property
+    def allowance(self) -> str:
+        return self.table.record.allowance
 
     @property
     def reader(self) -> Reader:
@@ -85,6 +92,8 @@ class Access:
             raise self._failure(address, "bad_token")
         seated = Seated(*found)
         self._services.rates.reads.take(seated.name)
+        self._services.pace.charge(seated.allowance, _REQUEST_SECONDS)
+        await self._services.pace.rest(seated.allowance)
         return seated
 
     async def invited(self, address: str, invite: str | None) -> Invited:

@@ -17,6 +17,7 @@ from takuroku_server.refusals import refusal
 from takuroku_server.routes import characters, downloads, hosting, operations, page, replay, seats
 from takuroku_server.routes.call import refused
 from takuroku_server.transport.header_deadline import HeaderDeadline
+from takuroku_server.transport.unread_answer import UnreadAnswer
 from takuroku_server.transport.upgrade import websocket_in
 
 ROUTES = [
@@ -56,8 +57,11 @@ class App:
         if scope["type"] == "websocket":
             await answer(scope, receive, send)
         else:
-            with HeaderDeadline.of(scope["state"]).lifted():
-                await answer(scope, receive, partial(_with_headers, send, scope["scheme"] == "https"))
+            deadline = HeaderDeadline.of(scope["state"])
+            counted = UnreadAnswer(self._node.services.unread, deadline.transport, scope, send)
+            with deadline.lifted():
+                await counted.wait_for_earlier_answers()
+                await answer(scope, receive, partial(_with_headers, counted.send, scope["scheme"] == "https"))
 
     async def _converse(self, scope: Scope, receive: Receive, send: Send) -> None:
         await send({"type": "websocket.accept"})

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from time import monotonic
 from typing import Any
@@ -26,6 +27,7 @@ from takuroku_events.frames import (
     Typing,
 )
 from takuroku_events.refusal import Refusal
+from takuroku_events.store import StoreUnavailable
 from takuroku_events.text import Text
 from takuroku_projections.preview import preview
 from takuroku_rules.command import Command
@@ -45,6 +47,8 @@ _TYPING_SECONDS = 1
 _FLOOD_PAUSE = 0.002
 """After each refused frame. A flood is then read slowly, and waits in its own sender's buffers."""
 _CHARACTERS_PER_COMMAND = 4096
+_FRAME_SECONDS = 0.0005
+"""About the processor time of reading, committing and answering a frame. The rules' time is measured apart."""
 _NOT_TEXT = Text("テキストフレームではありません", "it is not a text frame")
 _NO_OP = Text("op がありません", "it has no op")
 _BAD_ID = Text(f"id は1〜{MAX_ID}文字の文字列にしてください", f"id must be a string of 1 to {MAX_ID} characters")
@@ -121,10 +125,12 @@ class Connection:
             if fields["op"] == "command":
                 await seated.table.dealer.submit(self._order(seated, id, fields), _Awaiting(self, seated, monotonic()))
             else:
-                self._take_other(seated, fields)
+                await self._take_other(seated, fields)
         except Refusal as reason:
             self.refuse(id or id_in(text or ""), reason)
             await asyncio.sleep(_FLOOD_PAUSE * (1 + bulk))
+        self._services.pace.charge(seated.allowance, _FRAME_SECONDS * (1 + bulk))
+        await self._services.pace.rest(seated.allowance)
 
     def _order(self, seated: Seated, id: str | None, fields: dict[str, Any]) -> Order:
         if not id:
@@ -141,11 +147,11 @@ class Connection:
             commitment if isinstance(commitment, str) else None,
         )
 
-    def _take_other(self, seated: Seated, fields: dict[str, Any]) -> None:
+    async def _take_other(self, seated: Seated, fields: dict[str, Any]) -> None:
         """An op that this release does not know is ignored."""
         match fields["op"]:
             case "pledge":
-                self._pledge(seated, read_as(Pledge, fields))
+                await self._pledge(seated, read_as(Pledge, fields))
             case "ping":
                 self._outbox.put(Pong())
             case "typing":
@@ -155,12 +161,15 @@ class Connection:
             case "preview":
                 self._ask(seated, read_as(AskPreview, fields), self._preview)
 
-    def _pledge(self, seated: Seated, pledge: Pledge) -> None:
+    async def _pledge(self, seated: Seated, pledge: Pledge) -> None:
         table = seated.table
         if table.record.read_only:
             raise refusal("read_only")
         if seated.reader.role == "spectator":
             raise refusal("not_a_witness")
+        # A pledge waits in memory for a store that is down.
+        with suppress(StoreUnavailable):
+            await table.budget.admit_seat(seated.seat)
         table.witnesses.take_pledge(seated.seat, pledge.hash)
         table.dealer.wake()
 
@@ -188,15 +197,15 @@ class Connection:
     async def _forecast(self, seated: Seated, id: str, command: Command) -> Frame:
         table = seated.table
         job = partial(forecasts, table.game.name, table.log.moment.knowledge, seated.seat, command)
-        return Forecasts(id, await self._services.jobs.compute(table.id, job))
+        return Forecasts(id, await self._services.jobs.compute(seated.allowance, job))
 
     async def _preview(self, seated: Seated, id: str, command: Command) -> Frame:
         log, pace = seated.table.log, self._services.pace
-        await pace.rest(log.id)
+        await pace.rest(seated.allowance)
         moment = log.moment
         cited = await log.threads(command.cites(moment.knowledge.of(seated.reader)))
         context = Context(moment.seq + 1, now(), cited=cited)
-        found = pace.run(log.id, preview, log.game, moment.knowledge, seated.seat, command, context)
+        found = pace.run(seated.allowance, preview, log.game, moment.knowledge, seated.seat, command, context)
         return Previewed(id, found.draws, found.lines, found.seen, found.to)
 
     def acknowledge(self, id: str, seq: int, seconds: float) -> None:

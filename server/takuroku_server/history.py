@@ -22,6 +22,7 @@ from takuroku_rules.knowledge import Knowledge
 
 SNAPSHOT_EVERY = 200
 SNAPSHOTS_PER_COMMIT = 200
+_SNAPSHOT_BYTES = 64 * 1024
 _UNREADABLE = (ValueError, LookupError, TypeError, RecursionError)
 _RELEASE = version("takuroku")
 _DAMAGED = Text(
@@ -99,13 +100,24 @@ def replay_on(
     """Go on from `moment`, for as long as it takes to make one commit's snapshots. With fewer, the log has ended."""
     links = store.links(table, moment.seq, until)
     snapshots: list[Append] = []
+    size = 0
     while len(snapshots) < SNAPSHOTS_PER_COMMIT:
         due = moment.seq - moment.seq % SNAPSHOT_EVERY + SNAPSHOT_EVERY
         moment = moment.through(game, islice(links, due - moment.seq))
         if moment.seq != due:
             break
-        snapshots.append(Append(table, snapshot=snapshot_of(game, moment, seen)))
+        # The size of the last one spares making those that would not be kept.
+        if is_worth_keeping(due, size):
+            snapshot = snapshot_of(game, moment, seen)
+            size = len(snapshot.state)
+            if is_worth_keeping(due, size):
+                snapshots.append(Append(table, snapshot=snapshot))
     return moment, snapshots
+
+
+def is_worth_keeping(seq: int, size: int) -> bool:
+    """Large snapshots are kept further apart, so that together they never take much more space than the log."""
+    return seq // SNAPSHOT_EVERY % (1 << (size // _SNAPSHOT_BYTES).bit_length()) == 0
 
 
 def snapshot_of(game: Game, moment: Moment, seen: int = 0) -> Snapshot:

@@ -1,10 +1,12 @@
 """Heavy reading and reckoning, kept away from play.
 
 A thread that computes would hold the interpreter's lock against the event loop, and slow every table. So these jobs run
-in other processes, a few at a time, and one at a time for each table.
+in other processes, a few at a time, and one at a time for each allowance: a table, or all those of one opener.
 """
 
 import asyncio
+import os
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -28,6 +30,7 @@ Lane = Literal["quick", "long"]
 """Apart, so that a forecast never waits for an export."""
 FEW_ENTRIES = 1_000
 """Reading this many is over before another process could be told of it."""
+_NICENESS = 5
 _THREAD_SHARE, _THREAD_BURST = 0.01, 0.2
 """A table that keeps asking for such short reads has them done in a process too."""
 
@@ -67,22 +70,22 @@ class Jobs:
         self.pace = Pace(_THREAD_SHARE, _THREAD_BURST)
         self._turns: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
-    async def read(self, table: str, job: Callable[[Store], T], *, entries: int, lane: Lane = "quick") -> T:
+    async def read(self, allowance: str, job: Callable[[Store], T], *, entries: int, lane: Lane = "quick") -> T:
         """Run a job that reads about so many `entries` from the store."""
         elsewhere = partial(_with_store, self._settings.database, job)
         if entries > FEW_ENTRIES and self._settings.job_processes:
-            return await self.compute(table, elsewhere, lane)
-        async with self._turn(table, "thread"):
-            if self.pace.owed(table) and self._settings.job_processes:
-                return await self.compute(table, elsewhere)
-            return await to_thread.run_sync(self.pace.run, table, job, self._store, limiter=self._threads)
+            return await self.compute(allowance, elsewhere, lane)
+        async with self._turn(allowance, "thread"):
+            if self.pace.owed(allowance) and self._settings.job_processes:
+                return await self.compute(allowance, elsewhere)
+            return await to_thread.run_sync(self.pace.run, allowance, job, self._store, limiter=self._threads)
 
-    async def compute(self, table: str, job: Callable[[], T], lane: Lane = "quick") -> T:
+    async def compute(self, allowance: str, job: Callable[[], T], lane: Lane = "quick") -> T:
         if not self._settings.job_processes:
             return await to_thread.run_sync(job, limiter=self._threads)
         limits, time_limit = self._settings.limits, f"{lane}_job_seconds"
-        with self._places.one(table):
-            async with self._turn(table, lane), self._lanes[lane]:
+        with self._places.one(allowance):
+            async with self._turn(allowance, lane), self._lanes[lane]:
                 try:
                     with fail_after(getattr(limits, time_limit)):
                         result = await to_process.run_sync(_attempt, job, cancellable=True, limiter=self._processes)
@@ -92,8 +95,8 @@ class Jobs:
             raise Refusal(result.code, result.text, retry=result.retry)
         return result
 
-    def _turn(self, table: str, lane: str) -> asyncio.Lock:
-        return self._turns.setdefault((table, lane), asyncio.Lock())
+    def _turn(self, allowance: str, lane: str) -> asyncio.Lock:
+        return self._turns.setdefault((allowance, lane), asyncio.Lock())
 
 
 class _Refused(Struct, frozen=True):
@@ -102,7 +105,15 @@ class _Refused(Struct, frozen=True):
     retry: bool
 
 
+@cache
+def _give_way_to_play() -> None:
+    """There may be more job processes than cores."""
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
+
+
 def _attempt(job: Callable[[], T]) -> T | _Refused:
+    _give_way_to_play()
     try:
         return job()
     except Refusal as refusal:

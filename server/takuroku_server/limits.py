@@ -11,7 +11,7 @@ from takuroku_events.text import Text
 
 Count = Annotated[int, Meta(gt=0, le=2**53)]
 Amount = Annotated[float, Meta(gt=0, le=1e12)]
-KIB, MIB = 2**10, 2**20
+KIB, MIB, GIB = 2**10, 2**20, 2**30
 
 
 class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -21,6 +21,18 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     request_bytes: Count = 16 * KIB
     nesting: Count = 16
     backlog_bytes: Count = 4 * MIB
+    unread_bytes: Count = 128 * MIB
+    """All backlogs, catch-ups and HTTP answers of a node together."""
+    answer_bytes: Count = 32 * MIB
+    export_bytes: Count = 256 * MIB
+    """Beyond ten times the size of the log."""
+
+    table_bytes: Count = 4 * GIB
+    """Of a log, or of all the logs of one opener."""
+    state_bytes: Count = 8 * MIB
+    """A table's sheets, checks, seats and sessions as they stand, which every join is sent."""
+    state_bytes_per_opener: Count = 32 * MIB
+    thread_bytes: Count = 2 * MIB
 
     sockets: Count = 50_000
     sockets_per_address: Count = 10_000
@@ -42,13 +54,21 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     idle_table_seconds: Amount = 60
 
     commands_per_second: Amount = 100
-    """Of a seat. Every frame counts, and a large frame or a large roll counts as several."""
+    """Of a seat. Every frame counts, and a large one counts as several."""
     commands_burst: Amount = 2_000
     reads_per_second: Amount = 30
     """Of a seat: requests, forecasts and new connections."""
     reads_burst: Amount = 600
     exports_per_second: Amount = 0.5
     exports_burst: Amount = 60
+    seat_writing_per_second: Amount = 32 * KIB
+    """Bytes of entries, as are the next two."""
+    seat_writing_burst: Amount = 8 * MIB
+    table_writing_per_second: Amount = 128 * KIB
+    table_writing_burst: Amount = 32 * MIB
+    spare_writing_per_second: Amount = 256
+    """Of a seat, once its own budget or its table's is spent."""
+    spare_writing_burst: Amount = 128 * KIB
     requests_per_second: Amount = 500
     """Of an address, as are the rest."""
     requests_burst: Amount = 20_000
@@ -95,6 +115,24 @@ _NAMES = {
     "request_bytes": ("limit", Text("1リクエスト{n}バイト", "{n} bytes in a request")),
     "nesting": ("limit", Text("入れ子{n}段", "{n} levels of nesting")),
     "backlog_bytes": ("too_slow", Text("未受信のデータ{n}バイト", "{n} bytes waiting to be received")),
+    "unread_bytes": ("too_slow", Text("サーバー全体で未受信のデータ{n}バイト", "{n} unread bytes on this server")),
+    "answer_bytes": ("limit", Text("1つの応答{n}バイト", "{n} bytes in an answer")),
+    "export_bytes": (
+        "limit",
+        Text(
+            "ログの10倍に加えて{n}バイトの書き出し。セッションごとに書き出してください",
+            "{n} bytes in an export, beyond ten times the log's size. Export one session at a time",
+        ),
+    ),
+    "state_bytes": ("limit", Text("1卓のシートや判定の合計{n}バイト", "{n} bytes of sheets and checks at one table")),
+    "state_bytes_per_opener": (
+        "busy",
+        Text(
+            "同じアドレスから開かれた使用中の卓で、シートや判定の合計{n}バイト",
+            "{n} bytes of sheets and checks in use at the tables opened from one address",
+        ),
+    ),
+    "thread_bytes": ("limit", Text("1つの判定やロールの記録{n}バイト", "{n} bytes about one check or roll")),
     "sockets": ("busy", Text("サーバー全体で{n}接続", "{n} connections to this server")),
     "sockets_per_address": ("busy", Text("1アドレスにつき{n}接続", "{n} connections from one address")),
     "sockets_per_seat": ("busy", Text("1席につき{n}接続", "{n} connections for one seat")),
@@ -107,6 +145,9 @@ _NAMES = {
     "commands_per_second": ("rate_limit", Text("毎秒{n}件の操作", "{n} commands a second")),
     "reads_per_second": ("rate_limit", Text("毎秒{n}件の読み出し", "{n} reads a second")),
     "exports_per_second": ("rate_limit", Text("毎秒{n}件の書き出し", "{n} exports a second")),
+    "seat_writing_per_second": ("rate_limit", Text("1席につき毎秒{n}バイトの記録", "{n} bytes a second from one seat")),
+    "table_writing_per_second": ("rate_limit", Text("1卓につき毎秒{n}バイトの記録", "{n} bytes a second at one table")),
+    "spare_writing_per_second": ("rate_limit", Text("予備の毎秒{n}バイトの記録", "{n} spare bytes a second")),
     "requests_per_second": ("rate_limit", Text("毎秒{n}件のリクエスト", "{n} requests a second")),
     "seats_per_second": ("rate_limit", Text("毎秒{n}席の新規参加", "{n} new seats a second")),
     "tables_per_second": ("rate_limit", Text("毎秒{n}卓の作成", "{n} new tables a second")),

@@ -22,6 +22,7 @@ from takuroku_server.transport.upgrade import websocket_protocol
 _BACKLOG = 4096
 _ACCEPTS_ITSELF = sys.platform == "win32"
 _UNANSWERED_MS = 60_000
+_UNSENT_BYTES = 128 * 1024
 _CANNOT_LISTEN = Text(
     "{host} のポート {port} で待ち受けできません（{cause}）。--host か --port で別の場所を指定してください。",
     "Cannot listen on {host}, port {port} ({cause}). Choose another place with --host or --port.",
@@ -38,6 +39,9 @@ def listen(host: str, port: int) -> socket.socket:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if hasattr(socket, "TCP_USER_TIMEOUT"):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNANSWERED_MS)
+    # Otherwise the system holds megabytes for each peer that does not read, which no limit of ours counts.
+    if hasattr(socket, "TCP_NOTSENT_LOWAT"):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
     return listener
 
 

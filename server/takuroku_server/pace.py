@@ -4,37 +4,44 @@ import asyncio
 from collections.abc import Callable
 from time import monotonic, thread_time
 from typing import TypeVar, TypeVarTuple
+from weakref import WeakValueDictionary
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 
 class Pace:
-    """A table may use `burst` seconds at once, and `share` of each second from then on."""
+    """A table may use `burst` seconds at once, and `share` of each second from then on.
+
+    It is known by its `TableRecord.allowance`, so one opener's tables have one share.
+    """
 
     def __init__(self, share: float, burst: float) -> None:
         self._share, self._window = share, burst / share
         self._rested_at: dict[str, float] = {}
+        self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    def run(self, table: str, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    def run(self, allowance: str, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """Processor time is counted, so a busy machine costs a table nothing. Any thread may call this."""
         start = thread_time()
         try:
             return work(*arguments)
         finally:
-            self.charge(table, thread_time() - start)
+            self.charge(allowance, thread_time() - start)
 
-    def charge(self, table: str, seconds: float) -> None:
-        self._rested_at[table] = max(self._rested_at.get(table, 0), monotonic()) + seconds / self._share
+    def charge(self, allowance: str, seconds: float) -> None:
+        self._rested_at[allowance] = max(self._rested_at.get(allowance, 0), monotonic()) + seconds / self._share
 
-    def owed(self, table: str) -> float:
+    def owed(self, allowance: str) -> float:
         """The seconds until the table is within its share again."""
-        return max(0, self._rested_at.get(table, 0) - monotonic() - self._window)
+        return max(0, self._rested_at.get(allowance, 0) - monotonic() - self._window)
 
-    async def rest(self, table: str) -> None:
-        if owed := self.owed(table):
-            await asyncio.sleep(owed)
+    async def rest(self, allowance: str) -> None:
+        """Those who wait go on one at a time. All at once, they would hold up every other table."""
+        if self.owed(allowance):
+            async with self._queues.setdefault(allowance, asyncio.Lock()):
+                await asyncio.sleep(self.owed(allowance))
 
     def forget_rested(self) -> None:
         now = monotonic()
-        self._rested_at = {table: at for table, at in self._rested_at.copy().items() if at > now}
+        self._rested_at = {allowance: at for allowance, at in self._rested_at.copy().items() if at > now}

@@ -20,8 +20,11 @@ class Rate:
         """When each bucket will have filled up again. A full one needs no record."""
         self.unreported: defaultdict[str, float] = defaultdict(float)
 
+    def has_room(self, who: str) -> bool:
+        return self._full_at.get(who, 0) - monotonic() + self._interval <= self._window + 1e-6
+
     def require(self, who: str) -> None:
-        if self._full_at.get(who, 0) - monotonic() + self._interval > self._window + 1e-6:
+        if not self.has_room(who):
             raise self._limits.passed(f"{self.name}_per_second")
 
     def charge(self, who: str, cost: float = 1) -> None:
@@ -33,6 +36,7 @@ class Rate:
         self.charge(who, cost)
 
     def deduct(self, who: str, cost: float) -> None:
+        """Like `charge`, for what other nodes need not be told."""
         self._full_at[who] = max(self._full_at.get(who, 0), monotonic()) + cost * self._interval
 
     def forget_full(self) -> None:
@@ -45,6 +49,9 @@ class Rates:
         self.commands = Rate(limits, "commands")
         self.reads = Rate(limits, "reads")
         self.exports = Rate(limits, "exports")
+        self.seat_writing = Rate(limits, "seat_writing")
+        self.table_writing = Rate(limits, "table_writing")
+        self.spare_writing = Rate(limits, "spare_writing")
         self.requests = Rate(limits, "requests")
         self.seats = Rate(limits, "seats")
         self.tables = Rate(limits, "tables")

@@ -1,6 +1,7 @@
 """What all the tables of a node share."""
 
 from takuroku_events.store import Store
+from takuroku_server.allowances import Allowances
 from takuroku_server.jobs import Jobs
 from takuroku_server.live.outbox import Post
 from takuroku_server.metrics import Metrics
@@ -10,6 +11,7 @@ from takuroku_server.rates import Rates
 from takuroku_server.settings import Keys, Settings
 from takuroku_server.storage import Storage
 from takuroku_server.tasks import Tasks
+from takuroku_server.unread import Unread
 
 
 class Services:
@@ -23,5 +25,7 @@ class Services:
         self.pace = Pace(limits.work_per_second * limits.rate_factor, limits.work_burst * limits.rate_factor)
         self.metrics = Metrics()
         self.news = News(settings.redis, self.keys.signer.key)
-        self.post = Post()
+        self.allowances = Allowances(self.storage, self.pace, self.rates.table_writing, limits)
+        self.unread = Unread(limits.unread_bytes)
+        self.post = Post(self.unread)
         self.tasks = Tasks()

@@ -1,18 +1,24 @@
 """The store, as the event loop uses it. Nobody is kept waiting on a database that has stopped answering."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from time import monotonic
 from typing import TypeVar, TypeVarTuple
 
+from takuroku_events.audience import Stored
 from takuroku_events.store import OVERDUE, Committer, Pooled, Store, StoreUnavailable
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
-TAIL = 200
+_TAIL, _TAIL_BYTES = 200, 256 * 1024
 _TABLES_PER_READ = 100
+
+
+def may_go_on(entries: Sequence[Stored]) -> bool:
+    """Whether a tail with these entries after its first may have been cut short."""
+    return len(entries) == _TAIL - 1 or sum(stored.entry.size for stored in entries) >= _TAIL_BYTES
 
 
 class Storage:
@@ -25,7 +31,7 @@ class Storage:
         self._threads = ThreadPoolExecutor(8, "takuroku-reader")
         self.append = self._committer.append
         # A node reads these whenever another has written, so under load one statement must do for many tables.
-        self.tails = Pooled(partial(store.tails, limit=TAIL), self._threads, _TABLES_PER_READ)
+        self.tails = Pooled(partial(store.tails, limit=_TAIL, most_bytes=_TAIL_BYTES), self._threads, _TABLES_PER_READ)
         self.answers = Pooled(store.answers, self._threads, _TABLES_PER_READ)
 
     @property

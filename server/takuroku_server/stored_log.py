@@ -14,6 +14,7 @@ from takuroku_rules.games import game_named
 from takuroku_rules.state import State
 from takuroku_server.history import Moment, TableDamaged, moment_at
 from takuroku_server.settings import Settings
+from takuroku_server.table_size import size_of
 
 T = TypeVar("T")
 
@@ -43,6 +44,9 @@ class StoredLog:
     def entries(self, after: int = 0, until: int | None = None) -> Iterator[Entry]:
         for stored in self._store.scan(self.table, after, self.head if until is None else min(until, self.head)):
             yield stored.for_reader(self._reader)
+
+    def size(self) -> int:
+        return size_of(self._store, self.table, self.head)
 
     def thread(self, seq: int) -> list[Entry]:
         thread = self._store.thread(self.table, seq)

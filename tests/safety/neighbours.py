@@ -1,97 +1,48 @@
 """How much does a nuisance at one table slow another? Run `python -m tests.safety.neighbours [NUISANCE …]`.
 
-It starts two servers on loopback, with the default limits. A quiet table rolls ten times a second, while the nuisance
-is at the other server and at its own, in turns. So the machine is as busy either way, and what differs is sharing a
-node. This is a measurement, and no test depends on it.
+Each of `nuisances.py` gets a new `--open` server on loopback, with the default limits. A quiet table rolls ten times a
+second, alone and beside the nuisance in turns. The server is killed if its processes together pass 1 GiB.
+
+It prints the rows of the table in SECURITY.md, and exits with 1 if a server died or a median roll took over three
+times as long. This is a measurement, and no test depends on it.
 """
 
 import asyncio
-import json
 import multiprocessing
 import sys
-from contextlib import AsyncExitStack, suppress
-from secrets import token_hex
+from contextlib import suppress
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
+from threading import Event, Thread
 from time import perf_counter
 
 import psutil
-from websockets.asyncio.client import connect
 
-from takuroku_events.store import open_store
-from tests.server.long_logs import add_talk
+from tests.safety.nuisances import NUISANCES
 from tests.support.server import Reachable, ServerProcess
 
-TURNS, SECONDS, LONG_LOG = 3, 5, 20_000
+TURNS, SECONDS_ALONE, SECONDS_BOTHERED, SECONDS_TO_CALM = 3, 2, 5, 60
+MEMORY_CAP, WORST_RATIO = 2**30, 3
+HEADER = """\
+| The other table has | Median roll, ms | Ratio | In the worst turn | 95th percentile, ms | Peak MiB | Written, MB |
+|---|---|---|---|---|---|---|"""
 
 
-async def flood(server, table):
-    """Commands as fast as the socket takes them, with no wait for an answer."""
-    async with server.wire(table) as wire:
-        while True:
-            await wire.send(**wire.frame("say", text="spam"))
-            await asyncio.sleep(0)
+class MemoryCap(Thread):
+    """Does what a container's limit would, without needing the right to make one."""
 
+    def __init__(self, node):
+        super().__init__(daemon=True)
+        self.peak, self.done, self._node = 0, Event(), node
 
-async def dice(server, table):
-    """Rolls of 10,000 dice."""
-    async with server.wire(table) as wire:
-        while True:
-            await wire.command("say", text="x100 100D10000")
-
-
-async def erasures(server, table):
-    """Messages said and erased without a pause."""
-    async with server.wire(table) as wire:
-        while True:
-            said = await wire.command("say", text="oops")
-            await wire.command("erase_message", seq=said.get("seq", 0))
-
-
-async def deaf(server, table):
-    """Thirty sockets that ask for the whole log and read none of it, while their table talks."""
-    async with AsyncExitStack() as stack, server.wire(table) as wire:
-        for _ in range(30):
-            socket = await stack.enter_async_context(connect(server.ws_url, proxy=None, max_size=None, max_queue=1))
-            await socket.send(json.dumps({"op": "hello", "token": table["token"], "after": 0}))
-        while True:
-            await wire.command("say", text="長" * 3_000)
-            await asyncio.sleep(0.05)
-
-
-async def exports(server, table):
-    """Eight requests at a time for the long log as HTML."""
-    await _keep_asking(server, table, "export", format="html")
-
-
-async def pages(server, table):
-    """Eight requests at a time for 1,000 entries."""
-    await _keep_asking(server, table, "log", limit=1_000)
-
-
-async def crowd(server, table):
-    """Thirty players with 150 characters, each renaming itself without a pause, so that every view changes."""
-
-    async def fidget(wire):
-        for _ in range(5):
-            await wire.command("create_character", name="Extra")
-        while True:
-            await wire.command("rename_seat", name=token_hex(4))
-
-    async with AsyncExitStack() as stack:
-        wires = [await stack.enter_async_context(server.wire(seat)) for seat in table["players"]]
-        await asyncio.gather(*map(fidget, wires))
-
-
-async def _keep_asking(server, table, path, **query):
-    async def ask():
-        while True:
-            await server.read(table, path, **query)
-
-    await asyncio.gather(*(ask() for _ in range(8)))
-
-
-NUISANCES = {nuisance.__name__: nuisance for nuisance in (flood, dice, erasures, deaf, exports, pages, crowd)}
+    def run(self):
+        while not self.done.wait(0.05):
+            with suppress(psutil.NoSuchProcess):
+                processes = self._node, *self._node.children()
+                self.peak = max(self.peak, sum(process.memory_info().rss for process in processes))
+                if self.peak > MEMORY_CAP:
+                    for process in processes:
+                        process.kill()
 
 
 def _bother(name, port, table, begun):
@@ -99,11 +50,11 @@ def _bother(name, port, table, begun):
     server.port = port
     begun.set()
     with suppress(TimeoutError):
-        asyncio.run(asyncio.wait_for(NUISANCES[name](server, table), 10 * SECONDS))
+        asyncio.run(asyncio.wait_for(NUISANCES[name][1](server, table), 10 * SECONDS_BOTHERED))
 
 
-async def _latencies(wire):
-    taken, end = [], perf_counter() + SECONDS
+async def _latencies(wire, seconds):
+    taken, end = [], perf_counter() + seconds
     while (start := perf_counter()) < end:
         await wire.say("2d6")
         taken.append(perf_counter() - start)
@@ -111,22 +62,12 @@ async def _latencies(wire):
     return taken
 
 
-async def _noisy_table(server, name):
-    table = await server.open_table("cthulhutech")
-    if name == "crowd":
-        table["players"] = [await server.take_seat(table, f"P{n}") for n in range(30)]
-    elif name in ("deaf", "exports", "pages"):
-        with open_store(server.folder.database) as store:
-            add_talk(store, table, LONG_LOG)
-        await server.read(table, "sessions")
-    return table
-
-
-def _is_busy(node):
-    try:
-        return any(process.cpu_percent(0.5) > 3 for process in (node, *node.children()))
-    except psutil.NoSuchProcess:
-        return True
+def _wait_until_calm(node):
+    end = perf_counter() + SECONDS_TO_CALM
+    while perf_counter() < end:
+        with suppress(psutil.NoSuchProcess):
+            if all(process.cpu_percent(0.5) <= 5 for process in (node, *node.children())):
+                return
 
 
 async def _latencies_during(name, server, table, wire):
@@ -134,27 +75,57 @@ async def _latencies_during(name, server, table, wire):
     begun = processes.Event()
     nuisance = processes.Process(target=_bother, args=(name, server.port, table, begun))
     nuisance.start()
-    await asyncio.to_thread(begun.wait)
-    taken = await _latencies(wire)
-    nuisance.kill()
-    nuisance.join()
-    while await asyncio.to_thread(_is_busy, psutil.Process(server.process.pid)):
-        pass
-    return taken
+    try:
+        await asyncio.to_thread(begun.wait, SECONDS_TO_CALM)
+        taken = await _latencies(wire, SECONDS_BOTHERED)
+        assert nuisance.is_alive(), "The nuisance failed, so nothing was measured."
+        return taken
+    finally:
+        nuisance.kill()
+        nuisance.join()
 
 
-async def measure(name, shared, other):
-    tables = {server: await _noisy_table(server, name) for server in (other, shared)}
-    taken = {other: [], shared: []}
-    async with shared.wire(await shared.open_table()) as wire:
-        for server in [other, shared] * TURNS:
-            taken[server] += await _latencies_during(name, server, tables[server], wire)
-    figures = [(median(times) * 1e3, quantiles(times, n=20)[-1] * 1e3) for times in taken.values()]
-    compared = [f"{a:5.1f} → {b:5.1f} ms (×{b / a:.1f})" for a, b in zip(*figures, strict=True)]
-    print(f"{name:8} median {compared[0]}   p95 {compared[1]}", flush=True)
+def _stored_bytes(server):
+    return server.folder.database.stat().st_size
+
+
+async def measure(name, server):
+    """Print its row, and return whether the quiet table stayed quick."""
+    prepare, bother = NUISANCES[name]
+    node = psutil.Process(server.process.pid)
+    cap = MemoryCap(node)
+    cap.start()
+    try:
+        table, turns = await prepare(server), []
+        stored = _stored_bytes(server)
+        async with server.wire(await server.open_table()) as wire:
+            for _ in range(TURNS):
+                await asyncio.to_thread(_wait_until_calm, node)
+                turns.append(
+                    (await _latencies(wire, SECONDS_ALONE), await _latencies_during(name, server, table, wire))
+                )
+    finally:
+        cap.done.set()
+    server.stop()
+    alone, bothered = ([seconds * 1e3 for turn in side for seconds in turn] for side in zip(*turns, strict=True))
+    ratio = median(bothered) / median(alone)
+    cells = (
+        bother.__doc__,
+        f"{median(alone):.1f} → {median(bothered):.1f}",
+        f"{ratio:.1f}",
+        f"{max(median(beside) / median(before) for before, beside in turns):.1f}",
+        f"{quantiles(alone, n=20)[-1]:.1f} → {quantiles(bothered, n=20)[-1]:.1f}",
+        f"{cap.peak / 2**20:.0f}",
+        f"{(_stored_bytes(server) - stored) / 1e6:.0f}",
+    )
+    print(f"| {' | '.join(cells)} |", flush=True)
+    return ratio <= WORST_RATIO
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as folder, ServerProcess(f"{folder}/a") as first, ServerProcess(f"{folder}/b") as second:
-        for chosen in sys.argv[1:] or NUISANCES:
-            asyncio.run(measure(chosen, first, second))
+    print(HEADER)
+    held = []
+    for chosen in sys.argv[1:] or NUISANCES:
+        with TemporaryDirectory() as folder, ServerProcess(folder, "--open") as running:
+            held.append(asyncio.run(measure(chosen, running)))
+    sys.exit(not all(held))

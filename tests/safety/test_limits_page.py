@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from takuroku_events import archive, frames
+from takuroku_events.store import sizes
 from takuroku_projections import history, paging, search, statistics
 from takuroku_projections.character_files import limits as files
 from takuroku_projections.verification import report
@@ -15,6 +16,7 @@ from takuroku_rules import limits as rules
 from takuroku_rules.games import PACKAGES
 from takuroku_rules.notation import limits as notation
 from takuroku_server.limits import Limits
+from takuroku_server.live import catch_up
 
 PAGE = Path(__file__).parents[2] / "docs/limits.md"
 OTHERWISE_NAMED = ("MOST_DICE", "MOST_DICE_FOR_ODDS")
@@ -29,6 +31,7 @@ def limits_in_code():
     found = asdict(Limits())
     places = {"rules": [rules], "frames": [frames], "archive": [archive], "verify": [report]}
     places |= {"paging": [paging], "search": [search], "history": [history], "statistics": [statistics]}
+    places |= {"store": [sizes], "join": [catch_up]}
     places |= {game: modules_of(game) for game in PACKAGES}
     for place, modules in places.items():
         for name, value in (member for module in modules for member in vars(module).items()):

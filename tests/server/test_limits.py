@@ -47,10 +47,11 @@ async def test_a_flood_is_refused_by_name_and_other_seats_play_on(limited, held)
     await gm.say("2d6")
 
 
-async def test_a_huge_roll_counts_as_many_commands(limited, held):
-    server = await limited(**seldom("commands", 3))
+async def test_huge_rolls_spend_their_seats_budget_for_writing(limited, held):
+    server = await limited(**seldom("seat_writing", 5_000), **seldom("spare_writing", 5_000))
     gm = await held(server.wire(await server.open_table()))
-    await gm.say("200d100+200d100+200d100+200d100")
+    for _ in "budget", "spare":
+        await gm.say("200d100+200d100+200d100+200d100")
     assert (await gm.command("say", text="more"))["code"] == "rate_limit"
 
 

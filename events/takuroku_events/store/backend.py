@@ -71,8 +71,10 @@ class Backend(Protocol):
     def acks(self, connection: Connection, commands: Sequence[tuple[str, str]]) -> list[tuple[str, str, int]]:
         """Those of these tables and command keys that are committed, each with its last entry."""
 
-    def tails(self, connection: Connection, starts: Sequence[tuple[str, int]], limit: int) -> Sequence[Sequence[Any]]:
-        """Up to `limit` entries of each table from its `seq` on: the start's place, then `STORED_COLUMNS`."""
+    def tails(
+        self, connection: Connection, starts: Sequence[tuple[str, int]], limit: int, most_bytes: int
+    ) -> Sequence[Sequence[Any]]:
+        """The rows of `Reads.tails`: the start's place, then `STORED_COLUMNS`."""
 
     def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
         """Insert whole rows with as few statements as can be."""

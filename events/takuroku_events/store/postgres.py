@@ -61,8 +61,11 @@ _ACKS = """
 _TAILS = f"""
     SELECT place - 1, {STORED_COLUMNS} FROM json_array_elements(%s::json) WITH ORDINALITY AS starts (item, place),
         LATERAL (
-            SELECT * FROM entries WHERE table_id = item->>0 AND seq >= (item->>1)::bigint ORDER BY seq LIMIT %s
+            SELECT *, sum(octet_length(body)) FILTER (WHERE seq > (item->>1)::bigint)
+                OVER (ORDER BY seq ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS earlier
+            FROM entries WHERE table_id = item->>0 AND seq >= (item->>1)::bigint ORDER BY seq LIMIT %s
         ) AS found
+    WHERE coalesce(earlier, 0) < %s
     ORDER BY seq
 """
 _NOT_UTF8 = Text(
@@ -133,8 +136,10 @@ class Postgres:
     def acks(self, connection: Connection, commands: Sequence[tuple[str, str]]) -> list[tuple[str, str, int]]:
         return decode_acks(connection.exec_driver_sql(_ACKS, (json.encode(commands).decode(),)).scalar_one())
 
-    def tails(self, connection: Connection, starts: Sequence[tuple[str, int]], limit: int) -> Sequence[Sequence[Any]]:
-        return connection.exec_driver_sql(_TAILS, (json.encode(starts).decode(), limit)).all()
+    def tails(
+        self, connection: Connection, starts: Sequence[tuple[str, int]], limit: int, most_bytes: int
+    ) -> Sequence[Sequence[Any]]:
+        return connection.exec_driver_sql(_TAILS, (json.encode(starts).decode(), limit, most_bytes)).all()
 
     def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
         # One JSON parameter is encoded in C, and the statement stays prepared for any number of rows.

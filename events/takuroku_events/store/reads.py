@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import starmap
 from typing import Any
 
-from sqlalchemy import Executable, bindparam, func, null, select, union_all
+from sqlalchemy import Executable, Select, bindparam, func, null, select, union_all
 
 from takuroku_events.audience import Reader, Stored, may_read
 from takuroku_events.entry import ENVELOPE_CHARACTERS, MAX_SEQ, Link
@@ -63,7 +63,8 @@ class Reads:
         self.reads, self.writes = Trips(), Trips()
         # SQLite makes rows as they are fetched. PostgreSQL sends them all at once, so its queries must end themselves.
         streams = backend.readers.dialect.name == "sqlite"
-        self._range, self._thread = (_RANGE, _THREAD) if streams else (cut_by_bytes(_RANGE), cut_by_bytes(_THREAD))
+        self._range: Select[Any] = _RANGE if streams else cut_by_bytes(_RANGE)
+        self._thread: Executable = _THREAD if streams else cut_by_bytes(_THREAD)
         found = self._range.selected_columns
         body = backend.utf8(found.body).label("body")
         self._links = self._range.with_only_columns(found.seq, found.audience, found.prev, found.hash, body)
@@ -103,10 +104,13 @@ class Reads:
         found = self._entries(self._range, READ_BYTES, table=table, limit=_in_range(limit), **_bounds(after, until))
         return stored_from([row for rows in found for row in rows])
 
-    def tails(self, starts: Sequence[tuple[str, int]], limit: int) -> list[list[Stored]]:
-        """For each of these tables and entries: that entry and those after it, `limit` at most."""
+    def tails(self, starts: Sequence[tuple[str, int]], limit: int, most_bytes: int = READ_BYTES) -> list[list[Stored]]:
+        """For each of these tables and entries: that entry and those after it, `limit` at most.
+
+        A tail also ends once the bodies after its first have reached `most_bytes`.
+        """
         with self.reads.one(), self._backend.readers.connect() as connection:
-            rows = self._backend.tails(connection, starts, limit)
+            rows = self._backend.tails(connection, starts, limit, most_bytes)
         tails: list[list[Stored]] = [[] for _ in starts]
         for row, stored in zip(rows, stored_from([row[1:] for row in rows]), strict=True):
             tails[row[0]].append(stored)

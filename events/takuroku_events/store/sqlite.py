@@ -40,8 +40,12 @@ _ACKS = """
 _TAILS = f"""
     SELECT key, {STORED_COLUMNS} FROM json_each(?) CROSS JOIN entries
     WHERE table_id = json_extract(value, '$[0]') AND seq IN (
-        SELECT seq FROM entries WHERE table_id = json_extract(value, '$[0]') AND seq >= json_extract(value, '$[1]')
-        ORDER BY seq LIMIT ?)
+        SELECT seq FROM (
+            SELECT seq, total(size) OVER (ORDER BY seq ROWS UNBOUNDED PRECEDING EXCLUDE CURRENT ROW) AS earlier FROM (
+                SELECT seq, (seq > json_extract(value, '$[1]')) * length(CAST(body AS BLOB)) AS size FROM entries
+                WHERE table_id = json_extract(value, '$[0]') AND seq >= json_extract(value, '$[1]')
+                ORDER BY seq LIMIT ?))
+        WHERE earlier < ?)
     ORDER BY seq
 """
 
@@ -192,8 +196,10 @@ class SQLite:
     def acks(self, connection: Connection, commands: Sequence[tuple[str, str]]) -> list[tuple[str, str, int]]:
         return decode_acks(connection.exec_driver_sql(_ACKS, (json.encode(commands).decode(),)).scalar_one())
 
-    def tails(self, connection: Connection, starts: Sequence[tuple[str, int]], limit: int) -> Sequence[Sequence[Any]]:
-        return connection.exec_driver_sql(_TAILS, (json.encode(starts).decode(), limit)).all()
+    def tails(
+        self, connection: Connection, starts: Sequence[tuple[str, int]], limit: int, most_bytes: int
+    ) -> Sequence[Sequence[Any]]:
+        return connection.exec_driver_sql(_TAILS, (json.encode(starts).decode(), limit, most_bytes)).all()
 
     def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
         done = 0

@@ -20,7 +20,7 @@ from takuroku_events.store.errors import StoreDamaged, StoreUnavailable, refusin
 from takuroku_events.store.postgres import Postgres
 from takuroku_events.store.reads import PAGE, Reads
 from takuroku_events.store.records import Append, Credential, Result, TableRecord, fingerprint
-from takuroku_events.store.rows import entry_row, table_row
+from takuroku_events.store.rows import OPENER, entry_row, opener_facts, table_row
 from takuroku_events.store.sqlite import SQLite
 from takuroku_events.store.urls import parse_url
 from takuroku_events.text import Text
@@ -85,6 +85,7 @@ class Store(Reads):
         """Remove a table and all that belongs to it. False if there was none."""
         with refusing(), self._backend.removing() as connection:
             removed = self._backend.delete_table(connection, table)
+            connection.execute(delete(schema.facts).where(schema.facts.c.name == OPENER + table))
             # For the embedded store's backups. On PostgreSQL a new row could keep a full disk from being cured.
             if removed and isinstance(self._backend, SQLite):
                 self._set_fact(connection, schema.REMOVED + fingerprint(table), secrets.token_hex(8))
@@ -150,6 +151,7 @@ class Store(Reads):
                 with self._backend.writing() as connection:
                     home = "" if restored else self._backend.home(connection)
                     self._backend.insert(connection, schema.tables, [table_row(record, home)])
+                    self._backend.insert(connection, schema.facts, opener_facts(record))
         except BaseException:
             self._clear_unfinished(record.id)
             raise

@@ -9,6 +9,7 @@ from takuroku_events.audience import ONLOOKER, Reader
 from takuroku_events.entry import ENVELOPE_CHARACTERS, Entry
 from takuroku_events.frames import Entries, encode_frame
 from takuroku_events.store import Store
+from takuroku_projections.paging import PageSize
 from takuroku_projections.session_log import line_of
 from takuroku_rules.display import Line
 from takuroku_rules.games import game_named
@@ -16,6 +17,8 @@ from takuroku_rules.state import State
 from takuroku_rules.viewpoint import Viewpoint
 from takuroku_server.history import TableDamaged
 
+RECENT = 200
+MAX_RECENT_BYTES = 2**20
 _FRAME_CHARACTERS = 100_000
 """Of entries. With their lines, a frame stays well under the 1 MiB that websocket libraries take by default."""
 
@@ -42,28 +45,40 @@ def in_frames(
 
 class Page(Struct, frozen=True):
     frames: list[bytes]
+    last: int
     has_erased: bool
 
 
+def recent_start(store: Store, table: str, reader: Reader, head: int) -> int:
+    """The entry after which a client that asked for no particular one begins."""
+    after, size = max(0, head - RECENT), 0
+    for seq, body_bytes in reversed(store.readable_sizes(table, reader, after, head).items()):
+        size += body_bytes
+        if size > MAX_RECENT_BYTES and seq < head:
+            return seq
+    return after
+
+
 def read_page(table: str, game: str, state: State, reader: Reader, after: int, until: int, store: Store) -> Page:
-    entries, lines = read_entries(table, game, state, reader, after, until, store)
-    return Page(in_frames(entries, lines), any(entry.body is None and entry.audience == "all" for entry in entries))
-
-
-def read_entries(
-    table: str, game: str, state: State, reader: Reader, after: int, until: int, store: Store
-) -> tuple[list[Entry], list[Line | None]]:
-    """`state` is the public one, at `until` or later."""
-    onlooker = Viewpoint(game_named(game), state, ONLOOKER)
-    entries = [stored.for_reader(reader) for stored in store.scan(table, after, until)]
-    lines = []
-    for seq, entry in enumerate(entries, after + 1):
+    """It ends before `until` if it is full. `state` is the public one, at `until` or later."""
+    onlooker, size = Viewpoint(game_named(game), state, ONLOOKER), PageSize()
+    entries: list[Entry] = []
+    lines: list[Line | None] = []
+    for seq, stored in enumerate(store.scan(table, after, until), after + 1):
+        entry = stored.for_reader(reader)
         try:
-            lines.append(line_of(onlooker, entry, onlooker.game.vocabulary.event(entry.body)) if entry.body else None)
+            line = line_of(onlooker, entry, onlooker.game.vocabulary.event(entry.body)) if entry.body else None
         except (ValueError, LookupError):
             raise TableDamaged(seq) from None
         if entry.seq != seq:
             raise TableDamaged(seq)
-    if after + len(entries) < until:
-        raise TableDamaged(after + len(entries) + 1)
-    return entries, lines
+        entries.append(entry)
+        lines.append(line)
+        size.add((entry, line))
+        if size.is_full:
+            break
+    last = after + len(entries)
+    if last < until and not size.is_full:
+        raise TableDamaged(last + 1)
+    has_erased = any(entry.body is None and entry.audience == "all" for entry in entries)
+    return Page(in_frames(entries, lines), last, has_erased)

@@ -10,6 +10,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.store import Committed, Duplicate, StoreUnavailable
 from takuroku_rules.decide import decide
 from takuroku_rules.turn import Context, DiceNeeded
+from takuroku_server.live.budget import Budget
 from takuroku_server.live.changes import Order, now, plain_change, roll_change
 from takuroku_server.live.log import Change, Log
 from takuroku_server.live.witnesses import Witnesses
@@ -19,8 +20,6 @@ from takuroku_server.services import Services
 logger = logging.getLogger(__name__)
 _ATTEMPTS = 50
 _RETRY_SECONDS = 0.25
-_BYTES_PER_COMMAND = 2048
-"""A larger entry counts as several commands, so that rolls of thousands of dice cannot take a node's time."""
 
 
 class Sender(Protocol):
@@ -32,8 +31,8 @@ class Sender(Protocol):
 
 
 class Dealer:
-    def __init__(self, services: Services, log: Log, witnesses: Witnesses) -> None:
-        self._services, self._log, self._witnesses = services, log, witnesses
+    def __init__(self, services: Services, log: Log, witnesses: Witnesses, budget: Budget) -> None:
+        self._services, self._log, self._witnesses, self._budget = services, log, witnesses, budget
         self._waiting: deque[tuple[Order, Sender]] = deque()
         self._working = False
 
@@ -81,7 +80,7 @@ class Dealer:
             for waiting in [waiting for waiting in self._waiting if key and waiting[0].key == key]:
                 self._waiting.remove(waiting)
                 waiting[1].answer(waiting[0], seq)
-        await self._services.pace.rest(self._log.id)
+        await self._services.pace.rest(self._log.record.allowance)
         await self._witnesses.write_pledges()
         async with self._log.turn:
             if self._waiting and await self._deal(*self._waiting[0], held=False):
@@ -90,7 +89,7 @@ class Dealer:
     async def _deal(self, order: Order, sender: Sender, *, held: bool) -> bool:
         """False if the order has to wait."""
         answer: int | Refusal | None
-        await self._services.pace.rest(self._log.id)
+        await self._services.pace.rest(self._log.record.allowance)
         try:
             answer = await self._play(order, sender, held)
         except Exception as problem:
@@ -105,6 +104,7 @@ class Dealer:
             held = held or log.moment.standing.lock is not None
             try:
                 sender.confirm()
+                await self._budget.admit(order)
                 change = await self._decide(order)
             except StoreUnavailable:
                 raise
@@ -130,8 +130,6 @@ class Dealer:
         if change.append.lock:
             self._witnesses.remember(change.append.lock)
             return None
-        if (size := len(change.append.entries[0].entry.body or "")) > _BYTES_PER_COMMAND:
-            self._services.rates.commands.charge(f"{self._log.id}/{order.seat}", size / _BYTES_PER_COMMAND)
         return self._log.moment.seq
 
     async def _decide(self, order: Order) -> Change:
@@ -145,7 +143,9 @@ class Dealer:
         at = now()
         context = Context(standing.seq + 1, at, dice, cited)
         try:
-            events = self._services.pace.run(log.id, decide, log.game, knowledge, order.seat, order.command, context)
+            events = self._services.pace.run(
+                log.record.allowance, decide, log.game, knowledge, order.seat, order.command, context
+            )
         except DiceNeeded as needed:
             if order.nonce is None or order.commitment is None:
                 raise refusal("bad_nonce") from None
@@ -154,7 +154,9 @@ class Dealer:
             raise refusal("spent_commitment") from None
         if dice and dice.drawn:
             return roll_change(log, order, at, events, dice.draw())
-        return plain_change(log, self._services.keys, order, at, events)
+        change = plain_change(log, self._services.keys, order, at, events)
+        await self._budget.admit_change(order, change)
+        return change
 
     def _as_refusal(self, problem: Exception) -> Refusal:
         if isinstance(problem, Refusal):

@@ -14,8 +14,9 @@ from takuroku_events.store import Append, Committed, Duplicate, Gone, Result, Ta
 from takuroku_rules.event import Event, Recorded
 from takuroku_rules.game import Game
 from takuroku_server.history import Moment, TableDamaged
+from takuroku_server.pace import Pace
 from takuroku_server.refusals import refusal
-from takuroku_server.storage import TAIL, Storage
+from takuroku_server.storage import Storage, may_go_on
 
 
 class Step(Struct, frozen=True, gc=False):
@@ -42,8 +43,11 @@ class Follower(Protocol):
 class Log:
     """Hold `turn` around a decision and its commit, and around `catch_up`."""
 
-    def __init__(self, storage: Storage, record: TableRecord, game: Game, moment: Moment, follower: Follower) -> None:
+    def __init__(
+        self, storage: Storage, pace: Pace, record: TableRecord, game: Game, moment: Moment, follower: Follower
+    ) -> None:
         self._storage, self._store, self._follower = storage, storage.store, follower
+        self._pace = pace
         self.record, self.id, self.game = record, record.id, game
         self.moment = moment
         self.turn = asyncio.Lock()
@@ -73,10 +77,10 @@ class Log:
     async def catch_up(self) -> bool:
         """Take in what others have committed. False if there was nothing."""
         start = self.moment
-        while len(steps := await self._next_steps()) == TAIL - 1:
+        while steps := await self._next_steps():
             self._advance(steps)
-        if steps:
-            self._advance(steps)
+            if not may_go_on([step.stored for step in steps]):
+                break
         return self.moment is not start
 
     async def _next_steps(self) -> list[Step]:
@@ -112,16 +116,13 @@ class Log:
 
     async def threads(self, seqs: Sequence[int]) -> list[Recorded]:
         """The whole threads of these entries, in order, as far as this log has come."""
-        return await self._storage.run(self._read_threads, seqs, self.moment.seq) if seqs else []
+        if not seqs:
+            return []
+        return await self._storage.run(self._pace.run, self.record.allowance, self._read_threads, seqs, self.moment.seq)
 
     def _read_threads(self, seqs: Sequence[int], head: int) -> list[Recorded]:
-        found: dict[int, Stored] = {}
-        for seq in seqs:
-            thread = self._store.thread(self.id, seq)
-            if thread and (root := thread[0].thread) and root != seq:
-                thread = self._store.thread(self.id, root)
-            found |= {stored.entry.seq: stored for stored in thread}
-        return [self.game.vocabulary.recorded(found[seq].entry) for seq in sorted(found) if seq <= head]
+        entries = (stored.entry for stored in self._store.whole_threads(self.id, seqs))
+        return [self.game.vocabulary.recorded(entry) for entry in entries if entry.seq <= head]
 
     def _keep_seeds(self, seeds: Iterable[tuple[str, str | None]]) -> None:
         for seat, seed in seeds:

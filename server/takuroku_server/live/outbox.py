@@ -12,9 +12,12 @@ from takuroku_events.frames import Closing, Frame, encode_frame
 from takuroku_events.refusal import Refusal
 from takuroku_server.limits import Limits
 from takuroku_server.refusals import refusal
+from takuroku_server.transport.unread_answer import buffered_bytes
 from takuroku_server.transport.websocket import Framer, Websocket
+from takuroku_server.unread import Unread
 
 logger = logging.getLogger(__name__)
+_MOST_HELD = 4 * 2**20
 
 
 class Post:
@@ -24,8 +27,9 @@ class Post:
     caches.
     """
 
-    def __init__(self) -> None:
-        self.framed = Framer().text
+    def __init__(self, unread: Unread) -> None:
+        self.framed, self.unread = Framer().text, unread
+        self._size = 0
         self._held: defaultdict[Outbox, list[bytes]] = defaultdict(list)
 
     def hold(self, outboxes: Iterable["Outbox"], frame: bytes) -> None:
@@ -34,9 +38,12 @@ class Post:
             asyncio.get_running_loop().call_soon(self.deliver)
         for outbox in outboxes:
             held[outbox].append(framed)
+        self._size += len(framed)
+        if self._size > _MOST_HELD:
+            self.deliver()
 
     def deliver(self) -> None:
-        held, self._held = self._held, defaultdict(list)
+        held, self._held, self._size = self._held, defaultdict(list), 0
         for outbox, frames in held.items():
             outbox.take(frames)
 
@@ -44,21 +51,38 @@ class Post:
 class Outbox:
     """A backlog waits here, and not in the transport, so that a ping can overtake it and a close can drop it."""
 
-    __slots__ = ("_backlog", "_limits", "_on_close", "_post", "_size", "_socket", "_writer", "closed")
+    __slots__ = (
+        "_backlog",
+        "_last_write",
+        "_leading",
+        "_limits",
+        "_on_close",
+        "_post",
+        "_size",
+        "_socket",
+        "_writer",
+        "allowance",
+        "closed",
+    )
 
     def __init__(self, post: Post, socket: Websocket, limits: Limits, on_close: Callable[[Refusal], None]) -> None:
         self._post, self._socket, self._limits, self._on_close = post, socket, limits, on_close
         self._backlog: deque[bytes] = deque()
-        self._size = 0
+        self._size = self._last_write = 0
+        self._leading = 0
+        """The bytes of the part of a catch-up that is being sent."""
         self._writer: asyncio.Task[None] | None = None
         """None while the socket keeps up."""
         self.closed = False
+        self.allowance = ""
 
     def put(self, frame: Frame) -> None:
         self._post.hold((self,), encode_frame(frame))
 
     def take(self, frames: list[bytes]) -> None:
         """From the post."""
+        if self.closed:
+            return
         if self._writer is None and self._socket.is_keeping_up():
             self._write(b"".join(frames))
         elif self._size > self._limits.backlog_bytes:
@@ -67,10 +91,11 @@ class Outbox:
             self._writer = self._writer or asyncio.create_task(self._work_off())
             self._backlog += frames
             self._size += sum(map(len, frames))
+            self._post.unread.note(self)
 
-    def lead_with(self, frames: AsyncGenerator[bytes, None]) -> None:
+    def lead_with(self, parts: AsyncGenerator[list[bytes], None]) -> None:
         """Send these at the socket's own pace, ahead of all that is put meanwhile."""
-        self._writer = asyncio.create_task(self._work_off(frames))
+        self._writer = asyncio.create_task(self._work_off(parts))
 
     def close(self, reason: Refusal) -> None:
         """Say why, and hang up. The client resumes from the last entry that it got, so the backlog is dropped."""
@@ -81,10 +106,27 @@ class Outbox:
         self.closed = True
         if self._writer:
             self._writer.cancel()
+        self._drop_backlog()
+
+    def unread_bytes(self) -> int:
+        return self._size + self._leading + buffered_bytes(self._socket.transport, self._last_write)
+
+    def cut_off(self) -> None:
+        """There is no saying why to a client that does not read. It connects again, and resumes."""
+        self._on_close(self._limits.passed("unread_bytes"))
+        self.abandon()
+        self._socket.transport.abort()
+
+    def _drop_backlog(self) -> None:
+        self._backlog.clear()
+        self._size = 0
 
     def _write(self, frames: bytes) -> None:
         if not self._socket.write(frames):
             self.closed = True
+        elif not self._socket.is_keeping_up():
+            self._last_write = len(frames)
+            self._post.unread.note(self)
 
     def _hang_up(self, reason: Refusal) -> None:
         if not self.closed:
@@ -92,24 +134,35 @@ class Outbox:
             self._socket.write(self._post.framed(encode_frame(Closing.of(reason))))
             self._socket.close(CloseCode.TRY_AGAIN_LATER if reason.retry else CloseCode.POLICY_VIOLATION, reason.code)
             self._on_close(reason)
+            self._drop_backlog()
 
-    async def _work_off(self, first: AsyncGenerator[bytes, None] | None = None) -> None:
+    async def _work_off(self, first: AsyncGenerator[list[bytes], None] | None = None) -> None:
         if first is not None:
             await self._send_all(first)
         while self._backlog and not self.closed:
             await self._socket.drain()
-            self._size -= len(self._backlog[0])
-            self._write(self._backlog.popleft())
+            if not self.closed:
+                self._size -= len(self._backlog[0])
+                self._write(self._backlog.popleft())
         self._writer = None
 
-    async def _send_all(self, frames: AsyncGenerator[bytes, None]) -> None:
+    async def _send_all(self, parts: AsyncGenerator[list[bytes], None]) -> None:
         try:
-            async with aclosing(frames):
-                while not self.closed and (frame := await anext(frames, None)):
-                    self._write(self._post.framed(frame))
-                    await self._socket.drain()
+            async with aclosing(parts):
+                while not self.closed and (frames := await anext(parts, None)):
+                    await self._send_part(frames)
         except Refusal as reason:
             self.close(reason)
         except Exception:
             logger.exception("catch_up_failed")
             self.close(refusal("server_fault"))
+
+    async def _send_part(self, frames: list[bytes]) -> None:
+        """Empties the list, so that whoever made it keeps nothing while the next part waits its turn."""
+        try:
+            while frames and not self.closed:
+                self._leading = sum(map(len, frames[1:]))
+                self._write(self._post.framed(frames.pop(0)))
+                await self._socket.drain()
+        finally:
+            self._leading = 0

@@ -102,20 +102,22 @@ class Room:
         self, before: Knowledge, steps: Sequence[Step], lines: list[Line | None], limited: list[Stored]
     ) -> Iterable[tuple[list[Outbox], list[bytes]]]:
         """The sockets that get the same frames, and those frames."""
-        built: dict[tuple[Reader | None, tuple[bool, ...]], tuple[list[Outbox], list[bytes]]] = {}
+        shared: dict[tuple[bool, ...], tuple[list[Outbox], list[bytes]]] = {}
         watched: dict[str, CharacterView] = {}
         for viewer, party in self._parties.items():
             changes = None
             if before.of(viewer) is not self._knowledge.of(viewer):
                 old, party.view = party.view, self._view(viewer, watched)
                 changes = patch(old, party.view) or None
+            built = {} if changes else shared
             for reader, outboxes in party.seats.items():
                 opened = tuple([stored.for_reader(reader).body is not None for stored in limited]) if limited else ()
-                alike = (viewer if changes else None, opened)
-                if alike not in built:
-                    built[alike] = [], _frames(reader, steps, lines, changes)
-                built[alike][0].extend(outboxes)
-        return built.values()
+                if opened not in built:
+                    built[opened] = [], _frames(reader, steps, lines, changes)
+                built[opened][0].extend(outboxes)
+            if changes:
+                yield from built.values()  # At once: a patch can be megabytes, and each player has their own.
+        yield from shared.values()
 
     def _put(self, outboxes: Collection[Outbox], frames: Sequence[bytes]) -> None:
         for frame in frames:

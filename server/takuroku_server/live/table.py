@@ -18,8 +18,9 @@ from takuroku_projections.game_view import game_view
 from takuroku_projections.table_view import TableView
 from takuroku_rules.game import Game
 from takuroku_rules.table.seats import RoleChanged, SeatLinkIssued, SeatRemoved
-from takuroku_server.history import SNAPSHOT_EVERY, Moment, moment_at, snapshot_of
-from takuroku_server.live.catch_up import read_page
+from takuroku_server.history import SNAPSHOT_EVERY, Moment, is_worth_keeping, moment_at, snapshot_of
+from takuroku_server.live.budget import Budget
+from takuroku_server.live.catch_up import read_page, recent_start
 from takuroku_server.live.dealer import Dealer
 from takuroku_server.live.log import Log, Step
 from takuroku_server.live.outbox import Outbox
@@ -30,7 +31,6 @@ from takuroku_server.refusals import refusal
 from takuroku_server.services import Services
 
 logger = logging.getLogger(__name__)
-RECENT = 200
 _PAGE = 1_000
 _ERASURE_SECONDS = 0.1
 """An erasure empties the embedded store's journal, for which every table's commits wait."""
@@ -42,11 +42,12 @@ class LiveTable:
         self._services = services
         self.id, self.record, self.game = record.id, record, game
         self.key = record.key or services.keys.signer.key
-        self.log = Log(services.storage, record, game, moment, self)
+        self.budget = Budget(services, record, moment.knowledge)
+        self.log = Log(services.storage, services.pace, record, game, moment, self)
         self.room = Room(services.post, game, moment.knowledge)
         self.attendance = Attendance(record.id, self.room, services.news)
         self.witnesses = Witnesses(services, self.log, self.room)
-        self.dealer = Dealer(services, self.log, self.witnesses)
+        self.dealer = Dealer(services, self.log, self.witnesses, self.budget)
         self.used_at = monotonic()
         self.revoked: dict[str, tuple[int, str]] = {}
         """For each seat whose token has stopped working since the table was loaded: at which entry, and why."""
@@ -73,7 +74,7 @@ class LiveTable:
         if seq >= self.log.moment.seq:
             return self.log.moment
         storage = self._services.storage
-        fold = partial(self._services.pace.run, self.id, moment_at, storage.store, self.game, self.id)
+        fold = partial(self._services.pace.run, self.record.allowance, moment_at, storage.store, self.game, self.id)
         # One at a time: if snapshots are missing, the first to ask makes them for the rest.
         async with self._seeking:
             return await storage.run(fold, seq) if seq else Moment()
@@ -94,8 +95,8 @@ class LiveTable:
             raise refusal("reconnect")
         if reader.seat and len(self.room.outboxes(reader.seat)) >= limits.sockets_per_seat:
             raise limits.passed("sockets_per_seat")
-        view, head = self.room.enter(reader, outbox), self.log.moment
-        after = max(0, head.seq - RECENT) if after is None else min(after, head.seq)
+        outbox.allowance = self.record.allowance
+        view, head = self._services.pace.run(outbox.allowance, self.room.enter, reader, outbox), self.log.moment
         outbox.lead_with(self._greeting(reader, view, self.attendance.welcome(), head, after))
 
     def leave(self, seat: str, outbox: Outbox) -> None:
@@ -106,51 +107,56 @@ class LiveTable:
     def end(self, reason: Refusal) -> None:
         """Give up this copy of the table. The next to ask for it gets a new one from the store."""
         self.log.ended = reason
+        self.budget.close()
         self.room.close(reason)
 
     async def _greeting(
-        self, reader: Reader, view: TableView, present: Presence, head: Moment, after: int
-    ) -> AsyncGenerator[bytes, None]:
-        anchor = head if after == head.seq else await self.moment_at(after)
-        yield encode_frame(
-            Welcome(
-                table=self.id,
-                key=self.key,
-                seat=reader.seat,
-                role=reader.role,
-                head=head.seq,
-                commitment=head.standing.commitments.get(reader.seat, ""),
-                anchor=anchor.standing,
-                game=_description(self.game),
-                view=view,
-                online=present.online,
-                spectators=present.spectators,
-                read_only=self.record.read_only,
-            )
+        self, reader: Reader, view: TableView, present: Presence, head: Moment, after: int | None
+    ) -> AsyncGenerator[list[bytes], None]:
+        services, allowance = self._services, self.record.allowance
+        if after is None:
+            find_start = partial(recent_start, services.storage.store, self.id, reader, head.seq)
+            after = await services.storage.run(services.pace.run, allowance, find_start)
+        after = min(after, head.seq)
+        welcome = Welcome(
+            table=self.id,
+            key=self.key,
+            seat=reader.seat,
+            role=reader.role,
+            head=head.seq,
+            commitment=head.standing.commitments.get(reader.seat, ""),
+            anchor=(head if after == head.seq else await self.moment_at(after)).standing,
+            game=_description(self.game),
+            view=view,
+            online=present.online,
+            spectators=present.spectators,
+            read_only=self.record.read_only,
         )
-        read = partial(read_page, self.id, self.game.name, head.knowledge.public, reader)
-        for start in range(after, head.seq, _PAGE):
-            job = partial(read, start, min(start + _PAGE, head.seq))
-            page = await self._services.jobs.read(self.id, job, entries=head.seq - after)
+        await services.pace.rest(allowance)
+        yield [services.pace.run(allowance, encode_frame, welcome)]
+        read, owed = partial(read_page, self.id, self.game.name, head.knowledge.public, reader), head.seq - after
+        while after < head.seq:
+            page = await services.jobs.read(allowance, partial(read, after, min(after + _PAGE, head.seq)), entries=owed)
             if page.has_erased and await self.erased_after(head.seq):
                 raise refusal("reconnect")
-            for frame in page.frames:
-                yield frame
-        yield encode_frame(Checkpointed(self.checkpoint(head.seq, head.standing.hash)))
+            yield page.frames
+            after = page.last
+        yield [encode_frame(Checkpointed(self.checkpoint(head.seq, head.standing.hash)))]
 
     def moved(self, steps: list[Step]) -> None:
         try:
+            self.budget.charge(steps)
             for place, step in enumerate(steps, 1):
                 if isinstance(step.event, SeatRemoved | SeatLinkIssued | RoleChanged):
                     self._dismiss(step.event.seat, _DISMISSALS[type(step.event)], steps[:place])
                 elif step.event and step.event.erase:
                     self._erased_at = step.stored.entry.seq
-                    self._services.pace.charge(self.id, _ERASURE_SECONDS)
+                    self._services.pace.charge(self.record.allowance, _ERASURE_SECONDS)
                 if step.event and step.event.lock:
                     self.witnesses.saw_lock(step.event.lock)
                 if step.stored.entry.seq % SNAPSHOT_EVERY == 0:
                     self._services.tasks.start(self._save_snapshot(step.moment))
-            self._services.pace.run(self.id, self.room.publish, steps)
+            self._services.pace.run(self.record.allowance, self.room.publish, steps)
         except Exception:
             # The entries are committed, so their command must not be told that it failed.
             logger.exception("projection_failed", extra={"table": self.id, "seq": self.log.moment.seq})
@@ -170,8 +176,10 @@ class LiveTable:
     async def _save_snapshot(self, moment: Moment) -> None:
         storage = self._services.storage
         with suppress(StoreUnavailable):
-            snapshot = await storage.run(lambda: self._services.pace.run(self.id, snapshot_of, self.game, moment))
-            await storage.append(Append(self.id, snapshot=snapshot))
+            take = partial(self._services.pace.run, self.record.allowance, snapshot_of, self.game, moment)
+            snapshot = await storage.run(take)
+            if is_worth_keeping(snapshot.seq, len(snapshot.state)):
+                await storage.append(Append(self.id, snapshot=snapshot))
 
 
 @cache

@@ -18,6 +18,7 @@ from takuroku_server.live.table import LiveTable
 from takuroku_server.node import Node
 from takuroku_server.reading import read_as, read_object
 from takuroku_server.refusals import malformed, refusal
+from takuroku_server.transport.unread_answer import ALLOWANCE
 
 T = TypeVar("T")
 _NOT_UTF8 = Text("UTF-8ではありません", "it is not UTF-8")
@@ -29,7 +30,7 @@ _STATUS = {
     404: ("not_found", "table_removed", *(f"unknown_{what}" for what in _FINDABLE)),
     405: ("wrong_method",),
     408: ("too_slow",),
-    409: ("read_only",),
+    409: ("read_only", "table_full"),
     413: ("limit",),
     421: ("wrong_host",),
     429: ("rate_limit", "busy"),
@@ -53,6 +54,7 @@ class Call:
     async def seated(self, *roles: Role) -> Seated:
         """At the table in the path, if there is one, and with one of `roles`, if any are given."""
         seated = await self.node.access.seated(self.address, self.bearer)
+        self.request.scope[ALLOWANCE] = seated.allowance
         if self.request.path_params.get("table", seated.table.id) != seated.table.id:
             raise refusal("wrong_table")
         if roles and seated.table.record.read_only:

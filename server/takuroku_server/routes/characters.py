@@ -34,10 +34,10 @@ async def read_file(call: Call) -> Response:
     seated = await call.seated("gm", "player")
     table, services = seated.table, call.services
     assigned = read_as(dict[str, str], read_object(call.query(_Upload).assign, services.limits))
-    with call.node.downloads.one(table.id):
+    with call.node.downloads.one(seated.allowance):
         data = await call.body(MAX_FILE_BYTES, _too_large())
         job = partial(_drafts, data, table.game.name, seated.reader.role == "gm", assigned)
-        return Response(await services.jobs.compute(table.id, job), media_type="application/json")
+        return Response(await services.jobs.compute(seated.allowance, job), media_type="application/json")
 
 
 async def write_file(call: Call) -> Response:

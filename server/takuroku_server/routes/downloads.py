@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import ExitStack, suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,8 +15,11 @@ from takuroku_events.text import Language
 from takuroku_projections.exports import Format, export
 from takuroku_rules.limits import Seq
 from takuroku_server.access import Seated
+from takuroku_server.limits import Limits
 from takuroku_server.routes.call import Call, route
 from takuroku_server.stored_log import Reading, StoredLog
+
+_TIMES_THE_LOG = 10
 
 
 class _Wish(Struct, frozen=True):
@@ -45,25 +48,30 @@ async def download_export(call: Call) -> Response:
     return await _download(call, await call.seated(), call.query(_Wish))
 
 
-def _write(wish: _Wish, file: Path, log: StoredLog) -> tuple[str, str]:
+def _write(wish: _Wish, file: Path, limits: Limits, log: StoredLog) -> tuple[str, str]:
     """Return the file's name for its reader, and its media type."""
     exported = export(log, wish.format, wish.session, wish.language, secrets=wish.secrets)
+    log_size = cache(log.size)
     with file.open("wb") as opened:
-        opened.writelines(exported.chunks)
+        for chunk in exported.chunks:
+            opened.write(chunk)
+            # A replay repeats each sheet that an entry changes, so a short log can make a file that fills the disk.
+            if (excess := opened.tell() - limits.export_bytes) > 0 and excess > _TIMES_THE_LOG * log_size():
+                raise limits.passed("export_bytes")
     return exported.filename, exported.media_type
 
 
 async def _download(call: Call, seated: Seated, wish: _Wish) -> Response:
     services, table = call.services, seated.table
     with ExitStack() as cleanup:
-        cleanup.enter_context(call.node.downloads.one(table.id))
+        cleanup.enter_context(call.node.downloads.one(seated.allowance))
         file = Path(cleanup.enter_context(TemporaryDirectory(prefix="takuroku-"))) / "download"
         while True:
             services.rates.exports.take(seated.name)
             head = table.log.moment.seq
             reading = Reading(services.settings, table.record, seated.reader if wish.secrets else ONLOOKER, head)
-            job = partial(reading.run, partial(_write, wish, file))
-            name, media_type = await services.jobs.read(table.id, job, entries=head, lane="long")
+            job = partial(reading.run, partial(_write, wish, file, services.limits))
+            name, media_type = await services.jobs.read(seated.allowance, job, entries=head, lane="long")
             if not await table.erased_after(head):
                 return _Download(file, name, media_type, cleanup.pop_all(), services.limits.long_job_seconds)
 

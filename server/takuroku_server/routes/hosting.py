@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+from contextlib import closing
 
 from msgspec import Struct
 from starlette.responses import Response
@@ -39,16 +40,20 @@ async def list_games(call: Call) -> Response:
 
 
 async def open_table(call: Call) -> Response:
-    services = call.services
+    services, opener = call.services, None
     if not services.settings.open:
         call.require_host()
     elif not call.node.access.is_host(call.address, call.bearer):
         services.rates.tables.take(call.address)
+        opener = call.address
     asked = read_as(_NewTable, await call.fields())
     game, token = game_named(asked.game), new_token()
     command = game.vocabulary.command({"type": "open_table", "title": asked.title, "name": asked.name}, internal=True)
-    table = LiveTable(services, TableRecord(secrets.token_hex(8), game.name), game, Moment())
-    await call.play(table, Order(None, command, token=token))
+    table = LiveTable(services, TableRecord(secrets.token_hex(8), game.name, opener=opener), game, Moment())
+    with closing(table.budget):
+        # The command loop would take this refusal for a sign that the table, which is not stored yet, had moved on.
+        await table.budget.admit_seat(None)
+        await call.play(table, Order(None, command, token=token))
     logger.info("table_opened", extra={"table": table.id, "game": game.name})
     (seat,) = table.log.moment.knowledge.public.seats
     return answer({"table": table.id, "seat": seat, "token": token, "invites": invites_of(call, table)}, 201)

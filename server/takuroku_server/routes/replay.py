@@ -17,6 +17,7 @@ from takuroku_rules.limits import Seq
 from takuroku_server.access import Seated
 from takuroku_server.history import SNAPSHOT_EVERY
 from takuroku_server.jobs import FEW_ENTRIES, Lane
+from takuroku_server.limits import Limits
 from takuroku_server.routes.call import Call, route
 from takuroku_server.stored_log import Reading, StoredLog
 
@@ -99,13 +100,16 @@ async def _project(
     """`entries` is about how many it reads, if not the whole log."""
     table = seated.table
     reading = Reading(call.services.settings, table.record, seated.reader, table.log.moment.seq)
-    job = partial(reading.run, partial(_encoded, projection))
-    content = await call.services.jobs.read(table.id, job, entries=entries or reading.head, lane=lane)
+    job = partial(reading.run, partial(_encoded, projection, call.services.limits))
+    content = await call.services.jobs.read(seated.allowance, job, entries=entries or reading.head, lane=lane)
     return Response(content, media_type="application/json")
 
 
-def _encoded(projection: _Projection, log: StoredLog) -> bytes:
-    return json.encode(projection(log))
+def _encoded(projection: _Projection, limits: Limits, log: StoredLog) -> bytes:
+    content = json.encode(projection(log))
+    if len(content) > limits.answer_bytes:
+        raise limits.passed("answer_bytes")
+    return content
 
 
 ROUTES = [

@@ -13,9 +13,11 @@ _KEY = "takuroku.header_deadline"
 class HeaderDeadline:
     """Closes a connection on which the application has had no request for `seconds`."""
 
+    transport: asyncio.Transport
+
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
-        self._transport: asyncio.BaseTransport | None = None
+        self._is_open = False
         self._timer: asyncio.TimerHandle | None = None
         self._requests = 0
         """More than one, when the next begins before the application has quite finished with the last."""
@@ -26,12 +28,12 @@ class HeaderDeadline:
         deadline: HeaderDeadline = state[_KEY]
         return deadline
 
-    def start(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = transport
+    def start(self, transport: asyncio.Transport) -> None:
+        self.transport, self._is_open = transport, True
         self._reset()
 
     def cancel(self) -> None:
-        self._transport = None
+        self._is_open = False
         self._reset()
 
     @contextmanager
@@ -47,8 +49,8 @@ class HeaderDeadline:
     def _reset(self) -> None:
         if self._timer:
             self._timer.cancel()
-        if self._transport and not self._requests:
-            self._timer = asyncio.get_running_loop().call_later(self._seconds, self._transport.close)
+        if self._is_open and not self._requests:
+            self._timer = asyncio.get_running_loop().call_later(self._seconds, self.transport.close)
 
 
 def http_protocol(header_seconds: float) -> type[asyncio.Protocol]:

@@ -5,7 +5,7 @@ import pytest
 from takuroku_events.audience import Audience, Reader
 from takuroku_events.entry import ENVELOPE_CHARACTERS
 from takuroku_events.refusal import Refusal
-from takuroku_events.store import reads, sizes
+from takuroku_events.store import TableRecord, open_store, reads, sizes
 from tests.events.store.writers import Writer
 
 LONG = "長" * 1_000
@@ -43,3 +43,22 @@ def test_threads_too_large_to_hold_are_refused_and_never_cut_short(store, monkey
     for read in lambda: store.thread("t", 3), lambda: store.whole_threads("t", [1, 2]):
         with pytest.raises(Refusal, match="30,000 bytes"):
             read()
+
+
+def test_a_tail_of_large_entries_ends_early_but_always_brings_news(store):
+    large, small = Writer.started(store), Writer.started(store, "small")
+    store.commit([large.append(*[LONG] * 20), small.append(*"abcde")])
+    assert store.tails([("t", 2), ("small", 1)], 10, 7_000) == [large.stored[1:5], small.stored]
+    assert store.tails([("t", 2)], 10, 1) == [large.stored[1:3]]
+
+
+def test_who_opened_a_table_moves_with_it_and_goes_with_it(store, tmp_path):
+    record = TableRecord("t", "game", opener="someone")
+    store.commit([Writer().append("opened", new_table=record)])
+    Writer.started(store, "hosts")
+    with open_store(tmp_path / "other.db") as other:
+        other.copy_table(store, store.table("t"))
+        assert other.tables() == [record]
+    assert (store.opened_by("someone"), store.opened_by("another")) == (["t"], [])
+    store.remove_table("t")
+    assert store.opened_by("someone") == []

@@ -1,0 +1,157 @@
+"""How fast a table may write, and how large it may grow.
+
+A command is admitted before it is decided and charged once it is committed. So no refusal ever follows the drawing of
+dice, and a roll that was locked is always finished.
+"""
+
+import random
+from collections.abc import Sequence
+
+from msgspec import json
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.store import TableRecord
+from takuroku_events.text import Text
+from takuroku_rules.knowledge import Knowledge
+from takuroku_rules.table.seats import IssueSeatLink, RemoveSeat, RenewInvites
+from takuroku_rules.table.second_thoughts import EraseMessage
+from takuroku_server.allowances import Allowance
+from takuroku_server.live.changes import Order
+from takuroku_server.live.log import Change, Step
+from takuroku_server.services import Services
+
+_ALWAYS_ALLOWED = (EraseMessage, RemoveSeat)
+"""Each can happen only once for something that the table has already paid for."""
+_NEW_KEYS = (RenewInvites, IssueSeatLink)
+"""A full table needs these to shut someone out or let a reader back in. They can be repeated, so they are rationed."""
+_NEW_KEY_BYTES = 1024
+_STATE_SLACK_BYTES = 16 * 1024
+_THREAD_CHECK_BYTES = 64 * 1024
+"""A thread is measured in the store about once in this many bytes, which spares ordinary play the trip."""
+_FULL = Text(
+    "この卓は容量の上限（{limit:,}バイト）に達しました。閲覧、書き出し、発言の消去、参加者の退席は今もできます。"
+    "続けるには、ホストに上限（table_bytes）を上げてもらうか、新しい卓を開いてください。",
+    "This table is full ({limit:,} bytes). It can still be read and exported, messages erased and seats removed. "
+    "To play on, ask its host to raise table_bytes, or open a new table.",
+)
+_OPENER_FULL = Text(
+    "同じアドレスから開かれた卓の合計が、容量の上限（{limit:,}バイト）に達しました。閲覧、書き出し、発言の消去、"
+    "参加者の退席は今もできます。続けるには、ホストに卓の削除か、上限（table_bytes）の引き上げを頼んでください。",
+    "The tables opened from this address are full ({limit:,} bytes together). They can still be read and exported, "
+    "messages erased and seats removed. To play on, ask the host to remove one, or to raise table_bytes.",
+)
+
+
+class Budget:
+    def __init__(self, services: Services, record: TableRecord, knowledge: Knowledge) -> None:
+        self._services, self._limits, self._rates, self._record = services, services.limits, services.rates, record
+        self._allowance: Allowance = services.allowances.of(record)
+        self._name, self._reserve = record.allowance, f"{record.allowance}/reserve"
+        self._full_threads: set[int] = set()
+        self._knowledge = knowledge
+        self._state_bytes = self._measure_at = 0
+        """An upper estimate: the entries that change the state are added, until that passes `_measure_at`."""
+        self._measure_state()
+        if (others := self._other_states()) and others + self._state_bytes > self._limits.state_bytes_per_opener:
+            self.close()
+            raise self._limits.passed("state_bytes_per_opener")
+
+    def close(self) -> None:
+        self._allowance.states.pop(self._record.id, None)
+
+    async def admit(self, order: Order) -> None:
+        """Call before deciding a command. Raises a `Refusal` if its seat may not write now."""
+        if isinstance(order.command, _NEW_KEYS):
+            if await self._allowance.is_full() or not self._has_budget(self._seat_name(order.seat)):
+                self._rates.spare_writing.take(f"{self._name}/keys", _NEW_KEY_BYTES)
+        elif not isinstance(order.command, _ALWAYS_ALLOWED):
+            await self.admit_seat(order.seat)
+
+    async def admit_seat(self, seat: str | None) -> None:
+        if await self._allowance.is_full():
+            text = _OPENER_FULL if self._record.opener else _FULL
+            raise Refusal("table_full", text.fill(limit=self._limits.table_bytes))
+        name = self._seat_name(seat)
+        if not (self._has_budget(name) or self._has_spare(name)):
+            is_greedy = not self._rates.seat_writing.has_room(name)
+            raise self._limits.passed("seat_writing_per_second" if is_greedy else "table_writing_per_second")
+
+    async def admit_change(self, order: Order, change: Change) -> None:
+        """Call for a command that drew no dice. Raises a `Refusal` if it makes the state or a thread too large."""
+        if isinstance(order.command, _ALWAYS_ALLOWED + _NEW_KEYS):
+            return
+        size = sum(stored.entry.size for stored in change.append.entries)
+        if not self._state_fits(self._state_bytes + size):
+            self._require_room_in_state(change)
+        # Talk has limits of its own.
+        if change.events and (thread := change.events[0].thread) and not change.events[0].is_talk:
+            await self._require_room_in_thread(order, thread, size)
+
+    def charge(self, steps: Sequence[Step]) -> None:
+        """For every new entry, whichever node wrote it, so each node has the whole table's spending."""
+        rates = self._rates
+        for step in steps:
+            size, name = step.stored.entry.size, self._seat_name(step.event.by if step.event else None)
+            self._allowance.grow(size, erased=bool(step.event and step.event.erase))
+            if not self._has_budget(name) and self._has_spare(name):
+                rates.spare_writing.deduct(name, size)
+                rates.table_writing.deduct(self._reserve, size)
+            else:
+                rates.seat_writing.deduct(name, size)
+                rates.table_writing.deduct(self._name, size)
+            if step.moment.knowledge is not self._knowledge:
+                self._knowledge = step.moment.knowledge
+                self._note_state(self._state_bytes + size)
+        if self._state_bytes > self._measure_at:
+            self._measure_state()
+
+    def _seat_name(self, seat: str | None) -> str:
+        return f"{self._record.id}/{seat or ''}"
+
+    def _has_budget(self, name: str) -> bool:
+        return self._rates.seat_writing.has_room(name) and self._rates.table_writing.has_room(self._name)
+
+    def _has_spare(self, name: str) -> bool:
+        """A seat's own, which no other can spend. The reserve bounds them all together, since seats are free."""
+        return self._rates.spare_writing.has_room(name) and self._rates.table_writing.has_room(self._reserve)
+
+    def _require_room_in_state(self, change: Change) -> None:
+        after = self._knowledge
+        for event in change.events:
+            after = after.after(event)
+        if after is self._knowledge:
+            return
+        self._measure_state()
+        size = self._measure(after)
+        if size > self._state_bytes and not self._state_fits(size):
+            is_own = size > self._limits.state_bytes
+            raise self._limits.passed("state_bytes" if is_own else "state_bytes_per_opener")
+
+    def _state_fits(self, size: int) -> bool:
+        limits = self._limits
+        return size <= limits.state_bytes and self._other_states() + size <= limits.state_bytes_per_opener
+
+    def _other_states(self) -> int:
+        states = self._allowance.states
+        return sum(states.values()) - states.get(self._record.id, 0)
+
+    def _note_state(self, size: int) -> None:
+        self._state_bytes = self._allowance.states[self._record.id] = size
+
+    def _measure_state(self) -> None:
+        self._note_state(self._measure(self._knowledge))
+        self._measure_at = self._state_bytes * 5 // 4 + _STATE_SLACK_BYTES
+
+    def _measure(self, knowledge: Knowledge) -> int:
+        return len(self._services.pace.run(self._name, json.encode, knowledge.gm or knowledge.public))
+
+    async def _require_room_in_thread(self, order: Order, thread: int, size: int) -> None:
+        if thread not in self._full_threads and random.random() * _THREAD_CHECK_BYTES >= size:
+            return
+        storage, seat = self._services.storage, self._knowledge.public.seats.get(order.seat or "")
+        held = await storage.run(storage.store.thread_size, self._record.id, thread)
+        if held >= self._limits.thread_bytes:
+            self._full_threads.add(thread)
+            # The GM has as much again, to rule on it or close it.
+            if not (seat and seat.role == "gm" and held < 2 * self._limits.thread_bytes):
+                raise self._limits.passed("thread_bytes")
