@@ -4,6 +4,7 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -15,6 +16,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.store.file_copy import Facts
 from takuroku_events.text import Text
 
+_SERVED = "served-database-"
 _IN_USE = Text(
     "データフォルダ {path} は、別の卓録サーバーが使用中です。内蔵データベースを使えるサーバーは1つだけです。"
     "そちらを止めるか、--data で別のフォルダを指定してください。"
@@ -70,7 +72,7 @@ class DataFolder:
     def is_ours(self, file: Path) -> bool:
         """Whether a file in this folder is one that the server keeps there."""
         ours = (self.database, self.secret_file, self.host_key_file, self.lock_file, self.backups)
-        helpers = (f"{self.database.name}-", f"{self.lock_file.name}-")
+        helpers = (f"{self.database.name}-", f"{self.lock_file.name}-", _SERVED)
         return file.name in [one.name for one in ours] or file.name.startswith(helpers)
 
     def secret(self) -> str:
@@ -84,6 +86,11 @@ class DataFolder:
     def kept(self, file: Path) -> str | None:
         """The key in one of this folder's files, if it has been made."""
         return self._read_key(file) if file.exists() else None
+
+    def record_of(self, url: str) -> Path:
+        """An empty file, which says that this folder's secret has served that PostgreSQL database."""
+        without_login = url.rpartition("@")[2]
+        return self.path / f"{_SERVED}{sha256(without_login.encode()).hexdigest()[:16]}"
 
     def own_backups(self) -> list[Path]:
         """Those that the server made by itself, oldest first."""

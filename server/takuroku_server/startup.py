@@ -1,7 +1,7 @@
 """The keys that a server starts with. It never makes a store or a secret in place of one that has gone missing."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from takuroku_events.refusal import Refusal
@@ -28,7 +28,8 @@ def starting(
     if database == folder.database:
         folder.require_not_lost()
     kept_secret = secret or folder.kept(folder.secret_file)
-    if _signing_key(database) is None:
+    was_served = isinstance(database, str) and folder.record_of(database).exists()
+    if _signing_key(database, create=not was_served) is None:
         for weakness in weaknesses(kept_secret, host_key or folder.kept(folder.host_key_file)):
             raise Refusal("weak_key", weakness)
     elif not secret:
@@ -41,7 +42,11 @@ def starting(
         elif secret and not host_key:
             # Nodes that share a secret then agree on the host key, and need no folder.
             host_key = derive(secret, "host key")
-        yield secret or folder.secret(), host_key or folder.host_key()
+        keys = secret or folder.secret(), host_key or folder.host_key()
+        if isinstance(database, str) and not secret and not was_served:
+            with suppress(OSError):  # The folder may be read-only.
+                folder.record_of(database).touch(0o600)
+        yield keys
 
 
 def weaknesses(secret: str | None, host_key: str | None) -> list[Text]:
@@ -53,8 +58,8 @@ def weaknesses(secret: str | None, host_key: str | None) -> list[Text]:
     ]
 
 
-def _signing_key(database: Path | str) -> str | None:
+def _signing_key(database: Path | str, *, create: bool) -> str | None:
     if isinstance(database, Path):
         return read_facts(database).key
-    with open_store(database) as store:
+    with open_store(database, create=create) as store:
         return store.key()

@@ -33,6 +33,11 @@ async def test_behind_a_proxy_on_a_dual_stack_socket_each_visitor_has_an_address
         assert [await tried(HOST_KEY, visitor) for visitor in ("2001:db8:2::1", "192.0.2.1")] == [status] * 2
 
 
+async def test_loopback_may_read_the_metrics_on_a_dual_stack_socket(dual_stack, tmp_path):
+    async with LocalServer(tmp_path) as server:
+        assert (await server.request("GET", "/metrics")).status_code == 200
+
+
 async def test_as_on_windows_a_failed_accept_does_not_close_the_listener(tmp_path, monkeypatch):
     loop, failures = asyncio.get_running_loop(), [OSError(64, "The network name is no longer available")] * 3
     accept = loop.sock_accept

@@ -93,12 +93,24 @@ async def test_a_lost_store_is_missed_also_when_the_keys_come_from_the_environme
     assert (await start(secret=STRONG, host_key=STRONG))[0] == 2
 
 
-async def test_no_secret_is_made_for_a_postgresql_store_that_has_one(start, folder, postgres):
+async def test_no_secret_is_made_for_a_postgresql_store_that_has_one(start, takuroku, folder, postgres):  # noqa: F811
     database = postgres.new_database()
     await start("--database", database)
     folder.secret_file.unlink()
     status, output = await start("--database", database)
     assert (status, str(folder.secret_file) in output, folder.secret_file.exists()) == (2, True, False)
+    assert (await takuroku("check", "--database", database))[0] == 1
+
+
+async def test_a_postgresql_database_that_was_served_and_is_now_empty_is_refused(start, postgres):
+    database = postgres.new_database()
+    await start("--database", database)
+    name = database.rpartition("/")[2]
+    postgres.run(f"DROP DATABASE {name}")
+    postgres.run(f"CREATE DATABASE {name} OWNER takuroku")
+    status, output = await start("--database", database)
+    assert (status, f"{name} is missing or empty" in output) == (2, True)
+    assert (await start("--database", postgres.new_database()))[0] == 0
 
 
 async def test_a_first_start_that_fails_can_be_tried_again(start, server, tmp_path):

@@ -33,7 +33,7 @@ def run(data: DataOption = None, database: DatabaseOption = None, language: Lang
 
     try:
         with opened_store(data, database) as store:
-            has_secret = bool(database) or _check_secret(data, language)
+            has_secret = _check_secret(store, data, database, language)
             faults = store.faults()
             for fault in faults:
                 say(_FILES.fill(fault=fault), language)
@@ -47,12 +47,17 @@ def run(data: DataOption = None, database: DatabaseOption = None, language: Lang
         raise typer.Exit(WRONG)
 
 
-def _check_secret(data: Path | None, language: Language | None) -> bool:
-    from takuroku_events.store.file_copy import read_facts
+def _check_secret(store: "Store", data: Path | None, database: str | None, language: Language | None) -> bool:
+    from takuroku_events.store.file_copy import Facts, read_facts
     from takuroku_server.data_folder import DataFolder
 
     folder = DataFolder(data)
-    facts = read_facts(folder.database)
+    if not database:
+        facts = read_facts(folder.database)
+    elif (key := store.key()) and folder.record_of(database).exists():
+        facts = Facts({"key": key})
+    else:
+        return True
     try:
         folder.signing_secret(facts, given_key("SECRET"))
     except Refusal as problem:

@@ -6,7 +6,7 @@ What is left to do is recorded in `facts`, so any process can finish it after a 
 """
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
 
 from sqlalchemy import Connection, select
@@ -43,6 +43,10 @@ def delete_leftovers(connection: Connection, table: str) -> bool:
     if found := any(connection.execute(row).first() for row in rows):
         connection.exec_driver_sql(_RECORD, (_DUE + table,))
     return found or bool(connection.exec_driver_sql("SELECT 1 FROM facts WHERE name = ?", (_DUE + table,)).first())
+
+
+def has_rows_to_delete(facts: Iterable[str]) -> bool:
+    return any(name.startswith(_DUE) and name != _DUE for name in facts)
 
 
 def ask_for_rewrite(connection: Connection) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from takuroku_events.store.compaction import has_rows_to_delete
 from takuroku_events.store.errors import refusing
 from takuroku_events.store.records import fingerprint
 from takuroku_events.store.schema import REMOVED, SECRET_ELSEWHERE
@@ -27,6 +28,11 @@ class Facts(Struct, frozen=True):
     @property
     def secret_elsewhere(self) -> bool:
         return bool(self.values.get(SECRET_ELSEWHERE))
+
+    @property
+    def is_removing(self) -> bool:
+        """A removed table's rows are deleted in steps, and some are still there."""
+        return has_rows_to_delete(self.values)
 
     def removal_of(self, table: str) -> str | None:
         """Names the latest time that this table was removed on purpose."""

@@ -39,7 +39,7 @@ def _is_local(call: Call) -> bool:
     settings, client = call.services.settings, call.request.client
     if settings.domains or settings.proxies or client is None or not _FORWARDING.isdisjoint(call.request.headers):
         return False
-    return ip_address(client.host).is_loopback
+    return ip_address(client.host.removeprefix("::ffff:")).is_loopback
 
 
 ROUTES = [route("GET", "/healthz", health), route("GET", "/readyz", readiness), route("GET", "/metrics", metrics)]

@@ -68,6 +68,9 @@ def drafted(
     parent.mkdir(parents=True, exist_ok=True)
     with staging(parent) as stage:
         copy_file(folder.database, stage.database)
+        if read_facts(stage.database).is_removing:
+            with open_store(stage.database) as copy:
+                copy.tidy()
         for file, key in ((stage.secret_file, secret), (stage.host_key_file, host_key)):
             if key:
                 file.write_text(key + "\n", "utf-8")

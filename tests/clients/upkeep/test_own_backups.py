@@ -8,6 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from takuroku_events.refusal import Refusal
+from takuroku_events.store import open_store
+from takuroku_events.store.compaction import Compaction
 from takuroku_server.upkeep.rotation import rotate
 from tests.clients.upkeep.evidence import damage, verified
 from tests.support.server import LocalServer, ServerProcess, until
@@ -115,6 +117,16 @@ async def test_a_removed_table_leaves_the_backups_with_no_server_running(takurok
     await server.stop()
     assert (await takuroku("tables", "remove", gm["table"], "--yes"))[0] == 0
     assert (holding(server.folder, "CANARY"), len(holding(server.folder, "stays"))) == ([], 1)
+
+
+async def test_a_backup_in_the_middle_of_a_removal_has_none_of_that_table(server, gm, monkeypatch):
+    await server.stop()
+    with open_store(server.folder.database) as store, monkeypatch.context() as patch:
+        patch.setattr(Compaction, "run", lambda _: None)
+        store.remove_table(gm["table"])
+    assert b"CANARY" in server.folder.database.read_bytes()
+    rotate(server.folder, 3)
+    assert (len(server.folder.own_backups()), holding(server.folder, "CANARY")) == (1, [])
 
 
 async def test_a_backup_that_must_stay_loses_what_was_deleted_and_still_verifies(takuroku, server, gm, tmp_path):
