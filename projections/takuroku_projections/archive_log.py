@@ -51,6 +51,9 @@ class ArchiveLog:
     def entries(self, after: int = 0, until: int | None = None) -> Iterator[Entry]:
         return map(self._as_read, self._index.entries(after, self.head if until is None else min(until, self.head)))
 
+    def latest(self, after: int, until: int, tab: str | None = None) -> Iterator[Entry]:
+        return (entry for seq in range(until, after, -1) for entry in self.entries(seq - 1, seq))
+
     def thread(self, seq: int) -> list[Entry]:
         return [self._as_read(entry) for entry in self._index.thread(seq) if entry.seq <= self.head]
 

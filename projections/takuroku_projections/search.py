@@ -1,4 +1,4 @@
-"""Finding lines by their words, character, kind and outcome."""
+"""Finding lines by their words, character, kind, outcome and tab, from either end of the log."""
 
 import unicodedata
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ from takuroku_projections.session_log import line_of
 from takuroku_projections.settled import settle
 from takuroku_rules.display import Kind, Line
 from takuroku_rules.event import Recorded
-from takuroku_rules.limits import Id, Seq
+from takuroku_rules.limits import Id, Name, Seq
 from takuroku_rules.outcome import Outcome
 from takuroku_rules.table.fairness import SecretRollMade
 from takuroku_rules.table.second_thoughts import MessageAmended, Revealed
@@ -24,6 +24,8 @@ from takuroku_rules.viewpoint import Viewpoint
 MAX_LINES = 100
 MAX_SCANNED = 20_000
 MAX_SCANNED_CHARACTERS = 30_000_000
+MAX_SETTLED = 1_000
+"""Going backwards, the entries whose threads are read for one page."""
 
 
 class Query(Struct, frozen=True):
@@ -32,8 +34,10 @@ class Query(Struct, frozen=True):
     character: Id | None = None
     kind: Kind | None = None
     outcome: Outcome | None = None
+    tab: Name | None = None
     after: Seq = 0
     until: Seq | None = None
+    backwards: bool = False
 
     def matches(self, line: Line) -> bool:
         if any(wanted not in (None, found) for wanted, found in self._pairs(line)):
@@ -44,13 +48,18 @@ class Query(Struct, frozen=True):
         return all(word in words for word in _folded(self.q).split())
 
     def _pairs(self, line: Line) -> tuple[tuple[str | None, str | None], ...]:
-        return (self.character, line.character), (self.kind, line.kind), (self.outcome, line.outcome)
+        return (
+            (self.character, line.character),
+            (self.kind, line.kind),
+            (self.outcome, line.outcome),
+            (self.tab, line.tab),
+        )
 
 
 class Results(Struct, frozen=True):
     lines: list[Line]
     next: int | None
-    """Ask again with this as `after`, until it is None. Each answer is bounded, so even an empty one may have it."""
+    """Ask again with this as `after` (backwards, as `until`) until it is None. Even an empty answer may have it."""
 
 
 def read_query(fields: Mapping[str, str]) -> Query:
@@ -65,6 +74,10 @@ def read_query(fields: Mapping[str, str]) -> Query:
 def search(log: SeatLog, query: Query) -> Results:
     """The lines are settled: a message is found by its latest text, and a retracted one is not found."""
     until = log.head if query.until is None else min(query.until, log.head)
+    return (_backwards if query.backwards else _forwards)(log, query, until)
+
+
+def _forwards(log: SeatLog, query: Query, until: int) -> Results:
     stop = min(until, query.after + MAX_SCANNED)
     view, lines, size, scanned = viewpoint_at(log, log.head), [], PageSize(), 0
     going_on = log.threads_past(until, query.after, stop) if until < log.head else set()
@@ -78,6 +91,31 @@ def search(log: SeatLog, query: Query) -> Results:
             stop = recorded.entry.seq
             break
     return Results(lines, stop if stop < until else None)
+
+
+def _backwards(log: SeatLog, query: Query, until: int) -> Results:
+    """Newest first, each line at its own entry. Any tab but the main one is read through the store's index."""
+    tab = None if query.tab == "main" else query.tab
+    stop = query.after if tab else max(query.after, until - MAX_SCANNED)
+    view, lines, size, scanned, settled = viewpoint_at(log, log.head), [], PageSize(), 0, 0
+    going_on = set() if tab else log.threads_past(stop, stop, until)
+    for entry in log.latest(stop, until, tab):
+        # What is revealed from the GM's tab is shown in the main one.
+        if tab == "gm" and entry.body is None:
+            continue
+        line = None
+        if tab or entry.seq in going_on or _may_match(view, query, log.game.vocabulary.recorded(entry)):
+            line = settle(view, thread_of(log, entry.seq)).get(entry.seq)
+            # Where a page ends must not tell which sealed entries are in a tab.
+            settled += entry.body is not None or not tab
+        if line and query.matches(line):
+            lines.append(line)
+            size.add(line)
+        scanned += len(entry.body or "")
+        if len(lines) == MAX_LINES or size.is_full or settled == MAX_SETTLED or scanned >= MAX_SCANNED_CHARACTERS:
+            stop = entry.seq - 1
+            break
+    return Results(lines, stop if stop > query.after else None)
 
 
 def _may_match(view: Viewpoint, query: Query, recorded: Recorded) -> bool:

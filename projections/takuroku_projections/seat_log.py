@@ -41,6 +41,9 @@ class SeatLog(Protocol):
     def entries(self, after: int = 0, until: int | None = None) -> Iterator[Entry]:
         """In order, up to `until` or else the head."""
 
+    def latest(self, after: int, until: int, tab: str | None = None) -> Iterator[Entry]:
+        """Newest first. With `tab`, it may leave out those that were not written in that tab."""
+
     def thread(self, seq: int) -> list[Entry]:
         """The entry at `seq`, then every entry that names it as its thread."""
 

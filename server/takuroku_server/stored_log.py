@@ -45,6 +45,10 @@ class StoredLog:
         for stored in self._store.scan(self.table, after, self.head if until is None else min(until, self.head)):
             yield stored.for_reader(self._reader)
 
+    def latest(self, after: int, until: int, tab: str | None = None) -> Iterator[Entry]:
+        for stored in self._store.latest(self.table, after, min(until, self.head), tab):
+            yield stored.for_reader(self._reader)
+
     def size(self) -> int:
         return size_of(self._store, self.table, self.head)
 

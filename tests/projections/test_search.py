@@ -89,3 +89,31 @@ def test_a_query_string_is_read_or_refused():
     for fields in {"kind": "song"}, {"after": "-1"}, {"until": "9" * 5000}, {"q": "x" * 201}:
         with refused("malformed"):
             read_query(fields)
+
+
+@pytest.mark.parametrize("seat", [GM, BEN, WATCHER])
+def test_going_backwards_finds_each_settled_line_of_a_tab_once(seat, monkeypatch):
+    monkeypatch.setattr(searching, "MAX_SCANNED", 7)
+    monkeypatch.setattr(searching, "MAX_LINES", 3)
+    with log_of(table_with_tabs(), seat) as log:
+        settled = list(SettledLog(log, 0, log.head).lines())
+        for tab in None, "main", "info", "gm":
+            lines, until = [], log.head
+            while until is not None:
+                results = search(log, Query(tab=tab, until=until, backwards=True))
+                lines, until = lines + results.lines, results.next
+            assert lines[::-1] == [line for line in settled if tab in (None, line.tab)]
+        assert {line.tab for line in settled} >= {"main", "info"}
+
+
+def table_with_tabs():
+    table = Table()
+    for tab in "info", "main", "gm":
+        whisper = () if tab == "gm" else (AKI,)
+        for text in "words", "2D6", "S2D6":
+            table.do(GM, Say(text, tab=tab))
+            table.do(GM, Say(text, tab=tab, whisper=whisper))
+            table.do(GM, RevealEntry(table.do(GM, Say(text, tab=tab, whisper=whisper))[0].seq))
+        table.do(GM, AmendMessage(table.do(GM, Say("a typo", tab=tab))[0].seq, "a word"))
+        table.do(GM, RetractMessage(table.do(GM, Say("a slip", tab=tab))[0].seq))
+    return table

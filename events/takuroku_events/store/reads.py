@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import starmap
 from typing import Any
 
-from sqlalchemy import Executable, Select, bindparam, func, null, select, union_all
+from sqlalchemy import Executable, Select, bindparam, func, literal_column, null, select, union_all
 
 from takuroku_events.audience import Reader, Stored, may_read
 from takuroku_events.entry import ENVELOPE_CHARACTERS, MAX_SEQ, Link
@@ -21,6 +21,7 @@ from takuroku_events.store.sizes import (
     fetch_within,
     require_readable,
 )
+from takuroku_events.store.tabs import TAB_OF_BODY
 from takuroku_events.store.trips import Trips
 
 PAGE = 1000
@@ -30,6 +31,8 @@ _OF_TABLE = entries.c.table_id == bindparam("table")
 _STORED = select(*STORED).where(_OF_TABLE)
 _IN_RANGE = _OF_TABLE & (entries.c.seq > bindparam("after")) & (entries.c.seq <= bindparam("until"))
 _RANGE = select(*STORED).where(_IN_RANGE).order_by(entries.c.seq).limit(bindparam("limit"))
+# So few that even the largest entries fit in memory.
+_LATEST = select(*STORED).where(_IN_RANGE).order_by(entries.c.seq.desc()).limit(25)
 _BODY_BYTES = func.coalesce(ByteLength(entries.c.body), 0)
 _SIZE = select(func.coalesce(func.sum(_BODY_BYTES + ENVELOPE_CHARACTERS), 0))
 _RANGE_SIZE = _SIZE.where(_IN_RANGE)
@@ -65,6 +68,9 @@ class Reads:
         streams = backend.readers.dialect.name == "sqlite"
         self._range: Select[Any] = _RANGE if streams else cut_by_bytes(_RANGE)
         self._thread: Executable = _THREAD if streams else cut_by_bytes(_THREAD)
+        self._latest_in_tab = _LATEST.where(
+            literal_column(TAB_OF_BODY[backend.readers.dialect.name]) == bindparam("tab")
+        )
         found = self._range.selected_columns
         body = backend.utf8(found.body).label("body")
         self._links = self._range.with_only_columns(found.seq, found.audience, found.prev, found.hash, body)
@@ -121,6 +127,13 @@ class Reads:
         while (until is None or after < until) and (page := self.read(table, after, until)):
             yield from page
             after = page[-1].entry.seq
+
+    def latest(self, table: str, after: int, until: int, tab: str | None = None) -> Iterator[Stored]:
+        """Like `scan`, newest first. With `tab`, only the entries whose body names it."""
+        query = _LATEST if tab is None else self._latest_in_tab
+        while page := stored_from(self._rows(query, table=table, tab=tab, **_bounds(after, until))):
+            yield from page
+            until = page[-1].entry.seq - 1
 
     def links(self, table: str, after: int = 0, until: int | None = None) -> Iterator[Link]:
         """Like `scan`, for a fold. They name no readers, so they are never sent to anyone."""

@@ -1,6 +1,7 @@
 """What every store does, on SQLite and on PostgreSQL alike."""
 
 import asyncio
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -11,7 +12,7 @@ from sqlalchemy.exc import IntegrityError
 
 from takuroku_events.audience import Audience, Stored
 from takuroku_events.checkpoint import Signer
-from takuroku_events.entry import Link
+from takuroku_events.entry import Link, make_entry
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import (
     Answer,
@@ -28,6 +29,7 @@ from takuroku_events.store import (
     open_store,
     schema,
 )
+from tests.events.logs import AT
 from tests.events.store.writers import Writer, direct
 
 ODD = "NUL\0 \u2028\u2029\r\n \u202e 🎲 '; %s :x \\u0000 \\"
@@ -273,12 +275,30 @@ def test_a_store_from_a_newer_release_is_refused(store, place):
         open_store(place)
 
 
+def test_entries_are_read_newest_first_and_by_their_tab(store):
+    writer = Writer.started(store)
+    tabs = ["info", None, "情報 '%s :x \\", "information", None] * 30
+    for tab in tabs:
+        named = {"tab": tab} if tab else {}
+        body = json.dumps({"command": {"tab": "info"}, "text": ODD + '"tab":"info"'} | named)
+        entry = make_entry("t", len(writer.stored) + 1, AT, writer.stored[-1].entry.hash, body, public=True)
+        writer.stored.append(Stored(entry))
+    assert store.commit([Append("t", writer.stored[1:])]) == [Committed()]
+
+    assert list(store.latest("t", 0, 999)) == writer.stored[::-1]
+    assert list(store.latest("t", 2, 140, "info")) == writer.stored[136:2:-5]
+    assert list(store.latest("t", 0, 999, tabs[2])) == writer.stored[148::-5]
+
+
+@pytest.mark.filterwarnings("ignore:Skipped unsupported reflection of expression-based index entries_by_tab")
 def test_nodes_that_start_together_migrate_once_to_the_schema_that_queries_expect(place):
     with ThreadPoolExecutor(4) as threads:
         for store in list(threads.map(open_store, [place] * 4)):
             store.close()
     with direct(place) as connection:
-        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
+        # That index differs between the databases, so the schema leaves it out.
+        options = {"include_name": lambda name, *_: name != "entries_by_tab"}
+        assert compare_metadata(MigrationContext.configure(connection, opts=options), schema.metadata) == []
 
 
 async def test_two_nodes_racing_over_the_same_tables_commit_each_command_once(store, place):
