@@ -1,30 +1,36 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { audienceOf, keyOf, voiceOf } from "../live/draft";
 import type { LiveTable } from "../live/table";
 import { Icon } from "../ui/Icon";
 import { isComposing } from "../ui/keys";
 import { Problem } from "../ui/Problem";
-import type { Command } from "../wire/display";
-import { t } from "../words";
-import { looksLikeRoll, paletteLines, suggestions } from "./palette";
-import { ownCharacters, VoicePicker, voiceOf, WhisperButton } from "./Voice";
+import { read, t } from "../words";
+import { paletteLines, suggestions } from "./palette";
+import { ReadersBand } from "./Readers";
+import { Unsent } from "./Unsent";
+import { lineIn, useOutlook } from "./useOutlook";
+import { VoicePicker, WhisperButtons } from "./Voice";
 
+const VOICE_LOST = {
+  ja: "その発言者はもう使えません。誰として発言するか選んでください。",
+  en: "That voice is no longer yours. Choose whom to speak as.",
+};
 const USUAL_ROLLS = ["1D6", "2D6", "1D10", "1D20", "1D100", "S2D6"];
 
-export function Composer({ table, tab }: { table: LiveTable; tab: string }) {
-  const { draft } = table;
-  const writing = draft.writing.value;
-  const { text } = writing;
-  const whisper = table.plays ? writing.whisper : [];
+export function Composer({ table }: { table: LiveTable }) {
+  const { drafts, voice } = table;
+  const { text, audience } = drafts;
   const box = useRef<HTMLTextAreaElement>(null);
   const [list, setList] = useState<"typed" | "all" | "closed">("closed");
   const [active, setActive] = useState(-1);
   /** How many lines back in the history the box is. */
   const back = useRef(0);
 
-  const voice = voiceOf(table, writing);
-  const own = ownCharacters(table);
-  const speaker = own.find(({ id }) => id === voice);
-  const palette = paletteLines((speaker ?? (own.length === 1 && !table.isGm ? own[0] : undefined))?.palette);
+  const typed = useRef("");
+  const { command, answer, preview, foreseen, readers } = useOutlook(table, typed);
+
+  const own = voice.characters;
+  const palette = paletteLines((voice.character ?? (own.length === 1 && !table.isGm ? own[0] : undefined))?.palette);
   const everything = [...new Set([...palette, ...USUAL_ROLLS])];
   const offered = list === "all" ? everything : list === "typed" ? suggestions(palette, text) : [];
 
@@ -35,6 +41,11 @@ export function Composer({ table, tab }: { table: LiveTable; tab: string }) {
     if (text && area.scrollHeight > area.clientHeight) area.style.height = `${area.scrollHeight + 2}px`;
   }, [text]);
 
+  useLayoutEffect(() => {
+    back.current = 0;
+    setList("closed");
+  }, [keyOf(audience), voice.current]);
+
   useEffect(() => {
     if (!offered.length) return;
     const elsewhere = ({ target }: Event) => (target as Element).closest(".composer") || setList("closed");
@@ -43,29 +54,31 @@ export function Composer({ table, tab }: { table: LiveTable; tab: string }) {
   }, [offered.length > 0]);
 
   function put(now: string, then: typeof list = "closed") {
-    draft.set({ text: now });
+    drafts.write(now);
     setList(then);
     setActive(-1);
   }
 
-  async function send() {
+  /** A palette line completes what was typed of it. Any other text is set aside. */
+  function pick(line: string) {
+    if (!everything.includes(text) && !suggestions([line], text).length) drafts.replace(line);
+    put(line);
+    box.current?.focus();
+  }
+
+  function send(asSpeech = false) {
     // Read anew: a second Enter may come before the box is drawn again.
-    const line = draft.writing.value.text;
-    if (!line.trim()) return;
-    const command: Command = { type: "say", text: line, tab };
-    if (speaker) command.character = speaker.id;
-    if (voice === "narration") command.narration = true;
-    if (whisper.length) command.whisper = whisper;
+    const line = lineIn(table);
+    if (!line) return;
+    const draws = JSON.stringify(line) === JSON.stringify(command) && preview ? !!preview.draws : undefined;
     put("");
     back.current = 0;
-    draft.refusal.value = null;
-    const problem = await table.send(command, line, { draws: looksLikeRoll(line) });
-    if (problem) draft.refuse(command, problem);
+    table.outbox.addLine(asSpeech ? { ...line, speech: true } : line, String(line.text), { draws });
   }
 
   /** False if the key is the text's own, as when it moves between lines or would overwrite a draft. */
   function recall(step: number): boolean {
-    const history = ["", ...new Set(table.ledger.value.typed.map((line) => line.text).reverse())];
+    const history = ["", ...historyOf(table)];
     const next = history[back.current + step];
     if (text !== history[back.current] || next === undefined) return false;
     back.current += step;
@@ -81,7 +94,7 @@ export function Composer({ table, tab }: { table: LiveTable; tab: string }) {
       setActive((Math.max(active, step < 0 ? 0 : -1) + step + offered.length) % offered.length);
     else if (step) {
       if (!recall(-step)) return;
-    } else if (chosen && !event.shiftKey && (event.key === "Enter" || event.key === "Tab")) put(chosen);
+    } else if (chosen && !event.shiftKey && (event.key === "Enter" || event.key === "Tab")) pick(chosen);
     else if (event.key === "Enter" && !event.shiftKey) send();
     else if (event.key === "Escape" && offered.length) setList("closed");
     else return;
@@ -91,34 +104,31 @@ export function Composer({ table, tab }: { table: LiveTable; tab: string }) {
   function onInput(now: string) {
     put(now, "typed");
     back.current = 0;
-    if (!draft.refusal.value?.aside) draft.refusal.value = null;
-    // That someone is whispering is nobody else's business.
-    if (now && !whisper.length && tab !== "gm") table.presence.typingHere();
+    typed.current = now;
   }
 
-  const refusal = draft.refusal.value;
-  const aside = refusal?.aside;
+  const refusal = drafts.refusal;
+  const speechButton = (refusal ?? foreseen)?.speech && (
+    <button type="button" class="button small" onMouseDown={keepFocus} onClick={() => send(true)}>
+      {t("発言として送る", "Send as speech")}
+    </button>
+  );
   return (
-    <div class={`composer ${whisper.length || tab === "gm" ? "secret" : ""}`}>
-      <Suggestions
-        lines={offered}
-        active={active}
-        choose={(line) => {
-          put(line);
-          box.current?.focus();
-        }}
-      />
-      <Problem text={refusal?.problem.text}>
-        {aside && (
-          <button type="button" class="button small" onClick={() => draft.swap()}>
-            {t("もう一方の入力に切り替え", "Swap with the other line")}
-          </button>
-        )}
-      </Problem>
+    <div class={`composer for-${readers.kind}`}>
+      <Suggestions lines={offered} active={active} choose={pick} />
+      <Unsent table={table} focus={() => box.current?.focus()} />
+      <Problem text={voice.isLost ? VOICE_LOST : refusal?.text}>{speechButton}</Problem>
+      {foreseen && !refusal && (
+        <div class="problem foreseen">
+          <span>{read(foreseen.text)}</span>
+          {speechButton}
+        </div>
+      )}
+      <ReadersBand table={table} readers={readers} answer={command ? (answer ?? null) : undefined} />
       {table.plays && (
         <div class="composer-tools">
-          <VoicePicker table={table} voice={voice} />
-          <WhisperButton table={table} to={whisper} />
+          <VoicePicker table={table} />
+          {audience.tab !== "gm" && <WhisperButtons table={table} />}
           <button
             type="button"
             class="palette-button"
@@ -140,6 +150,7 @@ export function Composer({ table, tab }: { table: LiveTable; tab: string }) {
           class="input"
           rows={1}
           aria-label={t("発言またはダイス", "Message or dice")}
+          aria-describedby="readers"
           aria-autocomplete="list"
           aria-controls={offered.length ? "palette" : undefined}
           aria-activedescendant={offered[active] ? `palette-${active}` : undefined}
@@ -156,13 +167,22 @@ export function Composer({ table, tab }: { table: LiveTable; tab: string }) {
           class="button primary"
           aria-label={t("送信", "Send")}
           onMouseDown={keepFocus}
-          onClick={send}
+          onClick={() => send()}
         >
-          <Icon name="send" />
+          <Icon name={preview?.draws ? "die" : "send"} />
         </button>
       </div>
     </div>
   );
+}
+
+/** What was typed for these same readers, latest first. A hidden NPC's voice may be all that kept a line private. */
+function historyOf({ ledger, drafts, voice }: LiveTable): Set<string> {
+  const here = ledger.value.typed.filter(
+    ({ command, isPrivate }) =>
+      drafts.isOpen(audienceOf(command)) && (!isPrivate || voiceOf(command) === voice.current),
+  );
+  return new Set(here.map(({ command }) => String(command.text)).reverse());
 }
 
 const keepFocus = (event: Event) => event.preventDefault();

@@ -1,6 +1,5 @@
-import { useEffect, useState } from "preact/hooks";
-import { keep, recall } from "../device/remembered";
-import { placeOf } from "../live/ledger";
+import { useEffect } from "preact/hooks";
+import { MOST_COUNTED } from "../live/earlier";
 import type { LiveTable } from "../live/table";
 import { Log } from "../log/Log";
 import { Icon } from "../ui/Icon";
@@ -8,13 +7,10 @@ import { Problem } from "../ui/Problem";
 import { listed, read, t } from "../words";
 import { Composer } from "./Composer";
 
-const MOST_COUNTED = 99;
-
 /** The ledger: its tabs, its lines and the chat box. */
 export function Talk({ table }: { table: LiveTable }) {
   const { tabs } = table.view.value;
-  const wanted = table.draft.tab.value;
-  const tab = tabs.find(({ key }) => key === wanted) ?? tabs[0];
+  const tab = tabs.find(({ key }) => key === table.drafts.tab.value);
   if (!tab) return null;
   return (
     <section class="talk paper" aria-label={t("ログとチャット", "Log and chat")}>
@@ -23,7 +19,8 @@ export function Talk({ table }: { table: LiveTable }) {
       <Activity table={table} />
       <Problem text={table.outbox.putOff.value?.text} />
       {tab.writable && !table.readOnly ? (
-        <Composer table={table} tab={tab.key} />
+        // A new role takes the focus from the box, as the rest of a sentence might otherwise go to other readers.
+        <Composer key={table.role} table={table} />
       ) : (
         <p class="hint watching" tabIndex={-1}>
           {whySilent(table)}
@@ -44,29 +41,22 @@ function whySilent(table: LiveTable): string {
 function Tabs({ table, open }: { table: LiveTable; open: string }) {
   const ledger = table.ledger.value;
   ledger.revision.value;
-  const key = `read.${table.held.table}.${table.seat}`;
-  const [readUpTo, setReadUpTo] = useState(() => recall<Record<string, number>>(key) ?? {});
   const newest = ledger.in(open).at(-1)?.seq ?? 0;
-  useEffect(() => {
-    const now = { ...readUpTo, [open]: newest };
-    setReadUpTo(now);
-    keep(key, now);
-  }, [open, newest]);
-
-  function unread(tab: string): number {
-    const lines = ledger.in(tab);
-    const from = Math.max(placeOf(lines, (readUpTo[tab] ?? 0) + 1), lines.length - 2 * MOST_COUNTED);
-    return tab === open ? 0 : lines.slice(from).filter(({ by }) => by !== table.seat).length;
-  }
+  useEffect(() => table.earlier.markRead(open, newest), [open, newest]);
 
   return (
     <nav class="tabs" aria-label={t("タブ", "Tabs")}>
       {table.view.value.tabs.map(({ key: tab, label }) => {
-        const count = unread(tab);
+        const count = tab === open ? 0 : table.earlier.unread(tab);
         return (
-          <button key={tab} type="button" aria-current={tab === open} onClick={() => table.draft.set({ tab })}>
+          <button key={tab} type="button" aria-current={tab === open} onClick={() => table.drafts.choose({ tab })}>
             {tab === "gm" && <Icon name="lock" />}
             {read(label)}
+            {tab !== open && table.drafts.written.some((audience) => audience.tab === tab) && (
+              <span title={t("下書きあり", "Has a draft")}>
+                <Icon name="edit" />
+              </span>
+            )}
             {count > 0 && (
               <span class="count">
                 {count > MOST_COUNTED ? `${MOST_COUNTED}+` : count}

@@ -1,40 +1,28 @@
-import type { Writing } from "../live/draft";
+import { useState } from "preact/hooks";
 import type { LiveTable } from "../live/table";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { openDialog } from "../ui/overlays";
-import type { Character } from "../wire/view";
-import { listed, ROLES, read, t } from "../words";
+import { ROLES, read, t } from "../words";
 
-export function ownCharacters(table: LiveTable): Character[] {
-  const { characters } = table.view.value;
-  const mine = (owner?: string) => (owner ? owner === table.seat : table.isGm);
-  return Object.values(characters).flatMap(({ character, editable }) =>
-    editable && mine(character.owner) ? [character] : [],
-  );
-}
-
-/** Who is speaking: a character's id, "self" or "narration". Out-of-character tabs are for speaking as oneself. */
-export function voiceOf(table: LiveTable, { voice, tab }: Writing): string {
-  const own = ownCharacters(table);
-  const valid = voice === "self" || (voice === "narration" && table.isGm) || own.some(({ id }) => id === voice);
-  if (tab === "chatter") return "self";
-  if (voice && valid) return voice;
-  return (!table.isGm && own[0]?.id) || "self";
-}
-
-export function VoicePicker({ table, voice }: { table: LiveTable; voice: string }) {
+export function VoicePicker({ table }: { table: LiveTable }) {
+  const { voice, drafts } = table;
   return (
     <select
       class="voice"
       aria-label={t("発言者", "Speak as")}
-      value={voice}
-      disabled={table.draft.tab.value === "chatter"}
-      onChange={(event) => table.draft.set({ voice: event.currentTarget.value })}
+      value={voice.current}
+      disabled={!voice.canChange}
+      onChange={(event) => drafts.choose({ voice: event.currentTarget.value })}
     >
+      {voice.isLost && (
+        <option value={voice.current} disabled>
+          {t("発言者を選ぶ", "Choose a voice")}
+        </option>
+      )}
       <option value="self">{table.view.value.seats[table.seat]?.name}</option>
       {table.isGm && <option value="narration">{t("ナレーション", "Narration")}</option>}
-      {ownCharacters(table).map(({ id, name }) => (
+      {voice.characters.map(({ id, name }) => (
         <option key={id} value={id}>
           {name}
         </option>
@@ -43,43 +31,43 @@ export function VoicePicker({ table, voice }: { table: LiveTable; voice: string 
   );
 }
 
-export function WhisperButton({ table, to }: { table: LiveTable; to: string[] }) {
-  const { seats } = table.view.value;
-  const names = listed(to.map((seat) => seats[seat]?.name ?? ""));
+export function WhisperButtons({ table }: { table: LiveTable }) {
+  const { drafts } = table;
   return (
-    <span class={`whisper ${to.length ? "on" : ""}`}>
+    <>
       <button
         type="button"
         aria-haspopup="dialog"
         onClick={() => openDialog((close) => <Recipients table={table} close={close} />)}
       >
-        <Icon name="lock" />
-        <span>{to.length ? t(`${names}への秘話`, `Whisper to ${names}`) : t("秘話", "Whisper")}</span>
+        <Icon name="whisper" />
+        {t("秘話", "Whisper")}
       </button>
-      {to.length > 0 && (
-        <button
-          type="button"
-          aria-label={t("秘話をやめる", "Stop whispering")}
-          onClick={() => table.draft.set({ whisper: [] })}
-        >
+      {drafts.audience.whisper.length > 0 && (
+        <button type="button" aria-label={t("秘話をやめる", "Stop whispering")} onClick={() => drafts.whisperTo([])}>
           <Icon name="close" />
+          {t("やめる", "Stop")}
         </button>
       )}
-    </span>
+    </>
   );
 }
 
 function Recipients({ table, close }: { table: LiveTable; close: () => void }) {
-  const { whisper } = table.draft.writing.value;
-  const listens = (id: string, role: string, removed?: boolean) =>
-    whisper.includes(id) || (role !== "spectator" && !removed);
+  const { whisper } = table.drafts.audience;
+  const [chosen, setChosen] = useState(whisper);
   const others = Object.values(table.view.value.seats).filter(
-    ({ id, role, removed }) => id !== table.seat && listens(id, role, removed),
+    ({ id, role, removed }) => id !== table.seat && (whisper.includes(id) || (role !== "spectator" && !removed)),
   );
   const toggle = (id: string) =>
-    table.draft.set({ whisper: whisper.includes(id) ? whisper.filter((seat) => seat !== id) : [...whisper, id] });
+    setChosen(chosen.includes(id) ? chosen.filter((seat) => seat !== id) : [...chosen, id]);
+  // However it is closed: someone who has ticked a name believes that they are whispering.
+  function done() {
+    table.drafts.whisperTo(chosen);
+    close();
+  }
   return (
-    <Dialog title={t("秘話の相手", "Whisper to")} onClose={close} size="small">
+    <Dialog title={t("秘話の相手", "Whisper to")} onClose={done} size="small">
       <p class="hint">
         {others.length
           ? t(
@@ -89,15 +77,15 @@ function Recipients({ table, close }: { table: LiveTable; close: () => void }) {
           : t("まだほかの参加者がいません。", "Nobody else is at the table yet.")}
       </p>
       <div>
-        {others.map(({ id, name, role }) => (
+        {others.map(({ id, name, role, removed }) => (
           <label key={id} class="switch">
-            <input type="checkbox" checked={whisper.includes(id)} onChange={() => toggle(id)} />
-            {name} <span class="tag">{read(ROLES[role])}</span>
+            <input type="checkbox" checked={chosen.includes(id)} onChange={() => toggle(id)} />
+            {name} <span class="tag">{removed ? t("退席済み", "Has left") : read(ROLES[role])}</span>
           </label>
         ))}
       </div>
       <footer class="dialog-foot">
-        <button type="button" class="button primary" onClick={close}>
+        <button type="button" class="button primary" onClick={done}>
           {t("決定", "Done")}
         </button>
       </footer>

@@ -17,8 +17,3 @@ export function suggestions(lines: string[], typed: string): string[] {
   if (!wanted || lines.includes(typed)) return [];
   return lines.filter((line) => folded(line).includes(wanted)).slice(0, MOST_SUGGESTED);
 }
-
-/** A guess, which only decides whether a refusal is noted as a refused roll. */
-export function looksLikeRoll(text: string): boolean {
-  return /^(\S*\d[a-z]|s?d\d|s?choice|s?(x|rep|repeat)\d|\{)/.test(folded(text.trim()));
-}

@@ -18,6 +18,14 @@ export function keep(key: string, value: unknown, area: Area = "localStorage"): 
   } catch {}
 }
 
+export function keysIn(area: Area = "localStorage"): string[] {
+  try {
+    return Object.keys(window[area]).flatMap((key) => key.match(/^takuroku\.(.*)/s)?.[1] ?? []);
+  } catch {
+    return [];
+  }
+}
+
 /** A value that outlives the page, and follows changes made in other tabs. */
 export function remembered<T>(key: string, initial: T): Signal<T> {
   const value = signal(recall<T>(key) ?? initial);

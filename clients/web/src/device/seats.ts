@@ -1,6 +1,6 @@
 // The seats that this browser holds. Their tokens are the only credentials: there are no accounts.
 import type { Role, Text } from "../wire/display";
-import { keep, recall, remembered } from "./remembered";
+import { keep, keysIn, recall, remembered } from "./remembered";
 
 export interface HeldSeat {
   table: string;
@@ -32,9 +32,12 @@ export function refreshSeat(token: string, now: Partial<HeldSeat>): void {
   heldSeats.value = stored().map((held) => (held.token === token ? { ...held, ...now } : held));
 }
 
+/** Also drops all that was kept for the seat, under keys such as `drafts.TABLE.SEAT`. The table's receipt stays. */
 export function forgetSeat(seat: HeldSeat): void {
   heldSeats.value = stored().filter(isOther(seat));
-  keep(`draft.${seat.table}.${seat.seat}`, undefined);
+  for (const area of ["localStorage", "sessionStorage"] as const) {
+    for (const key of keysIn(area)) if (`${key}.`.includes(`.${seat.table}.${seat.seat}.`)) keep(key, undefined, area);
+  }
 }
 
 /** A GM who tries their own invite holds two seats at one table, so each tab remembers which it chose. */

@@ -1,28 +1,32 @@
-// Asks for odds one question at a time, and never for a button or form that has since changed.
+// Asks for odds or previews one question at a time, and never for a button, form or line that has since changed.
 import type { Command, Forecast } from "../wire/display";
-import type { ClientFrame, Problem } from "../wire/frames";
+import type { ClientFrame, Preview, Problem } from "../wire/frames";
 
 export type Foreseen = { forecasts: Forecast[] } | { problem: Problem };
+export type Previewed = Preview | { problem: Problem };
 
-interface Question {
+interface Question<Answer> {
   id: string;
   command: Command;
-  tell: ((answer: Foreseen) => void) | null;
+  tell: ((answer: Answer) => void) | null;
 }
 
 const RETRY_MS = 500;
 
-export class Forecasts {
-  private questions: Question[] = [];
-  private asked: Question | null = null;
+export class Questions<Answer extends Foreseen | Previewed> {
+  private questions: Question<Answer>[] = [];
+  private asked: Question<Answer> | null = null;
   private count = 0;
 
   /** `send` says whether the frame went out. */
-  constructor(private readonly send: (frame: ClientFrame) => boolean) {}
+  constructor(
+    private readonly op: "forecast" | "preview",
+    private readonly send: (frame: ClientFrame) => boolean,
+  ) {}
 
   /** Returns a function that withdraws the question. */
-  ask(command: Command, tell: (answer: Foreseen) => void): () => void {
-    const question: Question = { id: `f${this.count++}`, command, tell };
+  ask(command: Command, tell: (answer: Answer) => void): () => void {
+    const question: Question<Answer> = { id: `${this.op}${this.count++}`, command, tell };
     this.questions.push(question);
     this.next();
     return () => {
@@ -31,7 +35,7 @@ export class Forecasts {
   }
 
   /** False if `id` was not a question's. */
-  answered(id: string | undefined, answer: Foreseen): boolean {
+  answered(id: string | undefined, answer: Answer): boolean {
     const question = this.asked;
     if (!question || question.id !== id) return false;
     this.asked = null;
@@ -54,6 +58,6 @@ export class Forecasts {
   private next(): void {
     this.questions = this.questions.filter(({ tell }) => tell);
     const [first] = this.questions;
-    if (first && !this.asked && this.send({ op: "forecast", id: first.id, command: first.command })) this.asked = first;
+    if (first && !this.asked && this.send({ op: this.op, id: first.id, command: first.command })) this.asked = first;
   }
 }

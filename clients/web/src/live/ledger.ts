@@ -1,7 +1,8 @@
 // The lines that this page holds: an unbroken run up to the head, with what later lines did to them applied.
+// A tab may also hold earlier lines that a search found, which come without their entries.
 import { signal } from "@preact/signals";
 import type { Mark } from "../trust/chain";
-import type { Change, Line } from "../wire/display";
+import type { Change, Command, Line } from "../wire/display";
 import type { Body } from "../wire/log";
 
 /** A stretch of the log that has been checked. */
@@ -28,6 +29,7 @@ export function placeOf(lines: Line[], seq: number): number {
   return low;
 }
 
+const bySeq = (a: Line, b: Line) => a.seq - b.seq;
 const does = (line: Line, how: Change["how"]) => line.changes?.some((change) => change.how === how);
 
 export class Ledger {
@@ -40,8 +42,12 @@ export class Ledger {
   /** What was said in the chat box, and so can be amended, retracted or erased. */
   readonly messages = new Set<number>();
   /** What this seat has typed, oldest first. It comes from the log, so nothing erased lingers in it. */
-  typed: { seq: number; text: string }[] = [];
+  typed: { seq: number; command: Command; isPrivate: boolean }[] = [];
   private tabs = new Map<string, Line[]>();
+  /** For each tab that was searched: the `until` to go on from, or 0 if it has nothing earlier. */
+  readonly searchedTo = new Map<string, number>();
+  /** The lines that a search found, and that this browser has therefore not checked. */
+  readonly unchecked = new Set<number>();
   private readonly later = new Map<number, { how: Change["how"]; line: Line }[]>();
   private settled = new WeakMap<Line, Line>();
 
@@ -71,10 +77,26 @@ export class Ledger {
       fresh.set(tabOf(line), tab);
       tab.push(line);
     });
+    if (where === "older") this.dropUnchecked(bodies, lines);
     for (const [tab, added] of fresh) {
-      this.tabs.set(tab, where === "newer" ? this.in(tab).concat(added) : added.concat(this.in(tab)));
+      const all = this.in(tab).concat(added);
+      this.tabs.set(tab, where === "newer" ? all : all.sort(bySeq));
     }
     if (where === "older" ? this.erased.size : lines.some((line) => does(line, "erased"))) this.dropErased();
+    this.revision.value++;
+  }
+
+  /** Takes a page of a tab's search, whose lines are all from before `start`, where the unbroken run begins. */
+  addFound(tab: string, found: Line[], next: number | null, start: number): void {
+    // A line that was revealed since `start` is held already, as its reveal.
+    const lines = found.filter(({ seq }) => seq <= start && !this.erased.has(seq) && !this.find(seq));
+    for (const { seq, kind, dice } of lines) {
+      this.unchecked.add(seq);
+      if (kind === "talk" || kind === "narration") this.messages.add(seq);
+      else if (dice?.length || kind === "points") this.disputable.add(seq);
+    }
+    this.tabs.set(tab, this.in(tab).concat(lines).sort(bySeq));
+    this.searchedTo.set(tab, next ?? 0);
     this.revision.value++;
   }
 
@@ -85,6 +107,7 @@ export class Ledger {
     const settled = this.settled.get(line) ?? {
       ...line,
       said: later.findLast(({ how }) => how === "amended")?.line.said ?? line.said,
+      note: later.findLast(({ how }) => how === "revealed")?.line.note ?? line.note,
       changes: [...(line.changes ?? []), ...later.map(({ how }) => ({ seq: line.seq, how }))],
     };
     this.settled.set(line, settled);
@@ -98,10 +121,20 @@ export class Ledger {
       if (isRoll || line.kind === "points") this.disputable.add(line.seq);
       else if (body?.type === "table.said" || body?.reveal) this.messages.add(line.seq);
     }
-    return [...bodies].flatMap(([seq, { by, command, erase }]) => {
+    return [...bodies].flatMap(([seq, { by, to, command, erase }]) => {
       for (const target of erase ?? []) this.erased.add(target);
-      return by === this.seat && command?.type === "say" ? [{ seq, text: String(command.text) }] : [];
+      return by === this.seat && command?.type === "say" ? [{ seq, command, isPrivate: !!to }] : [];
     });
+  }
+
+  /** Checked lines take the place of the same ones as a search found them. */
+  private dropUnchecked(bodies: Checked["bodies"], lines: Line[]): void {
+    const gone = new Set([...bodies.keys(), ...lines.map(subjectOf)].filter((seq) => this.unchecked.delete(seq)));
+    if (gone.size) this.keepOnly(({ seq }) => !gone.has(seq));
+  }
+
+  private keepOnly(stays: (line: Line) => boolean): void {
+    this.tabs = new Map([...this.tabs].map(([tab, lines]) => [tab, lines.filter(stays)]));
   }
 
   private note(seq: number, how: Change["how"], line: Line): void {
@@ -113,7 +146,7 @@ export class Ledger {
 
   private dropErased(): void {
     const stands = ({ seq }: { seq: number }) => !this.erased.has(seq);
-    this.tabs = new Map([...this.tabs].map(([tab, lines]) => [tab, lines.filter(stands)]));
+    this.keepOnly(stands);
     this.typed = this.typed.filter(stands);
     for (const seq of this.erased) this.later.delete(seq);
   }

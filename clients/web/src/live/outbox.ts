@@ -1,12 +1,25 @@
 // Commands on their way. One is in flight at a time, and a resend keeps its id, nonce and commitment.
+// Each browser tab has its own queue. Chat lines are also stored for all tabs, so that they outlive the one that they
+// were typed in. Two tabs may then send the same line, and the server takes it once, by its id.
 import { signal } from "@preact/signals";
-import { keep, recall } from "../device/remembered";
+import { keep, keysIn, recall } from "../device/remembered";
 import { newSecret } from "../trust/hashes";
 import type { Meant, Sent } from "../trust/own-rolls";
 import type { Command } from "../wire/display";
 import type { ClientFrame, Problem } from "../wire/frames";
 
 const RETRY_MS = 1000;
+/** How long a tab leaves another's lines to it. */
+const HEAD_START_MS = 4000;
+/** A line that has not left in this time would arrive in another scene, so it goes back to its writer. */
+const STALE_MS = 30 * 60_000;
+const STALE: Problem = {
+  code: "stale",
+  text: {
+    ja: "接続が切れたまま時間がたったため、この行は送信していません。",
+    en: "This line waited too long for a connection, so it was not sent.",
+  },
+};
 /** A server hangs up on a frame far beyond its limit, and the command would then be sent again for ever. */
 const MOST_BYTES = 512 * 1024;
 const TOO_LARGE: Problem = {
@@ -14,11 +27,15 @@ const TOO_LARGE: Problem = {
   text: { ja: "一度に送れる上限（512 KiB）を超えています。", en: "That is past the limit of 512 KiB for one command." },
 };
 
+export const isTooLarge = (command: Command) => new Blob([JSON.stringify(command)]).size > MOST_BYTES;
+
 export interface Pending extends Meant {
   id: string;
   command: Command;
   /** What to call it while it waits. */
   label: string;
+  /** Set on a line that is stored for all tabs. Whichever sends it uses this nonce. */
+  shared?: { at: number; nonce: string };
   /** Fixed when it is first sent. */
   stamp?: Stamp;
 }
@@ -27,10 +44,10 @@ type Stamp = Pick<Sent, "nonce" | "commitment" | "after">;
 
 export interface Post {
   isReady(): boolean;
-  /** A fresh nonce, under the seat's commitment at the head of the log. */
-  stamp(): Stamp;
+  /** Puts a nonce that the server has not seen under the seat's commitment at the head of the log. */
+  stamp(nonce: string): Stamp;
   send(frame: ClientFrame): void;
-  /** A refusal that nobody is waiting for, as the page was loaded anew. */
+  /** A refusal that nobody is waiting for: that of a posted line, or of a command from before the page was loaded. */
   unclaimed(pending: Pending, problem: Problem): void;
 }
 
@@ -41,22 +58,44 @@ export class Outbox {
   private readonly waiting = new Map<string, (problem: Problem | null) => void>();
   private inFlight = false;
 
-  /** The queue is kept for this tab alone, so two tabs never send each other's commands. */
   constructor(
     private readonly key: string,
     private readonly post: Post,
   ) {
     this.queue.value = recall<Pending[]>(key, "sessionStorage") ?? [];
+    this.adopt(Number.POSITIVE_INFINITY);
+  }
+
+  /** Takes over the lines that other tabs leave unsent. Returns the function that stops it. */
+  watch(): () => void {
+    const timer = setInterval(() => {
+      if (!this.post.isReady()) return;
+      this.adopt(Date.now() - HEAD_START_MS);
+      this.flush();
+    }, HEAD_START_MS);
+    return () => clearInterval(timer);
   }
 
   /** Resolves to null once the command is in the log, or to its refusal. */
   add(command: Command, label: string, meant: Meant): Promise<Problem | null> {
-    if (new Blob([JSON.stringify(command)]).size > MOST_BYTES) return Promise.resolve(TOO_LARGE);
-    const id = newSecret().slice(0, 24);
-    this.store([...this.queue.value, { id, command, label, ...meant }]);
+    if (isTooLarge(command)) return Promise.resolve(TOO_LARGE);
+    const id = newId();
     const answer = new Promise<Problem | null>((resolve) => this.waiting.set(id, resolve));
-    this.flush();
+    this.enqueue({ id, command, label, ...meant });
     return answer;
+  }
+
+  /** Sends a chat line, even if this tab is closed first. A refusal goes to `unclaimed`, in the tab that gets it. */
+  addLine(command: Command, label: string, meant: Meant): void {
+    const own: Pending = { id: newId(), command, label, ...meant };
+    if (isTooLarge(command)) {
+      this.post.unclaimed(own, TOO_LARGE);
+      return;
+    }
+    const at = Math.max(Date.now(), (this.queue.value.at(-1)?.shared?.at ?? 0) + 1);
+    keep(this.keyOf(own), { ...own, shared: { at, nonce: newSecret() } });
+    // A browser may refuse to store it.
+    this.enqueue(recall<Pending>(this.keyOf(own)) ?? own);
   }
 
   holds(command: Command): boolean {
@@ -65,9 +104,16 @@ export class Outbox {
   }
 
   flush(): void {
-    const [first, ...rest] = this.queue.value;
-    if (!first || this.inFlight || !this.post.isReady()) return;
-    const stamp = first.stamp ?? this.post.stamp();
+    const [queued, ...rest] = this.queue.value;
+    if (!queued || this.inFlight || !this.post.isReady()) return;
+    const stored = this.current(queued);
+    const first = { ...stored, ...queued };
+    if (!stored || (first.shared && !first.stamp && Date.now() - first.shared.at > STALE_MS)) {
+      this.answered(first.id, STALE);
+      return;
+    }
+    const stamp = first.stamp ?? this.post.stamp(first.shared?.nonce ?? newSecret());
+    if (first.shared) keep(this.keyOf(first), { ...first, stamp });
     this.store([{ ...first, stamp }, ...rest]);
     this.inFlight = true;
     this.post.send({ ...first.command, op: "command", id: first.id, nonce: stamp.nonce, commitment: stamp.commitment });
@@ -78,7 +124,7 @@ export class Outbox {
     this.inFlight = false;
   }
 
-  /** Takes the server's answer. Returns the command that it ends, if any. */
+  /** Takes the server's answer. Returns the command that it ends, unless another tab has had the answer already. */
   answered(id: string | undefined, problem: Problem | null): Pending | undefined {
     const [first, ...rest] = this.queue.value;
     if (!first || first.id !== id) return;
@@ -88,13 +134,39 @@ export class Outbox {
       setTimeout(() => this.flush(), RETRY_MS);
       return;
     }
-    this.store(rest);
+    const ended = this.current(first) && first;
     const resolve = this.waiting.get(id);
     this.waiting.delete(id);
     if (resolve) resolve(problem);
-    else if (problem) this.post.unclaimed(first, problem);
+    else if (problem && ended) this.post.unclaimed(first, problem);
+    if (first.shared) keep(this.keyOf(first), undefined);
+    this.store(rest);
     this.flush();
-    return first;
+    return ended;
+  }
+
+  private enqueue(pending: Pending): void {
+    this.store([...this.queue.value, pending]);
+    this.flush();
+  }
+
+  /** Queues the stored lines that were typed before that time, in order. */
+  private adopt(before: number): void {
+    const typedAt = ({ shared }: Pending) => shared?.at ?? 0;
+    const left = keysIn()
+      .flatMap((key) => (key.startsWith(`${this.key}.`) && recall<Pending>(key)) || [])
+      .filter((line) => typedAt(line) < before && !this.queue.value.some(({ id }) => id === line.id))
+      .sort((a, b) => typedAt(a) - typedAt(b));
+    if (left.length) this.store([...this.queue.value, ...left]);
+  }
+
+  /** With the stamp that another tab may have given it. Undefined if another tab has had its answer. */
+  private current(pending: Pending): Pending | undefined {
+    return pending.shared ? recall<Pending>(this.keyOf(pending)) : pending;
+  }
+
+  private keyOf({ id }: Pending): string {
+    return `${this.key}.${id}`;
   }
 
   private store(queue: Pending[]): void {
@@ -102,3 +174,5 @@ export class Outbox {
     keep(this.key, queue.length ? queue : undefined, "sessionStorage");
   }
 }
+
+const newId = () => newSecret().slice(0, 24);

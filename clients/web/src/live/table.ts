@@ -1,21 +1,22 @@
 // One seat at one table, live: it joins the link, the outbox, the checks and what the page draws.
 import { batch, signal } from "@preact/signals";
 import type { HeldSeat } from "../device/seats";
-import { newSecret } from "../trust/hashes";
 import type { Meant } from "../trust/own-rolls";
 import { toast } from "../ui/overlays";
 import { TableApi } from "../wire/api";
 import type { Command, Role } from "../wire/display";
-import type { Problem, ServerFrame, Welcome } from "../wire/frames";
+import type { ClientFrame, Problem, ServerFrame, Welcome } from "../wire/frames";
 import { type Game, patched, type View } from "../wire/view";
 import { read } from "../words";
-import { Draft } from "./draft";
-import { Forecasts } from "./forecasts";
+import { Drafts } from "./draft";
+import { Earlier } from "./earlier";
+import { type Foreseen, type Previewed, Questions } from "./forecasts";
 import { Ledger } from "./ledger";
 import { Link } from "./link";
 import { Outbox, type Pending } from "./outbox";
 import { Presence } from "./presence";
 import { Trust } from "./trust";
+import { Voice } from "./voice";
 
 /** Refusals that the player can confirm by reading their own line. */
 const TYPING_FAULTS = ["bad_notation", "limit", "unknown_name"];
@@ -33,9 +34,12 @@ export class LiveTable {
   readonly ledger;
   readonly trust: Trust;
   readonly outbox: Outbox;
-  readonly draft: Draft;
+  readonly drafts: Drafts;
+  readonly voice: Voice;
+  readonly earlier: Earlier;
   readonly presence: Presence;
-  readonly forecasts: Forecasts;
+  readonly forecasts: Questions<Foreseen>;
+  readonly previews: Questions<Previewed>;
   private readonly link: Link;
   private welcomed: Welcome | null = null;
   private loadedAs: Role | null = null;
@@ -46,7 +50,9 @@ export class LiveTable {
     this.api = new TableApi(table, token);
     this.ledger = signal(new Ledger(seat));
     this.trust = new Trust(this.api, seat);
-    this.draft = new Draft(`draft.${table}.${seat}`);
+    this.drafts = new Drafts(this, `${table}.${seat}`);
+    this.voice = new Voice(this);
+    this.earlier = new Earlier(this);
     this.presence = new Presence(() => this.link.send({ op: "typing" }));
     this.link = new Link({
       hello: () => ({ op: "hello", token, after: this.trust.chain?.standing.seq }),
@@ -55,8 +61,7 @@ export class LiveTable {
     });
     this.outbox = new Outbox(`outbox.${table}.${seat}`, {
       isReady: () => this.status.value === "live",
-      stamp: () => {
-        const nonce = newSecret();
+      stamp: (nonce) => {
         this.trust.nonces.add(nonce);
         return { nonce, commitment: this.trust.chain?.standing.commitments[seat], after: this.trust.head };
       },
@@ -66,10 +71,12 @@ export class LiveTable {
       },
       unclaimed: (pending, problem) => this.refusedEarlier(pending, problem),
     });
-    this.forecasts = new Forecasts((frame) => {
+    const ask = (frame: ClientFrame) => {
       if (this.welcomed) this.link.send(frame);
       return !!this.welcomed;
-    });
+    };
+    this.forecasts = new Questions("forecast", ask);
+    this.previews = new Questions("preview", ask);
   }
 
   get role(): Role {
@@ -93,9 +100,11 @@ export class LiveTable {
       this.witness();
     };
     this.link.open();
+    const stopWatching = this.outbox.watch();
     document.addEventListener("visibilitychange", shown);
     return () => {
       this.link.close();
+      stopWatching();
       this.trust.pause();
       document.removeEventListener("visibilitychange", shown);
     };
@@ -113,12 +122,6 @@ export class LiveTable {
     return !problem;
   }
 
-  async loadOlder(): Promise<void> {
-    const ledger = this.ledger.value;
-    const checked = await this.trust.older(ledger);
-    if (checked) ledger.add(checked, "older");
-  }
-
   private received(frame: ServerFrame): void {
     switch (frame.op) {
       case "welcome":
@@ -134,9 +137,10 @@ export class LiveTable {
         break;
       }
       case "refused":
-        if (this.forecasts.answered(frame.id, { problem: frame })) break;
-        if (this.outbox.answered(frame.id, frame)?.draws && !TYPING_FAULTS.includes(frame.code))
-          this.trust.report(this.trust.head, "draw_refused");
+        this.refused(frame.id, frame);
+        break;
+      case "preview":
+        this.previews.answered(frame.id, frame);
         break;
       case "forecast":
         this.forecasts.answered(frame.id, { forecasts: frame.forecasts ?? [] });
@@ -155,6 +159,20 @@ export class LiveTable {
     }
   }
 
+  private refused(id: string | undefined, problem: Problem): void {
+    if (this.forecasts.answered(id, { problem }) || this.previews.answered(id, { problem })) return;
+    const sent = this.outbox.answered(id, problem);
+    if (!sent || TYPING_FAULTS.includes(problem.code)) return;
+    // The seat has rolled since, as the log shows, so no server could have made this roll.
+    const isOvertaken = sent.stamp?.commitment !== this.trust.chain?.standing.commitments[this.seat];
+    if (isOvertaken && problem.code === "spent_commitment") return;
+    const { head, report } = this.trust;
+    if (sent.draws) report(head, "draw_refused");
+    // A line may be sent before its preview has said whether it rolls.
+    else if (sent.draws === undefined && sent.command.type === "say")
+      this.previews.ask(sent.command, (answer) => "draws" in answer && answer.draws && report(head, "draw_refused"));
+  }
+
   private welcome(frame: Welcome): void {
     // A new role reads other entries, so nothing held under the old one is kept.
     const roleChanged = this.trust.chain && frame.role !== this.loadedAs;
@@ -170,13 +188,16 @@ export class LiveTable {
     this.view.value = frame.view;
     this.presence.set(frame.online, frame.spectators);
     this.forecasts.resume();
+    this.previews.resume();
     this.progressed();
   }
 
   private entries({ entries, lines = [], view }: ServerFrame & { op: "entries" }): void {
     const ledger = this.ledger.value;
-    ledger.add(this.trust.follow(entries, lines, ledger.marks), "newer");
+    const checked = this.trust.follow(entries, lines, ledger.marks);
+    ledger.add(checked, "newer");
     if (view) this.view.value = patched(this.view.value, view);
+    this.voice.observe(checked.bodies.values());
     for (const line of lines) this.presence.spoke(line.by);
     this.progressed();
   }
@@ -184,7 +205,9 @@ export class LiveTable {
   private progressed(): void {
     const { chain } = this.trust;
     if (!chain || !this.welcomed || this.trust.head < this.welcomed.head) return;
+    if (this.status.value !== "live" && !this.readOnly) this.earlier.fill();
     this.status.value = "live";
+    this.voice.start();
     this.trust.caughtUp(chain, this.ledger.value);
     this.witness();
     this.trust.watchLock();
@@ -221,7 +244,7 @@ export class LiveTable {
   }
 
   private refusedEarlier({ command }: Pending, problem: Problem): void {
-    if (command.type === "say") this.draft.refuse(command, problem);
+    if (command.type === "say") this.drafts.refuse(command, problem);
     else if (problem.code !== "no_change") toast(read(problem.text), "problem");
   }
 }

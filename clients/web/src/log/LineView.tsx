@@ -25,7 +25,7 @@ interface Props {
   /** What has happened to it since stands in its `changes`, under its own `seq`. */
   line: Line;
   seats: Record<string, Seat>;
-  mark?: Mark | undefined;
+  mark?: Mark | "unchecked" | undefined;
   explain?: () => void;
   /** Its buttons. */
   children?: ComponentChildren;
@@ -75,6 +75,7 @@ export function LineView({ line, seats, mark, explain, children }: Props) {
             )}
           </>
         )}
+        {line.note && <p class="hint">{read(line.note)}</p>}
       </div>
       <div class="line-tools">{children}</div>
     </article>

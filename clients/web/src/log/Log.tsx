@@ -13,28 +13,18 @@ import { LineMenu } from "./LineMenu";
 import { LineView } from "./LineView";
 import { useWindow } from "./useWindow";
 
-/** A quiet tab may have nothing for a long way back, so one request for more gives up after this many pages. */
-const PAGES_AT_A_TIME = 10;
-
 export function Log({ table, tab, label }: { table: LiveTable; tab: string; label: string }) {
   const ledger = table.ledger.value;
   ledger.revision.value;
   const lines = ledger.in(tab);
-  const hasOlder = table.trust.oldest.value.seq > 0;
+  const hasOlder = table.earlier.hasMore(tab);
   const [loading, setLoading] = useState(false);
 
   async function loadOlder() {
     if (loading || !hasOlder) return;
     setLoading(true);
     try {
-      const oldest = lines[0];
-      for (
-        let page = 0;
-        page < PAGES_AT_A_TIME && ledger.in(tab)[0] === oldest && table.trust.oldest.value.seq;
-        page++
-      ) {
-        await table.loadOlder();
-      }
+      await table.earlier.load(tab);
     } catch (error) {
       toast(read(reasonOf(error)), "problem");
     }
@@ -66,14 +56,14 @@ export function Log({ table, tab, label }: { table: LiveTable; tab: string; labe
               {t("以前のログを読み込む", "Load earlier lines")}
             </button>
           )}
-          {!lines.length && <p class="empty">{emptyWords(tab)}</p>}
+          {!lines.length && !hasOlder && <p class="empty">{emptyWords(tab)}</p>}
           {shown.map((line, place) => (
             <Row
               key={line.seq}
               table={table}
               line={ledger.settle(line)}
               seats={seats}
-              mark={ledger.marks.get(line.seq)}
+              mark={line.kind === "roll" && ledger.unchecked.has(line.seq) ? "unchecked" : ledger.marks.get(line.seq)}
               before={shown[place - 1]?.at}
             />
           ))}
@@ -117,7 +107,7 @@ interface RowProps {
   table: LiveTable;
   line: Line;
   seats: Record<string, Seat>;
-  mark: Mark | undefined;
+  mark: Mark | "unchecked" | undefined;
   /** The time of the line above. */
   before: string | undefined;
 }

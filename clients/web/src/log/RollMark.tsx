@@ -4,7 +4,8 @@ import type { Seat } from "../wire/view";
 import { listed, t } from "../words";
 
 interface Props {
-  mark: Mark;
+  /** An old roll that a search found has not been checked, until its account is opened. */
+  mark: Mark | "unchecked";
   seats: Record<string, Seat>;
   /** Opens the roll's account. The keyboard reaches it through the line's menu. */
   explain?: (() => void) | undefined;
@@ -12,10 +13,13 @@ interface Props {
 
 /** Says in plain words what this browser checked of a roll, and who witnessed it. */
 export function RollMark({ mark, seats, explain }: Props) {
-  const [impression, words] = verdict(mark, (ids) => listed(ids.map((id) => seats[id]?.name ?? id)));
+  const [impression, words] =
+    mark === "unchecked"
+      ? [null, t("以前のロール・このブラウザでは未検証", "An earlier roll · not checked here")]
+      : verdict(mark, (ids) => listed(ids.map((id) => seats[id]?.name ?? id)));
   return (
-    <p class={`roll-mark ${impression}`}>
-      <Seal impression={impression} />
+    <p class={`roll-mark ${impression ?? ""}`}>
+      {impression && <Seal impression={impression} />}
       <span>{words}</span>
       {explain && (
         <button type="button" tabIndex={-1} aria-haspopup="dialog" onClick={explain}>

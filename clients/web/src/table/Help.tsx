@@ -13,8 +13,7 @@ export function HelpDialog({ table, close }: { table: LiveTable; close: () => vo
   };
 
   function tryOut(example: string) {
-    const { text } = table.draft.writing.value;
-    table.draft.set({ text: text ? `${example} ${text}` : example });
+    table.drafts.replace(example);
     close();
   }
 
@@ -80,8 +79,8 @@ function pageHelp(): string[][] {
     [
       t("入力欄", "The chat box"),
       t(
-        "Enterで送信、Shift+Enterで改行。空欄で↑を押すと前の入力が出ます。パレットの一部を打つと候補が出て、Tabで確定できます。",
-        "Enter sends, and Shift+Enter starts a new line. ↑ in an empty box brings back what you typed before. Type part of a palette line, and Tab completes it.",
+        "Enterで送信、Shift+Enterで改行。上の帯に、誰が読めるかと、ダイスを振るかが出ます。「/w 名前 本文」で秘話になります。空欄で↑を押すと前の入力が出ます。パレットの一部を打つと候補が出て、Tabで確定できます。",
+        "Enter sends, and Shift+Enter starts a new line. The band above says who will read it and whether it will roll. /w, a name and your text is a whisper. ↑ in an empty box brings back what you typed before. Type part of a palette line, and Tab completes it.",
       ),
     ],
     [

@@ -44,6 +44,8 @@ export interface Line {
   total?: number;
   outcome?: Outcome;
   changes?: Change[];
+  /** A remark to show beside it, in small print. */
+  note?: Text;
   by?: string;
   thread?: number;
   private?: Text;
@@ -58,6 +60,8 @@ export interface Option {
   value: string | number | boolean;
   label: Text;
   fills?: Record<string, unknown>;
+  /** What choosing it would show to the table. */
+  shows?: Text;
 }
 
 export interface Field {
@@ -86,6 +90,8 @@ export interface Action {
   /** Folded away until asked for. */
   rare?: boolean;
   forecasts?: boolean;
+  /** What sending it would show to the table. */
+  shows?: Text;
 }
 
 export interface Side {

@@ -7,6 +7,19 @@ export interface Problem {
   code: string;
   text: Text;
   retry?: boolean;
+  /** The refused line can be sent as it is, with `speech: true`. */
+  speech?: boolean;
+  /** The field of the command that is at fault. */
+  field?: string;
+}
+
+/** What a command would do. */
+export interface Preview {
+  /** Its readers, if not everyone. */
+  to?: { seats?: string[]; gm?: boolean } | null;
+  draws?: boolean;
+  /** Empty if it draws. */
+  lines?: Line[];
 }
 
 export interface Welcome {
@@ -30,6 +43,7 @@ export type ServerFrame =
   | { op: "ack"; id: string; seq: number }
   | ({ op: "refused"; id?: string } & Problem)
   | { op: "forecast"; id: string; forecasts?: Forecast[] }
+  | ({ op: "preview"; id: string } & Preview)
   | { op: "checkpoint"; checkpoint: Checkpoint }
   | { op: "typing"; seat: string }
   | { op: "presence"; online?: string[]; spectators?: number }
@@ -43,5 +57,5 @@ export type ClientFrame =
   | WitnessFrame
   | { op: "hello"; token: string; after?: number }
   | ({ op: "command"; id: string; nonce: string; commitment?: string } & Command)
-  | { op: "forecast"; id: string; command: Command }
+  | { op: "forecast" | "preview"; id: string; command: Command }
   | { op: "typing" | "ping" };

@@ -1,0 +1,69 @@
+// Whom a seat speaks as. That decides whose sheet a line reads and changes, so only the seat's own acts move it.
+import type { Body } from "../wire/log";
+import type { Character } from "../wire/view";
+import { voiceOf } from "./draft";
+import type { LiveTable } from "./table";
+
+export class Voice {
+  private started = false;
+
+  constructor(private readonly table: LiveTable) {}
+
+  get characters(): Character[] {
+    const { view, seat, isGm } = this.table;
+    return Object.values(view.value.characters).flatMap(({ character, editable }) =>
+      editable && (character.owner ? character.owner === seat : isGm) ? [character] : [],
+    );
+  }
+
+  /** Spectators, and everyone in the out-of-character tab, speak as themselves. */
+  get canChange(): boolean {
+    return this.table.plays && this.table.drafts.tab.value !== "chatter";
+  }
+
+  /** A character's id, "self" or "narration". */
+  get current(): string {
+    return this.canChange ? (this.table.drafts.settings.value.voice ?? this.usual) : "self";
+  }
+
+  get character(): Character | undefined {
+    return this.characters.find(({ id }) => id === this.current);
+  }
+
+  /** Someone else has taken the voice away. No other steps in until the player picks one. */
+  get isLost(): boolean {
+    return !this.isOwn(this.current);
+  }
+
+  /** The log has been loaded. A browser that is new to the seat settles on a voice now. */
+  start(): void {
+    if (this.started) return;
+    this.started = true;
+    const { drafts } = this.table;
+    if (!drafts.settings.value.voice) drafts.choose({ voice: this.usual });
+  }
+
+  /** Follows a character that the player has just made, and leaves one that they have given up themselves. */
+  observe(bodies: Iterable<Body>): void {
+    if (!this.started) return;
+    const { drafts, seat, isGm } = this.table;
+    for (const { type, by, character } of bodies as Iterable<Body & { character?: Character | string }>) {
+      if (by !== seat || !character) continue;
+      if (type === "table.character_created" && !isGm) drafts.choose({ voice: (character as Character).id });
+      else if (character === drafts.settings.value.voice && !this.isOwn(character)) drafts.choose({ voice: "self" });
+    }
+  }
+
+  /** The character that a player last spoke as, or else their first. */
+  private get usual(): string {
+    const own = this.table.isGm ? [] : this.characters.map(({ id }) => id);
+    const used = this.table.ledger.value.typed.map(({ command }) => voiceOf(command));
+    return used.findLast((voice) => own.includes(voice)) ?? own[0] ?? "self";
+  }
+
+  private isOwn(voice: string): boolean {
+    return (
+      voice === "self" || (voice === "narration" ? this.table.isGm : this.characters.some(({ id }) => id === voice))
+    );
+  }
+}

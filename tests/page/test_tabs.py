@@ -1,0 +1,55 @@
+"""Each tab has its latest lines and its unread count, however busy the others have been."""
+
+from playwright.sync_api import expect
+
+from tests.page.chatting import open_tab
+from tests.support.browser import Seat
+
+
+def chat(seat, count, tab):
+    seat.answers([{"type": "say", "text": f"{tab} {number}", "tab": tab} for number in range(count)])
+
+
+def test_a_quiet_tab_shows_its_lines_as_they_now_stand_and_its_count_after_a_reload(visit, host):
+    gm = Seat.at_new_table(host)
+    aki, ben = gm.invite("Aki"), gm.invite("Ben")
+    gm.do("say", text="seen before", tab="info")
+    player = visit(aki.link)
+    open_tab(player, "Info 1 unread")
+    expect(player.line("seen before")).to_be_visible()
+    open_tab(player, "Main")
+    player.page.goto("about:blank")
+
+    clue, slip, phone = (gm.do("say", text=text, tab="info") for text in ("the kye", "a slip", "a phone number"))
+    gm.do("say", text="CANARY", tab="info", whisper=[ben.id])
+    gm.do("amend_message", seq=clue, text="the key")
+    gm.do("retract_message", seq=slip)
+    chat(gm, 130, "chatter")
+    chat(gm, 600, "main")
+
+    player.open(aki.link)
+    expect(player.page.locator(".tabs button")).to_have_text(["Main", "Info2 unread", "Chatter99+ unread"])
+    open_tab(player, "Info")
+    lines = player.page.locator(".log .said")
+    expect(lines).to_have_text(["seen before", "the key", "a phone number"])
+    expect(player.page.locator(".earlier")).to_have_count(0)
+    gm.do("erase_message", seq=phone)
+    gm.do("amend_message", seq=clue, text="the brass key")
+    expect(lines).to_have_text(["seen before", "the brass key"])
+
+    open_tab(player, "Chatter")
+    expect(lines).to_have_count(100)
+    player.page.locator(".earlier").dispatch_event("click")
+    expect(lines).to_have_count(120)
+    expect(player.page.locator(".banner")).to_have_count(0)
+
+
+def test_the_main_tab_is_found_behind_a_flood_in_another_and_claims_no_check_that_was_not_made(visit, host):
+    gm = Seat.at_new_table(host)
+    gm.do("say", text="2D6 long ago")
+    chat(gm, 450, "chatter")
+    reader = visit(gm.link)
+    expect(reader.line("2D6 long ago")).to_contain_text("not checked here")
+    expect(reader.line("2D6 long ago").locator(".seal")).to_have_count(0)
+    reader.press("Why?")
+    expect(reader.dialog).to_contain_text("Checked")
