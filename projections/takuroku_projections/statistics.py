@@ -13,7 +13,7 @@ from takuroku_projections.binomial import chance_of_straying
 from takuroku_projections.seat_log import SeatLog, session_numbered, span_of, thread_of, viewpoint_at
 from takuroku_rules.event import Event
 from takuroku_rules.table.fairness import SecretRollMade
-from takuroku_rules.table.talk import FreeRolled
+from takuroku_rules.table.free_rolls import FreeRolled
 from takuroku_rules.viewpoint import Viewpoint
 
 MAX_CHARTS = 1_000

@@ -36,6 +36,8 @@ class Die(Shown, frozen=True):
     mark: Mark = "plain"
     card: Text | None = None
     """The name of the card, if this is a card. `face` is then its number in the deck, from 0."""
+    symbol: str | None = None
+    """What is printed on that face, if not its number."""
 
 
 class DiceRow(Shown, frozen=True):

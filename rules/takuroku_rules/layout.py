@@ -1,6 +1,7 @@
 """What a game's sheet holds. The page draws sheets from this, and edits and imports are checked against it."""
 
 import unicodedata
+from collections.abc import Collection
 from functools import cached_property
 from typing import Literal
 
@@ -12,6 +13,9 @@ from takuroku_events.text import Text
 from takuroku_rules.limits import MAX_SHEET_BYTES, over_limit
 from takuroku_rules.offers import Option
 from takuroku_rules.sheet import Cell, Resource, Row, Sheet
+from takuroku_rules.versions import TABLE_VERSION
+
+_TWICE = Text("「{name}」が重複しています。", "{name} is listed twice.")
 
 
 def folded(label: str) -> str:
@@ -89,9 +93,30 @@ class Layout(Struct, frozen=True, omit_defaults=True, dict=True):
         # Also as sheets store them, which spares nearly every look-up its folding.
         return {term.en: terms[folded(term.en)] for term in self.glossary} | terms
 
+    @property
+    def points_names(self) -> tuple[str, ...]:
+        return (self.points.ja, self.points.en, *self.points_aliases) if self.points else ()
+
     @cached_property
-    def _points_names(self) -> frozenset[str]:
-        return frozenset(map(folded, (self.points.ja, self.points.en, *self.points_aliases) if self.points else ()))
+    def _points_keys(self) -> frozenset[str]:
+        return frozenset(map(folded, self.points_names))
+
+    @cached_property
+    def _name_keys(self) -> dict[str, str]:
+        terms = (*(number.label for number in self.numbers), *self.glossary)
+        return {folded(word): folded(term.en) for term in terms for word in (term.ja, term.en)}
+
+    def name_key(self, name: str) -> str:
+        """The same for every way of writing one name, in either language."""
+        key = folded(name) or name
+        return self._name_keys.get(key, key)
+
+    def find_name(self, typed: str, names: Collection[str]) -> str | None:
+        """Which of `names` was meant. One that was typed exactly comes first."""
+        if typed in names:
+            return typed
+        key = self.name_key(typed)
+        return next((name for name in names if self.name_key(name) == key), None)
 
     def term(self, name: str) -> Text:
         return self._terms.get(name) or self._terms.get(folded(name)) or Text.of(name)
@@ -100,7 +125,7 @@ class Layout(Struct, frozen=True, omit_defaults=True, dict=True):
         return self.term(name.strip()).en
 
     def names_points(self, label: str) -> bool:
-        return folded(label) in self._points_names
+        return folded(label) in self._points_keys
 
     def number(self, key: str) -> Number:
         _require_known({key} - {number.key for number in self.numbers})
@@ -117,7 +142,7 @@ class Layout(Struct, frozen=True, omit_defaults=True, dict=True):
             )
             raise Refusal("game_points", problem.fill(label=self.points))
 
-    def complete(self, sheet: Sheet) -> Sheet:
+    def complete(self, sheet: Sheet, rules: int = TABLE_VERSION) -> Sheet:
         """`sheet`, checked, and with the defaults for whatever it leaves out."""
         for key, value in sheet.numbers.items():
             self.number(key).check(value)
@@ -125,18 +150,30 @@ class Layout(Struct, frozen=True, omit_defaults=True, dict=True):
             self.check_resource(label)
         lists = {key: self._complete_rows(self.listing(key), rows) for key, rows in sheet.lists.items()}
         numbers = {number.key: number.default for number in self.numbers} | sheet.numbers
-        whole = Sheet(numbers, lists, self.resources | sheet.resources, sheet.params)
+        resources = sheet.resources if rules == 1 else self._one_of_each(sheet.resources)
+        whole = Sheet(numbers, lists, self.resources | resources, sheet.params)
         require_small(whole)
         return whole
+
+    def _one_of_each(self, resources: dict[str, Resource]) -> dict[str, Resource]:
+        """The game's own resources take its spelling, and no name may be given in two spellings."""
+        labels: dict[str, str] = {}
+        for label in resources:
+            if labels.setdefault(self.name_key(label), label) != label:
+                raise _bad_sheet(_TWICE, name=self.term(label))
+        return {self.find_name(label, self.resources) or label: held for label, held in resources.items()}
 
     def _complete_rows(self, listing: Listing, rows: dict[str, Row]) -> dict[str, Row]:
         whole: dict[str, Row] = {}
         for typed, cells in rows.items():
             name = self.stored_name(typed)
             if name in whole:
-                raise _bad_sheet(Text("「{name}」が重複しています。", "{name} is listed twice."), name=self.term(name))
+                raise _bad_sheet(_TWICE, name=self.term(name))
             whole[name] = listing.complete(name, cells)
         return whole
+
+
+NO_LAYOUT = Layout()
 
 
 def require_small(sheet: Sheet) -> None:

@@ -14,7 +14,8 @@ from takuroku_events.dice import FairDice, commitment_to, new_secret
 from takuroku_events.standing import Standing, make_intent
 from takuroku_rules.decide import decide
 from takuroku_rules.table.fairness import Locked, Pledged, Witnessing, with_draw
-from takuroku_rules.table.talk import FreeTerms, Say
+from takuroku_rules.table.free_rolls import FreeTerms
+from takuroku_rules.table.talk import Say
 from takuroku_rules.turn import Context
 from tests.support.table import AKI, BEN, GM, SIGNER, Table
 

@@ -9,9 +9,8 @@ from takuroku_projections.character_files.flat import details_of, values_of
 from takuroku_projections.character_files.found import Found, Value, cap_in, not_kept, whole_number
 from takuroku_projections.character_files.limits import VALUES, broken, require_within
 from takuroku_rules.layout import Layout
-from takuroku_rules.notation.palette import with_variables
+from takuroku_rules.notation.palette import names_in, with_variables
 from takuroku_rules.state import Character
-from takuroku_rules.table.variables import variables_of
 
 _READ = {"name", "memo", "initiative", "externalUrl", "color", "status", "params", "commands"}
 _PICTURES, _PLACE = Text("画像", "pictures"), Text("盤面での位置と大きさ", "position and size on the board")
@@ -60,21 +59,36 @@ def _text(holder: dict[str, Any], key: str) -> str:
     return "" if value is None else str(value).strip()
 
 
+def _as_the_palette_has_it(label: str, character: Character, layout: Layout) -> str:
+    """Here `:生命力-1` changes Vitality. There the resource must have the name that the line uses."""
+    term = layout.term(label)
+    return next((name for name in (label, term.ja, term.en) if f":{name}" in character.palette), label)
+
+
 def write(character: Character, layout: Layout, language: Language) -> bytes:
     status: list[dict[str, object]] = []
     params: list[dict[str, object]] = []
+    written: dict[str, str] = {}
     for value in values_of(character.sheet, character.points, layout, language):
         if value.is_resource:
-            status.append({"label": value.label, "value": int(value.text), "max": whole_number(value.maximum) or 0})
+            written[layout.name_key(value.label)] = label = _as_the_palette_has_it(value.label, character, layout)
+            status.append({"label": label, "value": int(value.text), "max": whole_number(value.maximum) or 0})
             continue
         # A name that the game does not know needs its list's, to be read back as a row.
         known = any(layout.stored_name(value.label) in listing.known for listing in layout.lists)
         label = f"{value.group}:{value.label}" if value.group and not known else value.label
+        written.setdefault(layout.name_key(value.label), label)
         params.append({"label": label, "value": value.text})
         params += [{"label": label, "value": text} for label, text in details_of(value, layout, language)]
     # Here a palette can name a value in either language. There it finds only the labels written above.
+    # A number in place of the label would go stale, and hide the sheet's own if the file came back.
+    if layout.points:
+        written = dict.fromkeys(map(layout.name_key, layout.points_names), layout.points[language]) | written
     labels = {item["label"] for item in (*status, *params)}
-    others = {name: value for name, value in variables_of(layout, character).items() if name not in labels}
+    others = {"name": character.name} if "name" not in labels else {}
+    for name in sorted(names_in(character.palette) - labels):
+        if same := written.get(layout.name_key(name)):
+            others[name] = f"{{{same}}}"
     data = {
         "name": character.name,
         "memo": character.memo,

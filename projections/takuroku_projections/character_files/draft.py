@@ -110,8 +110,9 @@ def _fill(filling: Filling, matcher: Matcher, values: list[Value], assigned: Map
 def _following_labels(palette: str, filling: Filling, layout: Layout) -> str:
     """A line that uses a label from the file goes on working when the sheet has another name for it."""
     known = variables_of(layout, Character(id="", name="", sheet=filling.sheet))
-    renamed = {label: f"{{{name}}}" for label, name in filling.renamed.items() if label not in known and name in known}
-    return with_variables(palette, renamed)
+    keys = set(map(layout.name_key, known))
+    renamed = {label: name for label, name in filling.renamed.items() if layout.name_key(label) not in keys}
+    return with_variables(palette, {label: f"{{{name}}}" for label, name in renamed.items() if name in known})
 
 
 def _gaps(sheet: Sheet, layout: Layout) -> Iterator[Text]:

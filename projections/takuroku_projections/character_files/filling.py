@@ -1,7 +1,7 @@
 """Putting a file's values on a sheet, one at a time, and saying what became of each that did not fit."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable
 
 import msgspec
 
@@ -42,6 +42,7 @@ class Filling:
         self._bytes_left = MAX_SHEET_BYTES - _ROOM_FOR_DEFAULTS
         self._rows: dict[str, tuple[Listing, str]] = {}
         self._copies: Counter[str] = Counter()
+        self._resource_keys: set[str] = set()
         self.sheet = Sheet({}, {}, {}, {})
         self.points: int | None = None
         self.notes: list[Text] = []
@@ -131,8 +132,10 @@ class Filling:
         self._take_room(value.label, resource)
         if not value.text:
             self.notes.append(_NO_VALUE.fill(label=value.label, value=resource.value))
-        usual = next((label for label in self._layout.resources if folded(label) == folded(value.label)), value.label)
-        self.sheet.resources[self._unused(usual, self.sheet.resources)] = resource
+        usual = self._layout.find_name(value.label, self._layout.resources) or value.label
+        label = self._unused(usual, lambda name: self._layout.name_key(name) in self._resource_keys)
+        self._resource_keys.add(self._layout.name_key(label))
+        self.sheet.resources[label] = resource
 
     def _param(self, value: Value) -> None:
         parts = [f"{value.text}/{value.maximum}" if value.maximum else value.text]
@@ -142,16 +145,16 @@ class Filling:
             self.notes.append(_IN_MEMO.fill(label=value.label))
         else:
             self._take_room(value.label, text)
-            self.sheet.params[self._unused(value.label, self.sheet.params)] = text
+            self.sheet.params[self._unused(value.label, lambda name: name in self.sheet.params)] = text
 
     def _take_room(self, label: str, content: object) -> None:
         if (size := _size(label, content)) > self._bytes_left:
             raise _misfit(Text("シートがいっぱいです。", "The sheet is full."))
         self._bytes_left -= size
 
-    def _unused(self, label: str, taken: Collection[str]) -> str:
+    def _unused(self, label: str, is_taken: Callable[[str], bool]) -> str:
         name, stem = label, label[: MAX_NAME - len(" (1000)")]
-        while name in taken:
+        while is_taken(name):
             self._copies[stem] += 1
             name = f"{stem} ({self._copies[stem] + 1})"
         if name != label:

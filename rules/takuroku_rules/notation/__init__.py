@@ -1,8 +1,8 @@
-"""Dice notation: BCDice's common commands, and a place for each game's quick form. See docs/notation.md."""
+"""Dice notation: BCDice's commands, other tools' habits, and each game's quick form. See docs/notation.md."""
 
 from takuroku_rules.notation.notation import Notation
-from takuroku_rules.notation.parsing import parse
+from takuroku_rules.notation.parsing import is_meant_secret, parse
 from takuroku_rules.notation.quick import Quick, QuickForm
 from takuroku_rules.notation.rolled import ARROW, Rollable, Rolled, no_target
 
-__all__ = ["ARROW", "Notation", "Quick", "QuickForm", "Rollable", "Rolled", "no_target", "parse"]
+__all__ = ["ARROW", "Notation", "Quick", "QuickForm", "Rollable", "Rolled", "is_meant_secret", "no_target", "parse"]

@@ -15,11 +15,13 @@ from takuroku_rules.notation.pools import Count, Pool, Reroll, Tally, Upper
 from takuroku_rules.notation.quick import Quick, QuickForm
 from takuroku_rules.notation.repeat import Repeat
 from takuroku_rules.notation.rolled import Rollable
+from takuroku_rules.notation.spacing import without_spaces
 from takuroku_rules.notation.sum_reader import Node, SumReader, place_of
 from takuroku_rules.notation.totals import Calculation, TensAndUnits, Total
 
 _SAYS_NOTHING = re.compile(r"(?<![0-9)UCRF])\+|(?<![0-9])0+(?=[0-9])")
 """A unary plus, or leading zeros."""
+_EXPLODING_FACES = re.compile(r"D([0-9]+)![<>]([0-9]+)")
 
 
 class CommandReader(SumReader):
@@ -39,7 +41,7 @@ class CommandReader(SumReader):
             return None
         if repeats:
             word, secret_inside = repeats[0].children
-            times = limits.REPEATS.check(int(word.lstrip("REPATX")))
+            times = limits.REPEATS.check(int(word.strip("REPATX#")))
             if not times:
                 raise Fault(faults.TOO_FEW.fill(least=1), word.end_pos - 2)
             command, secret = Repeat(times, command), secret or secret_inside
@@ -50,7 +52,12 @@ class CommandReader(SumReader):
     def _total(self, sum_: Node, test: Node) -> Total:
         if test and test.children[1] == "?":
             return Total(self.part(sum_), open_test=usual_sign(str(test.children[0])) + "?")
-        return Total(self.part(sum_), self._test(test))
+        total = Total(self.part(sum_), self._test(test))
+        # In Roll20, `3d6!>5` says which faces explode.
+        faces = _EXPLODING_FACES.search(fold(self._typed))
+        if faces and int(faces[2]) <= int(faces[1]):
+            raise Fault(faults.EXPLODES_ON_WHAT, faces.start(2))
+        return total
 
     def _count(self, pools: Node, test: Node) -> Count:
         return Count(self._pools(pools), self._test(test))
@@ -102,7 +109,7 @@ class CommandReader(SumReader):
 
     def _calculation(self, sum_: Node) -> Calculation:
         # Unlike a sum of dice, a calculation is echoed with its minus signs as typed, and with C for rounding up.
-        text = _SAYS_NOTHING.sub("", fold(self._typed[place_of(sum_) :])).replace("U", "C")
+        text = _SAYS_NOTHING.sub("", without_spaces(fold(self._typed[place_of(sum_) :]))).replace("U", "C")
         return Calculation(text if isinstance(self.part(sum_), Brackets) else f"({text})", self.number(sum_))
 
     def _quick(self, count: Node, _die: Token, modifier: Node, typed_test: Node, at: Node) -> Rollable | None:

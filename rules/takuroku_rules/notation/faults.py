@@ -28,6 +28,32 @@ ONE_ITEM = Text(
     "Give two or more items, as in choice[red,blue] or choice[1-6].",
 )
 TOO_MANY_PICKS = Text("選ぶ個数が項目の数を超えています。", "There are fewer items than picks.")
+NO_COMMAND = Text("1D20+5 のようなダイスコマンドを続けてください。", "A dice command must follow, as in 1D20+5.")
+NO_SECRET_COMMAND = Text(
+    "S1D100<=50 のように、S のすぐあとにダイスコマンドを書いてください。",
+    "A dice command must come right after the S, as in S1D100<=50.",
+)
+LINE_BREAK = Text("式は1行に書いてください。", "Write the whole command on one line.")
+ONE_AT_A_TIME = Text(
+    "ロールやリソースの変更は、1回の送信に1つだけ、先頭に書いてください。",
+    "Send one roll or one resource change a message, at its start.",
+)
+OUTSIDE_INLINE = Text(
+    "[[1D20+5]] のように、式の全体をかっこの中に書いてください。", "Put the whole sum inside the brackets: [[1D20+5]]."
+)
+DROPS_ALL = Text("これではダイスが1個も残りません。", "That would drop every die.")
+CANNOT_EXPLODE = Text("D66 は振り足しできません。", "D66 cannot explode.")
+EXPLODES_ON_WHAT = Text(
+    "合計を比べるなら 3D6!>=5、5以上の出目で振り足すなら 3U6[5] と書いてください。",
+    "Write 3D6!>=5 to compare the total, or 3U6[5] to add a die for each 5 or more.",
+)
+
+_KEPT_SECRET = Text("シークレットの行は送信されていません。", "Nothing of this secret line was sent. ")
+
+
+def secret_refusal(refusal: Refusal) -> Refusal:
+    """For a line that was meant to be secret, which must not be offered as speech."""
+    return refusal if refusal.code == "bad_secret_roll" else Refusal("bad_secret_roll", _KEPT_SECRET + refusal.text)
 
 
 class Fault(Exception):

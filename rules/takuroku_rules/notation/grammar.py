@@ -11,7 +11,7 @@ from takuroku_rules.notation import faults, limits
 GAME_DIE = "\x00"
 """Stands for each letter of a quick form's die, so that one grammar serves every game."""
 
-_GRAMMAR = r"""
+BCDICE = r"""
 line: [SECRET] repeat* _command
 repeat: REPEAT [SECRET]
 _command: total | count | reroll | upper | tally | d66 | choice | calculation | quick
@@ -48,8 +48,9 @@ divide: "/" signed [rounding]
 !rounding: "U" | "C" | "R" | "F"
 signed: (_PLUS | minus)* (dice | atom)
 minus: _MINUS
-dice: atom "D" [atom] [keep]
-    | "D" atom [keep] -> die
+dice: atom "D" [sides] [keep]
+    | "D" sides [keep] -> die
+?sides: atom
 keep: KEEP [atom] | EXTREME
 ?atom: NUMBER | brackets
 brackets: "(" sum ")"
@@ -70,16 +71,32 @@ GAME_DIE: /\x00+/
 %ignore /\s+/
 """
 
+HABITS = r"""
+%extend repeat: TIMES [SECRET]
+%extend ?sides: PERCENT
+%extend dice: atom "D" sides short_keep
+            | "D" sides short_keep -> die
+            | [atom] "D" sides EXPLODE -> exploding
+            | [atom] _FUDGE -> fudge
+!short_keep: ("K" | "D") atom
+
+TIMES.2: /[0-9]+#/
+PERCENT: "%"
+EXPLODE: /!(?!=)/
+_FUDGE.2: "DF"
+"""
+"""What Roll20, Foundry and Discord's bots add to BCDice's commands."""
+
 
 @cache
-def _parser(start: str) -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", start=start, propagate_positions=True)
+def _parser(grammar: str, start: str) -> Lark:
+    return Lark(grammar, parser="lalr", start=start, propagate_positions=True)
 
 
-def tree_of(folded: str, typed: str, start: Literal["line", "sum"] = "line") -> ParseTree:
+def tree_of(folded: str, typed: str, grammar: str, start: Literal["line", "sum"] = "line") -> ParseTree:
     """Raises `Fault` at the first character that cannot be right."""
     try:
-        return _parser(start).parse(folded)
+        return _parser(grammar, start).parse(folded)
     except UnexpectedInput as error:
         if isinstance(error, UnexpectedToken) and error.token.type == "$END":
             unclosed = folded.count("(") + folded.count("[") > folded.count(")") + folded.count("]")

@@ -13,6 +13,6 @@ def fold(text: str) -> str:
     return text.translate(_FOLDED)
 
 
-def ways_to_type(characters: str) -> frozenset[str]:
-    """Every character that folds to one of these."""
-    return frozenset(characters) | {chr(code) for code, meant in _FOLDED.items() if meant in characters}
+def trim(text: str) -> str:
+    """Without the spaces around it, or the invisible marks that pasting can leave in front."""
+    return text.strip().lstrip("\ufeff\u200b\u2060").lstrip()

@@ -1,81 +1,191 @@
-"""Reading a line of chat."""
+"""Reading a message: it is speech, or it asks for one roll. Whatever else it seems to ask for is refused."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec.structs import replace
 
-from takuroku_rules.notation import limits
-from takuroku_rules.notation.command_reader import CommandReader
-from takuroku_rules.notation.faults import Fault
-from takuroku_rules.notation.grammar import GAME_DIE, check_brackets, tree_of
-from takuroku_rules.notation.keyboard import fold, ways_to_type
+from takuroku_events.refusal import Refusal
+from takuroku_rules.notation import faults, version_1
+from takuroku_rules.notation.commands import TODAY, read_command
+from takuroku_rules.notation.comments import check_comment
+from takuroku_rules.notation.faults import Fault, secret_refusal
+from takuroku_rules.notation.keyboard import fold, trim
 from takuroku_rules.notation.notation import Notation
+from takuroku_rules.notation.other_games import end_of_other_command, other_game
+from takuroku_rules.notation.prefixes import asks_for_secrecy, prefix_of
 from takuroku_rules.notation.quick import QuickForm
-from takuroku_rules.notation.speech import extent, meant_as_roll
+from takuroku_rules.notation.speech import ANY_CHANGE, end_of, is_pasted, starts_like_quick_form
+from takuroku_rules.versions import TABLE_VERSION
 
-_FIRST_CHARACTERS = ways_to_type("0123456789(+-CDRSX")
 _SHORT = 100
 """Players send the same few lines again and again, so those up to this long are remembered whole."""
 
+_BREAKS = r"\n\r\v\f\x85\u2028\u2029"
+_LINE = re.compile(rf"\S[^{_BREAKS}]*")
+_PLAIN_WORD = re.compile(r"(?![CS])[A-Z']++[,.!?]?(?: |$)|[^\x00-\x7f]")
+"""Dismisses most talk at a glance: only `choice`, `CCB` and `S` begin a command with a word of letters alone."""
+_MAY_HOLD_MORE = re.compile(rf"[{_BREAKS}\[［]")
+_INLINE = re.compile(r"\[\[((?:(?!\[\[).)*?)(?:(\]\])(?!\])|$)", re.MULTILINE)
+_SUM_BEFORE_INLINE = re.compile(r"(?:[0-9\]] ?[+*/]|[0-9\]]-|[0-9]D) ?$")
+_SUM_AFTER_INLINE = re.compile(r"(?: ?(?:[+*/]|[<>]=?) ?|[-D])(?:[0-9]|\[\[)| - [0-9]++(?:[.,!]|$)")
+_COMMAND_IN_COMMENT = re.compile(r"(?<=\s)(?:[/!.][A-Z]++\s|S?:\w)")
+_VARIABLE = re.compile(r"(?<!^[SsＳｓ])[{｛][^{}｛｝\n]*+[}｝]", re.MULTILINE)
+_TWO_ROLLS = re.compile(r"[0-9]*+D[0-9%][-+*/0-9D%<>= ]*+[,;、]\s*+(S?[0-9]*+D[0-9%][-+*/0-9D%<>= ,;、]*+)")
+_BOTCHED_SECRET = re.compile(r"S\s*+(?:[-+(]*+[0-9]++D(?![A-CE-Z])|\[\[)|S\s++D[0-9%]|SD[0-9]++(?!\w)|S\{")
 
-def parse(text: str, quick: QuickForm | None = None) -> Notation | None:
-    """The roll that `text` asks for, or None if it is speech. `quick` is the game's own form, if it has one.
 
-    Refuses a malformed roll with `bad_notation`, and one that asks for too much with `limit`.
+def parse(text: str, quick: QuickForm | None = None, rules: int = TABLE_VERSION) -> Notation | None:
+    """The roll that `text` asks for, or None if it is speech or a change to a resource.
+
+    `quick` is the game's own form, if it has one, and `rules` the version of the table's rules to read by. Refuses with
+    `bad_notation`, `other_game` or `limit`; or with `bad_secret_roll` if any of the text was meant to be secret.
     """
-    typed = text.strip()
-    if typed[:1] not in _FIRST_CHARACTERS:
-        return None
-    return (_parse_short if len(typed) <= _SHORT else _parse)(typed, quick)
+    return (_parse_short if len(text) <= _SHORT else _parse)(text, quick, rules)
 
 
-def _parse(typed: str, quick: QuickForm | None) -> Notation | None:
-    folded = fold(typed).replace(GAME_DIE, "\ufffd")
+def is_meant_secret(text: str, quick: QuickForm | None = None) -> bool:
+    """Whether any part of `text` is a secret roll or change, or a botched one."""
+    # A number stands in for each variable, unless it is the whole command.
+    typed = _VARIABLE.sub("2", trim(text))
+    inline = [typed[slice(*found.span(1))].strip() for found in _INLINE.finditer(fold(typed))]
+    return any(_begins_secretly(part, quick) for part in (*_LINE.findall(typed), *inline))
+
+
+def refuse_more_commands(typed: str, end: int, quick: QuickForm | None = None) -> None:
+    """Raises `Fault` if there is another command after the first, which ends at `end`."""
+    folded = fold(typed)
+    if inline := next(_inline_rolls(typed, folded, end, quick), None):
+        raise Fault(faults.ONE_AT_A_TIME, inline[0].end() - 1)
+    starts = [found.start() for found in _COMMAND_IN_COMMENT.finditer(folded, end)]
+    _refuse_commands_at(starts + _later_lines(typed, folded), typed, quick)
+
+
+def _parse(text: str, quick: QuickForm | None, rules: int) -> Notation | None:
+    typed = text.strip() if rules == 1 else trim(text)
     try:
-        end = extent(typed, folded)
-        if end is None:
-            return None
-        if end > limits.LENGTH.most:
-            if meant_as_roll(folded[:end], 0, quick):
-                raise limits.LENGTH.refusal()
-            return None
-        notation = _read(typed[:end], folded[:end], quick)
-    except Fault as fault:
-        raise fault.refusal(typed) from None
-    comment = typed[end:].strip()
-    return replace(notation, comment=comment) if notation and comment else notation
+        return read_command(typed, quick, version_1.DIALECT) if rules == 1 else _only_roll(typed, quick)
+    except (Fault, Refusal) as problem:
+        refusal = problem.refusal(typed) if isinstance(problem, Fault) else problem
+    # A second command may also stand in the comment of the first.
+    if rules > 1 and (is_meant_secret(typed, quick) or is_meant_secret("\n".join(typed.split()), quick)):
+        raise secret_refusal(refusal)
+    raise refusal
 
 
 _parse_short = lru_cache(maxsize=4096)(_parse)
 
 
-@lru_cache(maxsize=1024)
-def _read(typed: str, folded: str, quick: QuickForm | None) -> Notation | None:
-    faults = []
-    for reading in _readings(folded, quick):
-        try:
-            tree = tree_of(reading, typed)
-        except Fault as fault:
-            faults.append((fault, meant_as_roll(folded, fault.place, quick)))
-            continue
-        if not any(tree.find_data("choice")):
-            check_brackets(folded)
-        try:
-            if notation := CommandReader(typed, quick).line(tree):
-                return notation
-        except Fault as fault:
-            faults.append((fault, True))
-    # The reading that got furthest is the one that was meant.
-    furthest, meant = max(faults, key=lambda found: found[0].place)
-    if meant:
-        raise furthest
-    return None
+def _only_roll(typed: str, quick: QuickForm | None) -> Notation | None:
+    if _PLAIN_WORD.match(fold(typed[:20])) and not _MAY_HOLD_MORE.search(typed):
+        return None
+    folded = fold(typed)
+    if is_pasted(typed) and folded[0] not in "/!." and not is_meant_secret(typed, quick):
+        return None
+    notation = _leading_roll(typed, quick)
+    if notation or ANY_CHANGE.match(folded):
+        refuse_more_commands(typed, len(typed) - len(notation.comment) if notation else 1, quick)
+        return notation
+    _refuse_commands_at(_later_lines(typed, folded), typed, quick)
+    return _inline_roll(typed, folded, quick)
 
 
-def _readings(folded: str, quick: QuickForm | None) -> list[str]:
-    """The line with the game's die marked as such, if it has one, and then as a common command."""
-    if quick is None or "CHOICE" in folded:
-        return [folded]
-    marked = re.sub(rf"(?<=[0-9)]){re.escape(quick.die)}(?![0-9])", GAME_DIE * len(quick.die), folded, count=1)
-    return [folded] if marked == folded else [marked, folded]
+def _leading_roll(typed: str, quick: QuickForm | None) -> Notation | None:
+    prefix = prefix_of(fold(typed))
+    start = prefix.end if prefix else 0
+    try:
+        notation = _command(typed[start:], quick)
+    except Fault as fault:
+        raise Fault(fault.reason, start + fault.place) from None
+    if prefix is None:
+        return notation
+    if notation is None:
+        raise Fault(faults.NO_COMMAND, start)
+    return replace(notation, secret=notation.secret or prefix.secret)
+
+
+def _command(typed: str, quick: QuickForm | None) -> Notation | None:
+    folded = fold(typed)
+    try:
+        notation = read_command(typed, quick, TODAY)
+    except Fault:
+        _refuse_other_game(typed, folded, quick)
+        raise
+    if notation is None:
+        _refuse_other_game(typed, folded, quick)
+        if botched := _BOTCHED_SECRET.match(folded):
+            raise Fault(faults.NO_SECRET_COMMAND, botched.end() - 1)
+        if two := _TWO_ROLLS.fullmatch(folded):
+            raise Fault(faults.ONE_AT_A_TIME, two.start(1))
+    elif notation.comment:
+        check_comment(typed, len(typed) - len(notation.comment))
+    return notation
+
+
+def _refuse_other_game(typed: str, folded: str, quick: QuickForm | None) -> None:
+    start = end_of(TODAY.opening, folded, 0)
+    if not starts_like_quick_form(folded[start:], quick) and (end := end_of_other_command(folded, start)):
+        raise other_game(typed[:end])
+
+
+def _later_lines(typed: str, folded: str) -> list[int]:
+    return [line.start() for line in _LINE.finditer(typed, end_of(TODAY.opening, folded, 0))][1:]
+
+
+def _refuse_commands_at(starts: list[int], typed: str, quick: QuickForm | None) -> None:
+    for start in starts:
+        line = _LINE.search(typed, start, start + _SHORT)
+        if line and _is_command(trim(line[0]), quick):
+            raise Fault(faults.ONE_AT_A_TIME, min(line.end() - 1, start + 9))
+
+
+def _is_command(typed: str, quick: QuickForm | None) -> bool:
+    try:
+        return bool(ANY_CHANGE.match(fold(typed)) or _leading_roll(typed, quick))
+    except (Fault, Refusal):
+        return True
+
+
+def _begins_secretly(line: str, quick: QuickForm | None) -> bool:
+    typed = trim(line)
+    folded = fold(typed)
+    if asks_for_secrecy(folded):
+        return True
+    try:
+        prefix = prefix_of(folded)
+    except Fault:
+        return False
+    start = prefix.end if prefix else 0
+    return "S" in folded[start : end_of(TODAY.opening, folded, start)] and _is_command(typed[start:], quick)
+
+
+def _inline_rolls(
+    typed: str, folded: str, after: int, quick: QuickForm | None
+) -> Iterator[tuple[re.Match[str], Notation]]:
+    """Brackets that hold speech, such as a wiki's `[[link]]`, are passed over."""
+    for found in _INLINE.finditer(folded, after):
+        inner = typed[found.start(1) : found.end(1)]
+        start = found.end(1) - len(inner.lstrip())
+        try:
+            notation = _leading_roll(inner.strip(), quick)
+        except Fault as fault:
+            raise Fault(fault.reason, start + fault.place) from None
+        if ANY_CHANGE.match(folded, start):
+            raise Fault(faults.ONE_AT_A_TIME, start)
+        if notation:
+            yield found, notation
+
+
+def _inline_roll(typed: str, folded: str, quick: QuickForm | None) -> Notation | None:
+    rolls = _inline_rolls(typed, folded, 0, quick)
+    if (first := next(rolls, None)) is None:
+        return None
+    found, notation = first
+    if second := next(rolls, None):
+        raise Fault(faults.ONE_AT_A_TIME, second[0].end() - 1)
+    if not found[2]:
+        raise Fault(faults.UNCLOSED, found.end())
+    if _SUM_BEFORE_INLINE.search(folded, 0, found.start()) or _SUM_AFTER_INLINE.match(folded, found.end()):
+        raise Fault(faults.OUTSIDE_INLINE, found.end() - 1)
+    return replace(notation, comment=typed)

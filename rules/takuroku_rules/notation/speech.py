@@ -8,20 +8,22 @@ import re
 
 from takuroku_rules.notation import faults, limits
 from takuroku_rules.notation.choice import CLOSERS, end_of_list, items_of
+from takuroku_rules.notation.dialect import Dialect
 from takuroku_rules.notation.faults import Fault
 from takuroku_rules.notation.quick import QuickForm
 
-_REPEATS = re.compile(r"S?(?:(?:REPEAT|REP|X)[0-9]+\s+S?)*")
-_ARITHMETIC = r"[-+(]*+[0-9](?:[-+*/()0-9]|(?<=[0-9)])[UCRF](?![0-9(A-Z]))*+"
-_SIGN = r"[<>=!≤≥≠]"
+ARITHMETIC = r"[-+(]*+[0-9](?:[-+*/()0-9]|(?<=[0-9)])[UCRF](?![0-9(A-Z]))*+"
+SIGN = r"[<>=!≤≥≠]"
 
-_MAY_BE_DICE = re.compile(rf"(?:{_ARITHMETIC}|[-+(]*+)(?:(?<=[0-9)])[A-Z]|D[0-9(])|C[-+(]*+[0-9]")
 _ENDLESS_NUMBER = re.compile(rf"[-+*/()0-9]{{{limits.LENGTH.most + 1}}}")
-_WORD = re.compile(r"\S*")
-_TARGET = r"\s*(?=[-+(]*[0-9]|\?(?!\S))\S+"
-_TARGET_AFTER_SPACE = re.compile(
-    rf"(?!C)(?:[^\s<>=!≤≥≠\[]|\[[^\s\]]*\])++\s*(?!!(?!=)){_SIGN}{{1,2}}{_TARGET}|[^\sD]++\s+@{_TARGET}"
+MAY_BE_DICE = re.compile(
+    rf"(?:{ARITHMETIC}|[-+(]*+)(?:(?<=[0-9)])[A-Z]|D[0-9(])|C[-+(]*+[0-9]|{_ENDLESS_NUMBER.pattern}"
 )
+ANY_CHANGE = re.compile(
+    r"S?: ?(?P<label>[\w【〈《][^\s:]{0,99}?(?: [^\s:]{1,30}?){0,2}?)"
+    r"(?:[-+=]\(*+(?:D?[0-9]|\[\[)(?!\S*:(?!\S))|(?<!:.) ?[-+=] ?[0-9][-+*/D0-9]*+(?!\S))"
+)
+"""A change to any resource, but not an emoji's name, such as `:keycap-1:`."""
 _PASTED = re.compile(r"^\S*\) ＞ |\([0-9]+[A-Z]\S*\) ＞ |(?:\)|\s)\s?[＞>→]\s?[-(]*[0-9]+\[[0-9,]+\]")
 """A result, in the text as typed: folding would make BCDice's arrow a comparison."""
 
@@ -29,25 +31,25 @@ _CHOICE = re.compile(r"CHOICE([0-9]*)(?=[\[(\s])")
 _SENTENCE = re.compile(r"\s+(?:IS|ISN.T|WAS|WASN.T|OF|BETWEEN|HAS|WILL|CAN|DOES|DOESN.T|MATTERS|MADE)\b")
 
 _CLEAR_START = re.compile(
-    rf"""(?:{_ARITHMETIC}|[-+(]*+) (?:
+    rf"""(?:{ARITHMETIC}|[-+(]*+) (?:
         (?<=[0-9)]) D (?:[0-9(+*<>=≤≥] | -[0-9] | [KD][HL])
       | (?:(?<=[0-9)])(?:[BRU]|T[YZ]) | D) [0-9]+ (?:$ | [+*/<>=≤≥@\[] | -(?:[0-9(]|$) | [KD][HL])
     ) | C\([-+(]*[0-9] | C[0-9]+[-+*/][-+*/()0-9]*$""",
     re.VERBOSE,
 )
-_TALK_GOES_ON = re.compile(r"(?<=[0-9A-Z)\]])(?:[をでがはにのとかもだっやねよじしな、。…]|(?:'?S|[?,.:;]+)(?!\S))")
+TALK_GOES_ON = re.compile(r"(?<=[0-9A-Z)\]])(?:[をでがはにのとかもだっやねよじしな、。…]|(?:'?S|[?,.:;]+)(?!\S))")
 """What follows dice that are only being talked about: `2d6を振って`, `2d6, right?`."""
 
 
-def extent(typed: str, folded: str) -> int | None:
+def extent(typed: str, folded: str, dialect: Dialect) -> int | None:
     """Where the command ends, or None if the line cannot hold one."""
-    start = _end(_REPEATS.match(folded))
+    start = end_of(dialect.opening, folded, 0)
     if choice := _CHOICE.match(folded, start):
         return _extent_of_choice(typed, folded, choice)
-    if _PASTED.search(typed, 0, 2 * limits.LENGTH.most):
+    if is_pasted(typed):
         return None
-    if _MAY_BE_DICE.match(folded, start) or _ENDLESS_NUMBER.match(folded, start):
-        return _end(_TARGET_AFTER_SPACE.match(folded, start) or _WORD.match(folded, start))
+    if end := dialect.end_of_dice(folded, start):
+        return end
     if "REP" in folded[:start] and start < len(folded):
         raise Fault(faults.NOTHING_TO_REPEAT, start)
     return None
@@ -68,18 +70,29 @@ def _extent_of_choice(typed: str, folded: str, choice: re.Match[str]) -> int | N
     return end if len(items_of(typed[start:end])) > 1 else None
 
 
-def meant_as_roll(folded: str, place: int, quick: QuickForm | None) -> bool:
+def meant_as_roll(folded: str, place: int, quick: QuickForm | None, dialect: Dialect) -> bool:
     """Whether a command that goes wrong at `place` is a mistake, and not talk that merely starts like a roll."""
-    start = _end(_REPEATS.match(folded))
+    start = end_of(dialect.opening, folded, 0)
     if "REP" in folded[:start] or _CHOICE.match(folded, start):
         return True
     # A botched secret roll must not be said aloud instead.
-    if "S" not in folded[:start] and _TALK_GOES_ON.match(folded, place):
+    if "S" not in folded[:start] and TALK_GOES_ON.match(folded, place):
         return False
-    if quick and re.match(rf"{_ARITHMETIC}{re.escape(quick.die)}(?![A-Z])", folded[start:]):
-        return True
-    return _CLEAR_START.match(folded, start) is not None or _ENDLESS_NUMBER.match(folded, start) is not None
+    return starts_like_quick_form(folded[start:], quick) or dialect.starts_clearly(folded[start:])
 
 
-def _end(match: re.Match[str] | None) -> int:
-    return match.end() if match else 0
+def starts_like_quick_form(folded: str, quick: QuickForm | None) -> bool:
+    return bool(quick and re.match(rf"{ARITHMETIC}{re.escape(quick.die)}(?![A-Z])", folded))
+
+
+def starts_like_bcdice(folded: str) -> bool:
+    return bool(_CLEAR_START.match(folded) or _ENDLESS_NUMBER.match(folded))
+
+
+def is_pasted(typed: str) -> bool:
+    return _PASTED.search(typed, 0, 2 * limits.LENGTH.most) is not None
+
+
+def end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
+    match = pattern.match(text, start)
+    return match.end() if match else start

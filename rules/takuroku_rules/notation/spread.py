@@ -22,6 +22,10 @@ class Weigher:
 
     def __init__(self) -> None:
         self._steps_left = _STEPS
+        self.explosions = 2
+        """A term of exploding dice is counted exactly while it adds fewer dice than this."""
+        self.long_run: int | None = None
+        """The total that stands for its other throws. None for the least of them."""
 
     def sum_of(self, count: int, sides: int) -> Spread:
         self._spend(count * count * sides // 6 + count * sides)
@@ -31,6 +35,20 @@ class Weigher:
             running = list(accumulate(ways + [0] * (sides - 1)))
             ways = list(map(operator.sub, running, [0] * sides + running))
         return dict(enumerate(ways, count))
+
+    def exploding(self, count: int, sides: int) -> Spread:
+        """Each explosion adds `sides`, and each of the `count` dice ends on a lower face."""
+        if not count:
+            return {0: 1}
+        last_faces = self.sum_of(count, sides - 1)
+        bulk = 1 + (count + self.explosions) * sides.bit_length() // _BITS_PER_STEP
+        self._spend(self.explosions * (len(last_faces) + 10) * bulk)
+        spread: Spread = defaultdict(int)
+        for added in range(self.explosions):
+            _add(spread, last_faces, added * sides, comb(added + count - 1, added) * sides ** (self.explosions - added))
+        rest = sides ** (count + self.explosions) - sum(spread.values())
+        spread[self.long_run or self.explosions * sides + count] += rest
+        return spread
 
     def best_of(self, count: int, best_first: Sequence[int], kept: int) -> Spread:
         """The sum of the `kept` best of `count` dice. Dice are given their faces from the best face down."""

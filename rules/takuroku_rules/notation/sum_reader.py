@@ -17,13 +17,15 @@ from takuroku_rules.notation.arithmetic import (
     Step,
     value_of,
 )
+from takuroku_rules.notation.exploding import ExplodingDice
 from takuroku_rules.notation.faults import Fault
+from takuroku_rules.notation.fudge import FudgeDice
 
 Node = Any
 """A tree, a token, or None for an optional part that is absent. The grammar says which."""
 
 _USUAL_SIDES = 6
-_EXTREMES = {"MAX": "KH", "MIN": "KL"}
+_KEEP_SPELLINGS = {"MAX": "KH", "MIN": "KL", "K": "KH", "D": "DL"}
 _OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
 
 
@@ -39,7 +41,7 @@ class SumReader:
 
     def part(self, node: Node) -> Part:
         if isinstance(node, Token):
-            return Number(int(node))
+            return Number(100 if node == "%" else int(node))
         match str(node.data), node.children:
             case "sum" | "product", [only]:
                 return self.part(only)
@@ -53,6 +55,10 @@ class SumReader:
                 return self._handful(self.count(count), sides, keep)
             case "die", [sides, keep]:
                 return self._handful(1, sides, keep)
+            case "exploding", [count, sides, mark]:
+                return self._exploding(self._dice_of(count), self.sides(sides), mark)
+            case "fudge", [count]:
+                return FudgeDice(self._dice_of(count))
         return Brackets(self.part(node.children[0]))
 
     def number(self, node: Node) -> int:
@@ -79,10 +85,24 @@ class SumReader:
     def _handful(self, count: int, typed_sides: Node, keep: Node) -> Handful:
         sides = _USUAL_SIDES if typed_sides is None else self.sides(typed_sides)
         self.dice += 2 * count if sides == TENS_AND_UNITS else count
-        return Handful(count, sides, self._keep(*keep.children) if keep else None, self._sort)
+        kept = self._keep(*keep.children) if keep else None
+        # `1d20d6` is two rolls run together, more likely than a wish for nothing.
+        if kept and keep.children[0] == "D" and not kept.kept_of(count):
+            raise Fault(faults.DROPS_ALL, place_of(keep))
+        return Handful(count, sides, kept, self._sort)
+
+    def _dice_of(self, typed_count: Node) -> int:
+        count = 1 if typed_count is None else self.count(typed_count)
+        self.dice += count
+        return count
+
+    def _exploding(self, count: int, sides: int, mark: Token) -> ExplodingDice:
+        if sides in (1, TENS_AND_UNITS):
+            raise Fault(faults.ENDLESS if sides == 1 else faults.CANNOT_EXPLODE, place_of(mark))
+        return ExplodingDice(count, sides)
 
     def _keep(self, how: Token, number: Node = None) -> Keep:
-        return Keep(_EXTREMES.get(how, str(how)), 1 if number is None else self.at_least(0, number))
+        return Keep(_KEEP_SPELLINGS.get(how, str(how)), 1 if number is None else self.at_least(0, number))
 
     def _step(self, node: Node) -> Step:
         operator, operand = _OPERATORS[node.data], self.part(node.children[0])

@@ -6,8 +6,8 @@ from takuroku_events.dice import Dice
 from takuroku_rules.display import DiceRow, Die
 from takuroku_rules.notation.arithmetic import Handful, Number, Part
 from takuroku_rules.notation.comparison import Comparison
+from takuroku_rules.notation.exploding import spread_for_target
 from takuroku_rules.notation.rolled import Rolled, Unjudged, no_target
-from takuroku_rules.notation.spread import Weigher
 from takuroku_rules.odds import Odds
 from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
 
@@ -31,7 +31,8 @@ class Total(Struct, frozen=True):
     def odds(self) -> Odds:
         if self.test is None:
             raise no_target()
-        return Odds.tally((_judge(self.test, total), ways) for total, ways in self.sum.spread(Weigher()).items())
+        spread = spread_for_target(self.sum, self.test.target)
+        return Odds.tally((_judge(self.test, total), ways) for total, ways in spread.items())
 
     def _is_one_value(self) -> bool:
         part = self.sum

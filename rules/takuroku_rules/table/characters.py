@@ -109,7 +109,7 @@ class CreateCharacter(Command, frozen=True, tag="create_character"):
     points: Count | None = None
 
     def decide(self, turn: Turn) -> Events:
-        sheet = turn.game.layout.complete(self.sheet)
+        sheet = turn.game.layout.complete(self.sheet, turn.version.table)
         turn.game.check_sheet(sheet)
         owner = self._gms_choice(turn) if turn.is_gm else self._player(turn, sheet)
         require_room(turn.state.characters, MAX_CHARACTERS, Text("キャラクター", "characters"))

@@ -11,6 +11,7 @@ from takuroku_rules.notation import Notation, Rolled, parse
 from takuroku_rules.notation.resource import amount_of
 from takuroku_rules.odds import Odds
 from takuroku_rules.roll import Roll, Terms, Verdict
+from takuroku_rules.versions import TABLE_VERSION
 from takuroku_rules.viewpoint import Viewpoint
 
 
@@ -19,13 +20,13 @@ class FreeTerms(Terms, frozen=True, kw_only=True):
     """The line with its variables filled in, or with `resource`, the amount alone."""
     resource: str | None = None
 
-    def roll_in(self, game: Game, dice: Dice) -> Verdict[Rolled]:
-        notation = amount_of(self.text) if self.resource else self.notation(game)
+    def roll_in(self, game: Game, dice: Dice, rules: int) -> Verdict[Rolled]:
+        notation = amount_of(self.text, rules) if self.resource else self.notation(game, rules)
         rolled = notation.roll(dice)
         return Verdict(rolled.total, rolled.outcome, replace(rolled, total=None, outcome=None))
 
-    def notation(self, game: Game) -> Notation:
-        notation = parse(self.text, game.quick)
+    def notation(self, game: Game, rules: int) -> Notation:
+        notation = parse(self.text, game.quick, rules)
         if notation is None:
             raise Refusal("bad_notation", Text("ダイスコマンドではありません。", "That is not dice notation."))
         return notation
@@ -42,11 +43,11 @@ class FreeRolled(Roll, frozen=True, kw_only=True, tag="table.rolled"):
     color: str | None = None
 
     def judge(self, game: Game, dice: Dice) -> Verdict[Rolled]:
-        return self.terms.roll_in(game, dice)
+        return self.terms.roll_in(game, dice, self.rules or TABLE_VERSION)
 
     def odds(self, game: Game) -> Odds | None:
         try:
-            return None if self.resource_roll else self.terms.notation(game).odds()
+            return None if self.resource_roll else self.terms.notation(game, self.rules or TABLE_VERSION).odds()
         except Refusal:
             return None
 

@@ -99,13 +99,17 @@ class SetResource(Command, frozen=True, tag="set_resource"):
 
     def decide(self, turn: Turn) -> Events:
         character = turn.controlled(self.character)
-        turn.game.layout.check_resource(self.label)
-        before = character.sheet.resources.get(self.label)
+        label = _label_on_sheet(turn, character, self.label)
+        before = character.sheet.resources.get(label)
+        # A blank one is a new gauge being added, and must not wipe the one that goes by another name.
+        if label != self.label and self.resource == Resource():
+            problem = Text("「{label}」はすでにあります。", "There is already a resource “{label}”.")
+            raise Refusal("no_change", problem.fill(label=turn.term(label)))
         if before != self.resource:
             yield ResourceSet(
                 character=character.id,
                 name=character.name,
-                label=self.label,
+                label=label,
                 before=before,
                 after=self.resource,
                 reason=typed(self.reason),
@@ -125,9 +129,16 @@ class ChangeResource(Command, frozen=True, tag="change_resource"):
 
     def decide(self, turn: Turn) -> Events:
         character = turn.controlled(self.character)
-        turn.game.layout.check_resource(self.label)
-        value = resource_of(character, self.label).value + self.amount
-        yield from set_resource(character, self.label, value, typed(self.reason))
+        label = _label_on_sheet(turn, character, self.label)
+        value = resource_of(character, label).value + self.amount
+        yield from set_resource(character, label, value, typed(self.reason))
+
+
+def _label_on_sheet(turn: Turn, character: Character, label: str) -> str:
+    """The sheet's own spelling of `label`, if it has that resource. Refuses the name of the game's points."""
+    layout = turn.game.layout
+    layout.check_resource(label)
+    return label if turn.version.table == 1 else layout.find_name(label, character.sheet.resources) or label
 
 
 def typed(reason: str) -> Text | None:

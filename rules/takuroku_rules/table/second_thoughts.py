@@ -14,10 +14,11 @@ from takuroku_rules.command import EVERY_SEAT, GM, PLAYERS, Command, Roles
 from takuroku_rules.display import Change, Line
 from takuroku_rules.event import Event, Events, Recorded
 from takuroku_rules.limits import MAX_AMENDMENTS, Message, Seq, require_room
+from takuroku_rules.notation import is_meant_secret
 from takuroku_rules.state import State
 from takuroku_rules.table.fairness import RollFailed
 from takuroku_rules.table.free_rolls import FreeRolled
-from takuroku_rules.table.talk import Said, Talk, is_meant_secret
+from takuroku_rules.table.talk import Said, Talk
 from takuroku_rules.table.whispers import read_whisper
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint

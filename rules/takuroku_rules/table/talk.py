@@ -12,17 +12,14 @@ from takuroku_rules.command import EVERY_SEAT, Command, Roles
 from takuroku_rules.display import Line
 from takuroku_rules.event import Event, Events
 from takuroku_rules.limits import MAX_PARTY, MAX_SECRET_ROLLS, Color, Id, Message, Name, require_room
-from takuroku_rules.notation import Notation, QuickForm, parse
-from takuroku_rules.notation.keyboard import fold
-from takuroku_rules.notation.palette import has_braces, read_line
-from takuroku_rules.notation.resource import ResourceCommand, begins_with_colon, parse_resource
+from takuroku_rules.notation import is_meant_secret
+from takuroku_rules.notation.resource import ResourceCommand
 from takuroku_rules.state import Character
-from takuroku_rules.table.free_rolls import FreeRolled as FreeRolled
-from takuroku_rules.table.free_rolls import FreeTerms
+from takuroku_rules.table.chat_lines import read_change, read_roll, shows_hidden_values
+from takuroku_rules.table.free_rolls import FreeRolled, FreeTerms
 from takuroku_rules.table.points import set_resource, typed
 from takuroku_rules.table.readers import Privacy, readers_of
 from takuroku_rules.table.settings import USUAL_TABS
-from takuroku_rules.table.variables import variables_of
 from takuroku_rules.table.whispers import read_whisper
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
@@ -105,7 +102,7 @@ class Say(Command, frozen=True, tag="say"):
         try:
             yield from self._interpret(turn, voice, text, privacy)
         except Refusal as refusal:
-            refusal.speech = not is_meant_secret(text, turn.game.quick)
+            refusal.speech = refusal.code != "bad_secret_roll" and not is_meant_secret(text, turn.game.quick)
             raise
 
     def _addressed(self, turn: Turn) -> tuple[str, Privacy]:
@@ -119,13 +116,13 @@ class Say(Command, frozen=True, tag="say"):
         return text, Privacy(self._tab(turn, whispered=bool(whispers)) == "gm", tuple(whispers))
 
     def _interpret(self, turn: Turn, voice: _Voice, line: str, privacy: Privacy) -> Events:
-        text, notation = self._read(turn, line)
-        shows_hidden = text != line and self._shows_hidden_values(turn, line, text)
+        text, notation = read_roll(turn, self.character, line)
+        shows_hidden = text != line and shows_hidden_values(turn, self.character, line, text)
         if notation:
             if notation.secret or shows_hidden:
                 voice = replace(voice, to=readers_of(turn, replace(privacy, secret=True)))
             yield self._roll(turn, voice, line, FreeTerms(text=text))
-        elif change := self._resource_command(turn, text):
+        elif change := read_change(turn, self.character, text):
             yield from self._change_resource(turn, voice, line, *change)
         elif shows_hidden and voice.to != GM_ONLY:
             raise Refusal("hidden_character", _HIDDEN_VALUES)
@@ -138,24 +135,14 @@ class Say(Command, frozen=True, tag="say"):
         if self.whisper:
             seats = {turn.reader.seat, *(turn.seat(seat).id for seat in self.whisper)}
             voice = replace(voice, to=Audience(tuple(sorted(seats))), tab="main" if voice.tab == "gm" else voice.tab)
-        text, notation = (self.text, None) if self.narration else self._read(turn, self.text)
+        text, notation = (self.text, None) if self.narration else read_roll(turn, self.character, self.text)
         if notation:
             to = voice.to or readers_of(turn, Privacy(secret=notation.secret))
             yield self._roll(turn, replace(voice, to=to), self.text, FreeTerms(text=text))
-        elif not self.narration and (change := self._resource_command(turn, text)):
+        elif not self.narration and (change := read_change(turn, self.character, text)):
             yield from self._change_resource(turn, voice, self.text, *change)
         else:
             yield from self._speak(turn, voice, text)
-
-    def _read(self, turn: Turn, line: str) -> tuple[str, Notation | None]:
-        if has_braces(line) and (character := self._sheet_in_hand(turn)):
-            return read_line(line, variables_of(turn.game.layout, character), character.palette, turn.game.quick)
-        return read_line(line, {}, "", turn.game.quick)
-
-    def _shows_hidden_values(self, turn: Turn, line: str, text: str) -> bool:
-        """Whether filling in `line` took more from a hidden NPC than its name, which its voice shows anyway."""
-        character = self._sheet_in_hand(turn)
-        return character is not None and character.hidden and text != line.replace("{name}", character.name)
 
     def _voice(self, turn: Turn, to: Audience | None) -> _Voice:
         tab = "chatter" if turn.reader.role == "spectator" else self.tab or "main"
@@ -180,13 +167,6 @@ class Say(Command, frozen=True, tag="say"):
             raise Refusal("unknown_tab", Text("そのタブには書き込めません。", "There is no such tab to write in."))
         return tab
 
-    def _sheet_in_hand(self, turn: Turn) -> Character | None:
-        """The speaker's, or else a player's only character's."""
-        if self.character is not None:
-            return turn.character(self.character)
-        own = [] if turn.is_gm else turn.own_characters()
-        return own[0] if len(own) == 1 else None
-
     def _speak(self, turn: Turn, voice: _Voice, text: str) -> Events:
         if not self.narration and (meant := _game_command(turn, voice, text)):
             yield from meant.decide(turn)
@@ -210,7 +190,7 @@ class Say(Command, frozen=True, tag="say"):
         if voice.to and voice.to.gm and voice.to.seats and (session := turn.state.session):
             kept = Text("1セッションの未公開のシークレットダイス", "unopened secret rolls in a session")
             require_room(session.secret_rolls, MAX_SECRET_ROLLS, kept)
-        verdict = terms.roll_in(turn.game, turn.dice(terms, voice.to))
+        verdict = terms.roll_in(turn.game, turn.dice(terms, voice.to), turn.version.table)
         return FreeRolled(
             to=voice.to,
             character=voice.character,
@@ -224,22 +204,10 @@ class Say(Command, frozen=True, tag="say"):
             color=voice.color,
         )
 
-    def _resource_command(self, turn: Turn, text: str) -> tuple[Character, ResourceCommand] | None:
-        if not begins_with_colon(text):
-            return None
-        layout, character = turn.game.layout, self._sheet_in_hand(turn)
-        # The points' names are offered too, so that `:SP+5` is told why it cannot work.
-        points = (layout.points.ja, layout.points.en, *layout.points_aliases) if layout.points else ()
-        change = parse_resource(text, (*character.sheet.resources, *points) if character else points)
-        if change is None:
-            return None
-        layout.check_resource(change.label)
-        return (character, change) if character else None
-
     def _change_resource(
         self, turn: Turn, voice: _Voice, line: str, character: Character, change: ResourceCommand
     ) -> Events:
-        if voice.to and not character.hidden:
+        if (voice.to or change.secret) and not character.hidden:
             raise Refusal("not_private", _RESOURCE_IS_PUBLIC)
         terms = FreeTerms(text=change.expression, resource=change.label)
         if change.draws:
@@ -247,7 +215,7 @@ class Say(Command, frozen=True, tag="say"):
             yield rolled
             amount = rolled.total or 0
         else:
-            amount = terms.roll_in(turn.game, turn.dice(terms)).total or 0
+            amount = change.amount.roll(turn.dice(terms)).total or 0
         now = character.sheet.resources[change.label].value
         value = {"+": now + amount, "-": now - amount, "=": amount}[change.operator]
         yield from set_resource(character, change.label, value, typed(change.comment))
@@ -259,11 +227,3 @@ def _game_command(turn: Turn, voice: _Voice, text: str) -> Command | None:
         return None
     # Reading it back holds it to the same limits as a command from a socket.
     return turn.game.vocabulary.command(to_builtins(command))
-
-
-def is_meant_secret(text: str, quick: QuickForm | None) -> bool:
-    try:
-        notation = parse(text, quick)
-    except Refusal:
-        return fold(text.lstrip()).startswith("S")
-    return notation is not None and notation.secret

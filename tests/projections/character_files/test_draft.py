@@ -202,7 +202,7 @@ def test_ccfolia_gets_its_own_shapes_and_a_palette_that_works_there():
     assert written["kind"] == "character"
     assert written["data"]["status"][0] == {"label": "HP", "value": 3, "max": 0}
     assert {"label": "敏捷", "value": "7"} in written["data"]["params"]
-    assert written["data"]["commands"] == "1D10+{Agility}\n//Agility=7"
+    assert written["data"]["commands"] == "1D10+{Agility}\n//Agility={敏捷}"
 
 
 def test_our_own_file_taken_to_another_game_keeps_every_value():

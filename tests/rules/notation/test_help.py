@@ -49,15 +49,15 @@ def test_the_manual_shows_what_each_command_gives():
 
 
 def test_the_manuals_variants_and_resource_commands_work():
-    for row in rows_under("Variants") + rows_under("Resources"):
+    for row in rows_under("Variants") + rows_under("Habits from other tools") + rows_under("Resources"):
         assert all(send(example).text for example in examples(row[0]))
 
 
 def test_the_manual_tells_rolls_speech_and_mistakes_apart_as_the_parser_does():
     for lines, verdict, _ in rows_under("Roll or speech"):
         for line in examples(lines):
-            if verdict == "Refused":
-                assert refusal_of(parse, line).code == "bad_notation"
+            if verdict.startswith("Refused"):
+                assert [refusal_of(parse, line).code] == examples(verdict)
             else:
                 assert (parse(line) is None) == (verdict == "Speech")
 

@@ -1,7 +1,7 @@
 import pytest
 
 from takuroku_rules.notation import parse
-from takuroku_rules.notation.palette import expand, palette_lines, read_line
+from takuroku_rules.notation.palette import palette_lines, read_line
 from tests.support.notation import refusal_of
 
 PALETTE = """
@@ -11,6 +11,10 @@ PALETTE = """
 //HP=99
 // a remark
 //level=2
+//level=3
+//MP={mp}+1
+//spaced=1 + 3
+//noted=3 (cursed)
 //bonus2=5
 //slash=2d6+{missing}
 //a={a}{a}
@@ -21,6 +25,10 @@ PALETTE = """
 """
 
 
+def expand(text, values, palette):
+    return read_line(text, values, palette)[0]
+
+
 def test_only_sendable_lines_are_listed():
     assert palette_lines(PALETTE) == ["1d20+{敏捷} 回避", ":HP-1"]
 
@@ -29,19 +37,41 @@ def test_only_sendable_lines_are_listed():
     ("text", "expanded"),
     [
         ("1d20+{敏捷}", "1d20+10+4"),
-        ("{HP} ｛ｈｐ｝ { HP }", "7 7 7"),
+        ("{HP} ｛ｈｐ｝ { HP }", "99 99 99"),
+        ("{MP} {mp}", "8+1 8+1"),
+        ("{level}", "2"),
         ("{bonus{level}}", "5"),
         ("{damage}", "1d6+2"),
         ("} {", "} {"),
     ],
 )
-def test_values_come_before_variables_and_both_nest(text, expanded):
-    assert expand(text, {"HP": "7", "damage": "1d6+{level}"}, PALETTE) == expanded
+def test_the_first_variable_of_a_name_comes_before_the_sheet_and_both_nest(text, expanded):
+    assert expand(text, {"HP": "7", "MP": "8", "damage": "1d6+{level}"}, PALETTE) == expanded
 
 
 def test_a_line_gives_its_expansion_and_its_roll():
     assert read_line("1d20+{敏捷} 回避", {}, PALETTE) == ("1d20+10+4 回避", parse("1d20+10+4 回避"))
     assert read_line("HP is {HP}", {}, PALETTE) == ("HP is 99", None)
+
+
+def test_all_of_a_variables_arithmetic_counts():
+    assert read_line("1d20+{spaced}>=9", {}, PALETTE)[1] == parse("1d20+1+3>=9")
+    assert read_line("1d20+{noted}", {}, PALETTE)[1] == parse("1d20+3 (cursed)")
+
+
+@pytest.mark.parametrize("text", ["1d20+{noted}+5", "1d20 + {noted} >= 9", ":HP-{noted}*2"])
+def test_words_in_a_variable_never_cut_a_sum_short(text):
+    assert "would not count" in refusal_of(read_line, text, {}, PALETTE).text.en
+
+
+@pytest.mark.parametrize("text", ["S2d6+{missing}", "S{missing}", "/gr {a}", "S:HP-{missing}", "SCCB<={missing}"])
+def test_a_secret_line_with_a_bad_name_is_refused_as_secret(text):
+    assert refusal_of(read_line, text, {}, PALETTE).code == "bad_secret_roll"
+
+
+@pytest.mark.parametrize("text", ["CCB<={missing}", "CCB<={HP}*5", "k{HP}[(10+{missing})]+{level}"])
+def test_another_games_command_is_refused_whatever_its_variables(text):
+    assert refusal_of(read_line, text, {}, PALETTE).code == "other_game"
 
 
 @pytest.mark.parametrize("text", ["2d6+{missing}", "{missing}d6", "{slash} hit", ":HP-{missing}", "｛missing｝"])

@@ -16,6 +16,10 @@ SPEECH = """
 |d20-based|d20s rule|2d6?|2d6, right?|2d6を振って|1d100<=50で判定|3Dプリンター|1R1回まで|C(´・ω・)|repeat after me
 |choice|choice is hard|Choice matters|choice(s) matter|choices, choices|1日目|２人で|(2D6) ＞ 12[6,6] ＞ 12|(1D6) ＞ 5
 |(2D6) > 12[6,6] > 12|2d6 【調査】 (2D6) ＞ 9[5,4] ＞ 9|(3B6>=4) ＞ 5,2,4 ＞ 成功数2|c(1+2) ＞ 3|(choice[a,b]) ＞ a
+|B-52|R2-D2|Sure|S3 bucket|K9|K-9|SDさん|SD card|SDF|df -h|2DK|HP<=0で気絶|SAN<=50|I<3|cc me|age >= 18
+|10am-2pm|10gp+5sp
+|bob1@163.com|CCB<=70で振って|1 + 2|- 2d6 damage|1#2|/rolls eyes|/r/rpg|/grin|/me 1d6
+|[[a link]]|[[1]]|use /r 1d20 to roll
 """
 
 
@@ -32,6 +36,19 @@ def test_talk_and_pasted_results_are_speech(text):
         ("（２ｄ６−１）×２÷３　≦　７", "(2D6-1)*2/3<=7", ""),
         ("  D20 is my favourite ", "1D20", "is my favourite"),
         ("1d100 <= 50 spot", "1D100<=50", "spot"),
+        ("1d20 + 5", "1D20+5", ""),
+        ("1d20 +1d4 bless", "1D20+1D4", "bless"),
+        ("1d20+ 5 >= 10 + 5 hit", "1D20+5>=15", "hit"),
+        ("１ｄ１００＜＝６０\u3000＋\u3000２０", "1D100<=80", ""),
+        ("10 - ( 1d6 + 2 ) * 3", "10-(1D6+2)*3", ""),
+        ("2d6 - -1 / 2U", "2D6--1/2U", ""),
+        ("C(1 + 2)", "C(1+2)", ""),
+        ("2u6 + 1 >= 7 @ 6", "2U6[6]+1>=7", ""),
+        ("2d6 - the trap", "2D6", "- the trap"),
+        ("2d6 -- 3 goblins", "2D6", "-- 3 goblins"),
+        ("2d6 *swings*", "2D6", "*swings*"),
+        ("1d20+5 Longsword +1 (1d8)", "1D20+5", "Longsword +1 (1d8)"),
+        ("1d100<=50 SAN 1/1d6", "1D100<=50", "SAN 1/1d6"),
         ("1d100<= 50", "1D100<=50", ""),
         ("2R6[>4] >=4", "2R6[>4]>=4", ""),
         ("2d6+3 2 度目", "2D6+3", "2 度目"),
@@ -58,7 +75,27 @@ def test_the_command_is_normalised_and_the_comment_stays_as_typed(text, command,
         ("２ｄ６＋３攻撃", 6, "“攻” cannot stand here"),
         ("1d100 <=50spot", 11, "“s” cannot stand here"),
         ("2d6+1.5", 6, "“.” cannot stand here"),
-        ("s1d100で目星", 7, "“で” cannot stand here"),
+        ("/r 1d100で目星", 4, "must follow"),
+        ("/r 20", 4, "must follow"),
+        ("/rol 1d20", 4, "no such command"),
+        ("I swing [[ 1d20+ ]]", 17, "unfinished"),
+        ("[[1d20", 7, "not closed"),
+        ("[[1d20]]+5", 8, "inside the brackets"),
+        ("[[ [[1d4]]d6 ]]", 10, "inside the brackets"),
+        ("1d20d6", 5, "drop every die"),
+        ("2d1!", 4, "for ever"),
+        ("2d66!", 5, "cannot explode"),
+        ("3d6!>5", 6, "3U6[5]"),
+        ("2d6\n+3", 3, "on one line"),
+        ("1d20 + dex", 6, "A number or dice must follow"),
+        ("1d100 <= SAN", 8, "A number or dice must follow"),
+        ("1d8 slashing + 2d6 fire", 14, "would not count"),
+        ("1d20 [STR] + 5", 14, "would not count"),
+        ("1d20+5 adv", 10, "2D20KH1"),
+        ("4d6 drop lowest", 12, "4D6KH3"),
+        ("4d6 r1", 6, "not supported"),
+        ("2d6 x2", 6, "roll twice"),
+        ("2d 10", 4, "no space"),
         ("2d0", 3, "at least 1 side"),
         ("(1-2)d6", 1, "at least 0"),
         ("1d6/(2-2)", 5, "Division by zero"),
@@ -177,6 +214,7 @@ PIECES = [
     "choice",
 ]
 PIECES += ["rep3 ", "2u6[6]", "3r6", " ＞ ", "{a}", "{b}", ":HP", "9" * 400, "(" * 40, "\ud800"]
+PIECES += ["/r ", "/gr ", "[[", "]]", "%", "#", "k", "df", " + ", "CCB<=", "S:"]
 near_notation = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 
 
@@ -194,9 +232,25 @@ def test_any_text_is_speech_a_roll_or_a_refusal(text, quick):
 
 
 @pytest.mark.timeout(60)
-@pytest.mark.parametrize("start", ["", "1", "2d6", "2d6 ", "x2 ", "choice", "choice[", "c", ":", ":HP-"])
+@pytest.mark.parametrize("start", ["", "1", "2d6", "2d6 ", "x2 ", "choice", "choice[", "c", ":", ":HP-", "/r ", "S"])
 def test_no_long_run_makes_the_parser_hang(start):
-    for piece in [*"1(-[ {}]=>,d", "1d", "(1D", "x1 ", "1/1u", "{a}", ") ＞", "[1]", " (1,", "1b1+"]:
+    for piece in [
+        *"1(-[ {}]=>,d",
+        "1d",
+        "(1D",
+        "x1 ",
+        "1/1u",
+        "{a}",
+        ") ＞",
+        "[1]",
+        " (1,",
+        "1b1+",
+        "[[",
+        "[[1a]]",
+        " +",
+        " :a",
+        "1a\n",
+    ]:
         for text in (start + piece * 300, start + piece * 10_000):
             with suppress(Refusal):
                 expanded, _ = read_line(text, {}, "//a=")

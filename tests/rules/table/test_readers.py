@@ -39,6 +39,13 @@ TEXTS = {
     f"S1D100<={{def}} {MARK} {{word}}": True,
     f"ｓ２ｄ６\u3000{MARK}": True,
     f"S2D6+ {MARK}": True,
+    f"{MARK} [[1D6+{{def}}]]": False,
+    f"{MARK} [[/gr 1D6+{{def}}]]": True,
+    f"/gmroll 1D20 + {{def}} {MARK}": True,
+    f"/gmroll {MARK}": True,
+    f"SCCB<={{def}} {MARK}": True,
+    f"S:HP-{{def}} {MARK}": True,
+    f"{MARK}\nS1D100": True,
 }
 
 

@@ -133,7 +133,7 @@ class TestFreeRolls:
     def test_variables_come_from_the_sheet_and_the_palette_and_both_texts_are_kept(self, table, rei):
         table.do(AKI, DescribeCharacter(rei, palette="//bonus={敏捷}+1\n//HP=99"))
         (rolled,) = table.do(AKI, Say("1D6+{bonus}+{HP}"), [2])
-        assert (rolled.typed, rolled.terms.text, rolled.total) == ("1D6+{bonus}+{HP}", "1D6+6+1+15", 24)
+        assert (rolled.typed, rolled.terms.text, rolled.total) == ("1D6+{bonus}+{HP}", "1D6+6+1+99", 108)
 
 
 class TestResourceCommands:

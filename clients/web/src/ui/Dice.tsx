@@ -22,11 +22,12 @@ function described(name: string, mark: Die["mark"]): string {
   return mark === "bad" ? name + t("（不利）", " (against you)") : name;
 }
 
-export function DieFace({ sides, face, mark = "plain" }: Die) {
+export function DieFace({ sides, face, mark = "plain", symbol }: Die) {
+  const name = symbol ?? `d${sides}: ${face}`;
   const [outline, facets] = SHAPES[sides] ?? [ROUND];
   const pips = sides === 6 && PIPS[face - 1];
   return (
-    <svg class={`die ${mark}`} viewBox="0 0 40 44" role="img" aria-label={described(`d${sides}: ${face}`, mark)}>
+    <svg class={`die ${mark}`} viewBox="0 0 40 44" role="img" aria-label={described(name, mark)}>
       <path class="die-body" d={outline} />
       {facets && <path class="die-facets" d={facets} />}
       {pips ? (
@@ -41,7 +42,7 @@ export function DieFace({ sides, face, mark = "plain" }: Die) {
         ))
       ) : (
         <text x="20" y={sides === 4 ? 30 : 26} font-size={Math.min(17, 46 / String(face).length)}>
-          {face}
+          {symbol ?? face}
         </text>
       )}
       {mark === "counted" && <path class="die-note" d="M11 42.5h18" />}

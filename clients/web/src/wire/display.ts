@@ -8,6 +8,8 @@ export type Role = "gm" | "player" | "spectator";
 export interface Die {
   sides: number;
   face: number;
+  /** What is printed on that face, if not its number. */
+  symbol?: string;
   mark?: "plain" | "counted" | "dropped" | "bad";
   /** The card's name, if this is a card. `face` is then its number in the deck, from 0. */
   card?: Text;

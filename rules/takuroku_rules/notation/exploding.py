@@ -1,0 +1,97 @@
+"""Dice that explode, `3D6!`: each highest face adds a die."""
+
+from collections import Counter
+from fractions import Fraction
+
+from msgspec import Struct
+
+from takuroku_events.dice import Dice
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.display import DiceRow, Die
+from takuroku_rules.notation.arithmetic import Brackets, Chain, Negative, Part, value_of
+from takuroku_rules.notation.spread import Spread, Weigher
+
+_NO_BOUND = Text(
+    "振り足すダイスどうしの引き算や、振り足すダイスとほかのダイスの掛け算・割り算は、正確な確率を計算できません。",
+    "There are no exact odds when exploding dice oppose each other, divide, or are multiplied or divided by dice.",
+)
+
+
+class ExplodingDice(Struct, frozen=True):
+    count: int
+    sides: int
+
+    @property
+    def text(self) -> str:
+        return f"{self.count}D{self.sides}!"
+
+    def roll(self, dice: Dice, rows: list[DiceRow]) -> tuple[int, str]:
+        faces: list[int] = []
+        left = self.count
+        while left:
+            faces.append(dice.roll(self.sides))
+            left -= faces[-1] < self.sides
+        if faces:
+            rows.append(DiceRow(tuple(Die(self.sides, face) for face in faces)))
+        shown = ",".join(f"{face}!" if face == self.sides else str(face) for face in faces)
+        return sum(faces), f"{sum(faces)}[{shown}]"
+
+    def spread(self, weigher: Weigher) -> Spread:
+        return weigher.exploding(self.count, self.sides)
+
+
+def spread_for_target(part: Part, target: int) -> Spread:
+    """A spread with the exact shares below, at and above `target`, even if the sum has no upper bound.
+
+    Explosions are followed to some depth, and longer runs are given first their least total and then a huge one. They
+    all push the sum one way, so if both give the same shares, so does anything between. If not, the depth is doubled.
+    """
+    weigher = Weigher()
+    if not _trend(part):
+        return part.spread(weigher)
+    # Each character of a sum can scale it by less than ten.
+    huge = (abs(target) + 2) * 100 ** len(part.text)
+    while True:
+        weigher.long_run = None
+        spread = part.spread(weigher)
+        weigher.long_run = huge
+        if _shares(spread, target) == _shares(part.spread(weigher), target):
+            return spread
+        weigher.explosions *= 2
+
+
+def _shares(spread: Spread, target: int) -> dict[int, Fraction]:
+    ways: Counter[int] = Counter()
+    for total, number in spread.items():
+        ways[_sign(total - target)] += number
+    return {side: Fraction(number, ways.total()) for side, number in ways.items()}
+
+
+def _trend(part: Part) -> int:
+    """1 if explosions can only raise `part`, -1 if they can only lower it, and 0 if they do neither."""
+    match part:
+        case ExplodingDice():
+            return 1
+        case Brackets(inner):
+            return _trend(inner)
+        case Negative(inner):
+            return -_trend(inner)
+        case Chain(first, steps):
+            trend = _trend(first)
+            for place, step in enumerate(steps):
+                other = _trend(step.operand) * (-1 if step.operation == "-" else 1)
+                if step.operation in "+-" and trend * other >= 0:
+                    trend = trend or other
+                elif trend and (factor := value_of(step.operand)) is not None:
+                    trend *= _sign(factor)
+                elif other and step.operation == "*" and (factor := value_of(Chain(first, steps[:place]))) is not None:
+                    trend = other * _sign(factor)
+                elif trend or other:
+                    raise Refusal("no_odds", _NO_BOUND)
+            return trend
+    return 0
+
+
+def _sign(number: int) -> int:
+    return (number > 0) - (number < 0)

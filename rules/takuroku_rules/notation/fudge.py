@@ -1,0 +1,30 @@
+"""Fudge dice, `4DF`: each shows −1, 0 or +1."""
+
+from msgspec import Struct
+
+from takuroku_events.dice import Dice
+from takuroku_rules.display import DiceRow, Die
+from takuroku_rules.notation.spread import Spread, Weigher
+
+_SIDES = 3
+_BLANK = 2
+"""The face that counts as 0."""
+_SYMBOLS = {1: "−", 2: "0", 3: "+"}
+
+
+class FudgeDice(Struct, frozen=True):
+    count: int
+
+    @property
+    def text(self) -> str:
+        return f"{self.count}DF"
+
+    def roll(self, dice: Dice, rows: list[DiceRow]) -> tuple[int, str]:
+        faces = [dice.roll(_SIDES) for _ in range(self.count)]
+        if faces:
+            rows.append(DiceRow(tuple(Die(_SIDES, face, symbol=_SYMBOLS[face]) for face in faces)))
+        values = [face - _BLANK for face in faces]
+        return sum(values), f"{sum(values)}[{','.join(map(str, values))}]"
+
+    def spread(self, weigher: Weigher) -> Spread:
+        return {total - _BLANK * self.count: ways for total, ways in weigher.sum_of(self.count, _SIDES).items()}

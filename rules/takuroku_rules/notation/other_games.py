@@ -1,0 +1,75 @@
+"""Recognising the commands of games that this table does not play, such as `CCB<=70`. Patterns match folded text.
+
+Hundreds of games have commands of their own, so all but the most played are told by their shape. A command that is
+only a name, or a name and a number, cannot be told from talk such as `K9` and `B-52`.
+"""
+
+import re
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.notation.spacing import end_of_command, without_spaces
+from takuroku_rules.notation.speech import ARITHMETIC, TALK_GOES_ON
+
+_COMMAND = re.compile(r"[-+*/()\[\]<>=≤≥@#$,_0-9A-Z]{1,100}+(?:(?<==)\?)?")
+_NUMBER = r"[-+(]*+[0-9]++"
+_WELL_KNOWN = re.compile(
+    rf"""CCB?(?:\(?[-+]?[0-9]++\)?)?[<≤](?!3$) | CCB$ | (?:CC|RESB?|CBRB?|FAR)\({_NUMBER}  # Call of Cthulhu
+    | H?K[0-9]++ (?:[-+]{_NUMBER}(?![A-Z]$) | [\[@$\#] | R[0-9]) | K[1-9]0$                 # Sword World
+    | {ARITHMETIC}DX(?![A-Z])                                                               # Double Cross
+    """,
+    re.VERBOSE,
+)
+_NAME = r"[A-Z]{1,6}+"
+_BY_SHAPE = re.compile(
+    rf"""(?:{ARITHMETIC}{_NAME} | {_NAME}(?=[@\#]?{_NUMBER}) | [A-Z]{{2,4}}+(?![A-Z]))
+      [^<>=≤≥]*+ (?:[<>]=|[≤≥]) (?:{_NUMBER}|\?)                          # 3AT<=4, R4,12>=9, RQG<=70
+    | (?:{ARITHMETIC})? {_NAME} [^@\#$]*+ (?<=[0-9)\]]) [@\#$] {_NUMBER}  # EM6+1@19
+    | [A-Z]{{2,3}} @ [0-9]++$                                             # TR@11
+    | {ARITHMETIC} [A-Z]{{2,4}}+ [0-9]*+ [+@\#] {_NUMBER} (?![A-Z])       # 3SQ+1
+    | S [A-Z]{{2,4}}+ [0-9]++ \+ {_NUMBER} (?![A-Z])                      # less sure, but it may be secret
+    """,
+    re.VERBOSE,
+)
+_ADDRESS = re.compile(r"\.[A-Z]")
+"""How `bob1@163.com` goes on."""
+_EVERYDAY_NAMES = "HP MP SP XP EXP GP LV LVL DC AC CR STR DEX CON INT WIS CHA POW APP SIZ EDU SAN AGE AM PM FT KM KG"
+_EVERYDAY = re.compile(rf"[0-9]*+(?:{'|'.join(_EVERYDAY_NAMES.split())})(?![A-Z])")
+_OUR_DICE = re.compile(
+    rf"{ARITHMETIC}[RU][0-9]++(?![A-Z])|(?:{ARITHMETIC}[DB]|[-+(]*+[DC])(?![0-9]*+[A-CE-JL-Z]|[^@]*+@)"
+)
+"""A mistake in one of these is better explained by the grammar."""
+
+_NOT_OURS = Text(
+    "「{command}」は別のゲームのコマンドのようです。この卓では振れません。"
+    "1D100<=70 や 2D6+5 のような共通のコマンドは使えます。",
+    "“{command}” looks like another game's command, which this table cannot roll."
+    " Common commands such as 1D100<=70 and 2D6+5 work here.",
+)
+
+
+def end_of_other_command(folded: str, start: int) -> int | None:
+    """Where such a command ends, if one begins at `start`, after any `S` and repeats."""
+    # An S may make it secret, or be the first letter of its name.
+    starts = (start - 1, start) if folded[:start].endswith("S") else (start,)
+    if _EVERYDAY.match(folded, starts[0]):
+        return None
+    return next(filter(None, (_end(folded, place) for place in starts)), None)
+
+
+def _end(folded: str, start: int) -> int | None:
+    word = _COMMAND.match(folded, start)
+    if word is None:
+        return None
+    end = word.end()
+    if _ADDRESS.match(folded, end) or ("S" not in folded[:start] and TALK_GOES_ON.match(folded, end)):
+        return None
+    if _WELL_KNOWN.match(word[0]) or (_BY_SHAPE.match(word[0]) and not _OUR_DICE.match(word[0])):
+        return end
+    # With spaces, only a well-known name tells `CC <= 70` from `age <= 70`.
+    spaced = end_of_command(folded, start)
+    return spaced if spaced > end and _WELL_KNOWN.match(without_spaces(folded[start:spaced])) else None
+
+
+def other_game(command: str) -> Refusal:
+    return Refusal("other_game", _NOT_OURS.fill(command=command[:100]))
