@@ -1,5 +1,6 @@
 """Reading any character file, and writing one."""
 
+import re
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Literal
@@ -20,6 +21,7 @@ from takuroku_rules.state import Character
 CharacterFormat = Literal["ccfolia", "takuroku"]
 
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+_FENCED = re.compile(r"(`{1,10}+|~{3,10}+)[A-Za-z0-9]{0,10}+\s*+(?=[{\[<])")
 
 
 def read_characters(
@@ -51,7 +53,7 @@ def _found_in(data: bytes, game: Game) -> list[Found]:
     require_within(limits.FILE_BYTES, len(data))
     if data.startswith(_ZIP_SIGNATURES):
         return udonarium.read_zip(data)
-    text = limits.text_of(data)
+    text = _without_fence(limits.text_of(data))
     if not text:
         raise limits.empty()
     if text.startswith("<"):
@@ -61,6 +63,16 @@ def _found_in(data: bytes, game: Game) -> list[Found]:
         require_within(limits.JSON_BYTES, len(data))
         return [_found_in_json(text, game)]
     raise limits.foreign(Text("JSON・XML・zipのどれでもありません。", "This is not JSON, XML or a zip."))
+
+
+def _without_fence(text: str) -> str:
+    """Chat tools pass a character around as Markdown code, often with a few words around it."""
+    opening = None if text.startswith(("{", "<")) else _FENCED.search(text)
+    if opening is None:
+        return text
+    # The last fence closes it, since a memo may hold fences of its own.
+    code, fence, _ = text[opening.end() :].rpartition(opening[1])
+    return code.strip() if fence else text[opening.end() :]
 
 
 def _found_in_json(text: str, game: Game) -> Found:

@@ -1,5 +1,6 @@
 """Udonarium's saves: the XML of a character or a room, alone or in a zip."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from io import BytesIO, StringIO
@@ -18,6 +19,8 @@ from takuroku_projections.character_files.limits import require_within
 
 _MEMBER_HEADER = b"PK\x01\x02"
 _ENCRYPTED = 0x1
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+"""XML forbids these. Udonarium writes them as they were pasted, and strips them as it loads."""
 _NOT_VALUES = {"image": Text("画像", "pictures"), "size": Text("コマの大きさ", "the size of the piece")}
 
 
@@ -59,7 +62,7 @@ def _unpack(archive: ZipFile) -> bytes:
 
 
 def read_xml(text: str) -> list[Found]:
-    root = _root(text)
+    root = _root(_NOT_IN_XML.sub("", text))
     if root.tag not in ("character", "room"):
         cause = Text("XMLのルート要素が <{tag:.40}> です。", "The XML's root is <{tag:.40}>.")
         raise limits.foreign(cause.fill(tag=root.tag))

@@ -37,6 +37,22 @@ def test_a_udonarium_resource_has_its_maximum_in_the_text():
     assert draft.notes[0].en == "Not kept: pictures, the size of the piece"
 
 
+@pytest.mark.parametrize(
+    "wrapping",
+    [b"```json\n%s\n```", b"```%s```", b"`%s`", b"~~~\r\n%s\r\n~~~\r\n", b"[Aki] Here:\n```JSON\n%s\n```\nThanks"],
+)
+@pytest.mark.parametrize("data", [CCFOLIA, ccfolia(memo="```\ncode\n```"), udonarium()])
+def test_a_character_pasted_as_markdown_code_reads_like_its_file(data, wrapping):
+    assert read(wrapping % data) == read(data)
+
+
+@pytest.mark.parametrize("control", ["\v", "\b", "\x1b", "\0", "\uffff"])
+def test_the_control_characters_that_udonarium_writes_are_left_out(control):
+    clean = room(udonarium())
+    raw = clean.replace("元記".encode(), f"元{control}記".encode())
+    assert read(raw) == read(zipped({"data.xml": raw})) == read(clean)
+
+
 @pytest.mark.parametrize("name", ["data.xml", "save/data.xml", "fly_data.xml"])
 def test_a_zipped_room_gives_each_of_its_characters(name):
     members = {name: room(udonarium("A"), udonarium("B")), "chat.xml": b"<x/>", "__MACOSX/._data.xml": b"\0"}
