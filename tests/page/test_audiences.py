@@ -145,7 +145,7 @@ def test_the_box_says_who_will_read_a_line_and_whether_it_rolls(visit, seats):
         ("Mio", "Good evening", "To everyone", "Speech"),
         ("Mio", "2D6", "To everyone", "Rolls dice"),
         ("Mio", "/w Aki psst", "Whisper to Aki", "Speech"),
-        ("Mio", "S1D20", "Secret: only you", "Rolls dice"),
+        ("Mio", "/gmroll 1d20", "Secret: only you", "Rolls dice"),
         ("Narration", "S1D100<=40 is the tea poisoned", "Secret: only you", "Rolls dice"),
         ("Ghoul", "1D100<={def}", "Secret: only you", "Rolls dice"),
         ("Mio", "/w Aki 100000d6", "Whisper to Aki", "Can't be sent"),
