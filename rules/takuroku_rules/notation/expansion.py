@@ -16,6 +16,8 @@ _BRACE = re.compile(r"([{}｛｝])")
 _OPENERS, _CLOSERS = ("{", "｛"), ("}", "｝")
 _LONGEST_NAME = 200
 _SUM_BEFORE = re.compile(r"(?:^|[-+*/(<>=≤≥])\s*+$")
+_SIDES_DUE = re.compile(r"(?:^|[0-9)])D$")
+_COUNT_DUE = re.compile(r"D(?![A-Z])")
 _SUM_AFTER = re.compile(r"\s*+(?:[-+*/]|[<>≤≥]=?)\s*+(?:[0-9(]|$)")
 
 _UNKNOWN = Text(
@@ -28,6 +30,9 @@ _CUTS_THE_SUM = Text(
     "{{{name}}} の値「{value:.40}」には式でない部分があり、そのあとの計算が使われません。",
     "The value of {{{name}}}, “{value:.40}”, is not all arithmetic, so the rest of the sum would not count.",
 )
+_BLANK = Text(
+    "{{{name}}} が空なので、ダイスの個数や面数が決まりません。", "{{{name}}} is blank, so the dice are not known."
+)
 
 
 class Expansion:
@@ -39,7 +44,7 @@ class Expansion:
         self._stand_in = stand_in
         self._done: dict[tuple[int, str], str | None] = {}
         self._open: list[tuple[int, str]] = []
-        self._inside_sums: dict[str, str] = {}
+        self._spoiler: tuple[str, str] | None = None
         self.refusal: Refusal | None = None
         """Why the first name that could not be replaced was not."""
 
@@ -62,8 +67,8 @@ class Expansion:
                 value = self._value(name)
                 if value is None:
                     value = self._stand_in or braced
-                elif _SUM_AFTER.match(fold(parts[place + 1])) and _SUM_BEFORE.search(fold(pieces[start - 1])):
-                    self._inside_sums[name] = value
+                elif _spoils_sum(fold(pieces[start - 1]), fold(value).strip(), fold(parts[place + 1])):
+                    self._spoiler = self._spoiler or (name, value)
                 pieces[start:] = [value]
                 added += max(0, len(value) - len(braced))
                 if added > limits.EXPANSION.most:
@@ -71,10 +76,10 @@ class Expansion:
         return "".join(pieces)
 
     def require_whole_sums(self) -> None:
-        """Refuses a value such as `3 (cursed)` in the middle of a sum, since it would make the rest a comment."""
-        for name, value in self._inside_sums.items():
-            if end_of_command(fold(value.strip()), 0) < len(value.strip()):
-                raise Refusal("bad_notation", _CUTS_THE_SUM.fill(name=name, value=value))
+        """For a text that turned out to be a command. Refuses if a value would have it roll something else."""
+        if self._spoiler:
+            name, value = self._spoiler
+            raise Refusal("bad_notation", (_CUTS_THE_SUM if value.strip() else _BLANK).fill(name=name, value=value))
 
     def _value(self, name: str) -> str | None:
         known = [((rank, found[0]), found[1]) for rank, source in enumerate(self._sources) if (found := source(name))]
@@ -101,3 +106,10 @@ class Expansion:
             return None if key in self._done else value
         self.refusal = self.refusal or refusal
         return None
+
+
+def _spoils_sum(before: str, value: str, after: str) -> bool:
+    """A blank would make `2D{sides}` into 2D6, and `3 (cursed)` would make the rest of its sum a comment."""
+    if not value:
+        return bool(_SIDES_DUE.search(before) or _COUNT_DUE.match(after))
+    return bool(_SUM_AFTER.match(after) and _SUM_BEFORE.search(before)) and end_of_command(value, 0) < len(value)

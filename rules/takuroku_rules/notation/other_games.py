@@ -27,13 +27,15 @@ _BY_SHAPE = re.compile(
     | (?:{ARITHMETIC})? {_NAME} [^@\#$]*+ (?<=[0-9)\]]) [@\#$] {_NUMBER}  # EM6+1@19
     | [A-Z]{{2,3}} @ [0-9]++$                                             # TR@11
     | {ARITHMETIC} [A-Z]{{2,4}}+ [0-9]*+ [+@\#] {_NUMBER} (?![A-Z])       # 3SQ+1
+    | (?!S) [A-Z] (?!P) [A-Z] \+ {_NUMBER} (?![A-Z])                      # CF+10, but no points such as AP+1
     | S [A-Z]{{2,4}}+ [0-9]++ \+ {_NUMBER} (?![A-Z])                      # less sure, but it may be secret
     """,
     re.VERBOSE,
 )
 _ADDRESS = re.compile(r"\.[A-Z]")
 """How `bob1@163.com` goes on."""
-_EVERYDAY_NAMES = "HP MP SP XP EXP GP LV LVL DC AC CR STR DEX CON INT WIS CHA POW APP SIZ EDU SAN AGE AM PM FT KM KG"
+_EVERYDAY_NAMES = """HP MP SP XP EXP GP LV LVL DC AC CR STR DEX CON INT WIS CHA POW APP SIZ EDU SAN SPD STA
+AGE AM PM FT KM KG"""
 _EVERYDAY = re.compile(rf"[0-9]*+(?:{'|'.join(_EVERYDAY_NAMES.split())})(?![A-Z])")
 _OUR_DICE = re.compile(
     rf"{ARITHMETIC}[RU][0-9]++(?![A-Z])|(?:{ARITHMETIC}[DB]|[-+(]*+[DC])(?![0-9]*+[A-CE-JL-Z]|[^@]*+@)"

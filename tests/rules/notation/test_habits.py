@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from takuroku_rules.games import game_named
 from takuroku_rules.notation import parse
@@ -78,3 +80,22 @@ def test_an_inline_roll_has_its_sentence_as_its_comment(sentence, command):
 def test_a_quick_form_takes_the_same_habits(text):
     quick = game_named("steam").quick
     assert parse(text, quick).command == parse("5SB+5>=22", quick).command
+
+
+terms = st.sampled_from(["3", "12", "1d6", "d20", "d%", "4dF", "2d4!", "4d6k3", "-2"]).map(lambda term: [term])
+sums = st.recursive(
+    terms,
+    lambda inner: (
+        st.builds(lambda left, sign, right: [*left, sign, *right], inner, st.sampled_from("+-*"), inner)
+        | inner.map(lambda words: ["(", *words, ")"])
+    ),
+    max_leaves=5,
+)
+
+
+@settings(max_examples=300, deadline=None, derandomize=True, database=None)
+@given(sums, sums, st.sampled_from([[], [">=", "7"], ["<", "(", "5", "+", "2", ")"]]), st.randoms())
+def test_spaces_between_the_parts_of_a_roll_change_nothing(before, after, target, random):
+    words = [*before, "+", "1d8", "-", *after, *target]
+    spaced = parse("".join(word + random.choice(["", " ", "\u3000 "]) for word in words) + " for luck")
+    assert (spaced.command, spaced.comment) == (parse("".join(words)).command, "for luck")

@@ -64,6 +64,12 @@ def test_words_in_a_variable_never_cut_a_sum_short(text):
     assert "would not count" in refusal_of(read_line, text, {}, PALETTE).text.en
 
 
+def test_a_blank_may_stand_for_a_modifier_but_not_for_dice():
+    assert read_line("2d6{blank}+1", {"blank": ""}, "")[1] == parse("2d6+1")
+    for text in "2d{blank}", "{blank}d6":
+        assert "is blank" in refusal_of(read_line, text, {"blank": ""}, "").text.en
+
+
 @pytest.mark.parametrize("text", ["S2d6+{missing}", "S{missing}", "/gr {a}", "S:HP-{missing}", "SCCB<={missing}"])
 def test_a_secret_line_with_a_bad_name_is_refused_as_secret(text):
     assert refusal_of(read_line, text, {}, PALETTE).code == "bad_secret_roll"

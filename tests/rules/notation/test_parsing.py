@@ -17,7 +17,7 @@ SPEECH = """
 |choice|choice is hard|Choice matters|choice(s) matter|choices, choices|1日目|２人で|(2D6) ＞ 12[6,6] ＞ 12|(1D6) ＞ 5
 |(2D6) > 12[6,6] > 12|2d6 【調査】 (2D6) ＞ 9[5,4] ＞ 9|(3B6>=4) ＞ 5,2,4 ＞ 成功数2|c(1+2) ＞ 3|(choice[a,b]) ＞ a
 |B-52|R2-D2|Sure|S3 bucket|K9|K-9|SDさん|SD card|SDF|df -h|2DK|HP<=0で気絶|SAN<=50|I<3|cc me|age >= 18
-|10am-2pm|10gp+5sp
+|10am-2pm|10gp+5sp|AP+1|SL+1|SPD+2|UTC+9
 |bob1@163.com|CCB<=70で振って|1 + 2|- 2d6 damage|1#2|/rolls eyes|/r/rpg|/grin|/me 1d6
 |[[a link]]|[[1]]|use /r 1d20 to roll
 """
