@@ -19,7 +19,7 @@ import { Trust } from "./trust";
 import { Voice } from "./voice";
 
 /** Refusals that the player can confirm by reading their own line. */
-const TYPING_FAULTS = ["bad_notation", "limit", "unknown_name"];
+const TYPING_FAULTS = ["bad_notation", "bad_secret_roll", "other_game", "limit", "unknown_name"];
 
 export class LiveTable {
   readonly seat: string;
