@@ -39,9 +39,10 @@ class Refused(Struct, frozen=True):
     text: Text | None = None
     retry: bool = False
     speech: bool = False
+    field: str | None = None
 
     def refusal(self) -> Refusal:
-        refusal = Refusal(self.code, self.text or Text.of(self.message), retry=self.retry)
+        refusal = Refusal(self.code, self.text or Text.of(self.message), retry=self.retry, field=self.field)
         refusal.speech = self.speech
         return refusal
 

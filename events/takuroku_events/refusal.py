@@ -7,7 +7,7 @@ class Refusal(Exception):
     """A request that changed nothing. `code` is stable, for programs; `text` tells a person what to do."""
 
     def __init__(self, code: str, text: Text, *, retry: bool = False, field: str | None = None) -> None:
-        super().__init__(text.en)
+        super().__init__(f"{field}: {text.en}" if field else text.en)
         self.code = code
         self.text = text
         self.retry = retry

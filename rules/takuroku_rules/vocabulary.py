@@ -1,6 +1,5 @@
 """Reads a game's commands and events from JSON."""
 
-import re
 from collections.abc import Iterable, Mapping
 from types import ModuleType
 from typing import Any, TypeVar, Union
@@ -11,57 +10,12 @@ from msgspec import Raw, Struct
 from takuroku_events.entry import Entry
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
+from takuroku_rules.bad_values import refusal_of
 from takuroku_rules.check import Check
 from takuroku_rules.command import Command
 from takuroku_rules.event import Event, Recorded
 
 S = TypeVar("S", bound=Struct)
-
-# What msgspec says of a bad value, and what a player is told instead.
-_COMPLAINTS = (
-    (
-        r"unknown field `(?P<field>.{0,40})",
-        "unknown_field",
-        Text("「{field}」という項目はありません。", "There is no field “{field}”."),
-    ),
-    (r"missing required field `(?P<field>\w+)", "malformed", Text("「{field}」が必要です。", "“{field}” is needed.")),
-    (r"length >= 1\b", "malformed", Text("「{field}」が空です。", "“{field}” is empty.")),
-    (
-        r"length <= (?P<limit>\d+)",
-        "limit",
-        Text("「{field}」の長さの上限は{limit}です。", "“{field}” is longer than the limit of {limit}."),
-    ),
-    (
-        r"` <= (?P<limit>\S+)",
-        "limit",
-        Text("「{field}」の上限は{limit}です。", "“{field}” is over the limit of {limit}."),
-    ),
-    (
-        r"` >= (?P<limit>\S+)",
-        "limit",
-        Text("「{field}」の下限は{limit}です。", "“{field}” is under the limit of {limit}."),
-    ),
-    (
-        r"regex .\\\\A#",
-        "malformed",
-        Text("色は #3366cc の形で指定してください。", "Give a colour in the form #3366cc."),
-    ),
-    (
-        r"matching regex",
-        "malformed",
-        Text(
-            "「{field}」は空白だけにできず、改行や制御文字も使えません。",
-            "“{field}” cannot be blank, or hold line breaks or control characters.",
-        ),
-    ),
-    (
-        r"",
-        "malformed",
-        Text(
-            "「{field}」の値が正しくありません（{detail}）。", "“{field}” has a value that cannot be used ({detail})."
-        ),
-    ),
-)
 
 
 class Vocabulary:
@@ -83,7 +37,7 @@ class Vocabulary:
         try:
             return msgspec.convert(fields, kind)
         except msgspec.ValidationError as error:
-            raise _refusal(str(error)) from None
+            raise refusal_of(error) from None
 
     def recorded_command(self, command: Raw) -> Command:
         return self._commands.decode(command)
@@ -111,15 +65,3 @@ def _by_tag(members: list[object], base: type[S]) -> dict[str, type[S]]:
 
 def _decoder(kinds: Mapping[str, type[Struct]]) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(Union[tuple(kinds.values())])  # noqa: UP007 - built at run time
-
-
-def _refusal(error: str) -> Refusal:
-    detail, _, path = error.partition(" - at ")
-    field = ([*re.findall(r"\.(\w+)", path)] or ["command"])[-1]
-    match, code, text = next(
-        (m, code, text) for pattern, code, text in _COMPLAINTS if (m := re.search(pattern, detail))
-    )
-    values = {"field": field, "detail": detail[:80]} | {
-        key: found.rstrip("`") for key, found in match.groupdict().items()
-    }
-    return Refusal(code, text.fill(**values))

@@ -39,13 +39,27 @@ async def test_a_test_is_called_rolled_and_accepted_without_typing_an_id(server)
         await aki.do("Rei Kirishima")
         await gm.client.reached(aki.client.head)
         called = await gm.do("Call a test", "１", "調査", "many", "#4", "Trace the owner", "n", "y")
-        assert "no answer to this question" in called
+        assert "Difficulty: Enter a whole number." in called
         assert "Success" in called
         assert "Trace the owner: Rei Kirishima's Research, difficulty 22" in called
         await aki.client.reached(gm.client.head)
         assert "(3D10)" in await aki.do("Roll")
         assert "stands on" in await aki.do("Accept")
         assert "Drama Points: 10" in await aki.type("/sheet")
+
+
+async def test_a_form_asks_for_a_hidden_opponent_and_after_a_refusal_only_for_the_field_at_fault(server):
+    gm, aki, _ = map(Terminal, await tickets(server, "cthulhutech"))
+    async with gm.client, aki.client:
+        await aki.do("Rei Kirishima")
+        await gm.client.send({"type": "create_character", "name": "Boss", "hidden": True})
+        sides = "", "", "", "２", "", "The chase"
+        four_for_nobody = "y", "", "", "3", "", ""
+        screen = await gm.do("Call a contest", *sides, *four_for_nobody, "y", "1", "y")
+    assert "Opponent: This is needed." in screen
+    assert "Boss is hidden. Sending this shows everyone the name" in screen
+    assert "Has the advantage: Choose the side that gets the advantage." in screen
+    assert "The chase: Contest, Rei Kirishima's Stealth +4 against Boss's Observation" in screen
 
 
 async def test_talk_goes_as_a_character_to_a_tab_or_in_a_whisper_and_never_to_a_guess(server):

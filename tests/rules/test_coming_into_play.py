@@ -4,8 +4,10 @@ import pytest
 
 from takuroku_rules.games import PACKAGES
 from takuroku_rules.games.cypher.commands.calls import CallCheck
-from takuroku_rules.games.cypher.commands.growth import DrawOwnCards
+from takuroku_rules.games.cypher.commands.growth import DrawOwnCards, RequestSkill
 from takuroku_rules.roll import Roll
+from takuroku_rules.table.characters import RemoveCharacter
+from takuroku_rules.table.checks import CloseCheck
 from takuroku_rules.table.edits import SetNumber, SetRow
 from takuroku_rules.table.points import PointsChanged
 from tests.support.bots import moves
@@ -23,6 +25,17 @@ def test_a_party_check_locks_only_the_sheets_of_those_who_roll():
     with refused("forbidden"):
         table.do(AKI, SetNumber(table.ada, "level", 5))
     table.do(BEN, SetNumber(table.bo, "level", 5))
+
+
+def test_a_player_cannot_escape_a_check_by_removing_the_character():
+    table = CypherTable()
+    check = table.contest()
+    with refused("forbidden"):
+        table.do(AKI, RemoveCharacter(table.ada))
+    table.do(GM, CloseCheck(check))
+    table.do(AKI, RequestSkill(table.ada, "Sword", 1))
+    table.do(AKI, RemoveCharacter(table.ada))
+    assert table.ada not in table.state.characters
 
 
 @pytest.mark.parametrize("game", [game for game in PACKAGES if game != "plain"])

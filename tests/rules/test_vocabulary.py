@@ -3,21 +3,39 @@ import pytest
 from takuroku_rules.games import game_named
 from tests.support.table import refused
 
+CORRECT = {"type": "correct", "seq": 5, "reason": "Misread"}
+SIDE = {"character": "c1", "using": "Sword"}
+
 
 @pytest.mark.parametrize(
-    ("fields", "code", "message"),
+    ("fields", "code", "field", "message"),
     [
-        ({"type": "fly"}, "unknown_command", "no command “fly”"),
-        ({"type": ["say"]}, "unknown_command", "no command"),
-        ({"type": "say", "text": "2d6", "dice": [6, 6]}, "unknown_field", "no field “dice”."),
-        ({"type": "say"}, "malformed", "“text” is needed"),
-        ({"type": "say", "text": ""}, "malformed", "“text” is empty"),
-        ({"type": "say", "text": 5}, "malformed", "“text” has a value that cannot be used"),
-        ({"type": "say", "text": "x" * 10_001}, "limit", "“text” is longer than the limit of 10000"),
-        ({"type": "add_effect", "character": "c1", "label": "x", "duration": 0}, "limit", "under the limit of 1"),
+        ({"type": "fly"}, "unknown_command", None, "This table has no command “fly”."),
+        ({"type": ["say"]}, "unknown_command", None, "This table has no command “['say']”."),
+        ({"type": "say", "text": "2d6", "dice": [6, 6]}, "unknown_field", "dice", "There is no field “dice”."),
+        ({"type": "say"}, "malformed", "text", "“text” is needed."),
+        ({"type": "say", "text": ""}, "malformed", "text", "This cannot be empty."),
+        ({"type": "say", "text": 5}, "malformed", "text", "Enter this as text."),
+        ({"type": "say", "text": "x" * 10_001}, "limit", "text", "That is longer than the limit of 10000 characters."),
+        ({"type": "call_luck", "characters": ["c1"], "count": 0}, "limit", "count", "That is under the limit of 1."),
+        ({"type": "call_luck", "characters": [], "count": 1}, "malformed", "characters", "Choose at least 1."),
+        *((CORRECT | {"total": total}, "malformed", "total", "Enter a whole number.") for total in ("abc", 7.5, "十")),
+        (CORRECT | {"outcome": "win"}, "malformed", "outcome", "That is not one of the choices."),
+        (
+            {"type": "call_contest", "sides": [SIDE, SIDE | {"modifier": 31}]},
+            "limit",
+            "sides.1.modifier",
+            "That is over the limit of 30.",
+        ),
+        (
+            {"type": "describe_character", "character": "c1", "seen_memo": "the old text"},
+            "malformed",
+            "seen_memo",
+            "Give a SHA-256 hash in lower-case hex.",
+        ),
     ],
 )
-def test_a_malformed_command_is_refused_with_a_stable_code_and_the_field_at_fault(fields, code, message):
+def test_a_malformed_command_is_refused_in_plain_words_with_the_field_at_fault(fields, code, field, message):
     with refused(code) as caught:
-        game_named("plain").vocabulary.command(fields)
-    assert message in str(caught.value)
+        game_named("cypher").vocabulary.command(fields)
+    assert (caught.value.field, caught.value.text.en) == (field, message)

@@ -52,7 +52,7 @@ _TABLE = {
         next_round next_turn change_role hand_over remove_seat open_secret_rolls start_session end_session rename_table
         switch_house_rule switch_spectator_talk add_tab""",
     "its owner": """remove_character set_number set_row set_param describe_character add_effect end_effect set_resource
-        change_resource set_initiative mark_acted""",
+        edit_resource change_resource set_initiative mark_acted""",
     "any player": "create_character take_ready_made challenge comment reveal",
     "its author": "amend_message retract_message erase_message",
     "any seat": "say rename_seat",

@@ -109,7 +109,18 @@ class Seat:
                 "malformed", Text("/do の一覧にある番号を指定してください。", "Give a number from the list of /do.")
             )
         action = self._listed[int(number) - 1].action
-        command = action.command | await self._form.fill(action.fields)
+        command: dict[str, Any] | None = await self._form.fill(action)
+        while command:
+            try:
+                await self._confirm_and_send(action, command)
+                return
+            except Refusal as refusal:
+                # What was typed is kept for another try.
+                if not action.fields:
+                    raise
+                command = await self._form.mend(action.fields, command, refusal.field or "", refusal.text)
+
+    async def _confirm_and_send(self, action: Action, command: dict[str, Any]) -> None:
         ask_first = action.confirm or (action.fields and action.forecasts and await self._show_odds(command))
         if not ask_first or await self._form.agrees(Text("よろしいですか？", "Go ahead?")):
             await self.client.send(command)

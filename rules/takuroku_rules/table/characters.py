@@ -26,7 +26,7 @@ from takuroku_rules.limits import (
 from takuroku_rules.phrases import aside
 from takuroku_rules.sheet import Sheet
 from takuroku_rules.state import Character, Effect, State
-from takuroku_rules.table.checks import close_check
+from takuroku_rules.table.checks import close_check, takes_part
 from takuroku_rules.table.notices import sheet_line
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
@@ -198,10 +198,10 @@ class RemoveCharacter(Command, frozen=True, tag="remove_character"):
 
     def decide(self, turn: Turn) -> Events:
         character = turn.controlled(self.character)
-        if character.in_play and not turn.is_gm:
+        if takes_part(turn.state, character) and not turn.is_gm:
             problem = Text(
-                "プレイ中のキャラクターを退場させられるのはGMだけです。",
-                "Only the GM can remove a character that is in play.",
+                "プレイ中や判定中のキャラクターを退場させられるのはGMだけです。",
+                "Only the GM can remove a character that is in play or in a check.",
             )
             raise Refusal("forbidden", problem)
         while checks := [check.id for check in turn.state.checks.values() if character.id in check.characters()]:

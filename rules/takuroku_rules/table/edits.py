@@ -1,9 +1,12 @@
 """Edits to a sheet. Each event holds the value before and after, so every number has a history."""
 
-from typing import ClassVar
+from hashlib import sha256
+from typing import Annotated, ClassVar
 
+from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
 
+from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
 from takuroku_rules.command import PLAYERS, Command, Roles
 from takuroku_rules.display import Line
@@ -11,14 +14,16 @@ from takuroku_rules.event import CharacterEvent, Events
 from takuroku_rules.frozen import put
 from takuroku_rules.layout import Column, require_small
 from takuroku_rules.limits import Amount, Color, Id, Memo, Name, Note, Palette
-from takuroku_rules.sheet import Cell, Row
+from takuroku_rules.sheet import Cell, Resource, Row
 from takuroku_rules.state import Character
 from takuroku_rules.table.characters import gm_only
 from takuroku_rules.table.notices import NOTHING, change_line, sheet_line
-from takuroku_rules.table.points import payment, set_points
+from takuroku_rules.table.points import SetResource, payment, set_points
 from takuroku_rules.table.settings import switched
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
+
+TextHash = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 
 
 class NumberSet(CharacterEvent, frozen=True, kw_only=True, tag="table.number_set"):
@@ -164,6 +169,23 @@ class SetParam(Command, frozen=True, tag="set_param"):
             _check_sheet(turn, character.id)
 
 
+class EditResource(Command, frozen=True, tag="edit_resource"):
+    """Sets a resource's value or its maximum, and leaves the other as it is by then. It adds one that is missing."""
+
+    roles: ClassVar[Roles] = PLAYERS
+
+    character: Id
+    label: Name
+    value: Amount | UnsetType = UNSET
+    max: Amount | UnsetType | None = UNSET
+
+    def decide(self, turn: Turn) -> Events:
+        given = {field: now for field, now in (("value", self.value), ("max", self.max)) if now is not UNSET}
+        resources = turn.controlled(self.character).sheet.resources
+        label = turn.game.layout.find_name(self.label, resources) or self.label
+        yield from SetResource(self.character, label, replace(resources.get(label, Resource()), **given)).decide(turn)
+
+
 class DescribeCharacter(Command, frozen=True, tag="describe_character"):
     roles: ClassVar[Roles] = PLAYERS
 
@@ -172,9 +194,14 @@ class DescribeCharacter(Command, frozen=True, tag="describe_character"):
     color: Color | None = None
     memo: Memo | None = None
     palette: Palette | None = None
+    seen_memo: TextHash | None = None
+    seen_palette: TextHash | None = None
+    """The SHA-256 of the text that the editor started from. With it, another's edit is never written over unseen."""
 
     def decide(self, turn: Turn) -> Events:
         character = turn.controlled(self.character)
+        _require_no_conflict("memo", character.memo, self.memo, self.seen_memo)
+        _require_no_conflict("palette", character.palette, self.palette, self.seen_palette)
         event = CharacterDescribed(
             character=character.id,
             name=character.name,
@@ -204,6 +231,14 @@ def set_row(turn: Turn, character: Character, listing: str, typed: str, cells: R
             reason=reason,
         )
         _check_sheet(turn, character.id)
+
+
+def _require_no_conflict(field: str, now: str, wanted: str | None, seen: str | None) -> None:
+    if seen and wanted not in (None, now) and seen != sha256(now.encode()).hexdigest():
+        problem = Text(
+            "編集している間に、ほかの人が書き換えました。", "Someone else changed this while you were editing it."
+        )
+        raise Refusal("edit_conflict", problem, field=field)
 
 
 def _starting_points(turn: Turn, before: Character) -> Events:

@@ -1,0 +1,51 @@
+"""Edits that cross on their way to the table."""
+
+import pytest
+
+from takuroku_rules.sheet import Resource
+from takuroku_rules.table.edits import DescribeCharacter, EditResource
+from takuroku_rules.table.points import ChangeResource
+from tests.support.table import AKI, GM, Table, refused
+
+HASH_OF_ABC = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
+
+
+def test_editing_a_resources_value_or_maximum_leaves_the_other_as_it_is_by_then():
+    table = Table()
+    rei = table.make(AKI, "Rei", resources={"HP": Resource(9, 15)})
+    for seat, command, expected in [
+        (AKI, EditResource(rei, "HP", value=20), Resource(20, 15)),
+        (GM, ChangeResource(rei, "HP", -3), Resource(17, 15)),
+        (AKI, EditResource(rei, "HP", max=20), Resource(17, 20)),
+        (AKI, EditResource(rei, "HP", max=None), Resource(17)),
+    ]:
+        table.do(seat, command)
+        assert table.state.characters[rei].sheet.resources["HP"] == expected
+
+
+def test_adding_a_resource_never_resets_one_of_that_name():
+    table = Table("cthulhutech")
+    rei = table.make(AKI, "Rei", resources={"Vitality": Resource(9, 15)})
+    table.do(AKI, EditResource(rei, "Ammo"))
+    with refused("no_change"):
+        table.do(AKI, EditResource(rei, "生命力"))
+    assert table.state.characters[rei].sheet.resources == {"Vitality": Resource(9, 15), "Ammo": Resource()}
+
+
+@pytest.mark.parametrize("field", ["memo", "palette"])
+def test_the_second_of_two_editors_is_told_of_the_conflict(field):
+    table = Table()
+    rei = table.make(AKI, "Rei")
+
+    def edit(seat, text, seen=None):
+        table.do(seat, DescribeCharacter(rei, **{field: text, f"seen_{field}": seen}))
+
+    edit(AKI, "abc")
+    edit(GM, "abc, and the GM's line", HASH_OF_ABC)
+    with refused("edit_conflict") as caught:
+        edit(AKI, "abc, and Aki's line", HASH_OF_ABC)
+    assert caught.value.field == field
+    assert getattr(table.state.characters[rei], field) == "abc, and the GM's line"
+    with refused("no_change"):
+        edit(AKI, "abc, and the GM's line", HASH_OF_ABC)
+    edit(AKI, "A program that does not say what it saw")
