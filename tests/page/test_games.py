@@ -90,6 +90,7 @@ def test_steam_goes_from_a_request_through_a_rolled_target_to_hot_soul_and_an_op
     expect(master.dialog.locator(".advice").first).to_be_visible()
     master.submit()
     master.press("Opposed roll")
+    master.dialog.get_by_role("group", name="who resists").get_by_text("The Baron").click()
     master.dialog.get_by_role("textbox", name="Difficulty").fill("-50")
     master.submit()
     aki.press("Roll 2 dice", aki.card)

@@ -1,12 +1,12 @@
-import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import type { LiveTable } from "../live/table";
+import { Icon } from "../ui/Icon";
 import { isRepeat } from "../ui/keys";
 import { confirmThen } from "../ui/overlays";
-import type { Action } from "../wire/display";
+import type { Action, Card } from "../wire/display";
 import { read, t } from "../words";
-import { ActionForm } from "./ActionForm";
+import { openOffer } from "./ActionForm";
 import { Chance, hasOdds, Odds } from "./Odds";
+import { unsentAnswers } from "./unsent";
 import { useForecast } from "./useForecast";
 
 interface Props {
@@ -15,13 +15,13 @@ interface Props {
   /** Whatever else their odds depend on. */
   terms?: unknown;
   /** Shown at the top of their forms. */
-  about?: ComponentChildren;
+  card?: Card;
   small?: boolean;
   /** Their odds could be those of several characters, so each says whose. */
   named?: boolean;
 }
 
-/** An action keeps its button, and any form that is open, while the table changes around it. */
+/** An action keeps its button while the table changes around it. */
 export function Actions({ actions, ...shared }: Props) {
   const seen = new Map<string, number>();
   return (
@@ -35,8 +35,7 @@ export function Actions({ actions, ...shared }: Props) {
   );
 }
 
-function ActionButton({ table, action, terms, about, small, named }: Omit<Props, "actions"> & { action: Action }) {
-  const [asking, setAsking] = useState(false);
+function ActionButton({ table, action, terms, card, small, named }: Omit<Props, "actions"> & { action: Action }) {
   const { command, fields = [], cost, primary } = action;
   const label = read(action.label);
   const asks = !!action.forecasts && !fields.length;
@@ -46,8 +45,13 @@ function ActionButton({ table, action, terms, about, small, named }: Omit<Props,
   function press(event: MouseEvent) {
     if (busy || isRepeat(event)) return;
     const act = () => table.act(command, label, { draws: forecasts.some(hasOdds) });
-    if (fields.length) setAsking(true);
-    else if (action.confirm) confirmThen(label, t("この操作は取り消せません。", "This cannot be undone."), act);
+    if (fields.length) openOffer(table, { action, card });
+    else if (action.confirm)
+      confirmThen(
+        label,
+        action.shows ? read(action.shows) : t("この操作は取り消せません。", "This cannot be undone."),
+        act,
+      );
     else act();
   }
 
@@ -56,31 +60,25 @@ function ActionButton({ table, action, terms, about, small, named }: Omit<Props,
   const hasStub = !small && (forecasts.length > 0 || (asks && stale));
   const style = `button ${primary ? "primary" : ""} ${small ? "small" : ""} ${hasStub ? "with-odds" : ""} ${stale ? "stale" : ""}`;
   return (
-    <>
-      <button
-        type="button"
-        class={style}
-        aria-busy={busy}
-        aria-haspopup={fields.length ? "dialog" : undefined}
-        onClick={press}
-      >
-        <span class="action-label">
-          {label} {cost && <span class="cost">{read(cost)}</span>}{" "}
-          {odds.length === 1 && odds[0] && <Chance forecast={odds[0]} />}
+    <button
+      type="button"
+      class={style}
+      aria-busy={busy}
+      aria-haspopup={fields.length ? "dialog" : undefined}
+      onClick={press}
+    >
+      <span class="action-label">
+        {fields.length > 0 && unsentAnswers(table, action) && <Icon name="edit" />}
+        {label} {cost && <span class="cost">{read(cost)}</span>}{" "}
+        {odds.length === 1 && odds[0] && <Chance forecast={odds[0]} />}
+      </span>
+      {hasStub && (
+        <span class="action-odds">
+          {forecasts.map((forecast, place) => (
+            <Odds key={place} forecast={forecast} bare={odds.length === 1} named={named} />
+          ))}
         </span>
-        {hasStub && (
-          <span class="action-odds">
-            {forecasts.map((forecast, place) => (
-              <Odds key={place} forecast={forecast} bare={odds.length === 1} named={named} />
-            ))}
-          </span>
-        )}
-      </button>
-      {asking && (
-        <ActionForm table={table} action={action} terms={terms} onClose={() => setAsking(false)}>
-          {about}
-        </ActionForm>
       )}
-    </>
+    </button>
   );
 }

@@ -1,9 +1,11 @@
-import { useId, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useState } from "preact/hooks";
+import { same } from "../trust/draws";
 import { Icon, IconButton } from "../ui/Icon";
 import { numberFrom } from "../ui/keys";
+import { Notice } from "../ui/Notice";
 import type { Field, Option } from "../wire/display";
 import { read, t } from "../words";
-import { type Answers, answerFor, newRow, rowsOf } from "./answers";
+import { type Answers, answerFor, type Mistake, newRow, rowsOf, startingAnswers } from "./answers";
 
 const MOST_CHIPS = 24;
 const FEW_SUGGESTIONS = 8;
@@ -12,21 +14,37 @@ const FEW_PRESETS = 3;
 interface Props {
   field: Field;
   answer: unknown;
+  /** The form's, with its path from the fields beside this one. */
+  mistake: Mistake | null;
   /** Takes this field's answer, and whatever a preset puts in the others. */
   change: (answers: Answers) => void;
 }
 
+interface InputProps extends Props {
+  /** Ties the input to its label and to its mistake. */
+  control: { id: string };
+}
+
 /** The usual fields, and the rare ones folded under them. */
-export function Fields({ fields, answers, change }: { fields: Field[]; answers: Answers; change: Props["change"] }) {
+export function Fields({
+  fields,
+  answers,
+  ...shared
+}: { fields: Field[]; answers: Answers } & Omit<Props, "field" | "answer">) {
   const input = (field: Field) => (
-    <FieldInput key={field.name} field={field} answer={answers[field.name]} change={change} />
+    <FieldInput key={field.name} field={field} answer={answers[field.name]} {...shared} />
   );
   const rare = fields.filter((field) => field.rare);
+  // No answer of the user's is sent from out of sight.
+  const [unfolded] = useState(() => {
+    const usual = startingAnswers(rare);
+    return rare.some(({ name }) => !same(answers[name], usual[name]) || rowsOf(answers[name]).length > 0);
+  });
   return (
     <>
       {fields.filter((field) => !field.rare).map(input)}
       {rare.length > 0 && (
-        <details class="rare">
+        <details class="rare" open={unfolded}>
           <summary>{t("詳細設定", "More options")}</summary>
           <div class="stack">{rare.map(input)}</div>
         </details>
@@ -36,33 +54,51 @@ export function Fields({ fields, answers, change }: { fields: Field[]; answers: 
 }
 
 function FieldInput(props: Props) {
-  const { field, answer, change } = props;
+  const { field, answer, mistake, change } = props;
   const id = useId();
-  const hint = field.hint && <p class="hint">{read(field.hint)}</p>;
+  const mine = mistake?.field === field.name ? mistake : null;
+  useLayoutEffect(() => {
+    const box = mine && document.getElementById(`${id}-mistake`)?.closest(".field");
+    box?.closest("details")?.setAttribute("open", "");
+    box?.querySelector<HTMLElement>("input, textarea, select")?.focus({ preventScroll: true });
+    box?.scrollIntoView({ block: "center" });
+  }, [mine?.text]);
+
+  const control = { id, "aria-invalid": !!mine, "aria-describedby": mine ? `${id}-mistake` : undefined };
+  const chosen = field.options?.filter(({ value }) => [answer].flat().includes(value));
+  const under = (
+    <>
+      {mine && <Notice id={`${id}-mistake`} icon="warning" text={read(mine.text)} />}
+      {chosen?.map(({ value, shows }) => shows && <Notice key={value} icon="lock" text={read(shows)} />)}
+      {field.hint && <p class="hint">{read(field.hint)}</p>}
+    </>
+  );
   if (field.kind === "flag") {
     return (
       <div class="field flag">
         <label class="switch">
           <input
+            {...control}
             type="checkbox"
             checked={!!answer}
             onChange={(event) => change({ [field.name]: event.currentTarget.checked })}
           />
           {read(field.label)}
         </label>
-        {hint}
+        {under}
       </div>
     );
   }
   if (field.kind === "choice" || field.kind === "choices" || field.kind === "rows") {
     return (
-      <fieldset class={`field ${field.kind}`}>
+      <fieldset class={`field ${field.kind}`} aria-describedby={control["aria-describedby"]}>
         <legend>{read(field.label)}</legend>
         {field.kind === "rows" ? <Rows {...props} /> : <Choices {...props} />}
-        {hint}
+        {under}
       </fieldset>
     );
   }
+  const Input = field.kind === "number" ? NumberInput : TextInput;
   return (
     <div class={`field ${field.kind ?? "text"}`}>
       <label class="label" for={id}>
@@ -70,10 +106,10 @@ function FieldInput(props: Props) {
         {field.optional && <small>{t("（任意）", " (optional)")}</small>}
       </label>
       <div class="entry">
-        {field.kind === "number" ? <NumberInput {...props} id={id} /> : <TextInput {...props} id={id} />}
+        <Input {...props} control={control} />
         <Suggestions {...props} />
       </div>
-      {hint}
+      {under}
     </div>
   );
 }
@@ -81,12 +117,12 @@ function FieldInput(props: Props) {
 const choose = ({ field, change }: Props, option: Option) =>
   change({ ...option.fills, [field.name]: answerFor(field, option) });
 
-function TextInput({ field, answer, change, id }: Props & { id: string }) {
+function TextInput({ field, answer, change, control }: InputProps) {
   // A suggestion reads in the viewer's language, and is sent as the value that it stands for.
   const known = field.options?.find((option) => !option.fills && option.value === answer);
   const [typed, setTyped] = useState<{ text: string; answer: unknown } | null>(null);
   const shared = {
-    id,
+    ...control,
     class: "input",
     value: typed && typed.answer === answer ? typed.text : known ? read(known.label) : String(answer ?? ""),
     onInput({ currentTarget: { value: text } }: { currentTarget: { value: string } }) {
@@ -99,7 +135,7 @@ function TextInput({ field, answer, change, id }: Props & { id: string }) {
   return field.kind === "long_text" ? <textarea {...shared} rows={3} /> : <input {...shared} autocomplete="off" />;
 }
 
-function NumberInput({ field: { name, label, low, high }, answer, change, id }: Props & { id: string }) {
+function NumberInput({ field: { name, label, low, high }, answer, change, control }: InputProps) {
   const step = (by: number) => () => {
     const now = Number(numberFrom(String(answer ?? ""))) || 0;
     change({ [name]: Math.min(high ?? Number.POSITIVE_INFINITY, Math.max(low ?? Number.NEGATIVE_INFINITY, now + by)) });
@@ -108,7 +144,7 @@ function NumberInput({ field: { name, label, low, high }, answer, change, id }: 
     <div class="stepper">
       <IconButton icon="minus" label={t(`${label.ja}を減らす`, `Less: ${label.en}`)} onClick={step(-1)} />
       <input
-        id={id}
+        {...control}
         class="input"
         // The numeric keypad of some phones has no minus sign.
         inputMode={low != null && low >= 0 ? "numeric" : "text"}
@@ -176,7 +212,7 @@ function Choices(props: Props) {
         value={options.findIndex(({ value }) => value === answer)}
         onChange={(event) => pick(options[Number(event.currentTarget.value)])}
       >
-        {optional && <option value={-1}>—</option>}
+        {(optional || answer == null) && <option value={-1}>—</option>}
         {options.map((option, place) => (
           <option key={place} value={place}>
             {read(option.label)}
@@ -206,6 +242,7 @@ function Choices(props: Props) {
             />
             {many && <Icon name={isOn ? "check" : "plus"} />}
             {read(option.label)}
+            {option.shows && <Icon name="lock" />}
           </label>
         );
       })}
@@ -213,15 +250,24 @@ function Choices(props: Props) {
   );
 }
 
-function Rows({ field, answer, change }: Props) {
+function Rows({ field, answer, mistake, change }: Props) {
   const { name, columns = [], low = 0, high = Number.POSITIVE_INFINITY } = field;
   const rows = rowsOf(answer);
   const set = (now: Answers[]) => change({ [name]: now });
+  const inRow = (place: number) => {
+    const row = `${name}.${place}.`;
+    return mistake?.field?.startsWith(row) ? { ...mistake, field: mistake.field.slice(row.length) } : null;
+  };
   return (
     <>
       {rows.map((row, place) => (
         <div key={place} class="form-row">
-          <Fields fields={columns} answers={row} change={(answers) => set(rows.with(place, { ...row, ...answers }))} />
+          <Fields
+            fields={columns}
+            answers={row}
+            mistake={inRow(place)}
+            change={(answers) => set(rows.with(place, { ...row, ...answers }))}
+          />
           {rows.length > low && (
             <IconButton
               icon="close"

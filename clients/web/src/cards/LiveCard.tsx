@@ -1,12 +1,12 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { LiveTable } from "../live/table";
 import { LineView } from "../log/LineView";
-import { Facts } from "../ui/Facts";
 import { Icon } from "../ui/Icon";
 import type { Action, Card } from "../wire/display";
-import { read, t } from "../words";
+import { t } from "../words";
 import { Actions } from "./Actions";
-import { CardView, Sides } from "./CardView";
+import { CardView } from "./CardView";
+import { termsOf } from "./offers";
 
 export function LiveCard({ table, card }: { table: LiveTable; card: Card }) {
   const [all, setAll] = useState(false);
@@ -19,13 +19,6 @@ export function LiveCard({ table, card }: { table: LiveTable; card: Card }) {
   const usual = usualActions(card, table.isGm);
   const folds = actions.length > usual.length;
   const shown = folds && !all ? usual : [...usual, ...actions.filter((action) => !usual.includes(action))];
-  const about = (
-    <div class="form-about">
-      <h3>{read(card.title)}</h3>
-      <Facts facts={card.facts} stacked={card.about != null} />
-      <Sides card={card} characters={characters} />
-    </div>
-  );
   const more = folds && (
     <button type="button" class="more" aria-expanded={all} onClick={() => setAll(!all)}>
       {t("その他", "More")}
@@ -40,8 +33,8 @@ export function LiveCard({ table, card }: { table: LiveTable; card: Card }) {
           <Actions
             table={table}
             actions={shown}
-            terms={[card.facts, card.sides]}
-            about={about}
+            terms={termsOf(card)}
+            card={card}
             named={(card.sides?.length ?? 0) > 1}
           />
         </div>

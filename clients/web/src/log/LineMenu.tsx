@@ -1,5 +1,6 @@
 import { whyItem } from "../archive";
 import { openForm } from "../cards/ActionForm";
+import { forgetForm } from "../cards/unsent";
 import { subjectOf } from "../live/ledger";
 import type { LiveTable } from "../live/table";
 import { linkTo } from "../route";
@@ -60,6 +61,10 @@ function talkItems(table: LiveTable, line: Line): (Item | false)[] {
     "本文をサーバーの記録から削除します。消去したことは記録に残り、元には戻せません。",
     "Its text is deleted from the server's record. The log shows that something was erased, and it cannot be brought back.",
   );
+  const amend = { type: "amend_message", seq };
+  async function takeBack(type: string, label: string) {
+    if (await table.act({ type, seq }, label)) forgetForm(table, amend);
+  }
   return [
     isMine &&
       stands && {
@@ -68,17 +73,17 @@ function talkItems(table: LiveTable, line: Line): (Item | false)[] {
         run: () =>
           openForm(table, {
             label: { ja: "発言を編集", en: "Edit the message" },
-            command: { type: "amend_message", seq },
+            command: amend,
             fields: [text],
           }),
       },
     (isMine || table.isGm) &&
-      stands && { label: retract, icon: "undo", run: () => table.act({ type: "retract_message", seq }, retract) },
+      stands && { label: retract, icon: "undo", run: () => takeBack("retract_message", retract) },
     (isMine || table.isGm) && {
       label: erase,
       icon: "trash",
       danger: true,
-      run: () => confirmThen(erase, warning, () => table.act({ type: "erase_message", seq }, erase)),
+      run: () => confirmThen(erase, warning, () => takeBack("erase_message", erase)),
     },
   ];
 }

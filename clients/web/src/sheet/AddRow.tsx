@@ -1,44 +1,71 @@
 import { useId, useState } from "preact/hooks";
 import { Icon } from "../ui/Icon";
-import { t } from "../words";
+import { labelled } from "../ui/mistakes";
+import { Notice } from "../ui/Notice";
+import { useTyped } from "../ui/typed";
+import type { Text } from "../wire/display";
+import type { Problem } from "../wire/frames";
+import { read, t } from "../words";
 
 interface Props {
+  /** What its unsent text is kept under. */
+  name: string;
   label: string;
   suggestions?: string[];
-  add: (name: string) => Promise<boolean>;
+  add: (name: string) => Promise<Problem | null>;
 }
 
-export function AddRow({ label, suggestions = [], add }: Props) {
-  const [name, setName] = useState("");
-  const list = useId();
+export const ALREADY_THERE: Problem = {
+  code: "no_change",
+  text: { ja: "すでにあります。", en: "That is already there." },
+};
+
+export function AddRow({ name, label, suggestions = [], add }: Props) {
+  const { kept = "", latest, keep } = useTyped<string>(`add.${name}`);
+  const [problem, setProblem] = useState<Text | null>(null);
+  const [list, notice] = [useId(), useId()];
 
   async function submit(event: Event) {
     event.preventDefault();
-    if (name.trim() && (await add(name.trim()))) setName("");
+    const typed = latest()?.trim();
+    if (!typed) return;
+    // Emptied at once, so that the next name can be typed while this one is on its way.
+    keep(undefined);
+    const refused = await add(typed);
+    if (!refused) return;
+    setProblem(labelled(typed, (refused.code === "no_change" ? ALREADY_THERE : refused).text));
+    if (!latest()) keep(typed);
   }
 
   return (
-    <form class="add-row" onSubmit={submit}>
-      <Icon name="plus" />
-      <input
-        class="in-place"
-        aria-label={label}
-        placeholder={label}
-        list={list}
-        maxLength={100}
-        value={name}
-        onInput={(event) => setName(event.currentTarget.value)}
-      />
-      <datalist id={list}>
-        {suggestions.map((suggestion) => (
-          <option key={suggestion} value={suggestion} />
-        ))}
-      </datalist>
-      {name.trim() && (
-        <button type="submit" class="button small">
-          {t("追加", "Add")}
-        </button>
-      )}
-    </form>
+    <>
+      <form class="add-row" onSubmit={submit}>
+        <Icon name="plus" />
+        <input
+          class="in-place"
+          aria-label={label}
+          aria-describedby={problem ? notice : undefined}
+          placeholder={label}
+          list={list}
+          maxLength={100}
+          value={kept}
+          onInput={(event) => {
+            keep(event.currentTarget.value || undefined);
+            setProblem(null);
+          }}
+        />
+        <datalist id={list}>
+          {suggestions.map((suggestion) => (
+            <option key={suggestion} value={suggestion} />
+          ))}
+        </datalist>
+        {kept.trim() && (
+          <button type="submit" class="button small">
+            {t("追加", "Add")}
+          </button>
+        )}
+      </form>
+      {problem && <Notice id={notice} icon="warning" text={read(problem)} />}
+    </>
   );
 }

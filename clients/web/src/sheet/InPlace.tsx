@@ -1,47 +1,139 @@
-import { useState } from "preact/hooks";
-import { isComposing } from "../ui/keys";
+import { useEffect, useId, useMemo, useRef, useState } from "preact/hooks";
+import { digestOf } from "../trust/hashes";
+import { isComposing, numberFrom } from "../ui/keys";
+import { failure, labelled, numberMistake } from "../ui/mistakes";
+import { Notice, useNotice } from "../ui/Notice";
+import { toast } from "../ui/overlays";
+import { useTyped } from "../ui/typed";
+import type { Text } from "../wire/display";
+import type { Problem } from "../wire/frames";
+import { read, t } from "../words";
+
+/** Resolves to the refusal, if any. A long text comes with the hash of the text that it was made from. */
+export type Save = (value: string | number | null, seen?: string) => Promise<Problem | null>;
 
 interface Props {
+  /** What its unsaved text is kept under. */
+  name: string;
   label: string;
   value: string | number;
-  /** Without it, the value is only shown. Resolves once the server has answered. */
-  save?: ((typed: string) => Promise<unknown>) | undefined;
+  /** Without it, the value is only shown. */
+  save?: Save | undefined;
   kind?: "number" | "text" | "long";
+  /** A number that has one may be left empty. */
   placeholder?: string;
+  fractions?: boolean;
 }
 
-/** A value that reads as text and is edited where it stands. Enter or leaving it saves, and Escape gives up. */
-export function InPlace({ label, value, save, kind = "text", placeholder }: Props) {
-  const [typed, setTyped] = useState<string | null>(null);
-  if (!save) return <span class={`in-place ${kind}`}>{value}</span>;
+const textHash = (text: string) => digestOf("", text);
+
+/** A value that reads as text and is edited where it stands. Enter or leaving it saves. */
+export function InPlace(props: Props) {
+  const { name, value, save, kind = "text" } = props;
+  return save ? <Editable key={name} {...props} save={save} /> : <span class={`in-place ${kind}`}>{value}</span>;
+}
+
+function Editable({ name, label, value, save, kind = "text", placeholder, fractions }: Props & { save: Save }) {
+  const { kept, latest, keep } = useTyped<{ text: string; seen?: string }>(name);
+  const [problem, setProblem] = useState<Text | null>(null);
+  const [focused, setFocused] = useState(false);
+  // The latest text on its way to the server: a ref for answers that come later, and state to draw by.
+  const sent = useRef<string | null>(null);
+  const [sending, setSending] = useState(false);
+  const id = useId();
+  const input = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
+
+  const saved = String(value);
+  const savedHash = useMemo(() => (kind === "long" ? textHash(saved) : undefined), [kind, saved]);
+  const differs = !!kept && kept.text !== saved && !sending;
+  const conflict = differs && kept.seen !== savedHash;
+
+  useEffect(() => {
+    // As when it was sent just before a reload.
+    if (kept && !differs && !sending && !focused) discard();
+  });
+
+  function discard() {
+    keep(undefined);
+    setProblem(null);
+  }
+
+  async function commit(seen = kept?.seen) {
+    const text = latest()?.text;
+    if (text === undefined || text === sent.current) return;
+    const empty = kind === "number" && !text.trim();
+    if (empty && !placeholder) return discard();
+    const mistake = kind === "number" && !empty && numberMistake(text, { fractions });
+    setProblem(mistake || null);
+    if (mistake) return;
+
+    const from = seen && sent.current !== null ? textHash(sent.current) : seen;
+    sent.current = text;
+    setSending(true);
+    const refused = failure(await save(empty ? null : kind === "number" ? numberFrom(text) : text, from));
+    // The sheet may have been closed meanwhile. The text is kept, but its writer must hear that it was not saved.
+    if (refused && !input.current) toast(read(labelled(label, refused.text)), "problem");
+    const now = latest();
+    if (!refused && now) keep(now.text === text ? undefined : { ...now, seen: seen && textHash(text) });
+    if (sent.current !== text) return;
+    sent.current = null;
+    setSending(false);
+    if (refused && refused.code !== "edit_conflict") setProblem(refused.text);
+  }
+
+  function notice() {
+    const giveUp: [string, () => void] = [t("入力を破棄", "Discard"), discard];
+    if (conflict) {
+      const text = t(
+        `${label}：編集している間に、ほかの人が次のように書き換えました。あなたの入力は未保存です。`,
+        `${label}: Someone else changed this while you were editing, so yours is not saved. Theirs reads:`,
+      );
+      const mine: typeof giveUp = [t("自分の内容で上書き", "Save mine over it"), () => commit(savedHash)];
+      return (
+        <Notice id={id} icon="warning" text={text} choices={[mine, [t("相手の内容にする", "Take theirs"), discard]]}>
+          <blockquote tabIndex={0}>{saved || t("（空欄）", "(empty)")}</blockquote>
+        </Notice>
+      );
+    }
+    if (problem && kept)
+      return <Notice id={id} icon="warning" text={read(labelled(label, problem))} choices={[giveUp]} />;
+    if (!differs || focused) return null;
+    const text = t(`${label}：まだ保存していません。`, `${label}: Not saved yet.`);
+    return <Notice id={id} icon="edit" text={text} choices={[[t("保存", "Save"), () => commit()], giveUp]} />;
+  }
+  const shown = notice();
+  useNotice(id, shown);
 
   const shared = {
-    class: `in-place ${kind}`,
+    ref: input,
+    class: `in-place ${kind} ${shown ? "unsaved" : ""}`,
     "aria-label": label,
+    "aria-invalid": conflict || (!!problem && !!kept),
+    "aria-describedby": shown ? id : undefined,
     placeholder,
-    value: typed ?? String(value),
-    onInput: (event: { currentTarget: { value: string } }) => setTyped(event.currentTarget.value),
-    onBlur: commit,
+    value: kept?.text ?? saved,
+    onInput({ currentTarget: { value: text } }: { currentTarget: { value: string } }) {
+      keep({ text, seen: latest()?.seen ?? savedHash });
+      setProblem(null);
+    },
+    onFocus({ currentTarget }: { currentTarget: { select(): void } }) {
+      setFocused(true);
+      if (kind === "number") currentTarget.select();
+    },
+    onBlur() {
+      setFocused(false);
+      if (!problem && !conflict) commit();
+    },
     onKeyDown(event: KeyboardEvent) {
-      if (isComposing(event)) return;
-      if (event.key === "Enter" && kind !== "long") commit();
-      if (event.key === "Escape" && typed !== null) {
+      // Escape gives up a short value. A long text may be much work, so it stays.
+      if (isComposing(event) || kind === "long") return;
+      if (event.key === "Enter") commit();
+      if (event.key === "Escape" && kept) {
         event.preventDefault();
-        setTyped(null);
+        discard();
       }
     },
   };
-
-  async function commit() {
-    if (typed === null) return;
-    const changed = typed !== String(value) && !(kind === "number" && !placeholder && !typed.trim());
-    const saved = changed ? await save?.(typed) : true;
-    // A long text that was refused stays, as it may be much work.
-    if (saved || kind !== "long") setTyped((now) => (now === typed ? null : now));
-  }
-
   if (kind === "long") return <textarea {...shared} rows={Math.min(10, shared.value.split("\n").length + 1)} />;
-  return (
-    <input {...shared} autocomplete="off" onFocus={(event) => kind === "number" && event.currentTarget.select()} />
-  );
+  return <input {...shared} autocomplete="off" />;
 }

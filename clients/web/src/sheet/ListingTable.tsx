@@ -1,11 +1,13 @@
-import { useState } from "preact/hooks";
-import { IconButton } from "../ui/Icon";
-import { numberFrom } from "../ui/keys";
+import type { ComponentChildren } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { FieldGroup } from "../ui/Notice";
+import type { Problem } from "../wire/frames";
 import type { Cell, Column, Listing, Row } from "../wire/view";
 import { read, t, term } from "../words";
 import { AddRow } from "./AddRow";
-import type { PartProps } from "./editing";
+import { type PartProps, succeeds } from "./editing";
 import { InPlace } from "./InPlace";
+import { useRemovals } from "./useRemovals";
 
 interface Props extends PartProps {
   listing: Listing;
@@ -16,14 +18,21 @@ interface Props extends PartProps {
 export function ListingTable({ listing, rows, layout, edit }: Props) {
   const [whole, setWhole] = useState(false);
   const names = Object.keys(rows);
+  const set =
+    edit &&
+    ((row: string, cells: Record<string, unknown> | null) => edit("set_row", { listing: listing.key, row, cells }));
+  const removals = useRemovals(`list.${listing.key}`, rows, set, (row) => term(layout, row));
   if (!names.length && !edit) return null;
   const title = read(listing.label);
   const columns = listing.columns.filter(
     ({ key, kind }) => edit || kind === "number" || names.some((row) => rows[row]?.[key]),
   );
   const broad = columns.length > 2;
-  const set = (row: string, cells: Record<string, unknown> | null) =>
-    edit?.("set_row", { listing: listing.key, row, cells });
+  const underRow = (notices: ComponentChildren) => (
+    <tr class="row-notices">
+      <td colSpan={columns.length + 2}>{notices}</td>
+    </tr>
+  );
   return (
     <section class="sheet-part">
       <h4>{title}</h4>
@@ -44,40 +53,36 @@ export function ListingTable({ listing, rows, layout, edit }: Props) {
             {names.map((row) => {
               const name = term(layout, row);
               return (
-                <tr key={row}>
-                  <th scope="row">{name}</th>
-                  {columns.map((column) => {
-                    const cell = rows[row]?.[column.key] ?? column.default;
-                    return (
-                      <td
-                        key={column.key}
-                        class={`${column.kind} ${cell ? "" : "blank"}`}
-                        data-label={read(column.label)}
-                      >
-                        <CellView
-                          column={column}
-                          cell={column.kind === "text" ? term(layout, String(cell)) : cell}
-                          label={`${name}: ${read(column.label)}`}
-                          save={edit && (async (value) => set(row, { [column.key]: value }))}
-                        />
-                      </td>
-                    );
-                  })}
-                  {edit && (
-                    <td class="removal">
-                      <IconButton
-                        icon="close"
-                        label={t(`${name}を削除`, `Remove ${name}`)}
-                        onClick={() => set(row, null)}
-                      />
-                    </td>
-                  )}
-                </tr>
+                <FieldGroup key={row} wrap={underRow}>
+                  <tr>
+                    <th scope="row">{name}</th>
+                    {columns.map((column) => {
+                      const cell = rows[row]?.[column.key] ?? column.default;
+                      return (
+                        <td
+                          key={column.key}
+                          class={`${column.kind} ${cell ? "" : "blank"}`}
+                          data-label={read(column.label)}
+                        >
+                          <CellView
+                            name={`cell.${listing.key}.${column.key}.${row}`}
+                            column={column}
+                            cell={column.kind === "text" ? term(layout, String(cell)) : cell}
+                            label={`${name}: ${read(column.label)}`}
+                            save={set && ((value) => set(row, { [column.key]: value }))}
+                          />
+                        </td>
+                      );
+                    })}
+                    {edit && <td class="removal">{removals.button(row)}</td>}
+                  </tr>
+                </FieldGroup>
               );
             })}
           </tbody>
         </table>
       )}
+      {removals.notices}
       {edit && broad && names.length > 0 && (
         <button
           type="button"
@@ -88,13 +93,14 @@ export function ListingTable({ listing, rows, layout, edit }: Props) {
           {whole ? t("空欄の項目を隠す", "Hide empty fields") : t("空欄の項目も表示", "Show empty fields")}
         </button>
       )}
-      {edit && (
+      {set && (
         <AddRow
+          name={`list.${listing.key}`}
           label={t(`${title}を追加`, `Add to ${title}`)}
           suggestions={Object.keys(listing.known ?? {})
             .filter((known) => !names.includes(known))
             .map((known) => term(layout, known))}
-          add={async (row) => !!(await set(row, {}))}
+          add={(row) => set(row, {})}
         />
       )}
     </section>
@@ -102,30 +108,46 @@ export function ListingTable({ listing, rows, layout, edit }: Props) {
 }
 
 interface CellProps {
+  name: string;
   column: Column;
   cell: Cell;
   label: string;
-  save: ((value: Cell) => Promise<unknown>) | undefined;
+  save: ((value: Cell | null) => Promise<Problem | null>) | undefined;
 }
 
-function CellView({ column: { kind, options = [] }, cell, label, save }: CellProps) {
+function CellView({ name, column: { kind, options = [] }, cell, label, save }: CellProps) {
+  // A box or a choice shows its latest pick while that is on its way, so that the next pick starts from it.
+  const [picked, setPicked] = useState<Cell | null>(null);
+  const onTheirWay = useRef(0);
+  async function pick(value: Cell) {
+    setPicked(value);
+    onTheirWay.current++;
+    await succeeds(save?.(value));
+    if (--onTheirWay.current === 0) setPicked(null);
+  }
+
+  const shown = picked ?? cell;
   if (kind === "flag") {
     if (!save) return <span class="in-place">{cell ? "✓" : ""}</span>;
-    const toggle = (event: Event) => {
-      // The box shows what the server holds, so it changes when the answer comes.
-      event.preventDefault();
-      save(!cell);
-    };
-    return <input type="checkbox" aria-label={label} checked={!!cell} onClick={toggle} />;
+    return (
+      <input
+        type="checkbox"
+        aria-label={label}
+        checked={!!shown}
+        onChange={(event) => pick(event.currentTarget.checked)}
+      />
+    );
   }
   if (kind === "choice") {
-    const chosen = options.findIndex(({ value }) => value === cell);
+    const chosen = options.findIndex(({ value }) => value === shown);
     if (!save) return <span class="in-place">{options[chosen] && read(options[chosen].label)}</span>;
-    async function choose(select: HTMLSelectElement) {
-      if (!(await save?.(options[select.selectedIndex]?.value ?? cell))) select.selectedIndex = chosen;
-    }
     return (
-      <select class="in-place" aria-label={label} value={chosen} onChange={(event) => choose(event.currentTarget)}>
+      <select
+        class="in-place"
+        aria-label={label}
+        value={chosen}
+        onChange={(event) => pick(options[event.currentTarget.selectedIndex]?.value ?? cell)}
+      >
         {options.map((option, place) => (
           <option key={place} value={place}>
             {read(option.label)}
@@ -134,12 +156,5 @@ function CellView({ column: { kind, options = [] }, cell, label, save }: CellPro
       </select>
     );
   }
-  return (
-    <InPlace
-      kind={kind}
-      label={label}
-      value={String(cell)}
-      save={save && ((typed) => save(kind === "number" ? numberFrom(typed) : typed))}
-    />
-  );
+  return <InPlace name={name} kind={kind} label={label} value={String(cell)} save={save} />;
 }

@@ -2,14 +2,15 @@ import type { ComponentChildren } from "preact";
 import { Avatar } from "../ui/Avatar";
 import { Facts } from "../ui/Facts";
 import { Icon, IconButton } from "../ui/Icon";
-import { numberFrom } from "../ui/keys";
+import { FieldGroup } from "../ui/Notice";
 import type { Character, CharacterView, Effect, Seat } from "../wire/view";
 import { read, t } from "../words";
-import { AddRow } from "./AddRow";
-import type { PartProps } from "./editing";
-import { InPlace } from "./InPlace";
+import { AddRow, ALREADY_THERE } from "./AddRow";
+import { type PartProps, succeeds } from "./editing";
+import { InPlace, type Save } from "./InPlace";
 import { ListingTable } from "./ListingTable";
 import { Resources } from "./Resources";
+import { useRemovals } from "./useRemovals";
 
 interface Props extends PartProps {
   shown: CharacterView;
@@ -26,46 +27,56 @@ interface Props extends PartProps {
 export function SheetView({ shown, layout, seats, edit, isGm = false, endEffect, tools, children }: Props) {
   const { character, facts, effects } = shown;
   const initiative = t("イニシアティブ", "Initiative");
-  const describe = (field: string) => edit && ((typed: string) => edit("describe_character", { [field]: typed }));
+  const describe = (field: string): Save | undefined =>
+    edit && ((text, seen) => edit("describe_character", { [field]: text, ...(seen && { [`seen_${field}`]: seen }) }));
   return (
     <article class="sheet paper" aria-label={t(`${character.name}のシート`, `${character.name}'s sheet`)}>
-      <div class="sheet-head">
-        <span class="sheet-color">
-          <Avatar name={character.name} color={character.color} />
-          {edit && (
-            <input
-              type="color"
-              aria-label={t("色", "Colour")}
-              value={character.color ?? "#888888"}
-              onChange={(event) => describe("color")?.(event.currentTarget.value)}
-            />
-          )}
-        </span>
-        <div class="sheet-name">
-          <h3>
-            <InPlace label={t("キャラクター名", "Character's name")} value={character.name} save={describe("name")} />
-          </h3>
-          <p>
-            {seats[character.owner ?? ""]?.name ?? "NPC"}
-            {character.hidden && (
-              <span class="tag secret">
-                <Icon name="lock" />
-                {t("シートは非公開", "hidden sheet")}
-              </span>
-            )}
-            <span class="sheet-initiative">
-              {initiative}
-              <InPlace
-                kind="number"
-                label={initiative}
-                value={character.initiative ?? 0}
-                save={edit && ((typed) => edit("set_initiative", { initiative: numberFrom(typed) }))}
+      <FieldGroup>
+        <div class="sheet-head">
+          <span class="sheet-color">
+            <Avatar name={character.name} color={character.color} />
+            {edit && (
+              <input
+                type="color"
+                aria-label={t("色", "Colour")}
+                value={character.color ?? "#888888"}
+                onChange={(event) => succeeds(describe("color")?.(event.currentTarget.value))}
               />
-            </span>
-          </p>
+            )}
+          </span>
+          <div class="sheet-name">
+            <h3>
+              <InPlace
+                name="name"
+                label={t("キャラクター名", "Character's name")}
+                value={character.name}
+                save={describe("name")}
+              />
+            </h3>
+            <p>
+              {seats[character.owner ?? ""]?.name ?? "NPC"}
+              {character.hidden && (
+                <span class="tag secret">
+                  <Icon name="lock" />
+                  {t("シートは非公開", "hidden sheet")}
+                </span>
+              )}
+              <span class="sheet-initiative">
+                {initiative}
+                <InPlace
+                  kind="number"
+                  name="initiative"
+                  fractions
+                  label={initiative}
+                  value={character.initiative ?? 0}
+                  save={edit && ((initiative) => edit("set_initiative", { initiative }))}
+                />
+              </span>
+            </p>
+          </div>
+          {tools}
         </div>
-        {tools}
-      </div>
+      </FieldGroup>
       {children}
       <Effects effects={effects} end={endEffect} />
       <Resources character={character} layout={layout} edit={edit} />
@@ -85,8 +96,13 @@ export function SheetView({ shown, layout, seats, edit, isGm = false, endEffect,
         />
       ))}
       <Params params={character.sheet.params ?? {}} edit={edit} />
-      <Notes title={t("メモ", "Notes")} text={character.memo} save={describe("memo")} />
-      <Notes title={t("チャットパレット", "Chat palette")} text={character.palette} save={describe("palette")}>
+      <Notes name="memo" title={t("メモ", "Notes")} text={character.memo} save={describe("memo")} />
+      <Notes
+        name="palette"
+        title={t("チャットパレット", "Chat palette")}
+        text={character.palette}
+        save={describe("palette")}
+      >
         {t(
           "1行に1つ。//名前=値 で変数を定義し、{名前} で使えます。",
           "One line each. //name=value defines a variable, and {name} uses it.",
@@ -139,25 +155,28 @@ function Numbers({
         return (
           <section key={group} class="sheet-part" style={columnsFor(members.length)}>
             <h4>{group}</h4>
-            <dl class="numbers">
-              {members.map(({ key, label, gm_only, earned, default: usual }) => (
-                <div key={key}>
-                  <dt>{read(label)}</dt>
-                  <dd>
-                    <InPlace
-                      kind="number"
-                      label={read(label)}
-                      value={character.sheet.numbers?.[key] ?? usual}
-                      save={
-                        edit && (isGm || !(gm_only || (earned && character.in_play)))
-                          ? (typed) => edit("set_number", { key, value: numberFrom(typed) })
-                          : undefined
-                      }
-                    />
-                  </dd>
-                </div>
-              ))}
-            </dl>
+            <FieldGroup>
+              <dl class="numbers">
+                {members.map(({ key, label, gm_only, earned, default: usual }) => (
+                  <div key={key}>
+                    <dt>{read(label)}</dt>
+                    <dd>
+                      <InPlace
+                        kind="number"
+                        name={`number.${key}`}
+                        label={read(label)}
+                        value={character.sheet.numbers?.[key] ?? usual}
+                        save={
+                          edit && (isGm || !(gm_only || (earned && character.in_play)))
+                            ? (value) => edit("set_number", { key, value })
+                            : undefined
+                        }
+                      />
+                    </dd>
+                  </div>
+                ))}
+              </dl>
+            </FieldGroup>
           </section>
         );
       })}
@@ -166,38 +185,37 @@ function Numbers({
 }
 
 function Params({ params, edit }: Pick<PartProps, "edit"> & { params: Record<string, string> }) {
+  const put = edit && ((label: string, value: string | null) => edit("set_param", { label, value }));
+  const removals = useRemovals("params", params, put);
   if (!edit && !Object.keys(params).length) return null;
   return (
     <section class="sheet-part">
       <h4>{t("その他の値", "Other values")}</h4>
-      <dl class="params">
-        {Object.entries(params).map(([label, value]) => (
-          <div key={label}>
-            <dt>{label}</dt>
-            <dd>
-              <InPlace
-                label={label}
-                value={value}
-                placeholder="–"
-                save={edit && ((typed) => edit("set_param", { label, value: typed }))}
-              />
-              {edit && (
-                <span class="removal">
-                  <IconButton
-                    icon="close"
-                    label={t(`${label}を削除`, `Remove ${label}`)}
-                    onClick={() => edit("set_param", { label, value: null })}
-                  />
-                </span>
-              )}
-            </dd>
-          </div>
-        ))}
-      </dl>
-      {edit && (
+      <FieldGroup>
+        <dl class="params">
+          {Object.entries(params).map(([label, value]) => (
+            <div key={label}>
+              <dt>{label}</dt>
+              <dd>
+                <InPlace
+                  name={`param.${label}`}
+                  label={label}
+                  value={value}
+                  placeholder="–"
+                  save={put && ((typed) => put(label, String(typed)))}
+                />
+                {edit && <span class="removal">{removals.button(label)}</span>}
+              </dd>
+            </div>
+          ))}
+        </dl>
+      </FieldGroup>
+      {removals.notices}
+      {put && (
         <AddRow
+          name="param"
           label={t("値を追加（装備、所持金など）", "Add a value (gear, money…)")}
-          add={async (label) => Object.hasOwn(params, label) || edit("set_param", { label, value: "" })}
+          add={async (label) => (Object.hasOwn(params, label) ? ALREADY_THERE : put(label, ""))}
         />
       )}
     </section>
@@ -205,18 +223,21 @@ function Params({ params, edit }: Pick<PartProps, "edit"> & { params: Record<str
 }
 
 interface NotesProps {
+  name: string;
   title: string;
   text: string | undefined;
-  save: ((typed: string) => Promise<unknown>) | undefined;
+  save: Save | undefined;
   children?: ComponentChildren;
 }
 
-function Notes({ title, text = "", save, children }: NotesProps) {
+function Notes({ name, title, text = "", save, children }: NotesProps) {
   if (!text && !save) return null;
   return (
     <section class="sheet-part">
       <h4>{title}</h4>
-      <InPlace kind="long" label={title} value={text} save={save} />
+      <FieldGroup>
+        <InPlace name={name} kind="long" label={title} value={text} save={save} />
+      </FieldGroup>
       {save && children && <p class="hint">{children}</p>}
     </section>
   );

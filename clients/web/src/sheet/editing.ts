@@ -1,12 +1,23 @@
+import { failure } from "../ui/mistakes";
+import { toast } from "../ui/overlays";
+import type { Problem } from "../wire/frames";
 import type { Layout, Resource } from "../wire/view";
+import { read } from "../words";
 
-/** Sends a command about the sheet's character. Resolves to whether it was accepted. */
-export type Edit = (type: string, fields: Record<string, unknown>) => Promise<boolean>;
+/** Sends a command about the sheet's character. Resolves to its refusal, if any. */
+export type Edit = (type: string, fields: Record<string, unknown>) => Promise<Problem | null>;
 
 export interface PartProps {
   layout: Layout;
   /** Without it, the sheet is only shown. */
   edit?: Edit | undefined;
+}
+
+/** For an edit made with a button, which has no field to show a refusal at. */
+export async function succeeds(edit: Promise<Problem | null> | undefined): Promise<boolean> {
+  const problem = failure((await edit) ?? null);
+  if (problem) toast(read(problem.text), "problem");
+  return !problem;
 }
 
 export function fullness({ value = 0, max }: Resource): string {

@@ -5,11 +5,17 @@ import type { LiveTable } from "../live/table";
 import { Avatar } from "../ui/Avatar";
 import { Dialog } from "../ui/Dialog";
 import { isRepeat } from "../ui/keys";
+import { labelled } from "../ui/mistakes";
 import { openDialog } from "../ui/overlays";
+import { Problem } from "../ui/Problem";
 import { Switch } from "../ui/Switch";
 import { TextField } from "../ui/TextField";
+import { typedAt } from "../ui/typed";
 import { useSubmit } from "../ui/useCall";
+import type { Text } from "../wire/display";
 import { read, t } from "../words";
+
+const UNSENT_NAME = "new-character.name";
 
 export function openNewCharacter(table: LiveTable): void {
   openDialog((close) => <NewCharacterDialog table={table} close={close} />);
@@ -17,8 +23,14 @@ export function openNewCharacter(table: LiveTable): void {
 
 function NewCharacterDialog({ table, close }: { table: LiveTable; close: () => void }) {
   const [hidden, setHidden] = useState(table.isGm);
+  const [problem, setProblem] = useState<Text | null>(null);
+  const [typed, name] = [typedAt(table), t("名前", "Name")];
+  const keepName = (text?: string) => typed.set(UNSENT_NAME, text || undefined);
   const { busy, onSubmit } = useSubmit(async (entered) => {
-    if (await table.act({ type: "create_character", name: entered("name"), hidden }, entered("name"))) close();
+    const refused = await table.send({ type: "create_character", name: entered("name"), hidden }, entered("name"));
+    if (refused) return setProblem(refused.field === "name" ? labelled(name, refused.text) : refused.text);
+    keepName();
+    close();
   });
   return (
     <Dialog
@@ -41,11 +53,12 @@ function NewCharacterDialog({ table, close }: { table: LiveTable; close: () => v
       <form class="field" onSubmit={onSubmit}>
         <h3>{t("白紙から作る", "From a blank sheet")}</h3>
         <div class="with-button">
-          <TextField name="name" label={t("名前", "Name")} />
+          <TextField name="name" label={name} initial={typed.get(UNSENT_NAME)} changed={keepName} />
           <button type="submit" class="button" aria-busy={busy}>
             {t("作成", "Create")}
           </button>
         </div>
+        <Problem text={problem} />
       </form>
       <ImportOffer table={table} />
     </Dialog>

@@ -3,7 +3,7 @@ export function isComposing(event: KeyboardEvent): boolean {
   return event.isComposing || event.keyCode === 229;
 }
 
-/** A number as typed, also in full width. What is no number goes to the server as it is, to be refused by name. */
+/** A number as typed, also in full width. What is no number stays as it is. */
 export function numberFrom(typed: string): number | string {
   const plain = typed.normalize("NFKC").replace(/[−ー]/g, "-").trim();
   return /^[+-]?\d+(\.\d+)?$/.test(plain) ? Number(plain) : typed;

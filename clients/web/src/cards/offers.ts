@@ -1,0 +1,52 @@
+// Tells an action from the others, so that its form and its unsent answers can follow it as the table changes.
+import { same } from "../trust/draws";
+import type { Action, Card, Field } from "../wire/display";
+import type { View } from "../wire/view";
+
+export interface Offer {
+  action: Action;
+  card?: Card | undefined;
+  /** Whatever else its odds depend on. */
+  terms?: unknown;
+}
+
+/** The parts of its command that the form does not ask for. */
+export function fixedPart({ command, fields = [] }: Pick<Action, "command" | "fields">): Record<string, unknown> {
+  const parts = Object.entries(command).filter(([key]) => !fields.some(({ name }) => name === key));
+  return Object.fromEntries(parts.sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** What the form does and for whom, and apart from that the check that it does it in. No revision changes either. */
+export function identity(action: Pick<Action, "command" | "fields">): { purpose: string; check: string } {
+  const { seen: _, check = "", ...purpose } = fixedPart(action);
+  return { purpose: JSON.stringify(purpose), check: String(check) };
+}
+
+export const termsOf = (card: Card) => [card.facts, card.sides];
+
+/** The same form, as `view` offers it. */
+export function offerIn(view: View, { action, card }: Offer): Offer | undefined {
+  const wanted = identity(action);
+  const onCards = Object.values(view.cards).map((card) => ({ actions: card.actions, card, terms: termsOf(card) }));
+  const elsewhere = [
+    { actions: [...view.actions, ...view.session_actions, ...view.clock_actions] },
+    ...Object.values(view.characters).map(({ actions, character }) => ({ actions, terms: character })),
+  ];
+  for (const { actions, ...place } of card ? onCards : elsewhere) {
+    const found = actions?.find(
+      (other) => other.fields && other.command.type === action.command.type && same(identity(other), wanted),
+    );
+    if (found) return { action: found, ...place };
+  }
+}
+
+/** Whether what the form would send, what it allows, or the check that it shows is no longer as it was. */
+export function hasChanged(shown: Offer, now: Offer): boolean {
+  const allowed = ({ name, kind, low, high, options, columns }: Field): unknown => [
+    [name, low, high],
+    kind?.startsWith("choice") && options?.map(({ value, label }) => [value, label]),
+    columns?.map(allowed),
+  ];
+  const gist = ({ action, card }: Offer) => [fixedPart(action), action.fields?.map(allowed), card && termsOf(card)];
+  return !same(gist(shown), gist(now));
+}

@@ -1,0 +1,26 @@
+// What is wrong with something typed, in the words of the field that it was typed in.
+import type { Text } from "../wire/display";
+import type { Problem } from "../wire/frames";
+import { numberFrom } from "./keys";
+
+export function labelled(label: Text | string, { ja, en }: Text): Text {
+  const words = typeof label === "string" ? { ja: label, en: label } : label;
+  return { ja: `${words.ja}：${ja}`, en: `${words.en}: ${en}` };
+}
+
+/** Found without asking the server, so that it shows at once on a slow link. */
+export function numberMistake(typed: unknown, allowed: { low?: number; high?: number; fractions?: boolean }) {
+  const { low = Number.NEGATIVE_INFINITY, high = Number.POSITIVE_INFINITY, fractions } = allowed;
+  const number = numberFrom(String(typed));
+  if (typeof number !== "number" && fractions)
+    return { ja: "数字で入力してください。", en: "Enter a number, in digits." };
+  if (typeof number !== "number" || !(fractions || Number.isInteger(number)))
+    return { ja: "整数を数字で入力してください。", en: "Enter a whole number, in digits." };
+  if (number < low) return { ja: `${low}以上にしてください。`, en: `Enter ${low} or more.` };
+  if (number > high) return { ja: `${high}以下にしてください。`, en: `Enter ${high} or less.` };
+}
+
+/** For a value that is edited where it stands, "it is already so" is as good as saved. */
+export function failure(problem: Problem | null): Problem | null {
+  return problem?.code === "no_change" ? null : problem;
+}
