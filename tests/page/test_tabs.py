@@ -53,3 +53,16 @@ def test_the_main_tab_is_found_behind_a_flood_in_another_and_claims_no_check_tha
     expect(reader.line("2D6 long ago").locator(".seal")).to_have_count(0)
     reader.press("Why?")
     expect(reader.dialog).to_contain_text("Checked")
+
+
+def test_a_tab_that_could_not_be_loaded_on_joining_is_loaded_when_it_is_opened(visit, host):
+    gm = Seat.at_new_table(host)
+    gm.do("say", text="a clue", tab="info")
+    chat(gm, 210, "main")
+    reader = visit()
+    reader.page.route("**/search?*", lambda route: route.abort(), times=1)
+    with reader.page.expect_event("requestfailed"):
+        reader.open(gm.link)
+    open_tab(reader, "Info")
+    expect(reader.line("a clue")).to_be_visible()
+    reader.excuse("ERR_FAILED")

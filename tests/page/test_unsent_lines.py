@@ -116,3 +116,33 @@ def test_what_the_first_release_kept_still_opens_and_goes_with_its_seat(visit, g
     keeper.press("Forget on this device")
     assert "CANARY" not in stored(keeper)
     assert name not in stored(keeper)
+
+
+def test_an_edit_of_a_message_is_kept_until_it_is_sent_or_the_message_is_erased(visit, gm):
+    gm.do("say", text="a frist try")
+    writer, wire = wired(visit, gm)
+    line = writer.page.locator(".log .speech")
+
+    def edit():
+        writer.on_line(line, "Edit")
+        return writer.dialog.get_by_role("textbox")
+
+    edit().fill("a first try")
+    writer.page.keyboard.press("Escape")
+    expect(edit()).to_have_value("a first try")
+    cut_off(writer, wire)
+    writer.dialog.locator(".dialog-foot > button").last.click()
+    new_browser_tab(writer, gm, close_old=True)
+    wire.mend()
+    writer.wait_until_live()
+    line = writer.page.locator(".log .speech")
+    expect(edit()).to_have_value("a first try")
+    writer.submit()
+    expect(line).to_contain_text("a first try")
+
+    edit().fill("CANARY")
+    writer.close_dialog()
+    writer.on_line(line, "Erase for good")
+    writer.submit()
+    expect(line).to_have_count(0)
+    assert "CANARY" not in stored(writer)

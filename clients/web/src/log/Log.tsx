@@ -1,5 +1,5 @@
 import { Component } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { whyItem } from "../archive";
 import type { LiveTable } from "../live/table";
 import type { Mark } from "../trust/chain";
@@ -30,6 +30,11 @@ export function Log({ table, tab, label }: { table: LiveTable; tab: string; labe
     }
     setLoading(false);
   }
+
+  // A busy server may have refused this tab's lines on joining.
+  useEffect(() => {
+    if (!lines.length && table.status.value === "live") loadOlder();
+  }, []);
 
   const { box, shown, atStart, following, onScroll, follow } = useWindow(lines, loadOlder);
   const sending = table.outbox.queue.value.findLast(({ command }) => command.type === "say")?.id;
