@@ -14,10 +14,12 @@ from takuroku_events.audience import Stored
 from takuroku_events.entry import Entry, Link
 from takuroku_events.refusal import Refusal
 from takuroku_events.standing import Standing
-from takuroku_events.store import Append, Snapshot, Store
+from takuroku_events.store import Append, Snapshot, Store, TableRecord
 from takuroku_events.text import Text
+from takuroku_projections.opening import game_opened_by
 from takuroku_rules.event import Event
 from takuroku_rules.game import Game
+from takuroku_rules.games import game_named
 from takuroku_rules.knowledge import Knowledge
 
 SNAPSHOT_EVERY = 200
@@ -78,6 +80,16 @@ class Moment(Struct, frozen=True):
             if event.bears_on_dice():
                 standing = standing.after(link, event)
         return Moment(knowledge, replace(standing, seq=seq, hash=hash))
+
+
+def game_of(store: Store, record: TableRecord) -> Game:
+    """If it is not installed, the `Refusal` names the package that the log says it came from."""
+    try:
+        return game_named(record.game)
+    except Refusal:
+        with suppress(*_UNREADABLE):
+            game_opened_by(store.read(record.id, 0, 1)[0].entry)
+        raise
 
 
 def moment_at(store: Store, game: Game, table: str, seq: int | None = None) -> Moment:

@@ -105,11 +105,10 @@ def _found(store: "Store", table: str) -> "TableRecord":
 
 
 def _described(store: "Store", record: "TableRecord") -> Text:
-    from takuroku_rules.games import game_named
-    from takuroku_server.history import moment_at
+    from takuroku_server.history import game_of, moment_at
 
     try:
-        moment = moment_at(store, game_named(record.game), record.id)
+        moment = moment_at(store, game_of(store, record), record.id)
         day = "".join(stored.entry.at[:10] for stored in store.read(record.id, moment.seq - 1, moment.seq))
     except Refusal as refusal:
         return Text.of(f"{record.id}  {record.game}  ") + refusal.text

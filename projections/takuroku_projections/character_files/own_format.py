@@ -13,7 +13,7 @@ from takuroku_projections.character_files.found import Found, Value
 from takuroku_projections.character_files.limits import VALUES, broken, require_within
 from takuroku_projections.character_files.places import PARAM, POINTS
 from takuroku_rules.game import Game
-from takuroku_rules.games import PACKAGES, game_named
+from takuroku_rules.games import game_named, game_names
 from takuroku_rules.layout import Layout
 from takuroku_rules.limits import Count, Id
 from takuroku_rules.sheet import Sheet
@@ -60,7 +60,7 @@ def read(document: dict[str, Any], game: Game) -> Found:
 
 
 def _from_another_game(file: _File) -> list[Value]:
-    layout = game_named(file.game).layout if file.game in PACKAGES else Layout()
+    layout = game_named(file.game).layout if file.game in game_names() else Layout()
     values = []
     for value in values_of(file.sheet, file.points, layout, "en"):
         values.append(replace(value, target=PARAM if value.target == POINTS else None, cells={}))

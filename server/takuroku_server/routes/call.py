@@ -34,7 +34,7 @@ _STATUS = {
     413: ("limit",),
     421: ("wrong_host",),
     429: ("rate_limit", "busy"),
-    500: ("server_fault", "table_damaged", "store_damaged"),
+    500: ("server_fault", "table_damaged", "store_damaged", "missing_game"),
 }
 _STATUS_OF = {code: status for status, codes in _STATUS.items() for code in codes}
 

@@ -9,8 +9,8 @@ from starlette.responses import Response
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import Store, TableRecord
-from takuroku_rules.games import all_games, game_named
-from takuroku_server.history import Moment, moment_at
+from takuroku_rules.games import all_games, game_named, package_of
+from takuroku_server.history import Moment, game_of, moment_at
 from takuroku_server.live.changes import Order
 from takuroku_server.live.table import LiveTable
 from takuroku_server.reading import read_as
@@ -48,7 +48,8 @@ async def open_table(call: Call) -> Response:
         opener = call.address
     asked = read_as(_NewTable, await call.fields())
     game, token = game_named(asked.game), new_token()
-    command = game.vocabulary.command({"type": "open_table", "title": asked.title, "name": asked.name}, internal=True)
+    fields = {"type": "open_table", "title": asked.title, "name": asked.name, "package": package_of(game.name)}
+    command = game.vocabulary.command(fields, internal=True)
     table = LiveTable(services, TableRecord(secrets.token_hex(8), game.name, opener=opener), game, Moment())
     with closing(table.budget):
         # The command loop would take this refusal for a sign that the table, which is not stored yet, had moved on.
@@ -86,11 +87,11 @@ def _summary(store: Store, record: TableRecord) -> dict[str, object]:
     """A table that cannot be read goes by its id, so that the host can still see it and remove it."""
     summary = {"table": record.id, "game": record.game, "read_only": record.read_only}
     try:
-        state = moment_at(store, game_named(record.game), record.id).knowledge.public
+        state = moment_at(store, game_of(store, record), record.id).knowledge.public
     except Refusal as reason:
         if reason.retry:
             raise
-        return {**summary, "title": record.id, "gm": None, "damaged": True}
+        return {**summary, "title": record.id, "gm": None, "damaged": True, "problem": reason.text}
     gms = ({"seat": seat.id, "name": seat.name} for seat in state.seats.values() if seat.role == "gm")
     return {**summary, "title": state.title, "gm": None if record.read_only else next(gms, None)}
 

@@ -12,6 +12,7 @@ from takuroku_events.dice import commitment_to
 from takuroku_events.draws import is_secret
 from takuroku_events.entry import Entry
 from takuroku_events.findings import Finding, finding
+from takuroku_events.refusal import Refusal
 from takuroku_events.standing import Standing
 from takuroku_events.store import Store, StoreDamaged, TableRecord
 from takuroku_events.text import Text
@@ -51,7 +52,12 @@ class Checked(Struct, frozen=True):
 def check_table(store: Store, record: TableRecord) -> Checked:
     """Writes nothing, and is safe while the table is being played."""
     reading = _Reading(store, record)
-    report = verify_entries(record.id, reading.entries())
+    try:
+        report = verify_entries(record.id, reading.entries())
+    except Refusal as reason:
+        if reason.code != "missing_game":
+            raise
+        return Checked(record.game, store.heads([record.id])[record.id], [Finding(1, reason.code, reason.text)])
     if report.ok:
         reading.check_head()
     findings = sorted([*reading.findings, *report.findings], key=lambda found: found.seq)

@@ -6,10 +6,9 @@ from takuroku_events.sealing import seal
 from takuroku_events.store import Append, Committed, Store, TableRecord
 from takuroku_rules.decide import decide
 from takuroku_rules.event import Recorded
-from takuroku_rules.games import game_named
 from takuroku_rules.table.second_thoughts import EraseMessage
 from takuroku_rules.turn import Context
-from takuroku_server.history import TableDamaged, moment_at
+from takuroku_server.history import TableDamaged, game_of, moment_at
 from takuroku_server.live.changes import now
 from takuroku_server.upkeep.backup_file import Backup
 from takuroku_server.upkeep.comparing import hash_at, was_removed
@@ -64,7 +63,7 @@ def forget(store: Store, found: Leftovers) -> None:
 
 
 def _erasure(store: Store, record: TableRecord, seq: int) -> Append:
-    game, table, at = game_named(record.game), record.id, now()
+    game, table, at = game_of(store, record), record.id, now()
     moment = moment_at(store, game, table)
     entries = [stored.entry for stored in store.thread(table, seq)]
     thread = [Recorded(entry, game.vocabulary.event(entry.body) if entry.body else None) for entry in entries]

@@ -3,8 +3,7 @@
 from msgspec import Struct
 
 from takuroku_events.store import Store, TableRecord
-from takuroku_rules.games import game_named
-from takuroku_server.history import SNAPSHOTS_PER_COMMIT, Moment, TableDamaged, moment_at, replay_on
+from takuroku_server.history import SNAPSHOTS_PER_COMMIT, Moment, TableDamaged, game_of, moment_at, replay_on
 
 
 class Rebuilt(Struct, frozen=True):
@@ -15,7 +14,7 @@ class Rebuilt(Struct, frozen=True):
 
 def rebuild_table(store: Store, record: TableRecord) -> Rebuilt:
     """Raises `Refusal` if the log is damaged. The snapshots past the damage stay, as they may keep it playable."""
-    game, table = game_named(record.game), record.id
+    game, table = game_of(store, record), record.id
     head = store.heads([table]).get(table, 0)
     try:
         cached = moment_at(store, game, table, head)

@@ -8,10 +8,9 @@ from takuroku_events.sealing import seal
 from takuroku_events.store import Append, Committed, Credential, Store, TableRecord
 from takuroku_events.text import Text
 from takuroku_rules.decide import decide
-from takuroku_rules.games import game_named
 from takuroku_rules.table.seats import IssueSeatLink
 from takuroku_rules.turn import Context
-from takuroku_server.history import moment_at
+from takuroku_server.history import game_of, moment_at
 from takuroku_server.live.changes import now
 from takuroku_server.settings import new_token
 from takuroku_server.upkeep.importing import viewer_tokens
@@ -43,7 +42,7 @@ def _new_viewers(record: TableRecord) -> tuple[Append, dict[Role, str]]:
 
 def _new_gm_link(store: Store, record: TableRecord) -> tuple[Append, dict[Role, str]] | None:
     """Everyone sees it in the log. None while a roll is locked, when nothing but talk may be written."""
-    game, table = game_named(record.game), record.id
+    game, table = game_of(store, record), record.id
     moment = moment_at(store, game, table)
     if moment.standing.lock is not None:
         return None
