@@ -1,9 +1,11 @@
 """Taking erased text and removed tables out of an earlier backup."""
 
+from contextlib import suppress
+
 from msgspec import Struct
 
 from takuroku_events.sealing import seal
-from takuroku_events.store import Append, Committed, Store, TableRecord
+from takuroku_events.store import Append, Committed, Store, StoreDamaged, TableRecord
 from takuroku_rules.decide import decide
 from takuroku_rules.event import Recorded
 from takuroku_rules.table.second_thoughts import EraseMessage
@@ -27,12 +29,12 @@ class Leftovers(Struct, frozen=True):
 
 def erased_in(backup: Backup) -> dict[str, dict[int, str]]:
     """The hash of each entry that has no body, by table and `seq`. An imported table never changes."""
-    store = backup.store
-    return {
-        record.id: {link.seq: link.hash for link in store.links(record.id) if link.body is None}
-        for record in store.tables()
-        if not record.read_only
-    }
+    erased: dict[str, dict[int, str]] = {}
+    for record in backup.store.tables():
+        if not record.read_only:
+            with suppress(StoreDamaged):  # One unreadable table must not stop the rotation.
+                erased[record.id] = {link.seq: link.hash for link in backup.store.links(record.id) if link.body is None}
+    return erased
 
 
 def leftovers(old: Backup, new: Backup, erased: dict[str, dict[int, str]]) -> Leftovers:

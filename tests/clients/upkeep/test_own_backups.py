@@ -81,9 +81,10 @@ async def test_the_last_backup_of_each_of_a_few_days_is_kept(server, gm):
     assert (days_of(server.folder)[:-1], len(holding(server.folder, "evening")), mine.exists()) == ([3, 4], 1, True)
 
 
-async def test_a_sound_copy_of_a_table_is_never_rotated_out_for_damaged_ones(server, gm):
+@pytest.mark.parametrize("change", ["body = replace(body, '2d6', '3d6')", "prev = CAST(x'ff' AS TEXT)"])
+async def test_a_sound_copy_of_a_table_is_never_rotated_out_for_damaged_ones(server, gm, change):
     backed_up(server.folder, 1)
-    damage(server, "UPDATE entries SET body = replace(body, '2d6', '3d6') WHERE seq = 4")
+    damage(server, f"UPDATE entries SET {change} WHERE seq = 4")
     for day in range(2, 7):
         backed_up(server.folder, day)
     assert days_of(server.folder) == [1, 4, 5, 6]
