@@ -128,9 +128,8 @@ def answer(content: object, status: int = 200) -> Response:
 
 def refused(reason: Refusal) -> Response:
     status = _STATUS_OF.get(reason.code, 503 if reason.retry else 400)
-    response = answer(
-        {"code": reason.code, "message": reason.text.en, "text": reason.text, "retry": reason.retry}, status
-    )
+    content = {"code": reason.code, "message": reason.text.en, "text": reason.text, "retry": reason.retry}
+    response = answer(content | {"field": reason.field} if reason.field else content, status)
     if status == 401:
         response.headers["www-authenticate"] = "Bearer"
     if reason.retry:

@@ -16,6 +16,13 @@ async def test_an_invite_says_where_it_leads_and_gives_a_seat_of_its_role(server
     assert (seat["seat"], seat["name"], seat["role"]) == (taken["seat"], "Wen", "spectator")
 
 
+async def test_a_bad_name_is_refused_with_the_field_at_fault(server, table):
+    refusal = (
+        await server.request("POST", "/api/seats", json={"invite": table["invites"]["player"], "name": ""})
+    ).json()
+    assert (refusal["field"], refusal["message"]) == ("name", "This cannot be empty.")
+
+
 async def test_seats_taken_at_once_each_get_their_own_token(server, table):
     taken = await asyncio.gather(*(server.take_seat(table, f"P{number}") for number in range(8)))
     for number, seat in enumerate(taken):
