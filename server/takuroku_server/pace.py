@@ -16,8 +16,9 @@ class Pace:
     It is known by its `TableRecord.allowance`, so one opener's tables have one share.
     """
 
-    def __init__(self, share: float, burst: float) -> None:
-        self._share, self._window = share, burst / share
+    def __init__(self, share: float, burst: float, peak: "Pace | None" = None) -> None:
+        """`peak` is a higher share with a shorter burst, so that others have turns while a burst is being spent."""
+        self._share, self._window, self._peak = share, burst / share, peak
         self._rested_at: dict[str, float] = {}
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -31,10 +32,13 @@ class Pace:
 
     def charge(self, allowance: str, seconds: float) -> None:
         self._rested_at[allowance] = max(self._rested_at.get(allowance, 0), monotonic()) + seconds / self._share
+        if self._peak:
+            self._peak.charge(allowance, seconds)
 
     def owed(self, allowance: str) -> float:
         """The seconds until the table is within its share again."""
-        return max(0, self._rested_at.get(allowance, 0) - monotonic() - self._window)
+        owed = self._rested_at.get(allowance, 0) - monotonic() - self._window
+        return max(owed, self._peak.owed(allowance) if self._peak else 0)
 
     async def rest(self, allowance: str) -> None:
         """Those who wait go on one at a time. All at once, they would hold up every other table."""
@@ -45,3 +49,5 @@ class Pace:
     def forget_rested(self) -> None:
         now = monotonic()
         self._rested_at = {allowance: at for allowance, at in self._rested_at.copy().items() if at > now}
+        if self._peak:
+            self._peak.forget_rested()

@@ -57,6 +57,24 @@ def test_a_table_owes_time_only_past_its_burst_and_only_for_its_own_work():
     assert (pace.owed("busy"), pace.owed("quiet")) == (pytest.approx(1_000, abs=PATIENCE), 0)
 
 
+def test_a_burst_is_spent_no_faster_than_the_peak_share():
+    pace = Pace(share=0.001, burst=10, peak=Pace(share=0.002, burst=1))
+    pace.charge("busy", 3)
+    assert pace.owed("busy") == pytest.approx(1_000, abs=PATIENCE)
+
+
+async def test_tables_that_wait_for_one_share_go_on_one_at_a_time():
+    pace, owed = Pace(share=0.1, burst=0.001), []
+
+    async def work():
+        await pace.rest("opener")
+        owed.append(pace.owed("opener"))
+        pace.charge("opener", 0.005)
+
+    await asyncio.gather(*(work() for _ in range(8)))
+    assert max(owed) < 0.025, "one began while the time of the one before it was still owed"
+
+
 async def test_a_table_past_its_share_of_the_processor_waits_while_another_plays(server, held, monkeypatch):
     pace, resting, rested = server.node.services.pace, [], asyncio.Event()
     costly = await server.open_table()

@@ -12,7 +12,8 @@ from takuroku_events.store.schema import STORED, snapshots
 
 Row = tuple[object, ...]
 _TRIAL_BYTES = 64 * 1024
-STORED_COLUMNS = ", ".join(column.name for column in STORED)
+TAIL_COLUMNS = ", ".join("CASE WHEN seq > {start} THEN body END" if c.name == "body" else c.name for c in STORED)
+"""Those of a stored entry. The reader of a tail has its first entry already, and wants only the hash."""
 
 
 class Claim(Struct, array_like=True, gc=False):
@@ -74,7 +75,7 @@ class Backend(Protocol):
     def tails(
         self, connection: Connection, starts: Sequence[tuple[str, int]], limit: int, most_bytes: int
     ) -> Sequence[Sequence[Any]]:
-        """The rows of `Reads.tails`: the start's place, then `STORED_COLUMNS`."""
+        """The rows of `Reads.tails`: the start's place, then `TAIL_COLUMNS`."""
 
     def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
         """Insert whole rows with as few statements as can be."""

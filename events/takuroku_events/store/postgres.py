@@ -12,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import schema
-from takuroku_events.store.backend import STORED_COLUMNS, Claim, Row, decode_acks, decode_claims, write_and_delete
+from takuroku_events.store.backend import TAIL_COLUMNS, Claim, Row, decode_acks, decode_claims, write_and_delete
 from takuroku_events.store.migrations import migrate
 from takuroku_events.text import Text
 
@@ -58,12 +58,14 @@ _ACKS = """
     FROM json_array_elements(%s::json) AS item,
         LATERAL (SELECT * FROM entries WHERE table_id = item->>0 AND command = item->>1 LIMIT 1) AS found
 """
+_START = "(item->>1)::bigint"
 _TAILS = f"""
-    SELECT place - 1, {STORED_COLUMNS} FROM json_array_elements(%s::json) WITH ORDINALITY AS starts (item, place),
+    SELECT place - 1, {TAIL_COLUMNS.format(start=_START)}
+    FROM json_array_elements(%s::json) WITH ORDINALITY AS starts (item, place),
         LATERAL (
-            SELECT *, sum(octet_length(body)) FILTER (WHERE seq > (item->>1)::bigint)
+            SELECT *, sum(octet_length(body)) FILTER (WHERE seq > {_START})
                 OVER (ORDER BY seq ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS earlier
-            FROM entries WHERE table_id = item->>0 AND seq >= (item->>1)::bigint ORDER BY seq LIMIT %s
+            FROM entries WHERE table_id = item->>0 AND seq >= {_START} ORDER BY seq LIMIT %s
         ) AS found
     WHERE coalesce(earlier, 0) < %s
     ORDER BY seq

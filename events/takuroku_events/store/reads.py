@@ -111,7 +111,7 @@ class Reads:
         return stored_from([row for rows in found for row in rows])
 
     def tails(self, starts: Sequence[tuple[str, int]], limit: int, most_bytes: int = READ_BYTES) -> list[list[Stored]]:
-        """For each of these tables and entries: that entry and those after it, `limit` at most.
+        """For each of these tables and entries: that entry without its body, and those after it, `limit` at most.
 
         A tail also ends once the bodies after its first have reached `most_bytes`.
         """

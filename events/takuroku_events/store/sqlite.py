@@ -13,7 +13,7 @@ from sqlalchemy import URL, ColumnElement, Connection, Engine, LargeBinary, Tabl
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import compaction
-from takuroku_events.store.backend import STORED_COLUMNS, Claim, Row, decode_acks, decode_claims, write_and_delete
+from takuroku_events.store.backend import TAIL_COLUMNS, Claim, Row, decode_acks, decode_claims, write_and_delete
 from takuroku_events.store.disk import Disk
 from takuroku_events.store.errors import StoreMissing, refusing
 from takuroku_events.store.markers import Markers
@@ -37,13 +37,14 @@ _ACKS = """
     SELECT json_group_array(json_array(table_id, command, seq)) FROM json_each(?) CROSS JOIN entries
     WHERE table_id = json_extract(value, '$[0]') AND command = json_extract(value, '$[1]')
 """
+_START = "json_extract(value, '$[1]')"
 _TAILS = f"""
-    SELECT key, {STORED_COLUMNS} FROM json_each(?) CROSS JOIN entries
+    SELECT key, {TAIL_COLUMNS.format(start=_START)} FROM json_each(?) CROSS JOIN entries
     WHERE table_id = json_extract(value, '$[0]') AND seq IN (
         SELECT seq FROM (
             SELECT seq, total(size) OVER (ORDER BY seq ROWS UNBOUNDED PRECEDING EXCLUDE CURRENT ROW) AS earlier FROM (
-                SELECT seq, (seq > json_extract(value, '$[1]')) * length(CAST(body AS BLOB)) AS size FROM entries
-                WHERE table_id = json_extract(value, '$[0]') AND seq >= json_extract(value, '$[1]')
+                SELECT seq, CASE WHEN seq > {_START} THEN length(CAST(body AS BLOB)) END AS size FROM entries
+                WHERE table_id = json_extract(value, '$[0]') AND seq >= {_START}
                 ORDER BY seq LIMIT ?))
         WHERE earlier < ?)
     ORDER BY seq

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import defaultdict, deque
-from collections.abc import AsyncGenerator, Callable, Iterable
+from collections.abc import AsyncGenerator, Callable, Collection
 from contextlib import aclosing
 
 from websockets import CloseCode
@@ -18,6 +18,8 @@ from takuroku_server.unread import Unread
 
 logger = logging.getLogger(__name__)
 _MOST_HELD = 4 * 2**20
+_HEAVY = 256 * 1024
+"""A broadcast of this many bytes in all is written at once, so that the time counts against its table's pace."""
 
 
 class Post:
@@ -32,14 +34,14 @@ class Post:
         self._size = 0
         self._held: defaultdict[Outbox, list[bytes]] = defaultdict(list)
 
-    def hold(self, outboxes: Iterable["Outbox"], frame: bytes) -> None:
+    def hold(self, outboxes: Collection["Outbox"], frame: bytes) -> None:
         held, framed = self._held, self.framed(frame)
         if not held:
             asyncio.get_running_loop().call_soon(self.deliver)
         for outbox in outboxes:
             held[outbox].append(framed)
         self._size += len(framed)
-        if self._size > _MOST_HELD:
+        if self._size > _MOST_HELD or len(framed) * len(outboxes) > _HEAVY:
             self.deliver()
 
     def deliver(self) -> None:

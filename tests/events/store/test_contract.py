@@ -81,7 +81,7 @@ def test_the_ends_of_many_logs_are_read_at_once(store):
     long, short = Writer.started(store, "long"), Writer.started(store, "short")
     store.commit([long.append(*"abcdefghijk", thread=1), short.append("a")])
     starts = [("long", 9), ("gone", 1), ("short", 1), ("long", 0), ("short", 3)]
-    assert store.tails(starts, 3) == [long.stored[8:11], [], short.stored, long.stored[:3], []]
+    assert store.tails(starts, 3) == [long.tail(9, 11), [], short.tail(1, 2), long.stored[:3], []]
 
 
 def test_the_loser_of_a_race_writes_nothing_and_fails_no_other_table(store, place):

@@ -48,8 +48,8 @@ def test_threads_too_large_to_hold_are_refused_and_never_cut_short(store, monkey
 def test_a_tail_of_large_entries_ends_early_but_always_brings_news(store):
     large, small = Writer.started(store), Writer.started(store, "small")
     store.commit([large.append(*[LONG] * 20), small.append(*"abcde")])
-    assert store.tails([("t", 2), ("small", 1)], 10, 7_000) == [large.stored[1:5], small.stored]
-    assert store.tails([("t", 2)], 10, 1) == [large.stored[1:3]]
+    assert store.tails([("t", 2), ("small", 1)], 10, 7_000) == [large.tail(2, 5), small.tail(1, 6)]
+    assert store.tails([("t", 2)], 10, 1) == [large.tail(2, 3)]
 
 
 def test_who_opened_a_table_moves_with_it_and_goes_with_it(store, tmp_path):

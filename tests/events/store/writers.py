@@ -2,6 +2,7 @@ import json
 from contextlib import contextmanager
 from pathlib import Path
 
+from msgspec.structs import replace
 from sqlalchemy import create_engine
 
 from takuroku_events.audience import Stored
@@ -21,6 +22,11 @@ class Writer:
         writer = cls(table)
         assert store.commit([writer.append("opened", new_table=TableRecord(table, "game"))]) == [Committed()]
         return writer
+
+    def tail(self, first, last):
+        """As the store gives it: the first entry has no body."""
+        start, *rest = self.stored[first - 1 : last]
+        return [replace(start, entry=replace(start.entry, body=None)), *rest]
 
     def rival(self):
         return Writer(self.table, self.stored)
