@@ -11,7 +11,7 @@ import asyncio
 import multiprocessing
 import sys
 from contextlib import suppress
-from statistics import median, quantiles
+from statistics import mean, median, quantiles
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
 from time import perf_counter
@@ -24,8 +24,8 @@ from tests.support.server import Reachable, ServerProcess
 TURNS, SECONDS_ALONE, SECONDS_BOTHERED, SECONDS_TO_CALM = 3, 2, 5, 60
 MEMORY_CAP, WORST_RATIO = 2**30, 3
 HEADER = """\
-| The other table has | Median roll, ms | Ratio | In the worst turn | 95th percentile, ms | Peak MiB | Written, MB |
-|---|---|---|---|---|---|---|"""
+| The other table has | Median roll, ms | Ratio | Worst turn | 95th centile, ms | CPU, % | Peak MiB | Written, MB |
+|---|---|---|---|---|---|---|---|"""
 
 
 class MemoryCap(Thread):
@@ -96,14 +96,15 @@ async def measure(name, server):
     cap = MemoryCap(node)
     cap.start()
     try:
-        table, turns = await prepare(server), []
+        table, turns, busy = await prepare(server), [], []
         stored = _stored_bytes(server)
         async with server.wire(await server.open_table()) as wire:
             for _ in range(TURNS):
                 await asyncio.to_thread(_wait_until_calm, node)
-                turns.append(
-                    (await _latencies(wire, SECONDS_ALONE), await _latencies_during(name, server, table, wire))
-                )
+                before = await _latencies(wire, SECONDS_ALONE)
+                node.cpu_percent()
+                turns.append((before, await _latencies_during(name, server, table, wire)))
+                busy.append(node.cpu_percent())
     finally:
         cap.done.set()
     server.stop()
@@ -115,6 +116,7 @@ async def measure(name, server):
         f"{ratio:.1f}",
         f"{max(median(beside) / median(before) for before, beside in turns):.1f}",
         f"{quantiles(alone, n=20)[-1]:.1f} → {quantiles(bothered, n=20)[-1]:.1f}",
+        f"{mean(busy):.0f}",
         f"{cap.peak / 2**20:.0f}",
         f"{(_stored_bytes(server) - stored) / 1e6:.0f}",
     )
