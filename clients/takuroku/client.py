@@ -15,17 +15,20 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from takuroku.lobby import Refused, Ticket, encoded, is_local, tls_for, unreachable
-from takuroku.watch import Watch, Welcome
+from takuroku.trust.checker import Checker, Receipts, Welcome
+from takuroku.trust.meaning import meaning_of
 from takuroku_events.audience import Audience
 from takuroku_events.checkpoint import Checkpoint, Receipt
 from takuroku_events.entry import Entry
 from takuroku_events.findings import Finding
+from takuroku_events.frames import Hello, encode_frame
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.display import Line, Preview
 
 MAX_FRAME_BYTES = 64 * 2**20
 FIRST_PAUSE, LONGEST_PAUSE = 0.05, 2.0
+GOODBYE_SECONDS = 1
 MERGED_BY_KEY = ("seats", "characters", "cards")
 
 Fields = Mapping[str, object] | Struct
@@ -87,9 +90,9 @@ class Client:
         self.ticket = ticket
         self.alarms: list[Finding] = []
         self._after = receipt.checkpoint.seq if receipt else after
-        self._first_receipt, self._witnesses, self._patience = receipt, witness, patience
+        self._receipts, self._witnesses, self._patience = Receipts(receipt), witness, patience
         self._on_entry, self._on_line, self._on_alarm = on_entry, on_line, on_alarm
-        self._watch: Watch | None = None
+        self._checker: Checker | None = None
         self._socket: ClientConnection | None = None
         """Set while connected and caught up."""
         self._requests: dict[str, _Request] = {}
@@ -99,12 +102,17 @@ class Client:
 
     @property
     def head(self) -> int:
-        return self._watch.standing.seq if self._watch else 0
+        return self._checker.standing.seq if self._checker else 0
 
     @property
     def receipt(self) -> Receipt | None:
         """The latest signed checkpoint. Keep it: it holds the server to the history that it showed."""
-        return self._watch.receipt if self._watch else self._first_receipt
+        return self._receipts.held
+
+    @property
+    def old_receipts(self) -> list[Receipt]:
+        """For each restore that this client has met, the receipt from before it. It proves what was taken back."""
+        return self._receipts.old
 
     @property
     def is_connected(self) -> bool:
@@ -121,8 +129,11 @@ class Client:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._running.cancel()
-        await asyncio.gather(*filter(None, (self._running, self._in_flight)), return_exceptions=True)
+        try:
+            await self.withdraw()
+        finally:
+            self._running.cancel()
+            await asyncio.gather(*filter(None, (self._running, self._in_flight)), return_exceptions=True)
 
     async def until(self, condition: Callable[[], object]) -> None:
         """Wait for `condition` to hold. It is tried after each frame. Raises `Refusal` if the seat is lost."""
@@ -135,8 +146,21 @@ class Client:
         await self.until(lambda: self.head >= seq)
 
     async def witnessing(self) -> None:
-        """Wait until this client's pledge stands, so that the next roll asks it."""
-        await self.until(lambda: self._watch and self._watch.is_witnessing)
+        """Wait until this client's pledge stands, so that the next roll asks it. This ends a `withdraw`."""
+        checker = self._checker
+        assert checker
+        checker.witness.come_back()
+        await self._send_owed()
+        await self.until(lambda: checker.witness.stands_in(checker.standing))
+
+    async def withdraw(self) -> None:
+        """Stop witnessing, so that no roll waits for this client while it sleeps. Leaving the `with` does this too."""
+        if checker := self._checker:
+            checker.witness.leave()
+            with suppress(TimeoutError, Refusal):
+                async with asyncio.timeout(GOODBYE_SECONDS):
+                    await self._send_owed()
+                    await self.until(lambda: not (self.is_connected and checker.witness.is_leaving(checker.standing)))
 
     async def send(self, command: Fields) -> int:
         """Returns the `seq` of the command's last entry, by when `view` shows it. Raises `Refusal`.
@@ -166,13 +190,17 @@ class Client:
         return Preview(answer.to, answer.draws, list(answer.lines), answer.seen)
 
     async def _command(self, fields: Mapping[str, object]) -> int:
-        assert self._watch
-        acked = None
+        checker = self._checker
+        assert checker
+        stamp = checker.commands.sending(meaning_of(fields, self.game["name"], self.view), checker.standing)
         try:
-            acked = (await self._ask({**fields, "op": "command", **self._watch.sending(fields)})).seq
-        finally:
-            self._watch.answered(acked)
-        return acked or 0
+            acked = (await self._ask({**fields, "op": "command", **stamp})).seq or 0
+        except Refusal as refusal:
+            if not self._running.done():
+                checker.commands.refused(refusal.code, self.head)
+            raise
+        checker.commands.acked(acked)
+        return acked
 
     def _landed(self, command: asyncio.Task[int]) -> None:
         if not command.cancelled():
@@ -218,7 +246,7 @@ class Client:
                     pause = FIRST_PAUSE
                     await self._listen(socket)
             except (OSError, WebSocketException) as cause:
-                if self._watch is None:
+                if self._checker is None:
                     raise unreachable(url, cause) from cause
             except Refusal as refusal:
                 if not refusal.retry:
@@ -234,43 +262,48 @@ class Client:
             pause = await _rest(pause)
 
     async def _greet(self, socket: ClientConnection) -> None:
-        after = self.head if self._watch else self._after
-        hello = {"op": "hello", "token": self.ticket.token} | ({} if after is None else {"after": after})
-        await socket.send(msgspec.json.encode(hello), text=True)
+        after = self.head if self._checker else self._after
+        await socket.send(encode_frame(Hello(self.ticket.token, after, self.receipt)), text=True)
         first = await socket.recv(decode=False)
         if msgspec.json.decode(first, type=_Frame).op != "welcome":
             raise msgspec.json.decode(first, type=Refused).refusal()
         welcome = msgspec.json.decode(first, type=Welcome)
         self.game, self.view = welcome.game, welcome.view
-        if self._watch:
-            self._watch.resume(welcome)
+        if self._checker:
+            self._checker.resume(welcome, time.monotonic())
         else:
-            self._watch = Watch(welcome, self._alarm, self._first_receipt, self._patience)
+            self._checker = Checker(welcome, self._alarm, self._receipts, self._patience, time.monotonic())
 
     async def _listen(self, socket: ClientConnection) -> None:
-        watch = self._watch
-        assert watch
+        checker = self._checker
+        assert checker
         while True:
-            if self._witnesses and (owed := watch.witness_frame(time.monotonic())):
-                # If the socket has closed, its last frames still say why.
-                with suppress(ConnectionClosed):
-                    await socket.send(msgspec.json.encode(owed), text=True)
-            if self._socket is None and watch.is_caught_up:
+            await self._send_owed(socket)
+            if self._socket is None and checker.is_caught_up:
                 self._socket = socket
                 for request in list(self._requests.values()):
                     await self._write(request.frame)
-            watch.waited(time.monotonic())
             self._wake()
             with suppress(TimeoutError):
-                async with asyncio.timeout(self._patience / 4):
-                    self._take(watch, await socket.recv(decode=False))
+                async with asyncio.timeout(checker.pause):
+                    self._take(checker, await socket.recv(decode=False))
 
-    def _take(self, watch: Watch, raw: bytes) -> None:
+    async def _send_owed(self, socket: ClientConnection | None = None) -> None:
+        if (socket := socket or self._socket) and self._checker:
+            for frame in self._checker.frames(time.monotonic(), witnesses=self._witnesses):
+                # If the socket has closed, its last frames still say why.
+                with suppress(ConnectionClosed):
+                    await socket.send(msgspec.json.encode(frame), text=True)
+
+    def _take(self, checker: Checker, raw: bytes) -> None:
+        checker.heard(time.monotonic())
         frame = msgspec.json.decode(raw, type=_Frame)
         if frame.op == "entries":
-            self._take_entries(watch, frame)
+            self._take_entries(checker, frame)
         elif frame.op == "checkpoint" and frame.checkpoint:
-            watch.signed(frame.checkpoint)
+            checker.signed(frame.checkpoint)
+        elif frame.op == "pong":
+            checker.pong()
         elif frame.op == "closing":
             raise msgspec.json.decode(raw, type=Refused).refusal()
         elif (request := self._requests.get(frame.id or "")) and not request.answer.done():
@@ -279,10 +312,9 @@ class Client:
             else:
                 request.answer.set_result(frame)
 
-    def _take_entries(self, watch: Watch, frame: _Frame) -> None:
-        now = time.monotonic()
+    def _take_entries(self, checker: Checker, frame: _Frame) -> None:
         for entry in frame.entries:
-            watch.feed(entry, now)
+            checker.feed(entry)
             self._on_entry(entry)
         for field, value in (frame.view or {}).items():
             if field in MERGED_BY_KEY:

@@ -84,6 +84,10 @@ class Body(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     erase: tuple[int, ...] = ()
 
     pledges: tuple[Commit, ...] = ()
+    withdrawal_hash: str | None = None
+    """With a new pledge: SHA-256 of the secret that withdraws it, and the pledges that later rolls renew it with."""
+    withdrawal: str | None = None
+    """With a pledge that is withdrawn: that secret. Only the witness knew it, so it proves that the witness left."""
     lock: Lock | None = None
     intent: Intent | None = None
     unlock: Unlock | None = None
@@ -96,7 +100,8 @@ class Body(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
 
     def has_log_fields(self) -> bool:
         """Whether it has any field from `commit` on. Most events have none."""
-        return self.bears_on_dice() or bool(self.reveal or self.erase or self.intent or self.shares)
+        others = self.reveal or self.erase or self.intent or self.shares or self.withdrawal or self.withdrawal_hash
+        return self.bears_on_dice() or bool(others)
 
 
 decode_body = json.Decoder(Body).decode

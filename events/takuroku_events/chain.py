@@ -80,6 +80,11 @@ class Chain(Generic[B]):
         self.standing = self.standing.after(entry, body)
         return body
 
+    @property
+    def first_stripped(self) -> int | None:
+        """The first public entry that has come without its body, and that no erasure has explained yet."""
+        return min(self._stripped, default=None)
+
     def caught_up(self) -> None:
         """Say that the log's head is reached, so that no erasure can still explain a missing public body."""
         stripped, self._stripped = self._stripped, set()

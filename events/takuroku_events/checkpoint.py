@@ -12,18 +12,21 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 
 
-class Checkpoint(Struct, frozen=True, gc=False):
+class Checkpoint(Struct, frozen=True, omit_defaults=True, gc=False):
     seq: int
     hash: str
     signature: str
+    generation: int = 0
+    """Of the store's seeds, when this was signed. It rises each time that they are all renewed."""
+    generation_signature: str = ""
+    """Apart from `signature`, which clients that know no generations can still check."""
 
     def is_signed(self, table: str, key: str) -> bool:
-        try:
-            public_key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
-            public_key.verify(bytes.fromhex(self.signature), _message(table, self.seq, self.hash))
-        except (InvalidSignature, ValueError):
+        """With its generation, if it has one."""
+        if not _is_signature(self.signature, key, _message(table, self.seq, self.hash)):
             return False
-        return True
+        message = _generation_message(self.signature, self.generation)
+        return not self.generation or _is_signature(self.generation_signature, key, message)
 
 
 class Receipt(Struct, frozen=True, gc=False):
@@ -48,8 +51,10 @@ class Signer:
         self._private = Ed25519PrivateKey.from_private_bytes(private)
         self.key = self._private.public_key().public_bytes_raw().hex()
 
-    def checkpoint(self, table: str, seq: int, hash: str) -> Checkpoint:
-        return Checkpoint(seq, hash, self._private.sign(_message(table, seq, hash)).hex())
+    def checkpoint(self, table: str, seq: int, hash: str, generation: int = 0) -> Checkpoint:
+        signature = self._private.sign(_message(table, seq, hash)).hex()
+        second = self._private.sign(_generation_message(signature, generation)).hex() if generation else ""
+        return Checkpoint(seq, hash, signature, generation, second)
 
 
 def read_receipt(content: bytes) -> Receipt:
@@ -61,6 +66,18 @@ def read_receipt(content: bytes) -> Receipt:
             "このファイルは卓録のレシートではありません（{cause}）。", "This is not a Takuroku receipt ({cause})."
         )
         raise Refusal("not_a_receipt", problem.fill(cause=cause)) from None
+
+
+def _is_signature(signature: str, key: str, message: bytes) -> bool:
+    try:
+        Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)).verify(bytes.fromhex(signature), message)
+    except (InvalidSignature, ValueError):
+        return False
+    return True
+
+
+def _generation_message(signature: str, generation: int) -> bytes:
+    return f"takuroku-generation-1\n{signature}\n{generation}".encode()
 
 
 def _message(table: str, seq: int, hash: str) -> bytes:

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Self
 from msgspec import Meta, Struct, json
 
 from takuroku_events.audience import Audience, Role
-from takuroku_events.checkpoint import Checkpoint
+from takuroku_events.checkpoint import Checkpoint, Receipt
 from takuroku_events.entry import Entry
 from takuroku_events.refusal import Refusal
-from takuroku_events.standing import Standing
+from takuroku_events.standing import Anchor
 from takuroku_events.text import Text
 
 MAX_ID = 200
@@ -24,6 +24,8 @@ class Frame(Struct, frozen=True, omit_defaults=True, gc=False, tag_field="op"):
 class Hello(Frame, frozen=True, tag="hello"):
     token: str
     after: Seq | None = None
+    receipt: Receipt | None = None
+    """The client's latest. If the log lacks its entry, the store was rolled back."""
 
 
 class AskForecast(Frame, frozen=True, tag="forecast"):
@@ -37,6 +39,15 @@ class AskPreview(AskForecast, frozen=True, tag="preview"):
 
 class Pledge(Frame, frozen=True, tag="pledge"):
     hash: Hex
+    withdrawal_hash: Hex | None = None
+
+
+class StandBy(Pledge, frozen=True, tag="stand_by"):
+    """A pledge for when the seat has no other, from a device that a sibling has displaced."""
+
+
+class Withdraw(Frame, frozen=True, tag="withdraw"):
+    secret: Hex
 
 
 class GiveShare(Frame, frozen=True, tag="share"):
@@ -66,12 +77,15 @@ class Welcome(Frame, frozen=True, tag="welcome"):
     role: Role
     head: int
     commitment: str
-    anchor: Standing
+    anchor: Anchor
     game: Any
     view: Any
     online: tuple[str, ...]
     spectators: int
     read_only: bool
+    withdrawals: dict[str, str] = {}
+    """The rest of the standing at `anchor`."""
+    generation: int = 0
 
 
 class Entries(Frame, frozen=True, tag="entries"):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from takuroku_events.body import Body, Draw, Lock, Share, Unlock
+from takuroku_events.body import WITHDRAWN, Body, Draw, Lock, Share, Unlock
 from takuroku_events.dice import commitment_to
 from takuroku_events.draws import SpentSecrets, check_dice, is_secret, opened_intent, shares_fit
 from takuroku_events.entry import Entry
@@ -22,6 +22,8 @@ class Counts(Struct):
     not_fully_witnessed: int = 0
     replaced_unopened: int = 0
     """Commitments that gave way to another with no roll. A restore does that; so would a dropped roll."""
+    pledges_dropped: int = 0
+    """Pledges that ended on the host's word, as in a restore or with a removed seat."""
     unchecked_reveals: int = 0
     """Reveals of entries from before the anchor."""
 
@@ -48,7 +50,10 @@ class Promises:
         elif body.unlock is not None:
             self._check_unrolled(standing, entry.seq, body.unlock)
         if body.commit is not None and body.commit.seat != roller and body.commit.seat in standing.commitments:
-            self._counts.replaced_unopened += bool(body.commit.hash)
+            self._counts.replaced_unopened += 1
+        for pledge in body.pledges:
+            if pledge.hash == WITHDRAWN:
+                self._check_withdrawal(standing, entry.seq, pledge.seat, body.withdrawal)
         if body.lock is not None:
             self._check_lock(standing, entry.seq, body.lock)
 
@@ -95,6 +100,18 @@ class Promises:
             self._report(finding(seq, "wrong_unlock"))
         else:
             self._report(finding(unlock.seq, "lock_abandoned" if unlock.abandoned else "lock_broken", by=seq))
+
+    def _check_withdrawal(self, standing: Standing, seq: int, seat: str, secret: str | None) -> None:
+        if secret is None:
+            self._counts.pledges_dropped += seat in standing.pledges
+        elif not is_secret(secret) or commitment_to(secret) != standing.withdrawals.get(seat):
+            self._report(finding(seq, "wrong_withdrawal"))
+        elif standing.lock is not None:
+            # Whoever held it back until the shares were in would have two results to choose from.
+            self._report(finding(seq, "late_withdrawal"))
+        elif not self._spent.spend(seat + secret):
+            # Any player can pledge under an old secret again, so this does not condemn the log.
+            self._report(finding(seq, "withdrawal_reused"))
 
     def _check_lock(self, standing: Standing, seq: int, lock: Lock) -> None:
         if standing.lock_seq is not None:

@@ -24,7 +24,9 @@ from takuroku_events.frames import (
     Pong,
     Previewed,
     Refused,
+    StandBy,
     Typing,
+    Withdraw,
 )
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import StoreUnavailable
@@ -34,8 +36,10 @@ from takuroku_rules.command import Command
 from takuroku_rules.turn import Context
 from takuroku_server.access import Seated
 from takuroku_server.forecasts import forecasts
-from takuroku_server.live.changes import Order, now
+from takuroku_server.live.changes import Submission, now
+from takuroku_server.live.commands import Accepted
 from takuroku_server.live.outbox import Outbox
+from takuroku_server.live.pledges import Offer
 from takuroku_server.node import Node
 from takuroku_server.reading import id_in, read_as, read_object
 from takuroku_server.refusals import malformed, refusal
@@ -84,16 +88,31 @@ class Connection:
         if message["type"] != "websocket.receive":
             return
         hello = self._read_hello(message.get("text"))
-        seated = await self._node.access.seated(self._address, hello.token)
-        if self._node.draining:
-            raise refusal("shutting_down")
-        seated.table.join(seated.reader, self._outbox, hello.after)
+        seated = await self._join(hello)
         try:
             while (message := await self._receive())["type"] == "websocket.receive":
-                if not self._outbox.closed:
-                    await self._take(seated, message.get("text"))
+                await self._take(seated, message.get("text"))
         finally:
             seated.table.leave(seated.seat, self._outbox)
+
+    async def _join(self, hello: Hello) -> Seated:
+        node = self._node
+        try:
+            seated = await node.access.seated(self._address, hello.token)
+        except Refusal as reason:
+            if reason.code == "bad_token":
+                # A rollback may have taken this very seat away.
+                await node.rollbacks.check(hello.receipt)
+            raise
+        table = seated.table
+        if is_rolled_back := await node.rollbacks.check(hello.receipt):
+            await table.refresh()
+        if node.draining:
+            raise refusal("shutting_down")
+        table.join(seated.reader, self._outbox, hello.after)
+        if not is_rolled_back and (hello.after or 0) > table.log.moment.seq:
+            table.suspect_rollback()
+        return seated
 
     def _read_hello(self, text: str | None) -> Hello:
         fields = self._read(text)
@@ -118,12 +137,14 @@ class Connection:
                 rate.take(seated.name, bulk)
             fields = self._read(text)
             id = fields["id"] if isinstance(fields.get("id"), str) and len(fields["id"]) <= MAX_ID else None
-            # A share that was asked for is free, or a busy table would lose its witnesses.
-            if fields["op"] == "share" and seated.table.witnesses.take_share(seated.seat, read_as(GiveShare, fields)):
+            # A page that closes hangs up right after its withdrawal, so that is taken even then.
+            if self._take_owed(seated, fields) or self._outbox.closed:
                 return
             rate.take(seated.name)
             if fields["op"] == "command":
-                await seated.table.dealer.submit(self._order(seated, id, fields), _Awaiting(self, seated, monotonic()))
+                await seated.table.commands.submit(
+                    self._submission(seated, id, fields), _Awaiting(self, seated, monotonic())
+                )
             else:
                 await self._take_other(seated, fields)
         except Refusal as reason:
@@ -132,14 +153,26 @@ class Connection:
         self._services.pace.charge(seated.allowance, _FRAME_SECONDS * (1 + bulk))
         await self._services.pace.rest(seated.allowance)
 
-    def _order(self, seated: Seated, id: str | None, fields: dict[str, Any]) -> Order:
+    def _take_owed(self, seated: Seated, fields: dict[str, Any]) -> bool:
+        """A share that was asked for is free, and so is a withdrawal, or a busy table would lose its witnesses."""
+        table = seated.table
+        if fields["op"] == "share":
+            return table.witnesses.take_share(seated.seat, read_as(GiveShare, fields))
+        if fields["op"] == "withdraw" and table.witnesses.take_withdrawal(
+            seated.seat, read_as(Withdraw, fields).secret
+        ):
+            table.commands.wake()
+            return True
+        return False
+
+    def _submission(self, seated: Seated, id: str | None, fields: dict[str, Any]) -> Submission:
         if not id:
             raise malformed(_BAD_ID)
         if self._node.draining:
             raise refusal("shutting_down")
         del fields["op"], fields["id"]
         nonce, commitment = fields.pop("nonce", None), fields.pop("commitment", None)
-        return Order(
+        return Submission(
             seated.seat,
             seated.table.game.vocabulary.command(fields),
             id,
@@ -152,6 +185,8 @@ class Connection:
         match fields["op"]:
             case "pledge":
                 await self._pledge(seated, read_as(Pledge, fields))
+            case "stand_by":
+                await self._pledge(seated, read_as(StandBy, fields))
             case "ping":
                 self._outbox.put(Pong())
             case "typing":
@@ -170,8 +205,15 @@ class Connection:
         # A pledge waits in memory for a store that is down.
         with suppress(StoreUnavailable):
             await table.budget.admit_seat(seated.seat)
-        table.witnesses.take_pledge(seated.seat, pledge.hash)
-        table.dealer.wake()
+        offer = Offer(seated.seat, pledge.hash, pledge.withdrawal_hash)
+        # The seat may have been dismissed during that wait.
+        if self._outbox not in table.room.outboxes(seated.seat):
+            return
+        if isinstance(pledge, StandBy):
+            table.witnesses.pledges.stand_by(self._outbox, offer)
+        else:
+            table.witnesses.pledges.offer(offer)
+        table.commands.wake()
 
     def _typing(self, seated: Seated) -> None:
         if seated.seat and seated.reader.role != "spectator" and monotonic() > self._typed_at + _TYPING_SECONDS:
@@ -230,8 +272,8 @@ class _Awaiting(Struct, frozen=True, gc=False):
     def confirm(self) -> None:
         self.seated.confirm()
 
-    def answer(self, order: Order, answer: int | Refusal) -> None:
-        if isinstance(answer, Refusal):
-            self.connection.refuse(order.id, answer)
+    def answer(self, submission: Submission, outcome: Accepted | Refusal) -> None:
+        if isinstance(outcome, Refusal):
+            self.connection.refuse(submission.id, outcome)
         else:
-            self.connection.acknowledge(order.id or "", answer, monotonic() - self.since)
+            self.connection.acknowledge(submission.id or "", outcome.seq, monotonic() - self.since)

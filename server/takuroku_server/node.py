@@ -13,6 +13,7 @@ from takuroku_server.health import Health
 from takuroku_server.jobs import Places
 from takuroku_server.live import presence
 from takuroku_server.refusals import refusal
+from takuroku_server.rollbacks import Rollbacks
 from takuroku_server.services import Services
 from takuroku_server.settings import Settings
 from takuroku_server.tables import Tables
@@ -36,6 +37,7 @@ class Node:
         self.services = services = Services(settings, store)
         self.tables = Tables(services)
         self.access = Access(services, self.tables)
+        self.rollbacks = Rollbacks(services)
         self.sockets = Places(settings.limits, "sockets")
         self.sockets_by_address = Places(settings.limits, "sockets_per_address")
         self.downloads = Places(settings.limits, "downloads_per_table")
@@ -73,7 +75,7 @@ class Node:
             table.end(refusal("shutting_down"))
 
     def _can_finish_more(self) -> bool:
-        return not self.services.storage.overdue and any(table.dealer.busy for table in self.tables)
+        return not self.services.storage.overdue and any(table.commands.busy for table in self.tables)
 
     def _heads_pause(self) -> float:
         in_the_dark = self.services.settings.shared and not self.services.news.connected

@@ -65,7 +65,10 @@ class DishonestHost(Table):
         )
         await self.publish()
         async for text in socket:
-            self.frames.put_nowait(json.loads(text))
+            if (frame := json.loads(text))["op"] == "ping":
+                await self.send(op="pong")
+            else:
+                self.frames.put_nowait(frame)
 
     async def send(self, **frame):
         await self.socket.send(msgspec.json.encode(frame), text=True)

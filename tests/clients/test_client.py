@@ -83,7 +83,7 @@ async def test_a_client_loads_its_view_anew_when_its_role_changes_and_stops_when
             await ben.until(lambda: False)
 
 
-async def test_a_returning_client_says_loudly_that_its_history_is_gone_and_keeps_the_proof(tmp_path):
+async def test_a_returning_client_says_that_its_history_is_gone_and_keeps_the_proof(tmp_path):
     async with LocalServer(tmp_path / "now") as server:
         (gm,) = await tickets(server, players=())
         await server.stop()
@@ -95,9 +95,11 @@ async def test_a_returning_client_says_loudly_that_its_history_is_gone_and_keeps
     rewound = LocalServer(tmp_path / "then")
     rewound.port = server.port
     async with rewound, Client(gm, receipt=client.receipt) as returned:
-        assert [(alarm.code, alarm.fault) for alarm in returned.alarms] == [("history_differs", True)]
-        assert returned.receipt == client.receipt
-        assert not (await verified(rewound, returned, tmp_path)).ok
+        assert [(alarm.code, alarm.fault) for alarm in returned.alarms] == [("restored", False)]
+        assert returned.old_receipts == [client.receipt]
+        assert not (await verified(rewound, client, tmp_path)).ok
+        await returned.until(lambda: returned.receipt)
+        assert (await verified(rewound, returned, tmp_path)).ok
 
 
 async def test_two_devices_of_one_seat_do_not_fight_over_its_pledge(server):
@@ -106,7 +108,7 @@ async def test_two_devices_of_one_seat_do_not_fight_over_its_pledge(server):
         await phone.witnessing()
         for _ in range(3):
             await phone.reached(await gm.say("1D6"))
-    bodies = [json.loads(entry.body) for entry in entries]
+        bodies = [json.loads(entry.body) for entry in entries]
     assert sum(body["type"] == "log.pledged" for body in bodies) == 4
     assert [len(body["draw"]["shares"]) for body in bodies if "draw" in body] == [2, 2, 2]
 

@@ -79,7 +79,7 @@ async def test_a_forked_log_gets_no_share_and_the_receipt_proves_the_fork(host, 
         host.lock("1D6", new_secret())
         await host.publish()
         await aki.reached(host.head)
-    assert host.frames.empty()
+    assert "share" not in {host.frames.get_nowait()["op"] for _ in range(host.frames.qsize())}
     assert verified(host).ok
     assert not verified(host, aki.receipt).ok
 
@@ -132,7 +132,7 @@ async def test_a_witness_whose_pledge_is_withdrawn_or_replaced_says_so(host, for
             await host.publish()
         else:
             await host.roll("1D6", host.nonce_for_a_six())
-        assert (await told(aki, "pledge_missing")).seq == host.head
+        assert (await told(aki, "pledge_replaced" if forged else "pledge_missing")).seq == host.head
 
 
 @pytest.mark.parametrize("swapped", ["command", "nonce"])
@@ -146,8 +146,11 @@ async def test_a_player_notices_a_roll_that_is_not_the_one_they_sent(host, swapp
         assert (await told(aki, "roll_swapped")).fault
 
 
-async def test_a_player_is_told_of_a_seed_replaced_without_being_opened(host):
+async def test_a_player_is_told_of_a_seed_replaced_once_its_nonce_was_sent(host):
     async with host.with_honest_client() as aki:
+        rolling = asyncio.create_task(aki.say("1D6"))
+        await host.next_frame("command")
         host.append(CommitmentRenewed(commit=host._new_seed(AKI)))
         await host.publish()
         assert (await told(aki, "commitment_replaced")).seq == host.head
+        rolling.cancel()

@@ -106,7 +106,7 @@ async def test_a_pledge_that_also_reached_another_node_does_not_stand_again_once
         await lagging.log.catch_up()
     if arrives == "after its roll":
         await deliver_the_copy()
-    await until(lambda: not lagging.dealer.busy)
+    await until(lambda: not lagging.commands.busy)
 
     assert lagging.log.moment.seq == head
     assert lagging.log.moment.standing.pledges == {aki.seat: commitment_to(aki.share)}

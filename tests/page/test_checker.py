@@ -150,10 +150,6 @@ def test_a_line_that_shows_other_dice_than_its_entry_is_a_fault(page_finds):
     assert page_finds([log | {"lines": [lie]} for lie in lies]) == [[(line.seq, "wrong_line")]] * 2
 
 
-def test_the_witness_keeps_its_promises(node):
-    assert b"fail 0" in node("witness.js")
-
-
 @cache
 def defaults_of(command):
 

@@ -1,6 +1,7 @@
 """What the page says when a server cheats. The cheating is done on the page's own socket."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from playwright.sync_api import expect
@@ -42,7 +43,7 @@ def test_a_tampered_roll_raises_the_alarm_on_plain_http(visit, host, aki):
     tap.down = load_the_die
     player.say("1D6 loaded")
     expect(player.dialog).to_contain_text("This log failed its check")
-    expect(player.dialog).to_contain_text("Its dice are not those that the seed and nonce give.")
+    expect(player.dialog).to_contain_text("but the seed and nonce give")
     assert player.serious_findings() == []
     player.close_dialog()
     expect(player.page.locator(".banner.alarm")).to_be_visible()
@@ -70,7 +71,7 @@ def test_a_refused_roll_is_told_and_noted(visit, aki):
 
     player.say("1D20")
     expect(player.page.locator(".composer").get_by_role("alert")).to_be_visible()
-    player.press("Log checked")
+    player.press("Checked, with notes")
     expect(player.dialog).to_contain_text("The server refused a roll after seeing your nonce.")
 
 
@@ -92,11 +93,17 @@ def test_a_history_that_differs_from_the_receipt_is_caught_on_return(visit, host
     player.wait_for(lambda: player.page.evaluate("key => JSON.parse(localStorage[key]).checkpoint.seq", stored) > 210)
     expect(player.page.locator(".banner")).to_have_count(0)
 
-    for changes, words in ({"seq": 9_000}, "ends before an entry that you saw"), ({"hash": "0" * 64}, "not the one"):
+    for changes in {"seq": 9_000}, {"hash": "0" * 64}:
         player.open("/#")
         receipt = return_with(**changes)
-        expect(player.dialog).to_contain_text(words)
-        assert json.loads(player.download("Receipt").read_text()) == json.loads(receipt)
+        expect(player.dialog).to_contain_text("The history is not the one that the server signed before")
+        assert json.loads(player.download("Save the evidence").read_text()) == json.loads(receipt)
+
+    player.press("Accept this history", player.dialog)
+    expect(player.page.locator(".banner")).to_have_count(0)
+    player.wait_until_live()
+    player.wait_for(lambda: pledge_of(aki))
+    expect(player.page.locator(".line").last).to_contain_text("and so on")
 
 
 def test_two_tabs_of_one_seat_share_the_witnessing_without_a_fight(visit, gm, aki):
@@ -110,12 +117,12 @@ def test_two_tabs_of_one_seat_share_the_witnessing_without_a_fight(visit, gm, ak
         gm.do("say", text="1D6")
     for page in player.page, second:
         expect(page.locator(".roll-mark > span")).to_have_text(["Checked · witnessed by Aki"] * 3)
-        expect(page.locator(".banner.alarm")).to_have_count(0)
+        expect(page.locator(".banner")).to_have_count(0)
     assert len(gm.bodies("log.pledged")) == 2
 
 
 def test_a_witness_whose_share_is_dropped_is_told_and_the_roll_is_marked(visit, tmp_path):
-    with ServerProcess(tmp_path, "--limit", "witness_seconds=1") as hasty:
+    with ServerProcess(tmp_path, "--limit", "witness_seconds=3") as hasty:
         gm = Seat.at_new_table(hasty)
         aki = gm.invite("Aki")
         player = visit(origin=hasty.url)
@@ -124,7 +131,9 @@ def test_a_witness_whose_share_is_dropped_is_told_and_the_roll_is_marked(visit, 
         player.open(aki.link)
         first = player.wait_for(lambda: pledge_of(aki))
 
-        gm.do("say", text="1D6")
+        # The tap passes frames on only while this thread waits for the page.
+        with ThreadPoolExecutor() as beside:
+            player.wait_for(beside.submit(gm.do, "say", text="1D6").done)
         expect(player.page.locator(".banner.doubt")).to_contain_text("The share that you sent was left out")
         expect(player.page.locator(".roll-mark")).to_contain_text("not fully witnessed (without Aki)")
         assert player.wait_for(lambda: pledge_of(aki)) != first

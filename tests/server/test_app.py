@@ -93,7 +93,7 @@ async def test_a_fault_in_the_rules_is_refused_and_logged_without_what_was_sent(
 
     gm = await held(server.wire(await server.open_table()))
     with monkeypatch.context() as patched:
-        patched.setattr("takuroku_server.live.dealer.decide", broken)
+        patched.setattr("takuroku_server.live.decisions.decide", broken)
         assert (await gm.command("say", text="CANARY"))["code"] == "server_fault"
     await gm.say("2d6")
 

@@ -35,9 +35,11 @@ async def test_a_client_gets_an_anchor_and_every_entry_after_it(server, after, a
     table = await server.open_table()
     add_talk(server.store, table, 498)
     async with server.wire(table, after=after) as gm:
+        # A client that is ahead makes the server replace the seeds, in two entries for each seat.
+        await gm.reach(last := 502 if after == 10**18 else 500)
         await gm.say("2d6")
     assert (gm.welcome["head"], gm.welcome["anchor"]["seq"]) == (500, anchor)
-    assert seqs(gm) == list(range(anchor + 1, 502))
+    assert seqs(gm) == list(range(anchor + 1, last + 2))
     assert findings_of(gm) == []
 
 

@@ -23,6 +23,7 @@ COMMANDS = {
     "import": "import_archive",
     "backup": "backup",
     "restore": "restore",
+    "renew": "renew",
     "check": "check",
     "rebuild": "rebuild",
     "move": "move",

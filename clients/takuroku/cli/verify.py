@@ -27,6 +27,30 @@ _FINE = Text(
     "OK: the {entries:,} entries of “{title}” are consistent.",
 )
 _WRONG = Text("NG：最初の不正はエントリ{seq}です。", "FAILED: the first bad entry is seq {seq}.")
+_LEVELS = {
+    "sound": (Text("健全：証明が弱くなる点はありません。", "Sound: nothing weakens the proof."), "green"),
+    "weaker": (
+        Text(
+            "注意あり：次の点で証明が弱くなっています。どれも正直なサーバーでも起こります。",
+            "Weaker: the proof falls short as follows. Each can happen with an honest server too.",
+        ),
+        "yellow",
+    ),
+    "broken": (
+        Text("不正：正直なサーバーでは起こりえません。", "Broken: no honest server could have done this."),
+        "red",
+    ),
+}
+_WEAKNESSES = {
+    "not_fully_witnessed": Text(
+        "立会人が欠けたロールが{count:,}件あります。多くは通信が切れたためですが、ホストが外した可能性も残ります。",
+        "Rolls that lack a witness: {count:,}. Mostly that is a lost connection, but the host could have left one out.",
+    ),
+    "pledges_dropped": Text(
+        "ホストの申告だけで立会人が外されたことが{count:,}回あります。復元や、席の削除・変更で起こります。",
+        "Witnesses removed on the host's word: {count:,}. A restore does that, as does removing or changing a seat.",
+    ),
+}
 _FINDING = Text("エントリ{seq}：{text}", "Entry {seq}: {text}")
 _NOTE = Text("注意 ", "Note. ")
 _MORE = Text("ほか{count:,}件。", "And {count:,} more.")
@@ -87,6 +111,10 @@ def print_report(report: Report, language: Language) -> None:
         say(_FINE.fill(entries=counts.entries, title=report.title), "bold green")
     else:
         say(_WRONG.fill(seq=report.first_bad), "bold red")
+    say(*_LEVELS[report.level])
+    for field, reason in _WEAKNESSES.items():
+        if report.ok and (count := getattr(counts, field)):
+            say(reason.fill(count=count), "yellow", "  ")
     shown = sorted(report.findings, key=lambda finding: not finding.fault)[:_SHOWN]
     for finding in shown:
         text = _FINDING.fill(seq=finding.seq, text=finding.text)
@@ -96,7 +124,7 @@ def print_report(report: Report, language: Language) -> None:
     if report.ok:
         for field, label in _COUNTS.items():
             if count := getattr(counts, field):
-                say(label, "yellow" if field == "not_fully_witnessed" else None, f"{count:>11,}  ")
+                say(label, indent=f"{count:>11,}  ")
         if report.key and not counts.receipts:
             say(_NO_RECEIPT, "dim")
 

@@ -1,9 +1,10 @@
 """One stay at a table, from a link to `/quit`."""
 
 import asyncio
+import signal
 import sys
-from collections.abc import Awaitable, Callable
-from contextlib import nullcontext, suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -15,10 +16,15 @@ from rich.console import Console
 from takuroku.client import Client
 from takuroku.lobby import Link, Lobby, Ticket
 from takuroku.terminal.seat import Seat
-from takuroku_events.checkpoint import read_receipt
+from takuroku_events.checkpoint import Receipt, read_receipt
+from takuroku_events.files import replacing
+from takuroku_events.findings import Finding
+from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language, Text
 
 Ask = Callable[[str], Awaitable[str]]
+_RECEIPT = Text("レシート：{path}", "Receipt: {path}")
+_OLD_RECEIPT = Text("戻る前のレシート：{path}", "The receipt from before: {path}")
 
 
 async def visit(link: Link, name: str | None, language: Language, folder: Path) -> bool:
@@ -29,18 +35,67 @@ async def visit(link: Link, name: str | None, language: Language, folder: Path) 
     receipt = read_receipt(kept.read_bytes()) if kept.exists() else None
     with patch_stdout(raw=True) if sys.stdin.isatty() else nullcontext():
         seat = Seat(console := Console(highlight=False), language, ask)
-        seat.client = client = Client(ticket, receipt=receipt, on_line=seat.show_line, on_alarm=seat.show_alarm)
+
+        def show_path(label: Text, path: Path) -> None:
+            console.print(label.fill(path=path)[language], markup=False, soft_wrap=True)
+
+        def on_alarm(alarm: Finding) -> None:
+            seat.show_alarm(alarm)
+            if alarm.code == "restored" and client.old_receipts:
+                show_path(_OLD_RECEIPT, _put_aside(client.old_receipts[-1], kept))
+
+        seat.client = client = Client(ticket, receipt=receipt, on_line=seat.show_line, on_alarm=on_alarm)
         try:
             async with client:
                 seat.show_help()
-                await _converse(seat, ask)
+                with _withdrawing_on_signals(client):
+                    await _converse(seat, ask)
         finally:
             if client.receipt:
-                kept.write_bytes(msgspec.json.encode(client.receipt))
-                console.print(
-                    Text("レシート：{path}", "Receipt: {path}").fill(path=kept)[language], markup=False, soft_wrap=True
-                )
+                _save(client.receipt, kept)
+                show_path(_RECEIPT, kept)
     return not any(alarm.fault for alarm in client.alarms)
+
+
+def _save(receipt: Receipt, path: Path) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(msgspec.json.encode(receipt))
+
+
+def _put_aside(receipt: Receipt, kept: Path) -> Path:
+    """The next visit starts from the restored history, and the receipt from before stays as evidence."""
+    path = kept.with_suffix(f".before-restore-{receipt.checkpoint.hash[:8]}.json")
+    _save(receipt, path)
+    kept.unlink(missing_ok=True)
+    return path
+
+
+@contextmanager
+def _withdrawing_on_signals(client: Client) -> Iterator[None]:
+    """A terminal that is closed or suspended says goodbye first, so that no roll waits for it."""
+    loop, tasks = asyncio.get_running_loop(), set[asyncio.Task[None]]()
+    names = () if sys.platform == "win32" else ("SIGHUP", "SIGTERM", "SIGTSTP")
+    numbers = [number for name in names if signal.getsignal(number := signal.Signals[name]) == signal.SIG_DFL]
+
+    async def withdraw_and_obey(number: signal.Signals) -> None:
+        await client.withdraw()
+        loop.remove_signal_handler(number)
+        signal.raise_signal(number)
+        # Only a suspended process gets here, when it is continued.
+        listen(number)
+        with suppress(Refusal):
+            await client.witnessing()
+
+    def listen(number: signal.Signals) -> None:
+        loop.add_signal_handler(number, lambda: tasks.add(loop.create_task(withdraw_and_obey(number))))
+
+    for number in numbers:
+        listen(number)
+    try:
+        yield
+    finally:
+        for number in numbers:
+            loop.remove_signal_handler(number)
 
 
 async def _converse(seat: Seat, ask: Ask) -> None:

@@ -26,6 +26,8 @@ from takuroku_events.store.urls import parse_url
 from takuroku_events.text import Text
 
 _KEY = select(schema.facts.c.value).where(schema.facts.c.name == "key")
+_GENERATION = select(schema.facts.c.value).where(schema.facts.c.name == "generation")
+_REPLACE_FACT = "ON CONFLICT (name) DO UPDATE SET value = excluded.value"
 _WRONG_SECRET = Text(
     "このデータベースの卓は、別のシークレットで署名されています。TAKUROKU_SECRET を、これまでと同じ値にしてください。",
     "This store's tables are signed with another secret. Set TAKUROKU_SECRET to the one that it has always had.",
@@ -104,10 +106,31 @@ class Store(Reads):
         with refusing(), self._backend.writing() as connection:
             connection.execute(dropping if until is None else dropping.where(seq <= until))
 
-    def disown_seeds(self) -> None:
-        """Mark every table as restored, whatever this database's own name says."""
+    def generation(self) -> int:
+        """It rises each time that all the seeds are disowned."""
+        rows = self._rows(_GENERATION)
+        return int(rows[0][0]) if rows else 0
+
+    def disown_seeds(self, generation: int | None = None) -> bool:
+        """Mark every table as restored, whatever this database's own name says, and begin a new generation.
+
+        Given a `generation`, begin the one after that. If the store is already past it, do nothing and return False.
+        """
         with refusing(), self._backend.maintaining() as connection:
+            current = int(connection.execute(_GENERATION).scalar() or 0)
+            if generation is not None and generation < current:
+                return False
+            following = ("generation", str(max(current, generation or 0) + 1))
+            self._backend.insert(connection, schema.facts, [following], _REPLACE_FACT)
             connection.execute(update(schema.tables).values(home=""))
+        return True
+
+    def has_foreign_seeds(self) -> bool:
+        """Whether any table's seeds were made in another database, and have not been disowned yet."""
+        tables = schema.tables.c
+        with self.reads.one(), self._backend.readers.connect() as connection:
+            foreign = tables.home.not_in(["", self._backend.home(connection)]) & tables.imported_key.is_(None)
+            return connection.execute(select(tables.id).where(foreign).limit(1)).first() is not None
 
     def faults(self) -> list[Text]:
         """What the database's own check of its files finds."""

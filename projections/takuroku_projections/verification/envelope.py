@@ -11,7 +11,7 @@ from takuroku_rules.table.seats import RoleChanged, SeatLinkIssued, SeatRemoved,
 from takuroku_rules.table.second_thoughts import MessageErased, Revealed
 
 _OWN_FIELDS: dict[type[Event], tuple[str, ...]] = {
-    Pledged: ("pledges",),
+    Pledged: ("pledges", "withdrawal_hash", "withdrawal"),
     Locked: ("lock",),
     CommitmentRenewed: ("commit", "pledges", "unlock"),
 }
@@ -45,6 +45,8 @@ def _stray_field(event: Event, standing: Standing) -> str | None:
         return "unlock"
     if event.pledges and event.unlock is None and event.pledges != _withdrawal(event):
         return "pledges"
+    if event.withdrawal or event.withdrawal_hash:
+        return "withdrawal"
     if event.shares and not isinstance(event, SecretRollMade):
         return "shares"
     if event.reveal is not None and not isinstance(event, Revealed):

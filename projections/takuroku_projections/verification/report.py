@@ -5,7 +5,7 @@ from bisect import insort
 from msgspec import Struct
 
 from takuroku_events.checkpoint import Checkpoint
-from takuroku_events.findings import Finding
+from takuroku_events.findings import Finding, Level
 
 MAX_FINDINGS = 100
 
@@ -31,15 +31,24 @@ class Tally(Struct):
     not_fully_witnessed: int = 0
     unwitnessed: int = 0
     replaced_unopened: int = 0
+    pledges_dropped: int = 0
+    """Witnesses that were removed on the host's word."""
     faults: int = 0
     doubts: int = 0
     """Findings that an honest server can also leave behind."""
     receipts: int = 0
     """Those that the log agrees with."""
 
+    @property
+    def level(self) -> Level:
+        if self.faults:
+            return "broken"
+        return "weaker" if self.doubts or self.not_fully_witnessed or self.pledges_dropped else "sound"
+
 
 class Report(Struct, frozen=True, kw_only=True):
     ok: bool
+    level: Level
     first_bad: int | None
     findings: tuple[Finding, ...]
     """By `seq`. Of a great many, the first."""

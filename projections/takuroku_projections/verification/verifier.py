@@ -77,6 +77,7 @@ class _Verifier:
         faults = self._findings.faults
         return Report(
             ok=not faults,
+            level=self._tally.level,
             first_bad=faults[0].seq if faults else None,
             findings=self._findings.earliest(),
             counts=self._tally,
@@ -141,7 +142,7 @@ class _Verifier:
         tally.rolls, tally.witnessed = counts.draws, counts.witnessed
         tally.not_fully_witnessed = counts.not_fully_witnessed
         tally.unwitnessed = counts.draws - counts.witnessed - counts.not_fully_witnessed
-        tally.replaced_unopened = counts.replaced_unopened
+        tally.replaced_unopened, tally.pledges_dropped = counts.replaced_unopened, counts.pledges_dropped
 
     def _hold_to(self, receipt: Receipt, key: str) -> None:
         signed, last = receipt.checkpoint, self._tally.entries

@@ -16,7 +16,7 @@ from takuroku_rules.knowledge import Knowledge
 from takuroku_rules.table.seats import IssueSeatLink, RemoveSeat, RenewInvites
 from takuroku_rules.table.second_thoughts import EraseMessage
 from takuroku_server.allowances import Allowance
-from takuroku_server.live.changes import Order
+from takuroku_server.live.changes import Submission
 from takuroku_server.live.log import Change, Step
 from takuroku_server.services import Services
 
@@ -59,13 +59,13 @@ class Budget:
     def close(self) -> None:
         self._allowance.states.pop(self._record.id, None)
 
-    async def admit(self, order: Order) -> None:
+    async def admit(self, submission: Submission) -> None:
         """Call before deciding a command. Raises a `Refusal` if its seat may not write now."""
-        if isinstance(order.command, _NEW_KEYS):
-            if await self._allowance.is_full() or not self._has_budget(self._seat_name(order.seat)):
+        if isinstance(submission.command, _NEW_KEYS):
+            if await self._allowance.is_full() or not self._has_budget(self._seat_name(submission.seat)):
                 self._rates.spare_writing.take(f"{self._name}/keys", _NEW_KEY_BYTES)
-        elif not isinstance(order.command, _ALWAYS_ALLOWED):
-            await self.admit_seat(order.seat)
+        elif not isinstance(submission.command, _ALWAYS_ALLOWED):
+            await self.admit_seat(submission.seat)
 
     async def admit_seat(self, seat: str | None) -> None:
         if await self._allowance.is_full():
@@ -76,16 +76,16 @@ class Budget:
             is_greedy = not self._rates.seat_writing.has_room(name)
             raise self._limits.passed("seat_writing_per_second" if is_greedy else "table_writing_per_second")
 
-    async def admit_change(self, order: Order, change: Change) -> None:
+    async def admit_change(self, submission: Submission, change: Change) -> None:
         """Call for a command that drew no dice. Raises a `Refusal` if it makes the state or a thread too large."""
-        if isinstance(order.command, _ALWAYS_ALLOWED + _NEW_KEYS):
+        if isinstance(submission.command, _ALWAYS_ALLOWED + _NEW_KEYS):
             return
         size = sum(stored.entry.size for stored in change.append.entries)
         if not self._state_fits(self._state_bytes + size):
             self._require_room_in_state(change)
         # Talk has limits of its own.
         if change.events and (thread := change.events[0].thread) and not change.events[0].is_talk:
-            await self._require_room_in_thread(order, thread, size)
+            await self._require_room_in_thread(submission, thread, size)
 
     def charge(self, steps: Sequence[Step]) -> None:
         """For every new entry, whichever node wrote it, so each node has the whole table's spending."""
@@ -145,10 +145,10 @@ class Budget:
     def _measure(self, knowledge: Knowledge) -> int:
         return len(self._services.pace.run(self._name, json.encode, knowledge.gm or knowledge.public))
 
-    async def _require_room_in_thread(self, order: Order, thread: int, size: int) -> None:
+    async def _require_room_in_thread(self, submission: Submission, thread: int, size: int) -> None:
         if thread not in self._full_threads and random.random() * _THREAD_CHECK_BYTES >= size:
             return
-        storage, seat = self._services.storage, self._knowledge.public.seats.get(order.seat or "")
+        storage, seat = self._services.storage, self._knowledge.public.seats.get(submission.seat or "")
         held = await storage.run(storage.store.thread_size, self._record.id, thread)
         if held >= self._limits.thread_bytes:
             self._full_threads.add(thread)

@@ -1,19 +1,21 @@
 """From decided events to all that the store must write with them. No I/O."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from takuroku_events.audience import Role
-from takuroku_events.body import Commit, Draw
+from takuroku_events.body import WITHDRAWN, Commit, Draw
 from takuroku_events.dice import commitment_to, new_secret
 from takuroku_events.entry import timestamp
 from takuroku_events.sealing import seal
 from takuroku_events.store import Append, Credential
 from takuroku_rules.command import Command
 from takuroku_rules.event import Event
-from takuroku_rules.table.fairness import Witnessing, with_draw
+from takuroku_rules.table.fairness import CommitmentRenewed, Witnessing, with_draw
 from takuroku_rules.table.seats import InvitesRenewed, SeatLinkIssued, SeatRemoved, SeatTaken, TableOpened
 from takuroku_server.live.log import Change, Log
 from takuroku_server.settings import Keys
@@ -22,7 +24,7 @@ INVITED: tuple[Role, ...] = ("player", "spectator")
 _ACCESS = (TableOpened, SeatTaken, SeatRemoved, SeatLinkIssued, InvitesRenewed)
 
 
-class Order(Struct, frozen=True, gc=False):
+class Submission(Struct, frozen=True, gc=False):
     """A command, with what came with it."""
 
     seat: str | None
@@ -49,18 +51,37 @@ def next_seed(seat: str) -> tuple[dict[str, str | None], Commit]:
     return {seat: seed}, Commit(seat, commitment_to(seed))
 
 
+def log_change(log: Log, at: str, events: Sequence[Event], **parts: Any) -> Change:
+    """Of the log's own events, which no command makes. `parts` are the rest of the `Append`."""
+    return Change(Append(log.id, seal(log.id, log.moment.standing, at, events), **parts), events)
+
+
+def new_seeds_change(log: Log) -> Change:
+    """For the GM and the players. Each old commitment is withdrawn first, which raises no alarm in released clients."""
+    seeds: dict[str, str | None] = {}
+    events = []
+    for seat in log.moment.knowledge.public.seats.values():
+        if seat.role != "spectator" and not seat.removed:
+            seed, commit = next_seed(seat.id)
+            seeds |= seed
+            events += [CommitmentRenewed(commit=Commit(seat.id, WITHDRAWN)), CommitmentRenewed(commit=commit)]
+    return log_change(log, now(), events, seeds=seeds)
+
+
 def roll_change(
-    log: Log, order: Order, at: str, events: list[Event], draw: Draw, witnessing: Witnessing | None = None
+    log: Log, submission: Submission, at: str, events: list[Event], draw: Draw, witnessing: Witnessing | None = None
 ) -> Change:
-    seeds, commit = next_seed(order.seat or "")
+    seeds, commit = next_seed(submission.seat or "")
     events = with_draw(events, draw, commit, witnessing)
     return Change(
-        Append(log.id, seal(log.id, log.moment.standing, at, events), order.key, seeds, unlock=witnessing is not None),
+        Append(
+            log.id, seal(log.id, log.moment.standing, at, events), submission.key, seeds, unlock=witnessing is not None
+        ),
         events,
     )
 
 
-def plain_change(log: Log, keys: Keys, order: Order, at: str, events: list[Event]) -> Change:
+def plain_change(log: Log, keys: Keys, submission: Submission, at: str, events: list[Event]) -> Change:
     """Of a command that drew no dice."""
     append = Append(log.id)
     for place, event in enumerate(events):
@@ -69,23 +90,23 @@ def plain_change(log: Log, keys: Keys, order: Order, at: str, events: list[Event
             events[place] = replace(event, commit=commit)
             append = replace(append, seeds=seeds)
         if isinstance(event, _ACCESS):
-            append = _with_access(append, log, keys, order, event)
+            append = _with_access(append, log, keys, submission, event)
     append = replace(
         append,
         entries=seal(log.id, log.moment.standing, at, events),
-        command=order.key,
+        command=submission.key,
         erase=[seq for event in events for seq in event.erase],
         new_table=None if log.moment.seq else log.record,
     )
     return Change(append, events)
 
 
-def _with_access(append: Append, log: Log, keys: Keys, order: Order, event: Event) -> Append:
+def _with_access(append: Append, log: Log, keys: Keys, submission: Submission, event: Event) -> Append:
     granted: list[Credential] = []
     if isinstance(event, SeatRemoved | SeatLinkIssued):
         append = replace(append, revoke_seats=(*append.revoke_seats, event.seat))
-    if isinstance(event, SeatTaken | SeatLinkIssued) and order.token:
-        granted = [Credential.for_seat(order.token, log.id, event.seat)]
+    if isinstance(event, SeatTaken | SeatLinkIssued) and submission.token:
+        granted = [Credential.for_seat(submission.token, log.id, event.seat)]
     if isinstance(event, TableOpened | InvitesRenewed):
         renewals = event.evolve(log.moment.knowledge.public).invites
         granted = [Credential.for_invite(keys.invite(log.id, role, renewals), log.id, role) for role in INVITED]

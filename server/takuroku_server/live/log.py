@@ -13,6 +13,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.store import Append, Committed, Duplicate, Gone, Result, TableRecord
 from takuroku_rules.event import Event, Recorded
 from takuroku_rules.game import Game
+from takuroku_rules.table.fairness import CommitmentRenewed
 from takuroku_server.history import Moment, TableDamaged
 from takuroku_server.pace import Pace
 from takuroku_server.refusals import refusal
@@ -53,6 +54,8 @@ class Log:
         self.turn = asyncio.Lock()
         self.ended: Refusal | None = None
         """Why this copy is no longer in use."""
+        self.generation: int | None = None
+        """That of the store's seeds, once `read_generation` has been called. It follows each renewal."""
         self._seeds: dict[str, tuple[str, str]] = {}
         """Each seat's commitment, and the seed behind it."""
 
@@ -78,10 +81,16 @@ class Log:
         """Take in what others have committed. False if there was nothing."""
         start = self.moment
         while steps := await self._next_steps():
+            if any(isinstance(step.event, CommitmentRenewed) for step in steps):
+                await self.read_generation()
             self._advance(steps)
             if not may_go_on([step.stored for step in steps]):
                 break
         return self.moment is not start
+
+    async def read_generation(self) -> int:
+        self.generation = max(await self._storage.run(self._store.generation), self.generation or 0)
+        return self.generation
 
     async def _next_steps(self) -> list[Step]:
         moment, steps = self.moment, []

@@ -21,7 +21,8 @@ from takuroku_rules.table.seats import RoleChanged, SeatLinkIssued, SeatRemoved
 from takuroku_server.history import SNAPSHOT_EVERY, Moment, is_worth_keeping, moment_at, snapshot_of
 from takuroku_server.live.budget import Budget
 from takuroku_server.live.catch_up import read_page, recent_start
-from takuroku_server.live.dealer import Dealer
+from takuroku_server.live.commands import CommandLoop
+from takuroku_server.live.decisions import Decisions
 from takuroku_server.live.log import Log, Step
 from takuroku_server.live.outbox import Outbox
 from takuroku_server.live.presence import Attendance
@@ -47,27 +48,46 @@ class LiveTable:
         self.room = Room(services.post, game, moment.knowledge)
         self.attendance = Attendance(record.id, self.room, services.news)
         self.witnesses = Witnesses(services, self.log, self.room)
-        self.dealer = Dealer(services, self.log, self.witnesses, self.budget)
+        self.commands = CommandLoop(services, self.log, Decisions(services, self.log, self.budget), self.witnesses)
+        self.dealer = self.commands
         self.used_at = monotonic()
         self.revoked: dict[str, tuple[int, str]] = {}
         """For each seat whose token has stopped working since the table was loaded: at which entry, and why."""
         self._erased_at = 0
         self._signed = moment.seq
         self._seeking = asyncio.Lock()
-        self.witnesses.follow_log()
-        self.dealer.wake()
+        self._suspects_rollback = False
+        self.commands.wake()
 
     async def reach(self, seq: int) -> None:
         """Catch up, if the log has not come as far as `seq`."""
         if self.log.moment.seq < seq:
             async with self.log.turn:
                 if self.log.moment.seq < seq and not self.log.ended:
-                    await self.log.catch_up()
+                    await self._catch_up()
+
+    async def refresh(self) -> None:
+        async with self.log.turn:
+            await self._catch_up()
+
+    async def _catch_up(self) -> None:
+        try:
+            await self.log.catch_up()
+        finally:
+            self.commands.wake()
+
+    def suspect_rollback(self) -> None:
+        """A client says that it has seen more than the log holds, which anyone can say.
+
+        So only the seeds are replaced, and only once: after a real rollback the table is loaded anew.
+        """
+        if not (self._suspects_rollback or self.record.read_only):
+            self._suspects_rollback = True
+            self.commands.replace_seeds()
 
     async def erased_after(self, seq: int) -> bool:
         """If so, a copy that ends at `seq` may have a blank entry and nothing to explain it, and look like a fraud."""
-        async with self.log.turn:
-            await self.log.catch_up()
+        await self.refresh()
         return self._erased_at > seq
 
     async def moment_at(self, seq: int) -> Moment:
@@ -80,11 +100,12 @@ class LiveTable:
             return await storage.run(fold, seq) if seq else Moment()
 
     def checkpoint(self, seq: int, hash: str) -> Checkpoint:
-        return self.record.checkpoint or self._services.keys.signer.checkpoint(self.id, seq, hash)
+        signer = self._services.keys.signer
+        return self.record.checkpoint or signer.checkpoint(self.id, seq, hash, self.log.generation or 0)
 
     def send_checkpoint(self) -> None:
         standing = self.log.moment.standing
-        if self.room and self._signed != standing.seq:
+        if self.room and self._signed != standing.seq and self.log.generation is not None:
             self._signed = standing.seq
             self.room.tell(Checkpointed(self.checkpoint(standing.seq, standing.hash)))
 
@@ -101,6 +122,7 @@ class LiveTable:
 
     def leave(self, seat: str, outbox: Outbox) -> None:
         self.room.leave(seat, outbox)
+        self.witnesses.pledges.socket_closed(outbox)
         self.attendance.changed()
         self.used_at = monotonic()
 
@@ -118,6 +140,7 @@ class LiveTable:
             find_start = partial(recent_start, services.storage.store, self.id, reader, head.seq)
             after = await services.storage.run(services.pace.run, allowance, find_start)
         after = min(after, head.seq)
+        standing = (head if after == head.seq else await self.moment_at(after)).standing
         welcome = Welcome(
             table=self.id,
             key=self.key,
@@ -125,7 +148,9 @@ class LiveTable:
             role=reader.role,
             head=head.seq,
             commitment=head.standing.commitments.get(reader.seat, ""),
-            anchor=(head if after == head.seq else await self.moment_at(after)).standing,
+            anchor=standing.anchor,
+            withdrawals=standing.withdrawals,
+            generation=await self.log.read_generation() if self.log.generation is None else self.log.generation,
             game=_description(self.game),
             view=view,
             online=present.online,
@@ -153,7 +178,7 @@ class LiveTable:
                     self._erased_at = step.stored.entry.seq
                     self._services.pace.charge(self.record.allowance, _ERASURE_SECONDS)
                 if step.event and step.event.lock:
-                    self.witnesses.saw_lock(step.event.lock)
+                    self.witnesses.pledges.spend(step.event.lock)
                 if step.stored.entry.seq % SNAPSHOT_EVERY == 0:
                     self._services.tasks.start(self._save_snapshot(step.moment))
             self._services.pace.run(self.record.allowance, self.room.publish, steps)
@@ -162,13 +187,11 @@ class LiveTable:
             logger.exception("projection_failed", extra={"table": self.id, "seq": self.log.moment.seq})
             self.end(refusal("reconnect"))
         self._services.news.moved(self.id, steps[-1].stored.entry.seq)
-        self.witnesses.follow_log()
-        self.dealer.wake()
 
     def _dismiss(self, seat: str, code: str, steps: list[Step]) -> None:
         if code != "role_changed":
             self.revoked[seat] = (steps[-1].moment.seq, code)
-        self.witnesses.pledges.pop(seat, None)
+        self.witnesses.pledges.seat_dismissed(seat)
         for outbox in self.room.show_out(seat, steps):
             # Soon, not now: the GM who hands over the table is still owed an ack.
             asyncio.get_running_loop().call_soon(outbox.close, refusal(code))

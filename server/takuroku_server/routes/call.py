@@ -13,7 +13,8 @@ from takuroku_events.audience import Role
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_server.access import Seated
-from takuroku_server.live.changes import Order
+from takuroku_server.live.changes import Submission
+from takuroku_server.live.commands import Accepted
 from takuroku_server.live.table import LiveTable
 from takuroku_server.node import Node
 from takuroku_server.reading import read_as, read_object
@@ -94,25 +95,25 @@ class Call:
             raise malformed(_CUT_OFF) from None
         return bytes(body)
 
-    async def play(self, table: LiveTable, order: Order, confirm: Callable[[], None] = lambda: None) -> int:
+    async def play(self, table: LiveTable, submission: Submission, confirm: Callable[[], None] = lambda: None) -> int:
         """Commit a command, and return its last entry's `seq`."""
         if self.node.draining:
             raise refusal("shutting_down")
         caller = _Caller(confirm)
-        await table.dealer.submit(order, caller)
+        await table.commands.submit(submission, caller)
         if isinstance(answer := await caller.answered, Refusal):
             raise answer
-        return answer
+        return answer.seq
 
 
 class _Caller:
     def __init__(self, confirm: Callable[[], None]) -> None:
         self.confirm = confirm
-        self.answered: asyncio.Future[int | Refusal] = asyncio.get_running_loop().create_future()
+        self.answered: asyncio.Future[Accepted | Refusal] = asyncio.get_running_loop().create_future()
 
-    def answer(self, order: Order, answer: int | Refusal) -> None:
+    def answer(self, submission: Submission, outcome: Accepted | Refusal) -> None:
         if not self.answered.done():
-            self.answered.set_result(answer)
+            self.answered.set_result(outcome)
 
 
 def route(method: str, path: str, handler: Callable[[Call], Awaitable[Response]]) -> Route:

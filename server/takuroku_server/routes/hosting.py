@@ -11,7 +11,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.store import Store, TableRecord
 from takuroku_rules.games import all_games, game_named, package_of
 from takuroku_server.history import Moment, game_of, moment_at
-from takuroku_server.live.changes import Order
+from takuroku_server.live.changes import Submission
 from takuroku_server.live.table import LiveTable
 from takuroku_server.reading import read_as
 from takuroku_server.refusals import refusal
@@ -54,7 +54,7 @@ async def open_table(call: Call) -> Response:
     with closing(table.budget):
         # The command loop would take this refusal for a sign that the table, which is not stored yet, had moved on.
         await table.budget.admit_seat(None)
-        await call.play(table, Order(None, command, token=token))
+        await call.play(table, Submission(None, command, token=token))
     logger.info("table_opened", extra={"table": table.id, "game": game.name})
     (seat,) = table.log.moment.knowledge.public.seats
     return answer({"table": table.id, "seat": seat, "token": token, "invites": invites_of(call, table)}, 201)

@@ -5,7 +5,7 @@ from starlette.responses import Response
 
 from takuroku_events.refusal import Refusal
 from takuroku_rules.table.seats import RenewInvites
-from takuroku_server.live.changes import INVITED, Order
+from takuroku_server.live.changes import INVITED, Submission
 from takuroku_server.live.table import LiveTable
 from takuroku_server.reading import read_as
 from takuroku_server.routes.call import Call, answer, route
@@ -30,7 +30,7 @@ async def take_seat(call: Call) -> Response:
     command = table.game.vocabulary.command(
         {"type": "take_seat", "name": asked.name, "role": invited.role}, internal=True
     )
-    seq = await call.play(table, Order(None, command, token=token), invited.confirm)
+    seq = await call.play(table, Submission(None, command, token=token), invited.confirm)
     (taken,) = await table.log.threads([seq])
     return answer({"table": table.id, "seat": taken.event and taken.event.by, "token": token}, 201)
 
@@ -48,7 +48,7 @@ async def show_invites(call: Call) -> Response:
 
 async def renew_invites(call: Call) -> Response:
     gm = await call.seated("gm")
-    await call.play(gm.table, Order(gm.seat, RenewInvites()), gm.confirm)
+    await call.play(gm.table, Submission(gm.seat, RenewInvites()), gm.confirm)
     return answer(invites_of(call, gm.table))
 
 
@@ -60,10 +60,10 @@ async def issue_link(call: Call) -> Response:
         if reason.code not in ("bad_token", "rate_limit") or not call.node.access.is_host(call.address, call.bearer):
             raise
         table = await call.node.tables.get(call.path("table", str))
-        await call.play(table, Order(None, table.game.vocabulary.command(fields, internal=True), token=token))
+        await call.play(table, Submission(None, table.game.vocabulary.command(fields, internal=True), token=token))
     else:
         command = gm.table.game.vocabulary.command(fields, internal=True)
-        await call.play(gm.table, Order(gm.seat, command, token=token), gm.confirm)
+        await call.play(gm.table, Submission(gm.seat, command, token=token), gm.confirm)
     return answer({"token": token})
 
 

@@ -1,30 +1,78 @@
 """Fresh seeds for restored tables. Play went on after the backup was made, so players may have seen the old ones."""
 
-from takuroku_events.body import WITHDRAWN, Commit, Unlock
+import logging
+
+from msgspec import DecodeError
+
+from takuroku_events.body import WITHDRAWN, Commit, Unlock, decode_body
+from takuroku_events.checkpoint import Receipt
 from takuroku_events.dice import commitment_to, new_secret
 from takuroku_events.refusal import Refusal
 from takuroku_events.sealing import seal
 from takuroku_events.standing import Standing
-from takuroku_events.store import Append, Committed, Store, StoreUnavailable
-from takuroku_rules.games import game_named
+from takuroku_events.store import Append, Committed, Store, StoreUnavailable, TableRecord
+from takuroku_rules.games import game_named, game_names
 from takuroku_rules.table.fairness import CommitmentRenewed
 from takuroku_server.history import moment_at
 from takuroku_server.live.changes import now
 
+logger = logging.getLogger(__name__)
+
+
+def renew_all(store: Store) -> int:
+    """Renew every table that can be played at, and count them."""
+    store.disown_seeds()
+    tables = store.restored_tables()
+    renew_restored(store)
+    return len(tables)
+
+
+def shows_rollback(store: Store, key: str, receipt: Receipt) -> bool:
+    """Whether this server signed an entry that its store lacks. Of a removed or imported table, that says nothing."""
+    record, signed = store.table(receipt.table), receipt.checkpoint
+    if record is None or record.read_only:
+        return False
+    held = store.read(record.id, signed.seq - 1, signed.seq)
+    return not (held and held[0].entry.hash == signed.hash) and signed.is_signed(record.id, key)
+
+
+def renew_after_rollback(store: Store, receipt: Receipt) -> bool:
+    """Call with a receipt that `shows_rollback`. False if its table is still waiting for its renewal.
+
+    Seeds of a later generation than the receipt's were made after its history was lost, so it counts only once.
+    """
+    if receipt.checkpoint.generation >= store.generation() and store.disown_seeds(receipt.checkpoint.generation):
+        logger.warning("store_rolled_back", extra={"table": receipt.table, "seq": receipt.checkpoint.seq})
+    renew_restored(store)
+    return receipt.table not in store.restored_tables()
+
 
 def renew_restored(store: Store) -> int:
     """Renew every table that came from another database, and count them. Any number of nodes may do this at once."""
-    renewed = 0
+    if not store.restored_tables():
+        return 0
+    generation, renewed = store.generation(), 0
+    if store.has_foreign_seeds():
+        store.disown_seeds(generation)
     for table in store.restored_tables():
         try:
             if record := store.table(table):
-                standing = moment_at(store, game_named(record.game), table).standing
-                renewed += store.commit([_renewal(table, standing)]) == [Committed()]
+                renewed += store.commit([_renewal(table, _standing_of(store, record))]) == [Committed()]
         except StoreUnavailable:
             raise
-        except Refusal:
+        except (Refusal, DecodeError):
             continue  # A damaged table stays closed to play, and holds up no other.
     return renewed
+
+
+def _standing_of(store: Store, record: TableRecord) -> Standing:
+    if record.game in game_names():
+        return moment_at(store, game_named(record.game), record.id).standing
+    # Another node may have the game's package. Without it there are no snapshots, but the log's own fields still read.
+    standing = Standing()
+    for link in store.links(record.id):
+        standing = standing.after(link, decode_body(link.body) if link.body else None)
+    return standing
 
 
 def _renewal(table: str, standing: Standing) -> Append:

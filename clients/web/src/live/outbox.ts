@@ -4,7 +4,7 @@
 import { signal } from "@preact/signals";
 import { keep, keysIn, recall } from "../device/remembered";
 import { newSecret } from "../trust/hashes";
-import type { Meant, Sent } from "../trust/own-rolls";
+import type { Meant, Stamp } from "../trust/own-commands";
 import type { Command } from "../wire/display";
 import type { ClientFrame, Problem } from "../wire/frames";
 
@@ -39,8 +39,6 @@ export interface Pending extends Meant {
   /** Fixed when it is first sent. */
   stamp?: Stamp;
 }
-
-type Stamp = Pick<Sent, "nonce" | "commitment" | "after">;
 
 export interface Post {
   isReady(): boolean;

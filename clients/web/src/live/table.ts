@@ -1,7 +1,7 @@
 // One seat at one table, live: it joins the link, the outbox, the checks and what the page draws.
 import { batch, signal } from "@preact/signals";
 import type { HeldSeat } from "../device/seats";
-import type { Meant } from "../trust/own-rolls";
+import type { Meant } from "../trust/own-commands";
 import { toast } from "../ui/overlays";
 import { TableApi } from "../wire/api";
 import type { Command, Role } from "../wire/display";
@@ -17,9 +17,6 @@ import { Outbox, type Pending } from "./outbox";
 import { Presence } from "./presence";
 import { Trust } from "./trust";
 import { Voice } from "./voice";
-
-/** Refusals that the player can confirm by reading their own line. */
-const TYPING_FAULTS = ["bad_notation", "bad_secret_roll", "other_game", "limit", "unknown_name"];
 
 export class LiveTable {
   readonly seat: string;
@@ -49,22 +46,19 @@ export class LiveTable {
     this.seat = seat;
     this.api = new TableApi(table, token);
     this.ledger = signal(new Ledger(seat));
-    this.trust = new Trust(this.api, seat);
+    this.trust = new Trust(this.api, seat, (frame) => this.link.send(frame));
     this.drafts = new Drafts(this, `${table}.${seat}`);
     this.voice = new Voice(this);
     this.earlier = new Earlier(this);
     this.presence = new Presence(() => this.link.send({ op: "typing" }));
     this.link = new Link({
-      hello: () => ({ op: "hello", token, after: this.trust.chain?.standing.seq }),
+      hello: () => ({ op: "hello", token, after: this.trust.chain?.standing.seq, receipt: this.trust.receipts.held }),
       received: (frame) => batch(() => this.received(frame)),
       lost: () => this.lost(),
     });
     this.outbox = new Outbox(`outbox.${table}.${seat}`, {
       isReady: () => this.status.value === "live",
-      stamp: (nonce) => {
-        this.trust.nonces.add(nonce);
-        return { nonce, commitment: this.trust.chain?.standing.commitments[seat], after: this.trust.head };
-      },
+      stamp: (nonce) => this.trust.checker.commands.sending(nonce, this.trust.checker.standing),
       send: (frame) => {
         this.link.send(frame);
         this.link.expectAnswer();
@@ -94,20 +88,19 @@ export class LiveTable {
 
   /** Returns the function that leaves again. */
   connect(): () => void {
-    const shown = () => {
-      if (document.hidden) return;
-      this.trust.witness.resume();
-      this.witness();
-    };
     this.link.open();
-    const stopWatching = this.outbox.watch();
-    document.addEventListener("visibilitychange", shown);
+    const [stopWatching, withdraw] = [this.outbox.watch(), this.trust.attend()];
     return () => {
+      withdraw();
       this.link.close();
       stopWatching();
-      this.trust.pause();
-      document.removeEventListener("visibilitychange", shown);
     };
+  }
+
+  /** Goes on from the server's history as it is now, although it is not the one that the server signed. */
+  acceptHistory(): void {
+    this.trust.accept();
+    this.loadAnew();
   }
 
   /** Resolves to null once the command is in the log, or to its refusal. */
@@ -123,6 +116,7 @@ export class LiveTable {
   }
 
   private received(frame: ServerFrame): void {
+    this.trust.heard(frame);
     switch (frame.op) {
       case "welcome":
         this.welcome(frame);
@@ -132,8 +126,7 @@ export class LiveTable {
         break;
       case "ack": {
         const sent = this.outbox.answered(frame.id, null);
-        if (sent?.stamp)
-          this.trust.ownRolls.confirm({ ...sent, ...sent.stamp }, frame.seq, this.trust.chain?.anchorSeq ?? 0);
+        if (sent?.stamp) this.trust.checker.commands.acked({ ...sent, ...sent.stamp }, frame.seq);
         break;
       }
       case "refused":
@@ -145,9 +138,6 @@ export class LiveTable {
       case "forecast":
         this.forecasts.answered(frame.id, { forecasts: frame.forecasts ?? [] });
         break;
-      case "checkpoint":
-        this.trust.checkpoint(frame.checkpoint);
-        break;
       case "typing":
         this.presence.typed(frame.seat);
         break;
@@ -157,19 +147,16 @@ export class LiveTable {
       case "closing":
         this.closedBy(frame);
     }
+    this.trust.respond();
   }
 
   private refused(id: string | undefined, problem: Problem): void {
     if (this.forecasts.answered(id, { problem }) || this.previews.answered(id, { problem })) return;
     const sent = this.outbox.answered(id, problem);
-    if (!sent || TYPING_FAULTS.includes(problem.code)) return;
-    // The seat has rolled since, as the log shows, so no server could have made this roll.
-    const isOvertaken = sent.stamp?.commitment !== this.trust.chain?.standing.commitments[this.seat];
-    if (isOvertaken && problem.code === "spent_commitment") return;
-    const { head, report } = this.trust;
-    if (sent.draws) report(head, "draw_refused");
+    const { head, report, checker } = this.trust;
+    const isUnexplained = sent?.stamp && checker.commands.refused({ ...sent, ...sent.stamp }, problem.code, head);
     // A line may be sent before its preview has said whether it rolls.
-    else if (sent.draws === undefined && sent.command.type === "say")
+    if (isUnexplained && sent.draws === undefined && sent.command.type === "say")
       this.previews.ask(sent.command, (answer) => "draws" in answer && answer.draws && report(head, "draw_refused"));
   }
 
@@ -208,17 +195,7 @@ export class LiveTable {
     if (this.status.value !== "live" && !this.readOnly) this.earlier.fill();
     this.status.value = "live";
     this.voice.start();
-    this.trust.caughtUp(chain, this.ledger.value);
-    this.witness();
-    this.trust.watchLock();
     this.outbox.flush();
-  }
-
-  private witness(): void {
-    const { chain, witness, faults } = this.trust;
-    if (!chain || this.status.value !== "live" || !this.plays || faults.value.length) return;
-    const frame = witness.respond(chain.standing);
-    if (frame) this.link.send(frame);
   }
 
   private closedBy(problem: Problem): void {
@@ -226,19 +203,20 @@ export class LiveTable {
     else if (problem.retry) this.link.drop();
     else {
       this.link.close();
+      this.trust.lost();
       this.status.value = "closed";
       this.closing.value = problem;
     }
   }
 
   private loadAnew(): void {
-    this.trust.chain = null;
+    this.trust.forgetLog();
     this.link.drop();
   }
 
   private lost(): void {
     this.welcomed = null;
-    this.trust.pause();
+    this.trust.lost();
     this.outbox.interrupt();
     this.status.value = "lost";
   }

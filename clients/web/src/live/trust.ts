@@ -1,105 +1,137 @@
-// All that this browser checks of one table as it plays, and what it has found.
+// Runs the checker for one live table: it gives it the frames and the time, and shows the page what it has found.
 import { computed, signal } from "@preact/signals";
 import { keep, recall } from "../device/remembered";
 import { Chain, type Mark } from "../trust/chain";
-import { same } from "../trust/draws";
-import { type Finding, finding, type Report } from "../trust/findings";
-import { isSigned } from "../trust/hashes";
-import { OwnRolls } from "../trust/own-rolls";
-import type { Place } from "../trust/receipts";
+import { Checker } from "../trust/checker";
+import { type Finding, isQuiet, type Report } from "../trust/findings";
+import { leadsTo, type Place } from "../trust/receipts";
 import { START } from "../trust/standing";
-import { type Ours, Witness } from "../trust/witness";
+import type { Ours } from "../trust/witness";
 import type { TableApi } from "../wire/api";
 import type { Line } from "../wire/display";
-import type { Welcome } from "../wire/frames";
-import type { Body, Checkpoint, Entry, LogPage } from "../wire/log";
+import type { ClientFrame, ServerFrame, Welcome } from "../wire/frames";
+import type { Entry, LogPage } from "../wire/log";
 import type { Checked, Ledger } from "./ledger";
 import { Receipts } from "./receipts";
+import { onSleep } from "./sleep";
 
 const PAGE = 200;
-const RECENT_HASHES = 2000;
 const MOST_FINDINGS = 200;
 const ERASURE_GRACE_MS = 3000;
-/** Far longer than a server waits for its witnesses. */
-const LONGEST_LOCK_MS = 30_000;
 
 export class Trust {
   readonly findings = signal<Finding[]>([]);
   readonly faults = computed(() => this.findings.value.filter(({ fault }) => fault));
-  /** Doubts that the player has not been shown yet. */
+  /** What is weaker, and has not been shown to the player yet. */
   readonly news = signal<Finding[]>([]);
   /** The place just before the oldest entry held. */
   readonly oldest = signal<Place>(START);
-  readonly witness: Witness;
-  readonly ownRolls: OwnRolls;
-  readonly nonces: Ours;
   readonly receipts: Receipts;
-  chain: Chain | null = null;
-  private key = "";
-  private joinedAt = 0;
-  private watched: { seq: number; timer: number } | null = null;
-  private readonly hashes = new Map<number, string>();
-  private readonly toldUpTo: number;
+  readonly checker: Checker;
+  /** The player has been told of everything up to this entry. */
+  private toldUpTo: number;
+  private isConnected = false;
+  private timer = 0;
 
   constructor(
     private readonly api: TableApi,
-    seat: string,
+    private readonly seat: string,
+    private readonly send: (frame: ClientFrame) => void,
   ) {
-    this.receipts = new Receipts(api, this.report);
-    this.toldUpTo = this.receipts.held.value?.checkpoint.seq ?? 0;
-    this.witness = new Witness(seat, this.report, storedHere(`pledges.${api.table}.${seat}`), () => performance.now());
-    this.nonces = storedHere(`nonces.${api.table}.${seat}`);
-    this.ownRolls = new OwnRolls(seat, this.report, this.nonces);
+    const fetch = async (after: number, most: number) =>
+      (await api.json<LogPage>(`/log?after=${after}&limit=${Math.min(most, 1000)}`)).entries;
+    this.receipts = new Receipts(api.table);
+    this.toldUpTo = this.receipts.held?.checkpoint.seq ?? 0;
+    this.checker = new Checker(api.table, seat, {
+      tell: (found) => this.show(found),
+      receipts: this.receipts,
+      pledges: storedHere(`pledges.${api.table}.${seat}`),
+      nonces: storedHere(`nonces.${api.table}.${seat}`),
+      leadsTo: (from, to) => leadsTo(api.table, from, to, fetch),
+    });
+  }
+
+  get chain(): Chain | null {
+    return this.checker.chain;
   }
 
   get head(): number {
-    return this.chain?.standing.seq ?? 0;
+    return this.checker.standing.seq;
   }
 
-  readonly report: Report = (seq, code) => this.add(finding(seq, code));
+  readonly add = (found: Finding): void => this.checker.add(found);
+  readonly report: Report = (...found) => this.checker.report(...found);
 
-  readonly add = (found: Finding): void => {
-    const known = this.findings.value;
-    const isRepeat = known.some(({ seq, code }) => seq === found.seq && code === found.code);
-    if (isRepeat || known.filter(({ fault }) => fault === found.fault).length >= MOST_FINDINGS) return;
-    this.findings.value = [...known, found];
-    // A refusal is shown with its reason as it comes.
-    if (!found.fault && found.seq > this.toldUpTo && found.code !== "draw_refused")
-      this.news.value = [...this.news.value, found];
-  };
+  /** Witnesses while the page is awake. Returns the function that withdraws for good, to call before the link closes. */
+  attend(): () => void {
+    const { witness } = this.checker;
+    const leave = () => {
+      witness.leave();
+      this.respond();
+    };
+    witness.comeBack();
+    const stop = onSleep(leave, () => {
+      witness.comeBack();
+      this.respond();
+    });
+    return () => {
+      stop();
+      leave();
+      this.lost();
+    };
+  }
 
   /** False if the server's history is not the one held, which must then be loaded anew. */
-  welcome({ key, head, anchor }: Welcome): boolean {
-    if (this.chain && (key !== this.key || !same({ ...START, ...anchor }, this.chain.standing))) {
-      this.report(this.head, key !== this.key ? "key_changed" : head < this.head ? "cut_short" : "rewritten");
-      return false;
-    }
-    if (!this.chain) {
-      this.key = key;
-      this.chain = new Chain(this.api.table, this.add, anchor);
-      this.oldest.value = this.chain.standing;
-      this.hashes.clear();
-      this.hashes.set(this.head, this.chain.standing.hash);
-      this.receipts.expect();
-    }
-    this.receipts.compare(key, head, this.oldest.value);
-    this.joinedAt = head;
-    this.witness.resume();
-    return true;
+  welcome(welcome: Welcome): boolean {
+    const isFirst = !this.chain;
+    this.isConnected = this.checker.welcome(welcome, performance.now());
+    if (isFirst) this.oldest.value = this.checker.standing;
+    return this.isConnected;
+  }
+
+  /** Every frame passes here first. */
+  heard(frame: ServerFrame): void {
+    this.checker.heard(performance.now());
+    if (frame.op === "pong") this.checker.pong();
+    if (frame.op === "checkpoint") this.checker.signed(frame.checkpoint);
+  }
+
+  /** Sends what the checker owes the server: after every frame, and now and then in between. */
+  respond(): void {
+    clearTimeout(this.timer);
+    if (!this.isConnected) return;
+    for (const frame of this.checker.frames(performance.now())) this.send(frame);
+    this.timer = setTimeout(() => this.respond(), this.checker.pause);
+  }
+
+  lost(): void {
+    this.isConnected = false;
+    clearTimeout(this.timer);
+  }
+
+  /** The next welcome starts a new chain. */
+  forgetLog(): void {
+    this.checker.chain = null;
+  }
+
+  /** The player takes the server's history as it is now. The receipt that says otherwise is kept as evidence. */
+  accept(): void {
+    this.checker.accept();
+    this.findings.value = [];
   }
 
   /** Checks entries that follow the head. */
   follow(entries: Entry[], lines: Line[], marks: Map<number, Mark>): Checked {
-    const chain = this.chain;
+    const { chain, checker, seat } = this;
     if (!chain) return { lines: [], bodies: new Map() };
-    return this.check(chain, entries, lines, marks, (before, entry, body) => {
-      this.hashes.set(entry.seq, entry.hash);
-      this.hashes.delete(entry.seq - RECENT_HASHES);
-      this.receipts.passing(entry);
-      if (!body) return;
-      this.ownRolls.observe(before, entry, body, chain.marks.has(entry.seq), entry.seq > this.joinedAt);
-      if (entry.audience === "all") this.witness.observe(before, entry, body);
-    });
+    const feed = (entry: Entry, line?: Line) => {
+      const isElsewhere = !!chain.standing.lock && entry.seq > checker.joinedAt && checker.witness.isLockedElsewhere;
+      const body = checker.feed(entry, line);
+      const mark = chain.marks.get(entry.seq);
+      if (mark && isElsewhere) mark.elsewhere = seat;
+      return body;
+    };
+    return this.check(chain, { feed }, entries, lines, marks);
   }
 
   /** Fetches and checks the entries just before the oldest held. Null if the log was loaded anew meanwhile. */
@@ -117,53 +149,44 @@ export class Trust {
       last = rest.entries.at(-1);
     }
     if (end !== this.oldest.value) return null;
-    const checked = this.check(chain, page.entries, page.lines, ledger.marks);
-    this.caughtUp(chain, ledger);
-    if (chain.standing.hash !== end.hash) this.report(end.seq, "rewritten");
+    const checked = this.check(chain, chain, page.entries, page.lines, ledger.marks);
+    // A message that is erased just as it is fetched arrives sealed a moment before the entry that says so.
+    if (chain.firstStripped) setTimeout(() => chain.caughtUp(ledger.erased), ERASURE_GRACE_MS);
+    if (chain.standing.hash !== end.hash) this.report(end.seq, "two_histories");
     this.oldest.value = { seq: after, hash: start.hash };
     return checked;
   }
 
-  /** A message that is erased just as it is fetched arrives sealed a moment before the entry that says so. */
-  caughtUp(chain: Chain, ledger: Ledger): void {
-    if (chain.awaitsErasure) setTimeout(() => chain.caughtUp(ledger.erased), ERASURE_GRACE_MS);
-  }
-
-  /** A host that has seen the shares and dislikes the dice may simply never roll them. */
-  watchLock(): void {
-    const seq = this.chain?.standing.lock_seq;
-    if (seq === this.watched?.seq) return;
-    this.pause();
-    if (seq) this.watched = { seq, timer: setTimeout(() => this.report(seq, "lock_open"), LONGEST_LOCK_MS) };
-  }
-
-  /** Nothing can be told of a lock while the link is down. */
-  pause(): void {
-    clearTimeout(this.watched?.timer);
-    this.watched = null;
-  }
-
-  checkpoint(checkpoint: Checkpoint): void {
-    const receipt = { table: this.api.table, key: this.key, checkpoint };
-    const seen = this.hashes.get(checkpoint.seq);
-    if (checkpoint.seq <= this.head && !seen) return;
-    if (seen !== checkpoint.hash || !isSigned(receipt)) this.report(checkpoint.seq, "bad_checkpoint");
-    else if (!this.faults.value.length) this.receipts.offer(receipt);
+  private show(found: Finding): void {
+    if (found.code === "restored") {
+      // What was found in the lost history is about entries that are gone.
+      this.findings.value = this.faults.value;
+      this.toldUpTo = this.checker.joinedAt;
+    }
+    const known = this.findings.value;
+    const isRepeat = known.some(({ seq, code }) => seq === found.seq && code === found.code);
+    const alike = known.filter(({ code }) => code === found.code);
+    // Of a great many, the first faults matter most, and the latest of the rest.
+    const dropped = alike.length < MOST_FINDINGS ? undefined : found.fault ? found : alike[0];
+    if (isRepeat || dropped === found) return;
+    this.findings.value = [...known.filter((each) => each !== dropped), found];
+    if (found.code === "restored") this.news.value = [found];
+    else if (!found.fault && found.seq > this.toldUpTo && !isQuiet(found))
+      this.news.value = [...this.news.value, found];
   }
 
   private check(
     chain: Chain,
+    checker: Pick<Chain, "feed">,
     entries: Entry[],
     lines: Line[],
     marks: Map<number, Mark>,
-    each?: (before: Chain["standing"], entry: Entry, body: Body | null) => void,
   ): Checked {
     const unclaimed = new Map(lines.map((line) => [line.seq, line]));
     const checked: Checked = { lines: [], bodies: new Map() };
     for (const entry of entries) {
-      const [before, line] = [chain.standing, unclaimed.get(entry.seq)];
-      const body = chain.feed(entry, line);
-      each?.(before, entry, body);
+      const line = unclaimed.get(entry.seq);
+      const body = checker.feed(entry, line);
       unclaimed.delete(entry.seq);
       if (body) checked.bodies.set(entry.seq, body);
       if (line) checked.lines.push(line);
@@ -185,7 +208,7 @@ function storedHere(key: string): Ours {
     has: (hash) => hash === own || all().includes(hash),
     add(hash) {
       own = hash;
-      keep(key, [...all().slice(-20), hash]);
+      keep(key, [...all().slice(-60), hash]);
     },
   };
 }

@@ -16,7 +16,7 @@ export function RollMark({ mark, seats, explain }: Props) {
   const [impression, words] =
     mark === "unchecked"
       ? [null, t("以前のロール・このブラウザでは未検証", "An earlier roll · not checked here")]
-      : verdict(mark, (ids) => listed(ids.map((id) => seats[id]?.name ?? id)));
+      : verdict(mark, (ids) => listed(ids.map((id) => nameOf(id, seats, mark))));
   return (
     <p class={`roll-mark ${impression ?? ""}`}>
       {impression && <Seal impression={impression} />}
@@ -28,6 +28,11 @@ export function RollMark({ mark, seats, explain }: Props) {
       )}
     </p>
   );
+}
+
+/** A device that a sibling has displaced cannot vouch for its own seat. */
+function nameOf(seat: string, seats: Record<string, Seat>, { elsewhere }: Mark): string {
+  return (seats[seat]?.name ?? seat) + (seat === elsewhere ? t("（別の端末）", " (on another device)") : "");
 }
 
 function verdict(mark: Mark, names: (seats: string[]) => string): [Impression, string] {

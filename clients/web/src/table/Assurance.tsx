@@ -1,20 +1,26 @@
 // What this browser has checked, and the alarm when something does not hold.
 import { useState } from "preact/hooks";
-import { saveFile } from "../device/files";
 import type { LiveTable } from "../live/table";
-import type { Finding } from "../trust/findings";
+import { type Finding, type Level, levelOf } from "../trust/findings";
 import { Dialog } from "../ui/Dialog";
 import { Icon, IconButton } from "../ui/Icon";
-import { openDialog, toast } from "../ui/overlays";
-import { Seal } from "../ui/Seal";
-import { reasonOf } from "../wire/api";
+import { openDialog } from "../ui/overlays";
+import { type Impression, Seal } from "../ui/Seal";
 import { listed, read, t } from "../words";
+import { Evidence } from "./Evidence";
 
 const openAssurance = (table: LiveTable) => openDialog((close) => <AssuranceDialog table={table} close={close} />);
 
+const IMPRESSIONS: Record<Level, Impression> = { sound: "witnessed", weaker: "partial", broken: "broken" };
+
+function wordsFor(level: Level): string {
+  if (level === "broken") return t("検証に失敗", "Check failed");
+  return level === "weaker" ? t("検証済み・注意あり", "Checked, with notes") : t("検証済み", "Log checked");
+}
+
 export function SealButton({ table }: { table: LiveTable }) {
-  const broken = table.trust.faults.value.length > 0;
-  const words = broken ? t("検証に失敗", "Check failed") : t("検証済み", "Log checked");
+  const level = levelOf(table.trust.findings.value);
+  const words = wordsFor(level);
   return (
     <button
       type="button"
@@ -23,7 +29,7 @@ export function SealButton({ table }: { table: LiveTable }) {
       aria-haspopup="dialog"
       onClick={() => openAssurance(table)}
     >
-      <Seal impression={broken ? "broken" : "witnessed"} />
+      <Seal impression={IMPRESSIONS[level]} />
       <span class="roomy">{words}</span>
     </button>
   );
@@ -33,7 +39,7 @@ export function SealButton({ table }: { table: LiveTable }) {
 export function Alarm({ table }: { table: LiveTable }) {
   const [seen, setSeen] = useState(false);
   const { faults, news } = table.trust;
-  const [fault, doubt] = [faults.value[0], news.value.at(-1)];
+  const [fault, doubt] = [faults.value[0], news.value.find(({ code }) => code === "restored") ?? news.value.at(-1)];
   const details = (
     <button type="button" class="button small" onClick={() => openAssurance(table)}>
       {t("詳しく", "Details")}
@@ -56,35 +62,22 @@ export function Alarm({ table }: { table: LiveTable }) {
     <div class="banner doubt" role="alert">
       <Icon name="warning" />
       <p>
-        #{doubt.seq}: {read(doubt.text)}
+        {doubt.code !== "restored" && `#${doubt.seq}: `}
+        {read(doubt.text)}
       </p>
+      {doubt.code === "restored" && details}
       <IconButton icon="close" label={t("閉じる", "Dismiss")} onClick={() => (news.value = [])} />
     </div>
   );
 }
 
 function AssuranceDialog({ table, close }: { table: LiveTable; close: () => void }) {
-  const { findings, faults, receipts } = table.trust;
+  const { findings, faults } = table.trust;
   const broken = faults.value.length > 0;
-  const receipt = receipts.held.value;
-  const name = `takuroku-${table.held.table}`;
-  const saveReceipt = () =>
-    saveFile(`${name}-receipt.json`, new Blob([JSON.stringify(receipt)], { type: "application/json" }));
-
-  async function saveArchive() {
-    try {
-      saveFile(`${name}.jsonl`, await (await table.api.request("/archive")).blob());
-    } catch (error) {
-      toast(read(reasonOf(error)), "problem");
-    }
-  }
-
-  function startOver() {
-    saveReceipt();
-    receipts.release();
-    toast(
-      t("レシートを保存しました。ページを再読み込みしてください。", "The receipt is saved. Reload the page to go on."),
-    );
+  const canAccept = faults.value.every(({ code }) => code === "history_differs" || code === "key_changed");
+  function accept() {
+    table.acceptHistory();
+    close();
   }
 
   return (
@@ -99,8 +92,8 @@ function AssuranceDialog({ table, close }: { table: LiveTable; close: () => void
           <Seal impression="broken" />
           <p>
             {t(
-              "サーバーから届いた記録に、あってはならない食い違いがあります。原因がわかるまで、この卓の出目を信用しないでください。レシートとアーカイブを保存して、卓の全員に知らせてください。",
-              "The server sent a record that does not hold together. Trust no roll at this table until you know why. Save your receipt and the archive, and tell everyone at the table.",
+              "サーバーから届いた記録に、あってはならない食い違いがあります。原因がわかるまで、この卓の出目を信用しないでください。証拠を保存して、卓の全員に知らせてください。",
+              "The server sent a record that does not hold together. Trust no roll at this table until you know why. Save the evidence, and tell everyone at the table.",
             )}
           </p>
         </div>
@@ -108,43 +101,17 @@ function AssuranceDialog({ table, close }: { table: LiveTable; close: () => void
         <Standing table={table} />
       )}
       <Findings findings={findings.value} />
-      <section class="field">
-        <h3>{t("自分で確かめる", "Check it yourself")}</h3>
-        <p class="hint">
-          {t(
-            "このページ自体もホストが配信しています。ホストに頼らず確かめるには、下の2つを保存してコマンドを実行してください。レシートは、あなたが見た履歴へのサーバーの署名です。",
-            "The host also serves this page. For a check that owes nothing to the host, save these two files and run the command. The receipt is the server's signature on the history that you saw.",
-          )}
-        </p>
-        <code class="command">takuroku verify ARCHIVE --receipt RECEIPT</code>
-        <div class="row">
-          <button type="button" class="button" onClick={saveArchive}>
-            <Icon name="download" />
-            {t("アーカイブ", "Archive")}
-          </button>
-          <button type="button" class="button" disabled={!receipt} onClick={saveReceipt}>
-            <Icon name="download" />
-            {t("レシート", "Receipt")}
-            {receipt && <span class="hint">#{receipt.checkpoint.seq}</span>}
-          </button>
-        </div>
-        <p class="hint">
-          {t(
-            "アーカイブには、あなたが読める秘話やシークレットダイスも入ります。",
-            "The archive holds the whispers and secret rolls that you can read.",
-          )}
-        </p>
-      </section>
-      {receipts.disputed.value && (
+      <Evidence table={table} />
+      {broken && canAccept && (
         <section class="field">
           <p class="hint">
             {t(
-              "ホストが古いバックアップから復元した場合も、この警告が出ます。説明に納得できたら、今の履歴で続けられます。",
-              "This also happens when the host restores an older backup. If you are satisfied with their account, you can go on from the history as it is now.",
+              "ホストの説明に納得できたら、今の履歴で続けられます。これまでのレシートは証拠として残ります。",
+              "If you are satisfied with the host's account, you can go on from the history as it is now. Your receipt is kept as evidence.",
             )}
           </p>
-          <button type="button" class="button" onClick={startOver}>
-            {t("レシートを保存して、今の履歴を受け入れる", "Save my receipt and accept this history")}
+          <button type="button" class="button" onClick={accept}>
+            {t("今の履歴を受け入れる", "Accept this history")}
           </button>
         </section>
       )}
@@ -154,14 +121,14 @@ function AssuranceDialog({ table, close }: { table: LiveTable; close: () => void
 
 function Standing({ table }: { table: LiveTable }) {
   table.ledger.value.revision.value;
-  const { chain, head, oldest } = table.trust;
+  const { chain, head, oldest, findings } = table.trust;
   const first = oldest.value.seq + 1;
   const witnesses = Object.keys(chain?.standing.pledges ?? {}).map(
     (seat) => table.view.value.seats[seat]?.name ?? seat,
   );
   return (
     <div class="verdict">
-      <Seal impression="witnessed" />
+      <Seal impression={IMPRESSIONS[levelOf(findings.value)]} />
       <div class="stack">
         <p>
           <b>
@@ -175,6 +142,14 @@ function Standing({ table }: { table: LiveTable }) {
             "They form one unbroken chain, and every die that you can read follows from a seed that the server promised beforehand.",
           )}
         </p>
+        {findings.value.length > 0 && (
+          <p>
+            {t(
+              "ただし、下の点では証明が弱くなっています。どれも正直なサーバーでも起こります。",
+              "The proof is weaker at the points below. Each can happen with an honest server too.",
+            )}
+          </p>
+        )}
         <p>
           {witnesses.length
             ? t(`いまの立会人：${listed(witnesses)}。`, `Witnesses now: ${listed(witnesses)}. `)

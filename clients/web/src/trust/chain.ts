@@ -13,6 +13,8 @@ export interface Mark extends Witnessing {
   dice: "checked" | "sealed" | "unbound";
   /** Something was wrong with the roll or its lock. */
   failed: boolean;
+  /** This browser's own seat, if it witnessed the roll from somewhere else. */
+  elsewhere?: string;
 }
 
 interface Limited {
@@ -46,7 +48,7 @@ export class Chain {
   ) {
     this.standing = { ...START, ...anchor };
     this.anchorSeq = this.standing.seq;
-    this.promises = new Promises(this.report);
+    this.promises = new Promises(this.add);
     // The entry at the anchor is unknown, and may have been a secret roll.
     this.limited = this.anchorSeq ? { seq: this.anchorSeq, digest: anchor.hash, body: null } : null;
   }
@@ -61,17 +63,17 @@ export class Chain {
       this.checkBody(entry, body, line);
       this.standing = after(before, entry, body);
       return body;
-    } catch {
+    } catch (problem) {
       // The body is not JSON, or one of its fields has the wrong shape.
-      this.report(entry.seq, "unreadable_body");
+      this.report(entry.seq, "unreadable_body", { cause: String(problem).slice(0, 200) });
       this.standing = after(before, entry, null);
       return null;
     }
   }
 
-  /** Whether a public entry has come without its body, and no erasure has explained it yet. */
-  get awaitsErasure(): boolean {
-    return this.stripped.size > 0;
+  /** The first public entry that has come without its body, and that no erasure has explained yet. */
+  get firstStripped(): number | null {
+    return this.stripped.values().next().value ?? null;
   }
 
   /** Say that no erasure can still explain a missing body, but for those that later entries are known to erase. */
@@ -87,14 +89,15 @@ export class Chain {
     if (this.standing.lock_seq !== null) this.report(this.standing.lock_seq, "lock_open");
   }
 
-  private readonly report: Report = (seq, code) => {
-    const found = finding(seq, code);
+  private readonly report: Report = (seq, code, values) => this.add(finding(seq, code, values));
+
+  private readonly add = (found: Finding): void => {
     if (found.fault) this.faults++;
     this.tell(found);
   };
 
   private checkEnvelope(entry: Entry): void {
-    if (entry.seq !== this.standing.seq + 1) this.report(this.standing.seq + 1, "entry_missing");
+    if (entry.seq !== this.standing.seq + 1) this.report(this.standing.seq + 1, "entry_missing", { found: entry.seq });
     else if (entry.hash !== hashOf(this.table, entry)) this.report(entry.seq, "wrong_hash");
     else if (entry.prev !== this.standing.hash) this.report(entry.seq, "wrong_prev");
     else if (!TIME.test(entry.at) || Number.isNaN(Date.parse(entry.at))) this.report(entry.seq, "bad_time");
@@ -113,7 +116,7 @@ export class Chain {
   private read(seq: number, text: string, isPublic: boolean): Body {
     const body: Body = JSON.parse(text);
     if (!isObject(body as unknown) || Array.isArray(body)) throw new TypeError("not an event");
-    if (body.seq != null && body.seq !== seq) this.report(seq, "moved");
+    if (body.seq != null && body.seq !== seq) this.report(seq, "moved", { written: body.seq });
     if (isPublic === !!body.to) this.report(seq, "wrong_audience");
     if (!isPublic && makesPromise(body)) this.report(seq, "hidden_promise");
     return body;
@@ -134,7 +137,8 @@ export class Chain {
     }
     if (body.reveal) this.checkReveal(entry.seq, body.reveal, line);
     for (const target of body.erase ?? []) {
-      if (!(target > 0 && target < entry.seq) || this.permanent.has(target)) this.report(entry.seq, "bad_erase");
+      if (!(target > 0 && target < entry.seq) || this.permanent.has(target))
+        this.report(entry.seq, "bad_erase", { target });
       else if (entry.audience === "all") this.stripped.delete(target);
     }
   }
@@ -166,17 +170,18 @@ export class Chain {
     const beforeAnchor = reveal.seq > 0 && reveal.seq <= this.anchorSeq;
     const sealed = this.past.get(reveal.seq);
     if (!beforeAnchor && !(isSalt(reveal.salt) && sealed?.digest === digestOf(reveal.salt, reveal.body))) {
-      this.report(seq, "wrong_reveal");
+      this.report(seq, "wrong_reveal", { target: reveal.seq });
       return;
     }
     const body = this.read(reveal.seq, reveal.body, false);
     if (!body.draw) return;
     this.permanent.add(seq);
-    const fault = diceFault(body.draw);
-    if (fault) this.report(reveal.seq, fault);
+    const fault = diceFault(reveal.seq, body.draw);
+    if (fault) this.add(fault);
     else if (!beforeAnchor) {
       const bound = binding(body.by, commitmentTo(body.draw.seed), body.draw.shares, openedIntent(body));
-      if (sealed?.said !== bound) this.report(reveal.seq, sealed?.said ? "unbound_reveal" : "notice_missing");
+      if (sealed?.said !== bound)
+        this.report(reveal.seq, sealed?.said ? "unbound_reveal" : "notice_missing", { by: seq });
     }
     if (line && !showsDraw(line, body)) this.report(seq, "wrong_line");
     this.mark(seq, beforeAnchor ? "unbound" : "checked", this.marks.get(reveal.seq + 1) ?? UNWITNESSED);

@@ -1,7 +1,7 @@
 // Whether a draw is the one that the public log had bound the server to.
 import type { Line } from "../wire/display";
 import type { Body, Draw, Lock, Share } from "../wire/log";
-import type { Code } from "./findings";
+import { type Finding, finding } from "./findings";
 import { commitmentTo, digestOf, fairDice, isSalt, isSecret, MAX_SIDES } from "./hashes";
 
 /** Equality of JSON values, whatever the order of their keys. */
@@ -17,13 +17,14 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 }
 
 /** Roll again from the seed, nonce and shares. */
-export function diceFault(draw: Draw): Code | null {
+export function diceFault(seq: number, draw: Draw): Finding | null {
   const secrets = [draw.seed, draw.nonce, ...draw.shares.map(({ share }) => share)];
-  if (!draw.dice.length || !secrets.every(isSecret)) return "bad_draw";
+  if (!draw.dice.length || !secrets.every(isSecret)) return finding(seq, "bad_draw");
   const roll = fairDice(draw);
-  for (const [sides, face] of draw.dice) {
-    if (!Number.isInteger(sides) || sides < 1 || sides > MAX_SIDES) return "bad_draw";
-    if (roll(sides) !== face) return "wrong_die";
+  for (const [place, [sides, face]] of draw.dice.entries()) {
+    if (!Number.isInteger(sides) || sides < 1 || sides > MAX_SIDES) return finding(seq, "bad_draw");
+    const fair = roll(sides);
+    if (fair !== face) return finding(seq, "wrong_die", { place: place + 1, face, fair });
   }
   return null;
 }

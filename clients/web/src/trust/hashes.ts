@@ -28,10 +28,16 @@ export function hashOf(table: string, { seq, at, audience, prev, digest }: Entry
   return bytesToHex(sha256(utf8ToBytes(["takuroku-entry-1", table, seq, at, audience, prev, digest].join("\n"))));
 }
 
-export function isSigned({ table, key, checkpoint: { seq, hash, signature } }: Receipt): boolean {
-  const message = utf8ToBytes(["takuroku-checkpoint-1", table, seq, hash].join("\n"));
+/** With its generation, if it has one. */
+export function isSigned({ table, key, checkpoint }: Receipt): boolean {
+  const { seq, hash, signature, generation, generation_signature = "" } = checkpoint;
+  if (!isSignature(signature, key, ["takuroku-checkpoint-1", table, seq, hash])) return false;
+  return !generation || isSignature(generation_signature, key, ["takuroku-generation-1", signature, generation]);
+}
+
+function isSignature(signature: string, key: string, lines: (string | number)[]): boolean {
   try {
-    return ed25519.verify(hexToBytes(signature), message, hexToBytes(key), { zip215: false });
+    return ed25519.verify(hexToBytes(signature), utf8ToBytes(lines.join("\n")), hexToBytes(key), { zip215: false });
   } catch {
     return false;
   }

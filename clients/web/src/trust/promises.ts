@@ -1,7 +1,7 @@
 // Whether an entry keeps what the log has promised: commitments, pledges and the open lock.
 import type { Body, Draw, Entry, Lock, Share, Standing, Unlock } from "../wire/log";
 import { diceFault, openedIntent, same, sharesFit } from "./draws";
-import type { Report } from "./findings";
+import { type Finding, finding, type Report } from "./findings";
 import { commitmentTo, isSecret } from "./hashes";
 import { witnessesFor } from "./standing";
 
@@ -18,7 +18,9 @@ export class Promises {
   private readonly spent = new Set<string>();
   private lockIsStale = false;
 
-  constructor(private readonly report: Report) {}
+  constructor(private readonly add: (found: Finding) => void) {}
+
+  private readonly report: Report = (seq, code, values) => this.add(finding(seq, code, values));
 
   /** `standing` is that before `entry`. Returns who witnessed it, if it is an open roll or a secret one's notice. */
   check(standing: Standing, entry: Entry, body: Body, isNotice: boolean): Witnessing | null {
@@ -33,20 +35,23 @@ export class Promises {
     } else if (body.unlock) {
       const { seq, abandoned } = body.unlock;
       if (seq !== standing.lock_seq) this.report(entry.seq, "wrong_unlock");
-      else this.report(seq, abandoned ? "lock_abandoned" : "lock_broken");
+      else this.report(seq, abandoned ? "lock_abandoned" : "lock_broken", { by: entry.seq });
+    }
+    for (const { seat, hash } of body.pledges ?? []) {
+      if (hash === "" && body.withdrawal != null) this.checkWithdrawal(standing, entry.seq, seat, body.withdrawal);
     }
     if (body.lock) this.checkLock(standing, entry.seq, body.lock);
     return witnessing;
   }
 
   private checkDraw({ commitments, lock }: Standing, seq: number, body: Body, draw: Draw): void {
-    let fault = diceFault(draw);
+    let fault = diceFault(seq, draw);
     if (isSecret(draw.seed)) {
       const commitment = commitmentTo(draw.seed);
-      if (commitment !== commitments[body.by ?? ""]) fault = "wrong_seed";
-      else if (!this.spend(commitment)) fault = "seed_reused";
+      if (commitment !== commitments[body.by ?? ""]) fault = finding(seq, "wrong_seed");
+      else if (!this.spend(commitment)) fault = finding(seq, "seed_reused");
     }
-    if (fault) this.report(seq, fault);
+    if (fault) this.add(fault);
     if (lock && lock.seat === body.by && openedIntent(body) !== lock.intent) this.report(seq, "wrong_intent");
   }
 
@@ -62,15 +67,22 @@ export class Promises {
       roller !== lock.seat ||
       lock.commitment !== commitments[lock.seat]
     ) {
-      this.report(lock_seq ?? seq, "lock_broken");
+      this.report(lock_seq ?? seq, "lock_broken", { by: seq });
     } else if (!sharesFit(lock, shares, unlock.missed ?? [])) {
       this.report(seq, "wrong_shares");
     }
   }
 
+  private checkWithdrawal({ withdrawals, lock }: Standing, seq: number, seat: string, secret: string): void {
+    if (!isSecret(secret) || commitmentTo(secret) !== withdrawals[seat]) this.report(seq, "wrong_withdrawal");
+    // Whoever held it back until the shares were in would have two results to choose from.
+    else if (lock) this.report(seq, "late_withdrawal");
+    else if (!this.spend(seat + secret)) this.report(seq, "withdrawal_reused");
+  }
+
   private checkLock(standing: Standing, seq: number, lock: Lock): void {
     const listsAll = lock.witnesses.length > 0 && same(lock.witnesses, witnessesFor(standing, lock.seat));
-    if (standing.lock_seq !== null) this.report(standing.lock_seq, "lock_broken");
+    if (standing.lock_seq !== null) this.report(standing.lock_seq, "lock_broken", { by: seq });
     else if (!listsAll || lock.commitment !== standing.commitments[lock.seat]) this.report(seq, "wrong_lock");
     // A lock spends its pledges, since a share may have been sent even if the roll names it as missed.
     this.lockIsStale = lock.witnesses.map(({ seat, hash }) => this.spend(seat + hash)).includes(false);

@@ -7,11 +7,12 @@ export const START: Standing = {
   pledges: {},
   lock: null,
   lock_seq: null,
+  withdrawals: {},
 };
 
 /** Advance over `entry`, on trust. Only public bodies move the standing, so it is the same for every reader. */
 export function after(standing: Standing, entry: Entry, body: Body | null): Standing {
-  let { commitments, pledges, lock, lock_seq } = standing;
+  let { commitments, pledges, lock, lock_seq, withdrawals } = standing;
   if (body && entry.audience === "all") {
     if (body.draw) commitments = changed(commitments, [{ seat: body.by ?? "", hash: "" }]);
     if (body.commit) commitments = changed(commitments, [body.commit]);
@@ -25,9 +26,10 @@ export function after(standing: Standing, entry: Entry, body: Body | null): Stan
       lock = lock_seq = null;
     }
     if (body.pledges) pledges = changed(pledges, body.pledges);
+    if (pledges !== standing.pledges) withdrawals = withdrawalsAfter(withdrawals, body, pledges);
     if (body.lock) [lock, lock_seq] = [body.lock, entry.seq];
   }
-  return { seq: entry.seq, hash: entry.hash, commitments, pledges, lock, lock_seq };
+  return { seq: entry.seq, hash: entry.hash, commitments, pledges, lock, lock_seq, withdrawals };
 }
 
 /** The pledges that a roll by this seat must lock, in the order of their seats. */
@@ -36,6 +38,12 @@ export function witnessesFor(standing: Standing, roller: string): Commit[] {
     .filter(([seat]) => seat !== roller)
     .map(([seat, hash]) => ({ seat, hash }))
     .sort((a, b) => (a.seat < b.seat ? -1 : 1));
+}
+
+/** A pledge that a roll renews keeps its withdrawal hash. Any other new pledge brings its own, or has none. */
+function withdrawalsAfter(withdrawals: Record<string, string>, body: Body, pledges: Record<string, string>) {
+  const fresh = body.unlock ? [] : (body.pledges ?? []).map(({ seat }) => ({ seat, hash: body.withdrawal_hash ?? "" }));
+  return Object.fromEntries(Object.entries(changed(withdrawals, fresh)).filter(([seat]) => pledges[seat]));
 }
 
 /** An empty hash withdraws the seat's. */

@@ -1,11 +1,14 @@
 // A seat's part in other people's rolls: pledging a secret share, and giving it up for exactly one lock.
 import type { WitnessFrame } from "../wire/frames";
-import type { Body, Entry, Standing } from "../wire/log";
+import type { Body, Entry, Standing, Unlock } from "../wire/log";
 import type { Report } from "./findings";
 import { commitmentTo, newSecret } from "./hashes";
 
-/** A roll may cross a pledge on its way. After this long, the pledge was ignored. */
-const PLEDGE_GRACE_MS = 5000;
+/** A lock that stays open for this long after the share was sent is waiting for someone. */
+export const PROMPT_MS = 500;
+const SHARES_KEPT = 16;
+/** What one tab stores takes a moment to reach the others. */
+const STORAGE_DELAY_MS = 1000;
 
 /** The pledges or nonces made in this browser, by any of its tabs. */
 export interface Ours {
@@ -14,91 +17,186 @@ export interface Ours {
 }
 
 /**
- * Shares live in memory alone, so no other tab can send one. A tab takes over its seat's pledge when it connects, and
- * after that pledges only while the seat has none: two tabs of one seat never outbid each other.
+ * Shares live in memory alone, so no other tab can send one. A tab takes over its seat's pledge when it connects. Once
+ * displaced it only stands by, so two never fight.
  */
 export class Witness {
+  /** By pledge, until a lock spends it. */
   private readonly shares = new Map<string, string>();
-  private lockHash = "";
-  private answered: { lockHash: string; frame: WitnessFrame & { op: "share" } } | null = null;
+  private withdrawal = newSecret();
+  private lock: Entry | null = null;
+  private answer: { lock: Entry | null; frame: WitnessFrame; wasHeard: boolean } | null = null;
   /** When a pledge was sent, until the log shows one for this seat. */
   private offeredAt: number | null = null;
   /** From when every roll should ask this seat, until its player has been told that one did not. */
   private owedFrom: number | null = null;
-  private takingOver = true;
-  private resending = false;
-  private toldOfStranger = false;
+  private isNewcomer = true;
+  private isStandingBy = false;
+  private isAway = false;
+  private farewell: WitnessFrame | null = null;
+  private toldOfSibling = false;
+  /** When another tab's pledge was last seen in a lock, unless the seat has pledged anew since. */
+  private otherTabAt: number | null = null;
+  /** Whether the latest lock lists a pledge for this seat that no tab of this browser can answer. */
+  isLockedElsewhere = false;
 
+  /** `clock` counts the time for which the link has been working, and `grace` is how much a pledge may take. */
   constructor(
     private readonly seat: string,
     private readonly report: Report,
     private readonly ours: Ours,
-    private readonly now: () => number,
+    private readonly clock: () => number,
+    private readonly grace: number,
   ) {}
 
-  /** The socket is new, or this tab is the one in use again. */
-  resume(): void {
-    this.takingOver = this.resending = true;
-    this.offeredAt = this.owedFrom = null;
+  /** Forget every secret, so that no earlier pledge is ever answered. */
+  startAfresh(): void {
+    this.shares.clear();
+    this.withdrawal = newSecret();
+    this.answer = null;
+    this.connected();
   }
 
-  /** Take in a checked public entry. `before` is the standing before it. */
-  observe(before: Standing, entry: Entry, body: Body): void {
-    if (body.lock) this.lockHash = entry.hash;
-    const isUnlockedRoll = !before.lock && body.commit && before.commitments[body.commit.seat] && body.by;
-    const roller = body.lock?.seat ?? (isUnlockedRoll ? body.by : undefined);
-    if (roller && roller !== this.seat && !this.takingOver) this.checkAsked(entry.seq, before.pledges[this.seat]);
-    if (body.unlock?.missed?.includes(this.seat)) {
-      this.offeredAt = this.owedFrom = null;
-      if (this.answered?.frame.lock === body.unlock.seq) this.report(entry.seq, "left_out");
-    }
-    const pledged = body.pledges?.find(({ seat }) => seat === this.seat)?.hash;
-    if (pledged) [this.offeredAt, this.owedFrom] = [null, this.now()];
-    // Whoever made this lock may have seen the share, if it was ever sent. It is never good for another.
-    if (body.unlock) for (const { hash } of before.lock?.witnesses ?? []) this.shares.delete(hash);
+  /** What was in flight may be lost, and a pledge may rightly have lapsed while this seat was away. */
+  connected(): void {
+    this.offeredAt = this.owedFrom = null;
+    this.isNewcomer = true;
+    this.isStandingBy = false;
+  }
+
+  /** Withdraw, and witness nothing until `comeBack`. */
+  leave(): void {
+    if (this.isAway) return;
+    this.isAway = true;
+    this.farewell = this.shares.size ? { op: "withdraw", secret: this.withdrawal } : null;
+    this.startAfresh();
+  }
+
+  /** This tab is the one in use again, so it takes over. */
+  comeBack(): void {
+    this.isAway = false;
+    this.farewell = null;
+    this.connected();
+  }
+
+  /** The withdrawal, once on each connection for as long as this tab is away. */
+  goodbye(): WitnessFrame | null {
+    if (!this.farewell || !this.isNewcomer) return null;
+    this.isNewcomer = false;
+    return this.farewell;
+  }
+
+  get awaitsPledge(): boolean {
+    return this.offeredAt !== null;
+  }
+
+  /** Whether the open lock has been sent this tab's share. */
+  hasAnswered({ lock }: Standing): boolean {
+    return !!lock && !!this.answer && this.answer.lock?.hash === this.lock?.hash;
+  }
+
+  /** The server has replied to something that was sent after the share, so it had the share too. */
+  wasHeard(): void {
+    if (this.answer) this.answer.wasHeard = true;
+  }
+
+  /** Take in a checked public entry. */
+  observe(before: Standing, after: Standing, entry: Entry, body: Body): void {
+    if (body.lock) this.isLockedElsewhere = body.lock.seat !== this.seat && this.isElsewhere(before, entry.seq);
+    if (body.unlock) this.lockEnded(before, entry, body.unlock);
+    else if ((rollerOf(before, body) ?? this.seat) !== this.seat) this.checkAsked(entry.seq, before);
+    if (body.lock) this.lock = entry;
+    if (!body.pledges?.some(({ seat, hash }) => seat === this.seat && hash)) return;
+    if (!body.unlock) this.otherTabAt = null;
+    this.pledgeRecorded(entry.seq, after);
   }
 
   /** What to send now. Ask only at the head of a chain that has no fault, so that a lock is known to extend it. */
-  respond({ lock, lock_seq, pledges }: Standing): WitnessFrame | null {
-    const resending = this.resending;
-    this.resending = false;
-    const asked = lock?.witnesses.find(({ seat }) => seat === this.seat)?.hash ?? "";
+  respond(standing: Standing): WitnessFrame | null {
+    if (this.isAway) return null;
+    const { isNewcomer } = this;
+    this.isNewcomer = false;
+    this.owedFrom ??= this.clock() + (this.standsIn(standing) ? 0 : this.grace);
+    if (this.answer && this.hasAnswered(standing)) return isNewcomer ? this.answer.frame : null;
+    const asked = standing.lock?.witnesses.find(({ seat }) => seat === this.seat)?.hash ?? "";
     const share = this.shares.get(asked);
-    if (share && lock_seq !== null) {
+    if (share && standing.lock_seq !== null) {
       this.shares.delete(asked);
-      this.takingOver = false;
-      this.answered = { lockHash: this.lockHash, frame: { op: "share", lock: lock_seq, share, pledge: this.pledge() } };
-      return this.answered.frame;
+      this.ours.add(`${asked} given for ${standing.lock_seq}`);
+      this.ours.add(`${asked} given`);
+      const frame: WitnessFrame = { op: "share", lock: standing.lock_seq, share, pledge: this.newPledge() };
+      this.answer = { lock: this.lock, frame, wasHeard: false };
+      return frame;
     }
-    if (lock && this.answered?.lockHash === this.lockHash && this.answered.frame.lock === lock_seq) {
-      return resending ? this.answered.frame : null;
-    }
-    const standing = pledges[this.seat];
-    const takingOver = this.takingOver;
-    this.takingOver = false;
-    this.owedFrom ??= this.now() + (standing && this.shares.has(standing) ? 0 : PLEDGE_GRACE_MS);
-    if (standing && (this.shares.has(standing) || !takingOver)) return null;
-    if (this.offeredAt !== null && this.now() - this.offeredAt < PLEDGE_GRACE_MS) return null;
-    this.offeredAt = this.now();
-    return { op: "pledge", hash: this.pledge() };
+    return this.standsIn(standing) ? null : this.offer(standing, isNewcomer);
   }
 
-  private checkAsked(seq: number, pledge: string | undefined): void {
-    if ((pledge && this.ours.has(pledge)) || this.owedFrom === null || this.now() < this.owedFrom) return;
-    if (!pledge || this.offeredAt !== null) {
-      this.owedFrom = null;
-      this.report(seq, "pledge_missing");
-    } else if (!this.toldOfStranger) {
-      this.toldOfStranger = true;
-      this.report(seq, "pledge_replaced");
-    }
+  private standsIn({ pledges }: Standing): boolean {
+    return this.shares.has(pledges[this.seat] ?? "");
   }
 
-  private pledge(): string {
+  private isElsewhere({ pledges }: Standing, lock: number): boolean {
+    const { ours, otherTabAt } = this;
+    const pledge = pledges[this.seat];
+    if (!pledge || this.shares.has(pledge)) return false;
+    if (ours.has(`${pledge} given`) && !ours.has(`${pledge} given for ${lock}`)) return true;
+    if (!ours.has(pledge)) return otherTabAt === null || this.clock() - otherTabAt > STORAGE_DELAY_MS;
+    this.otherTabAt = this.clock();
+    return false;
+  }
+
+  private offer({ pledges }: Standing, isNewcomer: boolean): WitnessFrame | null {
+    if (this.offeredAt !== null && this.clock() - this.offeredAt < this.grace) return null;
+    const takesOver = isNewcomer || !pledges[this.seat];
+    if (takesOver) this.offeredAt = this.clock();
+    else if (this.isStandingBy) return null;
+    else this.isStandingBy = true;
+    const op = takesOver ? "pledge" : "stand_by";
+    return { op, hash: this.newPledge(), withdrawal_hash: commitmentTo(this.withdrawal) };
+  }
+
+  private newPledge(): string {
     const share = newSecret();
     const hash = commitmentTo(share);
     this.shares.set(hash, share);
+    for (const old of [...this.shares.keys()].slice(0, -SHARES_KEPT)) this.shares.delete(old);
     this.ours.add(hash);
     return hash;
   }
+
+  private pledgeRecorded(seq: number, after: Standing): void {
+    this.offeredAt = null;
+    if (!this.isNewcomer && !this.isAway) this.owedFrom = this.clock();
+    if (!this.standsIn(after)) return;
+    this.isStandingBy = this.toldOfSibling = false;
+    const recorded = after.withdrawals[this.seat];
+    if (recorded && recorded !== commitmentTo(this.withdrawal)) this.report(seq, "pledge_altered");
+  }
+
+  private lockEnded(before: Standing, entry: Entry, { missed }: Unlock): void {
+    // Whoever made this lock may have seen the share, if it was ever sent. It is never good for another.
+    for (const { hash } of before.lock?.witnesses ?? []) this.shares.delete(hash);
+    if (!missed?.includes(this.seat)) return;
+    this.offeredAt = this.owedFrom = null;
+    // A share that was stuck on a stalled link is nobody's fault, unless the log shows that the server hardly waited.
+    const isHasty = Date.parse(entry.at) - Date.parse(this.lock?.at ?? "") < PROMPT_MS;
+    if (this.hasAnswered(before) && (this.answer?.wasHeard || isHasty)) this.report(entry.seq, "left_out");
+  }
+
+  private checkAsked(seq: number, before: Standing): void {
+    const hasPledge = !!before.pledges[this.seat];
+    if ((hasPledge && !this.isLockedElsewhere) || this.owedFrom === null || this.clock() < this.owedFrom) return;
+    if (!hasPledge || this.offeredAt !== null) {
+      this.owedFrom = null;
+      this.report(seq, "pledge_missing");
+    } else if (!this.toldOfSibling) {
+      this.toldOfSibling = true;
+      this.report(seq, "pledge_replaced");
+    }
+  }
+}
+
+/** The seat whose roll this entry locks, or makes with no lock. A roll shows as its seat's new commitment. */
+function rollerOf({ commitments }: Standing, { lock, commit, by }: Body): string | undefined {
+  return lock?.seat ?? (by && commit?.seat === by && commitments[by] ? by : undefined);
 }

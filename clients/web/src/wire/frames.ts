@@ -1,6 +1,6 @@
 // The websocket's frames, as docs/protocol.md gives them.
 import type { Command, Forecast, Line, Role, Text } from "./display";
-import type { Checkpoint, Entry, Standing } from "./log";
+import type { Checkpoint, Entry, Receipt, Standing } from "./log";
 import type { Game, Patch, View } from "./view";
 
 export interface Problem {
@@ -29,7 +29,9 @@ export interface Welcome {
   seat: string;
   role: Role;
   head: number;
-  anchor: Standing;
+  anchor: Omit<Standing, "withdrawals">;
+  withdrawals?: Standing["withdrawals"];
+  generation?: number;
   game: Game;
   view: View;
   online?: string[];
@@ -51,11 +53,13 @@ export type ServerFrame =
   | ({ op: "closing" } & Problem);
 
 export type WitnessFrame =
-  { op: "pledge"; hash: string } | { op: "share"; lock: number; share: string; pledge: string };
+  | { op: "pledge" | "stand_by"; hash: string; withdrawal_hash: string }
+  | { op: "share"; lock: number; share: string; pledge: string }
+  | { op: "withdraw"; secret: string };
 
 export type ClientFrame =
   | WitnessFrame
-  | { op: "hello"; token: string; after?: number }
+  | { op: "hello"; token: string; after?: number; receipt?: Receipt }
   | ({ op: "command"; id: string; nonce: string; commitment?: string } & Command)
   | { op: "forecast" | "preview"; id: string; command: Command }
   | { op: "typing" | "ping" };

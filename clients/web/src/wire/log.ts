@@ -55,11 +55,15 @@ export interface Body {
   to?: object;
   command?: Command;
   seq?: number;
+  rules?: number;
+  game_rules?: number;
   commit?: Commit;
   draw?: Draw;
   reveal?: Reveal;
   erase?: number[];
   pledges?: Commit[];
+  withdrawal_hash?: string;
+  withdrawal?: string;
   lock?: Lock;
   intent?: { salt: string; text: string };
   unlock?: Unlock;
@@ -76,12 +80,15 @@ export interface Standing {
   pledges: Record<string, string>;
   lock: Lock | null;
   lock_seq: number | null;
+  withdrawals: Record<string, string>;
 }
 
 export interface Checkpoint {
   seq: number;
   hash: string;
   signature: string;
+  generation?: number;
+  generation_signature?: string;
 }
 
 export interface Receipt {

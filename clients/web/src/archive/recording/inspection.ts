@@ -40,7 +40,7 @@ export class Inspection {
     if (found.fault) this.raise?.(found);
   };
 
-  readonly report: Report = (seq, code) => this.add(finding(seq, code));
+  readonly report: Report = (seq, code, values) => this.add(finding(seq, code, values));
 
   markOf(seq: number): Mark | undefined {
     const mark = this.marks.get(seq);

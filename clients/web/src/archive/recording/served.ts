@@ -86,7 +86,7 @@ export class ServedRecording implements Recording {
       throw error;
     }
     if (stop.aborted) return;
-    if (now.done < now.total) this.inspection.report(first + now.done, "entry_missing");
+    if (now.done < now.total) this.inspection.report(first + now.done, "two_histories");
     progress.value = { ...now, finished: true };
   }
 
@@ -106,7 +106,7 @@ export class ServedRecording implements Recording {
   }
 
   private pin({ seq, hash }: { seq: number; hash: string }): void {
-    if ((this.pins.get(seq) ?? hash) !== hash) this.inspection.report(seq, "rewritten");
+    if ((this.pins.get(seq) ?? hash) !== hash) this.inspection.report(seq, "two_histories");
     else if (seq % PIN_EVERY === 0) this.pins.set(seq, hash);
   }
 }

@@ -1,0 +1,177 @@
+"""A seat's part in other people's dice: it is shown the log, and says what to send."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from takuroku_events.body import Body, Unlock
+from takuroku_events.dice import commitment_to, new_secret
+from takuroku_events.entry import Entry
+from takuroku_events.standing import Standing
+
+Frame = dict[str, object]
+PROMPT_SECONDS = 0.5
+"""A lock that stays open for this long after the share was sent is waiting for someone."""
+_SHARES_KEPT = 16
+
+
+class Witness:
+    """A device takes over its seat's pledge when it connects. Once displaced it only stands by, so two never fight.
+
+    `clock` counts the seconds for which the link has been working, and `grace` is how many a pledge may take.
+    """
+
+    def __init__(self, seat: str, report: Callable[[int, str], None], clock: Callable[[], float], grace: float) -> None:
+        self._seat, self._report, self._clock, self._grace = seat, report, clock, grace
+        self._lock: Entry | None = None
+        self._is_away = self._told_of_sibling = False
+        self._goodbye: Frame | None = None
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """Forget every secret, so that no earlier pledge is ever answered."""
+        self._shares: dict[str, str] = {}
+        """By pledge, until a lock spends it."""
+        self._withdrawal = new_secret()
+        self._answer: tuple[Entry | None, Frame] | None = None
+        """The last lock that was answered, and how."""
+        self._was_heard = False
+        self.connected()
+
+    def connected(self) -> None:
+        """What was in flight may be lost, and a pledge may rightly have lapsed while this seat was away."""
+        self._offered_at: float | None = None
+        """When a pledge was sent, until the log shows one for this seat."""
+        self._owed_from: float | None = None
+        """From when every roll should ask this seat, until its player has been told that one did not."""
+        self._is_newcomer = True
+        self._is_standing_by = False
+
+    def leave(self) -> None:
+        """Withdraw, and witness nothing until `come_back`."""
+        if not self._is_away:
+            self._is_away = True
+            self._goodbye = {"op": "withdraw", "secret": self._withdrawal} if self._shares else None
+            self.start_afresh()
+
+    def come_back(self) -> None:
+        if self._is_away:
+            self._is_away, self._goodbye = False, None
+            self.connected()
+
+    def goodbye(self) -> Frame | None:
+        """The withdrawal, once on each connection for as long as this device is away."""
+        if not (self._goodbye and self._is_newcomer):
+            return None
+        self._is_newcomer = False
+        return self._goodbye
+
+    def stands_in(self, standing: Standing) -> bool:
+        return standing.pledges.get(self._seat) in self._shares
+
+    def is_leaving(self, standing: Standing) -> bool:
+        """Whether the log has yet to show this device's withdrawal."""
+        goodbye = self._goodbye
+        return goodbye is not None and standing.withdrawals.get(self._seat) == commitment_to(str(goodbye["secret"]))
+
+    @property
+    def awaits_pledge(self) -> bool:
+        return self._offered_at is not None
+
+    def has_answered(self, standing: Standing) -> bool:
+        """Whether the open lock has been sent this device's share."""
+        return self._answer is not None and standing.lock is not None and self._answer[0] == self._lock
+
+    def was_heard(self) -> None:
+        """The server has replied to something that was sent after the share, so it had the share too."""
+        self._was_heard = True
+
+    def observe(self, before: Standing, after: Standing, entry: Entry, body: Body) -> None:
+        """Take in a checked public entry."""
+        if body.unlock is not None:
+            self._lock_ended(before, entry, body.unlock)
+        elif _roller(before, body) not in (None, self._seat):
+            self._check_asked(entry.seq, before)
+        if body.lock is not None:
+            self._lock = entry
+        if any(pledge.seat == self._seat and pledge.hash for pledge in body.pledges):
+            self._pledge_recorded(entry.seq, after)
+
+    def respond(self, standing: Standing) -> Frame | None:
+        """What to send now. Ask only at the head of a chain that has no fault, so that a lock is known to extend it."""
+        if self._is_away:
+            return None
+        is_newcomer, self._is_newcomer = self._is_newcomer, False
+        if self._owed_from is None:
+            self._owed_from = self._clock() + (0 if self.stands_in(standing) else self._grace)
+        if self._answer and self.has_answered(standing):
+            return self._answer[1] if is_newcomer else None
+        for asked in standing.lock.witnesses if standing.lock else ():
+            if asked.seat == self._seat and (share := self._shares.pop(asked.hash, None)):
+                answer: Frame = {"op": "share", "lock": standing.lock_seq, "share": share, "pledge": self._new_pledge()}
+                self._answer, self._was_heard = (self._lock, answer), False
+                return answer
+        return None if self.stands_in(standing) else self._offer(standing, is_newcomer)
+
+    def _offer(self, standing: Standing, is_newcomer: bool) -> Frame | None:
+        if self._offered_at is not None and self._clock() - self._offered_at < self._grace:
+            return None
+        if is_newcomer or self._seat not in standing.pledges:
+            op, self._offered_at = "pledge", self._clock()
+        elif not self._is_standing_by:
+            op, self._is_standing_by = "stand_by", True
+        else:
+            return None
+        return {"op": op, "hash": self._new_pledge(), "withdrawal_hash": commitment_to(self._withdrawal)}
+
+    def _new_pledge(self) -> str:
+        share = new_secret()
+        self._shares[pledge := commitment_to(share)] = share
+        if len(self._shares) > _SHARES_KEPT:
+            del self._shares[next(iter(self._shares))]
+        return pledge
+
+    def _pledge_recorded(self, seq: int, after: Standing) -> None:
+        self._offered_at = None
+        if not (self._is_newcomer or self._is_away):
+            self._owed_from = self._clock()
+        if self.stands_in(after):
+            self._is_standing_by = self._told_of_sibling = False
+            if after.withdrawals.get(self._seat) not in (None, commitment_to(self._withdrawal)):
+                self._report(seq, "pledge_altered")
+
+    def _lock_ended(self, before: Standing, entry: Entry, unlock: Unlock) -> None:
+        # Whoever made this lock may have seen the share, if it was ever sent. It is never good for another.
+        for witness in before.lock.witnesses if before.lock else ():
+            self._shares.pop(witness.hash, None)
+        if self._seat in unlock.missed:
+            self._offered_at = self._owed_from = None
+            # A share that was stuck on a stalled link is nobody's fault.
+            if self.has_answered(before) and (self._was_heard or _is_hasty(self._lock, entry)):
+                self._report(entry.seq, "left_out")
+
+    def _check_asked(self, seq: int, before: Standing) -> None:
+        if self.stands_in(before) or self._owed_from is None or self._clock() < self._owed_from:
+            return
+        if self._seat not in before.pledges or self._offered_at is not None:
+            self._owed_from = None
+            self._report(seq, "pledge_missing")
+        elif not self._told_of_sibling:
+            self._told_of_sibling = True
+            self._report(seq, "pledge_replaced")
+
+
+def _roller(before: Standing, body: Body) -> str | None:
+    """The seat whose roll this entry locks, or makes with no lock."""
+    if body.lock is not None:
+        return body.lock.seat
+    # A roll shows as its seat's new commitment, whether it is open or secret.
+    return body.by if body.commit and body.commit.seat == body.by and body.by in before.commitments else None
+
+
+def _is_hasty(lock: Entry | None, roll: Entry) -> bool:
+    """Whether the log's own times show that the server hardly waited."""
+    try:
+        waited = datetime.fromisoformat(roll.at) - datetime.fromisoformat(lock.at if lock else "")
+    except (ValueError, TypeError):
+        return False
+    return waited.total_seconds() < PROMPT_SECONDS

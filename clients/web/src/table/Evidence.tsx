@@ -1,0 +1,79 @@
+// The files with which a player can check the log, or show others, without relying on the host.
+import { saveFile } from "../device/files";
+import type { LiveTable } from "../live/table";
+import { Icon } from "../ui/Icon";
+import { toast } from "../ui/overlays";
+import { reasonOf } from "../wire/api";
+import type { Receipt } from "../wire/log";
+import { read, t } from "../words";
+
+/** Safari drops a download that follows another at once. */
+const BETWEEN_FILES_MS = 300;
+
+export function Evidence({ table }: { table: LiveTable }) {
+  const { receipts } = table.trust;
+  const name = `takuroku-${table.held.table}`;
+  const saveReceipt = (receipt: Receipt, ending = "") =>
+    saveFile(`${name}-receipt${ending}.json`, new Blob([JSON.stringify(receipt)], { type: "application/json" }));
+
+  async function saveEvidence() {
+    // The receipt is taken first, so the archive reaches it however much is said meanwhile.
+    const receipt = receipts.held;
+    // After a fault the receipt is the proof, and is saved even if the server gives no archive.
+    if (receipt) saveReceipt(receipt);
+    try {
+      const pause = new Promise((resolve) => setTimeout(resolve, BETWEEN_FILES_MS));
+      const archive = await (await table.api.request("/archive")).blob();
+      await pause;
+      saveFile(`${name}.jsonl`, archive);
+    } catch (error) {
+      toast(read(reasonOf(error)), "problem");
+    }
+  }
+
+  return (
+    <section class="field">
+      <h3>{t("自分で確かめる", "Check it yourself")}</h3>
+      <p class="hint">
+        {t(
+          "このページ自体もホストが配信しています。ホストに頼らず確かめるには、証拠を保存してコマンドを実行してください。保存されるのは、アーカイブと、あなたが見た履歴へのサーバーの署名（レシート）の2つです。",
+          "The host also serves this page. For a check that owes nothing to the host, save the evidence and run the command. It is two files: the archive, and your receipt, which is the server's signature on the history that you saw.",
+        )}
+      </p>
+      <code class="command">takuroku verify ARCHIVE --receipt RECEIPT</code>
+      <div class="row">
+        <button type="button" class="button" onClick={saveEvidence}>
+          <Icon name="download" />
+          {t("証拠を保存", "Save the evidence")}
+        </button>
+      </div>
+      <p class="hint">
+        {t(
+          "アーカイブには、あなたが読める秘話やシークレットダイスも入ります。",
+          "The archive holds the whispers and secret rolls that you can read.",
+        )}
+      </p>
+      {receipts.old.value.length > 0 && (
+        <>
+          <p class="hint">
+            {t(
+              "ログが戻る前のレシートは、サーバーが別の履歴を見せていたことの証拠です。今のアーカイブとは一致しません。",
+              "A receipt from before the log went back proves that the server once showed another history. Today's archive does not match it.",
+            )}
+          </p>
+          <div class="row">
+            {receipts.old.value.map((receipt) => {
+              const { seq, hash } = receipt.checkpoint;
+              return (
+                <button key={hash} type="button" class="button" onClick={() => saveReceipt(receipt, `-old-${seq}`)}>
+                  <Icon name="download" />
+                  {t(`以前のレシート（#${seq}）`, `Earlier receipt (#${seq})`)}
+                </button>
+              );
+            })}
+          </div>
+        </>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,121 @@
+// What only the sender can check: that the log holds the command that was sent, under the seed that was promised.
+import type { Command } from "../wire/display";
+import type { Body, Standing } from "../wire/log";
+import { isObject } from "./draws";
+import type { Report } from "./findings";
+import { commitmentTo, isSecret } from "./hashes";
+import type { Ours } from "./witness";
+
+/** What the sender knows of a command. */
+export interface Meant {
+  /** It is known to roll dice. */
+  draws?: boolean;
+  /** The fields that hold their default, which the log may leave out. */
+  defaults?: string[];
+}
+
+export interface Stamp {
+  nonce: string;
+  commitment?: string | undefined;
+}
+
+export interface Sent extends Meant, Stamp {
+  command: Command;
+}
+
+/** Refusals that the player can confirm by reading their own line. */
+const TYPING_FAULTS = ["bad_notation", "bad_secret_roll", "other_game", "limit", "unknown_name"];
+
+export class OwnCommands {
+  /** By nonce, those that were first sent on this chain: under which commitment, and at which head. */
+  private readonly inFlight = new Map<string, Stamp & { after: number }>();
+  /** The first entry of each of this seat's commands, with the body if it drew dice. */
+  private own: { seq: number; roll: Body | null }[] = [];
+  private readonly sealed = new Set<number>();
+  /** The latest entry that changed the table, which is reason enough to refuse what was sent before it. */
+  private movedAt = 0;
+  private toldOfSibling = false;
+
+  constructor(
+    private readonly seat: string,
+    private readonly report: Report,
+    private readonly nonces: Ours,
+  ) {}
+
+  /** Puts a nonce that the server has not seen under the seat's commitment. A resend keeps both. */
+  sending(nonce: string, { seq, commitments }: Standing): Stamp {
+    const stamp = { nonce, commitment: commitments[this.seat] };
+    this.nonces.add(nonce);
+    this.inFlight.set(nonce, { ...stamp, after: seq });
+    return stamp;
+  }
+
+  /** The log is checked from a new anchor, so what is in flight may already be behind it. */
+  startAfresh(): void {
+    this.inFlight.clear();
+    this.sealed.clear();
+    this.own = [];
+    this.movedAt = 0;
+  }
+
+  observe(before: Standing, seq: number, body: Body | null, isLive: boolean): void {
+    if (!body) {
+      this.sealed.add(seq);
+      return;
+    }
+    const isMine = body.by === this.seat;
+    if (isMine && body.command) this.own.push({ seq, roll: body.draw ? body : null });
+    if (body.command || body.commit) this.movedAt = seq;
+    if (isMine && isLive && body.draw) {
+      const fromSibling = !this.nonces.has(body.draw.nonce);
+      if (fromSibling && !this.toldOfSibling) this.report(seq, "not_my_roll");
+      this.toldOfSibling = fromSibling;
+    }
+    // A seed that is replaced before the server has seen a nonce for it gives the host no choice.
+    const replaced = !isMine && body.commit?.seat === this.seat && before.commitments[this.seat];
+    if (replaced && [...this.inFlight.values()].some(({ commitment }) => commitment === replaced)) {
+      this.report(seq, "commitment_replaced");
+    }
+  }
+
+  /** Returns whether the log shows no reason for the refusal. */
+  refused({ nonce, draws }: Sent, code: string, head: number): boolean {
+    const after = this.settle(nonce);
+    const isUnexplained = after !== undefined && this.movedAt <= after && !TYPING_FAULTS.includes(code);
+    if (isUnexplained && draws) this.report(head, "draw_refused");
+    return isUnexplained;
+  }
+
+  /** `last` is the command's last entry, as its ack names it. */
+  acked(sent: Sent, last: number): void {
+    const after = this.settle(sent.nonce);
+    const found = this.own.findLast(({ seq }) => seq > (after ?? 0) && seq <= last);
+    const { draw, command = {} } = found?.roll ?? {};
+    const hasMyNonce = draw?.nonce === sent.nonce;
+    if (this.sealed.has(last) && !hasMyNonce) {
+      // A message can be erased before its sender has seen it. A roll cannot.
+      if (sent.draws) this.report(last, "draw_refused");
+    } else if (!found) {
+      if (after !== undefined) this.report(last, "ack_without_entry");
+    } else if (draw) {
+      const hasMySeed = isSecret(draw.seed) && commitmentTo(draw.seed) === sent.commitment;
+      const isWhole = Object.keys(sent.command).every((field) => field in command || sent.defaults?.includes(field));
+      if (!(hasMyNonce && hasMySeed && isWhole && records(command, sent.command)))
+        this.report(found.seq, "roll_swapped");
+    }
+  }
+
+  private settle(nonce: string): number | undefined {
+    const after = this.inFlight.get(nonce)?.after;
+    this.inFlight.delete(nonce);
+    return after;
+  }
+}
+
+/** Whether all that was recorded is as it was sent. The log may spell out empty fields that were not. */
+function records(recorded: unknown, sent: unknown): boolean {
+  if (sent === undefined) return !recorded || (isObject(recorded) && !Object.keys(recorded).length);
+  if (!isObject(recorded) || !isObject(sent)) return recorded === sent;
+  if (Array.isArray(sent) && recorded.length !== sent.length) return false;
+  return Object.keys(recorded).every((key) => records(recorded[key], sent[key]));
+}

@@ -1,0 +1,201 @@
+"""A table's command loop: decide, commit, answer, one command at a time. While a roll is locked, all but talk waits."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Protocol
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.store import Committed, Duplicate, StoreUnavailable
+from takuroku_server.live.changes import Submission, log_change, new_seeds_change, now
+from takuroku_server.live.decisions import Decisions
+from takuroku_server.live.log import Change, Log
+from takuroku_server.live.round import Phase, Round
+from takuroku_server.live.witnesses import Witnesses
+from takuroku_server.refusals import refusal
+from takuroku_server.services import Services
+
+logger = logging.getLogger(__name__)
+_ATTEMPTS = 50
+_RETRY_SECONDS = 0.25
+
+
+class Accepted(Struct, frozen=True, gc=False):
+    seq: int
+    """Of the command's last entry."""
+    change: Change | None = None
+    """What was committed just now. None if the command had been committed before."""
+
+
+class Deferred(Struct, frozen=True, gc=False):
+    """Nothing can be written, or answered, until the open lock and the work that came earlier are done."""
+
+
+Outcome = Accepted | Deferred | Refusal
+
+
+class Sender(Protocol):
+    def confirm(self) -> None:
+        """Raise a `Refusal` if the credential that it came with no longer holds."""
+
+    def answer(self, submission: Submission, outcome: Accepted | Refusal) -> None:
+        """Called once, after the command's entries have gone out."""
+
+
+class CommandLoop:
+    def __init__(self, services: Services, log: Log, decisions: Decisions, witnesses: Witnesses) -> None:
+        self._services, self._log, self._decisions, self._witnesses = services, log, decisions, witnesses
+        self._deferred: deque[tuple[Submission, Sender]] = deque()
+        self._wants_new_seeds = False
+        self._running = False
+
+    @property
+    def busy(self) -> bool:
+        return self._running or self._log.turn.locked()
+
+    async def submit(self, submission: Submission, sender: Sender) -> None:
+        """Returns once the command is answered or deferred, so that its socket is free to send shares."""
+        if self._log.record.read_only:
+            sender.answer(submission, refusal("read_only"))
+            return
+        async with self._log.turn:
+            if not await self._handle(submission, sender, only_talk=self._has_backlog()):
+                self._deferred.append((submission, sender))
+        self.wake()
+
+    def replace_seeds(self) -> None:
+        """Give every seat a new seed, after the open lock if there is one, and before any other roll."""
+        self._wants_new_seeds = True
+        self.wake()
+
+    def wake(self) -> None:
+        """Call this after the log has caught up with other nodes, or the witnesses have sent something to write."""
+        if self._running:
+            self._witnesses.notify()
+        elif self._has_work():
+            self._running = True
+            self._services.tasks.start(self._run())
+
+    def _has_backlog(self) -> bool:
+        return bool(self._deferred or self._wants_new_seeds) or self._witnesses.pledges.has_work(
+            self._log.moment.standing
+        )
+
+    def _has_work(self) -> bool:
+        if self._log.ended or self._log.record.read_only:
+            return bool(self._deferred)
+        return self._log.moment.standing.lock is not None or self._has_backlog()
+
+    async def _run(self) -> None:
+        try:
+            while self._has_work():
+                try:
+                    await self._witnesses.gather(in_a_hurry=self._has_backlog)
+                    async with self._log.turn:
+                        await self._work_off_backlog()
+                except Exception as problem:
+                    reason = self._as_refusal(problem)
+                    while self._deferred:
+                        submission, sender = self._deferred.popleft()
+                        sender.answer(submission, reason)
+                    await asyncio.sleep(_RETRY_SECONDS)
+        finally:
+            self._running = False
+
+    async def _work_off_backlog(self) -> None:
+        if (round := self._witnesses.current_round()) and round.phase is Phase.READY:
+            await self._end_lock(round)
+        if self._wants_new_seeds and isinstance(await self._commit(self._decide_new_seeds), Accepted):
+            self._wants_new_seeds = False
+        if self._witnesses.pledges.has_work(self._log.moment.standing):
+            await self._services.pace.rest(self._log.record.allowance)
+            await self._commit(self._decide_pledges)
+            self._witnesses.pledges.forget_settled(self._log.moment.standing)
+        if self._deferred and await self._handle(*self._deferred[0], only_talk=False):
+            self._deferred.popleft()
+
+    async def _commit(self, decide: Callable[[], Awaitable[Change | Accepted | Deferred]]) -> Accepted | Deferred:
+        """Every entry is written here. If another node has written first, it decides again on top of that."""
+        for _ in range(_ATTEMPTS):
+            if not isinstance(change := await decide(), Change):
+                return change
+            match await self._log.commit(change):
+                case Committed() if change.append.lock:
+                    self._witnesses.own_lock = change.append.lock
+                    return Deferred()
+                case Committed():
+                    return Accepted(self._log.moment.seq, change)
+                case Duplicate(seq):
+                    return Accepted(seq)
+            self._services.metrics.conflicts.inc()
+        raise refusal("busy")
+
+    async def _handle(self, submission: Submission, sender: Sender, *, only_talk: bool) -> bool:
+        """False if the command has to wait."""
+        outcome: Outcome
+        await self._services.pace.rest(self._log.record.allowance)
+        try:
+            outcome = await self._commit(partial(self._decide_command, submission, sender, only_talk))
+        except Exception as problem:
+            outcome = self._as_refusal(problem)
+        if isinstance(outcome, Deferred):
+            return False
+        sender.answer(submission, outcome)
+        return True
+
+    async def _decide_command(
+        self, submission: Submission, sender: Sender, only_talk: bool, *, has_caught_up: bool = False
+    ) -> Change | Accepted | Deferred:
+        only_talk = only_talk or self._log.moment.standing.lock is not None
+        try:
+            sender.confirm()
+            change = await self._decisions.command(submission)
+        except StoreUnavailable:
+            raise
+        except Refusal:
+            if only_talk:
+                return Deferred()
+            # It may be the resend of a command that succeeded, or rest on news that has not reached this node.
+            if seq := await self._log.acked(submission.seat, submission.id):
+                return Accepted(seq)
+            if has_caught_up or not await self._log.catch_up():
+                raise
+            return await self._decide_command(submission, sender, only_talk, has_caught_up=True)
+        return Deferred() if only_talk and not all(event.is_talk for event in change.events) else change
+
+    async def _end_lock(self, round: Round) -> None:
+        outcome = await self._commit(partial(self._decide_roll, round, with_id=True))
+        if isinstance(outcome, Accepted) and outcome.change is None:
+            # A roller who has spent the command's id on talk meanwhile must not escape the roll.
+            outcome = await self._commit(partial(self._decide_roll, round, with_id=False))
+        if isinstance(outcome, Accepted) and outcome.change:
+            self._services.metrics.missed.inc(len(round.missed))
+            key = outcome.change.append.command
+            for submission, sender in [waiting for waiting in self._deferred if key and waiting[0].key == key]:
+                self._deferred.remove((submission, sender))
+                sender.answer(submission, outcome)
+
+    async def _decide_roll(self, round: Round, *, with_id: bool) -> Change | Deferred:
+        if self._witnesses.current_round() is not round:
+            return Deferred()
+        change = await self._decisions.locked_roll(round, self._witnesses.own_lock)
+        return change if with_id else Change(replace(change.append, command=None), change.events)
+
+    async def _decide_new_seeds(self) -> Change | Deferred:
+        return Deferred() if self._log.moment.standing.lock else new_seeds_change(self._log)
+
+    async def _decide_pledges(self) -> Change | Deferred:
+        standing = self._log.moment.standing
+        events = [] if standing.lock else self._witnesses.pledges.events(standing)
+        return log_change(self._log, now(), events) if events else Deferred()
+
+    def _as_refusal(self, problem: Exception) -> Refusal:
+        if isinstance(problem, Refusal):
+            return problem
+        logger.error("command_failed", exc_info=problem, extra={"table": self._log.id})
+        return refusal("server_fault")

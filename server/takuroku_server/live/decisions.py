@@ -1,0 +1,119 @@
+"""Runs the rules on a command, or on a locked roll, and returns the change to commit. It reads, and never writes."""
+
+import logging
+
+from msgspec import Raw, Struct, json
+
+from takuroku_events.body import Commit, Intent, Share, Unlock
+from takuroku_events.dice import FairDice
+from takuroku_events.standing import make_intent
+from takuroku_events.store import OpenLock
+from takuroku_rules.command import Command
+from takuroku_rules.decide import decide
+from takuroku_rules.event import Recorded
+from takuroku_rules.roll import Terms
+from takuroku_rules.table.fairness import CommitmentRenewed, Locked, Witnessing
+from takuroku_rules.turn import Context, DiceNeeded
+from takuroku_server.live.budget import Budget
+from takuroku_server.live.changes import Submission, log_change, next_seed, now, plain_change, roll_change
+from takuroku_server.live.log import Change, Log
+from takuroku_server.live.round import Round
+from takuroku_server.refusals import refusal
+from takuroku_server.services import Services
+
+logger = logging.getLogger(__name__)
+
+
+class _LockedRoll(Struct, frozen=True):
+    """The lock's private half: all that any node needs to finish the roll."""
+
+    id: str | None
+    command: Raw
+    nonce: str
+    terms: Raw
+    intent: Intent
+
+
+class Decisions:
+    def __init__(self, services: Services, log: Log, budget: Budget) -> None:
+        self._services, self._log, self._budget = services, log, budget
+
+    async def command(self, submission: Submission) -> Change:
+        """For a roll that has witnesses, this is its lock. Raises `Refusal`."""
+        await self._budget.admit(submission)
+        log, seat, nonce = self._log, submission.seat or "", submission.nonce
+        knowledge, standing = log.moment.knowledge, log.moment.standing
+        cited = await self._cited(submission.command)
+        may_draw = nonce is not None and submission.commitment == standing.commitments.get(seat, "")
+        witnessed = standing.lock is not None or bool(standing.witnesses(seat))
+        seed = await log.seed(seat) if may_draw and not witnessed else None
+        dice = FairDice(seed, nonce) if seed and nonce else None
+        context = Context(standing.seq + 1, now(), dice, cited)
+        try:
+            events = self._services.pace.run(
+                log.record.allowance, decide, log.game, knowledge, submission.seat, submission.command, context
+            )
+        except DiceNeeded as needed:
+            if nonce is None or submission.commitment is None:
+                raise refusal("bad_nonce") from None
+            if may_draw and witnessed:
+                return self._lock(submission, nonce, context.now, needed.terms)
+            raise refusal("spent_commitment") from None
+        if dice and dice.drawn:
+            return roll_change(log, submission, context.now, events, dice.draw())
+        change = plain_change(log, self._services.keys, submission, context.now, events)
+        await self._budget.admit_change(submission, change)
+        return change
+
+    async def locked_roll(self, round: Round, private: OpenLock | None) -> Change:
+        """The roll that ends a lock. `private` is the latest lock that this node made."""
+        log, storage = self._log, self._services.storage
+        if private is None or private.seq != round.seq:
+            private = await storage.run(storage.store.open_lock, log.id)
+        seed = await log.seed(round.lock.seat)
+        if seed is None or private is None or private.seq != round.seq:
+            # Another node has ended the lock, which the commit will find out. Otherwise the store has lost them.
+            return self._abandon(round)
+        try:
+            roll = json.decode(private.private, type=_LockedRoll)
+            command = log.game.vocabulary.recorded_command(roll.command)
+            cited = await self._cited(command)
+        except ValueError:
+            return self._abandon(round)
+        return self._roll(round, roll, Submission(round.lock.seat, command, roll.id), seed, cited)
+
+    async def _cited(self, command: Command) -> list[Recorded]:
+        knowledge = self._log.moment.knowledge
+        return await self._log.threads(command.cites(knowledge.gm or knowledge.public))
+
+    def _lock(self, submission: Submission, nonce: str, at: str, terms: Terms) -> Change:
+        """It fixes the roll before any share is asked for."""
+        standing, command = self._log.moment.standing, Raw(json.encode(submission.command))
+        intent = make_intent(command, nonce, terms)
+        locked = Locked(by=submission.seat, lock=standing.lock_for(submission.seat or "", intent))
+        private = json.encode(_LockedRoll(submission.id, command, nonce, Raw(json.encode(terms)), intent))
+        return log_change(self._log, at, [locked], lock=OpenLock(standing.seq + 1, private), begins=submission.key)
+
+    def _roll(
+        self, round: Round, roll: _LockedRoll, submission: Submission, seed: str, cited: list[Recorded]
+    ) -> Change:
+        log, answers = self._log, round.shares
+        dice = FairDice(seed, roll.nonce, tuple([Share(answer.seat, answer.share) for answer in answers]))
+        context = Context(log.moment.seq + 1, now(), dice, cited)
+        try:
+            events = decide(log.game, log.moment.knowledge, submission.seat, submission.command, context)
+            as_locked = bool(dice.drawn) and json.encode(getattr(events[0], "terms", None)) == bytes(roll.terms)
+        except Exception:
+            logger.exception("locked_roll_failed", extra={"table": log.id, "seq": round.seq})
+            as_locked = False
+        if not as_locked:
+            # Only an upgrade or a fault in the rules can do this. The table goes on, and the log says so loudly.
+            return self._abandon(round)
+        pledges = tuple([Commit(answer.seat, answer.pledge) for answer in answers if answer.pledge])
+        witnessing = Witnessing(roll.intent, Unlock(round.seq, round.missed), pledges)
+        return roll_change(log, submission, context.now, events, dice.draw(), witnessing)
+
+    def _abandon(self, round: Round) -> Change:
+        seeds, commit = next_seed(round.lock.seat)
+        renewed = CommitmentRenewed(commit=commit, unlock=Unlock(round.seq, abandoned=True))
+        return log_change(self._log, now(), [renewed], seeds=seeds, unlock=True)
