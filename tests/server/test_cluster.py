@@ -12,7 +12,6 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.store import StoreUnavailable
 from takuroku_events.store.errors import UNREACHABLE
 from takuroku_projections.verification import verify_archive
-from takuroku_server.live import witnesses
 from tests.support.server import SECRET, LocalServer, ServerProcess, until
 
 PATIENT = {"witness_seconds": 600}
@@ -74,7 +73,7 @@ async def test_racing_nodes_make_one_chain_with_each_command_once(start_nodes, r
 
 
 async def test_the_node_that_made_a_lock_ends_it_without_a_race(start_nodes, redis_server, held, monkeypatch):
-    monkeypatch.setattr(witnesses, "_HEAD_START_SECONDS", 600)
+    monkeypatch.setattr("takuroku_server.live.round.HEAD_START_SECONDS", 600)
     nodes = await start_nodes(redis_server)
     table, gm, aki = await seated_apart(nodes, held, witness=True)
     asked_to_unlock, commit = [], nodes[1].store._commit
