@@ -24,6 +24,7 @@ from takuroku_events.text import Text
 from takuroku_server.limits import Limits
 from takuroku_server.pace import Pace
 from takuroku_server.settings import Settings
+from takuroku_server.storage import Storage
 
 T = TypeVar("T")
 Lane = Literal["quick", "long"]
@@ -61,8 +62,8 @@ class Places:
 class Jobs:
     """A job must be picklable: a module's function, or a `partial` of one."""
 
-    def __init__(self, settings: Settings, store: Store) -> None:
-        self._settings, self._store = settings, store
+    def __init__(self, settings: Settings, storage: Storage) -> None:
+        self._settings, self._storage, self._store = settings, storage, storage.store
         self._places = Places(settings.limits, "jobs_per_table")
         self._lanes = {"quick": CapacityLimiter(2), "long": CapacityLimiter(2)}
         self._processes = CapacityLimiter(4)
@@ -73,12 +74,14 @@ class Jobs:
     async def read(self, allowance: str, job: Callable[[Store], T], *, entries: int, lane: Lane = "quick") -> T:
         """Run a job that reads about so many `entries` from the store."""
         elsewhere = partial(_with_store, self._settings.database, job)
-        if entries > FEW_ENTRIES and self._settings.job_processes:
-            return await self.compute(allowance, elsewhere, lane)
-        async with self._turn(allowance, "thread"):
-            if self.pace.owed(allowance) and self._settings.job_processes:
-                return await self.compute(allowance, elsewhere)
-            return await to_thread.run_sync(self.pace.run, allowance, job, self._store, limiter=self._threads)
+        async with self._storage.waiting():
+            if entries > FEW_ENTRIES and self._settings.job_processes:
+                return await self.compute(allowance, elsewhere, lane)
+            async with self._turn(allowance, "thread"):
+                if self.pace.owed(allowance) and self._settings.job_processes:
+                    return await self.compute(allowance, elsewhere)
+                work = partial(self.pace.run, allowance, job, self._store)
+                return await to_thread.run_sync(work, abandon_on_cancel=True, limiter=self._threads)
 
     async def compute(self, allowance: str, job: Callable[[], T], lane: Lane = "quick") -> T:
         if not self._settings.job_processes:

@@ -20,7 +20,7 @@ class Services:
         self.limits = limits = settings.limits
         self.keys = Keys(settings.secret)
         self.storage = Storage(store, limits.store_seconds)
-        self.jobs = Jobs(settings, store)
+        self.jobs = Jobs(settings, self.storage)
         self.rates = Rates(settings.limits)
         self.pace = Pace(limits.work_per_second * limits.rate_factor, limits.work_burst * limits.rate_factor)
         self.metrics = Metrics()

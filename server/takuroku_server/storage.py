@@ -1,8 +1,9 @@
 """The store, as the event loop uses it. Nobody is kept waiting on a database that has stopped answering."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from functools import partial
 from time import monotonic
 from typing import TypeVar, TypeVarTuple
@@ -25,8 +26,8 @@ class Storage:
     def __init__(self, store: Store, patience: float) -> None:
         self.store = store
         self._patience = store.reads.patience = store.writes.patience = patience
-        self._waits: dict[asyncio.Timeout, float] = {}
-        """A way to end each wait in `run`, with when it began."""
+        self._waits: dict[asyncio.Timeout, tuple[float, bool]] = {}
+        """A way to end each wait, with when it began and whether it may write."""
         self._committer = Committer(store)
         self._threads = ThreadPoolExecutor(8, "takuroku-reader")
         self.append = self._committer.append
@@ -40,13 +41,21 @@ class Storage:
 
     async def run(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """For short work that waits on the database. Work that computes belongs in `Jobs`."""
+        async with self.waiting(may_write=True):
+            return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
+
+    @asynccontextmanager
+    async def waiting(self, *, may_write: bool = False) -> AsyncIterator[None]:
+        """Give up the block if the database stalls.
+
+        It has no time limit of its own: many trips that are each prompt, or a queue for the threads, are no outage.
+        """
         self.store.reads.refuse_if_overdue()
         try:
-            # No time limit of its own: many trips that are each prompt, or a queue for the threads, are no outage.
             async with asyncio.timeout(None) as wait:
-                self._waits[wait] = monotonic()
+                self._waits[wait] = monotonic(), may_write
                 try:
-                    return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
+                    yield
                 finally:
                     self._waits.pop(wait, None)
         except TimeoutError:
@@ -54,14 +63,15 @@ class Storage:
 
     def give_up_overdue(self) -> None:
         """Refuse those who wait behind an overdue trip. The trip itself cannot be stopped, and may yet succeed."""
-        if self.store.writes.overdue:
+        reads, writes = self.store.reads.overdue, self.store.writes.overdue
+        if writes:
             self._committer.give_up()
-        if self.store.reads.overdue:
+        if reads:
             self.tails.give_up()
             self.answers.give_up()
-        if self.overdue:
-            long_ago = monotonic() - self._patience
-            for wait in [wait for wait, began in self._waits.items() if began < long_ago]:
+        long_ago = monotonic() - self._patience
+        for wait, (began, may_write) in list(self._waits.items()):
+            if began < long_ago and (reads or (writes and may_write)):
                 del self._waits[wait]
                 wait.reschedule(0)
 

@@ -8,7 +8,7 @@ from time import monotonic
 
 from takuroku_events.frames import Typing
 from takuroku_events.refusal import Refusal
-from takuroku_events.store import TableRecord
+from takuroku_events.store import StoreUnavailable, TableRecord
 from takuroku_rules.game import Game
 from takuroku_rules.games import game_named
 from takuroku_server.history import Moment, moment_at
@@ -47,7 +47,12 @@ class Tables:
         return live
 
     async def remove(self, table: str) -> None:
-        await self._storage.run(self._store.remove_table, table)
+        try:
+            await self._storage.run(self._store.remove_table, table)
+        except StoreUnavailable:
+            # Rewriting a large store can outlast everyone's patience, long after the table has gone.
+            if await self._storage.run(self._store.table, table):
+                raise
         logger.info("table_removed", extra={"table": table})
         self._services.news.removed(table)
         self._drop(table, "table_removed")
@@ -57,7 +62,7 @@ class Tables:
         for table in bulletin.heads.keys() & live.keys():
             self._follow(live[table], bulletin.heads[table])
         for table in bulletin.answered & live.keys():
-            live[table].witnesses.stir()
+            live[table].witnesses.look_in_store()
         for table in bulletin.present.keys() & live.keys():
             live[table].attendance.hear(bulletin.node, bulletin.present[table])
         for table, seat in bulletin.typing:
@@ -90,7 +95,7 @@ class Tables:
     def drop_idle(self) -> None:
         long_ago = monotonic() - self._services.limits.idle_table_seconds
         for live in self:
-            if live.log.ended or not (live.room or live.dealer.busy or live.used_at > long_ago):
+            if live.log.ended or not (live.room or live.commands.busy or live.used_at > long_ago):
                 self._drop(live.id, "reconnect")
 
     def _drop(self, table: str, code: str) -> None:

@@ -3,15 +3,17 @@
 import asyncio
 import json
 import sqlite3
+import subprocess
 from contextlib import closing, contextmanager
 from io import BytesIO
 
 import pytest
 
+from takuroku_events.store import Store, StoreUnavailable
 from takuroku_projections.verification import verify_archive
 from tests.server.test_cluster import surely
 from tests.support.disks import MIB, small_disk
-from tests.support.server import LocalServer, ServerProcess, until
+from tests.support.server import TAKUROKU, LocalServer, ServerProcess, until
 from tests.support.services import frozen
 
 HASTY = {"store_seconds": 0.5}
@@ -108,6 +110,8 @@ async def test_a_stalled_read_is_refused(tmp_path, postgres, held):
     server = await held(LocalServer(tmp_path, database=url, limits=HASTY))
     table = await server.open_table()
     with postgres.frozen():
+        with pytest.raises(StoreUnavailable):
+            await server.node.services.jobs.read(table["table"], Store.tables, entries=1)
         answer = await server.read(table, "replay")
         assert (answer.status_code, answer.json()["code"]) == (503, "store_unavailable")
         async with server.wire() as newcomer:
@@ -175,3 +179,21 @@ async def test_a_full_disk_is_reported_survives_a_restart_and_is_cured_by_removi
                 await gm.say("2d6")
             await becomes(server, (200, True))
             assert outages(caplog) == ["store_down", "store_down", "store_up"]
+
+
+async def test_a_disk_that_filled_while_the_server_was_dead_is_cured_from_the_command_line(tmp_path):
+    server = ServerProcess(tmp_path, limit="rate_factor=1000")
+    with small_disk(16 * MIB) as disk:
+        server.folder.path.symlink_to(disk.folder("data"))
+        with server:
+            large, small = await server.open_table(), await server.open_table()
+            async with server.wire(large) as gm:
+                for _ in range(400):
+                    await gm.say("月" * 2000)
+        disk.fill()
+        removing = [TAKUROKU, "tables", "remove", large["table"], "--yes", "--data", server.folder.path]
+        ended = await asyncio.to_thread(subprocess.run, removing, capture_output=True, text=True)
+        assert (ended.returncode, ended.stderr, disk.free > 2 * MIB) == (0, "", True)
+        with server:
+            async with server.wire(small) as gm:
+                await gm.say("2d6")

@@ -58,8 +58,6 @@ class Witnesses:
             current.is_due = True
             self._changed.set()
 
-    stir = look_in_store
-
     def notify(self) -> None:
         """The log has moved, or there is work that waits."""
         self._changed.set()
