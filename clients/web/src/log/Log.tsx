@@ -33,7 +33,7 @@ export function Log({ table, tab, label }: { table: LiveTable; tab: string; labe
 
   // A busy server may have refused this tab's lines on joining.
   useEffect(() => {
-    if (!lines.length && table.status.value === "live") loadOlder();
+    if (!ledger.in(tab).length && table.status.value === "live") loadOlder();
   }, []);
 
   const { box, shown, atStart, following, onScroll, follow } = useWindow(lines, loadOlder);
