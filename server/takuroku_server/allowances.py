@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 from takuroku_events.store import TableRecord
 from takuroku_server.limits import Limits
+from takuroku_server.live.waiting import WaitingBytes
 from takuroku_server.pace import Pace
 from takuroku_server.rates import Rate
 from takuroku_server.storage import Storage
@@ -27,6 +28,7 @@ class Allowance:
         self.name = record.allowance
         self.states: dict[str, int] = {}
         """The bytes of state of each of its tables that this node has in memory."""
+        self.waiting = WaitingBytes(limits)
         self._sizes: dict[str, tuple[int, int]] = {}
         """The head and size of each table, at the last count."""
         self._counted = self._written = 0

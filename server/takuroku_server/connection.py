@@ -53,6 +53,8 @@ _FLOOD_PAUSE = 0.002
 _CHARACTERS_PER_COMMAND = 4096
 _FRAME_SECONDS = 0.0005
 """About the processor time of reading, committing and answering a frame. The rules' time is measured apart."""
+_REFUSAL_SECONDS = 0.001
+"""On top of that, since a command is refused only after two looks in the store."""
 _NOT_TEXT = Text("テキストフレームではありません", "it is not a text frame")
 _NO_OP = Text("op がありません", "it has no op")
 _BAD_ID = Text(f"id は1〜{MAX_ID}文字の文字列にしてください", f"id must be a string of 1 to {MAX_ID} characters")
@@ -143,7 +145,7 @@ class Connection:
             rate.take(seated.name)
             if fields["op"] == "command":
                 await seated.table.commands.submit(
-                    self._submission(seated, id, fields), _Awaiting(self, seated, monotonic())
+                    self._submission(seated, id, fields, len(text or "")), _Awaiting(self, seated, monotonic())
                 )
             else:
                 await self._take_other(seated, fields)
@@ -165,7 +167,7 @@ class Connection:
             return True
         return False
 
-    def _submission(self, seated: Seated, id: str | None, fields: dict[str, Any]) -> Submission:
+    def _submission(self, seated: Seated, id: str | None, fields: dict[str, Any], size: int) -> Submission:
         if not id:
             raise malformed(_BAD_ID)
         if self._node.draining:
@@ -178,6 +180,7 @@ class Connection:
             id,
             nonce if isinstance(nonce, str) and is_secret(nonce) else None,
             commitment if isinstance(commitment, str) else None,
+            size=size,
         )
 
     async def _take_other(self, seated: Seated, fields: dict[str, Any]) -> None:
@@ -256,6 +259,7 @@ class Connection:
 
     def refuse(self, id: str | None, reason: Refusal) -> None:
         self._outbox.put(Refused.of(id, reason))
+        self._services.pace.charge(self._outbox.allowance, _REFUSAL_SECONDS)
         self._services.metrics.refusals.labels(reason.code).inc()
 
     def _closing(self, reason: Refusal) -> None:

@@ -23,6 +23,8 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     backlog_bytes: Count = 4 * MIB
     unread_bytes: Count = 128 * MIB
     """All backlogs, catch-ups and HTTP answers of a node together."""
+    waiting_bytes: Count = 4 * MIB
+    """Of a table's commands that wait for a locked roll."""
     answer_bytes: Count = 32 * MIB
     export_bytes: Count = 256 * MIB
     """Beyond ten times the size of the log."""
@@ -83,6 +85,9 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     work_per_second: Amount = 0.2
     """Seconds of processor time for one table's commands. Past it, they wait."""
     work_burst: Amount = 2
+    peak_work_per_second: Amount = 0.3
+    """The same, while a table is spending its burst."""
+    peak_work_burst: Amount = 0.1
     rate_factor: Amount = 1
     """Multiplies every rate and burst."""
 
@@ -116,6 +121,7 @@ _NAMES = {
     "nesting": ("limit", Text("入れ子{n}段", "{n} levels of nesting")),
     "backlog_bytes": ("too_slow", Text("未受信のデータ{n}バイト", "{n} bytes waiting to be received")),
     "unread_bytes": ("too_slow", Text("サーバー全体で未受信のデータ{n}バイト", "{n} unread bytes on this server")),
+    "waiting_bytes": ("busy", Text("1卓につき順番待ちの操作{n}バイト", "{n} bytes of commands waiting at one table")),
     "answer_bytes": ("limit", Text("1つの応答{n}バイト", "{n} bytes in an answer")),
     "export_bytes": (
         "limit",

@@ -22,7 +22,9 @@ class Services:
         self.storage = Storage(store, limits.store_seconds)
         self.jobs = Jobs(settings, self.storage)
         self.rates = Rates(settings.limits)
-        self.pace = Pace(limits.work_per_second * limits.rate_factor, limits.work_burst * limits.rate_factor)
+        factor = limits.rate_factor
+        peak = Pace(limits.peak_work_per_second * factor, limits.peak_work_burst * factor)
+        self.pace = Pace(limits.work_per_second * factor, limits.work_burst * factor, peak)
         self.metrics = Metrics()
         self.news = News(settings.redis, self.keys.signer.key)
         self.allowances = Allowances(self.storage, self.pace, self.rates.table_writing, limits)

@@ -4,12 +4,15 @@ import io
 import json
 
 import pytest
+from sqlalchemy import func, select
 
 from takuroku_events.entry import ENVELOPE_CHARACTERS
+from takuroku_events.store import schema
 from takuroku_projections.verification import verify_archive
 from takuroku_server import allowances, history
 from takuroku_server.live import budget
 from takuroku_server.table_size import size_of
+from tests.events.store.writers import direct
 from tests.server.long_logs import add_talk
 from tests.support.server import LocalServer, until
 
@@ -101,6 +104,41 @@ async def test_a_roll_that_was_locked_is_finished_although_the_table_filled_mean
     await witness.give_share(lock)
     assert (await gm.answer(roll["id"]))["op"] == "ack"
     assert (await gm.command("say", text="2d6"))["code"] == "table_full"
+
+
+async def test_commands_that_wait_for_a_lock_are_bounded_and_a_quiet_seats_still_gets_in(tmp_path, held):
+    server = await held(LocalServer(tmp_path, limits={"waiting_bytes": 100_000, "witness_seconds": 60}))
+    table = await server.open_table()
+    gm, greedy = await held(server.wire(table)), await held(server.wire(await server.take_seat(table), witness=True))
+    quiet = await held(server.wire(await server.take_seat(table, "Ben")))
+    greedy.answers_locks = False
+    await gm.send(**gm.frame("say", text="2d6"))
+    await greedy.wait(lambda: greedy.bodies("log.locked"))
+    lock = greedy.entries[-1]["seq"]
+    frames = [greedy.frame("create_character", name="Big", palette="x" * 30_000) for _ in range(6)]
+    for frame in frames:
+        await greedy.send(**frame)
+    assert "waiting_bytes" in (await greedy.answer(frames[-1]["id"]))["message"]
+    await quiet.send(**(modest := quiet.frame("create_character", name="Small")))
+    await quiet.send(op="ping")
+    await quiet.next("pong")
+    await greedy.give_share(lock)
+    assert [(await greedy.answer(frame["id"]))["op"] for frame in frames[:-1]] == ["ack"] * 4 + ["refused"]
+    assert (await quiet.answer(modest["id"]))["op"] == (await greedy.ask(frames[-1]))["op"] == "ack"
+
+
+async def test_large_entries_get_snapshots_of_their_own(server, held):
+    table = await server.open_table()
+    gm = await held(server.wire(table))
+    for _ in range(3):
+        await gm.say("x50 200D10000")
+
+    def snapshots():
+        with direct(server.folder.database) as connection:
+            return connection.scalar(select(func.count()).select_from(schema.snapshots))
+
+    await until(snapshots)
+    assert (await server.read(table, "moments/5")).is_success
 
 
 async def test_greedy_seats_spend_their_own_budget_then_the_tables_and_never_a_quiet_seats(tmp_path, held):

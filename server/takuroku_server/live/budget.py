@@ -25,6 +25,8 @@ _ALWAYS_ALLOWED = (EraseMessage, RemoveSeat)
 _NEW_KEYS = (RenewInvites, IssueSeatLink)
 """A full table needs these to shut someone out or let a reader back in. They can be repeated, so they are rationed."""
 _NEW_KEY_BYTES = 1024
+_SECONDS_PER_BYTE = 2e-8
+"""About the processor time of encoding, hashing and committing an entry."""
 _STATE_SLACK_BYTES = 16 * 1024
 _THREAD_CHECK_BYTES = 64 * 1024
 """A thread is measured in the store about once in this many bytes, which spares ordinary play the trip."""
@@ -47,6 +49,7 @@ class Budget:
         self._services, self._limits, self._rates, self._record = services, services.limits, services.rates, record
         self._allowance: Allowance = services.allowances.of(record)
         self._name, self._reserve = record.allowance, f"{record.allowance}/reserve"
+        self.waiting = self._allowance.waiting
         self._full_threads: set[int] = set()
         self._knowledge = knowledge
         self._state_bytes = self._measure_at = 0
@@ -92,6 +95,7 @@ class Budget:
         rates = self._rates
         for step in steps:
             size, name = step.stored.entry.size, self._seat_name(step.event.by if step.event else None)
+            self._services.pace.charge(self._name, size * _SECONDS_PER_BYTE)
             self._allowance.grow(size, erased=bool(step.event and step.event.erase))
             if not self._has_budget(name) and self._has_spare(name):
                 rates.spare_writing.deduct(name, size)

@@ -35,6 +35,8 @@ class Submission(Struct, frozen=True, gc=False):
     commitment: str | None = None
     token: str | None = None
     """For the seat that the command creates, or gives a new link."""
+    size: int = 0
+    """About the bytes of the frame that it came in."""
 
     @property
     def key(self) -> tuple[str, str] | None:

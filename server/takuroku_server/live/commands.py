@@ -16,6 +16,7 @@ from takuroku_server.live.changes import Submission, log_change, new_seeds_chang
 from takuroku_server.live.decisions import Decisions
 from takuroku_server.live.log import Change, Log
 from takuroku_server.live.round import Phase, Round
+from takuroku_server.live.waiting import WaitingBytes
 from takuroku_server.live.witnesses import Witnesses
 from takuroku_server.refusals import refusal
 from takuroku_server.services import Services
@@ -48,9 +49,12 @@ class Sender(Protocol):
 
 
 class CommandLoop:
-    def __init__(self, services: Services, log: Log, decisions: Decisions, witnesses: Witnesses) -> None:
+    def __init__(
+        self, services: Services, log: Log, decisions: Decisions, witnesses: Witnesses, waiting: WaitingBytes
+    ) -> None:
         self._services, self._log, self._decisions, self._witnesses = services, log, decisions, witnesses
         self._deferred: deque[tuple[Submission, Sender]] = deque()
+        self._waiting = waiting
         self._wants_new_seeds = False
         self._running = False
 
@@ -64,8 +68,11 @@ class CommandLoop:
             sender.answer(submission, refusal("read_only"))
             return
         async with self._log.turn:
-            if not await self._handle(submission, sender, only_talk=self._has_backlog()):
+            if self._deferred and not self._waiting.has_room(self._log.id, submission):
+                sender.answer(submission, self._services.limits.passed("waiting_bytes"))
+            elif not await self._handle(submission, sender, only_talk=self._has_backlog()):
                 self._deferred.append((submission, sender))
+                self._waiting.add(self._log.id, submission)
         self.wake()
 
     def replace_seeds(self) -> None:
@@ -80,6 +87,10 @@ class CommandLoop:
         elif self._has_work():
             self._running = True
             self._services.tasks.start(self._run())
+
+    def _stop_deferring(self, submission: Submission, sender: Sender) -> None:
+        self._deferred.remove((submission, sender))
+        self._waiting.remove(self._log.id, submission)
 
     def _has_backlog(self) -> bool:
         return bool(self._deferred or self._wants_new_seeds) or self._witnesses.pledges.has_work(
@@ -101,7 +112,8 @@ class CommandLoop:
                 except Exception as problem:
                     reason = self._as_refusal(problem)
                     while self._deferred:
-                        submission, sender = self._deferred.popleft()
+                        submission, sender = self._deferred[0]
+                        self._stop_deferring(submission, sender)
                         sender.answer(submission, reason)
                     await asyncio.sleep(_RETRY_SECONDS)
         finally:
@@ -117,7 +129,7 @@ class CommandLoop:
             await self._commit(self._decide_pledges)
             self._witnesses.pledges.forget_settled(self._log.moment.standing)
         if self._deferred and await self._handle(*self._deferred[0], only_talk=False):
-            self._deferred.popleft()
+            self._stop_deferring(*self._deferred[0])
 
     async def _commit(self, decide: Callable[[], Awaitable[Change | Accepted | Deferred]]) -> Accepted | Deferred:
         """Every entry is written here. If another node has written first, it decides again on top of that."""
@@ -177,7 +189,7 @@ class CommandLoop:
             self._services.metrics.missed.inc(len(round.missed))
             key = outcome.change.append.command
             for submission, sender in [waiting for waiting in self._deferred if key and waiting[0].key == key]:
-                self._deferred.remove((submission, sender))
+                self._stop_deferring(submission, sender)
                 sender.answer(submission, outcome)
 
     async def _decide_roll(self, round: Round, *, with_id: bool) -> Change | Deferred:

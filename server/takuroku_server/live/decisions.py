@@ -48,6 +48,8 @@ class Decisions:
         witnessed = standing.lock is not None or bool(standing.witnesses(seat))
         seed = await log.seed(seat) if may_draw and not witnessed else None
         dice = FairDice(seed, nonce) if seed and nonce else None
+        # Again, with no pause before the work: tables that share a pace may all have been within it a moment ago.
+        await self._services.pace.rest(log.record.allowance)
         context = Context(standing.seq + 1, now(), dice, cited)
         try:
             events = self._services.pace.run(
@@ -101,7 +103,15 @@ class Decisions:
         dice = FairDice(seed, roll.nonce, tuple([Share(answer.seat, answer.share) for answer in answers]))
         context = Context(log.moment.seq + 1, now(), dice, cited)
         try:
-            events = decide(log.game, log.moment.knowledge, submission.seat, submission.command, context)
+            events = self._services.pace.run(
+                log.record.allowance,
+                decide,
+                log.game,
+                log.moment.knowledge,
+                submission.seat,
+                submission.command,
+                context,
+            )
             as_locked = bool(dice.drawn) and json.encode(getattr(events[0], "terms", None)) == bytes(roll.terms)
         except Exception:
             logger.exception("locked_roll_failed", extra={"table": log.id, "seq": round.seq})

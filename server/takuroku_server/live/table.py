@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import AsyncGenerator
-from contextlib import suppress
 from functools import cache, partial
 from time import monotonic
 
@@ -13,12 +12,12 @@ from takuroku_events.audience import Reader
 from takuroku_events.checkpoint import Checkpoint
 from takuroku_events.frames import Checkpointed, Presence, Welcome, encode_frame
 from takuroku_events.refusal import Refusal
-from takuroku_events.store import Append, StoreUnavailable, TableRecord
+from takuroku_events.store import TableRecord
 from takuroku_projections.game_view import game_view
 from takuroku_projections.table_view import TableView
 from takuroku_rules.game import Game
 from takuroku_rules.table.seats import RoleChanged, SeatLinkIssued, SeatRemoved
-from takuroku_server.history import SNAPSHOT_EVERY, Moment, is_worth_keeping, moment_at, snapshot_of
+from takuroku_server.history import Moment, moment_at
 from takuroku_server.live.budget import Budget
 from takuroku_server.live.catch_up import read_page, recent_start
 from takuroku_server.live.commands import CommandLoop
@@ -27,6 +26,7 @@ from takuroku_server.live.log import Log, Step
 from takuroku_server.live.outbox import Outbox
 from takuroku_server.live.presence import Attendance
 from takuroku_server.live.room import Room
+from takuroku_server.live.snapshots import Snapshots
 from takuroku_server.live.witnesses import Witnesses
 from takuroku_server.refusals import refusal
 from takuroku_server.services import Services
@@ -48,11 +48,13 @@ class LiveTable:
         self.room = Room(services.post, game, moment.knowledge)
         self.attendance = Attendance(record.id, self.room, services.news)
         self.witnesses = Witnesses(services, self.log, self.room)
-        self.commands = CommandLoop(services, self.log, Decisions(services, self.log, self.budget), self.witnesses)
+        decisions = Decisions(services, self.log, self.budget)
+        self.commands = CommandLoop(services, self.log, decisions, self.witnesses, self.budget.waiting)
         self.dealer = self.commands
         self.used_at = monotonic()
         self.revoked: dict[str, tuple[int, str]] = {}
         """For each seat whose token has stopped working since the table was loaded: at which entry, and why."""
+        self._snapshots = Snapshots(services, record, game)
         self._erased_at = 0
         self._signed = moment.seq
         self._seeking = asyncio.Lock()
@@ -179,8 +181,7 @@ class LiveTable:
                     self._services.pace.charge(self.record.allowance, _ERASURE_SECONDS)
                 if step.event and step.event.lock:
                     self.witnesses.pledges.spend(step.event.lock)
-                if step.stored.entry.seq % SNAPSHOT_EVERY == 0:
-                    self._services.tasks.start(self._save_snapshot(step.moment))
+                self._snapshots.follow(step)
             self._services.pace.run(self.record.allowance, self.room.publish, steps)
         except Exception:
             # The entries are committed, so their command must not be told that it failed.
@@ -195,14 +196,6 @@ class LiveTable:
         for outbox in self.room.show_out(seat, steps):
             # Soon, not now: the GM who hands over the table is still owed an ack.
             asyncio.get_running_loop().call_soon(outbox.close, refusal(code))
-
-    async def _save_snapshot(self, moment: Moment) -> None:
-        storage = self._services.storage
-        with suppress(StoreUnavailable):
-            take = partial(self._services.pace.run, self.record.allowance, snapshot_of, self.game, moment)
-            snapshot = await storage.run(take)
-            if is_worth_keeping(snapshot.seq, len(snapshot.state)):
-                await storage.append(Append(self.id, snapshot=snapshot))
 
 
 @cache

@@ -1,0 +1,26 @@
+"""The commands that wait for a lock to end, bounded in bytes."""
+
+from collections import Counter
+
+from takuroku_server.limits import Limits
+from takuroku_server.live.changes import Submission
+
+_LEAST_BYTES = 1024
+
+
+class WaitingBytes:
+    """Of one allowance. A seat with nothing waiting has as much again, so a greedy seat does not shut out the rest."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._by_seat: Counter[tuple[str, str | None]] = Counter()
+
+    def has_room(self, table: str, submission: Submission) -> bool:
+        limit = self._limits.waiting_bytes
+        return self._by_seat.total() < (limit if self._by_seat[table, submission.seat] else 2 * limit)
+
+    def add(self, table: str, submission: Submission) -> None:
+        self._by_seat[table, submission.seat] += max(submission.size, _LEAST_BYTES)
+
+    def remove(self, table: str, submission: Submission) -> None:
+        self._by_seat -= Counter({(table, submission.seat): max(submission.size, _LEAST_BYTES)})
