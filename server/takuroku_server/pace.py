@@ -2,12 +2,15 @@
 
 import asyncio
 from collections.abc import Callable
+from threading import get_ident
 from time import monotonic, thread_time
 from typing import TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
+_MOST_STRETCH = 8
+"""A busy machine makes work take longer. Past this many times, the node was stopped, and no table is to blame."""
 
 
 class Pace:
@@ -19,16 +22,20 @@ class Pace:
     def __init__(self, share: float, burst: float, peak: "Pace | None" = None) -> None:
         """`peak` is a higher share with a shorter burst, so that others have turns while a burst is being spent."""
         self._share, self._window, self._peak = share, burst / share, peak
+        self._loop_thread = get_ident()
         self._rested_at: dict[str, float] = {}
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def run(self, allowance: str, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """Processor time is counted, so a busy machine costs a table nothing. Any thread may call this."""
-        start = thread_time()
+        """Any thread may call this. Processor time is counted or, on the event loop, the time that others waited."""
+        began, start = monotonic(), thread_time()
         try:
             return work(*arguments)
         finally:
-            self.charge(allowance, thread_time() - start)
+            seconds = thread_time() - start
+            if get_ident() == self._loop_thread:
+                seconds = min(monotonic() - began, _MOST_STRETCH * seconds)
+            self.charge(allowance, seconds)
 
     def charge(self, allowance: str, seconds: float) -> None:
         self._rested_at[allowance] = max(self._rested_at.get(allowance, 0), monotonic()) + seconds / self._share

@@ -63,6 +63,16 @@ def test_a_burst_is_spent_no_faster_than_the_peak_share():
     assert pace.owed("busy") == pytest.approx(1_000, abs=PATIENCE)
 
 
+@pytest.mark.parametrize(("waited", "charged"), [(1, 1), (3, 3), (1_000, 8)], ids=["idle", "busy", "stopped"])
+def test_work_on_the_event_loop_costs_the_time_that_it_held_others_up(monkeypatch, waited, charged):
+    pace, charges = Pace(share=1, burst=1), []
+    monkeypatch.setattr(pace, "charge", lambda table, seconds: charges.append(seconds))
+    monkeypatch.setattr("takuroku_server.pace.thread_time", iter([0, 1]).__next__)
+    monkeypatch.setattr("takuroku_server.pace.monotonic", iter([0, waited]).__next__)
+    pace.run("table", int)
+    assert charges == [charged]
+
+
 async def test_tables_that_wait_for_one_share_go_on_one_at_a_time():
     pace, owed = Pace(share=0.1, burst=0.001), []
 
