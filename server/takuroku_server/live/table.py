@@ -50,7 +50,6 @@ class LiveTable:
         self.witnesses = Witnesses(services, self.log, self.room)
         decisions = Decisions(services, self.log, self.budget)
         self.commands = CommandLoop(services, self.log, decisions, self.witnesses, self.budget.waiting)
-        self.dealer = self.commands
         self.used_at = monotonic()
         self.revoked: dict[str, tuple[int, str]] = {}
         """For each seat whose token has stopped working since the table was loaded: at which entry, and why."""
