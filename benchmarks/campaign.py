@@ -20,8 +20,9 @@ from takuroku_events.store import Append, Committed, Credential, Store, TableRec
 from takuroku_rules.command import Command
 from takuroku_rules.decide import decide
 from takuroku_rules.games import game_named
+from takuroku_rules.games.cthulhutech.calls import CallTest
 from takuroku_rules.games.cthulhutech.checks import SkillCheck
-from takuroku_rules.games.cthulhutech.commands import AcceptTest, CallTest, RollTest
+from takuroku_rules.games.cthulhutech.commands import AcceptTest, RollTest
 from takuroku_rules.sheet import Resource
 from takuroku_rules.table.characters import TakeReadyMade
 from takuroku_rules.table.fairness import with_draw

@@ -1,11 +1,12 @@
 """Commands: what a seat asks for. Each says who may send it and decides its own events."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, ClassVar, Literal, Protocol, runtime_checkable
 
 from msgspec import Struct
 
 from takuroku_events.audience import Role
-from takuroku_rules.event import Events
+from takuroku_rules.event import Event, Events
 from takuroku_rules.odds import Forecast
 from takuroku_rules.state import State
 from takuroku_rules.versions import FIRST_VERSION, Version
@@ -21,6 +22,9 @@ GM: Roles = frozenset({"gm"})
 PLAYERS: Roles = frozenset({"gm", "player"})
 EVERY_SEAT: Roles = frozenset({"gm", "player", "spectator"})
 
+Setting = Literal["by_amount", "outright", "at_least"]
+Settings = Mapping[type[Event], Setting]
+
 
 class Command(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="type"):
     """The command is recorded in its first event, so that event must be the most secret one."""
@@ -31,6 +35,11 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     """Made by the server for an HTTP request or an operator, and never taken from a socket."""
     decidable_from: ClassVar[Version] = FIRST_VERSION
     """The oldest rules that `decide` can still follow. `verify` checks an older command only in part."""
+
+    looks_back: ClassVar[bool] = False
+    """Whether it needs all that has happened since what it cites, as a ruling does."""
+    sets: ClassVar[Settings] = {}
+    """The changes that it makes other than by an amount. Taking back an earlier change stops at them."""
 
     def cites(self, state: State) -> tuple[int, ...]:
         """The earlier entries that deciding needs. Each is fetched with its whole thread."""

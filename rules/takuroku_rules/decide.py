@@ -71,7 +71,7 @@ def _consequences(turn: Turn, before: State) -> Events:
             yield from turn.game.follow_character(turn, turn.character(key))
     for check in now.checks:
         if check in turn.state.checks:
-            yield from turn.game.follow(turn, turn.state.checks[check])
+            yield from turn.state.checks[check].follow(turn)
 
 
 def _collect(turn: Turn, seat: str | None, events: Events, context: Context) -> list[Event]:

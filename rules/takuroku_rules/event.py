@@ -9,11 +9,10 @@ from msgspec.structs import replace
 from takuroku_events.body import NO_COMMAND, Body
 from takuroku_events.entry import Entry
 from takuroku_rules.display import Line
-from takuroku_rules.state import Character, State
+from takuroku_rules.state import Character, Effect, State
 from takuroku_rules.versions import Version
 
 if TYPE_CHECKING:
-    from takuroku_rules.turn import Turn
     from takuroku_rules.viewpoint import Viewpoint
 
 Events = Iterator["Event"]
@@ -43,9 +42,13 @@ class Event(Body, frozen=True, kw_only=True, tag_field="type"):
         """None for bookkeeping. `view` may be of any later moment, so take only seats' names and words from it."""
         return None
 
-    def undo(self, turn: "Turn") -> Events:
-        """What takes this event back, when the GM voids its thread."""
-        return iter(())
+    def ends(self, effect: Effect) -> bool:
+        """Whether that effect cannot outlast this event, by the table's own rules."""
+        return False
+
+    def states_result(self, character: str | None) -> bool:
+        """Whether its line repeats that character's result, or with None anyone's, and so is outdated by a ruling."""
+        return False
 
     def unstamped(self) -> Self:
         """Without the marks of the command that made it, so that another command can make it again."""

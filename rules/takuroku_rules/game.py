@@ -11,14 +11,14 @@ from takuroku_events.text import Text
 from takuroku_rules.check import Check
 from takuroku_rules.command import Command
 from takuroku_rules.display import Fact
-from takuroku_rules.event import Events
+from takuroku_rules.event import Event, Events
 from takuroku_rules.layout import Layout
 from takuroku_rules.notation import QuickForm
 from takuroku_rules.offers import Action, Card
 from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
 from takuroku_rules.scene import Cue, Stage
 from takuroku_rules.sheet import Sheet
-from takuroku_rules.state import Character
+from takuroku_rules.state import Character, Effect
 from takuroku_rules.turn import Turn
 from takuroku_rules.versions import TABLE_VERSION, Version
 from takuroku_rules.viewpoint import Viewpoint
@@ -53,6 +53,8 @@ class GameOf(Generic[C]):
     modules: ClassVar[tuple[ModuleType, ...]] = ()
     """Where its commands, events and checks are defined."""
     layout: ClassVar[Layout] = Layout()
+    points_unit: ClassVar[Text | None] = None
+    """The points' short name, for a button's price."""
     ready_made: ClassVar[tuple[ReadyMade, ...]] = ()
     outcome_words: ClassVar[Mapping[Outcome, Text]] = OUTCOME_WORDS
     """What its own text calls each outcome."""
@@ -73,6 +75,9 @@ class GameOf(Generic[C]):
         from takuroku_rules.table import MODULES
 
         return Vocabulary((*MODULES, *self.modules))
+
+    def price(self, points: int) -> Text:
+        return Text.of("{points} {unit}").fill(points=points, unit=self.points_unit or self.layout.points)
 
     def starting_points(self, sheet: Sheet, *, npc: bool) -> int:
         return 0
@@ -97,31 +102,15 @@ class GameOf(Generic[C]):
         return iter(())
 
     def card(self, view: Viewpoint, check: C) -> Card:
-        """An open check as the seat sees it. The GM's button to close it is added to every card."""
-        raise NotImplementedError
-
-    def follow(self, turn: Turn, check: C) -> Events:
-        """What follows by itself from the table as it now is: new terms after a sheet's edit, or a result.
-
-        Asked of every open check after any command that changed a check, a character or an effect. Players decide
-        without knowing hidden NPCs, so leave alone the part of a character that `turn.state` doesn't have.
-        """
-        return iter(())
+        return check.card(view)
 
     def follow_character(self, turn: Turn, character: Character) -> Events:
-        """The same, for each character that a command changed."""
+        """What follows by itself for a character that a command has changed, as `Check.follow` does for a check."""
         return iter(())
 
-    def follow_correction(self, turn: Turn, character: str | None, before: C, after: C) -> Events:
-        """What else the GM's correction of that character's roll changes. A closed check gets no `follow` after it."""
-        return iter(())
-
-    def wind_up(self, turn: Turn, check: C) -> Events:
-        """Settle what can be settled, as the GM or the session's end is about to close the check."""
-        return iter(())
-
-    def round_ended(self, turn: Turn, check: C) -> Events:
-        return iter(())
+    def would_end(self, view: Viewpoint, event: Event, effect: Effect) -> bool:
+        """Whether `event` would have ended the effect, had it been running. If so, no ruling brings it back."""
+        return event.ends(effect)
 
     def scene(self, stage: Stage) -> Iterator[Cue]:
         """The demo: at least six rolls that show off the game."""

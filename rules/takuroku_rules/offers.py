@@ -61,7 +61,9 @@ class Action(Shown, frozen=True):
     discreet: bool = False
     """Only the GM reads what it does to a hidden NPC."""
     shows: Text | None = None
-    """For an action about a hidden NPC: what sending it will show to the players."""
+    """For an action about a hidden NPC: what sending it will show to the players. Otherwise, what it will end."""
+    previews: bool = False
+    """Show the lines of the command's preview before it is sent, and send that preview's `seen` with it."""
 
 
 class Side(Shown, frozen=True, kw_only=True):

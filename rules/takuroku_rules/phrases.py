@@ -1,11 +1,14 @@
 """Words and turns of phrase that every game uses."""
 
+from collections.abc import Iterable
+
 from takuroku_events.text import Text
 
 ATTRIBUTE = Text("能力値", "Attribute")
 DECLARED = Text("宣言", "Declared")
 RULE = Text("ルール", "Rule")
 HOUSE_RULE = Text("ハウスルール", "House rule")
+WINS_A_TIE = Text("同値で勝つ側", "Wins a tie")
 
 
 def aside(note: Text | str) -> Text:
@@ -23,3 +26,13 @@ def titled(title: Text | str, text: Text | str) -> Text:
 def for_character(name: str) -> Text:
     """Ends a button's label, where it could be anyone's."""
     return Text("（{name}）", " for {name}").fill(name=name)
+
+
+def arrows(first: Text, *rest: Text) -> Text:
+    """The steps of a roll, as dice bots write them."""
+    return sum((Text.of(" ＞ ") + step for step in rest), first)
+
+
+def addends(parts: Iterable[tuple[Text, int]]) -> Text:
+    """Each number with its source, as in `+2(Sword)+3(Dexterity)`."""
+    return sum((Text.of("{n:+}({source})").fill(n=n, source=source) for source, n in parts), Text.of(""))

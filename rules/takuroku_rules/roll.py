@@ -36,6 +36,14 @@ class Terms(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """None where the roll has no outcome of its own."""
         return None
 
+    def outcomes(self) -> tuple[Outcome, ...]:
+        """Those that a roll of this kind can have, and so all that a correction may name."""
+        return ()
+
+    def outcome_for(self, total: int, *, fumble: bool) -> Outcome | None:
+        """How a total is judged. Whether the dice fumbled does not depend on it."""
+        return None
+
 
 class Roll(Event, frozen=True, kw_only=True):
     """A game's roll narrows `terms` and `reading` to its own types. It must be the first event of its command."""
@@ -64,6 +72,13 @@ class Roll(Event, frozen=True, kw_only=True):
 
     def odds(self, game: "Game") -> Odds | None:
         return self.terms.odds()
+
+    def outcomes(self, game: "Game") -> tuple[Outcome, ...]:
+        return self.terms.outcomes()
+
+    def outcome_for(self, game: "Game", total: int, now: Outcome | None) -> Outcome | None:
+        """For a corrected total. `now` is the outcome as it stands."""
+        return self.terms.outcome_for(total, fumble=now == "fumble")
 
     def explain(self, view: "Viewpoint") -> tuple[Fact, ...]:
         """In plain words: each modifier and its source, how the dice were read, and the rules applied."""

@@ -102,6 +102,8 @@ class Dispute(Struct, frozen=True):
     by: str
     reason: str
     findings: tuple[Finding, ...]
+    subject: str = ""
+    """The challenged event as JSON. Empty if it is very large, or was challenged under the first rules."""
 
 
 class State(Struct, frozen=True, kw_only=True, omit_defaults=True):

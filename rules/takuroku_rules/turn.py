@@ -67,6 +67,11 @@ class Turn(Viewpoint):
         self.drawing = terms, to
         return self._context.dice or _Withheld(terms, to)
 
+    @property
+    def earlier(self) -> Sequence[Recorded]:
+        """All that was fetched for the command, whoever may read it."""
+        return self._context.cited
+
     def thread(self, thread: int) -> list[Recorded]:
         return [recorded for recorded in self._context.cited if recorded.thread == thread]
 

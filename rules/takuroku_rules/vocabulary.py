@@ -19,13 +19,25 @@ S = TypeVar("S", bound=Struct)
 
 
 class Vocabulary:
-    def __init__(self, modules: Iterable[ModuleType]) -> None:
-        members = [member for module in modules for member in vars(module).values()]
+    def __init__(self, modules: Iterable[ModuleType], made: Iterable[type] = ()) -> None:
+        """`made` are classes that stand in no module."""
+        found = [(member, module.__name__) for module in modules for member in vars(module).values()]
+        # Each where it is defined, and not where it is first imported, as their order is that of a card's buttons.
+        found.sort(key=lambda pair: getattr(pair[0], "__module__", None) != pair[1])
+        members = [*made, *(member for member, _ in found)]
+        self._kinds: dict[type, tuple[Any, ...]] = {}
         self.commands = _by_tag(members, Command)
         self.events = _by_tag(members, Event)
         self.checks = _by_tag(members, Check)
         self._commands: msgspec.json.Decoder[Command] = _decoder(self.commands)
         self._events: msgspec.json.Decoder[Event] = _decoder(self.events)
+
+    def kinds(self, base: type[S]) -> tuple[type[S], ...]:
+        """The game's commands or events that derive from `base`, in the order in which they are defined."""
+        if base not in self._kinds:
+            every = (*self.commands.values(), *self.events.values())
+            self._kinds[base] = tuple(kind for kind in every if issubclass(kind, base))
+        return self._kinds[base]
 
     def command(self, fields: Mapping[str, object], *, internal: bool = False) -> Command:
         """A command as a client sent it: `type` and the command's own fields, no more and no less."""

@@ -248,7 +248,7 @@ class Connection:
         log, pace = seated.table.log, self._services.pace
         await pace.rest(seated.allowance)
         moment = log.moment
-        cited = await log.threads(command.cites(moment.knowledge.of(seated.reader)))
+        cited = await log.cited(command, seated.seat)
         context = Context(moment.seq + 1, now(), cited=cited)
         found = pace.run(seated.allowance, preview, log.game, moment.knowledge, seated.seat, command, context)
         return Previewed(id, found.draws, found.lines, found.seen, found.to)

@@ -3,8 +3,9 @@
 import pytest
 
 from takuroku_rules.games import PACKAGES
-from takuroku_rules.games.cypher.commands.calls import CallCheck
-from takuroku_rules.games.cypher.commands.growth import DrawOwnCards, RequestSkill
+from takuroku_rules.games.cypher.calls import CallCheck
+from takuroku_rules.games.cypher.extras.growth import DrawOwnCards
+from takuroku_rules.games.cypher.extras.purchases import RequestSkill
 from takuroku_rules.roll import Roll
 from takuroku_rules.table.characters import RemoveCharacter
 from takuroku_rules.table.checks import CloseCheck

@@ -1,7 +1,7 @@
 """A Cypher table with two adventurers and a hidden NPC."""
 
-from takuroku_rules.games.cypher.commands.attempts import DrawLuck, RollCheck, UseAgain
-from takuroku_rules.games.cypher.commands.calls import CallCheck, CallContest, CallLuck, CallSpellResistance, Contestant
+from takuroku_rules.games.cypher.calls import CallCheck, CallContest, CallLuck, CallSpellResistance, Contestant
+from takuroku_rules.games.cypher.commands import DrawLuck, RollCheck, UseAgain
 from takuroku_rules.sheet import Resource
 from tests.support.table import AKI, BEN, GM, Table
 

@@ -1,8 +1,9 @@
 """A Yuragi table with two player characters and a hidden NPC, and its steps with `seen` filled in."""
 
-from takuroku_rules.games.yuragi.commands.discussion import ProposeReframing
-from takuroku_rules.games.yuragi.commands.powers import LockChoice, RollCheck, RulePowers, SubmitPowers, Use
-from takuroku_rules.games.yuragi.commands.tasks import Cooperate, Declare, Partner, Reframe
+from takuroku_rules.games.yuragi.calls import Declare
+from takuroku_rules.games.yuragi.commands import LockChoice, RollCheck, RulePowers, SubmitPowers, Use
+from takuroku_rules.games.yuragi.extras.discussion import ProposeReframing
+from takuroku_rules.games.yuragi.extras.restating import Cooperate, Partner, Reframe
 from takuroku_rules.games.yuragi.sheet import temporary_powers
 from takuroku_rules.sheet import Resource
 from tests.support.table import AKI, BEN, GM, Table

@@ -23,7 +23,7 @@ from takuroku_projections.table_view import TableView, table_view
 from takuroku_rules.command import Command
 from takuroku_rules.decide import decide, forecast
 from takuroku_rules.display import Line
-from takuroku_rules.event import Event
+from takuroku_rules.event import Event, Recorded
 from takuroku_rules.games import game_named, package_of
 from takuroku_rules.knowledge import Knowledge
 from takuroku_rules.odds import Forecast
@@ -32,6 +32,7 @@ from takuroku_rules.sheet import Resource, Sheet
 from takuroku_rules.state import State
 from takuroku_rules.table.characters import CharacterCreated, CreateCharacter
 from takuroku_rules.table.fairness import with_draw
+from takuroku_rules.table.rulings.history import with_sequel
 from takuroku_rules.table.seats import OpenTable, SeatTaken, TakeSeat
 from takuroku_rules.turn import Context, CountedDice
 from takuroku_rules.viewpoint import Viewpoint
@@ -108,7 +109,7 @@ class Table:
         vocabulary = self.game.vocabulary
         command = vocabulary.command(msgspec.json.decode(msgspec.json.encode(command)), internal=True)
         now = timestamp(EVENING + timedelta(seconds=self.head))
-        cited = [vocabulary.recorded(stored.entry) for stored in self.threads(*command.cites(self.state))]
+        cited = self.cited(command)
         source: CountedDice = FairDice(self._seeds.get(seat, ""), self._secret()) if dice is None else GivenDice(dice)
         events = decide(self.game, self.knowledge, seat, command, Context(self.head + 1, now, source, cited))
         assert dice is None or len(source.drawn) == len(dice), f"only {source.drawn} were drawn"
@@ -132,6 +133,15 @@ class Table:
         self.knowledge = self.knowledge.after(event)
         for seq in event.erase:
             self.log[seq - 1] = replace(self.log[seq - 1], entry=self.log[seq - 1].entry.sealed())
+
+    def cited(self, command: Command) -> Sequence[Recorded]:
+        """The earlier entries that the server would fetch for it."""
+
+        def read(log: Iterable[Stored]) -> list[Recorded]:
+            return [self.game.vocabulary.recorded(stored.entry) for stored in log]
+
+        threads = read(self.threads(*command.cites(self.state)))
+        return with_sequel(command, threads, self.head, lambda seq: read(self.log[seq - 1 :]))
 
     def threads(self, *seqs: int) -> list[Stored]:
         roots = {self.log[seq - 1].thread or seq for seq in seqs if 0 < seq <= self.head}

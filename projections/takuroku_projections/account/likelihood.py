@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from math import prod
 from random import Random
 
@@ -12,7 +13,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.display import Fact
 from takuroku_rules.game import Game
-from takuroku_rules.odds import Odds
+from takuroku_rules.odds import Odds, every_throw
 from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
 from takuroku_rules.roll import Roll
 
@@ -52,7 +53,7 @@ def _total_facts(game: Game, roll: Roll, total: int, drawn: tuple[tuple[int, int
     throws = min(_MOST_THROWS, _MOST_DICE // len(drawn))
     if throws < _FEWEST_THROWS:
         return
-    exact = prod(sides for sides, _ in drawn) <= throws and _every_throw(game, roll, throws)
+    exact = prod(sides for sides, _ in drawn) <= throws and every_throw(partial(_total, game, roll), throws)
     # Seeded by nothing that matters, so that the same roll is always told the same way.
     dice = _RandomDice(Random(0))
     totals = exact or [(_total(game, roll, dice), Fraction(1, throws)) for _ in range(throws)]
@@ -63,18 +64,6 @@ def _total_facts(game: Game, roll: Roll, total: int, drawn: tuple[tuple[int, int
         )
         words = _percent(chance) if exact else estimate.fill(chance=float(chance), throws=throws)
         yield Fact(label.fill(total=total), words)
-
-
-def _every_throw(game: Game, roll: Roll, most: int) -> list[tuple[int | None, Fraction]] | None:
-    """Each way that the dice can fall, with its total and its chance. None if there are too many."""
-    totals, dice = [], _CountingDice()
-    for _ in range(most):
-        totals.append((_total(game, roll, dice), Fraction(1, prod(sides for sides, _ in dice.faces))))
-        if len(dice.faces) * most > _MOST_DICE * 4:
-            return None
-        if not dice.advance():
-            return totals
-    return None
 
 
 def _total(game: Game, roll: Roll, dice: Dice) -> int | None:
@@ -89,29 +78,6 @@ class _RandomDice(Struct):
 
     def roll(self, sides: int) -> int:
         return self.random.randint(1, sides)
-
-
-class _CountingDice:
-    """Counts through the throws like an odometer, which grows when a die calls for another."""
-
-    def __init__(self) -> None:
-        self.faces: list[tuple[int, int]] = []
-        self._place = 0
-
-    def roll(self, sides: int) -> int:
-        if self._place == len(self.faces):
-            self.faces.append((sides, 1))
-        self._place += 1
-        return self.faces[self._place - 1][1]
-
-    def advance(self) -> bool:
-        self._place = 0
-        while self.faces:
-            sides, face = self.faces.pop()
-            if face < sides:
-                self.faces.append((sides, face + 1))
-                return True
-        return False
 
 
 def _percent(chance: Fraction) -> Text:

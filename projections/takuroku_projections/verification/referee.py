@@ -22,6 +22,7 @@ from takuroku_rules.game import Game
 from takuroku_rules.knowledge import Knowledge
 from takuroku_rules.roll import Roll
 from takuroku_rules.table.fairness import SecretRollMade
+from takuroku_rules.table.rulings.history import with_sequel
 from takuroku_rules.table.second_thoughts import AboutEntry, AboutMessage, RevealEntry
 
 
@@ -112,6 +113,8 @@ class Referee:
         if cites and isinstance(command, AboutMessage | RevealEntry) and self._is_sealed(command.seq, cited):
             self._require_fit_with_sealed_message(seq, command, first)
             return 0, 1
+        if command.looks_back and first.version.table > 1:
+            cited = list(with_sequel(command, cited, seq - 1, self._read_from))
         result = rerun(self._game, self.knowledge, command, first, run, cited)
         if result.mismatch is None:
             return result.agreed, result.agreed
@@ -131,6 +134,9 @@ class Referee:
     def _earlier(self, seq: int) -> list[Entry]:
         """The thread as it stood before the command at hand. The index has run ahead."""
         return [entry for entry in self._index.thread(seq) if entry.seq < (self._judging or 0)]
+
+    def _read_from(self, seq: int) -> Iterable[Recorded]:
+        return map(self._game.vocabulary.recorded, self._index.entries(seq - 1, (self._judging or 0) - 1))
 
     def _is_sealed(self, seq: int, cited: list[Recorded]) -> bool:
         return all(recorded.entry.seq != seq for recorded in cited) and bool(self._earlier(seq))

@@ -1,7 +1,7 @@
 """What any dice command can do, and what it gives."""
 
 from collections.abc import Mapping
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from msgspec import Struct
 
@@ -53,6 +53,15 @@ class Rollable(Protocol):
     def roll(self, dice: Dice) -> Rolled: ...
 
     def odds(self) -> Odds: ...
+
+
+@runtime_checkable
+class Judged(Protocol):
+    """A command that can judge another total than the one it rolled, for the GM's correction."""
+
+    def outcomes(self) -> tuple[Outcome, ...]: ...
+
+    def outcome_for(self, total: int, rolled: Rolled) -> Outcome | None: ...
 
 
 def no_target() -> Refusal:

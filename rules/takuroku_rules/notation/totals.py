@@ -34,6 +34,12 @@ class Total(Struct, frozen=True):
         spread = spread_for_target(self.sum, self.test.target)
         return Odds.tally((_judge(self.test, total), ways) for total, ways in spread.items())
 
+    def outcomes(self) -> tuple[Outcome, ...]:
+        return ("success", "failure") if self.test or self.open_test else ()
+
+    def outcome_for(self, total: int, rolled: Rolled) -> Outcome | None:
+        return _judge(self.test, total) if self.test else rolled.outcome
+
     def _is_one_value(self) -> bool:
         part = self.sum
         return isinstance(part, Number) or (isinstance(part, Handful) and part.count <= 1 and not part.keep)

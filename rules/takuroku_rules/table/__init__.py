@@ -16,6 +16,7 @@ from takuroku_rules.table import (
     settings,
     talk,
 )
+from takuroku_rules.table.rulings import events as rulings
 
 MODULES = (
     characters,
@@ -27,6 +28,7 @@ MODULES = (
     free_rolls,
     points,
     rounds,
+    rulings,
     seats,
     second_thoughts,
     sessions,

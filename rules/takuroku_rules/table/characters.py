@@ -26,7 +26,7 @@ from takuroku_rules.limits import (
 from takuroku_rules.phrases import aside
 from takuroku_rules.sheet import Sheet
 from takuroku_rules.state import Character, Effect, State
-from takuroku_rules.table.checks import close_check, takes_part
+from takuroku_rules.table.checks import close_check, takes_part, with_stakes
 from takuroku_rules.table.notices import sheet_line
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
@@ -193,8 +193,12 @@ class GiveCharacter(Command, frozen=True, tag="give_character"):
 
 class RemoveCharacter(Command, frozen=True, tag="remove_character"):
     roles: ClassVar[Roles] = PLAYERS
+    looks_back: ClassVar[bool] = True
 
     character: Id
+
+    def cites(self, state: State) -> tuple[int, ...]:
+        return with_stakes(check for check in state.checks.values() if self.character in check.characters())
 
     def decide(self, turn: Turn) -> Events:
         character = turn.controlled(self.character)

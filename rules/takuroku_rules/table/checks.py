@@ -1,12 +1,12 @@
 """How every game's checks open and close."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from msgspec.structs import replace
 
 from takuroku_events.text import Text
-from takuroku_rules.check import Check
+from takuroku_rules.check import Caption, Check, Part
 from takuroku_rules.command import GM, Command, Roles
 from takuroku_rules.display import Line
 from takuroku_rules.event import Event, Events
@@ -16,10 +16,6 @@ from takuroku_rules.state import Character, State
 from takuroku_rules.turn import Turn
 from takuroku_rules.versions import Version
 from takuroku_rules.viewpoint import Viewpoint
-
-
-class OpenRequest(Check, frozen=True, kw_only=True):
-    """A player opened it to ask for something, so nobody has been called to it."""
 
 
 class CheckOpened(Event, frozen=True, kw_only=True):
@@ -45,14 +41,33 @@ class CheckOpened(Event, frozen=True, kw_only=True):
         """The same for one character, where those called together roll for themselves. A void is then theirs alone."""
         return None
 
+    def rests_on(self) -> Part | None:
+        """The roll in another check that this one is against. It is void if that is."""
+        return None
+
     def evolve(self, state: State) -> State:
         check = self.start()
         return put_in_play(state, check.characters() if self.puts_in_play else ()).with_check(check)
 
 
+class CheckEvent(Event, frozen=True, kw_only=True):
+    """Moves a check on. After a ruling it may be about one that has closed, and then changes no state."""
+
+    thread: int
+
+    def change(self, check: Any) -> Check:
+        unchanged: Check = check
+        return unchanged
+
+    def evolve(self, state: State) -> State:
+        check = state.checks.get(self.thread)
+        return state if check is None else state.with_check(self.change(check))
+
+
 class CheckClosed(Event, frozen=True, kw_only=True, tag="table.check_closed"):
     thread: int
     how: Literal["finished", "called_off"] = "finished"
+    caption: Caption | None = None
 
     def evolve(self, state: State) -> State:
         return replace(state, checks=put(state.checks, self.thread, None))
@@ -60,13 +75,20 @@ class CheckClosed(Event, frozen=True, kw_only=True, tag="table.check_closed"):
     def line(self, view: Viewpoint) -> Line | None:
         if self.how == "finished":
             return None
-        return Line(kind="check", text=Text("判定は打ち切られました。", "The check is called off."))
+        if self.caption is None:
+            return Line(kind="check", text=Text("判定は打ち切られました。", "The check is called off."))
+        text = Text("{what}は打ち切られました。", "{what} is called off.")
+        return Line(kind="check", text=text.fill(what=self.caption.words()))
 
 
 class CloseCheck(Command, frozen=True, tag="close_check"):
     roles: ClassVar[Roles] = GM
 
+    looks_back: ClassVar[bool] = True
     check: Seq
+
+    def cites(self, state: State) -> tuple[int, ...]:
+        return with_stakes(check for check in state.checks.values() if check.id == self.check)
 
     def decide(self, turn: Turn) -> Events:
         yield from close_check(turn, turn.check(self.check, Check).id)
@@ -83,7 +105,7 @@ def put_in_play(state: State, characters: Iterable[str]) -> State:
 def takes_part(state: State, character: Character) -> bool:
     """Whether it is in play, or has been called to a check that is still open."""
     return character.in_play or any(
-        character.id in check.characters() for check in state.checks.values() if not isinstance(check, OpenRequest)
+        character.id in check.characters() for check in state.checks.values() if not check.is_request
     )
 
 
@@ -94,6 +116,12 @@ def new_check(turn: Turn) -> int:
 
 
 def close_check(turn: Turn, check: int) -> Events:
-    yield from turn.game.wind_up(turn, turn.state.checks[check])
-    if check in turn.state.checks:
-        yield CheckClosed(thread=check, how="called_off")
+    """A command that calls this cites the check if it is among those `with_stakes`, and `looks_back`."""
+    yield from turn.state.checks[check].wind_up(turn)
+    if unfinished := turn.state.checks.get(check):
+        caption = unfinished.caption(turn) if turn.version.table > 1 else None
+        yield CheckClosed(thread=check, how="called_off", caption=caption)
+
+
+def with_stakes(checks: Iterable[Check]) -> tuple[int, ...]:
+    return tuple(check.id for check in checks if check.may_hold_stakes())

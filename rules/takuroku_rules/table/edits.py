@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
-from takuroku_rules.command import PLAYERS, Command, Roles
+from takuroku_rules.command import PLAYERS, Command, Roles, Settings
 from takuroku_rules.display import Line
 from takuroku_rules.event import CharacterEvent, Events
 from takuroku_rules.frozen import put
@@ -18,7 +18,7 @@ from takuroku_rules.sheet import Cell, Resource, Row
 from takuroku_rules.state import Character
 from takuroku_rules.table.characters import gm_only
 from takuroku_rules.table.notices import NOTHING, change_line, sheet_line
-from takuroku_rules.table.points import SetResource, payment, set_points
+from takuroku_rules.table.points import NumberChanged, SetResource, payment, set_points
 from takuroku_rules.table.settings import switched
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
@@ -26,7 +26,7 @@ from takuroku_rules.viewpoint import Viewpoint
 TextHash = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 
 
-class NumberSet(CharacterEvent, frozen=True, kw_only=True, tag="table.number_set"):
+class NumberSet(NumberChanged, frozen=True, kw_only=True, tag="table.number_set"):
     key: str
     before: int
     after: int
@@ -37,7 +37,7 @@ class NumberSet(CharacterEvent, frozen=True, kw_only=True, tag="table.number_set
         return replace(character, sheet=replace(sheet, numbers=put(sheet.numbers, self.key, self.after)))
 
     def line(self, view: Viewpoint) -> Line:
-        return change_line(self, view.game.layout.number(self.key).label, self.before, self.after, self.reason)
+        return self.change_line(view.game.layout.number(self.key).label, self.before, self.after, self.reason)
 
 
 class RowSet(CharacterEvent, frozen=True, kw_only=True, tag="table.row_set"):
@@ -61,11 +61,6 @@ class RowSet(CharacterEvent, frozen=True, kw_only=True, tag="table.row_set"):
             return listed(c.label + Text.of(" ") + _cell(c, row[c.key]) for c in changed) if changed else listing.label
 
         return change_line(self, view.term(self.row), described(self.before), described(self.after), self.reason)
-
-    def undo(self, turn: Turn) -> Events:
-        character = turn.state.characters.get(self.character)
-        if character and character.sheet.rows(self.listing).get(self.row) == self.after:
-            yield replace(self.unstamped(), before=self.after, after=self.before, reason="", to=None)
 
 
 class ParamSet(CharacterEvent, frozen=True, kw_only=True, tag="table.param_set"):
@@ -106,6 +101,7 @@ class CharacterDescribed(CharacterEvent, frozen=True, kw_only=True, tag="table.c
 
 class SetNumber(Command, frozen=True, tag="set_number"):
     roles: ClassVar[Roles] = PLAYERS
+    sets: ClassVar[Settings] = {NumberSet: "outright"}
 
     character: Id
     key: Name
@@ -135,6 +131,7 @@ class SetRow(Command, frozen=True, tag="set_row"):
     """Adds the row or changes the cells given. With `cells` null it removes the row."""
 
     roles: ClassVar[Roles] = PLAYERS
+    sets: ClassVar[Settings] = {RowSet: "outright"}
 
     character: Id
     listing: Name
@@ -173,6 +170,7 @@ class EditResource(Command, frozen=True, tag="edit_resource"):
     """Sets a resource's value or its maximum, and leaves the other as it is by then. It adds one that is missing."""
 
     roles: ClassVar[Roles] = PLAYERS
+    sets: ClassVar[Settings] = SetResource.sets
 
     character: Id
     label: Name

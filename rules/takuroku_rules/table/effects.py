@@ -39,8 +39,14 @@ class EffectStarted(CharacterEvent, frozen=True, kw_only=True, tag="table.effect
             label=self.effect.label,
         )
 
-    def undo(self, turn: Turn) -> Events:
-        yield from end_effects(turn, lambda effect: effect == self.effect)
+    def replaced(self) -> Effect | None:
+        """The effect as it was before, where this only renews it."""
+        return None
+
+    def ends(self, effect: Effect) -> bool:
+        """A state that the rules read is never held twice."""
+        own = self.effect
+        return bool(own.kind) and (own.character, own.kind, own.label) == (effect.character, effect.kind, effect.label)
 
 
 class EffectEnded(CharacterEvent, frozen=True, kw_only=True, tag="table.effect_ended"):
@@ -53,9 +59,8 @@ class EffectEnded(CharacterEvent, frozen=True, kw_only=True, tag="table.effect_e
         text = Text("[ {name} ] 効果「{label}」が終了", "[ {name} ] Effect over: {label}")
         return sheet_line(self.character, text, name=self.name, label=self.effect.label)
 
-    def undo(self, turn: Turn) -> Events:
-        if self.character in turn.state.characters and self.effect.id not in turn.state.effects:
-            yield start_effect(turn, self.effect)
+    def ends(self, effect: Effect) -> bool:
+        return effect.depends_on == self.effect.id
 
 
 class AddEffect(Command, frozen=True, tag="add_effect"):
@@ -73,15 +78,12 @@ class AddEffect(Command, frozen=True, tag="add_effect"):
         if self.depends_on is not None and _hidden(turn, _effect(turn, self.depends_on)) and not character.hidden:
             problem = Text("非公開の効果には連動させられません。", "An open effect cannot depend on a hidden one.")
             raise Refusal("hidden_character", problem)
-        rounds = self.duration and self.duration * (ROUNDS_IN_A_TURN if self.unit == "turns" else 1)
-        effect = Effect(
-            id=turn.seq,
-            character=character.id,
-            label=Text.of(self.label),
-            expires=rounds and turn.state.clock.elapsed + rounds,
-            depends_on=self.depends_on,
-            until=self.until,
-        )
+        label = Text.of(self.label)
+        effect = Effect(id=turn.seq, character=character.id, label=label, depends_on=self.depends_on, until=self.until)
+        if self.duration and self.unit == "rounds":
+            effect = for_rounds(turn, effect, self.duration)
+        elif self.duration:
+            effect = replace(effect, expires=turn.state.clock.elapsed + self.duration * ROUNDS_IN_A_TURN)
         yield start_effect(turn, effect)
 
 
@@ -96,6 +98,12 @@ class EndEffect(Command, frozen=True, tag="end_effect"):
         if ended.kind and not turn.is_gm:
             raise gm_only(ended.label)
         yield from end_effects(turn, lambda effect: effect.id == ended.id)
+
+
+def for_rounds(view: Viewpoint, effect: Effect, rounds: int) -> Effect:
+    """Lasting so many rounds from now. Rounds end with their combat, or with the session."""
+    effect = replace(effect, expires=view.state.clock.elapsed + rounds)
+    return replace(effect, ends_with="combat") if view.version.table > 1 else effect
 
 
 def start_effect(turn: Turn, effect: Effect) -> EffectStarted:

@@ -3,6 +3,7 @@
 from takuroku_events.dice import FairDice, GivenDice
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
+from takuroku_rules.event import Event
 from takuroku_rules.game import Game
 from takuroku_rules.roll import Roll
 from takuroku_rules.state import Finding
@@ -19,9 +20,11 @@ def follows_from_dice(game: Game, roll: Roll) -> bool:
         return False
 
 
-def findings_on(game: Game, event: Roll | PointsChanged, *, fully_witnessed: bool) -> tuple[Finding, ...]:
+def findings_on(game: Game, event: Event, *, fully_witnessed: bool) -> tuple[Finding, ...]:
     if isinstance(event, PointsChanged):
         return (Finding(Text("支払えるだけのポイントがあった", "There were points enough to pay"), event.after >= 0),)
+    if not isinstance(event, Roll):
+        return ()
     findings = []
     if draw := event.draw:
         dice = FairDice(draw.seed, draw.nonce, draw.shares)

@@ -9,7 +9,9 @@ from takuroku_rules.display import Fact, Line
 from takuroku_rules.game import Game
 from takuroku_rules.notation import Notation, Rolled, parse
 from takuroku_rules.notation.resource import amount_of
+from takuroku_rules.notation.rolled import Judged
 from takuroku_rules.odds import Odds
+from takuroku_rules.outcome import Outcome
 from takuroku_rules.roll import Roll, Terms, Verdict
 from takuroku_rules.versions import TABLE_VERSION
 from takuroku_rules.viewpoint import Viewpoint
@@ -50,6 +52,18 @@ class FreeRolled(Roll, frozen=True, kw_only=True, tag="table.rolled"):
             return None if self.resource_roll else self.terms.notation(game, self.rules or TABLE_VERSION).odds()
         except Refusal:
             return None
+
+    def outcomes(self, game: Game) -> tuple[Outcome, ...]:
+        command = self._command(game)
+        return command.outcomes() if command else ()
+
+    def outcome_for(self, game: Game, total: int, now: Outcome | None) -> Outcome | None:
+        command = self._command(game)
+        return command.outcome_for(total, replace(self.reading, total=self.total, outcome=now)) if command else now
+
+    def _command(self, game: Game) -> Judged | None:
+        command = None if self.resource_roll else self.terms.notation(game, self.rules or TABLE_VERSION).command
+        return command if isinstance(command, Judged) else None
 
     @property
     def resource_roll(self) -> bool:

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from takuroku_events.text import Text
+from takuroku_events.text import Text, listed
 from takuroku_rules.check import Check
 from takuroku_rules.display import Fact
-from takuroku_rules.offers import Action, Card, Field, offer, options
-from takuroku_rules.outcome import OUTCOME_WORDS
+from takuroku_rules.event import Event
+from takuroku_rules.offers import Action, Card, Field, Side, offer, options
+from takuroku_rules.outcome import Outcome
+from takuroku_rules.roll import Roll
 from takuroku_rules.state import Character, Dispute
 from takuroku_rules.table.characters import GiveCharacter, RemoveCharacter, ShowCharacter
 from takuroku_rules.table.checks import CloseCheck, takes_part
@@ -17,11 +19,13 @@ from takuroku_rules.table.effects import AddEffect
 from takuroku_rules.table.hidden_npcs import guarded
 from takuroku_rules.table.points import SetPoints
 from takuroku_rules.table.rounds import EndCombat, NextRound, NextTurn, StartCombat
+from takuroku_rules.table.rulings.correcting import possible_outcomes
 from takuroku_rules.table.second_thoughts import OpenSecretRolls
 from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_rules.viewpoint import Viewpoint
 
 REASON = Field("reason", Text("理由", "Reason"))
+_MOST_NAMED = 10
 _UNITS = options([("rounds", Text("ラウンド", "rounds")), ("turns", Text("ターン", "turns"))])
 _EFFECT_FIELDS = (
     Field("label", Text("効果", "Effect")),
@@ -35,7 +39,8 @@ def session_actions(view: Viewpoint) -> Iterator[Action]:
     if not view.is_gm:
         return
     if view.state.session:
-        yield offer(Text("セッションを終了", "End the session"), EndSession(), confirm=True)
+        end = offer(Text("セッションを終了", "End the session"), EndSession(), confirm=True)
+        yield _asking_first(view, end, ends_rounds=True)
         return
     title = Field("title", Text("タイトル", "Title"), optional=True)
     yield offer(Text("セッションを開始", "Start a session"), StartSession(), title, primary=True)
@@ -51,11 +56,13 @@ def clock_actions(view: Viewpoint) -> Iterator[Action]:
     clock = view.state.clock
     if not clock.combat:
         yield offer(Text("戦闘開始", "Start combat"), StartCombat())
-    yield offer(Text("次のラウンド", "Next round"), NextRound(clock.elapsed), primary=clock.combat)
+    next_round = offer(Text("次のラウンド", "Next round"), NextRound(clock.elapsed), primary=clock.combat)
+    yield _asking_first(view, next_round, ends_rounds=False)
     if clock.combat:
-        yield offer(Text("戦闘終了", "End combat"), EndCombat())
+        yield _asking_first(view, offer(Text("戦闘終了", "End combat"), EndCombat()), ends_rounds=True)
     else:
-        yield offer(Text("1ターン（10分）進める", "Pass a turn (10 min)"), NextTurn(clock.elapsed))
+        next_turn = offer(Text("1ターン（10分）進める", "Pass a turn (10 min)"), NextTurn(clock.elapsed))
+        yield _asking_first(view, next_turn, ends_rounds=False)
 
 
 def game_actions(view: Viewpoint) -> tuple[Action, ...]:
@@ -86,27 +93,62 @@ def check_card(view: Viewpoint, check: Check) -> Card:
 
 
 def dispute_card(view: Viewpoint, dispute: Dispute) -> Card:
+    event = view.game.vocabulary.event(dispute.subject) if dispute.subject else None
     found = (Fact(Text.of("✓" if finding.holds else "✗"), finding.text) for finding in dispute.findings)
     return Card(
         title=Text("#{about} への異議", "Challenge to #{about}").fill(about=dispute.about),
         about=dispute.about,
         facts=(Fact.of(Text.of(view.seat_name(dispute.by)), dispute.reason), *found),
+        sides=tuple(_disputed(view, dispute, event)),
         waiting=Text("{gm}の裁定を待っています。", "Waiting for the {gm}'s ruling.").fill(gm=view.game.gm_title),
         my_turn=view.is_gm,
-        actions=tuple(_dispute_actions(view, dispute)),
+        actions=tuple(_dispute_actions(view, dispute, event)),
     )
 
 
-def _dispute_actions(view: Viewpoint, dispute: Dispute) -> Iterator[Action]:
+def ruling_actions(view: Viewpoint, seq: int, event: Event | None, outcome: Outcome | None = None) -> Iterator[Action]:
+    """The GM's forms for that entry, whose outcome is now `outcome`. Without its event, they ask for everything."""
+    if not view.is_gm:
+        return
+    if event is None or isinstance(event, Roll):
+        words = view.game.outcome_words
+        possible = possible_outcomes(view.game, event, outcome or event.outcome) if event else tuple(words)
+        fields = []
+        if possible:
+            named = options((each, words[each]) for each in possible)
+            fields.append(Field("outcome", Text("結果", "Outcome"), "choice", named, optional=True))
+        if event is None or event.total is not None:
+            fields.append(Field("total", Text("達成値", "Total"), "number", optional=True))
+        if fields:
+            yield replace(offer(Text("訂正する", "Correct"), Correct(seq, ""), *fields, REASON), previews=True)
+    again = Field("roll_again", Text("振り直させる", "Order a new roll"), "flag")
+    yield replace(offer(Text("無効にする", "Void"), Void(seq, ""), REASON, again), previews=True)
+
+
+def _disputed(view: Viewpoint, dispute: Dispute, event: Event | None) -> Iterator[Side]:
+    if event and (line := event.line(view)) and line.text:
+        name, facts = line.speaker or view.seat_name(event.by), (Fact(Text.of(f"#{dispute.about}"), line.text),)
+        yield Side(name=name, facts=facts, dice=line.dice, total=line.total, outcome=line.outcome)
+
+
+def _dispute_actions(view: Viewpoint, dispute: Dispute, event: Event | None) -> Iterator[Action]:
     if view.is_gm:
         yield offer(Text("有効とする", "Uphold"), Uphold(dispute.about), replace(REASON, optional=True), primary=True)
-        outcome = Field("outcome", Text("結果", "Outcome"), "choice", options(OUTCOME_WORDS.items()), optional=True)
-        total = Field("total", Text("達成値", "Total"), "number", optional=True)
-        yield offer(Text("訂正する", "Correct"), Correct(dispute.about, ""), outcome, total, REASON)
-        again = Field("roll_again", Text("振り直させる", "Order a new roll"), "flag")
-        yield offer(Text("無効にする", "Void"), Void(dispute.about, ""), REASON, again)
+        yield from ruling_actions(view, dispute.about, event)
     if view.reader.role != "spectator":
         yield offer(Text("コメント", "Comment"), Comment(dispute.id, ""), Field("text", Text("コメント", "Comment")))
+
+
+def _asking_first(view: Viewpoint, action: Action, *, ends_rounds: bool) -> Action:
+    """For a move of the clock that cuts something short."""
+    lost = [what for check in view.state.checks.values() if (what := check.lost_with_the_round(view))]
+    if ends_rounds:
+        counted = (effect for effect in view.state.effects.values() if effect.ends_with == "combat" and effect.expires)
+        lost += [_effect_of(view, effect.character, effect.label) for effect in counted]
+    if not lost:
+        return action
+    shown = listed(lost[:_MOST_NAMED]) + Text.of("…" if lost[_MOST_NAMED:] else "")
+    return replace(action, confirm=True, shows=Text("{lost}が終了します。", "This ends {lost}.").fill(lost=shown))
 
 
 def _add_effect(view: Viewpoint, character: Character) -> Action:

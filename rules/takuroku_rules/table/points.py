@@ -1,12 +1,13 @@
 """What goes up and down in play: free resources, and the game's own points."""
 
+from collections.abc import Iterator
 from typing import ClassVar
 
 from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.command import GM, PLAYERS, Command, Roles
+from takuroku_rules.command import GM, PLAYERS, Command, Roles, Settings
 from takuroku_rules.display import Line
 from takuroku_rules.event import CharacterEvent, Events
 from takuroku_rules.frozen import put
@@ -22,7 +23,21 @@ from takuroku_rules.viewpoint import Viewpoint
 VOIDED = Text("取り消し", "voided")
 
 
-class PointsChanged(CharacterEvent, frozen=True, kw_only=True, tag="table.points_changed"):
+class NumberChanged(CharacterEvent, frozen=True, kw_only=True):
+    """A change that can be challenged and voided."""
+
+    amends: int | None = None
+    """If this takes back or corrects the change in an earlier entry: that entry."""
+
+    @property
+    def is_disputable(self) -> bool:
+        return self.amends is None and getattr(self, "reason", None) != VOIDED
+
+    def change_line(self, label: Text | str, before: object, after: object, reason: Text | str) -> Line:
+        return replace(change_line(self, label, before, after, reason), disputable=self.is_disputable)
+
+
+class PointsChanged(NumberChanged, frozen=True, kw_only=True, tag="table.points_changed"):
     """The only way that a game's points change, so these events are the whole ledger."""
 
     shows_attendance: ClassVar[bool] = True
@@ -38,20 +53,19 @@ class PointsChanged(CharacterEvent, frozen=True, kw_only=True, tag="table.points
 
     def line(self, view: Viewpoint) -> Line:
         return replace(
-            change_line(self, view.game.layout.points or "", self.before, self.after, self.reason), kind="points"
+            self.change_line(view.game.layout.points or "", self.before, self.after, self.reason), kind="points"
         )
 
-    def undo(self, turn: Turn) -> Events:
-        character = turn.state.characters.get(self.character)
-        if character:
-            yield from set_points(character, max(0, character.points + self.before - self.after), VOIDED)
 
-
-class ResourceSet(CharacterEvent, frozen=True, kw_only=True, tag="table.resource_set"):
+class ResourceSet(NumberChanged, frozen=True, kw_only=True, tag="table.resource_set"):
     label: str
     before: Resource | None
     after: Resource | None
     reason: Text | None = None
+
+    @property
+    def is_disputable(self) -> bool:
+        return super().is_disputable and bool(self.before and self.after and self.before.value != self.after.value)
 
     def change(self, character: Character) -> Character:
         sheet = character.sheet
@@ -65,17 +79,12 @@ class ResourceSet(CharacterEvent, frozen=True, kw_only=True, tag="table.resource
                 return NOTHING
             return resource.value if same_cap or resource.max is None else f"{resource.value}/{resource.max}"
 
-        return change_line(self, view.term(self.label), shown(self.before), shown(self.after), self.reason or "")
-
-    def undo(self, turn: Turn) -> Events:
-        character = turn.state.characters.get(self.character)
-        now = character.sheet.resources.get(self.label) if character else None
-        if character and now and self.before and self.after:
-            yield from set_resource(character, self.label, now.value + self.before.value - self.after.value, VOIDED)
+        return self.change_line(view.term(self.label), shown(self.before), shown(self.after), self.reason or "")
 
 
 class SetPoints(Command, frozen=True, tag="set_points"):
     roles: ClassVar[Roles] = GM
+    sets: ClassVar[Settings] = {PointsChanged: "outright"}
 
     character: Id
     points: Count
@@ -91,6 +100,7 @@ class SetResource(Command, frozen=True, tag="set_resource"):
     """Adds or replaces a resource. With `resource` null it removes it."""
 
     roles: ClassVar[Roles] = PLAYERS
+    sets: ClassVar[Settings] = {ResourceSet: "outright"}
 
     character: Id
     label: Name
@@ -152,7 +162,7 @@ def resource_of(character: Character, label: str) -> Resource:
     return character.sheet.resources[label]
 
 
-def set_resource(character: Character, label: str, value: int, reason: Text | None = None) -> Events:
+def set_resource(character: Character, label: str, value: int, reason: Text | None = None) -> Iterator[ResourceSet]:
     before = resource_of(character, label)
     if abs(value) > MAX_NUMBER:
         raise over_limit(Text("リソースの値", "for a resource"), MAX_NUMBER)
@@ -163,7 +173,7 @@ def set_resource(character: Character, label: str, value: int, reason: Text | No
         )
 
 
-def set_points(character: Character, points: int, reason: Text, thread: int | None = None) -> Events:
+def set_points(character: Character, points: int, reason: Text, thread: int | None = None) -> Iterator[PointsChanged]:
     if points != character.points:
         yield PointsChanged(
             character=character.id,

@@ -11,7 +11,7 @@ from takuroku_rules.command import GM, PLAYERS, Command, Roles
 from takuroku_rules.display import Line
 from takuroku_rules.event import CharacterEvent, Event, Events
 from takuroku_rules.limits import Count, Id, Initiative
-from takuroku_rules.state import Character, State
+from takuroku_rules.state import Character, Effect, State
 from takuroku_rules.table.effects import ROUNDS_IN_A_TURN, end_effects
 from takuroku_rules.table.notices import change_line, notice
 from takuroku_rules.turn import Turn
@@ -33,10 +33,19 @@ class CombatEnded(Event, frozen=True, tag="table.combat_ended"):
     def line(self, view: Viewpoint) -> Line:
         return notice("戦闘終了。", "Combat ends.")
 
+    def ends(self, effect: Effect) -> bool:
+        return effect.ends_with == "combat"
 
-class RoundStarted(Event, frozen=True, kw_only=True, tag="table.round_started"):
-    round: int
+
+class TimePassed(Event, frozen=True, kw_only=True):
     elapsed: int
+
+    def ends(self, effect: Effect) -> bool:
+        return effect.expires is not None and effect.expires <= self.elapsed
+
+
+class RoundStarted(TimePassed, frozen=True, kw_only=True, tag="table.round_started"):
+    round: int
 
     def evolve(self, state: State) -> State:
         return replace(state, clock=replace(state.clock, round=self.round, elapsed=self.elapsed, acted=()))
@@ -45,9 +54,8 @@ class RoundStarted(Event, frozen=True, kw_only=True, tag="table.round_started"):
         return notice("第{round}ラウンド。", "Round {round}.", round=self.round)
 
 
-class TurnPassed(Event, frozen=True, kw_only=True, tag="table.turn_passed"):
+class TurnPassed(TimePassed, frozen=True, kw_only=True, tag="table.turn_passed"):
     turn: int
-    elapsed: int
 
     def evolve(self, state: State) -> State:
         return replace(state, clock=replace(state.clock, turn=self.turn, elapsed=self.elapsed, acted=()))
@@ -92,9 +100,9 @@ class EndCombat(Command, frozen=True, tag="end_combat"):
 
     def decide(self, turn: Turn) -> Events:
         if turn.state.clock.combat:
-            yield CombatEnded()
+            yield (ended := CombatEnded())
             yield from _round_over(turn)
-            yield from end_effects(turn, lambda effect: effect.ends_with == "combat")
+            yield from end_effects(turn, ended.ends)
 
 
 class Advance(Command, frozen=True):
@@ -152,6 +160,5 @@ class MarkActed(Command, frozen=True, tag="mark_acted"):
 def _round_over(turn: Turn) -> Events:
     for check in turn.state.checks:
         if check in turn.state.checks:
-            yield from turn.game.round_ended(turn, turn.state.checks[check])
-    now = turn.state.clock.elapsed
-    yield from end_effects(turn, lambda effect: effect.expires is not None and effect.expires <= now)
+            yield from turn.state.checks[check].round_ended(turn)
+    yield from end_effects(turn, TimePassed(elapsed=turn.state.clock.elapsed).ends)

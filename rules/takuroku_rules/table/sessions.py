@@ -10,10 +10,11 @@ from takuroku_rules.command import GM, Command, Roles
 from takuroku_rules.display import Line
 from takuroku_rules.event import Event, Events
 from takuroku_rules.limits import Title
-from takuroku_rules.state import Session, State
-from takuroku_rules.table.checks import close_check
+from takuroku_rules.state import Effect, Session, State
+from takuroku_rules.table.checks import close_check, with_stakes
 from takuroku_rules.table.effects import end_effects
 from takuroku_rules.table.notices import notice
+from takuroku_rules.table.rounds import CombatEnded
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
 
@@ -47,6 +48,9 @@ class SessionEnded(Event, frozen=True, kw_only=True, tag="table.session_ended"):
     def line(self, view: Viewpoint) -> Line:
         return notice("第{number}回を終了します。", "Session {number} ends.", number=self.number)
 
+    def ends(self, effect: Effect) -> bool:
+        return effect.ends_with is not None
+
 
 class StartSession(Command, frozen=True, tag="start_session"):
     roles: ClassVar[Roles] = GM
@@ -60,7 +64,13 @@ class StartSession(Command, frozen=True, tag="start_session"):
 
 
 class EndSession(Command, frozen=True, tag="end_session"):
+    """Closes every check, and ends a combat that is still on."""
+
     roles: ClassVar[Roles] = GM
+    looks_back: ClassVar[bool] = True
+
+    def cites(self, state: State) -> tuple[int, ...]:
+        return with_stakes(state.checks.values())
 
     def decide(self, turn: Turn) -> Events:
         session = turn.state.session
@@ -68,6 +78,9 @@ class EndSession(Command, frozen=True, tag="end_session"):
             raise Refusal("no_session", Text("セッションは始まっていません。", "No session is under way."))
         while turn.state.checks:
             yield from close_check(turn, min(turn.state.checks))
+        ending = ("session", "combat") if turn.version.table > 1 else ("session",)
         # In a thread of their own, or voiding a check that was closed here would bring them back.
-        yield from end_effects(turn, lambda effect: effect.ends_with == "session", turn.seq)
+        yield from end_effects(turn, lambda effect: effect.ends_with in ending, turn.seq)
+        if turn.state.clock.combat and "combat" in ending:
+            yield CombatEnded()
         yield SessionEnded(number=session.number, last=turn.seq, at=turn.now)

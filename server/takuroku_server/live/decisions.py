@@ -1,6 +1,7 @@
 """Runs the rules on a command, or on a locked roll, and returns the change to commit. It reads, and never writes."""
 
 import logging
+from collections.abc import Sequence
 
 from msgspec import Raw, Struct, json
 
@@ -8,7 +9,6 @@ from takuroku_events.body import Commit, Intent, Share, Unlock
 from takuroku_events.dice import FairDice
 from takuroku_events.standing import make_intent
 from takuroku_events.store import OpenLock
-from takuroku_rules.command import Command
 from takuroku_rules.decide import decide
 from takuroku_rules.event import Recorded
 from takuroku_rules.roll import Terms
@@ -43,7 +43,7 @@ class Decisions:
         await self._budget.admit(submission)
         log, seat, nonce = self._log, submission.seat or "", submission.nonce
         knowledge, standing = log.moment.knowledge, log.moment.standing
-        cited = await self._cited(submission.command)
+        cited = await log.cited(submission.command, submission.seat)
         may_draw = nonce is not None and submission.commitment == standing.commitments.get(seat, "")
         witnessed = standing.lock is not None or bool(standing.witnesses(seat))
         seed = await log.seed(seat) if may_draw and not witnessed else None
@@ -79,14 +79,10 @@ class Decisions:
         try:
             roll = json.decode(private.private, type=_LockedRoll)
             command = log.game.vocabulary.recorded_command(roll.command)
-            cited = await self._cited(command)
+            cited = await log.cited(command, round.lock.seat)
         except ValueError:
             return self._abandon(round)
         return self._roll(round, roll, Submission(round.lock.seat, command, roll.id), seed, cited)
-
-    async def _cited(self, command: Command) -> list[Recorded]:
-        knowledge = self._log.moment.knowledge
-        return await self._log.threads(command.cites(knowledge.gm or knowledge.public))
 
     def _lock(self, submission: Submission, nonce: str, at: str, terms: Terms) -> Change:
         """It fixes the roll before any share is asked for."""
@@ -97,7 +93,7 @@ class Decisions:
         return log_change(self._log, at, [locked], lock=OpenLock(standing.seq + 1, private), begins=submission.key)
 
     def _roll(
-        self, round: Round, roll: _LockedRoll, submission: Submission, seed: str, cited: list[Recorded]
+        self, round: Round, roll: _LockedRoll, submission: Submission, seed: str, cited: Sequence[Recorded]
     ) -> Change:
         log, answers = self._log, round.shares
         dice = FairDice(seed, roll.nonce, tuple([Share(answer.seat, answer.share) for answer in answers]))

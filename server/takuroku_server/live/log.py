@@ -1,7 +1,7 @@
 """A table's log as this node knows it. It moves only by what the store has committed."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Protocol
 
@@ -11,9 +11,11 @@ from takuroku_events.audience import Stored
 from takuroku_events.dice import commitment_to
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import Append, Committed, Duplicate, Gone, Result, TableRecord
+from takuroku_rules.command import Command
 from takuroku_rules.event import Event, Recorded
 from takuroku_rules.game import Game
 from takuroku_rules.table.fairness import CommitmentRenewed
+from takuroku_rules.table.rulings.history import with_sequel
 from takuroku_server.history import Moment, TableDamaged
 from takuroku_server.pace import Pace
 from takuroku_server.refusals import refusal
@@ -122,6 +124,21 @@ class Log:
             self._keep_seeds((await self._storage.run(self._store.seeds, self.id)).items())
         known, seed = self._seeds.get(seat, ("", None))
         return seed if known == commitment else None
+
+    async def cited(self, command: Command, seat: str | None) -> Sequence[Recorded]:
+        """The earlier entries that deciding it needs."""
+        head, knowledge = self.moment.seq, self.moment.knowledge
+        state = knowledge.gm or knowledge.public
+        threads = await self.threads(command.cites(state))
+        # Only the GM rules, and nobody else may set off the long read for a ruling.
+        if not (threads and command.looks_back and seat == state.gm.id):
+            return threads
+
+        def read_from(seq: int) -> Iterator[Recorded]:
+            return (self.game.vocabulary.recorded(each.entry) for each in self._store.scan(self.id, seq - 1, head))
+
+        allowance = self.record.allowance
+        return await self._storage.run(self._pace.run, allowance, with_sequel, command, threads, head, read_from)
 
     async def threads(self, seqs: Sequence[int]) -> list[Recorded]:
         """The whole threads of these entries, in order, as far as this log has come."""

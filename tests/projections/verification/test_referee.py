@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from takuroku_events.body import Commit, Unlock
 from takuroku_rules.games import game_named
-from takuroku_rules.games.cthulhutech.commands import CallTest, RollTest
+from takuroku_rules.games.cthulhutech.calls import CallTest
+from takuroku_rules.games.cthulhutech.commands import RollTest
 from takuroku_rules.sheet import Resource
 from takuroku_rules.table.fairness import CommitmentRenewed, Pledged
 from takuroku_rules.table.points import ChangeResource, PointsChanged, SetPoints

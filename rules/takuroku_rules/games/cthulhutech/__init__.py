@@ -1,13 +1,17 @@
 """CthulhuTech, on the Framewerk rules."""
 
-from takuroku_events.text import Text
-from takuroku_rules.game import GameOf, HouseRule
-from takuroku_rules.games.cthulhutech import cards, checks, commands, consequences, demo, events, sheet, words
-from takuroku_rules.games.cthulhutech.quick import QuickTests
-from takuroku_rules.sheet import Sheet
+from collections.abc import Iterator
+from itertools import chain
+
+from takuroku_rules import kit
+from takuroku_rules.kit import Action, Text, Viewpoint
+
+from . import calls, checks, commands, demo, events, sheet, words
+from .extras import drama_points
+from .quick import QuickTests
 
 
-class CthulhuTech(GameOf[checks.SkillCheck]):
+class CthulhuTech(kit.GameOf[checks.SkillCheck]):
     name = "cthulhutech"
     title = Text("クトゥルフテック", "CthulhuTech")
     blurb = Text(
@@ -16,23 +20,22 @@ class CthulhuTech(GameOf[checks.SkillCheck]):
     )
     gm_title = Text("ストーリーガイド", "Storyguide")
     version = 2
-    modules = (checks, events, commands)
+    modules = (events, checks, calls, commands, drama_points)
     layout = sheet.LAYOUT
+    points_unit = Text.of("DP")
+    outcome_words = words.OUTCOMES
     ready_made = sheet.READY_MADE
-    house_rules = (HouseRule("allies_after_roll", words.ALLIES_AFTER_ROLL),)
+    house_rules = (kit.HouseRule("allies_after_roll", words.ALLIES_AFTER_ROLL),)
     quick = QuickTests()
     quick_help = words.QUICK_HELP
     help = words.HELP
-
-    actions = staticmethod(cards.actions)
-    character_actions = staticmethod(cards.character_actions)
-    card = staticmethod(cards.card)
-    follow = staticmethod(consequences.follow)
-    follow_correction = staticmethod(consequences.follow_correction)
-    wind_up = staticmethod(consequences.wind_up)
+    character_actions = staticmethod(calls.character_actions)
     scene = staticmethod(demo.scene)
 
-    def starting_points(self, sheet: Sheet, *, npc: bool) -> int:
+    def actions(self, view: Viewpoint) -> Iterator[Action]:
+        return chain(calls.actions(view), drama_points.actions(view))
+
+    def starting_points(self, sheet: kit.Sheet, *, npc: bool) -> int:
         return 0 if npc else sheet.numbers["drama"]
 
 

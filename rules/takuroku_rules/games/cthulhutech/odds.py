@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from math import comb
 
-from takuroku_rules.games.cthulhutech.rules import SIDES, Scan, Score, contest_winner, is_fumble, read
-from takuroku_rules.odds import Odds
-from takuroku_rules.outcome import Outcome
+from takuroku_rules.kit import Odds, Outcome
+
+from .rules import SIDES, Scan, Score, contest_winner, is_fumble, read
 
 
 def scores(base: int, dice: int, kept: tuple[int, ...] = (), *, halved: bool = False) -> Mapping[Score, int]:

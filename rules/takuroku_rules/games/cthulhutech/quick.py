@@ -2,25 +2,22 @@
 
 from msgspec import Struct
 
-from takuroku_events.dice import Dice
-from takuroku_events.refusal import Refusal
-from takuroku_events.text import Text
-from takuroku_rules.games.cthulhutech.odds import scores
-from takuroku_rules.games.cthulhutech.rules import SIDES, Score, outcome_of, read
-from takuroku_rules.notation import Quick, QuickForm, Rollable, Rolled
-from takuroku_rules.odds import Odds
-from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
+from takuroku_rules import kit
+from takuroku_rules.kit import Odds, Outcome, Refusal, Text
+
+from .odds import scores
+from .rules import SIDES, Score, outcome_of, read
 
 MARGIN_PER_DAMAGE_DIE = 5
 MOST_DICE_FOR_ODDS = 20
-_WORDS = OUTCOME_WORDS | {"critical": Text("クリティカル", "Critical")}
+_WORDS = kit.OUTCOME_WORDS | {"critical": Text("クリティカル", "Critical")}
 
 
 class _QuickTest(Struct, frozen=True):
-    quick: Quick
+    quick: kit.Quick
     target: int
 
-    def roll(self, dice: Dice) -> Rolled:
+    def roll(self, dice: kit.Dice) -> kit.Rolled:
         reading = read([dice.roll(SIDES) for _ in range(self.quick.count)])
         total = reading.value + self.quick.modifier
         outcome = self._outcome(Score(total, reading.fumble))
@@ -29,9 +26,15 @@ class _QuickTest(Struct, frozen=True):
             damage = -((self.target - total) // MARGIN_PER_DAMAGE_DIE)
             verdict += Text("（ダメージ：{n}D10）", " (damage: {n}D10)").fill(n=damage)
         faces = f"{reading.value}[{','.join(map(str, sorted(reading.faces)))}]{self.quick.signed_modifier}"
-        return Rolled.of(
+        return kit.Rolled.of(
             f"({self.quick.text('D10')})", faces, total, verdict, total=total, outcome=outcome, rows=(reading.row(),)
         )
+
+    def outcomes(self) -> tuple[Outcome, ...]:
+        return "critical", "success", "failure", "fumble"
+
+    def outcome_for(self, total: int, rolled: kit.Rolled) -> Outcome:
+        return self._outcome(Score(total, rolled.outcome == "fumble"))
 
     def odds(self) -> Odds:
         if self.quick.count > MOST_DICE_FOR_ODDS:
@@ -46,11 +49,11 @@ class _QuickTest(Struct, frozen=True):
         return "failure" if lost_tie else outcome_of(score, self.target)
 
 
-class QuickTests(QuickForm):
+class QuickTests(kit.QuickForm):
     die = "D10"
     sorts_sums = True
 
-    def read(self, quick: Quick) -> Rollable | None:
+    def read(self, quick: kit.Quick) -> kit.Rollable | None:
         if quick.comparison in (">=", ">") and quick.target is not None and quick.at is None:
             return _QuickTest(quick, quick.target)
         return None

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from takuroku_rules.display import DiceRow, Die, Mark
-from takuroku_rules.outcome import Outcome
+from takuroku_rules import kit
+from takuroku_rules.kit import Outcome
 
 SIDES = 10
 MAX_POOL = 10
@@ -70,14 +70,14 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     counted: tuple[int, ...]
     fumble: bool = False
 
-    def row(self) -> DiceRow:
+    def row(self) -> kit.DiceRow:
         counted = Counter(self.counted)
         dice = []
         for face in sorted(self.faces):
-            mark: Mark = "counted" if counted[face] else "dropped"
+            mark: kit.Mark = "counted" if counted[face] else "dropped"
             counted[face] = max(0, counted[face] - 1)
-            dice.append(Die(SIDES, face, "bad" if self.fumble and face == 1 else mark))
-        return DiceRow(tuple(dice))
+            dice.append(kit.Die(SIDES, face, "bad" if self.fumble and face == 1 else mark))
+        return kit.DiceRow(tuple(dice))
 
 
 class Scan(NamedTuple):

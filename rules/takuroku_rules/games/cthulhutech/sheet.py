@@ -6,35 +6,30 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from takuroku_events.refusal import Refusal
-from takuroku_events.text import Text
-from takuroku_rules.game import ReadyMade
-from takuroku_rules.games.cthulhutech import words
-from takuroku_rules.games.cthulhutech.rules import Rating
-from takuroku_rules.layout import Column, Layout, Listing, Number
-from takuroku_rules.offers import options
-from takuroku_rules.phrases import ATTRIBUTE
-from takuroku_rules.sheet import Resource, Row, Sheet
-from takuroku_rules.state import Character
+from takuroku_rules import kit
+from takuroku_rules.kit import Character, Text
 
-ATTRIBUTE_OPTIONS = options(words.ATTRIBUTES.items())
-SKILLS = Listing(
+from . import words
+from .rules import Rating
+
+ATTRIBUTE_OPTIONS = kit.options(words.ATTRIBUTES.items())
+SKILLS = kit.Listing(
     "skills",
     Text("技能", "Skills"),
     (
-        Column("level", Text("レベル", "Level"), "number", 1, 0, 10),
-        Column("attribute", ATTRIBUTE, "choice", "intellect", options=ATTRIBUTE_OPTIONS),
-        Column("specialisation", words.SPECIALISATION, "text", ""),
-        Column("specialisation_dice", Text("特化ダイス", "Its dice"), "number", 0, 0, 5),
-        Column("professional", words.PROFESSIONAL, "flag", default=False),
+        kit.Column("level", Text("レベル", "Level"), "number", 1, 0, 10),
+        kit.Column("attribute", kit.ATTRIBUTE, "choice", "intellect", options=ATTRIBUTE_OPTIONS),
+        kit.Column("specialisation", words.SPECIALISATION, "text", ""),
+        kit.Column("specialisation_dice", Text("特化ダイス", "Its dice"), "number", 0, 0, 5),
+        kit.Column("professional", words.PROFESSIONAL, "flag", default=False),
     ),
     known={skill.en: {"attribute": attribute} for skill, attribute in words.SKILLS.items()},
 )
-LAYOUT = Layout(
+LAYOUT = kit.Layout(
     numbers=(
-        *(Number(key, label, Text("能力値", "Attributes"), 5, 0, 50) for key, label in words.ATTRIBUTES.items()),
-        *(Number(f"{key}_feat", label, Text("妙技", "Feats"), 2, 0, 10) for key, label in words.FEATS.items()),
-        Number("drama", Text("回復時の点数", "When refreshed"), words.DRAMA_POINTS, 10, 0, 99, gm_only=True),
+        *(kit.Number(key, label, Text("能力値", "Attributes"), 5, 0, 50) for key, label in words.ATTRIBUTES.items()),
+        *(kit.Number(f"{key}_feat", label, Text("妙技", "Feats"), 2, 0, 10) for key, label in words.FEATS.items()),
+        kit.Number("drama", Text("回復時の点数", "When refreshed"), words.DRAMA_POINTS, 10, 0, 99, gm_only=True),
     ),
     lists=(SKILLS,),
     points=words.DRAMA_POINTS,
@@ -68,23 +63,19 @@ class Approach(Struct, frozen=True, omit_defaults=True):
         row = character.sheet.rows("skills").get(self.skill) or SKILLS.known.get(self.skill, {})
         attribute = self.attribute or str(row.get("attribute", usual_attribute))
         if not attribute:
-            problem = Text(
-                "{name}は「{skill}」を持っていません。使う能力値を選んでください。",
-                "{name} has no skill “{skill}”. Choose the attribute that it uses.",
-            )
-            raise Refusal("attribute_needed", problem.fill(name=character.name, skill=self.skill), field="attribute")
+            raise kit.attribute_needed(character.name, self.skill)
         level = int(row.get("level", 0))
         extra = int(row.get("specialisation_dice", 0)) if self.specialised and level else 0
         professional = self.professional or bool(row.get("professional"))
         return Rating(self.skill, attribute, numbers[attribute], level, extra, professional)
 
 
-def _sheet(attributes: tuple[int, ...], vitality: int, skills: dict[str, int], special: tuple[str, str]) -> Sheet:
+def _sheet(attributes: tuple[int, ...], vitality: int, skills: dict[str, int], special: tuple[str, str]) -> kit.Sheet:
     numbers = dict(zip(words.ATTRIBUTES, attributes, strict=True))
     feats = {f"{key}_feat": value // 2 for key, value in numbers.items()}
-    rows: dict[str, Row] = {skill: {"level": level} for skill, level in skills.items()}
+    rows: dict[str, kit.Row] = {skill: {"level": level} for skill, level in skills.items()}
     rows[special[0]] |= {"specialisation": special[1], "specialisation_dice": 1}
-    return Sheet(numbers | feats, {"skills": rows}, {"Vitality": Resource(vitality, vitality)})
+    return kit.Sheet(numbers | feats, {"skills": rows}, {"Vitality": kit.Resource(vitality, vitality)})
 
 
 _PALETTE = Text(
@@ -92,7 +83,7 @@ _PALETTE = Text(
     "1D10+{Agility}+{Perception} Initiative\n2D10 Damage\n:Vitality-1",
 )
 READY_MADE = (
-    ReadyMade(
+    kit.ReadyMade(
         "investigator",
         Text("霧島レイ", "Rei Kirishima"),
         Text("カルトを追う捜査官。調べものと観察が得意。", "An agent on the trail of cults. Finds what others miss."),
@@ -105,7 +96,7 @@ READY_MADE = (
         "#2f7d8c",
         _PALETTE,
     ),
-    ReadyMade(
+    kit.ReadyMade(
         "soldier",
         Text("ドミニク・ハーン", "Dominic Hahn"),
         Text("前線帰りの兵士。射撃と隠密が得意。", "A soldier back from the front. Shoots straight and moves quietly."),
@@ -118,7 +109,7 @@ READY_MADE = (
         "#b4532a",
         _PALETTE,
     ),
-    ReadyMade(
+    kit.ReadyMade(
         "engineer",
         Text("サーシャ・ヴォルク", "Sasha Volk"),
         Text("秘術技師。機械とコンピュータならお任せ。", "An arcanotechnician. At home with any machine."),
@@ -131,7 +122,7 @@ READY_MADE = (
         "#5b5bd6",
         _PALETTE,
     ),
-    ReadyMade(
+    kit.ReadyMade(
         "envoy",
         Text("アマラ・オコエ", "Amara Okoye"),
         Text("顔の広い交渉人。話術と社交が得意。", "A negotiator who knows everyone. Talks her way in and out."),

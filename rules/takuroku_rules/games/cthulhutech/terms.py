@@ -5,15 +5,12 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from takuroku_events.dice import Dice
-from takuroku_events.text import Text
-from takuroku_rules.display import Fact
-from takuroku_rules.games.cthulhutech import words
-from takuroku_rules.games.cthulhutech.odds import scores
-from takuroku_rules.games.cthulhutech.rules import SIDES, Pool, Rating, Reading, Score, degree_of, outcome_of, read
-from takuroku_rules.odds import Odds
-from takuroku_rules.roll import Terms, Verdict
-from takuroku_rules.viewpoint import Viewpoint
+from takuroku_rules import kit
+from takuroku_rules.kit import Fact, Odds, Outcome, Text, Viewpoint
+
+from . import words
+from .odds import scores
+from .rules import SIDES, Pool, Rating, Reading, Score, degree_of, outcome_of, read
 
 
 def difficulty_words(difficulty: int) -> Text:
@@ -23,8 +20,7 @@ def difficulty_words(difficulty: int) -> Text:
     return Text("{number}（{degree}）", "{number} ({degree})").fill(number=difficulty, degree=words.DEGREES[degree])
 
 
-class PoolTerms(Terms, frozen=True, kw_only=True):
-    title: str = ""
+class PoolTerms(kit.SideTerms, frozen=True, kw_only=True):
     rating: Rating
     advantage: int = 0
     spends: tuple[int, ...] = ()
@@ -50,14 +46,26 @@ class PoolTerms(Terms, frozen=True, kw_only=True):
     def after(self, spend: int) -> Self:
         return replace(self, spends=(*self.spends, spend))
 
-    def roll(self, dice: Dice) -> Verdict[Reading]:
+    def roll(self, dice: kit.Dice) -> kit.Verdict[Reading]:
         pool = self.pool
         new = (dice.roll(SIDES) for _ in range(pool.dice - len(self.kept)))
         reading = read((*self.kept, *new), halved=pool.halved)
-        score = Score(self.base + reading.value, reading.fumble)
+        total = self.base + reading.value
+        return kit.Verdict(total, self.outcome_for(total, fumble=reading.fumble), reading)
+
+    def outcome_for(self, total: int, *, fumble: bool) -> Outcome | None:
         if self.difficulty is None:
-            return Verdict(score.total, "fumble" if score.fumble else None, reading)
-        return Verdict(score.total, outcome_of(score, self.difficulty), reading)
+            return "fumble" if fumble else None
+        return outcome_of(Score(total, fumble), self.difficulty)
+
+    def outcomes(self) -> tuple[Outcome, ...]:
+        return ("fumble",) if self.difficulty is None else ("critical", "success", "failure", "fumble")
+
+    def after_roll(self, reading: Reading) -> Self:
+        return replace(self, kept=reading.faces)
+
+    def fresh(self) -> Self:
+        return replace(self, spends=())
 
     def scores(self) -> Mapping[Score, int]:
         return scores(self.base, self.pool.dice, self.kept, halved=self.pool.halved)
@@ -88,3 +96,14 @@ class PoolTerms(Terms, frozen=True, kw_only=True):
             Fact(Text("ダイス", "Dice"), size.fill(dice=pool.dice) + Text("：", ": ") + sources),
         )
         return (*facts, Fact.of(words.ADVANTAGE, f"+{self.advantage}")) if self.advantage else facts
+
+    def subject(self, view: Viewpoint) -> Text:
+        return Text("〈{skill}〉", "{skill}").fill(skill=view.term(self.rating.skill))
+
+    def heading_end(self, view: Viewpoint) -> Text:
+        if self.difficulty is None:
+            return Text.of(f" +{self.advantage}" if self.advantage else "")
+        return Text("、難易度", ", difficulty ") + difficulty_words(self.difficulty)
+
+    def row(self, reading: Reading) -> kit.DiceRow:
+        return replace(reading.row(), label=words.READINGS[reading.how])

@@ -1,11 +1,12 @@
 """CthulhuTech's terms. The Japanese ones are those that its players know; the sentences are model-written."""
 
-from takuroku_events.text import Text
-from takuroku_rules.display import Fact
-from takuroku_rules.games.cthulhutech.rules import Degree
+from takuroku_rules import kit
+from takuroku_rules.kit import Fact, Outcome, Text
+
+from .rules import Degree
 
 DRAMA_POINTS = Text("ドラマ・ポイント", "Drama Points")
-ONE_POINT = Text("1 DP", "1 DP")
+OUTCOMES: dict[Outcome, Text] = {**kit.OUTCOME_WORDS, "fumble": Text("大失敗", "Fumble")}
 DIFFICULTY = Text("難易度", "Difficulty")
 SKILL = Text("技能", "Skill")
 SPECIALISATION = Text("特化", "Specialisation")
@@ -81,12 +82,12 @@ SAMPLE_TASKS: tuple[tuple[Text, str, Degree], ...] = (
 )
 
 TEST_RULE = Text(
-    "ベース＋ダイスが難易度以上なら成功、10以上上回れば大成功。ダイスの半数以上が1なら、合計にかかわらずファンブル。",
+    "ベース＋ダイスが難易度以上なら成功、10以上上回れば大成功。ダイスの半数以上が1なら、合計にかかわらず大失敗。",
     "Base plus dice succeeds at the difficulty or above, and is a critical at 10 over. "
     "If half the dice or more show 1, it is a fumble whatever the total.",
 )
 CONTEST_RULE = Text(
-    "高いほうが勝ち、同値なら防御側の勝ち。ファンブルした側は負けます。",
+    "高いほうが勝ち、同値なら防御側の勝ち。大失敗した側は負けます。",
     "The higher result wins and the defender wins a tie. A side that fumbles loses.",
 )
 HELP = (

@@ -1,23 +1,20 @@
-"""What can be open at a Cypher table: a check of dice or cards, the moment after a fall, and a purchase."""
+"""An open check of dice or cards. This is where Again or a correction reaches whatever used the old total."""
 
 from collections.abc import Iterator
-from typing import Self
+from typing import ClassVar, Self
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from takuroku_events.text import Text, listed
-from takuroku_rules.check import Check, side_of
-from takuroku_rules.games.cypher import words
-from takuroku_rules.games.cypher.odds import Contender, contest_odds, mean
-from takuroku_rules.games.cypher.rules import Reading, Standing, ranks
-from takuroku_rules.games.cypher.sheet import Approach
-from takuroku_rules.games.cypher.terms import DiceTerms, LuckTerms, Result, Spell
-from takuroku_rules.odds import Forecast, Odds
-from takuroku_rules.outcome import Outcome
-from takuroku_rules.state import State
-from takuroku_rules.table.checks import OpenRequest
-from takuroku_rules.viewpoint import Viewpoint
+from takuroku_rules import kit
+from takuroku_rules.kit import Character, Events, Fact, Odds, Text, Turn, Viewpoint, listed
+
+from . import words
+from .events import ResistanceJudgedAnew, TieRuled
+from .odds import Contender, contest_odds, mean
+from .rules import MIRACLE_COST, Reading, Standing
+from .sheet import Approach, hand_of
+from .terms import DiceTerms, LuckTerms, Spell, result_words
 
 
 class Entrant(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -28,98 +25,52 @@ class Entrant(Struct, frozen=True, kw_only=True, omit_defaults=True):
     terms: DiceTerms | LuckTerms
 
 
-class Attempt(Entrant, frozen=True, kw_only=True):
-    """One character's side of the check."""
-
-    revision: int = 0
+class Attempt(kit.Attempt, frozen=True, kw_only=True):
+    approach: Approach | None = None
+    terms: DiceTerms | LuckTerms
     reading: Reading | tuple[int, ...] | None = None
-    result: Result | None = None
-    stands: bool = False
-    """It is too late for Again."""
-
-    @property
-    def redoable(self) -> bool:
-        return self.result is not None and not self.stands
 
     @property
     def passive(self) -> bool:
         return isinstance(self.terms, DiceTerms) and self.terms.passive
 
-    @property
-    def total(self) -> int:
-        return (self.result and self.result.total) or 0
 
-    @property
-    def fumbled(self) -> bool:
-        return self.result is not None and self.result.outcome == "fumble"
-
-    @property
-    def standing(self) -> Standing:
-        return Standing.of(self.total, passive=self.passive, fumble=self.fumbled)
-
-
-class Trial(Check, frozen=True, kw_only=True, tag="cypher.trial"):
+class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.trial"):
     """A check, a resistance or a luck draw has one side, and a contest has more.
 
     Once everyone has rolled, it rests: it stays open only for as long as Again could still change it.
     """
 
-    sides: tuple[Attempt, ...]
-    ranked: bool = False
-    """Whether the log holds the ranking of the totals as they now are."""
-    winners: tuple[str, ...] = ()
-    """Of the latest ranking."""
+    stays_open: ClassVar[bool] = True
     ruled_ties: tuple[tuple[str, ...], ...] = ()
-
-    @property
-    def is_contest(self) -> bool:
-        return len(self.sides) > 1
-
-    @property
-    def rolled(self) -> bool:
-        return all(side.result for side in self.sides)
 
     @property
     def spell(self) -> Spell | None:
         terms = self.sides[0].terms
         return terms.spell if isinstance(terms, DiceTerms) else None
 
-    def characters(self) -> tuple[str, ...]:
-        return tuple(side.character for side in self.sides)
-
-    def side(self, character: str | None) -> Attempt:
-        return side_of(self.sides, character)
-
-    def with_side(self, character: str, **changes: object) -> Self:
-        def changed(side: Attempt) -> Attempt:
-            return replace(side, revision=side.revision + 1, **changes) if side.character == character else side
-
-        return replace(self, sides=tuple(map(changed, self.sides)))
-
-    def with_result(self, character: str, result: Result, **changes: object) -> Self:
-        """A new result calls for a new ranking, and for a new word on any tie of that character's."""
-        ruled_ties = tuple(tie for tie in self.ruled_ties if character not in tie)
-        return replace(self.with_side(character, result=result, **changes), ranked=False, ruled_ties=ruled_ties)
-
-    def result_of(self, character: str | None) -> tuple[int | None, Outcome | None] | None:
-        result = self.side(character).result
-        return (result.total, result.outcome) if result else None
-
-    def corrected(self, character: str | None, total: int | None, outcome: Outcome | None) -> Self:
-        side = self.side(character)
-        if (result := side.result) is None:
-            return self
-        if total not in (None, result.total) and isinstance(side.terms, DiceTerms):
-            result = replace(result, total=total, outcome=side.terms.outcome(total or 0, fumble=side.fumbled))
-        return self.with_result(side.character, replace(result, outcome=outcome or result.outcome))
-
-    def casting(self, state: State) -> Attempt | None:
+    def casting(self, state: kit.State) -> Attempt | None:
         """The attempt that this resistance is against, while its check is open."""
         source = self.spell and state.checks.get(self.spell.check)
         return source.side(self.spell.caster) if self.spell and isinstance(source, Trial) else None
 
-    def ranks(self) -> dict[str, int]:
-        return dict(zip(self.characters(), ranks([side.standing for side in self.sides]), strict=True))
+    def with_result(self, character: str, result: kit.RollResult, **changes: object) -> Self:
+        """A new result calls for a new word on any tie of that character's."""
+        ruled_ties = tuple(tie for tie in self.ruled_ties if character not in tie)
+        return replace(super().with_result(character, result, **changes), ruled_ties=ruled_ties)
+
+    def rated(self, view: Viewpoint, side: Attempt, character: Character) -> Attempt:
+        if isinstance(terms := side.terms, LuckTerms):
+            return replace(side, terms=replace(terms, hand=hand_of(character.sheet)))
+        assert side.approach is not None
+        rating = side.approach.rating(view.state, character, terms.rating.attribute)
+        return replace(side, terms=replace(terms, rating=rating))
+
+    def standing(self, side: Attempt) -> Standing:
+        return Standing.of(side.total, passive=side.passive, fumble=side.fumbled)
+
+    def place(self, side: Attempt, rank: int) -> kit.Place:
+        return replace(super().place(side, rank), passive=side.passive)
 
     def open_ties(self) -> list[tuple[str, ...]]:
         """Those for the GM to rule on. Passive sides simply share a rank, and so do fumblers behind someone else."""
@@ -127,7 +78,7 @@ class Trial(Check, frozen=True, kw_only=True, tag="cypher.trial"):
             return []
         level: dict[Standing, tuple[str, ...]] = {}
         for side in self.sides:
-            level[side.standing] = (*level.get(side.standing, ()), side.character)
+            level[self.standing(side)] = (*level.get(self.standing(side), ()), side.character)
         return [
             tie
             for standing, tie in level.items()
@@ -135,51 +86,157 @@ class Trial(Check, frozen=True, kw_only=True, tag="cypher.trial"):
             if tie not in self.ruled_ties
         ]
 
-    def forecast(self, side: Attempt, terms: DiceTerms | LuckTerms) -> Forecast:
-        """Of that side's next attempt, given what the others have rolled."""
-        name = Text.of(side.name)
-        if isinstance(terms, LuckTerms) or terms.target is not None:
-            return Forecast(name, terms.odds())
-        if self.is_contest:
-            return Forecast(name, self._contest_odds(side.character, terms))
-        if side.result:
-            label = Text("{total}を上回る", "Beating {total}").fill(total=side.total)
-            return Forecast(label, replace(terms, target=side.total + 1).odds())
-        label = Text("{name}：達成値の平均は{mean:.1f}", "{name}: a total of {mean:.1f} on average")
-        return Forecast(label.fill(name=name, mean=float(terms.base + mean(terms.mode))))
+    def tie_ruled(self, tie: tuple[str, ...], *, roll_again: bool = False) -> TieRuled:
+        names = tuple(self.side(character).name for character in tie)
+        return TieRuled(thread=self.id, characters=tie, names=names, roll_again=roll_again)
 
-    def _contest_odds(self, character: str, terms: DiceTerms) -> Odds:
-        rivals = [side for side in self.sides if side.character != character]
-        unrolled = [side.terms for side in rivals if side.result is None]
-        return contest_odds(
-            terms.mode,
-            Contender(terms.base, terms.passive),
-            [side.standing for side in rivals if side.result],
-            [Contender(rival.base, rival.passive) for rival in unrolled if isinstance(rival, DiceTerms)],
+    def is_over(self, view: Viewpoint) -> bool:
+        casting = self.casting(view.state)
+        return super().is_over(view) and not self.open_ties() and not (casting and casting.is_open)
+
+    def follow_side(self, turn: Turn, side: Attempt) -> Events:
+        if side.result is None and (character := turn.state.characters.get(side.character)):
+            side = self.rated(turn, side, character)
+        return self.meeting(turn, side, self.casting(turn.state))
+
+    def meeting(self, view: Viewpoint, side: Attempt, casting: Attempt | None) -> Events:
+        """The side's new terms, where they or the caster's total have changed, and its new result if it has rolled."""
+        terms = side.terms
+        if casting and isinstance(terms, DiceTerms) and terms.spell:
+            terms = replace(terms, target=casting.total, spell=replace(terms.spell, fumbled=casting.fumbled))
+        if side.result is None:
+            yield from self.adjusted(view, replace(side, terms=terms))
+        elif terms != side.terms and isinstance(side.reading, Reading):
+            # A caster's fumble hides the resister's own.
+            fumble = side.reading.fumble if self.spell and self.spell.fumbled else side.fumbled
+            after = replace(side.result, outcome=terms.outcome_for(side.total, fumble=fumble))
+            yield ResistanceJudgedAnew(
+                thread=self.id, character=side.character, name=side.name, terms=terms, before=side.result, after=after
+            )
+
+    def follow_correction(self, turn: Turn, correction: kit.Correction[Self]) -> Events:
+        yield from super().follow_correction(turn, correction)
+        for check in correction.resting():
+            assert isinstance(check, Trial)
+            if check.spell:
+                yield from check.meeting(turn, check.sides[0], self.side(check.spell.caster))
+            elif len({self.standing(self.side(character)) for character in check.characters()}) > 1:
+                # It was rolled to break a tie that there no longer is.
+                yield from correction.void(kit.Part(check.id))
+
+    def round_ended(self, turn: Turn) -> Events:
+        for side in self.sides:
+            yield from self.stood(turn, side)
+
+    def wind_up(self, turn: Turn) -> Events:
+        if not self.rolled:
+            return
+        yield from map(self.tie_ruled, self.open_ties())
+        # Again does not reach a closed resistance, so the total that it met must stand too.
+        if self.spell and (casting := self.casting(turn.state)):
+            yield from turn.check(self.spell.check, Trial).stood(turn, casting)
+        yield kit.CheckClosed(thread=self.id)
+
+    def contest_odds(self, side: Attempt, terms: DiceTerms) -> Odds:
+        return self._odds_against(terms, self.rivals(side))
+
+    def _odds_against(self, terms: DiceTerms, rivals: list[Attempt]) -> Odds:
+        rolled, unrolled = [self.standing(r) for r in rivals if r.result], [r.terms for r in rivals if not r.result]
+        contenders = [Contender(rival.base, rival.passive) for rival in unrolled if isinstance(rival, DiceTerms)]
+        return contest_odds(terms.mode, Contender(terms.base, terms.passive), rolled, contenders)
+
+    def forecast(self, view: Viewpoint, side: Attempt, terms: DiceTerms | LuckTerms) -> kit.Forecast:
+        if isinstance(terms, DiceTerms) and (resisters := self._resisters(view, side)):
+            # A resistance succeeds on an equal total, like the passive side of a contest.
+            resister = replace(resisters[0], terms=replace(resisters[0].terms, passive=True))
+            label = Text("{name}の抵抗を破る", "Overcoming {name}'s resistance").fill(name=resister.name)
+            return kit.Forecast(label, self._odds_against(replace(terms, passive=False), [resister]))
+        if isinstance(terms, LuckTerms) or terms.target is not None or self.is_contest:
+            return super().forecast(view, side, terms)
+        label = Text("{name}：達成値の平均は{mean:.1f}", "{name}: a total of {mean:.1f} on average")
+        return kit.Forecast(label.fill(name=side.name, mean=float(terms.base + mean(terms.mode))))
+
+    def _resisters(self, view: Viewpoint, side: Attempt) -> list[Attempt]:
+        """To that side's spell, if nothing else is at stake for it. First comes the weakest who now holds out."""
+        if side.outcome == "failure" or self.is_contest:
+            return []
+        own = (self.id, side.character)
+        found = [c.sides[0] for c in trials(view.state) if c.spell and (c.spell.check, c.spell.caster) == own]
+        return sorted(
+            found, key=lambda resister: (resister.outcome != "success", bool(resister.result), resister.total)
         )
 
+    def subject(self, view: Viewpoint) -> Text:
+        if isinstance(self.sides[0].terms, LuckTerms):
+            return words.LUCK
+        return words.CONTEST if self.is_contest else super().subject(view)
+
+    def facts(self, view: Viewpoint) -> Iterator[Fact]:
+        if isinstance(terms := self.sides[0].terms, LuckTerms):
+            count = Text("{deck}枚から{count}枚", "{count} of {deck}").fill(count=terms.count, deck=terms.deck)
+            yield Fact(Text("引く枚数", "Cards to draw"), count)
+        elif terms.target is not None:
+            yield Fact(words.TARGET, terms.target_words())
+        if passive := [side.name for side in self.sides if side.passive]:
+            yield Fact(kit.WINS_A_TIE, listed(passive))
+
+    def side_facts(self, view: Viewpoint, side: Attempt) -> Iterator[Fact]:
+        yield from side.terms.facts(view)
+        if self.ranked:
+            yield Fact.of(Text("順位", "Rank"), self.ranks()[side.character])
+        if side.terms.redoes:
+            yield Fact(Text("アゲインの前", "Before Again"), result_words(side.terms.redoes))
+
+    def is_tempted(self, view: Viewpoint, side: Attempt) -> bool:
+        """Whether the seat's own side has missed, and can pay for Again."""
+        has_missed = side.is_open and view.owns(side.character) and self.shown_outcome(side) in ("failure", "fumble")
+        return has_missed and view.character(side.character).points >= MIRACLE_COST
+
+    def is_waiting_for(self, view: Viewpoint, side: Attempt) -> bool:
+        return self.is_tempted(view, side) if side.result else view.owns(side.character)
+
     def waiting(self, view: Viewpoint) -> Text:
-        if names := [side.name for side in self.sides if side.result is None]:
-            luck = isinstance(self.sides[0].terms, LuckTerms)
-            text = (
-                Text("{names}がカードを引くのを待っています。", "Waiting for {names} to draw.")
-                if luck
-                else Text("{names}のロールを待っています。", "Waiting for {names} to roll.")
-            )
+        if names := [side.name for side in self.due()]:
+            text = Text("{names}のロールを待っています。", "Waiting for {names} to roll.")
+            if isinstance(self.sides[0].terms, LuckTerms):
+                text = Text("{names}がカードを引くのを待っています。", "Waiting for {names} to draw.")
             return text.fill(names=listed(names))
         if self.open_ties():
             return Text(
                 "同値です。引き分けか振り直しか、GMの判断を待っています。",
                 "A tie. Waiting for the GM to pick a draw or a new roll.",
             )
+        if any(self.is_tempted(view, side) for side in self.sides):
+            return Text(
+                "1 SPでやり直すか、この結果で確定してください。", "Try again for 1 SP, or let the result stand."
+            )
         return Text("判定済み。変えられるのはアゲインだけです。", "Decided. Only Again can change it.")
 
+    def card(self, view: Viewpoint) -> kit.Card:
+        """A decided check is folded away, and then only its title says whose it is."""
+        card = super().card(view)
+        if card.my_turn or not self.rolled or self.open_ties():
+            return card
+        return replace(card, resting=True, title=self.caption(view).words())
 
-def trials(state: State) -> Iterator[Trial]:
+
+class CheckCalled(kit.Called, frozen=True, kw_only=True, tag="cypher.check_called"):
+    entrants: tuple[Entrant, ...]
+
+    def start(self) -> Trial:
+        sides = tuple(Attempt(**asdict(entrant)) for entrant in self.entrants)
+        return Trial(id=self.thread, title=sides[0].terms.title, sides=sides)
+
+    def rests_on(self) -> kit.Part | None:
+        spell = self.start().spell
+        return kit.Part(spell.check, spell.caster) if spell else None
+
+
+def trials(state: kit.State) -> Iterator[Trial]:
     return (check for check in state.checks.values() if isinstance(check, Trial))
 
 
-def castings(state: State) -> dict[int, tuple[Trial, Attempt]]:
+def castings(state: kit.State) -> dict[int, tuple[Trial, Attempt]]:
     """The totals that a resistance can be called against, by the `seq` of their rolls, latest first."""
     found = {
         side.result.roll: (check, side)
@@ -188,58 +245,3 @@ def castings(state: State) -> dict[int, tuple[Trial, Attempt]]:
         if side.result and not side.fumbled and isinstance(side.terms, DiceTerms) and side.terms.rating.attribute
     }
     return {roll: found[roll] for roll in sorted(found, reverse=True)}
-
-
-class Brink(Check, frozen=True, kw_only=True, tag="cypher.brink"):
-    """The moment after the GM declares a fall, in which a miracle can still undo it."""
-
-    character: str
-    name: str
-    fall: words.Fall
-
-    def characters(self) -> tuple[str, ...]:
-        return (self.character,)
-
-    def waiting(self, view: Viewpoint) -> Text:
-        text = Text("{name}が{miracle}を使うかどうかを待っています。", "Waiting for {name} to use {miracle}, or not.")
-        return text.fill(name=self.name, miracle=words.AVOIDANCES[self.fall])
-
-
-def brink_of(state: State, character: str) -> Brink | None:
-    return next((c for c in state.checks.values() if isinstance(c, Brink) and c.character == character), None)
-
-
-class Lesson(Struct, frozen=True):
-    """A skill to buy or raise."""
-
-    skill: str
-    attribute: str
-    before: int
-    after: int
-
-    def words(self, view: Viewpoint) -> Text:
-        text = Text("〈{skill}〉{before} → {after}", "{skill} {before} → {after}")
-        return text.fill(skill=view.term(self.skill), before=self.before, after=self.after)
-
-
-class Purchase(OpenRequest, frozen=True, kw_only=True, tag="cypher.purchase"):
-    character: str
-    name: str
-    lesson: Lesson
-    price: int
-    priced_by_gm: bool = False
-    revision: int = 0
-
-    def characters(self) -> tuple[str, ...]:
-        return (self.character,)
-
-    def waiting(self, view: Viewpoint) -> Text:
-        if self.priced_by_gm:
-            text = Text(
-                "{name}がGMの示した点数に同意するのを待っています。", "Waiting for {name} to take the GM's price."
-            )
-            return text.fill(name=self.name)
-        return Text("GMの承認を待っています。", "Waiting for the GM's approval.")
-
-
-CypherCheck = Trial | Brink | Purchase

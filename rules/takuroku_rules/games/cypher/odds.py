@@ -9,17 +9,10 @@ from math import comb, prod
 from operator import le, lt
 from typing import NamedTuple, Protocol
 
-from takuroku_rules.games.cypher.rules import (
-    DICE_IN_A_THROW,
-    SIDES,
-    Mode,
-    Standing,
-    adds_a_throw,
-    is_fumble,
-    luck_of,
-)
-from takuroku_rules.games.cypher.tarot import Hand
-from takuroku_rules.odds import Odds
+from takuroku_rules.kit import Odds
+
+from .extras import tarot
+from .rules import DICE_IN_A_THROW, SIDES, Mode, Standing, adds_a_throw, is_fumble, luck_of
 
 # Every chance on d10s is a finite decimal. Decimals multiply far faster than fractions, and rounding would raise.
 _EXACT = Context(prec=100_000, traps=[Inexact])
@@ -124,7 +117,7 @@ def _expanded(factor: Decimal, chances: Sequence[Decimal]) -> list[Decimal]:
     return terms
 
 
-def luck_odds(hand: Hand, deck: int, count: int) -> Odds:
+def luck_odds(hand: tarot.Hand, deck: int, count: int) -> Odds:
     lucky = sum(card < deck for card in hand.cards)
     unlucky = int(hand.plus_one is not None and hand.plus_one < deck)
     return Odds.tally(

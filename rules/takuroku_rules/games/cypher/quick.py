@@ -2,35 +2,38 @@
 
 from msgspec import Struct
 
-from takuroku_events.dice import Dice
-from takuroku_events.refusal import Refusal
-from takuroku_events.text import Text
-from takuroku_rules.games.cypher import words
-from takuroku_rules.games.cypher.odds import check_odds
-from takuroku_rules.games.cypher.rules import DICE_IN_A_THROW, Mode, Reading, outcome_of
-from takuroku_rules.notation import Quick, QuickForm, Rollable, Rolled
-from takuroku_rules.notation.rolled import no_target
-from takuroku_rules.odds import Odds
+from takuroku_rules import kit
+from takuroku_rules.kit import Odds, Outcome, Refusal, Text
+
+from . import words
+from .odds import check_odds
+from .rules import DICE_IN_A_THROW, Mode, Reading, outcome_of, outcomes_against
 
 FARTHEST_FOR_ODDS = 10_000
 _MODES = {count: mode for mode, count in DICE_IN_A_THROW.items()}
 
 
 class _QuickCheck(Struct, frozen=True):
-    quick: Quick
+    quick: kit.Quick
     mode: Mode
 
-    def roll(self, dice: Dice) -> Rolled:
+    def roll(self, dice: kit.Dice) -> kit.Rolled:
         reading = Reading.thrown(self.mode, dice)
         total = reading.value + self.quick.modifier
         outcome = outcome_of(total, self.quick.target, fumble=reading.fumble)
         steps = f"({self.quick.text(QuickChecks.die)})", reading.text() + self.quick.signed_modifier, total
         verdict = (words.DICE_OUTCOMES[outcome],) if outcome else ()
-        return Rolled.of(*steps, *verdict, total=total, outcome=outcome, rows=(reading.row(),))
+        return kit.Rolled.of(*steps, *verdict, total=total, outcome=outcome, rows=(reading.row(),))
+
+    def outcomes(self) -> tuple[Outcome, ...]:
+        return outcomes_against(self.quick.target)
+
+    def outcome_for(self, total: int, rolled: kit.Rolled) -> Outcome | None:
+        return outcome_of(total, self.quick.target, fumble=rolled.outcome == "fumble")
 
     def odds(self) -> Odds:
         if self.quick.target is None:
-            raise no_target()
+            raise kit.no_target()
         if self.quick.target - self.quick.modifier > FARTHEST_FOR_ODDS:
             problem = Text(
                 "確率を出せるのは、目標値と判定値の差が{most:,}までのときです。",
@@ -40,10 +43,10 @@ class _QuickCheck(Struct, frozen=True):
         return check_odds(self.mode, self.quick.modifier, self.quick.target)
 
 
-class QuickChecks(QuickForm):
+class QuickChecks(kit.QuickForm):
     die = "D10H"
 
-    def read(self, quick: Quick) -> Rollable:
+    def read(self, quick: kit.Quick) -> kit.Rollable:
         if quick.count not in _MODES or quick.comparison not in (None, ">=") or quick.at is not None:
             problem = Text(
                 "2D10H+5>=12 か 1D10H+5>=12 の形で書いてください。目標値は省略できます。",

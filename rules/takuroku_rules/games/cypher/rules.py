@@ -1,13 +1,11 @@
 """Cypher's arithmetic: throwing the dice, judging a total, ranking a contest and reading a draw of cards."""
 
-from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from takuroku_events.dice import Dice
-from takuroku_rules.display import DiceRow, Die, Mark
-from takuroku_rules.outcome import Outcome
+from takuroku_rules import kit
+from takuroku_rules.kit import Outcome
 
 SIDES = 10
 MIRACLE_COST = 1
@@ -34,7 +32,7 @@ class Reading(Struct, frozen=True):
     """The first, and then each added one. A throw is worth its higher die."""
 
     @classmethod
-    def thrown(cls, mode: Mode, dice: Dice) -> "Reading":
+    def thrown(cls, mode: Mode, dice: kit.Dice) -> "Reading":
         throws: list[Throw] = []
         while not throws or adds_a_throw(throws[-1]):
             throws.append(tuple(dice.roll(SIDES) for _ in range(DICE_IN_A_THROW[mode])))
@@ -52,13 +50,15 @@ class Reading(Struct, frozen=True):
         """As in `10[10,10]+9[3,9]`."""
         return "+".join(f"{max(throw)}[{','.join(map(str, throw))}]" for throw in self.throws)
 
-    def row(self) -> DiceRow:
-        def mark(throw: Throw, place: int) -> Mark:
+    def row(self) -> kit.DiceRow:
+        def mark(throw: Throw, place: int) -> kit.Mark:
             if self.fumble:
                 return "bad"
             return "counted" if place == throw.index(max(throw)) else "dropped"
 
-        return DiceRow(tuple(Die(SIDES, face, mark(t, place)) for t in self.throws for place, face in enumerate(t)))
+        return kit.DiceRow(
+            tuple(kit.Die(SIDES, face, mark(t, place)) for t in self.throws for place, face in enumerate(t))
+        )
 
 
 def outcome_of(total: int, target: int | None, *, fumble: bool) -> Outcome | None:
@@ -81,11 +81,6 @@ class Standing(NamedTuple):
         return cls(not fumble, 0 if fumble else total, passive)
 
 
-def ranks(standings: Sequence[Standing]) -> list[int]:
-    """From 1. Those who are tied share a rank."""
-    return [1 + sum(other > standing for other in standings) for standing in standings]
-
-
 def luck_of(matches: int, *, plus_one: bool) -> Outcome:
     """`matches` of the character's three cards were drawn, and maybe the plus-one."""
     if plus_one:
@@ -95,3 +90,7 @@ def luck_of(matches: int, *, plus_one: bool) -> Outcome:
 
 def starting_skill_points(level: int, *, plus_one: bool) -> int:
     return level if plus_one else 2 * level
+
+
+def outcomes_against(target: int | None) -> tuple[Outcome, ...]:
+    return ("fumble",) if target is None else ("success", "failure", "fumble")

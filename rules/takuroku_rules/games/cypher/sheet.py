@@ -1,55 +1,52 @@
 """The Cypher sheet, and what a character brings to a check."""
 
+from collections.abc import Iterator
 from itertools import chain
 
 from msgspec import Struct
 
-from takuroku_events.refusal import Refusal
-from takuroku_events.text import Text
-from takuroku_rules.games.cypher import tarot, words
-from takuroku_rules.games.cypher.conditions import condition_of
-from takuroku_rules.games.cypher.rules import HEROISM_LEVELS, PERSONAL_CARDS, starting_skill_points
-from takuroku_rules.layout import Column, Layout, Listing, Number
-from takuroku_rules.limits import MAX_NUMBER
-from takuroku_rules.offers import options
-from takuroku_rules.phrases import ATTRIBUTE
-from takuroku_rules.sheet import Resource, Sheet
-from takuroku_rules.state import Character, State
+from takuroku_rules import kit
+from takuroku_rules.kit import Character, Fact, Refusal, Text, Viewpoint
+
+from . import words
+from .extras import tarot
+from .extras.conditions import condition_of
+from .rules import HEROISM_LEVELS, PERSONAL_CARDS, starting_skill_points
 
 MAX_LEVEL = 50
 VITALS = ("HP", "MP")
 
-ATTRIBUTE_OPTIONS = options(words.ATTRIBUTES.items())
-SKILLS = Listing(
+ATTRIBUTE_OPTIONS = kit.options(words.ATTRIBUTES.items())
+SKILLS = kit.Listing(
     "skills",
     Text("技能", "Skills"),
     (
-        Column("level", words.LEVEL, "number", 1, 0, MAX_LEVEL),
-        Column("attribute", ATTRIBUTE, "choice", "intellect", options=ATTRIBUTE_OPTIONS),
+        kit.Column("level", words.LEVEL, "number", 1, 0, MAX_LEVEL),
+        kit.Column("attribute", kit.ATTRIBUTE, "choice", "intellect", options=ATTRIBUTE_OPTIONS),
     ),
     known={skill.en: {"attribute": attribute} for skill, attribute in words.SKILLS.items()},
     earned=True,
 )
-CARDS = Listing(
+CARDS = kit.Listing(
     "cards",
     Text("タロット", "Tarot cards"),
-    (Column("plus_one", words.PLUS_ONE, "flag", default=False),),
+    (kit.Column("plus_one", words.PLUS_ONE, "flag", default=False),),
     known={name: {} for name in tarot.CARDS},
     earned=True,
 )
 _GROWTH = Text("成長", "Growth")
-LAYOUT = Layout(
+LAYOUT = kit.Layout(
     numbers=(
-        Number("level", words.LEVEL, _GROWTH, 1, 1, MAX_LEVEL, earned=True),
-        Number("experience", words.EXPERIENCE, _GROWTH, 100, 0, MAX_NUMBER, earned=True),
+        kit.Number("level", words.LEVEL, _GROWTH, 1, 1, MAX_LEVEL, earned=True),
+        kit.Number("experience", words.EXPERIENCE, _GROWTH, 100, 0, kit.MAX_NUMBER, earned=True),
         *(
-            Number(key, label, Text("能力値修正", "Attribute modifiers"), 0, -20, 30)
+            kit.Number(key, label, Text("能力値修正", "Attribute modifiers"), 0, -20, 30)
             for key, label in words.ATTRIBUTES.items()
         ),
-        *(Number(key, label, Text("抵抗力", "Resistance"), 0, -20, 80) for key, label in words.RESISTANCES.items()),
+        *(kit.Number(key, label, Text("抵抗力", "Resistance"), 0, -20, 80) for key, label in words.RESISTANCES.items()),
     ),
     lists=(SKILLS, CARDS),
-    resources=dict.fromkeys(VITALS, Resource()),
+    resources=dict.fromkeys(VITALS, kit.Resource()),
     points=words.SKILL_POINTS,
     points_aliases=("SP",),
     glossary=(*words.SKILLS, *words.ATTRIBUTES.values(), *words.RESISTANCES.values(), *tarot.NAMES),
@@ -58,7 +55,7 @@ _ATTRIBUTES = {label.en: key for key, label in words.ATTRIBUTES.items()}
 _RESISTANCES = {label.en: key for key, label in words.RESISTANCES.items()}
 
 
-def check_sheet(sheet: Sheet) -> None:
+def check_sheet(sheet: kit.Sheet) -> None:
     rows = sheet.rows(CARDS.key)
     if unknown := rows.keys() - tarot.CARDS.keys():
         problem = Text("「{name}」というタロットカードはありません。", "There is no tarot card called “{name}”.")
@@ -71,13 +68,13 @@ def check_sheet(sheet: Sheet) -> None:
         raise Refusal("bad_sheet", problem)
 
 
-def hand_of(sheet: Sheet) -> tarot.Hand:
+def hand_of(sheet: kit.Sheet) -> tarot.Hand:
     rows = {tarot.CARDS[name]: row["plus_one"] for name, row in sheet.rows(CARDS.key).items()}
     plus_one = next((card for card, extra in rows.items() if extra), None)
     return tarot.Hand(tuple(sorted(card for card in rows if card != plus_one)), plus_one)
 
 
-def starting_points(sheet: Sheet, *, npc: bool) -> int:
+def starting_points(sheet: kit.Sheet, *, npc: bool) -> int:
     return 0 if npc else starting_skill_points(sheet.numbers["level"], plus_one=hand_of(sheet).plus_one is not None)
 
 
@@ -89,7 +86,7 @@ def is_skill(name: str) -> bool:
     return name not in _ATTRIBUTES and name not in _RESISTANCES
 
 
-def attribute_of(state: State, character: Character, skill: str, usual: str | None = None) -> str:
+def attribute_of(state: kit.State, character: Character, skill: str, usual: str | None = None) -> str:
     """For a skill that the character lacks, the attribute that the game or another open sheet gives it."""
     others = (other.sheet.rows(SKILLS.key) for other in state.characters.values() if not other.hidden)
     for rows in chain([character.sheet.rows(SKILLS.key)], others, [SKILLS.known]):
@@ -97,11 +94,7 @@ def attribute_of(state: State, character: Character, skill: str, usual: str | No
             return str(rows[skill]["attribute"])
         if usual:
             return usual
-    problem = Text(
-        "{name}は「{skill}」を持っていません。使う能力値を選んでください。",
-        "{name} has no skill “{skill}”. Choose the attribute that it uses.",
-    )
-    raise Refusal("attribute_needed", problem.fill(name=character.name, skill=skill), field="attribute")
+    raise kit.attribute_needed(character.name, skill)
 
 
 class Rating(Struct, frozen=True, omit_defaults=True):
@@ -128,7 +121,7 @@ class Approach(Struct, frozen=True, omit_defaults=True):
     attribute: str | None = None
     """In place of a skill's own."""
 
-    def rating(self, state: State, character: Character, usual_attribute: str | None = None) -> Rating:
+    def rating(self, state: kit.State, character: Character, usual_attribute: str | None = None) -> Rating:
         numbers = character.sheet.numbers
         if resistance := _RESISTANCES.get(self.using):
             return Rating(self.using, numbers[resistance])
@@ -139,3 +132,12 @@ class Approach(Struct, frozen=True, omit_defaults=True):
             level = skill_level(character, self.using)
         heroism = HEROISM_LEVELS if level and condition_of(state, character.id, "heroism") else 0
         return Rating(self.using, level, attribute, numbers[attribute], heroism)
+
+
+def character_facts(view: Viewpoint, character: Character) -> Iterator[Fact]:
+    if condition_of(view.state, character.id, "heroism"):
+        level = character.sheet.numbers["level"] + HEROISM_LEVELS
+        yield Fact.of(Text("ヒロイズム中のレベル", "Level with Heroism"), level)
+    for skill in character.sheet.rows(SKILLS.key):
+        label = Text("〈{skill}〉の判定値", "{skill} check").fill(skill=view.term(skill))
+        yield Fact.of(label, f"{Approach(skill).rating(view.state, character).value:+}")

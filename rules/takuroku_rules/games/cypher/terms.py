@@ -1,30 +1,18 @@
 """The terms of one character's roll or draw."""
 
+from typing import Self
+
 from msgspec import Struct
+from msgspec.structs import replace
 
-from takuroku_events.dice import Dice
-from takuroku_events.text import Text
-from takuroku_rules.display import Fact
-from takuroku_rules.games.cypher import tarot, words
-from takuroku_rules.games.cypher.odds import check_odds, luck_odds
-from takuroku_rules.games.cypher.rules import Mode, Reading, luck_of, outcome_of
-from takuroku_rules.games.cypher.sheet import Rating, is_skill
-from takuroku_rules.odds import Odds
-from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
-from takuroku_rules.roll import Terms, Verdict
-from takuroku_rules.viewpoint import Viewpoint
+from takuroku_rules import kit
+from takuroku_rules.kit import Fact, Odds, Outcome, Text, Viewpoint
 
-
-class Result(Struct, frozen=True):
-    roll: int
-    """The `seq` of the attempt."""
-    total: int | None
-    outcome: Outcome | None
-
-    def words(self) -> Text:
-        if self.total is None:
-            return OUTCOME_WORDS[self.outcome or "failure"]
-        return Text.of(f"{self.total} ") + words.DICE_OUTCOMES[self.outcome] if self.outcome else Text.of(self.total)
+from . import words
+from .extras import tarot
+from .odds import check_odds, luck_odds
+from .rules import Mode, Reading, luck_of, outcome_of, outcomes_against
+from .sheet import Rating, is_skill
 
 
 class Spell(Struct, frozen=True, omit_defaults=True):
@@ -37,8 +25,7 @@ class Spell(Struct, frozen=True, omit_defaults=True):
     """Again can end in a fumble, which leaves nothing to resist."""
 
 
-class DiceTerms(Terms, frozen=True, kw_only=True, tag_field="kind", tag="dice"):
-    title: str = ""
+class DiceTerms(kit.SideTerms, frozen=True, kw_only=True, tag_field="kind", tag="dice"):
     rating: Rating
     modifier: int = 0
     modifier_for: str = ""
@@ -47,19 +34,28 @@ class DiceTerms(Terms, frozen=True, kw_only=True, tag_field="kind", tag="dice"):
     spell: Spell | None = None
     contested: bool = False
     passive: bool = False
-    redoes: Result | None = None
+    redoes: kit.RollResult | None = None
     """With Again, the attempt that this one replaces."""
 
     @property
     def base(self) -> int:
         return self.rating.value + self.modifier
 
-    def roll(self, dice: Dice) -> Verdict[Reading]:
+    def roll(self, dice: kit.Dice) -> kit.Verdict[Reading]:
         reading = Reading.thrown(self.mode, dice)
         total = self.base + reading.value
-        return Verdict(total, self.outcome(total, fumble=reading.fumble), reading)
+        return kit.Verdict(total, self.outcome_for(total, fumble=reading.fumble), reading)
 
-    def outcome(self, total: int, *, fumble: bool) -> Outcome | None:
+    def outcomes(self) -> tuple[Outcome, ...]:
+        return outcomes_against(self.target)
+
+    def fresh(self) -> Self:
+        return replace(self, redoes=None, mode="2D10H")
+
+    def row(self, reading: Reading) -> kit.DiceRow:
+        return reading.row()
+
+    def outcome_for(self, total: int, *, fumble: bool) -> Outcome | None:
         return "success" if self.spell and self.spell.fumbled else outcome_of(total, self.target, fumble=fumble)
 
     def odds(self) -> Odds | None:
@@ -71,11 +67,10 @@ class DiceTerms(Terms, frozen=True, kw_only=True, tag_field="kind", tag="dice"):
         using = self.rating.using
         return (Text("〈{using}〉", "{using}") if is_skill(using) else Text.of("{using}")).fill(using=view.term(using))
 
-    def heading(self, view: Viewpoint, name: str) -> Text:
-        text = Text("{name}の{subject}", "{name}'s {subject}").fill(name=name, subject=self.subject(view))
+    def heading_end(self, view: Viewpoint) -> Text:
         if self.passive:
-            return text + Text("（{side}）", " ({side})").fill(side=words.PASSIVE)
-        return text if self.target is None else text + Text("、目標値", ", target ") + self.target_words()
+            return kit.aside(words.PASSIVE)
+        return Text.of("") if self.target is None else Text("、目標値", ", target ") + self.target_words()
 
     def target_words(self) -> Text:
         if self.spell is None:
@@ -90,14 +85,14 @@ class DiceTerms(Terms, frozen=True, kw_only=True, tag_field="kind", tag="dice"):
         """Each part of the check value with its source, as in `+2(Sword)+3(Dexterity)`."""
         rating = self.rating
         by_level = rating.attribute and not is_skill(rating.using)
-        parts = [(rating.level, words.LEVEL if by_level else view.term(rating.using))]
+        parts = [(words.LEVEL if by_level else view.term(rating.using), rating.level)]
         if rating.attribute:
-            parts.append((rating.attribute_modifier, words.ATTRIBUTES[rating.attribute]))
+            parts.append((words.ATTRIBUTES[rating.attribute], rating.attribute_modifier))
         if rating.heroism:
-            parts.append((rating.heroism, words.HEROISM))
+            parts.append((words.HEROISM, rating.heroism))
         if self.modifier:
-            parts.append((self.modifier, Text.of(self.modifier_for) if self.modifier_for else words.MODIFIER))
-        return sum((Text.of("{n:+}({source})").fill(n=n, source=source) for n, source in parts), Text.of(""))
+            parts.append((Text.of(self.modifier_for) if self.modifier_for else words.MODIFIER, self.modifier))
+        return kit.addends(parts)
 
     def facts(self, view: Viewpoint) -> tuple[Fact, ...]:
         if self.rating.attribute is None and not self.modifier:
@@ -109,25 +104,41 @@ def _unsigned(addends: Text) -> Text:
     return Text(addends.ja.removeprefix("+"), addends.en.removeprefix("+"))
 
 
-class LuckTerms(Terms, frozen=True, kw_only=True, tag_field="kind", tag="luck"):
-    title: str = ""
+class LuckTerms(kit.SideTerms, frozen=True, kw_only=True, tag_field="kind", tag="luck"):
     hand: tarot.Hand
     count: int
     deck: int
     """How many cards it has: the house rule that the check was called under."""
-    redoes: Result | None = None
+    redoes: kit.RollResult | None = None
 
-    def roll(self, dice: Dice) -> Verdict[tuple[int, ...]]:
+    def roll(self, dice: kit.Dice) -> kit.Verdict[tuple[int, ...]]:
         drawn = tarot.draw(dice, self.deck, self.count)
         matches = sum(card in self.hand.cards for card in drawn)
-        return Verdict(None, luck_of(matches, plus_one=self.hand.plus_one in drawn), drawn)
+        return kit.Verdict(None, luck_of(matches, plus_one=self.hand.plus_one in drawn), drawn)
 
     def odds(self) -> Odds:
         return luck_odds(self.hand, self.deck, self.count)
 
-    def heading(self, view: Viewpoint, name: str) -> Text:
-        text = Text("{name}の運だめし（{deck}枚から{count}枚）", "{name}'s luck ({count} of {deck} cards)")
-        return text.fill(name=name, count=self.count, deck=self.deck)
+    def outcomes(self) -> tuple[Outcome, ...]:
+        return "critical", "success", "failure", "fumble"
+
+    def grade(self, total: int | None, outcome: Outcome | None) -> Text | None:
+        """The rules have one word for a fumble of the dice, and another for one of the cards."""
+        return kit.OUTCOME_WORDS["fumble"] if outcome == "fumble" else None
+
+    def fresh(self) -> Self:
+        return replace(self, redoes=None)
+
+    def row(self, reading: tuple[int, ...]) -> kit.DiceRow:
+        return self.hand.row(reading, self.deck)
+
+    def subject(self, view: Viewpoint) -> Text:
+        return Text("運だめし", "luck")
+
+    def heading_end(self, view: Viewpoint) -> Text:
+        return kit.aside(
+            Text("{deck}枚から{count}枚", "{count} of {deck} cards").fill(count=self.count, deck=self.deck)
+        )
 
     def facts(self, view: Viewpoint) -> tuple[Fact, ...]:
         three = Fact(words.THREE_CARDS, tarot.named(self.hand.cards))
@@ -135,7 +146,7 @@ class LuckTerms(Terms, frozen=True, kw_only=True, tag_field="kind", tag="luck"):
         return (three,) if plus_one is None else (three, Fact(words.PLUS_ONE, tarot.NAMES[plus_one]))
 
 
-class DealTerms(Terms, frozen=True, kw_only=True):
+class DealTerms(kit.Terms, frozen=True, kw_only=True):
     """A new character draws cards of their own."""
 
     count: int
@@ -143,5 +154,9 @@ class DealTerms(Terms, frozen=True, kw_only=True):
     held: tuple[int, ...] = ()
     plus_one: bool = False
 
-    def roll(self, dice: Dice) -> Verdict[tuple[int, ...]]:
-        return Verdict(None, None, tarot.draw(dice, self.deck, self.count, self.held))
+    def roll(self, dice: kit.Dice) -> kit.Verdict[tuple[int, ...]]:
+        return kit.Verdict(None, None, tarot.draw(dice, self.deck, self.count, self.held))
+
+
+def result_words(result: kit.RollResult) -> Text:
+    return result.plain.words(kit.OUTCOME_WORDS if result.total is None else words.DICE_OUTCOMES)

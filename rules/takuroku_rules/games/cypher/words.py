@@ -2,12 +2,10 @@
 
 from typing import Literal
 
-from takuroku_events.text import Text
-from takuroku_rules.display import Fact
-from takuroku_rules.outcome import OUTCOME_WORDS
+from takuroku_rules import kit
+from takuroku_rules.kit import Fact, Outcome, Text
 
 SKILL_POINTS = Text("スキルポイント", "Skill points")
-ONE_POINT = Text.of("1 SP")
 EXPERIENCE = Text("経験点", "Experience")
 LEVEL = Text("レベル", "Level")
 SKILL = Text("技能", "Skill")
@@ -30,7 +28,7 @@ AVOIDANCES: dict[Fall, Text] = {
     "death": Text("死亡回避", "Death avoidance"),
 }
 
-DICE_OUTCOMES = OUTCOME_WORDS | {"fumble": Text("絶対失敗", "Fumble")}
+DICE_OUTCOMES: dict[Outcome, Text] = {**kit.OUTCOME_WORDS, "fumble": Text("絶対失敗", "Fumble")}
 
 ATTRIBUTES = {
     "strength": Text("筋力", "Strength"),
@@ -42,10 +40,7 @@ ATTRIBUTES = {
     "will": Text("精神力", "Will"),
     "charm": Text("魅力", "Charm"),
 }
-RESISTANCES = {
-    "physical": Text("肉体抵抗力", "Physical resistance"),
-    "mental": Text("精神抵抗力", "Mental resistance"),
-}
+RESISTANCES = {"physical": Text("肉体抵抗力", "Physical resistance"), "mental": Text("精神抵抗力", "Mental resistance")}
 
 # Each with the attribute that it takes unless the sheet says otherwise.
 SKILLS = {

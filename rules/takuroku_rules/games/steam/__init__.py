@@ -1,29 +1,21 @@
 """蒸気爆発野郎！, a steam-age adventure game in which heroes stake their Hot Soul on extra dice."""
 
-from takuroku_events.text import Text
-from takuroku_rules.game import GameOf, HouseRule
-from takuroku_rules.games.steam import (
-    calls,
-    cards,
-    checks,
-    commands,
-    consequences,
-    demo,
-    events,
-    forms,
-    hot_soul,
-    npc,
-    sheet,
-    verdicts,
-    words,
-)
-from takuroku_rules.games.steam.quick import QuickChecks
-from takuroku_rules.games.steam.rules import STARTING_HOT_SOUL
-from takuroku_rules.games.steam.terms import DESPAIR_FAILS
-from takuroku_rules.sheet import Sheet
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from takuroku_rules import kit
+from takuroku_rules.kit import Action, Character, Text, Viewpoint
+
+from . import calls, checks, commands, demo, events, sheet, words
+from .extras import hot_soul, npc, requests
+from .extras.hot_soul import AFTER_EFFECT
+from .quick import QuickChecks
+from .rules import STARTING_HOT_SOUL
+from .terms import DESPAIR_FAILS
 
 
-class Steam(GameOf[checks.Request | checks.SuccessCheck]):
+class Steam(kit.GameOf[requests.Request | checks.SuccessCheck]):
     name = "steam"
     title = Text("蒸気爆発野郎！", "Jōki Bakuhatsu Yarō!")
     blurb = Text(
@@ -32,26 +24,39 @@ class Steam(GameOf[checks.Request | checks.SuccessCheck]):
     )
     gm_title = Text("マスター", "Master")
     version = 2
-    modules = (checks, events, verdicts, calls, commands, hot_soul, npc)
+    modules = (events, checks, calls, commands, hot_soul, npc, requests)
     layout = sheet.LAYOUT
     ready_made = sheet.READY_MADE
-    house_rules = (HouseRule(DESPAIR_FAILS, words.DESPAIR_FAILS),)
+    house_rules = (kit.HouseRule(DESPAIR_FAILS, words.DESPAIR_FAILS),)
     quick = QuickChecks()
     quick_help = words.QUICK_HELP
     help = words.HELP
-
-    actions = staticmethod(forms.actions)
-    character_actions = staticmethod(forms.character_actions)
-    character_facts = staticmethod(forms.character_facts)
-    card = staticmethod(cards.card)
-    follow = staticmethod(consequences.follow)
+    character_facts = staticmethod(sheet.character_facts)
     follow_character = staticmethod(hot_soul.recover)
-    follow_correction = staticmethod(consequences.follow_correction)
-    wind_up = staticmethod(consequences.wind_up)
     scene = staticmethod(demo.scene)
 
-    def starting_points(self, sheet: Sheet, *, npc: bool) -> int:
+    def starting_points(self, sheet: kit.Sheet, *, npc: bool) -> int:
         return 0 if npc else STARTING_HOT_SOUL
+
+    def would_end(self, view: Viewpoint, event: kit.Event, effect: kit.Effect) -> bool:
+        return hot_soul.lifts(event, effect) or super().would_end(view, event, effect)
+
+    def actions(self, view: Viewpoint) -> Iterator[Action]:
+        if view.is_gm:
+            yield from (*calls.actions(view), *hot_soul.undescribed(view), npc.design_form(view))
+            return
+        # The sheet always offers a gift. Here it is offered only while someone is in Despair.
+        own, is_needed = view.own_characters(), bool(hot_soul.despairing(view))
+        for character in own:
+            gift = hot_soul.gift(view, character) if is_needed else ()
+            for action in (*requests.ask(view, character, primary=True), *gift):
+                yield replace(action, label=kit.noted(action.label, character.name)) if own[1:] else action
+
+    def character_actions(self, view: Viewpoint, character: Character) -> Iterator[Action]:
+        yield from [calls.call_form(view, [character])] if view.is_gm else requests.ask(view, character)
+        yield from hot_soul.gift(view, character)
+        for effect in view.state.effects_on(character.id, AFTER_EFFECT) if view.is_gm else ():
+            yield hot_soul.describe_form(view, effect)
 
 
 GAME = Steam()

@@ -1,39 +1,22 @@
-"""A request that awaits the Master, and an open check with whose turn it is."""
+"""An open check: whose turn it is, each side's target, and what a correction changes."""
 
+from collections.abc import Iterator
 from typing import Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from takuroku_events.text import Text, listed
-from takuroku_rules.check import Check, side_of
-from takuroku_rules.games.steam.odds import active_odds, equals_odds
-from takuroku_rules.games.steam.rules import Reading, Throw, outcome_of, success_level
-from takuroku_rules.games.steam.sheet import Approach
-from takuroku_rules.games.steam.terms import DESPAIR_FAILS, Base, CheckTerms
-from takuroku_rules.odds import Odds
-from takuroku_rules.outcome import Outcome
-from takuroku_rules.table.checks import OpenRequest
-from takuroku_rules.viewpoint import Viewpoint
+from takuroku_rules import kit
+from takuroku_rules.kit import Character, Events, Fact, Line, Outcome, Text, Turn, Viewpoint, listed
+
+from . import words
+from .events import JudgedAnew, TargetRolled
+from .odds import active_odds, equals_odds
+from .rules import Reading, Throw, outcome_of, success_level
+from .sheet import Approach
+from .terms import DESPAIR_FAILS, Base, CheckTerms
 
 Kind = Literal["plain", "opposed", "equals"]
-
-_AWAITING_TARGET = Text("マスターが目標値を振るのを待っています。", "Waiting for the Master to roll the target.")
-
-
-class Request(OpenRequest, frozen=True, kw_only=True, tag="steam.request"):
-    """Once granted, it gives way to a `SuccessCheck` with the same id."""
-
-    character: str
-    name: str
-    skill: str
-    title: str = ""
-
-    def characters(self) -> tuple[str, ...]:
-        return (self.character,)
-
-    def waiting(self, view: Viewpoint) -> Text:
-        return Text("マスターが難易度を決めるのを待っています。", "Waiting for the Master to set the difficulty.")
 
 
 class Entrant(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -43,22 +26,23 @@ class Entrant(Struct, frozen=True, kw_only=True, omit_defaults=True):
     base: Base
 
 
-class Attempt(Entrant, frozen=True, kw_only=True):
-    """One character's side of the check."""
-
-    revision: int = 0
+class Attempt(kit.Attempt, frozen=True, kw_only=True):
+    approach: Approach
+    terms: CheckTerms
+    """Until the roll, their dice and target are blanks: see `SuccessCheck.terms`."""
     reading: Reading | None = None
-    total: int = 0
+
+    @property
+    def base(self) -> Base:
+        return self.terms.base
 
 
-class SuccessCheck(Check, frozen=True, kw_only=True, tag="steam.check"):
+class SuccessCheck(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="steam.check"):
     """All sides share the Master's target, but an opposed roll's second side, the passive one, answers the first."""
 
     kind: Kind
-    title: str
     difficulty: int
     masters_dice: Throw | None
-    sides: tuple[Attempt, ...]
     house_rules: tuple[str, ...]
 
     @property
@@ -66,100 +50,221 @@ class SuccessCheck(Check, frozen=True, kw_only=True, tag="steam.check"):
         return None if self.masters_dice is None else self.masters_dice.value + self.difficulty
 
     @property
-    def ability(self) -> Text | None:
-        """The skill or attribute, if every side uses the same one."""
-        first, *others = (side.base.ability for side in self.sides)
-        return first if all(other == first for other in others) else None
+    def is_contest(self) -> bool:
+        return self.kind != "plain"
 
     @property
-    def despair_fails(self) -> bool:
-        return DESPAIR_FAILS in self.house_rules
-
-    def characters(self) -> tuple[str, ...]:
-        return tuple(side.character for side in self.sides)
-
-    def side(self, character: str | None) -> Attempt:
-        return side_of(self.sides, character)
-
-    def with_side(self, side: Attempt) -> Self:
-        return replace(self, sides=tuple(side if s.character == side.character else s for s in self.sides))
-
-    def without(self, character: str) -> Self:
-        return replace(self, sides=tuple(side for side in self.sides if side.character != character))
-
-    def result_of(self, character: str | None) -> tuple[int | None, Outcome | None]:
-        """With no character, of the Master's roll."""
-        if character is None:
-            return self.target, None
-        side = self.side(character)
-        return side.total, outcome_of(side.reading.level) if side.reading else None
-
-    def corrected(self, character: str | None, total: int | None, outcome: Outcome | None) -> Self:
-        """A new target is a new difficulty. An outcome against the total moves the level just far enough."""
-        check = self
-        if character is None:
-            if total is not None and self.target is not None:
-                check = replace(self, difficulty=self.difficulty + total - self.target)
-        elif total is not None:
-            check = self.with_side(replace(self.side(character), total=total))
-        for old, side in zip(self.sides, check.sides, strict=True):
-            if side.reading is None:
-                continue
-            level, target = side.reading.level, check.target_for(side)
-            if (side.total, target) != (old.total, self.target_for(old)):
-                level = success_level(side.total, target, doomed=side.reading.despair and self.despair_fails)
-            if outcome and side.character == character:
-                level = max(level, 0) if outcome in ("success", "critical") else min(level, -1)
-            check = check.with_side(replace(side, reading=replace(side.reading, level=level)))
-        return check
+    def ability(self) -> Text | None:
+        """The skill or attribute, if every side uses the same one."""
+        abilities = {side.base.ability for side in self.sides}
+        return abilities.pop() if len(abilities) == 1 else None
 
     def is_passive(self, side: Attempt) -> bool:
         return self.kind == "opposed" and side.character == self.sides[1].character
 
     def due(self) -> list[Attempt]:
-        """The sides that may roll now."""
-        if self.target is None:
+        if self.target is None or (self.kind == "opposed" and self.sides[0].outcome == "failure"):
             return []
-        unrolled = [side for side in self.sides if side.reading is None]
-        if self.kind != "opposed":
-            return unrolled
-        active = self.sides[0].reading
-        return [] if active and outcome_of(active.level) == "failure" else unrolled[:1]
+        return super().due()[:1] if self.kind == "opposed" else super().due()
+
+    def is_over(self, view: Viewpoint) -> bool:
+        return self.target is not None and not self.due()
 
     def may_adjust(self, side: Attempt) -> bool:
         """Where sides are compared, nothing is granted once any of them has shown its dice."""
-        return not any(other.reading for other in ((side,) if self.kind == "plain" else self.sides))
+        return not any(other.result for other in (self.sides if self.is_contest else (side,)))
 
-    def target_for(self, side: Attempt) -> int:
-        """For a side that is due or has rolled."""
-        assert self.target is not None
-        return self.sides[0].total if self.is_passive(side) else self.target
+    def rated(self, view: Viewpoint, side: Attempt, character: Character) -> Attempt:
+        base = replace(side.base, rating=side.approach.rating(character.sheet))
+        return replace(side, terms=replace(side.terms, base=base))
+
+    def standing(self, side: Attempt) -> tuple[int]:
+        return (side.reading.level if side.reading else 0,)
 
     def terms(self, side: Attempt, dice: int) -> CheckTerms:
-        return CheckTerms(
-            title=self.title,
-            base=side.base,
-            dice=dice,
-            target=self.target_for(side),
-            against=self.sides[0].name if self.is_passive(side) else "",
-            house_rules=self.house_rules,
-        )
+        """For a side that is due or has rolled."""
+        if self.is_passive(side):
+            return replace(side.terms, dice=dice, target=self.sides[0].total, against=self.sides[0].name)
+        return replace(side.terms, dice=dice, target=self.target or 0)
 
-    def odds(self, side: Attempt, dice: int) -> Odds:
+    def forecast(self, view: Viewpoint, side: Attempt, terms: CheckTerms) -> kit.Forecast:
         """Of winning, where sides are compared. Those yet to roll are taken to roll two dice."""
-        if self.kind == "plain" or self.is_passive(side):
-            return self.terms(side, dice).odds()
-        base, target, rivals = side.base.value, self.target_for(side), self.without(side.character).sides
-        if self.kind == "opposed":
-            return active_odds(dice, base, rivals[0].base.value, {target: 1}, despair_fails=self.despair_fails)
-        levels = [rival.reading.level for rival in rivals if rival.reading]
+        dice, base, fails, rivals = terms.dice, terms.base.value, terms.despair_fails, self.rivals(side)
         bases = [rival.base.value for rival in rivals if not rival.reading]
-        return equals_odds(dice, base, levels, bases, target, despair_fails=self.despair_fails)
+        if not self.is_contest or self.is_passive(side):
+            odds = terms.odds()
+        elif self.kind == "opposed":
+            odds = active_odds(dice, base, bases[0], {terms.target: 1}, despair_fails=fails)
+        else:
+            levels = [rival.reading.level for rival in rivals if rival.reading]
+            odds = equals_odds(dice, base, levels, bases, terms.target, despair_fails=fails)
+        label = Text("{dice}D6で勝つ", "Winning on {dice}D6") if self.is_contest else Text.of("{dice}D6")
+        return kit.Forecast(label.fill(dice=dice), odds)
+
+    def wind_up(self, turn: Turn) -> Events:
+        if verdict := list(self.verdict(turn)):
+            yield from (*verdict, kit.CheckClosed(thread=self.id))
+
+    def without(self, character: str) -> Self:
+        if self.kind == "opposed":
+            return self.with_side(character, reading=None, result=None, stands=False)
+        return replace(self, sides=tuple(self.rivals(self.side(character))))
+
+    def result_of(self, character: str | None) -> kit.Result | None:
+        """With no character, of the Master's roll."""
+        return kit.Result(self.target, None) if character is None else super().result_of(character)
+
+    def judged(self, character: str | None, total: int | None, outcome: Outcome | None) -> kit.Result:
+        return self.corrected(character, kit.Result(total, outcome)).result_of(character) or kit.Result(total, outcome)
+
+    def corrected(self, character: str | None, result: kit.Result) -> Self:
+        """A new target is a new difficulty. An outcome against the total moves the level just far enough."""
+        check = self
+        if character is None and result.total is not None and self.target is not None:
+            check = replace(self, difficulty=self.difficulty + result.total - self.target)
+        for side in self.sides:
+            if side.reading is None or side.result is None:
+                continue
+            is_own, level, terms = side.character == character, side.reading.level, check.terms(side, 0)
+            total = result.total if is_own and result.total is not None else side.total
+            if (total, terms.target) != (side.total, self.terms(side, 0).target):
+                level = success_level(total, terms.target, doomed=side.reading.despair and terms.despair_fails)
+            if is_own and result.outcome:
+                level = max(level, 0) if result.outcome in ("success", "critical") else min(level, -1)
+            judged = kit.RollResult(side.result.roll, total, outcome_of(level))
+            check = check.with_result(side.character, judged, reading=replace(side.reading, level=level))
+        return check
+
+    def follow_correction(self, turn: Turn, correction: kit.Correction[Self]) -> Events:
+        before, is_closed = correction.before, self.id not in turn.state.checks
+        # An active side that has succeeded after all is owed an answer.
+        reopens = is_closed and self.due() and not before.due() and turn.state.characters.keys() >= {*self.characters()}
+        if reopens:
+            yield CheckCalled.of(self)
+        is_moot = self.sides[0].outcome == "failure" and turn.version.game > 1
+        for old, side in zip(before.sides, self.sides, strict=True):
+            if side.reading is None or side.result is None:
+                continue
+            if self.is_passive(side) and is_moot and side.reading.despair:
+                # It would never have been rolled, so its Despair cannot stay.
+                yield from correction.void(kit.Part(self.id, side.character))
+            elif side.reading != old.reading:
+                anew = JudgedAnew(thread=self.id, character=side.character, reading=side.reading, total=side.total)
+                yield replace(anew, name=side.name, roll=side.result.roll if turn.version.game > 1 else 0)
+        if is_closed and not reopens:
+            yield from self.verdict(turn)
+        # A party's roll that was ordered anew is against this same target.
+        for check in correction.resting() if correction.character is None else ():
+            yield from correction.carried_to(check)
 
     def waiting(self, view: Viewpoint) -> Text:
-        if self.target is None:
-            return _AWAITING_TARGET
-        if not self.due():
-            return Text.of("")
-        names = listed(side.name for side in self.due())
-        return Text("{names}のロールを待っています。", "Waiting for {names} to roll.").fill(names=names)
+        awaited = Text("マスターが目標値を振るのを待っています。", "Waiting for the Master to roll the target.")
+        return awaited if self.target is None else super().waiting(view)
+
+    def subject(self, view: Viewpoint) -> Text:
+        plain = self.ability + Text("判定", " check") if self.ability else Text("成功判定", "Check")
+        return {"plain": plain, "opposed": words.OPPOSED, "equals": words.AMONG_EQUALS}[self.kind]
+
+    def facts(self, view: Viewpoint) -> Iterator[Fact]:
+        difficulty = words.difficulty_words(self.difficulty)
+        if self.masters_dice is None:
+            yield Fact(words.DIFFICULTY, difficulty)
+        else:
+            yield Fact(words.TARGET, Text.of(f"{self.target} = {self.masters_dice} + ") + difficulty)
+        if self.kind == "opposed":
+            yield Fact.of(kit.WINS_A_TIE, self.sides[1].name)
+        if self.kind == "equals":
+            yield Fact(Text("順位", "Ranking"), Text("成功レベルの高い順", "By success level"))
+        if self.is_contest and any(view.owns(side.character) and not self.is_passive(side) for side in self.due()):
+            yield Fact(Text("ボタンの確率", "Odds shown"), words.ODDS_OF_WINNING)
+        if DESPAIR_FAILS in self.house_rules:
+            yield Fact(kit.HOUSE_RULE, words.DESPAIR_FAILS)
+
+    def side_facts(self, view: Viewpoint, side: Attempt) -> Iterator[Fact]:
+        # In a party's check a player sees only their own base, so that their buttons stay in sight on a phone.
+        if self.is_contest or len(self.sides) == 1 or view.may_act_for(side.character):
+            yield Fact(side.base.ability, words.BASE + Text("", " ") + side.base.words())
+        if self.is_passive(side):
+            whose = Text("{name}の達成値", "{name}'s total").fill(name=self.sides[0].name)
+            yield Fact(words.TARGET, kit.noted(self.sides[0].total, whose) if self.sides[0].result else whose)
+        if side.reading:
+            yield Fact(words.LEVEL, words.banded(side.reading.level))
+
+
+class CheckCalled(kit.Called, frozen=True, kw_only=True, tag="steam.check_called"):
+    kind: Kind = "plain"
+    title: str = ""
+    difficulty: int
+    masters_dice: Throw | None = None
+    entrants: tuple[Entrant, ...]
+    house_rules: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, check: SuccessCheck) -> Self:
+        """Opens that check again, as it was before any side rolled."""
+        entrants = (Entrant(character=s.character, name=s.name, approach=s.approach, base=s.base) for s in check.sides)
+        shared = {field: getattr(check, field) for field in _SHARED_FIELDS}
+        return cls(thread=check.id, entrants=tuple(entrants), **shared)
+
+    def start(self) -> SuccessCheck:
+        def attempt(entrant: Entrant) -> Attempt:
+            terms = CheckTerms(title=self.title, base=entrant.base, dice=0, target=0, house_rules=self.house_rules)
+            return Attempt(character=entrant.character, name=entrant.name, approach=entrant.approach, terms=terms)
+
+        shared = {field: getattr(self, field) for field in _SHARED_FIELDS}
+        return SuccessCheck(id=self.thread, sides=tuple(map(attempt, self.entrants)), **shared)
+
+    def anew(self, later: list[kit.Event]) -> Self:
+        """A target that was voided with the rest is rolled again. One that was rolled for a party is kept."""
+        adjusted = self._adjusted(later)
+        return replace(adjusted, masters_dice=None) if any(isinstance(e, TargetRolled) for e in later) else adjusted
+
+    def part_of(self, character: str, later: list[kit.Event]) -> Self | None:
+        if self.kind != "plain" or len(self.entrants) == 1:
+            return None
+        adjusted = self._adjusted(later)
+        return replace(adjusted, entrants=(kit.side_of(adjusted.entrants, character),))
+
+    def _adjusted(self, later: list[kit.Event]) -> Self:
+        """With the target as it was rolled and corrected, and the Master's other adjustments."""
+        difficulty, dice = self.difficulty, self.masters_dice
+        for event in later:
+            if isinstance(event, TargetRolled):
+                dice = event.reading
+            elif isinstance(event, kit.Corrected) and event.character is None and dice:
+                difficulty = (event.after.total or 0) - dice.value
+        return replace(super().anew(later), difficulty=difficulty, masters_dice=dice)
+
+    def states_result(self, character: str | None) -> bool:
+        return character is None
+
+    def line(self, view: Viewpoint) -> Line:
+        entries = [
+            kit.noted(_entry_words(e.name, e.base), words.ADVANTAGE + Text.of(f" +{e.base.advantage}"))
+            if e.base.advantage
+            else _entry_words(e.name, e.base)
+            for e in self.entrants
+        ]
+        match self.kind:
+            case "plain":
+                if ability := self.start().ability:
+                    names = listed(entrant.name for entrant in self.entrants)
+                    entries = [Text("{names}が{ability}", "{ability} for {names}").fill(names=names, ability=ability)]
+                text = Text("{all}で判定。", "A check of {all}. ")
+            case "opposed":
+                text = Text("対抗ロール。{first} 対 {last}。", "An opposed roll: {first} against {last}. ")
+            case "equals":
+                text = Text("同格の対抗ロール。{all}。", "A roll among equals: {all}. ")
+        text = text.fill(all=listed(entries), first=entries[0], last=entries[-1])
+        if (target := self.start().target) is None:
+            text += Text("目標値は振り直します。", "The target is to be rolled anew.")
+        else:
+            text += Text("目標値は{target}。", "The target is {target}.").fill(target=target)
+        return Line(kind="check", character=self.entrants[0].character, text=text)
+
+
+def _entry_words(name: str, base: Base) -> Text:
+    return Text("{name}の{ability}", "{name}'s {ability}").fill(name=name, ability=base.ability)
+
+
+_SHARED_FIELDS = ("kind", "title", "difficulty", "masters_dice", "house_rules")

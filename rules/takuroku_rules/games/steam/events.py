@@ -1,62 +1,24 @@
-"""What happens in a check, and how each event moves it on."""
+"""What happens in a check: the target, the rolls, and who won."""
 
-from collections.abc import Iterable
-from typing import ClassVar, Self
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Self
 
-from msgspec.structs import asdict, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
-from takuroku_events.text import Text, listed
-from takuroku_rules.check import side_of
-from takuroku_rules.display import Fact, Line
-from takuroku_rules.event import Event
-from takuroku_rules.games.steam import words
-from takuroku_rules.games.steam.checks import Attempt, Entrant, Kind, Request, SuccessCheck
-from takuroku_rules.games.steam.rules import PLAIN_DICE, Reading, Throw
-from takuroku_rules.games.steam.sheet import Approach
-from takuroku_rules.games.steam.terms import Base, CheckTerms, TargetTerms, dice_row
-from takuroku_rules.notation import ARROW
-from takuroku_rules.outcome import Outcome
-from takuroku_rules.phrases import DECLARED, HOUSE_RULE, RULE, noted, titled
-from takuroku_rules.roll import Roll
-from takuroku_rules.state import State
-from takuroku_rules.table.checks import CheckOpened, put_in_play
-from takuroku_rules.table.disputes import Corrected
-from takuroku_rules.viewpoint import Viewpoint
+from takuroku_rules import kit
+from takuroku_rules.kit import Fact, Line, Text, Viewpoint, listed
+
+from . import words
+from .rules import PLAIN_DICE, Reading, Throw, outcome_of
+from .sheet import Approach
+from .terms import Base, CheckTerms, TargetTerms, dice_row
+
+if TYPE_CHECKING:
+    from .checks import SuccessCheck
 
 
-def _entry_words(name: str, base: Base) -> Text:
-    return Text("{name}の{ability}", "{name}'s {ability}").fill(name=name, ability=base.ability)
-
-
-def steps_of(first: Text, *rest: Text) -> Text:
-    return sum((Text.of(ARROW) + step for step in rest), first)
-
-
-def _sum(thrown: Throw, modifiers: Iterable[tuple[Text, int]]) -> Text:
-    added = (Text.of("{amount:+}({source})").fill(amount=amount, source=source) for source, amount in modifiers)
-    return sum(added, Text.of(thrown))
-
-
-class CheckRequested(Event, frozen=True, kw_only=True, tag="steam.check_requested"):
-    shows_attendance: ClassVar[bool] = True
-
-    thread: int
-    character: str
-    name: str
-    skill: str
-    title: str = ""
-
-    def evolve(self, state: State) -> State:
-        request = Request(id=self.thread, character=self.character, name=self.name, skill=self.skill, title=self.title)
-        return state.with_check(request)
-
-    def line(self, view: Viewpoint) -> Line:
-        text = Text("{name}が「{skill}」での判定を求めています。", "{name} asks for a check with {skill}.")
-        text = text.fill(name=self.name, skill=view.term(self.skill))
-        return Line(kind="check", character=self.character, text=text, speaker=self.name, said=self.title)
-
-
-class TargetRolled(Roll, frozen=True, kw_only=True, tag="steam.target_rolled"):
+class TargetRolled(kit.Roll, frozen=True, kw_only=True, tag="steam.target_rolled"):
     """A roll is its command's first event, so this comes just before the `CheckCalled` of a new check."""
 
     thread: int
@@ -64,16 +26,18 @@ class TargetRolled(Roll, frozen=True, kw_only=True, tag="steam.target_rolled"):
     reading: Throw
     total: int
 
-    def evolve(self, state: State) -> State:
+    def evolve(self, state: kit.State) -> kit.State:
         check = state.checks.get(self.thread)
-        return state.with_check(replace(check, masters_dice=self.reading)) if isinstance(check, SuccessCheck) else state
+        return (
+            state.with_check(replace(check, masters_dice=self.reading)) if isinstance(check, kit.SidedCheck) else state
+        )
 
     def line(self, view: Viewpoint) -> Line:
-        heading = titled(self.terms.title, words.TARGET) + Text.of(f" ({PLAIN_DICE}D6)")
+        heading = kit.titled(self.terms.title, words.TARGET) + Text.of(f" ({PLAIN_DICE}D6)")
         return Line(
             kind="roll",
             speaker=view.seat_name(self.by),
-            text=steps_of(heading, self._sum(), Text.of(self.total)),
+            text=kit.arrows(heading, self._sum(), Text.of(self.total)),
             dice=(dice_row(self.reading),),
             total=self.total,
         )
@@ -82,178 +46,144 @@ class TargetRolled(Roll, frozen=True, kw_only=True, tag="steam.target_rolled"):
         return (
             Fact(words.DIFFICULTY, words.difficulty_words(self.terms.difficulty)),
             Fact(words.TARGET, self._sum() + Text.of(f" = {self.total}")),
-            Fact(RULE, words.TARGET_RULE),
+            Fact(kit.RULE, words.TARGET_RULE),
         )
 
     def _sum(self) -> Text:
         difficulty = self.terms.difficulty
-        return _sum(self.reading, [(words.degree_name(difficulty) or words.DIFFICULTY, difficulty)])
+        return Text.of(self.reading) + kit.addends([(words.degree_name(difficulty) or words.DIFFICULTY, difficulty)])
 
 
-class CheckCalled(CheckOpened, frozen=True, kw_only=True, tag="steam.check_called"):
-    kind: Kind = "plain"
-    title: str = ""
-    difficulty: int
-    masters_dice: Throw | None = None
-    entrants: tuple[Entrant, ...]
-    house_rules: tuple[str, ...] = ()
-
-    @classmethod
-    def of(cls, check: SuccessCheck) -> Self:
-        """Opens that check again, as it was before any side rolled."""
-        entrants = (Entrant(character=s.character, name=s.name, approach=s.approach, base=s.base) for s in check.sides)
-        return cls(
-            thread=check.id,
-            kind=check.kind,
-            title=check.title,
-            difficulty=check.difficulty,
-            masters_dice=check.masters_dice,
-            entrants=tuple(entrants),
-            house_rules=check.house_rules,
-        )
-
-    def anew(self, later: list[Event]) -> Self:
-        """A target that was voided with the rest is rolled again. One that was rolled for a party is kept."""
-        adjusted = self._adjusted(later)
-        return replace(adjusted, masters_dice=None) if any(isinstance(e, TargetRolled) for e in later) else adjusted
-
-    def part_of(self, character: str, later: list[Event]) -> Self | None:
-        if self.kind != "plain" or len(self.entrants) == 1:
-            return None
-        adjusted = self._adjusted(later)
-        return replace(adjusted, entrants=(side_of(adjusted.entrants, character),))
-
-    def _adjusted(self, later: list[Event]) -> Self:
-        """With the target as it was rolled and corrected, and the Master's other adjustments."""
-        entrants, difficulty, dice = {e.character: e for e in self.entrants}, self.difficulty, self.masters_dice
-        for event in later:
-            if isinstance(event, BaseChanged):
-                entrants[event.character] = replace(entrants[event.character], approach=event.approach, base=event.base)
-            elif isinstance(event, TargetRolled):
-                dice = event.reading
-            elif isinstance(event, Corrected) and event.character is None and dice:
-                difficulty = (event.after.total or 0) - dice.value
-        return replace(self, difficulty=difficulty, masters_dice=dice, entrants=tuple(entrants.values()))
-
-    def start(self) -> SuccessCheck:
-        return SuccessCheck(
-            id=self.thread,
-            kind=self.kind,
-            title=self.title,
-            difficulty=self.difficulty,
-            masters_dice=self.masters_dice,
-            sides=tuple(Attempt(**asdict(entrant)) for entrant in self.entrants),
-            house_rules=self.house_rules,
-        )
-
-    def line(self, view: Viewpoint) -> Line:
-        entries = [
-            noted(_entry_words(e.name, e.base), words.ADVANTAGE + Text.of(f" +{e.base.advantage}"))
-            if e.base.advantage
-            else _entry_words(e.name, e.base)
-            for e in self.entrants
-        ]
-        match self.kind:
-            case "plain":
-                if ability := self.start().ability:
-                    names = listed(entrant.name for entrant in self.entrants)
-                    entries = [Text("{names}が{ability}", "{ability} for {names}").fill(names=names, ability=ability)]
-                text = Text("{all}で判定。", "A check of {all}. ")
-            case "opposed":
-                text = Text("対抗ロール。{first} 対 {last}。", "An opposed roll: {first} against {last}. ")
-            case "equals":
-                text = Text("同格の対抗ロール。{all}。", "A roll among equals: {all}. ")
-        text = text.fill(all=listed(entries), first=entries[0], last=entries[-1])
-        if (target := self.start().target) is None:
-            text += Text("目標値は振り直します。", "The target is to be rolled anew.")
-        else:
-            text += Text("目標値は{target}。", "The target is {target}.").fill(target=target)
-        return Line(kind="check", character=self.entrants[0].character, text=text)
-
-
-class BaseChanged(Event, frozen=True, kw_only=True, tag="steam.base_changed"):
-    """By the Master's word, or because the sheet was edited before the roll."""
-
-    thread: int
-    character: str
-    name: str
+class BaseChanged(kit.SideAdjusted, frozen=True, kw_only=True, tag="steam.base_changed"):
     approach: Approach
     base: Base
 
-    def evolve(self, state: State) -> State:
-        check = state.open_check(self.thread, SuccessCheck)
-        side = check.side(self.character)
-        return state.with_check(
-            check.with_side(replace(side, approach=self.approach, base=self.base, revision=side.revision + 1))
-        )
+    @classmethod
+    def of(cls, check: kit.Sided, side: Any) -> Self:
+        base = side.base
+        return cls(thread=check.id, character=side.character, name=side.name, approach=side.approach, base=base)
+
+    def restating(self, entrant: Any) -> Any:
+        return replace(entrant, approach=self.approach, base=self.base)
+
+    def change(self, check: "SuccessCheck") -> "SuccessCheck":
+        terms = replace(check.side(self.character).terms, base=self.base)
+        return check.with_side(self.character, approach=self.approach, terms=terms)
 
     def line(self, view: Viewpoint) -> Line:
-        text = Text("判定の変更：{entry}、基本値{base}", "The check changes: {entry}, base {base}")
-        text = text.fill(entry=_entry_words(self.name, self.base), base=self.base.words())
-        return Line(kind="check", character=self.character, text=text)
+        text = Text("判定の変更：{name}の{ability}、基本値{base}", "The check changes: {name}'s {ability}, base {base}")
+        return self.told(text, ability=self.base.ability, base=self.base.words())
 
 
-class CheckRolled(Roll, frozen=True, kw_only=True, tag="steam.check_rolled"):
-    thread: int
-    character: str
+class CheckRolled(kit.SideRolled, frozen=True, kw_only=True, tag="steam.check_rolled"):
     terms: CheckTerms
     reading: Reading
     total: int
-    outcome: Outcome
 
-    def evolve(self, state: State) -> State:
-        check = state.open_check(self.thread, SuccessCheck)
-        side = replace(check.side(self.character), reading=self.reading, total=self.total)
-        return put_in_play(state, [self.character]).with_check(check.with_side(side))
+    def change(self, check: kit.Sided) -> kit.Sided:
+        return super().change(check).with_side(self.character, stands=True)
+
+    def steps(self, view: Viewpoint) -> Iterator[Text]:
+        terms, level = self.terms, self.reading.level
+        target = Text("、目標値{target} ({dice}D6)", ", target {target} ({dice}D6)")
+        yield terms.declared(view, self.name) + target.fill(target=terms.target_words(), dice=terms.dice)
+        yield Text.of(self.reading) + kit.addends(terms.base.modifiers())
+        yield Text.of(self.total)
+        is_house_rule = level != self.total - terms.target
+        yield kit.noted(words.level_words(level), kit.HOUSE_RULE) if is_house_rule else words.level_words(level)
+        yield words.result_words(level)
+        if self.reading.despair:
+            yield words.DESPAIR
+
+    def details(self, view: Viewpoint) -> Iterator[Fact]:
+        terms, reading, dice = self.terms, self.reading, Text.of(self.reading)
+        if extra := terms.dice - PLAIN_DICE:
+            dice = kit.noted(dice, Text("熱い魂で{n}個追加", "{n} more for Hot Soul").fill(n=extra))
+        yield Fact(words.BASE, terms.base.words())
+        yield Fact(Text("ダイス", "Dice"), dice)
+        yield Fact.of(Text("達成値", "Total"), f"{reading.value}{terms.base.value:+} = {self.total}")
+        yield Fact(words.TARGET, terms.target_words())
+        yield Fact(words.LEVEL, words.banded(reading.level))
+        yield Fact(kit.RULE, words.OPPOSED_RULE if terms.against else words.LEVEL_RULE)
+        if reading.despair:
+            yield Fact(words.DESPAIR, words.DESPAIR_RULE)
+        if terms.despair_fails:
+            yield Fact(kit.HOUSE_RULE, words.DESPAIR_FAILS)
+
+
+class JudgedAnew(kit.SideEvent, frozen=True, kw_only=True, tag="steam.judged_anew"):
+    """A correction changed this side's level. If it opened the check again, this puts the roll back in it."""
+
+    reading: Reading
+    total: int
+    roll: int = 0
+
+    def change(self, check: "SuccessCheck") -> "SuccessCheck":
+        result = kit.RollResult(self.roll, self.total, outcome_of(self.reading.level))
+        return check.with_result(self.character, result, reading=self.reading, stands=True)
+
+    def states_result(self, character: str | None) -> bool:
+        return character in (None, self.character)
 
     def line(self, view: Viewpoint) -> Line:
-        terms, reading = self.terms, self.reading
-        heading = Text("{entry}、目標値{target} ({dice}D6)", "{entry}, target {target} ({dice}D6)")
-        steps = [
-            heading.fill(entry=self._declared(), target=self._target(), dice=terms.dice),
-            _sum(reading, terms.base.modifiers()),
-            Text.of(self.total),
-            words.level_words(reading.level),
-            words.result_words(reading.level),
-        ]
-        if reading.despair:
-            steps.append(words.DESPAIR)
-        if reading.level != self.total - terms.target:
-            steps[3] = noted(steps[3], HOUSE_RULE)
-        return Line(
-            kind="roll",
-            speaker=self.name,
-            character=self.character,
-            text=steps_of(*steps),
-            dice=(dice_row(reading),),
-            total=self.total,
-            outcome=self.outcome,
+        level, whose = self.reading.level, Text("判定し直し：{name}", "Judged anew: {name}").fill(name=self.name)
+        text, outcome = kit.arrows(whose, words.level_words(level), words.result_words(level)), outcome_of(level)
+        changes = kit.rejudged(self.roll, self.total, outcome)
+        return Line(kind="check", character=self.character, text=text, outcome=outcome, changes=changes)
+
+
+class OpposedDecided(kit.Decided, frozen=True, kw_only=True, tag="steam.opposed_decided"):
+    active: str
+    passive: str
+    active_wins: bool
+    level: int | None
+    """The passive side's, or None if the active side missed the Master's target."""
+    title: str = ""
+
+    @classmethod
+    def of(cls, view: Viewpoint, check: "SuccessCheck") -> Self | None:
+        if check.kind != "opposed" or not check.is_over(view):
+            return None
+        active, passive = check.sides
+        level = passive.reading.level if passive.reading and active.outcome == "success" else None
+        wins, title = level is not None and passive.outcome == "failure", check.title if view.version.game > 1 else ""
+        return cls(
+            thread=check.id, active=active.name, passive=passive.name, active_wins=wins, level=level, title=title
         )
 
-    def explain(self, view: Viewpoint) -> tuple[Fact, ...]:
-        terms, reading = self.terms, self.reading
-        dice = Text.of(reading)
-        if extra := terms.dice - PLAIN_DICE:
-            dice = noted(dice, Text("熱い魂で{n}個追加", "{n} more for Hot Soul").fill(n=extra))
-        facts = [
-            Fact(DECLARED, self._declared()),
-            Fact(words.BASE, terms.base.words()),
-            Fact(Text("ダイス", "Dice"), dice),
-            Fact.of(Text("達成値", "Total"), f"{reading.value}{terms.base.value:+} = {self.total}"),
-            Fact(words.TARGET, self._target()),
-            Fact(words.LEVEL, words.banded(reading.level)),
-            Fact(RULE, words.OPPOSED_RULE if terms.against else words.LEVEL_RULE),
-        ]
-        if reading.despair:
-            facts.append(Fact(words.DESPAIR, words.DESPAIR_RULE))
-        if terms.despair_fails:
-            facts.append(Fact(HOUSE_RULE, words.DESPAIR_FAILS))
-        return tuple(facts)
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("{passive}の勝ち（{level}）。", "{passive} wins, at {level}.")
+        if self.level is None:
+            text = Text(
+                "{active}が失敗したため、{passive}は振らずに済みます。", "{active} fails, so {passive} need not roll."
+            )
+        elif self.active_wins:
+            text = Text("{active}の勝ち（{passive}の{level}）。", "{active} wins ({passive} is at {level}).")
+        text = text.fill(active=self.active, passive=self.passive, level=words.level_words(self.level or 0))
+        return Line(kind="check", text=kit.titled(self.title, text))
 
-    def _declared(self) -> Text:
-        return titled(self.terms.title, _entry_words(self.name, self.terms.base))
 
-    def _target(self) -> Text:
-        if not self.terms.against:
-            return Text.of(self.terms.target)
-        return noted(self.terms.target, Text("{name}の達成値", "{name}'s total").fill(name=self.terms.against))
+class Place(Struct, frozen=True):
+    rank: int
+    character: str
+    name: str
+    level: int
+
+
+class EqualsRanked(kit.Decided, frozen=True, kw_only=True, tag="steam.equals_ranked"):
+    places: tuple[Place, ...]
+    """Best first. Those who have not rolled are left out."""
+    title: str = ""
+
+    @classmethod
+    def of(cls, view: Viewpoint, check: "SuccessCheck") -> Self | None:
+        if check.kind != "equals" or len(ranks := check.ranks()) < 2:
+            return None
+        places = (Place(ranks[s.character], s.character, s.name, s.reading.level) for s in check.sides if s.reading)
+        title = check.title if view.version.game > 1 else ""
+        return cls(thread=check.id, places=tuple(sorted(places, key=lambda place: place.rank)), title=title)
+
+    def line(self, view: Viewpoint) -> Line:
+        place = Text("{rank}位 {name}（{level}）", "{rank}. {name} ({level})")
+        places = (place.fill(rank=p.rank, name=p.name, level=words.level_words(p.level)) for p in self.places)
+        return Line(kind="check", text=kit.titled(self.title or Text("順位", "Ranking"), listed(places)))

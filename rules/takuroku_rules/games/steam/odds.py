@@ -7,11 +7,11 @@ from functools import cache, lru_cache
 from math import comb, prod
 from typing import NamedTuple
 
-from takuroku_rules.games.steam import words
-from takuroku_rules.games.steam.rules import DESPAIR_ONES, PLAIN_DICE, SIDES, is_despair, outcome_of, success_level
-from takuroku_rules.notation.spread import Weigher
-from takuroku_rules.odds import Odds, Risk
-from takuroku_rules.outcome import Outcome
+from takuroku_rules import kit
+from takuroku_rules.kit import Odds, Outcome
+
+from . import words
+from .rules import DESPAIR_ONES, PLAIN_DICE, SIDES, is_despair, outcome_of, success_level
 
 
 class Fall(NamedTuple):
@@ -22,7 +22,7 @@ class Fall(NamedTuple):
 @lru_cache(maxsize=32)
 def falls(dice: int) -> Mapping[Fall, int]:
     """Counts the throws with too few 1s for Despair. Those with enough are whatever is left."""
-    weigher = Weigher()
+    weigher = kit.Weigher()
     left = Counter(weigher.sum_of(dice, SIDES))
     ways: Counter[Fall] = Counter()
     for ones in range(DESPAIR_ONES):
@@ -40,9 +40,9 @@ def plain_totals(plus: int) -> dict[int, int]:
     return {fall.value + plus: ways for fall, ways in falls(PLAIN_DICE).items()}
 
 
-def despair_risk(dice: int) -> Risk:
+def despair_risk(dice: int) -> kit.Risk:
     despairing = sum(ways for fall, ways in falls(dice).items() if fall.despair)
-    return Risk("despair", words.DESPAIR, Fraction(despairing, SIDES**dice))
+    return kit.Risk("despair", words.DESPAIR, Fraction(despairing, SIDES**dice))
 
 
 def check_odds(dice: int, base: int, targets: Mapping[int, int], *, despair_fails: bool = False) -> Odds:
@@ -98,5 +98,5 @@ def equals_odds(
     return Odds.tally(cases, _risks(dice))
 
 
-def _risks(dice: int) -> tuple[Risk, ...]:
+def _risks(dice: int) -> tuple[kit.Risk, ...]:
     return (despair_risk(dice),) if dice > PLAIN_DICE else ()

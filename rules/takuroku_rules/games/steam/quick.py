@@ -3,27 +3,24 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from takuroku_events.dice import Dice
-from takuroku_events.refusal import Refusal
-from takuroku_events.text import Text
-from takuroku_rules.display import DiceRow
-from takuroku_rules.games.steam import words
-from takuroku_rules.games.steam.odds import check_odds, despair_risk, plain_totals
-from takuroku_rules.games.steam.rules import PLAIN_DICE, outcome_of, success_level
-from takuroku_rules.games.steam.terms import TargetTerms, dice_row, throw
-from takuroku_rules.notation import Quick, QuickForm, Rollable, Rolled, no_target
-from takuroku_rules.odds import Odds
+from takuroku_rules import kit
+from takuroku_rules.kit import Odds, Outcome, Refusal, Text
+
+from . import words
+from .odds import check_odds, despair_risk, plain_totals
+from .rules import PLAIN_DICE, outcome_of, success_level
+from .terms import TargetTerms, dice_row, throw
 
 DIE = "SB"
 
 
 class _QuickCheck(Struct, frozen=True):
-    quick: Quick
+    quick: kit.Quick
 
-    def roll(self, dice: Dice) -> Rolled:
+    def roll(self, dice: kit.Dice) -> kit.Rolled:
         quick, target = self.quick, self.quick.target
         steps: list[Text | str | int] = [f"({quick.text(DIE)})"]
-        rows: list[DiceRow] = []
+        rows: list[kit.DiceRow] = []
         if quick.at is not None:
             masters = TargetTerms(difficulty=quick.at).roll(dice)
             target = masters.total
@@ -41,7 +38,15 @@ class _QuickCheck(Struct, frozen=True):
         figures["despair"] = thrown.despairs
         if thrown.despairs:
             steps.append(words.DESPAIR)
-        return Rolled.of(*steps, total=total, outcome=outcome, rows=(*rows, dice_row(thrown)), extra=figures)
+        return kit.Rolled.of(*steps, total=total, outcome=outcome, rows=(*rows, dice_row(thrown)), extra=figures)
+
+    def outcomes(self) -> tuple[Outcome, ...]:
+        return () if self.quick.target is None and self.quick.at is None else ("success", "failure")
+
+    def outcome_for(self, total: int, rolled: kit.Rolled) -> Outcome | None:
+        if rolled.total is None or "level" not in rolled.extra:
+            return None
+        return outcome_of(rolled.extra["level"] + total - rolled.total)
 
     def odds(self) -> Odds:
         quick = self.quick
@@ -50,15 +55,15 @@ class _QuickCheck(Struct, frozen=True):
         elif quick.target is not None:
             targets = {quick.target: 1}
         else:
-            raise no_target()
+            raise kit.no_target()
         # `takuroku odds` always answers with the chance of Despair, even where two dice make it 0.
         return replace(check_odds(quick.count, quick.modifier, targets), risks=(despair_risk(quick.count),))
 
 
-class QuickChecks(QuickForm):
+class QuickChecks(kit.QuickForm):
     die = DIE
 
-    def read(self, quick: Quick) -> Rollable:
+    def read(self, quick: kit.Quick) -> kit.Rollable:
         two_targets = quick.target is not None and quick.at is not None
         if quick.count < PLAIN_DICE or quick.comparison not in (None, ">=") or two_targets:
             problem = Text(

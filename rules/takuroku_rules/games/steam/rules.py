@@ -1,11 +1,10 @@
 """The arithmetic of a check: the base, Despair, the success level and its band."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 
-from takuroku_rules.outcome import Outcome
+from takuroku_rules.kit import Outcome
 
 SIDES = 6
 PLAIN_DICE = 2
@@ -81,11 +80,6 @@ def outcome_of(level: int) -> Outcome:
 
 def band_of(level: int) -> Band:
     return next((band for band, lowest in _LOWEST_LEVELS.items() if level >= lowest), "disaster")
-
-
-def ranks(levels: Sequence[int]) -> tuple[int, ...]:
-    """Ties share a rank and use up the next: 1, 1, 3."""
-    return tuple(1 + sum(other > level for other in levels) for level in levels)
 
 
 def skill_cap(age: int) -> int:

@@ -1,46 +1,41 @@
 """The sheet, and what a character brings to a check."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from takuroku_events.refusal import Refusal
-from takuroku_events.text import Text
-from takuroku_rules.game import ReadyMade
-from takuroku_rules.games.steam import words
-from takuroku_rules.games.steam.rules import UNTRAINED_PENALTY, Rating
-from takuroku_rules.layout import Column, Layout, Listing, Number, folded
-from takuroku_rules.offers import options
-from takuroku_rules.phrases import ATTRIBUTE
-from takuroku_rules.sheet import Row, Sheet
-from takuroku_rules.state import Character
+from takuroku_rules import kit
+from takuroku_rules.kit import Character, Fact, Refusal, Text, Viewpoint, listed
+
+from . import words
+from .rules import PLAIN_DICE, UNTRAINED_PENALTY, Rating, most_dice
 
 USUAL_SCORE = 6
 MAX_SCORE = 50
 MAX_LEVEL = 50
 
-ATTRIBUTE_OPTIONS = options(words.ATTRIBUTES.items())
-_KNOWN: dict[str, Row] = {skill.en: {"attribute": attribute} for skill, attribute in words.GENERAL_SKILLS.items()}
+ATTRIBUTE_OPTIONS = kit.options(words.ATTRIBUTES.items())
+_KNOWN: dict[str, kit.Row] = {skill.en: {"attribute": attribute} for skill, attribute in words.GENERAL_SKILLS.items()}
 _KNOWN |= {
     skill.en: {"attribute": attribute, "specialist": True, "field": field.en if field else ""}
     for skill, (attribute, field) in words.SPECIALIST_SKILLS.items()
 }
-SKILLS = Listing(
+SKILLS = kit.Listing(
     "skills",
     Text("技能", "Skills"),
     (
-        Column("level", Text("レベル", "Level"), "number", 1, 0, MAX_LEVEL),
-        Column("attribute", ATTRIBUTE, "choice", "intellect", options=ATTRIBUTE_OPTIONS),
-        Column("specialist", words.SPECIALIST, "flag", default=False),
-        Column("field", words.FIELD, "text", ""),
+        kit.Column("level", Text("レベル", "Level"), "number", 1, 0, MAX_LEVEL),
+        kit.Column("attribute", kit.ATTRIBUTE, "choice", "intellect", options=ATTRIBUTE_OPTIONS),
+        kit.Column("specialist", words.SPECIALIST, "flag", default=False),
+        kit.Column("field", words.FIELD, "text", ""),
     ),
     known=_KNOWN,
 )
-LAYOUT = Layout(
+LAYOUT = kit.Layout(
     numbers=tuple(
-        Number(key, label, Text("能力値", "Attributes"), USUAL_SCORE, 0, MAX_SCORE)
+        kit.Number(key, label, Text("能力値", "Attributes"), USUAL_SCORE, 0, MAX_SCORE)
         for key, label in words.ATTRIBUTES.items()
     ),
     lists=(SKILLS,),
@@ -67,7 +62,7 @@ class Approach(Struct, frozen=True, omit_defaults=True):
     """In place of the skill's own."""
     specialist: bool = False
     field: str = ""
-    usual: Row = {}
+    usual: kit.Row = {}
     """What kind of skill it is, for as long as the character's own sheet does not list it."""
 
     def taken_by(self, character: Character, table: Iterable[Character]) -> Self:
@@ -75,7 +70,7 @@ class Approach(Struct, frozen=True, omit_defaults=True):
         # Checks are public, so nothing but the attribute comes from a sheet that may be hidden.
         return replace(self, usual=described(self.skill, table) or ({"attribute": own["attribute"]} if own else {}))
 
-    def rating(self, sheet: Sheet) -> Rating:
+    def rating(self, sheet: kit.Sheet) -> Rating:
         skills = sheet.rows("skills")
         own = _row(skills, self.skill)
         if own is None and self.skill in _ATTRIBUTES_BY_NAME:
@@ -95,7 +90,7 @@ class Approach(Struct, frozen=True, omit_defaults=True):
         return Rating(attribute, score, self.skill, penalty=UNTRAINED_PENALTY)
 
 
-def described(skill: str, table: Iterable[Character]) -> Row:
+def described(skill: str, table: Iterable[Character]) -> kit.Row:
     """What kind of skill it is, by the first open sheet that lists it, or else by what the game knows."""
     rows = (_row(other.sheet.rows("skills"), skill) for other in table if not other.hidden)
     row = next(filter(None, rows), SKILLS.known.get(skill, {}))
@@ -110,17 +105,17 @@ def attribute_needed(skill: str) -> Refusal:
     return Refusal("attribute_needed", problem.fill(skill=LAYOUT.term(skill)), field="attribute")
 
 
-def _row(skills: dict[str, Row], skill: str) -> Row | None:
+def _row(skills: dict[str, kit.Row], skill: str) -> kit.Row | None:
     return skills.get(skill) or next((row for name, row in skills.items() if _same(name, skill)), None)
 
 
 def _same(one: str, other: str) -> bool:
-    return folded(LAYOUT.stored_name(one)) == folded(other)
+    return kit.folded(LAYOUT.stored_name(one)) == kit.folded(other)
 
 
-def _sheet(attributes: tuple[int, ...], skills: dict[str, int]) -> Sheet:
-    rows: dict[str, Row] = {skill: {"level": level} for skill, level in skills.items()}
-    return Sheet(dict(zip(words.ATTRIBUTES, attributes, strict=True)), {"skills": rows})
+def _sheet(attributes: tuple[int, ...], skills: dict[str, int]) -> kit.Sheet:
+    rows: dict[str, kit.Row] = {skill: {"level": level} for skill, level in skills.items()}
+    return kit.Sheet(dict(zip(words.ATTRIBUTES, attributes, strict=True)), {"skills": rows})
 
 
 _PALETTE = Text(
@@ -128,7 +123,7 @@ _PALETTE = Text(
     "2SB+{Agility}@6 Dodge\n2SB+{Sensitivity}@6 Notice\n2SB+{Spirit}@9 Stand firm",
 )
 READY_MADE = (
-    ReadyMade(
+    kit.ReadyMade(
         "inventor",
         Text("エイダ・フリント", "Ada Flint"),
         Text("煤まみれの発明家。作ったものはたいてい動く。", "A sooty inventor. Most of what she builds works."),
@@ -136,7 +131,7 @@ READY_MADE = (
         "#b4532a",
         _PALETTE,
     ),
-    ReadyMade(
+    kit.ReadyMade(
         "aeronaut",
         Text("轟 鉄平", "Teppei Todoroki"),
         Text("命知らずの飛行船乗り。考える前に跳ぶ。", "A daredevil of the airships. Jumps first and thinks later."),
@@ -144,7 +139,7 @@ READY_MADE = (
         "#2f7d8c",
         _PALETTE,
     ),
-    ReadyMade(
+    kit.ReadyMade(
         "reporter",
         Text("コレット・ルノー", "Colette Renaud"),
         Text("特ダネを追う新聞記者。目と口が武器。", "A reporter after a scoop. Sharp of eye and of tongue."),
@@ -152,7 +147,7 @@ READY_MADE = (
         "#a8447c",
         _PALETTE,
     ),
-    ReadyMade(
+    kit.ReadyMade(
         "surgeon",
         Text("アルジュン・ラオ", "Arjun Rao"),
         Text("退役した軍医。修羅場でも手が震えない。", "A retired army surgeon. His hands never shake."),
@@ -161,3 +156,12 @@ READY_MADE = (
         _PALETTE,
     ),
 )
+
+
+def character_facts(view: Viewpoint, character: Character) -> Iterator[Fact]:
+    most = most_dice(character.points)
+    dice = Text("{least}〜{most}個", "{least} to {most}") if most > PLAIN_DICE else Text("{least}個", "{least}")
+    yield Fact(Text("振れるダイス", "Dice"), dice.fill(least=PLAIN_DICE, most=most))
+    sheet = character.sheet
+    if bases := [view.term(s) + Text.of(f" {Approach(s).rating(sheet).base}") for s in sheet.rows("skills")]:
+        yield Fact(Text("基本値", "Bases"), listed(bases))

@@ -4,28 +4,25 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from takuroku_events.dice import Dice
-from takuroku_events.text import Text, listed
-from takuroku_rules.display import DiceRow, Die
-from takuroku_rules.games.steam import words
-from takuroku_rules.games.steam.odds import check_odds
-from takuroku_rules.games.steam.rules import PLAIN_DICE, SIDES, Rating, Reading, Throw, outcome_of, success_level
-from takuroku_rules.games.steam.sheet import LAYOUT
-from takuroku_rules.odds import Odds
-from takuroku_rules.phrases import noted
-from takuroku_rules.roll import Terms, Verdict
+from takuroku_rules import kit
+from takuroku_rules.kit import Odds, Outcome, Text, Viewpoint, listed
+
+from . import words
+from .odds import check_odds
+from .rules import PLAIN_DICE, SIDES, Rating, Reading, Throw, outcome_of, success_level
+from .sheet import LAYOUT
 
 DESPAIR_FAILS = "despair_fails"
 
 
-def throw(dice: Dice, count: int) -> Throw:
+def throw(dice: kit.Dice, count: int) -> Throw:
     return Throw(tuple(dice.roll(SIDES) for _ in range(count)))
 
 
-def dice_row(thrown: Throw) -> DiceRow:
+def dice_row(thrown: Throw) -> kit.DiceRow:
     despairs = thrown.despairs
-    dice = tuple(Die(SIDES, face, "bad" if despairs and face == 1 else "plain") for face in thrown.faces)
-    return DiceRow(dice, words.DESPAIR if despairs else None)
+    dice = tuple(kit.Die(SIDES, face, "bad" if despairs and face == 1 else "plain") for face in thrown.faces)
+    return kit.DiceRow(dice, words.DESPAIR if despairs else None)
 
 
 class Base(Struct, frozen=True, omit_defaults=True):
@@ -66,20 +63,19 @@ class Base(Struct, frozen=True, omit_defaults=True):
 
     def words(self) -> Text:
         parts = (source + Text.of(f" {amount:+}") for source, amount in self.modifiers())
-        return noted(self.value, listed(parts))
+        return kit.noted(self.value, listed(parts))
 
 
-class TargetTerms(Terms, frozen=True, kw_only=True):
+class TargetTerms(kit.Terms, frozen=True, kw_only=True):
     title: str = ""
     difficulty: int
 
-    def roll(self, dice: Dice) -> Verdict[Throw]:
+    def roll(self, dice: kit.Dice) -> kit.Verdict[Throw]:
         thrown = throw(dice, PLAIN_DICE)
-        return Verdict(thrown.value + self.difficulty, None, thrown)
+        return kit.Verdict(thrown.value + self.difficulty, None, thrown)
 
 
-class CheckTerms(Terms, frozen=True, kw_only=True):
-    title: str = ""
+class CheckTerms(kit.SideTerms, frozen=True, kw_only=True):
     base: Base
     dice: int
     target: int
@@ -91,11 +87,24 @@ class CheckTerms(Terms, frozen=True, kw_only=True):
     def despair_fails(self) -> bool:
         return DESPAIR_FAILS in self.house_rules
 
-    def roll(self, dice: Dice) -> Verdict[Reading]:
+    def roll(self, dice: kit.Dice) -> kit.Verdict[Reading]:
         thrown = throw(dice, self.dice)
         total = thrown.value + self.base.value
         level = success_level(total, self.target, doomed=thrown.despairs and self.despair_fails)
-        return Verdict(total, outcome_of(level), Reading(thrown.faces, level, thrown.despairs))
+        return kit.Verdict(total, outcome_of(level), Reading(thrown.faces, level, thrown.despairs))
 
     def odds(self) -> Odds:
         return check_odds(self.dice, self.base.value, {self.target: 1}, despair_fails=self.despair_fails)
+
+    def outcomes(self) -> tuple[Outcome, ...]:
+        return "success", "failure"
+
+    def subject(self, view: Viewpoint) -> Text:
+        return self.base.ability
+
+    def target_words(self) -> Text:
+        whose = Text("{name}の達成値", "{name}'s total").fill(name=self.against)
+        return kit.noted(self.target, whose) if self.against else Text.of(self.target)
+
+    def row(self, reading: Reading) -> kit.DiceRow:
+        return dice_row(reading)

@@ -1,11 +1,10 @@
 """The game's terms. The Japanese ones are those that its players know; the rest is model-written."""
 
-from takuroku_events.text import Text
-from takuroku_rules.display import Fact
-from takuroku_rules.games.steam import rules
-from takuroku_rules.games.steam.rules import Band, Degree
-from takuroku_rules.outcome import OUTCOME_WORDS
-from takuroku_rules.phrases import noted
+from takuroku_rules import kit
+from takuroku_rules.kit import Fact, Text
+
+from . import rules
+from .rules import Band, Degree
 
 HOT_SOUL = Text("熱い魂", "Hot Soul")
 DESPAIR = Text("絶望", "Despair")
@@ -96,7 +95,7 @@ def degree_name(difficulty: int) -> Text | None:
 
 def difficulty_words(difficulty: int) -> Text:
     degree = degree_name(difficulty)
-    return noted(difficulty, degree) if degree else Text.of(difficulty)
+    return kit.noted(difficulty, degree) if degree else Text.of(difficulty)
 
 
 def level_words(level: int) -> Text:
@@ -104,11 +103,11 @@ def level_words(level: int) -> Text:
 
 
 def banded(level: int) -> Text:
-    return noted(signed(level), BANDS[rules.band_of(level)])
+    return kit.noted(signed(level), BANDS[rules.band_of(level)])
 
 
 def result_words(level: int) -> Text:
-    return noted(OUTCOME_WORDS[rules.outcome_of(level)], BANDS[rules.band_of(level)])
+    return kit.noted(kit.OUTCOME_WORDS[rules.outcome_of(level)], BANDS[rules.band_of(level)])
 
 
 TARGET_RULE = Text(

@@ -1,168 +1,37 @@
-"""An open check, from its declaration to its narration, and a player's request for a temporary power."""
+"""An open check, from its declaration to its narration, and its card."""
 
+from collections.abc import Iterator
 from typing import Literal, Self
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from takuroku_events.refusal import Refusal
-from takuroku_events.text import Text, listed
-from takuroku_rules.check import Check, side_of
-from takuroku_rules.games.yuragi import words
-from takuroku_rules.games.yuragi.sheet import LAYOUT, Art, Grant
-from takuroku_rules.games.yuragi.terms import Faces, Hand, PowerTerms, is_spoiled
-from takuroku_rules.outcome import Outcome
-from takuroku_rules.phrases import aside
-from takuroku_rules.table.checks import OpenRequest
-from takuroku_rules.viewpoint import Viewpoint
+from takuroku_rules import kit
+from takuroku_rules.kit import Events, Fact, Line, Outcome, Text, Turn, Viewpoint, listed
+
+from . import words
+from .events import PartFinished, ParticipantDropped, PowerGranted, PowersLapsed, PowersSubmitted
+from .extras.setup import REQUEST_WORDS, Attempt, Choice, Discussion, Power, Reading, Setup
+from .extras.stakes import prize, refunds, used_up
+from .rules import shown
+from .sheet import held_powers
+from .terms import PowerTerms, is_spoiled
 
 Stage = Literal["submit", "rule", "choose", "narrate"]
-Source = Literal["sheet", "bought", "temporary"]
-RequestKind = Literal["question", "reframing", "split", "cooperation"]
-REQUEST_WORDS: dict[RequestKind, Text] = {
-    "question": words.QUESTION,
-    "reframing": words.REFRAMING,
-    "split": words.SPLIT,
-    "cooperation": words.COOPERATION,
+
+Why = Literal["declared", "reframed", "split", "cooperation", "next_part"]
+_HEADINGS: dict[Why, Text] = {
+    "declared": Text("判定", "Check"),
+    "reframed": Text("前提変換", "Reframed"),
+    "split": Text("分割判定", "Split"),
+    "cooperation": Text("協力判定", "Cooperation"),
+    "next_part": Text("分割判定", "Split"),
 }
 
-
-class Task(Struct, frozen=True, omit_defaults=True):
-    title: str
-    difficulty: int
-    cap: int
-
-    def words(self) -> Text:
-        numbers = Text("難易度{difficulty}：上限{cap}", "difficulty {difficulty}, cap {cap}")
-        titled = Text("{title}：", "{title}: ") + numbers if self.title else numbers
-        return titled.fill(title=self.title, difficulty=self.difficulty, cap=self.cap)
+_DISCUSSION = {"warned": Text("まもなく打ち切り", "Closing soon"), "closed": Text("打ち切り", "Closed")}
+_STRUCK = {"rejected": Text("✗ 無効：", "✗ Rejected: "), "lapsed": Text("✗ 喪失：", "✗ Lost: ")}
 
 
-class Entrant(Struct, frozen=True, omit_defaults=True):
-    character: str
-    name: str
-    cap: int
-
-
-class Setup(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """All that the SD has stated, and so all that a check needs to begin again."""
-
-    task: Task
-    entrants: tuple[Entrant, ...] = ()
-    """With none, the first character to submit powers takes the task on. Several cooperate."""
-    earlier: int = 0
-    later: tuple[Task, ...] = ()
-    """Of a split: how many parts came before this one, and those still to come."""
-    reframed: tuple[str, ...] = ()
-    """The seats that have used their reframing."""
-    prize: Grant | None = None
-    house_rules: tuple[str, ...] = ()
-
-    def facing(self, task: Task) -> Self:
-        """A new cap is everyone's. Otherwise those who cooperate keep their own."""
-        if task.cap == self.task.cap:
-            return replace(self, task=task)
-        return replace(self, task=task, entrants=tuple(replace(entrant, cap=task.cap) for entrant in self.entrants))
-
-    def without(self, character: str) -> Self:
-        return replace(self, entrants=tuple(entrant for entrant in self.entrants if entrant.character != character))
-
-    def part(self) -> Text | None:
-        parts = self.earlier + 1 + len(self.later)
-        return Text("{n}/{parts}", "{n} of {parts}").fill(n=self.earlier + 1, parts=parts) if parts > 1 else None
-
-
-class Power(Struct, frozen=True, omit_defaults=True):
-    """A power as it was submitted."""
-
-    name: str
-    how: str
-    source: Source = "sheet"
-    combined_with: str | None = None
-    """Another participant's power."""
-    struck: Literal["rejected", "lapsed"] | None = None
-
-    def words(self) -> Text:
-        notes = {"bought": [Text("新規習得", "new")], "temporary": [Text("一時呪力", "temporary")]}.get(self.source, [])
-        if self.combined_with:
-            notes.append(Text("〈{other}〉と連携", "with “{other}”").fill(other=LAYOUT.term(self.combined_with)))
-        named = words.bracketed(LAYOUT.term(self.name))
-        return named + aside(listed(notes)) if notes else named
-
-
-class Choice(Struct, frozen=True, omit_defaults=True):
-    dice: int = 0
-    art: Art | None = None
-
-
-class Attempt(Entrant, frozen=True, kw_only=True):
-    """One character's side of the check."""
-
-    revision: int = 0
-    submitted: int | None = None
-    """The `seq` of the submission."""
-    powers: tuple[Power, ...] = ()
-    ruled: bool = False
-    choice: Choice | None = None
-
-    @property
-    def valid(self) -> tuple[str, ...]:
-        return tuple(power.name for power in self.powers if not power.struck)
-
-    def hand(self) -> Hand:
-        """All flat until a choice is made. A power that lapses after that takes flat points with it before dice."""
-        choice = self.choice or Choice()
-        return Hand(self.name, self.valid, min(choice.dice, len(self.valid)), choice.art)
-
-    def striking(self, names: tuple[str, ...], why: Literal["rejected", "lapsed"]) -> Self:
-        return replace(self, powers=tuple(replace(p, struck=why) if p.name in names else p for p in self.powers))
-
-
-class Request(Struct, frozen=True, omit_defaults=True):
-    """A question or a proposal that the SD has yet to answer."""
-
-    id: int
-    kind: RequestKind
-    seat: str
-    text: str = ""
-    parts: tuple[str, ...] = ()
-    partners: tuple[Entrant, ...] = ()
-
-    def detail(self) -> str:
-        steps = " → ".join(self.parts) or " + ".join(partner.name for partner in self.partners)
-        return "\n".join(filter(None, (steps, self.text)))
-
-
-class Discussion(Struct, frozen=True, omit_defaults=True):
-    requests: tuple[Request, ...] = ()
-    questions: int = 0
-    state: Literal["open", "warned", "closed"] = "open"
-
-    def request(self, request: int, kind: RequestKind | None = None) -> Request:
-        found = next((r for r in self.requests if r.id == request and kind in (None, r.kind)), None)
-        if found is None:
-            problem = Text("その質問・提案は回答待ちではありません。", "No such question or proposal awaits an answer.")
-            raise Refusal("unknown_request", problem)
-        return found
-
-    def has_proposal_by(self, seat: str) -> bool:
-        return any(request.seat == seat and request.kind != "question" for request in self.requests)
-
-    def without(self, request: int | None) -> Self:
-        return replace(self, requests=tuple(other for other in self.requests if other.id != request))
-
-
-class Result(Struct, frozen=True):
-    faces: Faces
-    total: int
-    outcome: Outcome | None
-
-    @property
-    def succeeded(self) -> bool:
-        return self.outcome in ("success", "critical")
-
-
-class PowerCheck(Check, frozen=True, kw_only=True, tag="yuragi.check"):
+class PowerCheck(kit.Check, frozen=True, kw_only=True, tag="yuragi.check"):
     setup: Setup
     sides: tuple[Attempt, ...] = ()
     revision: int = 0
@@ -170,7 +39,7 @@ class PowerCheck(Check, frozen=True, kw_only=True, tag="yuragi.check"):
     discussion: Discussion = Discussion()
     drafts: dict[str, tuple[Power, ...]] = {}
     """What each character had submitted before the task was restated or voided, to start their form from."""
-    result: Result | None = None
+    result: Reading | None = None
 
     @property
     def stage(self) -> Stage:
@@ -184,7 +53,7 @@ class PowerCheck(Check, frozen=True, kw_only=True, tag="yuragi.check"):
         return tuple(side.character for side in self.sides)
 
     def side(self, character: str) -> Attempt:
-        return side_of(self.sides, character)
+        return kit.side_of(self.sides, character)
 
     def place_for(self, character: str, name: str) -> Attempt:
         """The character's side, or the one that they would have by taking on a task that is open to all."""
@@ -200,15 +69,17 @@ class PowerCheck(Check, frozen=True, kw_only=True, tag="yuragi.check"):
         sides = tuple(side if other.character == side.character else other for other in self.sides)
         return replace(self, sides=sides or (side,), revision=side.revision)
 
-    def result_of(self, character: str | None) -> tuple[int, Outcome | None] | None:
-        return (self.result.total, self.result.outcome) if self.result else None
+    def result_of(self, character: str | None) -> kit.Result | None:
+        return kit.Result(self.result.total, self.result.outcome) if self.result else None
 
-    def corrected(self, character: str | None, total: int | None, outcome: Outcome | None) -> Self:
-        if (result := self.result) is None:
-            return self
-        if total is not None and total != result.total:
-            result = Result(result.faces, total, self.terms().target.outcome(total, spoiled=is_spoiled(result.faces)))
-        return replace(self, result=replace(result, outcome=outcome or result.outcome))
+    def judged(self, character: str | None, total: int | None, outcome: Outcome | None) -> kit.Result:
+        assert self.result is not None
+        if total is None or total == self.result.total:
+            return kit.Result(self.result.total, outcome or self.result.outcome)
+        return kit.Result(total, outcome or self.terms().target.outcome(total, spoiled=is_spoiled(self.result.faces)))
+
+    def corrected(self, character: str | None, result: kit.Result) -> Self:
+        return replace(self, result=self.result and Reading(self.result.faces, result.total or 0, result.outcome))
 
     def terms(self) -> PowerTerms:
         task, hands = self.setup.task, tuple(side.hand() for side in self.sides)
@@ -245,14 +116,164 @@ class PowerCheck(Check, frozen=True, kw_only=True, tag="yuragi.check"):
             steps.append(Text("質問・提案へのSDの回答待ち。", "The SD has a question or proposal to answer."))
         return Text("".join(step.ja for step in steps), " ".join(step.en for step in steps))
 
+    def follow(self, turn: Turn) -> Events:
+        for side in () if self.result else self.sides:
+            if character := turn.state.characters.get(side.character):
+                held = held_powers(turn.state, character)
+                if lost := tuple(power for power in side.valid if power not in held):
+                    yield PowersLapsed(thread=self.id, character=side.character, name=side.name, powers=lost)
 
-class PowerRequest(OpenRequest, frozen=True, kw_only=True, tag="yuragi.power_request"):
-    name: str
-    wanted: Grant
-    reason: str
+    def follow_correction(self, turn: Turn, correction: kit.Correction[Self]) -> Events:
+        """A temporary power that was at stake goes with the result, unless its time has passed since."""
+        had_won, has_won = (bool(check.result and check.result.succeeded) for check in (correction.before, self))
+        if had_won and not has_won:
+            yield from correction.take_back(PowerGranted)
+        elif has_won and not had_won:
+            yield from (won for won in prize(turn, self.setup) if not correction.has_outlived(won.effect))
 
-    def characters(self) -> tuple[str, ...]:
-        return (self.wanted.character,)
+    def wind_up(self, turn: Turn) -> Events:
+        if self.result is None:
+            yield from refunds(turn, self.id, *self.sides)
+            return
+        yield from self.finish(turn)
+        if self.setup.later:
+            yield PartFinished(thread=self.id, next=None)
 
-    def waiting(self, view: Viewpoint) -> Text:
-        return Text("SDの回答待ち。", "Waiting for the SD's answer.")
+    def may_hold_stakes(self) -> bool:
+        return self.result is None and any(side.hand().art for side in self.sides)
+
+    def finish(self, turn: Turn) -> Events:
+        yield kit.CheckClosed(thread=self.id)
+        # If a player rolled, a hidden NPC's powers were out of their sight.
+        yield from used_up(turn, self.id, self.sides)
+
+    def caption(self, view: Viewpoint, character: str | None = None) -> kit.Caption:
+        title, part = Text.of(self.setup.task.title) if self.setup.task.title else words.CHECK, self.setup.part()
+        return kit.Caption(title + Text.of(" ") + part if part else title, tuple(side.name for side in self.sides))
+
+    def card(self, view: Viewpoint) -> kit.Card:
+        """Without its buttons, which `Yuragi.card` adds."""
+        return kit.Card(
+            title=Text.of(self.setup.task.title) if self.setup.task.title else words.CHECK,
+            facts=tuple(_facts(view, self)),
+            sides=tuple(_side(self, side) for side in self.sides),
+            waiting=self.waiting(view),
+            resting=self.result is not None and not view.is_gm,
+        )
+
+
+class TaskStated(kit.CheckOpened, frozen=True, kw_only=True, tag="yuragi.task_stated"):
+    """Opens a check. In the thread of one that is open, it begins that check again on new terms."""
+
+    setup: Setup
+    why: Why = "declared"
+    request: int | None = None
+    """The proposal that this accepts."""
+    drafts: dict[str, tuple[Power, ...]] = {}
+    """For a new roll after a void: what each character had submitted, so that nobody has to write it again."""
+
+    def under(self, version: kit.Version) -> Self:
+        return replace(super().under(version), drafts=self.drafts if version.table > 1 else {})
+
+    def start(self) -> PowerCheck:
+        sides = tuple(Attempt(entrant.character, entrant.name, entrant.cap) for entrant in self.setup.entrants)
+        return PowerCheck(id=self.thread, setup=self.setup, sides=sides, drafts=self.drafts)
+
+    def anew(self, later: list[kit.Event]) -> Self:
+        setup, drafts = self.setup, dict(self.drafts)
+        for event in later:
+            if isinstance(event, TaskStated):
+                setup, drafts = event.setup, drafts | event.drafts
+            elif isinstance(event, PowersSubmitted):
+                drafts[event.character] = event.powers
+            elif isinstance(event, ParticipantDropped):
+                setup = setup.without(event.character)
+        return replace(self, setup=setup, request=None, drafts=drafts)
+
+    def evolve(self, state: kit.State) -> kit.State:
+        before, state = state.checks.get(self.thread), super().evolve(state)
+        if not isinstance(before, PowerCheck):
+            return state
+        check, revision = self.start(), before.revision + 1
+        return state.with_check(
+            replace(
+                check,
+                sides=tuple(replace(side, revision=revision) for side in check.sides),
+                revision=revision,
+                discussion=before.discussion.without(self.request),
+                drafts=before.drafts | {side.character: side.powers for side in before.sides if side.powers},
+            )
+        )
+
+    def line(self, view: Viewpoint) -> Line:
+        setup, part = self.setup, self.setup.part()
+        heading = _HEADINGS[self.why] + (Text.of(" ") + part if part else Text.of(""))
+        text = Text("【{heading}】{task}", "[{heading}] {task}").fill(heading=heading, task=setup.task.words())
+        if setup.entrants:
+            own_cap = Text("{name} 上限{cap}", "{name} with cap {cap}")
+            names = (
+                e.name if e.cap == setup.task.cap else own_cap.fill(name=e.name, cap=e.cap) for e in setup.entrants
+            )
+            text += kit.aside(listed(names))
+        if setup.later:
+            text += Text("。続いて ", ". Then ") + listed(words.bracketed(task.words()) for task in setup.later)
+        if setup.prize:
+            text += Text("。成功すれば一時呪力", ". Success wins the temporary power ") + setup.prize.words()
+        return Line(kind="check", character=setup.entrants[0].character if setup.entrants else None, text=text)
+
+
+def _facts(view: Viewpoint, check: PowerCheck) -> Iterator[Fact]:
+    setup, talk = check.setup, check.discussion
+    yield Fact.of(words.DIFFICULTY, setup.task.difficulty)
+    if len(check.sides) < 2:
+        yield Fact.of(words.CAP, check.sides[0].cap if check.sides else setup.task.cap)
+    if check.terms().target.tie_is_intermediate:
+        yield Fact(kit.HOUSE_RULE, words.TIE_IS_INTERMEDIATE)
+    if part := setup.part():
+        yield Fact(words.SPLIT, part)
+    if setup.later:
+        yield Fact(Text("次", "Next"), setup.later[0].words())
+    if setup.prize:
+        yield Fact(Text("成功で獲得", "Success wins"), setup.prize.words())
+    if result := check.result:
+        if len(check.sides) > 1:
+            verdict = words.OUTCOMES[result.outcome or "failure"]
+            yield Fact(Text("合計", "Together"), Text.of(f"{result.total} ＞ ") + verdict)
+        return
+    if talk.state in _DISCUSSION:
+        yield Fact(Text("議論", "Discussion"), _DISCUSSION[talk.state])
+    if talk.questions and view.is_gm:
+        yield Fact(
+            Text("質問の数", "Questions so far"), Text.of(talk.questions) + Text("。", ". ") + words.DISCUSSION_ADVICE
+        )
+    for request in talk.requests:
+        yield Fact.of(REQUEST_WORDS[request.kind] + kit.aside(view.seat_name(request.seat)), request.detail())
+
+
+def _side(check: PowerCheck, side: Attempt) -> kit.Side:
+    facts = [Fact.of(words.CAP, side.cap)] if check.others(side) else []
+    facts += [_power(power, ruled=side.ruled) for power in side.powers]
+    if side.choice:
+        facts.append(Fact(Text("選択", "Choice"), side.hand().choice()))
+    so_far = kit.Side(name=side.name, character=side.character, facts=tuple(facts))
+    if check.result is None:
+        return so_far
+    faces = check.result.faces[check.sides.index(side)]
+    return replace(
+        so_far,
+        dice=(kit.DiceRow(shown(faces)),) if faces else (),
+        total=side.hand().flat + sum(faces) if check.others(side) else check.result.total,
+        outcome=None if check.others(side) else check.result.outcome,
+    )
+
+
+def _power(power: Power, *, ruled: bool) -> Fact:
+    mark = _STRUCK[power.struck] if power.struck else Text.of("✓ " if ruled else "")
+    return Fact.of(mark + power.words(), power.how)
+
+
+def unrolled(view: Viewpoint, check: int) -> PowerCheck:
+    found = view.check(check, PowerCheck)
+    if found.result:
+        raise found.out_of_turn(view)
+    return found

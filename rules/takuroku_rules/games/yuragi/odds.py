@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 
-from takuroku_rules.games.yuragi.rules import FLAT, MAX_CAP, SIDES, SPOILER, Target
-from takuroku_rules.odds import Odds
+from takuroku_rules.kit import Odds
+
+from .rules import FLAT, MAX_CAP, SIDES, SPOILER, Target
 
 MOST_CHOICES = 4
 _SAFE_FACES = SIDES - SPOILER

@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from takuroku_rules.display import Die
-from takuroku_rules.outcome import Outcome
+from takuroku_rules import kit
+from takuroku_rules.kit import Outcome
 
 SIDES = 6
 FLAT = 2
@@ -19,6 +19,7 @@ MAX_CAP = 20
 MAX_PARTS = 10
 MAX_OPEN_QUESTIONS = 10
 
+OUTCOMES: tuple[Outcome, ...] = ("success", "intermediate", "failure")
 Lasts = Literal["check", "condition", "session"]
 
 
@@ -36,5 +37,5 @@ class Target(NamedTuple):
         return "failure" if 2 * total < self.difficulty else "intermediate"
 
 
-def shown(faces: tuple[int, ...]) -> tuple[Die, ...]:
-    return tuple(Die(SIDES, face, "bad" if face == SPOILER else "counted") for face in faces)
+def shown(faces: tuple[int, ...]) -> tuple[kit.Die, ...]:
+    return tuple(kit.Die(SIDES, face, "bad" if face == SPOILER else "counted") for face in faces)

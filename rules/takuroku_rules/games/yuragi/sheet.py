@@ -4,26 +4,22 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from takuroku_events.refusal import Refusal
-from takuroku_events.text import Text
-from takuroku_rules.game import ReadyMade
-from takuroku_rules.games.yuragi import words
-from takuroku_rules.games.yuragi.rules import Lasts
-from takuroku_rules.layout import Column, Layout, Listing, folded
-from takuroku_rules.phrases import aside
-from takuroku_rules.sheet import Resource, Row, Sheet
-from takuroku_rules.state import Character, Effect, State
+from takuroku_rules import kit
+from takuroku_rules.kit import Character, Refusal, Text
 
-LAYOUT = Layout(
+from . import words
+from .rules import Lasts
+
+LAYOUT = kit.Layout(
     lists=(
-        Listing("powers", words.POWERS, (Column("note", Text("メモ", "Note"), "text", ""),), earned=True),
-        Listing(
+        kit.Listing("powers", words.POWERS, (kit.Column("note", Text("メモ", "Note"), "text", ""),), earned=True),
+        kit.Listing(
             "arts",
             Text("絶技", "Supreme arts"),
             (
-                Column("bonus", Text("ボーナス", "Bonus"), "number", 2, 0, 99),
-                Column("cost", Text("コスト", "Cost"), "number", 1, 0, 999),
-                Column("resource", Text("支払い元（空欄はトークン）", "Paid from (empty for tokens)"), "text", ""),
+                kit.Column("bonus", Text("ボーナス", "Bonus"), "number", 2, 0, 99),
+                kit.Column("cost", Text("コスト", "Cost"), "number", 1, 0, 999),
+                kit.Column("resource", Text("支払い元（空欄はトークン）", "Paid from (empty for tokens)"), "text", ""),
             ),
             earned=True,
         ),
@@ -52,7 +48,9 @@ class Art(Struct, frozen=True, omit_defaults=True):
         return Text("【{name}】+{bonus}", "{name} +{bonus}").fill(name=LAYOUT.term(self.name), bonus=self.bonus)
 
     def is_affordable(self, character: Character) -> bool:
-        purse = character.sheet.resources.get(self.resource, Resource()).value if self.resource else character.points
+        purse = (
+            character.sheet.resources.get(self.resource, kit.Resource()).value if self.resource else character.points
+        )
         return not self.cost or purse >= self.cost
 
 
@@ -64,8 +62,8 @@ class Grant(Struct, frozen=True, omit_defaults=True):
     lasts: Lasts
     until: str = ""
 
-    def effect(self, seq: int) -> Effect:
-        return Effect(
+    def effect(self, seq: int) -> kit.Effect:
+        return kit.Effect(
             id=seq,
             character=self.character,
             label=Text.of(self.power),
@@ -76,16 +74,16 @@ class Grant(Struct, frozen=True, omit_defaults=True):
 
     def words(self) -> Text:
         until = Text("終了条件：{until}", "until: {until}").fill(until=self.until)
-        return words.bracketed(self.power) + aside(until if self.until else words.LASTS[self.lasts])
+        return words.bracketed(self.power) + kit.aside(until if self.until else words.LASTS[self.lasts])
 
 
-def temporary_powers(state: State, character: str) -> dict[int, Grant]:
+def temporary_powers(state: kit.State, character: str) -> dict[int, Grant]:
     """By their effects' ids, which are the `seq` at which each was granted."""
     effects = (effect for effect in state.effects_on(character) if effect.kind in _LASTS)
     return {effect.id: Grant(character, effect.label.en, _LASTS[effect.kind], effect.until) for effect in effects}
 
 
-def held_powers(state: State, character: Character) -> dict[str, bool]:
+def held_powers(state: kit.State, character: Character) -> dict[str, bool]:
     """Each power's name, and whether it is temporary."""
     temporary = {grant.power: True for grant in temporary_powers(state, character.id).values()}
     return dict.fromkeys(character.sheet.rows("powers"), False) | temporary
@@ -93,8 +91,8 @@ def held_powers(state: State, character: Character) -> dict[str, bool]:
 
 def same_name(typed: str, names: Iterable[str]) -> str | None:
     """Which of `names` was meant, in whichever language or width it was typed."""
-    wanted = folded(LAYOUT.stored_name(typed))
-    alike = [name for name in names if folded(LAYOUT.stored_name(name)) == wanted]
+    wanted = kit.folded(LAYOUT.stored_name(typed))
+    alike = [name for name in names if kit.folded(LAYOUT.stored_name(name)) == wanted]
     return typed if typed in alike else next(iter(alike), None)
 
 
@@ -117,17 +115,17 @@ def art_named(character: Character, typed: str) -> Art:
     return arts[name]
 
 
-def _sheet(powers: tuple[str, ...], art: Art, hp: int, mp: int) -> Sheet:
-    lists: dict[str, dict[str, Row]] = {
+def _sheet(powers: tuple[str, ...], art: Art, hp: int, mp: int) -> kit.Sheet:
+    lists: dict[str, dict[str, kit.Row]] = {
         "powers": {power: {} for power in powers},
         "arts": {art.name: {"bonus": art.bonus, "cost": art.cost, "resource": art.resource}},
     }
-    return Sheet({}, lists, {"HP": Resource(hp, hp), "MP": Resource(mp, mp)})
+    return kit.Sheet({}, lists, {"HP": kit.Resource(hp, hp), "MP": kit.Resource(mp, mp)})
 
 
 _PALETTE = Text("1YG+4>=8 簡易判定\n:HP-1\n:MP+1", "1YG+4>=8 Quick check\n:HP-1\n:MP+1")
 READY_MADE = (
-    ReadyMade(
+    kit.ReadyMade(
         "bodyguard",
         Text("鉄輪ゴウ", "Go Kanawa"),
         Text("義手の用心棒。考えるより先に殴る。", "A bodyguard with an iron arm. Hits first and thinks later."),
@@ -140,7 +138,7 @@ READY_MADE = (
         "#b4532a",
         _PALETTE,
     ),
-    ReadyMade(
+    kit.ReadyMade(
         "wordwitch",
         Text("綴木シオリ", "Shiori Tsuzuki"),
         Text("言葉で世界を言いくるめる呪文使い。", "A witch who talks the world into seeing things her way."),
@@ -148,7 +146,7 @@ READY_MADE = (
         "#5b5bd6",
         _PALETTE,
     ),
-    ReadyMade(
+    kit.ReadyMade(
         "thief",
         Text("ネム", "Nemu"),
         Text("影を渡る盗賊。開かない扉を知らない。", "A thief who steps between shadows. No door stays shut for long."),
@@ -156,7 +154,7 @@ READY_MADE = (
         "#2f7d8c",
         _PALETTE,
     ),
-    ReadyMade(
+    kit.ReadyMade(
         "tinkerer",
         Text("イルゼ・カンナギ", "Ilse Kannagi"),
         Text(

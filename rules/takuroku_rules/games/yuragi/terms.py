@@ -2,14 +2,13 @@
 
 from msgspec import Struct
 
-from takuroku_events.dice import Dice
-from takuroku_events.text import Text, listed
-from takuroku_rules.games.yuragi import words
-from takuroku_rules.games.yuragi.odds import odds_of
-from takuroku_rules.games.yuragi.rules import FLAT, SIDES, SPOILER, TIE_IS_INTERMEDIATE, Target
-from takuroku_rules.games.yuragi.sheet import LAYOUT, Art
-from takuroku_rules.odds import Odds
-from takuroku_rules.roll import Terms, Verdict
+from takuroku_rules import kit
+from takuroku_rules.kit import Odds, Outcome, Text, listed
+
+from . import words
+from .odds import odds_of
+from .rules import FLAT, OUTCOMES, SIDES, SPOILER, TIE_IS_INTERMEDIATE, Target
+from .sheet import LAYOUT, Art
 
 Faces = tuple[tuple[int, ...], ...]
 """What each hand rolled."""
@@ -42,7 +41,7 @@ class Hand(Struct, frozen=True, omit_defaults=True):
         return Text("+".join(part.ja for part in named) or "0", " + ".join(part.en for part in named) or "0")
 
 
-class PowerTerms(Terms, frozen=True, kw_only=True):
+class PowerTerms(kit.Terms, frozen=True, kw_only=True):
     title: str = ""
     difficulty: int
     hands: tuple[Hand, ...]
@@ -56,10 +55,13 @@ class PowerTerms(Terms, frozen=True, kw_only=True):
     def flat(self) -> int:
         return sum(hand.flat for hand in self.hands)
 
-    def roll(self, dice: Dice) -> Verdict[Faces]:
+    def roll(self, dice: kit.Dice) -> kit.Verdict[Faces]:
         faces = tuple(tuple(dice.roll(SIDES) for _ in range(hand.dice)) for hand in self.hands)
         total = self.flat + sum(map(sum, faces))
-        return Verdict(total, self.target.outcome(total, spoiled=is_spoiled(faces)), faces)
+        return kit.Verdict(total, self.target.outcome(total, spoiled=is_spoiled(faces)), faces)
+
+    def outcomes(self) -> tuple[Outcome, ...]:
+        return OUTCOMES
 
     def odds(self) -> Odds:
         return odds_of(sum(hand.dice for hand in self.hands), self.flat, self.target)

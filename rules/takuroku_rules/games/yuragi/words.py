@@ -1,9 +1,9 @@
 """Yuragi's terms. The Japanese ones are the rulebook's; the English ones and all sentences are model-written."""
 
-from takuroku_events.text import Text
-from takuroku_rules.display import Fact
-from takuroku_rules.games.yuragi.rules import FLAT, Lasts
-from takuroku_rules.outcome import OUTCOME_WORDS
+from takuroku_rules import kit
+from takuroku_rules.kit import Fact, Outcome, Text
+
+from .rules import FLAT, Lasts
 
 POWER = Text("呪力", "Power")
 POWERS = Text("呪力", "Powers")
@@ -21,7 +21,7 @@ COOPERATION = Text("協力判定", "Cooperation")
 QUESTION = Text("質問", "Question")
 TIE_IS_INTERMEDIATE = Text("難易度と同値なら中間判定", "A total equal to the difficulty is intermediate")
 
-OUTCOMES = OUTCOME_WORDS | {"intermediate": Text("中間判定", "Intermediate")}
+OUTCOMES: dict[Outcome, Text] = {**kit.OUTCOME_WORDS, "intermediate": Text("中間判定", "Intermediate")}
 SPOILED = Text("失敗（1の目）", "Failure (a 1)")
 LASTS: dict[Lasts, Text] = {
     "check": Text("1判定の間", "for one check"),

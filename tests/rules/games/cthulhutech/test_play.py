@@ -2,17 +2,10 @@ from fractions import Fraction
 
 import pytest
 
-from takuroku_rules.games.cthulhutech.commands import (
-    AcceptTest,
-    AdjustTest,
-    CallContest,
-    CallTest,
-    Pass,
-    RefreshDramaPoints,
-    RollTest,
-    SpendDramaPoint,
-)
+from takuroku_rules.games.cthulhutech.calls import CallContest, CallTest
+from takuroku_rules.games.cthulhutech.commands import AcceptTest, AdjustTest, RollTest
 from takuroku_rules.games.cthulhutech.events import Accepted, ContestDecided, PoolRolled
+from takuroku_rules.games.cthulhutech.extras.drama_points import Pass, RefreshDramaPoints, SpendDramaPoint
 from takuroku_rules.table.characters import TakeReadyMade
 from takuroku_rules.table.checks import CloseCheck
 from takuroku_rules.table.disputes import Correct, Corrected, Void
@@ -376,4 +369,4 @@ def test_a_specialisation_is_pointed_out_and_takes_one_press_to_apply(table):
 def test_rolling_your_side_of_a_contest_saves_you_passing(table):
     check = table.contest()
     table.do(BEN, RollTest(*table.on(check, table.dom)), [2, 3])
-    assert table.view(GM).cards[check].waiting.en.endswith("pass: Rei. ")
+    assert table.view(GM).cards[check].waiting.en.endswith("pass: Rei.")

@@ -5,11 +5,10 @@ import pytest
 
 from takuroku_projections.archive_log import ArchiveLog
 from takuroku_projections.exports import export
-from takuroku_rules.games.cypher.commands.attempts import LetStand, RuleOnTie, UseAgain
-from takuroku_rules.games.cypher.commands.calls import AdjustCheck
-from takuroku_rules.games.cypher.commands.miracles import UseHeroism
-from takuroku_rules.games.cypher.events.contests import ContestRanked
-from takuroku_rules.games.cypher.events.trials import CheckCalled, ResistanceJudgedAnew
+from takuroku_rules.games.cypher.checks import CheckCalled
+from takuroku_rules.games.cypher.commands import AdjustCheck, LetStand, RuleOnTie, UseAgain
+from takuroku_rules.games.cypher.events import ContestRanked, ResistanceJudgedAnew
+from takuroku_rules.games.cypher.extras.heroism import UseHeroism
 from takuroku_rules.table.checks import CloseCheck
 from takuroku_rules.table.disputes import Void
 from takuroku_rules.table.points import SetPoints

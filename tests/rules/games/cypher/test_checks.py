@@ -3,10 +3,10 @@ from fractions import Fraction
 import msgspec
 import pytest
 
-from takuroku_rules.games.cypher.commands.attempts import DrawLuck, RollCheck, RuleOnTie
-from takuroku_rules.games.cypher.commands.calls import AdjustCheck, CallCheck, CallResistance, CallSpellResistance
-from takuroku_rules.games.cypher.events.contests import ContestRanked, TieRuled
-from takuroku_rules.games.cypher.events.trials import CheckCalled
+from takuroku_rules.games.cypher.calls import CallCheck, CallResistance, CallSpellResistance
+from takuroku_rules.games.cypher.checks import CheckCalled
+from takuroku_rules.games.cypher.commands import AdjustCheck, DrawLuck, RollCheck, RuleOnTie
+from takuroku_rules.games.cypher.events import ContestRanked, TieRuled
 from takuroku_rules.table.checks import CloseCheck
 from takuroku_rules.table.edits import SetNumber, SetRow
 from takuroku_rules.table.rounds import NextRound

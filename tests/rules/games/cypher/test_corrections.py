@@ -1,7 +1,6 @@
 """The GM's correction reaches whatever used the old result."""
 
-from takuroku_rules.games.cypher.events.contests import ContestRanked
-from takuroku_rules.games.cypher.events.trials import ResistanceJudgedAnew
+from takuroku_rules.games.cypher.events import ContestRanked, ResistanceJudgedAnew
 from takuroku_rules.table.disputes import Correct, Corrected
 from takuroku_rules.table.rounds import NextRound
 from tests.support.table import GM, only, refused

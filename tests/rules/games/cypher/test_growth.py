@@ -1,17 +1,11 @@
 import pytest
 
 from takuroku_projections.character_files import read_characters
-from takuroku_rules.games.cypher.commands.growth import (
-    AgreePurchase,
-    Award,
-    DrawOwnCards,
-    DropPurchase,
-    NamePrice,
-    RequestSkill,
-)
-from takuroku_rules.games.cypher.commands.miracles import UseHeroism
+from takuroku_rules.games.cypher.extras.growth import Award, DrawOwnCards
+from takuroku_rules.games.cypher.extras.heroism import UseHeroism
+from takuroku_rules.games.cypher.extras.purchases import AgreePurchase, DropPurchase, NamePrice, RequestSkill
+from takuroku_rules.games.cypher.extras.tarot import Hand
 from takuroku_rules.games.cypher.sheet import hand_of
-from takuroku_rules.games.cypher.tarot import Hand
 from takuroku_rules.sheet import Sheet
 from takuroku_rules.table.characters import CreateCharacter
 from takuroku_rules.table.disputes import Void

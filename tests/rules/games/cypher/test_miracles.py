@@ -1,15 +1,15 @@
 import pytest
 
-from takuroku_rules.games.cypher.commands.miracles import (
+from takuroku_rules.games.cypher.extras.falls import (
     AcceptFall,
     AvoidDeath,
     AvoidFaint,
+    BrinkReached,
     DealDamage,
     DeclareFall,
-    UseHeroism,
     Wake,
 )
-from takuroku_rules.games.cypher.events.miracles import BrinkReached
+from takuroku_rules.games.cypher.extras.heroism import UseHeroism
 from takuroku_rules.table.checks import CloseCheck
 from takuroku_rules.table.disputes import Void
 from takuroku_rules.table.effects import AddEffect, EndEffect

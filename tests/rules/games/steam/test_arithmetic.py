@@ -12,7 +12,7 @@ import icepool
 import pytest
 
 from takuroku_events.dice import GivenDice
-from takuroku_rules.games.steam import GAME
+from takuroku_rules.games.steam.__init__ import GAME
 from takuroku_rules.games.steam.odds import active_odds, check_odds, despair_risk, falls, plain_totals
 from takuroku_rules.games.steam.rules import MOST_DICE, Rating, band_of
 from takuroku_rules.games.steam.terms import Base, CheckTerms

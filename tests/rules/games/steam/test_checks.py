@@ -4,9 +4,11 @@ from fractions import Fraction
 
 import pytest
 
-from takuroku_rules.games.steam.calls import CallCheck, GrantRequest, RequestCheck, RollTarget, WithdrawRequest
-from takuroku_rules.games.steam.commands import AdjustCheck, RollCheck
-from takuroku_rules.games.steam.events import CheckCalled, TargetRolled
+from takuroku_rules.games.steam.calls import CallCheck
+from takuroku_rules.games.steam.checks import CheckCalled
+from takuroku_rules.games.steam.commands import AdjustCheck, RollCheck, RollTarget
+from takuroku_rules.games.steam.events import TargetRolled
+from takuroku_rules.games.steam.extras.requests import GrantRequest, RequestCheck, WithdrawRequest
 from takuroku_rules.table.characters import RemoveCharacter, TakeReadyMade
 from takuroku_rules.table.checks import CloseCheck
 from takuroku_rules.table.disputes import Void

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from takuroku_rules.games.steam.commands import RollCheck
-from takuroku_rules.games.steam.hot_soul import DescribeAfterEffect, GiveHotSoul
+from takuroku_rules.games.steam.extras.hot_soul import DescribeAfterEffect, GiveHotSoul
 from takuroku_rules.limits import MAX_EFFECTS
 from takuroku_rules.table.characters import RemoveCharacter, TakeReadyMade
 from takuroku_rules.table.disputes import Void

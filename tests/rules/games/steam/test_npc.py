@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from takuroku_rules.games.steam.npc import DesignNpc
+from takuroku_rules.games.steam.extras.npc import DesignNpc
 from tests.support.table import AKI, GM, refused
 
 

@@ -6,7 +6,7 @@ from icepool import map as combined
 
 from takuroku_rules.games.steam.calls import CallEquals, CallOpposed
 from takuroku_rules.games.steam.commands import AdjustCheck, RollCheck
-from takuroku_rules.games.steam.verdicts import EqualsRanked, OpposedDecided
+from takuroku_rules.games.steam.events import EqualsRanked, OpposedDecided
 from takuroku_rules.table.checks import CloseCheck
 from takuroku_rules.table.settings import SwitchHouseRule
 from tests.support.table import AKI, BEN, GM, only, refused

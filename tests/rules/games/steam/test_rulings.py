@@ -1,8 +1,8 @@
 """Play goes on from the Master's correction, and a void in a party is one character's alone."""
 
 from takuroku_rules.games.steam.calls import CallCheck, CallEquals, CallOpposed
-from takuroku_rules.games.steam.events import CheckCalled
-from takuroku_rules.games.steam.verdicts import EqualsRanked, JudgedAnew, OpposedDecided
+from takuroku_rules.games.steam.checks import CheckCalled
+from takuroku_rules.games.steam.events import EqualsRanked, JudgedAnew, OpposedDecided
 from takuroku_rules.table.disputes import Challenge, Correct, Corrected, Void
 from tests.support.table import AKI, BEN, GM, only, refused
 
@@ -32,7 +32,7 @@ class TestCorrections:
     def test_an_outcome_against_the_total_moves_the_level_just_far_enough(self, table):
         roll = table.roll(table.call(), 1, 2)[0]
         assert only(correct(table, roll.seq, outcome="success"), JudgedAnew).reading.level == 0
-        assert only(correct(table, roll.seq, outcome="fumble"), JudgedAnew).reading.level == -1
+        assert only(correct(table, roll.seq, outcome="failure"), JudgedAnew).reading.level == -1
 
     def test_a_corrected_target_holds_for_those_who_have_rolled_and_those_who_have_not(self, table):
         check = party(table)

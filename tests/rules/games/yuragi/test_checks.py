@@ -3,10 +3,10 @@ from fractions import Fraction
 import msgspec
 import pytest
 
-from takuroku_rules.games.yuragi.checks import Task
-from takuroku_rules.games.yuragi.commands.powers import RollCheck, RulePowers, SubmitPowers, Use
-from takuroku_rules.games.yuragi.commands.tasks import Declare, Narrate
-from takuroku_rules.games.yuragi.events.course import Narrated
+from takuroku_rules.games.yuragi.calls import Declare, Narrate
+from takuroku_rules.games.yuragi.commands import RollCheck, RulePowers, SubmitPowers, Use
+from takuroku_rules.games.yuragi.events import Narrated
+from takuroku_rules.games.yuragi.extras.setup import Task
 from takuroku_rules.table.checks import CloseCheck
 from takuroku_rules.table.disputes import Void
 from takuroku_rules.table.edits import SetRow

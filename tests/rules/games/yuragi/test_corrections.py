@@ -1,7 +1,8 @@
 """A corrected check is still narrated, and what was at stake goes with the new result."""
 
-from takuroku_rules.games.yuragi.commands.tasks import Narrate, Part, Split
-from takuroku_rules.games.yuragi.commands.temporary import GrantPower, RequestPower, SetCheckForPower
+from takuroku_rules.games.yuragi.calls import Narrate
+from takuroku_rules.games.yuragi.extras.restating import Part, Split
+from takuroku_rules.games.yuragi.extras.temporary import GrantPower, RequestPower, SetCheckForPower
 from takuroku_rules.table.disputes import Correct, Corrected, Void
 from takuroku_rules.table.sessions import EndSession, StartSession
 from tests.support.table import AKI, GM, only

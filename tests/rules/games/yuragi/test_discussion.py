@@ -1,7 +1,7 @@
 import pytest
 
-from takuroku_rules.games.yuragi.checks import Task
-from takuroku_rules.games.yuragi.commands.discussion import (
+from takuroku_rules.games.yuragi.calls import Narrate
+from takuroku_rules.games.yuragi.extras.discussion import (
     Answer,
     Ask,
     CloseDiscussion,
@@ -9,7 +9,8 @@ from takuroku_rules.games.yuragi.commands.discussion import (
     Step,
     WarnDiscussion,
 )
-from takuroku_rules.games.yuragi.commands.tasks import Narrate, Part, Split
+from takuroku_rules.games.yuragi.extras.restating import Part, Split
+from takuroku_rules.games.yuragi.extras.setup import Task
 from takuroku_rules.table.disputes import Void
 from takuroku_rules.table.sessions import EndSession, StartSession
 from tests.support.table import AKI, BEN, GM, refused

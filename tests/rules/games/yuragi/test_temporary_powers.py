@@ -1,8 +1,9 @@
 import pytest
 from msgspec.structs import replace
 
-from takuroku_rules.games.yuragi.commands.tasks import Narrate, Part, Split
-from takuroku_rules.games.yuragi.commands.temporary import GrantPower, RefuseRequest, RequestPower, SetCheckForPower
+from takuroku_rules.games.yuragi.calls import Narrate
+from takuroku_rules.games.yuragi.extras.restating import Part, Split
+from takuroku_rules.games.yuragi.extras.temporary import GrantPower, RefuseRequest, RequestPower, SetCheckForPower
 from takuroku_rules.table.disputes import Void
 from takuroku_rules.table.effects import EndEffect
 from takuroku_rules.table.sessions import EndSession, StartSession

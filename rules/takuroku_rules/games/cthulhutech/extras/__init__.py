@@ -1,0 +1,1 @@
+"""What CthulhuTech has beside the check itself."""

@@ -1,1 +1,0 @@
-"""What each seat sees of a check, and may do now."""

@@ -1,0 +1,1 @@
+"""What Cypher has beside the check itself."""

@@ -1,0 +1,288 @@
+"""Damage, fainting and death, and the two miracles that avoid a fall."""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from takuroku_rules import kit
+from takuroku_rules.kit import Action, Character, Events, Fact, Field, Line, Refusal, Text, Turn, Viewpoint, offer
+
+from .. import words
+from ..rules import MIRACLE_COST
+from ..sheet import VITALS
+from .conditions import ASLEEP, DOWN, FALLEN, Condition, condition_of, new_condition
+
+_DAMAGE = (
+    Field("amount", Text("点数", "Amount"), "number", low=1),
+    Field("resource", Text("減らすもの", "Taken from"), "choice", kit.options((v, v) for v in VITALS), rare=True),
+)
+_AVOIDED = {
+    "faint": Text("倒れずに済み、HPとMPは最低1。", "Still standing, with HP and MP of at least 1."),
+    "death": Text(
+        "気絶にとどまり、HPとMPは最低0。この戦闘中は目覚めません。",
+        "Only unconscious, with HP and MP of at least 0, and no waking in this combat.",
+    ),
+}
+
+
+class Brink(kit.SoloCheck, frozen=True, kw_only=True, tag="cypher.brink"):
+    """The moment after the GM declares a fall, in which a miracle can still undo it."""
+
+    is_request: ClassVar[bool] = False
+    fall: words.Fall
+
+    def subject(self, view: Viewpoint) -> Text:
+        return words.AVOIDANCES[self.fall]
+
+    def waiting(self, view: Viewpoint) -> Text:
+        text = Text("{name}が{miracle}を使うかどうかを待っています。", "Waiting for {name} to use {miracle}, or not.")
+        return text.fill(name=self.name, miracle=words.AVOIDANCES[self.fall])
+
+    def follow(self, turn: Turn) -> Events:
+        if not condition_of(turn.state, self.character, FALLEN[self.fall]):
+            yield kit.CheckClosed(thread=self.id)
+
+    def wind_up(self, turn: Turn) -> Events:
+        if turn.version.game > 1:
+            yield BrinkPassed(thread=self.id, character=self.character, name=self.name, fall=self.fall)
+        yield kit.CheckClosed(thread=self.id)
+
+    round_ended = wind_up
+
+    def lost_with_the_round(self, view: Viewpoint) -> Text:
+        return self.caption(view).words()
+
+    def card(self, view: Viewpoint) -> kit.Card:
+        accept = offer(Text("受け入れる", "Accept it"), AcceptFall(self.id), confirm=self.fall == "death")
+        return kit.Card(
+            title=Text("{name}の{fall}", "{fall}: {name}").fill(name=self.name, fall=words.FALLS[self.fall]),
+            facts=(Fact(words.AVOIDANCES[self.fall], _AVOIDED[self.fall]),),
+            waiting=self.waiting(view),
+            my_turn=view.owns(self.character),
+            actions=(_avoidance(view, self.character, self.fall), accept) if view.may_act_for(self.character) else (),
+        )
+
+
+class BrinkReached(kit.CheckOpened, frozen=True, kw_only=True, tag="cypher.brink_reached"):
+    character: str
+    name: str
+    fall: words.Fall
+
+    def start(self) -> Brink:
+        return Brink(id=self.thread, character=self.character, name=self.name, fall=self.fall)
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("{name}は今なら{miracle}を使えます。", "{miracle} can still save {name}.")
+        miracle = words.AVOIDANCES[self.fall]
+        return Line(kind="check", character=self.character, text=text.fill(name=self.name, miracle=miracle))
+
+
+class BrinkPassed(kit.SideEvent, frozen=True, kw_only=True, tag="cypher.brink_passed"):
+    fall: words.Fall
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("{name}が{miracle}を使う機会は過ぎました。", "It is now too late for {miracle} to save {name}.")
+        return self.told(text, miracle=words.AVOIDANCES[self.fall])
+
+
+class AreaAttackMissed(kit.CharacterEvent, frozen=True, kw_only=True, tag="cypher.area_attack_missed"):
+    amount: int
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text(
+            "[ {name} ] 死亡回避中のため、範囲攻撃の{amount}点を受けません",
+            "[ {name} ] Spared the area attack's {amount} damage by Death avoidance",
+        )
+        return kit.sheet_line(self.character, text, name=self.name, amount=self.amount)
+
+
+class Woken(kit.CharacterEvent, frozen=True, kw_only=True, tag="cypher.woken"):
+    hot_blooded: bool = False
+    """The GM sets aside the rule that nothing wakes them in this combat."""
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("[ {name} ] 目を覚まします", "[ {name} ] Wakes up")
+        if self.hot_blooded:
+            text += Text("（GMの裁定：熱血戦闘）", " (the GM's ruling: hot-blooded combat)")
+        return kit.sheet_line(self.character, text, name=self.name)
+
+
+class DealDamage(kit.Command, frozen=True, tag="deal_damage"):
+    roles: ClassVar[kit.Roles] = kit.GM
+
+    characters: kit.Party
+    amount: Annotated[int, Meta(ge=1, le=kit.MAX_NUMBER)]
+    area: bool = False
+    resource: Literal["HP", "MP"] = "HP"
+
+    def decide(self, turn: Turn) -> Events:
+        reason = Text("範囲攻撃", "area attack") if self.area else Text("ダメージ", "damage")
+        for hit in kit.hidden_first(turn, self.characters):
+            if self.area and condition_of(turn.state, hit.id, "spared"):
+                yield AreaAttackMissed(character=hit.id, name=hit.name, amount=self.amount)
+            else:
+                yield from kit.set_resource(
+                    hit, self.resource, kit.resource_of(hit, self.resource).value - self.amount, reason
+                )
+
+
+class DeclareFall(kit.Command, frozen=True, tag="declare_fall"):
+    """The character is dead or unconscious from now on, unless a miracle undoes it at once."""
+
+    roles: ClassVar[kit.Roles] = kit.GM
+
+    character: kit.Id
+    fall: words.Fall = "faint"
+
+    def decide(self, turn: Turn) -> Events:
+        fallen = turn.character(self.character)
+        if condition_of(turn.state, fallen.id, *(DOWN if self.fall == "faint" else ("dead",))):
+            raise Refusal(
+                "already_down", Text("{name}はすでに倒れています。", "{name} is already down.").fill(name=fallen.name)
+            )
+        yield from _start(turn, fallen, FALLEN[self.fall])
+        if earlier := brink_of(turn.state, fallen.id):
+            yield kit.CheckClosed(thread=earlier.id)
+        # A card would tell everyone that a hidden NPC has points. The GM works its miracles from its sheet.
+        if fallen.points >= MIRACLE_COST and not fallen.hidden:
+            yield BrinkReached(thread=kit.new_check(turn), character=fallen.id, name=fallen.name, fall=self.fall)
+
+
+class AvoidFall(kit.Command, frozen=True):
+    roles: ClassVar[kit.Roles] = kit.PLAYERS
+    sets: ClassVar[kit.Settings] = {kit.ResourceSet: "at_least"}
+
+    character: kit.Id
+
+    def avoid(self, turn: Turn, fall: words.Fall, least: int) -> Events:
+        fallen, brink = turn.controlled(self.character), brink_of(turn.state, self.character)
+        if fall == "faint" and condition_of(turn.state, fallen.id, "unwakeable"):
+            raise _cannot_wake(fallen)
+        miracle = words.AVOIDANCES[fall]
+        if avoidable_fall(turn, fallen) != fall:
+            problem = Text(
+                "{miracle}を使えるのは、GMが{fall}を宣言した直後だけです。",
+                "{miracle} works only straight after the GM declares that fall.",
+            )
+            raise Refusal("out_of_turn", problem.fill(miracle=miracle, fall=words.FALLS[fall]))
+        yield kit.payment(turn, fallen, MIRACLE_COST, miracle, brink.id if brink else None)
+        for label in VITALS:
+            if label in fallen.sheet.resources:
+                yield from kit.set_resource(fallen, label, max(least, fallen.sheet.resources[label].value), miracle)
+        yield from _end(turn, fallen, "dead", "unconscious")
+
+
+class AvoidFaint(AvoidFall, frozen=True, tag="avoid_faint"):
+    def decide(self, turn: Turn) -> Events:
+        yield from self.avoid(turn, "faint", least=1)
+
+
+class AvoidDeath(AvoidFall, frozen=True, tag="avoid_death"):
+    def decide(self, turn: Turn) -> Events:
+        yield from self.avoid(turn, "death", least=0)
+        yield from _start(turn, turn.character(self.character), "spared")
+        if turn.state.clock.combat:
+            yield from _start(turn, turn.character(self.character), "unwakeable")
+
+
+class AcceptFall(kit.Command, frozen=True, tag="accept_fall"):
+    roles: ClassVar[kit.Roles] = kit.PLAYERS
+
+    check: kit.Seq
+
+    def decide(self, turn: Turn) -> Events:
+        turn.require_acting_for(turn.check(self.check, Brink).character)
+        yield kit.CheckClosed(thread=self.check)
+
+
+class Wake(kit.Command, frozen=True, tag="wake"):
+    roles: ClassVar[kit.Roles] = kit.GM
+
+    character: kit.Id
+    hot_blooded: bool = False
+    """Wakes them even in the combat in which they avoided death."""
+
+    def decide(self, turn: Turn) -> Events:
+        sleeper = turn.character(self.character)
+        if condition_of(turn.state, sleeper.id, "dead"):
+            raise Refusal("cannot_wake", Text("{name}は死亡しています。", "{name} is dead.").fill(name=sleeper.name))
+        barred = bool(condition_of(turn.state, sleeper.id, "unwakeable"))
+        if barred and not self.hot_blooded:
+            raise _cannot_wake(sleeper)
+        if condition_of(turn.state, sleeper.id, *ASLEEP):
+            yield Woken(character=sleeper.id, name=sleeper.name, hot_blooded=barred)
+        yield from _end(turn, sleeper, "unwakeable", *ASLEEP)
+
+
+def brink_of(state: kit.State, character: str) -> Brink | None:
+    return next((c for c in state.checks.values() if isinstance(c, Brink) and c.character == character), None)
+
+
+def avoidable_fall(view: Viewpoint, character: Character) -> words.Fall | None:
+    if brink := brink_of(view.state, character.id):
+        return brink.fall
+    falls: tuple[words.Fall, ...] = ("death", "faint") if character.hidden else ()
+    return next((fall for fall in falls if condition_of(view.state, character.id, FALLEN[fall])), None)
+
+
+def _start(turn: Turn, character: Character, kind: Condition) -> Events:
+    if not condition_of(turn.state, character.id, kind):
+        yield kit.start_effect(turn, new_condition(turn.seq, character.id, kind))
+
+
+def _end(turn: Turn, character: Character, *kinds: Condition) -> Events:
+    return kit.end_effects(turn, lambda effect: effect.character == character.id and effect.kind in kinds)
+
+
+def _cannot_wake(character: Character) -> Refusal:
+    problem = Text(
+        "{name}は死亡回避を使ったため、この戦闘中は目覚めません。",
+        "{name} avoided death, so nothing wakes them in this combat.",
+    )
+    return Refusal("cannot_wake", problem.fill(name=character.name))
+
+
+def actions(view: Viewpoint, who: Field) -> Iterator[Action]:
+    area = DealDamage(kit.ids_of(view.party()), 1, area=True)
+    yield offer(Text("範囲攻撃のダメージ", "Deal area damage"), area, who, *_DAMAGE, discreet=True)
+    yield from _declare_fall(view, view.players_first())
+
+
+def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]:
+    if not view.is_gm:
+        return
+    yield offer(Text("ダメージ", "Deal damage"), DealDamage((character.id,), 1), *_DAMAGE, discreet=True)
+    if character.hidden and character.points >= MIRACLE_COST and (fall := avoidable_fall(view, character)):
+        yield _avoidance(view, character.id, fall)
+    yield from _wake(view, character)
+
+
+def _avoidance(view: Viewpoint, character: str, fall: words.Fall) -> Action:
+    command = AvoidDeath(character) if fall == "death" else AvoidFaint(character)
+    return offer(words.AVOIDANCES[fall], command, cost=view.game.price(MIRACLE_COST), primary=True)
+
+
+def _declare_fall(view: Viewpoint, characters: list[Character]) -> Iterator[Action]:
+    """The form starts on whoever has the least HP."""
+    living = [character for character in characters if not condition_of(view.state, character.id, "dead")]
+    if not living:
+        return
+    weakest = min(living, key=lambda c: (c.hidden, c.sheet.resources.get("HP", kit.Resource()).value))
+    yield offer(
+        Text("気絶・死亡を宣言", "Declare fainting or death"),
+        DeclareFall(weakest.id, "death" if condition_of(view.state, weakest.id, *DOWN) else "faint"),
+        Field("character", Text("対象", "Who"), "choice", kit.options((c.id, c.name) for c in living)),
+        Field("fall", Text("宣言", "Declare"), "choice", kit.options(words.FALLS.items())),
+        discreet=True,
+    )
+
+
+def _wake(view: Viewpoint, character: Character) -> Iterator[Action]:
+    if condition_of(view.state, character.id, "dead"):
+        return
+    if condition_of(view.state, character.id, "unwakeable"):
+        label = Text("熱血戦闘で目覚めさせる", "Wake for hot-blooded combat")
+        yield offer(label, Wake(character.id, hot_blooded=True))
+    elif condition_of(view.state, character.id, *ASLEEP):
+        yield offer(Text("目覚めさせる", "Wake"), Wake(character.id), primary=True)

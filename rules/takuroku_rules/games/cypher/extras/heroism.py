@@ -1,0 +1,51 @@
+"""The miracle of Heroism: two levels more for ten rounds."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from takuroku_rules import kit
+from takuroku_rules.kit import Action, Character, Events, Line, Text, Turn, Viewpoint, offer
+
+from .. import words
+from ..rules import HEROISM_ROUNDS, MIRACLE_COST
+from .conditions import condition_of, new_condition
+
+
+class HeroismRestarted(kit.EffectStarted, frozen=True, kw_only=True, tag="cypher.heroism_restarted"):
+    """The effect keeps its id, so whatever depends on it goes on too."""
+
+    former_expiry: int
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("[ {name} ] ヒロイズムは残り{n}ラウンドに戻ります", "[ {name} ] Heroism has {n} rounds left again")
+        return kit.sheet_line(self.character, text, name=self.name, n=HEROISM_ROUNDS)
+
+    def replaced(self) -> kit.Effect:
+        return replace(self.effect, expires=self.former_expiry)
+
+
+class UseHeroism(kit.Command, frozen=True, tag="use_heroism"):
+    """A second use in the same round would change nothing, and is refused. So a double click pays once."""
+
+    roles: ClassVar[kit.Roles] = kit.PLAYERS
+
+    character: kit.Id
+
+    def decide(self, turn: Turn) -> Events:
+        hero = turn.controlled(self.character)
+        running, expires = condition_of(turn.state, hero.id, "heroism"), turn.state.clock.elapsed + HEROISM_ROUNDS
+        if running and running.expires == expires:
+            return
+        yield kit.payment(turn, hero, MIRACLE_COST, words.HEROISM)
+        effect = kit.for_rounds(turn, running or new_condition(turn.seq, hero.id, "heroism"), HEROISM_ROUNDS)
+        if running:
+            yield HeroismRestarted(character=hero.id, name=hero.name, effect=effect, former_expiry=running.expires or 0)
+        else:
+            yield kit.start_effect(turn, effect)
+
+
+def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]:
+    if character.points >= MIRACLE_COST:
+        yield offer(words.HEROISM, UseHeroism(character.id), cost=view.game.price(MIRACLE_COST))

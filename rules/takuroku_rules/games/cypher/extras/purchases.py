@@ -1,0 +1,210 @@
+"""Buying or raising a skill, at a price that the GM and the player agree on."""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from takuroku_rules import kit
+from takuroku_rules.kit import Action, Character, Events, Fact, Field, Line, Refusal, Text, Turn, Viewpoint, offer
+
+from .. import words
+from ..calls import ATTRIBUTE_FIELD, Attribute
+from ..rules import MIRACLE_COST
+from ..sheet import MAX_LEVEL, SKILLS, attribute_of, is_skill, skill_level
+from .growth import MAX_PRICE, SkillPoints
+
+PRICE = Field("price", Text("支払うSP", "Price in SP"), "number", low=0, high=MAX_PRICE)
+
+
+class Lesson(Struct, frozen=True):
+    """A skill to buy or raise."""
+
+    skill: str
+    attribute: str
+    before: int
+    after: int
+
+    def words(self, view: Viewpoint) -> Text:
+        text = Text("〈{skill}〉{before} → {after}", "{skill} {before} → {after}")
+        return text.fill(skill=view.term(self.skill), before=self.before, after=self.after)
+
+
+class Purchase(kit.SoloCheck, frozen=True, kw_only=True, tag="cypher.purchase"):
+    lesson: Lesson
+    price: int
+    priced_by_gm: bool = False
+    revision: int = 0
+
+    def subject(self, view: Viewpoint) -> Text:
+        return self.lesson.words(view)
+
+    def waiting(self, view: Viewpoint) -> Text:
+        if self.priced_by_gm:
+            text = Text(
+                "{name}がGMの示した点数に同意するのを待っています。", "Waiting for {name} to take the GM's price."
+            )
+            return text.fill(name=self.name)
+        return Text("GMの承認を待っています。", "Waiting for the GM's approval.")
+
+    def follow(self, turn: Turn) -> Events:
+        if skill_level(turn.character(self.character), self.lesson.skill) != self.lesson.before:
+            yield from self.wind_up(turn)
+
+    def wind_up(self, turn: Turn) -> Events:
+        yield PurchaseDropped(thread=self.id, name=self.name, lesson=self.lesson)
+        yield kit.CheckClosed(thread=self.id)
+
+    def card(self, view: Viewpoint) -> kit.Card:
+        seen, own = (self.id, self.revision), view.owns(self.character)
+        my_turn, offered = own if self.priced_by_gm else view.is_gm, []
+        if view.is_gm or my_turn:
+            label = Text("この点数で支払う", "Pay this price") if self.priced_by_gm else Text("承認する", "Approve")
+            offered.append(offer(label, AgreePurchase(*seen), cost=view.game.price(self.price), primary=my_turn))
+        if view.is_gm:
+            offered.append(offer(Text("点数を示す", "Name a price"), NamePrice(*seen, self.price), PRICE))
+        if view.may_act_for(self.character):
+            label = Text("取り下げる", "Withdraw") if own else Text("却下する", "Decline")
+            offered.append(offer(label, DropPurchase(*seen)))
+        return kit.Card(
+            title=Text("{name}の{lesson}", "{name}'s {lesson}").fill(name=self.name, lesson=self.subject(view)),
+            facts=(Fact(kit.ATTRIBUTE, words.ATTRIBUTES[self.lesson.attribute]), Fact.of(PRICE.label, self.price)),
+            waiting=self.waiting(view),
+            my_turn=my_turn,
+            actions=tuple(offered),
+        )
+
+
+class SkillRequested(kit.CheckOpened, frozen=True, kw_only=True, tag="cypher.skill_requested"):
+    character: str
+    name: str
+    lesson: Lesson
+    price: int
+
+    def start(self) -> Purchase:
+        return Purchase(id=self.thread, character=self.character, name=self.name, lesson=self.lesson, price=self.price)
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("{name}の申請：{lesson}（{price} SP）", "{name} asks for {lesson}, at {price} SP.")
+        text = text.fill(name=self.name, lesson=self.lesson.words(view), price=self.price)
+        return Line(kind="check", character=self.character, text=text)
+
+
+class PriceNamed(kit.CheckEvent, frozen=True, kw_only=True, tag="cypher.price_named"):
+    name: str
+    lesson: Lesson
+    price: int
+
+    def change(self, check: Purchase) -> Purchase:
+        return replace(check, price=self.price, priced_by_gm=True, revision=check.revision + 1)
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("GMの提示：{name}の{lesson}は{price} SP", "The GM prices {name}'s {lesson} at {price} SP.")
+        return Line(kind="check", text=text.fill(name=self.name, lesson=self.lesson.words(view), price=self.price))
+
+
+class PurchaseDropped(kit.Event, frozen=True, kw_only=True, tag="cypher.purchase_dropped"):
+    thread: int
+    name: str
+    lesson: Lesson
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("{name}の{lesson}は見送りになりました。", "{name}'s {lesson} is not bought.")
+        return Line(kind="check", text=text.fill(name=self.name, lesson=self.lesson.words(view)))
+
+
+class RequestSkill(kit.Command, frozen=True, tag="request_skill"):
+    """Asks to buy a skill or raise one. Nothing is paid until the GM and the player agree on the price."""
+
+    roles: ClassVar[kit.Roles] = kit.PLAYERS
+
+    character: kit.Id
+    skill: kit.Name
+    price: SkillPoints
+    levels: Annotated[int, Meta(ge=1, le=MAX_LEVEL)] = 1
+    attribute: Attribute | None = None
+    """For a new skill."""
+
+    def decide(self, turn: Turn) -> Events:
+        character = turn.controlled(self.character)
+        if character.hidden:
+            problem = Text(
+                "申請は全員に見えます。非公開のNPCはシートを直接編集してください。",
+                "Everyone sees a purchase. Edit a hidden NPC's sheet instead.",
+            )
+            raise Refusal("hidden_character", problem)
+        lesson = self._lesson(turn, character)
+        kit.payment(turn, character, self.price, lesson.words(turn))
+        for check in turn.state.checks.values():
+            if isinstance(check, Purchase) and (check.character, check.lesson.skill) == (character.id, lesson.skill):
+                raise check.out_of_turn(turn)
+        yield SkillRequested(
+            thread=kit.new_check(turn), character=character.id, name=character.name, lesson=lesson, price=self.price
+        )
+
+    def _lesson(self, view: Viewpoint, character: Character) -> Lesson:
+        skill = kit.skill_named(view, character, self.skill)
+        if not is_skill(skill):
+            problem = Text("「{name}」は技能ではありません。", "{name} is not a skill.")
+            raise Refusal("not_a_skill", problem.fill(name=view.term(skill)), field="skill")
+        level = skill_level(character, skill)
+        SKILLS.complete(skill, {"level": level + self.levels})
+        return Lesson(skill, attribute_of(view.state, character, skill, self.attribute), level, level + self.levels)
+
+
+class OnPurchase(kit.Command, frozen=True):
+    roles: ClassVar[kit.Roles] = kit.PLAYERS
+
+    check: kit.Seq
+    seen: kit.Seq
+
+    def purchase(self, turn: Turn) -> Purchase:
+        purchase = turn.check(self.check, Purchase)
+        turn.require_acting_for(purchase.character)
+        kit.require_seen(self.seen, purchase.revision)
+        return purchase
+
+
+class AgreePurchase(OnPurchase, frozen=True, tag="agree_purchase"):
+    """The GM approves the player's price, or the player takes the GM's."""
+
+    def decide(self, turn: Turn) -> Events:
+        purchase = self.purchase(turn)
+        if not (turn.is_gm or purchase.priced_by_gm):
+            raise purchase.out_of_turn(turn)
+        character, lesson = turn.character(purchase.character), purchase.lesson
+        yield kit.payment(turn, character, purchase.price, lesson.words(turn), purchase.id)
+        cells: kit.Row = {"level": lesson.after, "attribute": lesson.attribute}
+        yield from kit.set_row(turn, character, SKILLS.key, lesson.skill, cells)
+        yield kit.CheckClosed(thread=purchase.id)
+
+
+class NamePrice(OnPurchase, frozen=True, tag="name_price"):
+    roles: ClassVar[kit.Roles] = kit.GM
+
+    price: SkillPoints
+
+    def decide(self, turn: Turn) -> Events:
+        purchase = self.purchase(turn)
+        yield PriceNamed(thread=purchase.id, name=purchase.name, lesson=purchase.lesson, price=self.price)
+
+
+class DropPurchase(OnPurchase, frozen=True, tag="drop_purchase"):
+    """The GM declines, or the player withdraws."""
+
+    def decide(self, turn: Turn) -> Events:
+        yield from kit.close_check(turn, self.purchase(turn).id)
+
+
+def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]:
+    if character.points >= MIRACLE_COST and not character.hidden:
+        skills = kit.skill_options(view, [character], SKILLS.known)
+        yield offer(
+            Text("技能の習得・成長", "Buy or raise a skill"),
+            RequestSkill(character.id, str(skills[0].value), 1),
+            Field("skill", words.SKILL, "text", skills),
+            replace(PRICE, high=min(character.points, MAX_PRICE)),
+            Field("levels", Text("上げるレベル数", "Levels to gain"), "number", low=1, high=MAX_LEVEL, rare=True),
+            replace(ATTRIBUTE_FIELD, hint=Text("新しい技能の能力値", "For a new skill")),
+        )

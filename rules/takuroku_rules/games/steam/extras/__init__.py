@@ -1,0 +1,1 @@
+"""What Steam has beside the check itself."""

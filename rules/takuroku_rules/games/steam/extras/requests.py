@@ -1,0 +1,124 @@
+"""A player asks for a check, and the Master sets it."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from takuroku_rules import kit
+from takuroku_rules.kit import Action, Character, Events, Fact, Line, Text, Turn, Viewpoint, offer
+
+from ..calls import ABOUT_THE_SKILL, BONUS, DIFFICULTY, USUAL_DIFFICULTY, Bonus, Call, entrant_of, skill_field
+from ..checks import Entrant, SuccessCheck
+from ..sheet import LAYOUT
+
+
+class Request(kit.SoloCheck, frozen=True, kw_only=True, tag="steam.request"):
+    """Once granted, it gives way to a `SuccessCheck` with the same id."""
+
+    skill: str
+    title: str = ""
+
+    def subject(self, view: Viewpoint) -> Text:
+        return Text.of(self.title) if self.title else Text("判定の申し出", "A request for a check")
+
+    def waiting(self, view: Viewpoint) -> Text:
+        return Text("マスターが難易度を決めるのを待っています。", "Waiting for the Master to set the difficulty.")
+
+    def card(self, view: Viewpoint) -> kit.Card:
+        offered = []
+        if view.is_gm:
+            grant = GrantRequest(self.id, self.skill, difficulty=USUAL_DIFFICULTY)
+            skill = skill_field(view, [view.character(self.character)])
+            fields = (DIFFICULTY, skill, replace(BONUS, rare=True), *ABOUT_THE_SKILL)
+            offered.append(offer(Text("難易度を決めて振る", "Set and roll the target"), grant, *fields, primary=True))
+        elif view.owns(self.character):
+            offered.append(offer(Text("取り下げる", "Withdraw"), WithdrawRequest(self.id)))
+        asked = Fact(Text("使う技能・能力値", "Wants to use"), view.term(self.skill))
+        sides, waiting = (kit.Side(name=self.name, character=self.character, facts=(asked,)),), self.waiting(view)
+        return kit.Card(
+            title=self.subject(view), sides=sides, waiting=waiting, my_turn=view.is_gm, actions=tuple(offered)
+        )
+
+
+class CheckRequested(kit.Event, frozen=True, kw_only=True, tag="steam.check_requested"):
+    shows_attendance: ClassVar[bool] = True
+
+    thread: int
+    character: str
+    name: str
+    skill: str
+    title: str = ""
+
+    def evolve(self, state: kit.State) -> kit.State:
+        request = Request(id=self.thread, character=self.character, name=self.name, skill=self.skill, title=self.title)
+        return state.with_check(request)
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("{name}が「{skill}」での判定を求めています。", "{name} asks for a check with {skill}.")
+        text = text.fill(name=self.name, skill=view.term(self.skill))
+        return Line(kind="check", character=self.character, text=text, speaker=self.name, said=self.title)
+
+
+class RequestCheck(kit.Command, frozen=True, tag="request_check"):
+    roles: ClassVar[kit.Roles] = kit.PLAYERS
+
+    character: kit.Id
+    skill: kit.Name
+    title: kit.Title = ""
+
+    def decide(self, turn: Turn) -> Events:
+        character = turn.controlled(self.character)
+        if request := request_of(turn, character.id):
+            raise request.out_of_turn(turn)
+        yield CheckRequested(
+            thread=kit.new_check(turn),
+            character=character.id,
+            name=character.name,
+            skill=LAYOUT.stored_name(self.skill),
+            title=self.title,
+        )
+
+
+class WithdrawRequest(kit.Command, frozen=True, tag="withdraw_request"):
+    roles: ClassVar[kit.Roles] = kit.PLAYERS
+
+    check: kit.Seq
+
+    def decide(self, turn: Turn) -> Events:
+        request = _request(turn, self.check)
+        turn.require_acting_for(request.character)
+        yield from kit.close_check(turn, request.id)
+
+
+class GrantRequest(Call, frozen=True, tag="grant_request"):
+    check: kit.Seq
+    skill: kit.Name | None = None
+    """In place of the one that was asked for."""
+    bonus: Bonus = 0
+
+    def entrants(self, view: Viewpoint) -> list[Entrant]:
+        request = _request(view, self.check)
+        return [entrant_of(view, request.character, self.approach(self.skill or request.skill), bonus=self.bonus)]
+
+    def decide(self, turn: Turn) -> Events:
+        yield from self.open(turn, self.check, self.title or _request(turn, self.check).title)
+
+
+def request_of(view: Viewpoint, character: str) -> Request | None:
+    """A character has one at a time."""
+    requests = (check for check in view.state.checks.values() if isinstance(check, Request))
+    return next((request for request in requests if request.character == character), None)
+
+
+def _request(view: Viewpoint, check: int) -> Request:
+    if isinstance(found := view.state.checks.get(check), SuccessCheck):
+        raise found.out_of_turn(view)
+    return view.check(check, Request)
+
+
+def ask(view: Viewpoint, character: Character, *, primary: bool = False) -> Iterator[Action]:
+    if not request_of(view, character.id):
+        request = RequestCheck(character.id, next(iter(character.sheet.rows("skills")), "Agility"))
+        fields = replace(kit.PURPOSE, label=Text("やりたいこと", "What you try to do")), skill_field(view, [character])
+        yield offer(Text("判定を申し出る", "Ask for a check"), request, *fields, primary=primary)

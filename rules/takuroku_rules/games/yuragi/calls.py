@@ -1,0 +1,183 @@
+"""The SD declares a task, and narrates its result."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from takuroku_rules import kit
+from takuroku_rules.kit import Action, Character, Events, Field, Text, Turn, Viewpoint, listed, offer
+
+from . import words
+from .checks import PowerCheck, TaskStated
+from .events import Narrated, PartFinished
+from .extras.setup import Entrant, Setup, Task
+from .odds import choices_with, sensible
+from .rules import FLAT, MAX_CAP, TIE_IS_INTERMEDIATE, Target
+from .sheet import held_powers
+
+Cap = Annotated[int, Meta(ge=0, le=MAX_CAP)]
+
+USUAL_CAP = 3
+USUAL_DIFFICULTY = FLAT * USUAL_CAP
+
+TITLE = Field("title", words.TASK, optional=True)
+DIFFICULTY = Field("difficulty", words.DIFFICULTY, "number", default=USUAL_DIFFICULTY)
+CAP = Field("cap", words.CAP, "number", low=0, high=MAX_CAP, default=USUAL_CAP)
+REASON = Field("reason", words.REASON, optional=True)
+
+
+def rare(action: Action) -> Action:
+    return replace(action, rare=True)
+
+
+_DECLARE = Text("判定を宣言", "Declare a check")
+_NARRATION = Field("text", Text("結果の描写", "What happens"), "long_text", optional=True)
+
+
+class Declare(kit.Command, frozen=True, tag="declare"):
+    """Opens a check of their own for each of the characters. With none, it is for whoever takes it on."""
+
+    roles: ClassVar[kit.Roles] = kit.GM
+
+    difficulty: kit.Small
+    cap: Cap
+    title: kit.Title = ""
+    characters: Annotated[tuple[kit.Id, ...], Meta(max_length=kit.MAX_PARTY)] = ()
+
+    def decide(self, turn: Turn) -> Events:
+        for setup in self._setups(turn):
+            yield TaskStated(thread=kit.new_check(turn), setup=setup)
+
+    def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
+        return prospects(view, *self._setups(view))
+
+    def _setups(self, view: Viewpoint) -> list[Setup]:
+        setup = Setup(task=Task(self.title, self.difficulty, self.cap), house_rules=view.state.house_rules)
+        each = [entrant(view, character, self.cap) for character in dict.fromkeys(self.characters)]
+        return [replace(setup, entrants=(one,)) for one in each] or [setup]
+
+
+class Narrate(kit.Command, frozen=True, tag="narrate"):
+    """Ends a rolled check. After a part of a split it opens the next, at `difficulty` and `cap` if they are given."""
+
+    roles: ClassVar[kit.Roles] = kit.GM
+
+    check: kit.Seq
+    text: kit.Memo = ""
+    difficulty: kit.Small | None = None
+    cap: Cap | None = None
+    end_series: bool = False
+
+    def decide(self, turn: Turn) -> Events:
+        check = turn.check(self.check, PowerCheck)
+        if check.result is None:
+            raise check.out_of_turn(turn)
+        if self.text.strip():
+            yield Narrated(thread=check.id, text=self.text)
+        yield from check.finish(turn)
+        if check.setup.later:
+            following = None
+            if setup := self._next_part(turn, check.setup):
+                following = kit.new_check(turn)
+                yield TaskStated(thread=following, setup=setup, why="next_part")
+            yield PartFinished(thread=check.id, next=following)
+
+    def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
+        setup = self._next_part(view, view.check(self.check, PowerCheck).setup)
+        return prospects(view, setup) if setup else ()
+
+    def _next_part(self, view: Viewpoint, setup: Setup) -> Setup | None:
+        if self.end_series or not setup.later:
+            return None
+        following = setup.facing(amended(setup.later[0], self.difficulty, self.cap))
+        return replace(following, earlier=setup.earlier + 1, later=setup.later[1:], house_rules=view.state.house_rules)
+
+
+def entrant(view: Viewpoint, character: str, cap: int) -> Entrant:
+    return Entrant(character, view.character(character).name, cap)
+
+
+def amended(task: Task, difficulty: int | None, cap: int | None, title: str = "") -> Task:
+    return Task(
+        title or task.title, task.difficulty if difficulty is None else difficulty, task.cap if cap is None else cap
+    )
+
+
+def prospects(view: Viewpoint, *setups: Setup) -> tuple[kit.Forecast, ...]:
+    """For checks of one task: the odds if every power that can be submitted is valid, with no tokens or arts."""
+    first = setups[0]
+    target = Target(first.task.difficulty, TIE_IS_INTERMEDIATE in first.house_rules)
+    by_powers: defaultdict[int, list[str]] = defaultdict(list)
+    for setup in setups:
+        powers = sum(_usable(view, one) for one in setup.entrants) if setup.entrants else setup.task.cap
+        by_powers[powers] += [one.name for one in setup.entrants]
+    forecasts = [forecast for powers, names in by_powers.items() for forecast in _choices(names, powers, target)]
+    usual = FLAT * (sum(one.cap for one in first.entrants) if first.entrants else first.task.cap)
+    if target.difficulty > usual:
+        advice = Text(
+            "目安（提出上限の2倍＝{usual}）を超えています。ダイス、絶技、前提変換や協力が必要になります。",
+            "Above the usual limit of twice the cap ({usual}). It will take dice, an art, a new angle or help.",
+        )
+        forecasts.append(kit.Forecast(advice.fill(usual=usual)))
+    return tuple(forecasts)
+
+
+def _usable(view: Viewpoint, one: Entrant) -> int:
+    temporary = list(held_powers(view.state, view.character(one.character)).values())
+    return min(one.cap, temporary.count(False)) + temporary.count(True)
+
+
+def _choices(names: list[str], powers: int, target: Target) -> Iterator[kit.Forecast]:
+    choices = choices_with(powers, target)
+    who = listed(names) if names else Text("呪力{n}個", "1 power" if powers == 1 else "{n} powers").fill(n=powers)
+    for dice in sorted(sensible(choices)):
+        yield kit.Forecast(who + Text("：", ": ") + words.choice(dice, powers), choices[dice])
+
+
+def actions(view: Viewpoint) -> Iterator[Action]:
+    if not view.is_gm:
+        return
+    who = Field(
+        "characters",
+        Text("判定する人", "Who"),
+        "choices",
+        view.character_options(),
+        low=0,
+        high=kit.MAX_PARTY,
+        hint=Text(
+            "選ばなければ誰でも挑戦できます。複数選ぶと、それぞれが判定します",
+            "Pick nobody to let anyone try. Pick several, and each has their own check",
+        ),
+        optional=True,
+    )
+    shortcut = Text("チャットに「扉を破る：6：3」と書いても宣言できます", "Or type “Force the door: 6: 3” in the chat")
+    title = replace(TITLE, hint=shortcut)
+    yield offer(_DECLARE, Declare(USUAL_DIFFICULTY, USUAL_CAP), title, DIFFICULTY, CAP, who, primary=True)
+
+
+def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]:
+    if view.is_gm:
+        yield offer(_DECLARE, Declare(USUAL_DIFFICULTY, USUAL_CAP, "", (character.id,)), TITLE, DIFFICULTY, CAP)
+
+
+def narration(check: PowerCheck) -> Iterator[Action]:
+    def last(label: Text, command: Narrate, *, primary: bool) -> Action:
+        return replace(offer(label, command, _NARRATION, primary=primary), forecasts=False)
+
+    if not check.setup.later:
+        yield last(Text("結果を描写", "Narrate the result"), Narrate(check.id), primary=True)
+        yield replace(offer(Text("書かずに終える", "Finish without it"), Narrate(check.id)), forecasts=False)
+        return
+    following = check.setup.later[0]
+    yield offer(
+        Text("描写して次へ", "Narrate and go on"),
+        Narrate(check.id, "", following.difficulty, following.cap),
+        _NARRATION,
+        replace(DIFFICULTY, label=Text("次の難易度", "Next difficulty")),
+        replace(CAP, rare=True),
+        primary=True,
+    )
+    yield last(Text("描写して打ち切る", "Narrate and stop here"), Narrate(check.id, end_series=True), primary=False)

@@ -1,0 +1,209 @@
+"""Playing a task out: submitting powers, ruling on them, choosing dice and rolling."""
+
+from typing import Annotated, ClassVar
+
+from msgspec import Meta, Struct
+
+from takuroku_rules import kit
+from takuroku_rules.kit import Character, Events, Refusal, Text, Turn, Viewpoint
+
+from . import words
+from .checks import PowerCheck, unrolled
+from .events import ChoiceLocked, PowersRolled, PowersRuled, PowersSubmitted
+from .extras.setup import Attempt, Choice, Power, Source
+from .extras.stakes import art_payment, prize, used_up
+from .odds import choices_with, sensible
+from .rules import MAX_CAP, MAX_TEMPORARY
+from .sheet import art_named, held_powers, same_name
+from .terms import Hand
+
+_MOST_POWERS = Meta(max_length=MAX_CAP + MAX_TEMPORARY)
+_PROBLEMS = {
+    "unknown_power": Text("{power}を持っていません。", "The character lacks {power}."),
+    "already_held": Text("{power}はすでに持っています。", "{power} is already held."),
+    "power_repeated": Text("{power}は1回だけ提出できます。", "Submit {power} only once."),
+    "use_needed": Text("{power}の使い方を書いてください。", "Say how {power} is used."),
+}
+
+
+class Use(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    power: kit.Name
+    how: kit.Title = ""
+    combined_with: kit.Name | None = None
+
+
+class SubmitPowers(kit.OnSide, frozen=True, tag="submit_powers"):
+    """Until the SD has ruled, it replaces an earlier submission."""
+
+    powers: Annotated[tuple[Use, ...], _MOST_POWERS] = ()
+    bought: Annotated[tuple[Use, ...], _MOST_POWERS] = ()
+    """New powers, for a token each."""
+
+    def decide(self, turn: Turn) -> Events:
+        check, character = unrolled(turn, self.check), turn.controlled(self.character)
+        side = check.place_for(character.id, character.name)
+        kit.require_seen(self.seen, side.revision)
+        if side.ruled:
+            raise check.out_of_turn(turn)
+        powers = self._powers(turn, character, partners_powers(turn, check, side))
+        if sum(power.source != "temporary" for power in powers) > side.cap:
+            problem = Text(
+                "提出できる呪力は{cap}個までです（一時呪力を除く）。",
+                "The cap is {cap}, not counting temporary powers.",
+            )
+            raise Refusal("over_cap", problem.fill(cap=side.cap), field="powers")
+        yield PowersSubmitted(
+            thread=check.id,
+            character=character.id,
+            name=side.name,
+            submitted=turn.seq,
+            powers=powers,
+            puts_in_play=turn.version.table < 2,
+        )
+        for name in (power.name for power in powers if power.source == "bought"):
+            reason = Text("〈{power}〉を習得", "learns “{power}”").fill(power=turn.term(name))
+            yield kit.payment(turn, turn.character(character.id), 1, reason)
+            yield from kit.set_row(turn, turn.character(character.id), "powers", name, {})
+
+    def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
+        """The best that these can do. Partners count for what they have submitted, or else for their caps."""
+        check, character = unrolled(view, self.check), view.controlled(self.character)
+        others = check.others(check.place_for(character.id, character.name))
+        powers = len(self.powers) + len(self.bought) + sum(len(o.valid) if o.submitted else o.cap for o in others)
+        choices = choices_with(powers, check.terms().target)
+        dice = sensible(choices)[0]
+        label = Text("すべて有効なら、{choice}で", "If all are valid, with {choice}")
+        return (kit.Forecast(label.fill(choice=words.choice(dice, powers)), choices[dice]),)
+
+    def _powers(self, view: Viewpoint, character: Character, partners: dict[str, str]) -> tuple[Power, ...]:
+        held, powers = held_powers(view.state, character), list[Power]()
+        for field, uses in ("powers", self.powers), ("bought", self.bought):
+            for place, use in enumerate(uses):
+                row, name = f"{field}.{place}", same_name(use.power, held)
+                if field == "bought" and name:
+                    raise _about(view, "already_held", use, f"{row}.power")
+                if field == "powers" and name is None:
+                    raise _about(view, "unknown_power", use, f"{row}.power")
+                if same_name(use.power, (power.name for power in powers)):
+                    raise _about(view, "power_repeated", use, f"{row}.power")
+                if not use.how.strip():
+                    raise _about(view, "use_needed", use, f"{row}.how")
+                source: Source = "bought" if name is None else "temporary" if held[name] else "sheet"
+                name = name or view.game.layout.stored_name(use.power)
+                powers.append(Power(name, use.how, source, _combination(view, use, partners)))
+        return tuple(powers)
+
+
+class RulePowers(kit.OnSide, frozen=True, tag="rule_powers"):
+    """Every submitted power that is not `rejected` is valid."""
+
+    roles: ClassVar[kit.Roles] = kit.GM
+
+    rejected: Annotated[tuple[kit.Name, ...], _MOST_POWERS] = ()
+    reason: kit.Note = ""
+
+    def decide(self, turn: Turn) -> Events:
+        check = unrolled(turn, self.check)
+        side = check.side(self.character)
+        kit.require_seen(self.seen, side.revision)
+        if side.submitted is None or side.ruled:
+            raise check.out_of_turn(turn)
+        named = {same_name(typed, side.valid) for typed in self.rejected}
+        if None in named:
+            raise Refusal("unknown_power", Text("その呪力は提出されていません。", "That power was not submitted."))
+        rejected = tuple(name for name in side.valid if name in named)
+        yield PowersRuled(
+            thread=check.id, character=side.character, name=side.name, rejected=rejected, reason=self.reason
+        )
+
+
+class Choosing(kit.OnSide, frozen=True):
+    dice: kit.Count = 0
+    """How many of the valid powers to roll. The rest give their flat points."""
+    art: kit.Name | None = None
+
+    def chooser(self, view: Viewpoint) -> tuple[PowerCheck, Attempt]:
+        check = view.check(self.check, PowerCheck)
+        side = check.side(self.character)
+        view.require_acting_for(side.character)
+        if check.stage != "choose":
+            raise check.out_of_turn(view)
+        return check, side
+
+    def choice(self, view: Viewpoint, side: Attempt) -> Choice:
+        if side.choice:
+            if self.dice or self.art:
+                raise Refusal("choice_locked", Text("選択はもう確定しています。", "That choice is already locked."))
+            return side.choice
+        if self.dice > len(side.valid):
+            problem = Text(
+                "振れるダイスは有効な呪力の数（{most}個）までです。", "Each valid power gives one die: {most} at most."
+            )
+            raise Refusal("too_many_dice", problem.fill(most=len(side.valid)))
+        return Choice(self.dice, art_named(view.character(side.character), self.art) if self.art else None)
+
+    def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
+        check, side = self.chooser(view)
+        label = words.COOPERATION if check.others(side) else Text.of(side.name)
+        if not all(other.choice for other in check.others(side)):
+            label = Text("未選択の人が固定値なら", "If those yet to choose roll no dice")
+        return (kit.Forecast(label, check.terms_if(side, self.choice(view, side)).odds()),)
+
+
+class LockChoice(Choosing, frozen=True, tag="lock_choice"):
+    """For those who cooperate. The last to choose can lock and roll at once with `RollCheck`."""
+
+    def decide(self, turn: Turn) -> Events:
+        check, side = self.chooser(turn)
+        kit.require_seen(self.seen, side.revision)
+        if side.choice:
+            raise check.out_of_turn(turn)
+        choice = self.choice(turn, side)
+        hand = Hand(side.name, side.valid, choice.dice, choice.art)
+        yield ChoiceLocked(thread=check.id, character=side.character, name=side.name, hand=hand)
+        yield from art_payment(turn, turn.character(side.character), choice.art)
+
+
+class RollCheck(Choosing, frozen=True, tag="roll_check"):
+    """Makes this character's choice, unless it is locked already, and rolls for all. Everyone else's must be locked."""
+
+    def decide(self, turn: Turn) -> Events:
+        check, side = self.chooser(turn)
+        kit.require_seen(self.seen, check.revision)
+        if not all(other.choice for other in check.others(side)):
+            raise check.out_of_turn(turn)
+        choice = self.choice(turn, side)
+        paid = [] if side.choice else art_payment(turn, turn.character(side.character), choice.art)
+        terms = check.terms_if(side, choice)
+        yield (rolled := PowersRolled.made(turn, terms, thread=check.id, character=side.character, name=side.name))
+        yield from paid
+        yield from used_up(turn, check.id, check.sides)
+        if rolled.outcome == "success":
+            yield from prize(turn, check.setup)
+
+
+def partners_powers(view: Viewpoint, check: PowerCheck, side: Attempt) -> dict[str, str]:
+    """The powers that one may be combined with, and whose each is. Of a hidden NPC's, only those submitted."""
+    found: dict[str, str] = {}
+    for other in check.others(side):
+        character = view.state.characters.get(other.character)
+        if character and not character.hidden and other.submitted is None:
+            found |= dict.fromkeys(held_powers(view.state, character), other.name)
+        found |= dict.fromkeys(other.valid, other.name)
+    return found
+
+
+def _combination(view: Viewpoint, use: Use, partners: dict[str, str]) -> str | None:
+    if use.combined_with is None:
+        return None
+    if name := same_name(use.combined_with, partners):
+        return name
+    problem = Text(
+        "{power}と組み合わせられるのは、協力する相手の呪力だけです。",
+        "{power} can be combined only with a power of another participant.",
+    )
+    raise Refusal("unknown_power", problem.fill(power=words.bracketed(view.term(use.power))))
+
+
+def _about(view: Viewpoint, code: str, use: Use, field: str) -> Refusal:
+    return Refusal(code, _PROBLEMS[code].fill(power=words.bracketed(view.term(use.power))), field=field)

@@ -1,0 +1,191 @@
+"""The course of a check: powers submitted and ruled on, choices locked, rolled, narrated."""
+
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from msgspec.structs import replace
+
+from takuroku_rules import kit
+from takuroku_rules.kit import Fact, Line, Text, Viewpoint, listed
+
+from . import words
+from .extras.setup import Choice, Power, Reading
+from .rules import shown
+from .sheet import Grant
+from .terms import Faces, Hand, PowerTerms, is_spoiled
+
+if TYPE_CHECKING:
+    from .checks import PowerCheck
+
+
+def _named(view: Viewpoint, powers: tuple[str, ...]) -> Text:
+    return listed(words.bracketed(view.term(power)) for power in powers)
+
+
+class PowersSubmitted(kit.SideEvent, frozen=True, kw_only=True, tag="yuragi.powers_submitted"):
+    shows_attendance: ClassVar[bool] = True
+
+    submitted: int
+    powers: tuple[Power, ...]
+    puts_in_play: bool = True
+    """Only under the first rules, as for `CheckOpened`."""
+
+    def change(self, check: "PowerCheck") -> "PowerCheck":
+        side = check.place_for(self.character, self.name)
+        return check.with_side(replace(side, submitted=self.submitted, powers=self.powers, ruled=not self.powers))
+
+    def evolve(self, state: kit.State) -> kit.State:
+        return super().evolve(kit.put_in_play(state, [self.character]) if self.puts_in_play else state)
+
+    def line(self, view: Viewpoint) -> Line:
+        if not self.powers:
+            return self.told(Text("{name}は呪力なしで挑みます。", "{name} submits no powers."))
+        numbered = list(enumerate(self.powers, 1))
+        return self.told(
+            Text("{name}の提出：{powers}", "{name} submits: {powers}"),
+            "\n".join(f"{number}. {power.how}" for number, power in numbered),
+            powers=listed(Text.of(f"{number}. ") + power.words() for number, power in numbered),
+        )
+
+
+class PowersRuled(kit.SideEvent, frozen=True, kw_only=True, tag="yuragi.powers_ruled"):
+    rejected: tuple[str, ...] = ()
+    reason: str = ""
+
+    def change(self, check: "PowerCheck") -> "PowerCheck":
+        return check.with_side(replace(check.side(self.character).striking(self.rejected, "rejected"), ruled=True))
+
+    def line(self, view: Viewpoint) -> Line:
+        if not self.rejected:
+            return self.told(Text("{name}の呪力はすべて有効です。", "All of {name}'s powers are valid."), self.reason)
+        text = Text("{name}の呪力のうち{powers}は無効です。", "Of {name}'s powers, the SD rejects {powers}.")
+        return self.told(text, self.reason, powers=_named(view, self.rejected))
+
+
+class PowersLapsed(kit.SideEvent, frozen=True, kw_only=True, tag="yuragi.powers_lapsed"):
+    """Submitted, and then lost before the roll."""
+
+    powers: tuple[str, ...]
+
+    def change(self, check: "PowerCheck") -> "PowerCheck":
+        return check.with_side(check.side(self.character).striking(self.powers, "lapsed"))
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text(
+            "{name}は{powers}を失ったため、この判定では数えません。", "{name} has lost {powers} before the roll."
+        )
+        return self.told(text, powers=_named(view, self.powers))
+
+
+class ChoiceLocked(kit.SideEvent, frozen=True, kw_only=True, tag="yuragi.choice_locked"):
+    hand: Hand
+
+    def change(self, check: "PowerCheck") -> "PowerCheck":
+        return check.with_side(replace(check.side(self.character), choice=Choice(self.hand.dice, self.hand.art)))
+
+    def line(self, view: Viewpoint) -> Line:
+        return self.told(Text("{name}の選択：{choice}", "{name} locks in {choice}."), choice=self.hand.choice())
+
+
+class ParticipantDropped(kit.SideEvent, frozen=True, tag="yuragi.participant_dropped"):
+    def change(self, check: "PowerCheck") -> "PowerCheck":
+        return replace(
+            check,
+            setup=check.setup.without(self.character),
+            sides=check.others(check.side(self.character)),
+            revision=check.revision + 1,
+        )
+
+    def line(self, view: Viewpoint) -> Line:
+        return self.told(Text("{name}は協力判定から外れます。", "{name} is dropped from the check."))
+
+
+class PowersRolled(kit.Roll, frozen=True, kw_only=True, tag="yuragi.rolled"):
+    """All the dice of a check, those of every participant in turn. There may be none."""
+
+    thread: int
+    character: str
+    terms: PowerTerms
+    reading: Faces
+    total: int
+
+    def evolve(self, state: kit.State) -> kit.State:
+        check = cast("PowerCheck", state.checks[self.thread])
+        hands = zip(check.sides, self.terms.hands, strict=True)
+        return kit.put_in_play(state, check.characters()).with_check(
+            replace(
+                check,
+                sides=tuple(replace(side, choice=Choice(hand.dice, hand.art)) for side, hand in hands),
+                revision=check.revision + 1,
+                discussion=replace(check.discussion, requests=()),
+                result=Reading(self.reading, self.total, self.outcome),
+            )
+        )
+
+    def line(self, view: Viewpoint) -> Line:
+        together = len(self.terms.hands) > 1
+        sums = [Text.of(f"{hand.name} " if together else "") + hand.sum(faces) for hand, faces in self._hands()]
+        text = Text.of("{task} ＞ {sums} ＞ {total} ＞ {verdict}")
+        return Line(
+            kind="roll",
+            speaker=self.name,
+            character=self.character,
+            text=text.fill(task=self._task(), sums=listed(sums), total=self.total, verdict=self._verdict()),
+            dice=tuple(
+                kit.DiceRow(shown(faces), Text.of(hand.name) if together else None)
+                for hand, faces in self._hands()
+                if faces
+            ),
+            total=self.total,
+            outcome=self.outcome,
+        )
+
+    def explain(self, view: Viewpoint) -> tuple[Fact, ...]:
+        facts = [Fact(kit.DECLARED, self._task())]
+        for hand, faces in self._hands():
+            worth = hand.sum(faces) + Text.of(f" = {hand.flat + sum(faces)}")
+            facts.append(Fact(Text.of(hand.name), hand.choice() + Text("：", ": ") + worth))
+        facts += [
+            Fact(Text("達成値", "Total"), Text.of(f"{self.total} ＞ ") + self._verdict()),
+            Fact(kit.RULE, words.CHECK_RULE),
+        ]
+        if self.terms.target.tie_is_intermediate:
+            facts.append(Fact(kit.HOUSE_RULE, words.TIE_IS_INTERMEDIATE))
+        return tuple(facts)
+
+    def _hands(self) -> list[tuple[Hand, tuple[int, ...]]]:
+        return list(zip(self.terms.hands, self.reading, strict=False))
+
+    def _task(self) -> Text:
+        title = Text.of(self.terms.title) if self.terms.title else words.CHECK
+        return title + kit.aside(Text("難易度{n}", "difficulty {n}").fill(n=self.terms.difficulty))
+
+    def _verdict(self) -> Text:
+        return words.SPOILED if is_spoiled(self.reading) else words.OUTCOMES[self.outcome or "failure"]
+
+
+class Narrated(kit.Event, frozen=True, kw_only=True, tag="yuragi.narrated"):
+    thread: int
+    text: str
+
+    def line(self, view: Viewpoint) -> Line:
+        return Line(kind="narration", speaker=view.seat_name(self.by), said=self.text)
+
+
+class PartFinished(kit.Event, frozen=True, kw_only=True, tag="yuragi.part_finished"):
+    """A part of a split that was not the last."""
+
+    thread: int
+    next: int | None
+    """The check for the next part, unless the SD ends the series."""
+
+    def line(self, view: Viewpoint) -> Line | None:
+        ended = Text("分割判定はここで終わりです。", "The remaining parts will not be played.")
+        return None if self.next else Line(kind="check", text=ended)
+
+
+class PowerGranted(kit.EffectStarted, frozen=True, kw_only=True, tag="yuragi.power_granted"):
+    grant: Grant
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("[ {name} ] 一時呪力{power}を獲得", "[ {name} ] Gains the temporary power {power}")
+        return kit.sheet_line(self.character, text, name=self.name, power=self.grant.words())

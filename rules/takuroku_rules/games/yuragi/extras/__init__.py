@@ -1,0 +1,1 @@
+"""What Yuragi has around the main line of a check."""

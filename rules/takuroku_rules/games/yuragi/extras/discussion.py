@@ -1,0 +1,250 @@
+"""Questions and proposals before the roll, the SD's answers, and the SD's say in how long they go on."""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from takuroku_rules import kit
+from takuroku_rules.kit import Action, Events, Field, Line, Refusal, Text, Turn, Viewpoint, offer
+
+from .. import words
+from ..calls import REASON, rare
+from ..checks import PowerCheck, unrolled
+from ..rules import MAX_OPEN_QUESTIONS, MAX_PARTS
+from . import temporary
+from .restating import PARTS, DropParticipant, cooperate_form, reframe_form, require_parts, split_form, team
+from .setup import Request, RequestKind
+
+_NOUNS: dict[RequestKind, Text] = {
+    "question": Text("質問", "question"),
+    "reframing": Text("前提変換", "reframing"),
+    "split": Text("分割判定", "split"),
+    "cooperation": Text("協力判定", "joint check"),
+}
+_REMARK = Field("text", Text("補足", "Remark"), optional=True)
+
+
+def _told(view: Viewpoint, text: Text, request: Request, said: str) -> Line:
+    return Line(kind="check", text=text.fill(name=view.seat_name(request.seat), what=_NOUNS[request.kind]), said=said)
+
+
+class RequestMade(kit.CheckEvent, frozen=True, kw_only=True, tag="yuragi.request_made"):
+    shows_attendance: ClassVar[bool] = True
+
+    request: Request
+
+    def change(self, check: PowerCheck) -> PowerCheck:
+        talk = check.discussion
+        questions = talk.questions + (self.request.kind == "question")
+        return replace(check, discussion=replace(talk, requests=(*talk.requests, self.request), questions=questions))
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("{name}が{what}を提案します。", "{name} proposes a {what}.")
+        if self.request.kind == "question":
+            text = Text("{name}からの質問です。", "{name} asks a question.")
+        return _told(view, text, self.request, self.request.detail())
+
+
+class RequestAnswered(kit.CheckEvent, frozen=True, kw_only=True, tag="yuragi.request_answered"):
+    """A question answered, or a proposal refused. An accepted proposal states the task again instead."""
+
+    request: Request
+    text: str = ""
+
+    def change(self, check: PowerCheck) -> PowerCheck:
+        return replace(check, discussion=check.discussion.without(self.request.id))
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("{name}の{what}は認められませんでした。", "The SD refuses {name}'s {what}.")
+        if self.request.kind == "question":
+            text = Text("SDが{name}の質問に答えます。", "The SD answers {name}'s question.")
+        return _told(view, text, self.request, self.text)
+
+
+class DiscussionWarned(kit.CheckEvent, frozen=True, tag="yuragi.discussion_warned"):
+    def change(self, check: PowerCheck) -> PowerCheck:
+        return replace(check, discussion=replace(check.discussion, state="warned"))
+
+    def line(self, view: Viewpoint) -> Line:
+        return Line(kind="check", text=Text("まもなく議論を打ち切ります。", "The SD will soon close the discussion."))
+
+
+class DiscussionClosed(kit.CheckEvent, frozen=True, tag="yuragi.discussion_closed"):
+    def change(self, check: PowerCheck) -> PowerCheck:
+        return replace(check, discussion=replace(check.discussion, state="closed"))
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("議論はここまでです。行動を決めてください。", "The discussion is closed. It is time to decide.")
+        return Line(kind="check", text=text)
+
+
+class Step(Struct, frozen=True, forbid_unknown_fields=True):
+    title: kit.Name
+
+
+class Ask(kit.Command, frozen=True, tag="ask"):
+    roles: ClassVar[kit.Roles] = kit.PLAYERS
+
+    check: kit.Seq
+    text: kit.Reason
+
+    def decide(self, turn: Turn) -> Events:
+        check = unrolled(turn, self.check)
+        if check.discussion.state == "closed":
+            problem = Text("議論は打ち切られました。", "The SD has closed the discussion. ")
+            raise Refusal("discussion_closed", problem + check.waiting(turn))
+        unanswered = [request for request in check.discussion.requests if request.kind == "question"]
+        kit.require_room(unanswered, MAX_OPEN_QUESTIONS, Text("未回答の質問", "unanswered questions"))
+        yield RequestMade(thread=check.id, request=Request(turn.seq, "question", turn.reader.seat, self.text))
+
+
+class Proposing(kit.Command, frozen=True):
+    """A player has one proposal before the SD at a time."""
+
+    roles: ClassVar[kit.Roles] = kit.PLAYERS
+
+    check: kit.Seq
+
+    def proposal(self, turn: Turn, check: PowerCheck) -> Request:
+        raise NotImplementedError
+
+    def decide(self, turn: Turn) -> Events:
+        check = unrolled(turn, self.check)
+        if check.discussion.has_proposal_by(turn.reader.seat):
+            problem = Text("前の提案がSDの回答待ちです。", "The SD has yet to answer your last proposal.")
+            raise Refusal("proposal_pending", problem)
+        proposal = self.proposal(turn, check)
+        if proposal.kind != "cooperation" and proposal.seat in check.setup.reframed:
+            problem = Text(
+                "前提変換と分割は、1つの判定につき1人1回までです。",
+                "You have had your one reframing or split in this check.",
+            )
+            raise Refusal("reframing_used", problem)
+        yield RequestMade(thread=check.id, request=proposal)
+
+
+class ProposeReframing(Proposing, frozen=True, tag="propose_reframing"):
+    text: kit.Reason
+
+    def proposal(self, turn: Turn, check: PowerCheck) -> Request:
+        return Request(turn.seq, "reframing", turn.reader.seat, self.text)
+
+
+class ProposeSplit(Proposing, frozen=True, tag="propose_split"):
+    parts: Annotated[tuple[Step, ...], Meta(max_length=MAX_PARTS)]
+    text: kit.Note = ""
+
+    def proposal(self, turn: Turn, check: PowerCheck) -> Request:
+        require_parts(len(self.parts), check.setup)
+        return Request(turn.seq, "split", turn.reader.seat, self.text, parts=tuple(part.title for part in self.parts))
+
+
+class ProposeCooperation(Proposing, frozen=True, tag="propose_cooperation"):
+    """Those who are in the check already stay in it."""
+
+    characters: kit.Party
+    text: kit.Note = ""
+
+    def proposal(self, turn: Turn, check: PowerCheck) -> Request:
+        cap = check.setup.task.cap
+        joining = team(turn, dict.fromkeys(self.characters, cap), check.sides)
+        return Request(turn.seq, "cooperation", turn.reader.seat, self.text, partners=joining)
+
+
+class Answer(kit.Command, frozen=True, tag="answer"):
+    """Answers a question, or refuses a proposal, which costs its player nothing."""
+
+    roles: ClassVar[kit.Roles] = kit.GM
+
+    check: kit.Seq
+    request: kit.Seq
+    text: kit.Note = ""
+
+    def decide(self, turn: Turn) -> Events:
+        check = unrolled(turn, self.check)
+        yield RequestAnswered(thread=check.id, request=check.discussion.request(self.request), text=self.text)
+
+
+class WarnDiscussion(kit.Command, frozen=True, tag="warn_discussion"):
+    roles: ClassVar[kit.Roles] = kit.GM
+
+    check: kit.Seq
+
+    def decide(self, turn: Turn) -> Events:
+        if unrolled(turn, self.check).discussion.state == "open":
+            yield DiscussionWarned(thread=self.check)
+
+
+class CloseDiscussion(kit.Command, frozen=True, tag="close_discussion"):
+    roles: ClassVar[kit.Roles] = kit.GM
+
+    check: kit.Seq
+
+    def decide(self, turn: Turn) -> Events:
+        state = unrolled(turn, self.check).discussion.state
+        if state == "open":
+            problem = Text("打ち切る前に予告してください。", "Warn the players before you close the discussion. ")
+            raise Refusal("warning_needed", problem + words.DISCUSSION_ADVICE)
+        if state == "warned":
+            yield DiscussionClosed(thread=self.check)
+
+
+def actions(view: Viewpoint, check: PowerCheck) -> Iterator[Action]:
+    if not view.is_gm:
+        yield from map(rare, _proposals(view, check))
+        return
+    for request in check.discussion.requests:
+        yield from _answers(view, check, request)
+    if check.discussion.state == "warned":
+        yield offer(Text("議論を打ち切る", "Close the discussion"), CloseDiscussion(check.id))
+    yield from map(rare, _interventions(view, check))
+
+
+def _proposals(view: Viewpoint, check: PowerCheck) -> Iterator[Action]:
+    if check.discussion.state != "closed":
+        yield offer(Text("SDに質問", "Ask the SD"), Ask(check.id, ""), Field("text", words.QUESTION))
+    if len(own := view.own_characters()) == 1 and check.stage == "submit":
+        yield from temporary.character_actions(view, own[0])
+    if check.discussion.has_proposal_by(view.reader.seat):
+        return
+    if view.reader.seat not in check.setup.reframed:
+        angle = Field("text", Text("どんな切り口で挑むか", "Your new angle on the task"))
+        yield offer(Text("前提変換を提案", "Propose a reframing"), ProposeReframing(check.id, ""), angle)
+        parts = replace(PARTS, columns=(Field("title", words.TASK),))
+        yield offer(Text("分割判定を提案", "Propose a split"), ProposeSplit(check.id, (Step(""),) * 2), parts, _REMARK)
+    free = tuple(option for option in view.character_options() if option.value not in check.characters())
+    if free and len(free) + len(check.sides) > 1:
+        mine = tuple(c.id for c in own if c.id not in check.characters())[:1]
+        who = Field("characters", Text("加わる人", "Who joins in"), "choices", free, low=1, high=kit.MAX_PARTY)
+        yield offer(Text("協力判定を提案", "Propose cooperation"), ProposeCooperation(check.id, mine), who, _REMARK)
+
+
+def _answers(view: Viewpoint, check: PowerCheck, request: Request) -> Iterator[Action]:
+    name, reply = view.seat_name(request.seat), Answer(check.id, request.id)
+    if request.kind == "question":
+        label = Text("{name}の質問に答える", "Answer {name}").fill(name=name)
+        answer = Field("text", Text("回答", "Answer"), hint=Text.of(request.text), optional=True)
+        yield offer(label, reply, answer, primary=True)
+        return
+    form = {"reframing": reframe_form, "split": split_form, "cooperation": cooperate_form}[request.kind]
+    accept = Text("{name}の提案を認める", "Accept {name}'s proposal").fill(name=name)
+    yield replace(form(view, check, request), label=accept, primary=True)
+    refuse = Text("{name}の提案を却下", "Refuse {name}'s proposal").fill(name=name)
+    yield offer(refuse, reply, replace(REASON, name="text"))
+
+
+def _interventions(view: Viewpoint, check: PowerCheck) -> Iterator[Action]:
+    yield reframe_form(view, check, None)
+    yield split_form(view, check, None)
+    if len(view.state.characters) > 1:
+        yield cooperate_form(view, check, None)
+    if len(check.sides) > 1:
+        who = Field(
+            "character", Text("外す人", "Who"), "choice", kit.options((s.character, s.name) for s in check.sides)
+        )
+        holding_up = min(check.sides, key=lambda side: (side.submitted is not None, side.choice is not None))
+        yield offer(Text("参加者を外す", "Drop a participant"), DropParticipant(check.id, holding_up.character), who)
+    if check.discussion.state == "open":
+        yield offer(Text("議論の打ち切りを予告", "Warn that discussion will close"), WarnDiscussion(check.id))

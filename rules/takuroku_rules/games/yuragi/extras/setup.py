@@ -1,0 +1,157 @@
+"""What a check is made of: the task as the SD has stated it, each side's powers, and the talk around it."""
+
+from typing import Literal, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from takuroku_rules import kit
+from takuroku_rules.kit import Outcome, Refusal, Text, listed
+
+from .. import words
+from ..sheet import LAYOUT, Art, Grant
+from ..terms import Faces, Hand
+
+Source = Literal["sheet", "bought", "temporary"]
+RequestKind = Literal["question", "reframing", "split", "cooperation"]
+REQUEST_WORDS: dict[RequestKind, Text] = {
+    "question": words.QUESTION,
+    "reframing": words.REFRAMING,
+    "split": words.SPLIT,
+    "cooperation": words.COOPERATION,
+}
+
+
+class Task(Struct, frozen=True, omit_defaults=True):
+    title: str
+    difficulty: int
+    cap: int
+
+    def words(self) -> Text:
+        numbers = Text("難易度{difficulty}：上限{cap}", "difficulty {difficulty}, cap {cap}")
+        titled = Text("{title}：", "{title}: ") + numbers if self.title else numbers
+        return titled.fill(title=self.title, difficulty=self.difficulty, cap=self.cap)
+
+
+class Entrant(Struct, frozen=True, omit_defaults=True):
+    character: str
+    name: str
+    cap: int
+
+
+class Setup(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """All that the SD has stated, and so all that a check needs to begin again."""
+
+    task: Task
+    entrants: tuple[Entrant, ...] = ()
+    """With none, the first character to submit powers takes the task on. Several cooperate."""
+    earlier: int = 0
+    later: tuple[Task, ...] = ()
+    """Of a split: how many parts came before this one, and those still to come."""
+    reframed: tuple[str, ...] = ()
+    """The seats that have used their reframing."""
+    prize: Grant | None = None
+    house_rules: tuple[str, ...] = ()
+
+    def facing(self, task: Task) -> Self:
+        """A new cap is everyone's. Otherwise those who cooperate keep their own."""
+        if task.cap == self.task.cap:
+            return replace(self, task=task)
+        return replace(self, task=task, entrants=tuple(replace(entrant, cap=task.cap) for entrant in self.entrants))
+
+    def without(self, character: str) -> Self:
+        return replace(self, entrants=tuple(entrant for entrant in self.entrants if entrant.character != character))
+
+    def part(self) -> Text | None:
+        parts = self.earlier + 1 + len(self.later)
+        return Text("{n}/{parts}", "{n} of {parts}").fill(n=self.earlier + 1, parts=parts) if parts > 1 else None
+
+
+class Power(Struct, frozen=True, omit_defaults=True):
+    """A power as it was submitted."""
+
+    name: str
+    how: str
+    source: Source = "sheet"
+    combined_with: str | None = None
+    """Another participant's power."""
+    struck: Literal["rejected", "lapsed"] | None = None
+
+    def words(self) -> Text:
+        notes = {"bought": [Text("新規習得", "new")], "temporary": [Text("一時呪力", "temporary")]}.get(self.source, [])
+        if self.combined_with:
+            notes.append(Text("〈{other}〉と連携", "with “{other}”").fill(other=LAYOUT.term(self.combined_with)))
+        named = words.bracketed(LAYOUT.term(self.name))
+        return named + kit.aside(listed(notes)) if notes else named
+
+
+class Choice(Struct, frozen=True, omit_defaults=True):
+    dice: int = 0
+    art: Art | None = None
+
+
+class Attempt(Entrant, frozen=True, kw_only=True):
+    """One character's side of the check."""
+
+    revision: int = 0
+    submitted: int | None = None
+    """The `seq` of the submission."""
+    powers: tuple[Power, ...] = ()
+    ruled: bool = False
+    choice: Choice | None = None
+
+    @property
+    def valid(self) -> tuple[str, ...]:
+        return tuple(power.name for power in self.powers if not power.struck)
+
+    def hand(self) -> Hand:
+        """All flat until a choice is made. A power that lapses after that takes flat points with it before dice."""
+        choice = self.choice or Choice()
+        return Hand(self.name, self.valid, min(choice.dice, len(self.valid)), choice.art)
+
+    def striking(self, names: tuple[str, ...], why: Literal["rejected", "lapsed"]) -> Self:
+        return replace(self, powers=tuple(replace(p, struck=why) if p.name in names else p for p in self.powers))
+
+
+class Request(Struct, frozen=True, omit_defaults=True):
+    """A question or a proposal that the SD has yet to answer."""
+
+    id: int
+    kind: RequestKind
+    seat: str
+    text: str = ""
+    parts: tuple[str, ...] = ()
+    partners: tuple[Entrant, ...] = ()
+
+    def detail(self) -> str:
+        steps = " → ".join(self.parts) or " + ".join(partner.name for partner in self.partners)
+        return "\n".join(filter(None, (steps, self.text)))
+
+
+class Discussion(Struct, frozen=True, omit_defaults=True):
+    requests: tuple[Request, ...] = ()
+    questions: int = 0
+    state: Literal["open", "warned", "closed"] = "open"
+
+    def request(self, request: int, kind: RequestKind | None = None) -> Request:
+        found = next((r for r in self.requests if r.id == request and kind in (None, r.kind)), None)
+        if found is None:
+            problem = Text("その質問・提案は回答待ちではありません。", "No such question or proposal awaits an answer.")
+            raise Refusal("unknown_request", problem)
+        return found
+
+    def has_proposal_by(self, seat: str) -> bool:
+        return any(request.seat == seat and request.kind != "question" for request in self.requests)
+
+    def without(self, request: int | None) -> Self:
+        return replace(self, requests=tuple(other for other in self.requests if other.id != request))
+
+
+class Reading(Struct, frozen=True):
+    faces: Faces
+    total: int
+    outcome: Outcome | None
+
+    @property
+    def succeeded(self) -> bool:
+        return self.outcome in ("success", "critical")

@@ -1,0 +1,94 @@
+"""What a check costs and wins: arts paid for and refunded, and temporary powers won and used up."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from takuroku_rules import kit
+from takuroku_rules.kit import Character, Events, Refusal, Text, Turn, Viewpoint
+
+from .. import words
+from ..events import ChoiceLocked, PowerGranted, PowersRolled
+from ..rules import MAX_TEMPORARY
+from ..sheet import Art, Grant, held_powers, same_name, temporary_powers
+from .setup import Attempt, Setup
+
+
+def used_up(turn: Turn, thread: int, sides: tuple[Attempt, ...]) -> Events:
+    """A power for one check goes with the first roll for which its holder could have submitted it."""
+    over = {
+        granted
+        for side in sides
+        for granted, grant in temporary_powers(turn.state, side.character).items()
+        if grant.lasts == "check" and granted < (side.submitted or 0)
+    }
+    yield from kit.end_effects(turn, lambda effect: effect.id in over, thread)
+
+
+def prize(turn: Turn, setup: Setup) -> Iterator[PowerGranted]:
+    """Won by succeeding at a check that was set for it, or at the last part of one."""
+    won = setup.prize
+    if won is None or won.character not in turn.state.characters or setup.later:
+        return
+    held = held_powers(turn.state, turn.character(won.character))
+    if sum(held.values()) < MAX_TEMPORARY and not same_name(won.power, held):
+        yield granted(turn, won)
+
+
+def granted(turn: Turn, grant: Grant, thread: int | None = None) -> PowerGranted:
+    started = kit.start_effect(turn, grant.effect(turn.seq))
+    return PowerGranted(
+        thread=thread, character=started.character, name=started.name, effect=started.effect, grant=grant
+    )
+
+
+def art_payment(view: Viewpoint, character: Character, art: Art | None) -> list[kit.Event]:
+    """Refuses at once if the character cannot pay."""
+    if art is None or not art.cost:
+        return []
+    reason = words.ART + Text("", ": ") + art.words()
+    if not art.resource:
+        return [kit.payment(view, character, art.cost, reason)]
+    left = kit.resource_of(character, art.resource).value
+    if left < art.cost:
+        problem = Text("{name}の{label}が足りません（残り{left}）。", "{name} has too little {label} ({left} left).")
+        raise Refusal("not_enough_points", problem.fill(name=character.name, label=art.resource, left=left))
+    return list(kit.set_resource(character, art.resource, left - art.cost, reason))
+
+
+def refunds(turn: Turn, thread: int, *sides: Attempt) -> Events:
+    """For arts that were locked in and will now never be rolled."""
+    reason = Text("絶技の払い戻し", "supreme art refunded")
+    locked = {side.character for side in sides if (art := side.hand().art) and art.cost}
+
+    def latest(changes: list[kit.Logged]) -> Iterable[kit.Logged]:
+        paid = (change for change in changes if isinstance(change.cause, ChoiceLocked))
+        return {change.character: change for change in paid if change.character in locked}.values()
+
+    if turn.version.game > 1:
+        yield from kit.refund(turn, thread, reason, latest) if locked else ()
+        return
+    # The first rules added the cost even to a number that had been set since.
+    for side in sides:
+        art, character = side.hand().art, turn.state.characters.get(side.character)
+        if art is None or character is None:
+            continue
+        if not art.resource:
+            yield from kit.set_points(character, character.points + art.cost, reason, thread)
+        elif purse := character.sheet.resources.get(art.resource):
+            for event in kit.set_resource(character, art.resource, purse.value + art.cost, reason):
+                yield replace(event, thread=thread)
+
+
+def would_end(view: Viewpoint, event: kit.Event, effect: kit.Effect) -> bool:
+    """A later roll would have used a temporary power up, or a later grant has taken its name or the last place."""
+    holder = view.state.characters.get(effect.character)
+    if holder is None or not effect.kind.startswith("power_for_"):
+        return False
+    if isinstance(event, PowersRolled):
+        took_part = event.character == holder.id or any(hand.name == holder.name for hand in event.terms.hands)
+        return took_part and effect.kind == "power_for_check"
+    if not (isinstance(event, PowerGranted) and event.character == holder.id):
+        return False
+    is_full = len(temporary_powers(view.state, holder.id)) >= MAX_TEMPORARY
+    return is_full or same_name(event.grant.power, [effect.label.en]) is not None

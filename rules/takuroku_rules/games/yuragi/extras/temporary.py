@@ -1,0 +1,242 @@
+"""Asking for a temporary power, and the SD's three answers: yes, no, or a check."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from takuroku_rules import kit
+from takuroku_rules.kit import (
+    Action,
+    Character,
+    Events,
+    Fact,
+    Field,
+    Line,
+    Refusal,
+    Text,
+    Turn,
+    Viewpoint,
+    listed,
+    offer,
+)
+
+from .. import words
+from ..calls import CAP, DIFFICULTY, REASON, TITLE, USUAL_CAP, USUAL_DIFFICULTY, Cap, entrant, prospects, rare
+from ..checks import PowerCheck, TaskStated
+from ..rules import MAX_TEMPORARY, Lasts
+from ..sheet import Grant, held_powers, same_name, temporary_powers
+from .setup import Setup, Task
+from .stakes import granted
+
+_POWER = Field("power", words.TEMPORARY_POWER, hint=Text("短い一文で", "In one short phrase"))
+_UNSTATED = Text(
+    "空欄なら1判定（終了条件があればそれまで）", "Empty is one check, or until the condition if you give one"
+)
+_DURATION = (
+    Field("lasts", Text("持続", "Lasts"), "choice", kit.options(words.LASTS.items()), hint=_UNSTATED, optional=True),
+    Field("until", Text("終了条件（あれば）", "The condition, if any"), optional=True),
+)
+
+
+class PowerRequest(kit.SoloCheck, frozen=True, kw_only=True, tag="yuragi.power_request"):
+    wanted: Grant
+    reason: str
+
+    def waiting(self, view: Viewpoint) -> Text:
+        return Text("SDの回答待ち。", "Waiting for the SD's answer.")
+
+    def subject(self, view: Viewpoint) -> Text:
+        return words.TEMPORARY_POWER + Text("", " ") + words.bracketed(self.wanted.power)
+
+    def card(self, view: Viewpoint) -> kit.Card:
+        facts = Fact(words.TEMPORARY_POWER, self.wanted.words()), Fact.of(words.REASON, self.reason)
+        return kit.Card(
+            title=Text("一時呪力の申請", "Request for a temporary power"),
+            sides=(kit.Side(name=self.name, character=self.wanted.character, facts=facts),),
+            waiting=self.waiting(view),
+            my_turn=view.is_gm,
+            actions=tuple(_answers(self)) if view.is_gm else (),
+        )
+
+
+class PowerRequested(kit.CheckOpened, frozen=True, kw_only=True, tag="yuragi.power_requested"):
+    shows_attendance: ClassVar[bool] = True
+
+    name: str
+    wanted: Grant
+    reason: str
+
+    def start(self) -> PowerRequest:
+        return PowerRequest(
+            id=self.thread, character=self.wanted.character, name=self.name, wanted=self.wanted, reason=self.reason
+        )
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("{name}が一時呪力{power}を申請します。", "{name} asks for the temporary power {power}.")
+        text = text.fill(name=self.name, power=self.wanted.words())
+        return Line(kind="check", character=self.wanted.character, text=text, said=self.reason)
+
+
+class PowerRefused(kit.Event, frozen=True, kw_only=True, tag="yuragi.power_refused"):
+    thread: int
+    name: str
+    wanted: Grant
+    reason: str = ""
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("{name}の一時呪力〈{power}〉は認められませんでした。", "The SD refuses {name} “{power}”.")
+        text = text.fill(name=self.name, power=self.wanted.power)
+        return Line(kind="check", character=self.wanted.character, text=text, said=self.reason)
+
+
+class Granting(kit.Command, frozen=True, kw_only=True):
+    roles: ClassVar[kit.Roles] = kit.GM
+
+    lasts: Lasts | None = None
+    """Left out, it is until the condition if there is one, and otherwise for one check."""
+    until: kit.Title = ""
+
+    def grant(self, view: Viewpoint, holder: str, power: str) -> Grant:
+        character, until = view.controlled(holder), self.until.strip()
+        lasts = self.lasts or ("condition" if until else "check")
+        if lasts == "condition" and not until:
+            raise Refusal("condition_needed", Text("終了条件を書いてください。", "Say what condition ends it."))
+        if not has_room(view.state, holder):
+            problem = Text(
+                "一時呪力は{most}つまでです（判定で獲得を狙っているものを含む）。",
+                "A character holds at most {most} temporary powers, counting any that an open check would win.",
+            )
+            raise Refusal("too_many_temporary", problem.fill(most=MAX_TEMPORARY))
+        if same_name(power, (*held_powers(view.state, character), *_at_stake(view.state, holder))):
+            problem = Text("{name}はすでに〈{power}〉を持っています。", "{name} already has “{power}”.")
+            raise Refusal("already_held", problem.fill(name=character.name, power=power))
+        return Grant(holder, power.strip(), lasts, until if lasts == "condition" else "")
+
+
+class GrantPower(Granting, frozen=True, tag="grant_power"):
+    character: kit.Id
+    power: kit.Name
+
+    def decide(self, turn: Turn) -> Events:
+        yield granted(turn, self.grant(turn, self.character, self.power))
+
+
+class RequestPower(Granting, frozen=True, tag="request_power"):
+    roles: ClassVar[kit.Roles] = kit.PLAYERS
+
+    character: kit.Id
+    power: kit.Name
+    reason: kit.Reason
+
+    def decide(self, turn: Turn) -> Events:
+        character = turn.controlled(self.character)
+        if character.hidden:
+            problem = Text(
+                "申請は全員に見えます。非公開のNPCには直接与えてください。",
+                "Everyone sees a request. Grant the power to a hidden NPC directly.",
+            )
+            raise Refusal("hidden_character", problem)
+        if is_asking(turn.state, character.id):
+            problem = Text("前の申請がSDの回答待ちです。", "The SD has yet to answer the last request.")
+            raise Refusal("proposal_pending", problem)
+        wanted = self.grant(turn, character.id, self.power)
+        yield PowerRequested(thread=kit.new_check(turn), name=character.name, wanted=wanted, reason=self.reason)
+
+
+class Answering(Granting, frozen=True):
+    """The SD says how long the power will last, whatever was asked for."""
+
+    check: kit.Seq
+
+    def agreed(self, view: Viewpoint) -> Grant:
+        wanted = view.check(self.check, PowerRequest).wanted
+        return self.grant(view, wanted.character, wanted.power)
+
+
+class GrantRequest(Answering, frozen=True, tag="grant_request"):
+    def decide(self, turn: Turn) -> Events:
+        yield granted(turn, self.agreed(turn), self.check)
+        yield kit.CheckClosed(thread=self.check)
+
+
+class SetCheckForPower(Answering, frozen=True, tag="set_check_for_power"):
+    difficulty: kit.Small
+    cap: Cap
+    title: kit.Title = ""
+
+    def decide(self, turn: Turn) -> Events:
+        setup = self._setup(turn)
+        yield kit.CheckClosed(thread=self.check)
+        yield TaskStated(thread=kit.new_check(turn), setup=setup)
+
+    def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
+        return prospects(view, self._setup(view))
+
+    def _setup(self, view: Viewpoint) -> Setup:
+        prize = self.agreed(view)
+        return Setup(
+            task=Task(self.title or prize.power, self.difficulty, self.cap),
+            entrants=(entrant(view, prize.character, self.cap),),
+            prize=prize,
+            house_rules=view.state.house_rules,
+        )
+
+
+class RefuseRequest(kit.Command, frozen=True, tag="refuse_request"):
+    roles: ClassVar[kit.Roles] = kit.GM
+
+    check: kit.Seq
+    reason: kit.Note = ""
+
+    def decide(self, turn: Turn) -> Events:
+        request = turn.check(self.check, PowerRequest)
+        yield PowerRefused(thread=request.id, name=request.name, wanted=request.wanted, reason=self.reason)
+        yield kit.CheckClosed(thread=request.id)
+
+
+def has_room(state: kit.State, character: str) -> bool:
+    return len(temporary_powers(state, character)) + len(_at_stake(state, character)) < MAX_TEMPORARY
+
+
+def is_asking(state: kit.State, character: str) -> bool:
+    return any(isinstance(check, PowerRequest) and character in check.characters() for check in state.checks.values())
+
+
+def _at_stake(state: kit.State, character: str) -> list[str]:
+    """A power that an open check may yet win has its place kept."""
+    checks = (check for check in state.checks.values() if isinstance(check, PowerCheck))
+    prizes = (check.setup.prize for check in checks if check.result is None or check.setup.later)
+    return [prize.power for prize in prizes if prize and prize.character == character]
+
+
+def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]:
+    if not has_room(view.state, character.id):
+        return
+    if view.is_gm:
+        yield offer(
+            Text("一時呪力を与える", "Grant a temporary power"),
+            GrantPower(character.id, ""),
+            _POWER,
+            *_DURATION,
+            discreet=True,
+        )
+    elif not is_asking(view.state, character.id):
+        label, why = Text("一時呪力を申請", "Ask for a temporary power"), replace(REASON, optional=False)
+        yield offer(label, RequestPower(character.id, "", ""), _POWER, why, *_DURATION)
+
+
+def character_facts(view: Viewpoint, character: Character) -> Iterator[Fact]:
+    if held := temporary_powers(view.state, character.id):
+        yield Fact(Text("一時呪力", "Temporary powers"), listed(grant.words() for grant in held.values()))
+
+
+def _answers(request: PowerRequest) -> Iterator[Action]:
+    wanted = request.wanted
+    grant = GrantRequest(request.id, lasts=wanted.lasts, until=wanted.until)
+    yield offer(Text("認める", "Grant it"), grant, primary=True)
+    check = SetCheckForPower(request.id, USUAL_DIFFICULTY, USUAL_CAP, lasts=wanted.lasts, until=wanted.until)
+    rarely = (replace(field, rare=True) for field in _DURATION)
+    yield offer(Text("判定を課す", "Set a check for it"), check, TITLE, DIFFICULTY, CAP, *rarely)
+    yield offer(Text("却下", "Refuse"), RefuseRequest(request.id), REASON)
+    yield rare(offer(Text("持続を変えて認める", "Grant it with another duration"), grant, *_DURATION))

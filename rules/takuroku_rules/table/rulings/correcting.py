@@ -1,0 +1,158 @@
+"""A correction: the roll has a new result, and what rested on the old one follows it."""
+
+from collections.abc import Iterator
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text, listed
+from takuroku_rules.check import Check, Part, Result
+from takuroku_rules.event import Event, Events
+from takuroku_rules.game import Game
+from takuroku_rules.outcome import Outcome
+from takuroku_rules.roll import Roll
+from takuroku_rules.state import Effect
+from takuroku_rules.table.checks import CheckClosed
+from takuroku_rules.table.free_rolls import FreeRolled
+from takuroku_rules.table.points import ResourceSet
+from takuroku_rules.table.rulings.events import Corrected
+from takuroku_rules.table.rulings.history import History, Logged
+from takuroku_rules.table.rulings.slots import amount_of, typed_operator
+from takuroku_rules.table.rulings.takeback import Undo, shift, take_back, time_passed_at
+from takuroku_rules.table.rulings.voiding import outdated, void_with
+from takuroku_rules.table.talk import Say
+
+C = TypeVar("C", bound=Check)
+CORRECTED = Text("訂正", "corrected")
+
+
+class Correction(Struct, Generic[C], frozen=True):
+    """What a game is told, to work out what else a correction changes."""
+
+    history: History
+    about: int
+    character: str | None
+    before: C
+    after: C
+
+    def resting(self) -> Iterator[Check]:
+        """The checks that rest on the corrected roll, open or closed."""
+        for thread in self.history.checks_resting_on(Part(self.after.id, self.character)):
+            if check := self.history.check(thread):
+                yield check
+
+    def void(self, part: Part) -> Events:
+        """For what now has nothing to stand on."""
+        return void_with(self.history, part, self.about)
+
+    def take_back(self, kind: type[Event]) -> Events:
+        """The check's latest change of this kind, which the old result had earned."""
+        own = self.history.part(Part(self.after.id))
+        return take_back(self.history, [logged for logged in own if isinstance(logged.event, kind)][-1:], CORRECTED)
+
+    def has_outlived(self, effect: Effect) -> bool:
+        """Whether an effect that the roll should have started would be over by now."""
+        return time_passed_at(self.history, effect, self.about) is not None
+
+    def carried_to(self, check: Check) -> Events:
+        """The same correction, in another check that shares the roll."""
+        old, new = check.result_of(self.character), self.after.result_of(self.character)
+        if old and new and old != new:
+            ruling = Corrected(thread=check.id, about=check.id, reason="", before=old, after=new, because=self.about)
+            caption = check.caption(self.history.turn)
+            yield from _applied(self.history, replace(ruling, character=self.character, caption=caption), check)
+
+
+def correct(history: History, subject: Logged, reason: str, total: int | None, outcome: Outcome | None) -> Events:
+    roll, turn, thread = subject.event, history.turn, subject.thread
+    assert isinstance(roll, Roll)
+    require_latest(history, subject)
+    check = history.check(thread)
+    standing = check and check.result_of(roll.character)
+    before = standing or standing_result(history, subject, roll)
+    _require_possible(turn.game, roll, before, total, outcome)
+    if check and standing:
+        after = check.judged(roll.character, total, outcome)
+    else:
+        judged = (
+            before.outcome if total in (None, before.total) else roll.outcome_for(turn.game, total or 0, before.outcome)
+        )
+        check, after = None, before.overruled(total, outcome, judged, roll.outcomes(turn.game))
+    if after == before:
+        return
+    ruling = Corrected(
+        thread=thread, about=subject.seq, reason=reason, before=before, after=after, character=roll.character
+    )
+    yield from _applied(history, ruling, check)
+    if isinstance(roll, FreeRolled) and roll.terms.resource:
+        yield from _resource_follows(history, subject, roll, (after.total or 0) - (before.total or 0))
+    elif check is None and thread in turn.state.checks:
+        # A check that takes no corrections must not go on from the old result.
+        yield CheckClosed(thread=thread)
+
+
+def _applied(history: History, ruling: Corrected, check: Check | None) -> Events:
+    yield replace(ruling, outdates=outdated(history, Part(ruling.thread, ruling.character)))
+    if check:
+        after = check.corrected(ruling.character, ruling.after)
+        correction = Correction(history, ruling.because or ruling.about, ruling.character, check, after)
+        yield from after.follow_correction(history.turn, correction)
+
+
+def require_latest(history: History, subject: Logged) -> None:
+    for later in history.thread(subject.thread):
+        if later.seq > subject.seq and isinstance(later.event, Roll) and later.character == subject.character:
+            problem = Text(
+                "このロールは振り直されています。新しいほう（#{seq}）を訂正してください。",
+                "A later roll has replaced that one. Correct #{seq} instead.",
+            )
+            raise Refusal("replaced", problem.fill(seq=later.seq))
+
+
+def possible_outcomes(game: Game, roll: Roll, now: Outcome | None) -> tuple[Outcome, ...]:
+    """What a correction may name. For a roll that can only fumble or not, as in a contest, `success` lifts a fumble."""
+    possible = roll.outcomes(game)
+    return ("success", *possible) if now == "fumble" and "success" not in possible else possible
+
+
+def _require_possible(game: Game, roll: Roll, now: Result, total: int | None, outcome: Outcome | None) -> None:
+    if total is not None and roll.total is None:
+        raise Refusal("no_total", Text("このロールに達成値はありません。", "This roll has no total to correct."))
+    possible, words = possible_outcomes(game, roll, now.outcome), game.outcome_words
+    if outcome is None or outcome in possible:
+        return
+    problem = Text("このロールに「{outcome}」はありません。", "This roll cannot come out as {outcome}.")
+    problem = problem.fill(outcome=words[outcome])
+    if roll.total is not None and "failure" not in possible:
+        raise Refusal("decided_by_totals", problem + Text("達成値を訂正してください。", " Correct its total."))
+    if possible:
+        choose = Text("{possible}から選んでください。", " Choose from {possible}.")
+        problem += choose.fill(possible=listed(words[each] for each in possible))
+    raise Refusal("impossible_outcome", problem)
+
+
+def standing_result(history: History, subject: Logged, roll: Roll) -> Result:
+    rulings = (logged.event for logged in reversed(history.thread(subject.thread)))
+    earlier = (ruling.after for ruling in rulings if isinstance(ruling, Corrected) and ruling.about == subject.seq)
+    return next(earlier, Result(roll.total, roll.outcome))
+
+
+def _resource_follows(history: History, subject: Logged, roll: FreeRolled, more: int) -> Events:
+    """`:HP-1D6` takes off what the roll now says. The first change is missing if the dice made no difference."""
+    turn, label, say = history.turn, roll.terms.resource or "", history.command_of(subject)
+    first = next((logged for logged in history.thread(subject.thread) if isinstance(logged.event, ResourceSet)), None)
+    owned = [character.id for character in turn.state.characters.values() if character.owner == roll.by]
+    character = (first and first.character) or roll.character or next(iter(owned), None)
+    if character not in turn.state.characters or not isinstance(say, Say):
+        return
+    operator = typed_operator(say, label)
+    changed = first if first and first.cause is roll else None
+    if changed and roll.total and operator != "=":
+        sign = amount_of(changed.event) // roll.total
+    else:
+        # In `:HP-1D6+1` the minus is part of the amount.
+        sign = -1 if operator == "-" and not roll.terms.text.startswith(("-", "0-")) else 1
+    undo = Undo((changed or subject).seq, subject.thread, character, ("resources", label), -sign * more)
+    yield from shift(history, [undo], CORRECTED)

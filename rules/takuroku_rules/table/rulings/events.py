@@ -1,0 +1,186 @@
+"""A challenge and the GM's ruling. Each joins the thread of what it is about."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from takuroku_events.text import Text
+from takuroku_rules.check import Caption, Result
+from takuroku_rules.display import Change, Line
+from takuroku_rules.event import CharacterEvent, Event
+from takuroku_rules.frozen import put
+from takuroku_rules.outcome import Outcome
+from takuroku_rules.sheet import Row
+from takuroku_rules.state import Dispute, Effect, Finding, State
+from takuroku_rules.table.notices import sheet_line
+from takuroku_rules.viewpoint import Viewpoint
+
+Slot = tuple[str, ...]
+"""Where on a character a change lands: `points`, `resources` and a label, `numbers` and a key, `lists` and a list's
+key and a row's name, or `effects` and an id."""
+
+
+class DisputeEvent(Event, frozen=True, kw_only=True):
+    thread: int
+    about: int
+    reason: str
+
+    def account(self, view: Viewpoint, text: Text, *changes: Change, **values: object) -> Line:
+        name = view.seat_name(self.by)
+        text = text.fill(name=name, about=self.about, **values)
+        return Line(kind="dispute", speaker=name, said=self.reason, text=text, changes=changes)
+
+
+class Challenged(DisputeEvent, frozen=True, kw_only=True, tag="table.challenged"):
+    dispute: int
+    findings: tuple[Finding, ...]
+    subject: str = ""
+    """The challenged event as JSON, so that the GM's card can show it however long ago it happened."""
+
+    def evolve(self, state: State) -> State:
+        by = self.by or ""
+        dispute = Dispute(self.dispute, self.about, self.thread, by, self.reason, self.findings, self.subject)
+        return replace(state, disputes=put(state.disputes, self.dispute, dispute))
+
+    def line(self, view: Viewpoint) -> Line:
+        sound = all(finding.holds for finding in self.findings)
+        audit = Text("問題なし", "nothing wrong") if sound else Text("問題あり", "something is wrong")
+        text = Text(
+            "{name}が #{about} に異議を申し立てました。監査：{audit}。",
+            "{name} challenges #{about}. The audit finds: {audit}.",
+        )
+        return self.account(view, text, Change(self.about, "challenged"), audit=audit)
+
+
+class DisputeCommented(DisputeEvent, frozen=True, tag="table.dispute_commented"):
+    is_talk: ClassVar[bool] = True
+
+    def line(self, view: Viewpoint) -> Line:
+        return self.account(view, Text("#{about} の異議へのコメント", "On the challenge to #{about}"))
+
+
+class Ruling(DisputeEvent, frozen=True):
+    def settles(self, dispute: Dispute) -> bool:
+        return dispute.about == self.about
+
+    def evolve(self, state: State) -> State:
+        return replace(state, disputes={key: d for key, d in state.disputes.items() if not self.settles(d)})
+
+
+class Upheld(Ruling, frozen=True, tag="table.upheld"):
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("{name}の裁定：#{about} はそのまま有効です。", "{name} rules that #{about} stands.")
+        return self.account(view, text, Change(self.about, "upheld"))
+
+
+class Overruling(Ruling, frozen=True, kw_only=True):
+    """A ruling that reaches other threads is written in each of them, so that every thread tells its own story."""
+
+    character: str | None = None
+    because: int | None = None
+    """In a thread that the ruling only reaches: the entry that the GM ruled on."""
+    caption: Caption | None = None
+    outdates: tuple[int, ...] = ()
+    """The lines, other than rolls, that stated the old result."""
+
+
+class Corrected(Overruling, frozen=True, kw_only=True, tag="table.corrected"):
+    before: Result
+    after: Result
+
+    def evolve(self, state: State) -> State:
+        if check := state.checks.get(self.thread):
+            state = state.with_check(check.corrected(self.character, self.after))
+        return super().evolve(state)
+
+    def line(self, view: Viewpoint) -> Line:
+        total, outcome = self.after.total, self.after.outcome
+        changes = [Change(seq, "outdated") for seq in self.outdates]
+        if self.because:
+            text = Text(
+                "#{because} の訂正は{caption}にも及びます。{before} → {after}",
+                "The correction of #{because} also holds for {caption}: {before} → {after}",
+            )
+        else:
+            text = Text(
+                "{name}の裁定：#{about} を訂正。{before} → {after}", "{name} corrects #{about}: {before} → {after}"
+            )
+            changes.insert(0, Change(self.about, "corrected", total, outcome, self.after.grade))
+        before, after = (result.words(view.game.outcome_words) for result in (self.before, self.after))
+        caption = self.caption and self.caption.words()
+        line = self.account(view, text, *changes, before=before, after=after, because=self.because, caption=caption)
+        return replace(line, total=total, outcome=outcome, grade=self.after.grade)
+
+
+class Voided(Overruling, frozen=True, kw_only=True, tag="table.voided"):
+    """Voids all that came before it in its thread, or with `character`, all of that character's part."""
+
+    voids: tuple[int, ...]
+    """The rolls and changes in it that everyone can read."""
+    roll_again: bool = False
+
+    def settles(self, dispute: Dispute) -> bool:
+        return dispute.thread == self.thread and (self.character is None or dispute.about in self.voids)
+
+    def evolve(self, state: State) -> State:
+        if self.character and (check := state.checks.get(self.thread)):
+            state = state.with_check(check.without(self.character))
+        return super().evolve(state)
+
+    def line(self, view: Viewpoint) -> Line:
+        if self.because:
+            text = Text("#{because} に伴い、{what}も無効です。", "With #{because}, {what} is void too.")
+        elif self.caption:
+            text = Text(
+                "{name}の裁定：#{about} は無効です。{what}の判定全体を取り消します。",
+                "{name} voids #{about}, and with it all of {what}.",
+            )
+        else:
+            text = Text("{name}の裁定：#{about} は無効です。", "{name} voids #{about}.")
+        if self.roll_again:
+            text += Text("振り直してください。", " It is to be rolled again.")
+        what = self.caption.words() if self.caption else f"#{self.about}"
+        changes = (Change(seq, "voided") for seq in (*self.voids, *self.outdates))
+        return self.account(view, text, *changes, because=self.because, what=what)
+
+
+class ChangeKept(CharacterEvent, frozen=True, kw_only=True, tag="table.change_kept"):
+    """A change that could not be taken back, because the later entry `set_at` had already replaced it.
+
+    That entry takes the change over: if it is voided in its turn, the sheet is as if neither had happened.
+    """
+
+    slot: Slot
+    set_at: int
+    amends: int | None = None
+    """The entry whose change it is, if that still stands."""
+    amount: int = 0
+    row: Row | None = None
+    effect: Effect | None = None
+    """With `row`: what would have been there just before `set_at`."""
+    lapsed: bool = False
+    """The effect would have come back, had `set_at` not put an end to it."""
+
+    def line(self, view: Viewpoint) -> Line | None:
+        layout, (kind, *keys) = view.game.layout, self.slot
+        text = Text(
+            "[ {name} ] {label}は #{seq} で設定された値のままです", "[ {name} ] {label} stays as it was set at #{seq}"
+        )
+        if kind == "effects":
+            if not (self.lapsed and self.effect):
+                return None
+            label: Text | None = self.effect.label
+            text = Text(
+                "[ {name} ] 効果「{label}」は #{seq} で終わっているため、戻りません",
+                "[ {name} ] {label} does not come back: its time passed at #{seq}",
+            )
+        elif kind == "numbers":
+            label = layout.number(keys[0]).label
+        else:
+            label = view.term(keys[-1]) if keys else layout.points
+        return sheet_line(self.character, text, name=self.name, label=label, seq=self.set_at)
+
+
+def rejudged(roll: int | None, total: int | None, outcome: Outcome | None) -> tuple[Change, ...]:
+    """For the line of a game's event that gives an earlier roll a new result."""
+    return (Change(roll, "rejudged", total, outcome),) if roll else ()

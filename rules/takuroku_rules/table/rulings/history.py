@@ -1,0 +1,211 @@
+"""The log from a ruling's subject on: what still stands, what changed each number, and what rests on what."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from msgspec import Struct
+
+from takuroku_rules.check import Check, Part
+from takuroku_rules.command import Command
+from takuroku_rules.event import CharacterEvent, Event, Recorded
+from takuroku_rules.limits import MAX_RULING_REACH
+from takuroku_rules.roll import Roll
+from takuroku_rules.state import State
+from takuroku_rules.table.characters import CharacterCreated
+from takuroku_rules.table.checks import CheckOpened
+from takuroku_rules.table.edits import CharacterDescribed, RowSet
+from takuroku_rules.table.effects import EffectEnded
+from takuroku_rules.table.free_rolls import FreeRolled
+from takuroku_rules.table.points import PointsChanged
+from takuroku_rules.table.rounds import CombatEnded
+from takuroku_rules.table.rulings.events import ChangeKept, Ruling, Slot, Voided
+from takuroku_rules.table.rulings.slots import setting_of, slot_of
+from takuroku_rules.table.sessions import SessionEnded
+from takuroku_rules.turn import Turn
+
+
+def with_sequel(
+    command: Command, cited: Sequence[Recorded], head: int, read_from: Callable[[int], Iterable[Recorded]]
+) -> Sequence[Recorded]:
+    """The cited threads and, for a command that `looks_back`, what has happened since they began.
+
+    `read_from(seq)` gives the entries from `seq` to `head`.
+    """
+    threads = {each.thread for each in cited if command.looks_back and _can_be_built_on(each.event)}
+    start = min((thread for thread in threads if head - thread < MAX_RULING_REACH), default=None)
+    if start is None:
+        return cited
+    found = {recorded.entry.seq: recorded for recorded in read_from(start) if _may_matter(recorded.event)}
+    found |= {recorded.entry.seq: recorded for recorded in cited}
+    return [found[seq] for seq in sorted(found)]
+
+
+def _can_be_built_on(event: Event | None) -> bool:
+    """Nothing rests on a roll that touched no sheet, so a ruling on it needs no more than its thread."""
+    return isinstance(event, CheckOpened | CharacterEvent) or (isinstance(event, FreeRolled) and event.resource_roll)
+
+
+def _may_matter(event: Event | None) -> bool:
+    """Talk, free rolls and long texts are most of a log, and no ruling depends on them."""
+    if isinstance(event, FreeRolled):
+        return event.resource_roll
+    return not (event is None or event.is_talk or isinstance(event, CharacterCreated | CharacterDescribed))
+
+
+class Logged(Struct, frozen=True):
+    """An event with its place in the log."""
+
+    seq: int
+    thread: int
+    event: Event
+    public: bool
+    cause: Event | None
+    """The first event of its command, if that can be read."""
+    character: str | None
+    """Whose part of the thread it is in."""
+
+
+class History:
+    """What the command at hand has cited. It learns of the command's own voids through `mark_void`."""
+
+    def __init__(self, turn: Turn) -> None:
+        self.turn, self.head = turn, turn.seq - 1
+        self.entries = list(_logged(turn))
+        self._by_seq = {logged.seq: logged for logged in self.entries}
+        self._threads: dict[int, list[Logged]] = defaultdict(list)
+        self._changes: dict[tuple[str, Slot], list[Logged]] = defaultdict(list)
+        self._kept: dict[int, list[ChangeKept]] = defaultdict(list)
+        self._resting: dict[int, list[tuple[Part, int]]] = defaultdict(list)
+        self._void: set[int] = set()
+        for logged in self.entries:
+            self._note(logged)
+
+    def _note(self, logged: Logged) -> None:
+        event = logged.event
+        if isinstance(event, Voided):
+            self.mark_void(Part(logged.thread, event.character))
+        elif isinstance(event, ChangeKept):
+            for seq in {event.set_at, event.amends or event.set_at}:
+                self._kept[seq].append(event)
+        elif isinstance(event, CheckOpened):
+            for source in _sources(logged, event):
+                self._resting[source.thread].append((source, logged.thread))
+        elif isinstance(event, CharacterEvent) and (slot := slot_of(event)):
+            if isinstance(logged.cause, Voided):
+                # It only cancels a change that is itself void.
+                self._void.add(logged.seq)
+            else:
+                self._changes[event.character, slot].append(logged)
+        self._threads[logged.thread].append(logged)
+
+    def __getitem__(self, seq: int) -> Logged:
+        return self._by_seq[seq]
+
+    def reaches(self, thread: int) -> bool:
+        """Whether all that may rest on this thread has been read."""
+        is_recent = self.head - thread < MAX_RULING_REACH
+        return is_recent or not any(_can_be_built_on(logged.event) for logged in self.thread(thread))
+
+    def command_of(self, logged: Logged) -> Command | None:
+        return self.turn.game.vocabulary.recorded_command(logged.cause.command) if logged.cause else None
+
+    def stands(self, logged: Logged) -> bool:
+        return logged.seq not in self._void
+
+    def mark_void(self, part: Part) -> None:
+        self._void.update(logged.seq for logged in self.part(part))
+
+    def thread(self, thread: int) -> list[Logged]:
+        """Void or not."""
+        return self._threads.get(thread, [])
+
+    def part(self, part: Part) -> list[Logged]:
+        """What still stands of it."""
+        own = (logged for logged in self.thread(part.thread) if part.character in (None, logged.character))
+        return [logged for logged in own if self.stands(logged)]
+
+    def since(self, seq: int) -> Iterator[Logged]:
+        return (logged for logged in self.entries if logged.seq > seq and self.stands(logged))
+
+    def changes_since(self, seq: int, character: str, slot: Slot) -> list[Logged]:
+        return [logged for logged in self._changes[character, slot] if logged.seq > seq and self.stands(logged)]
+
+    def kept(self, seq: int) -> list[ChangeKept]:
+        """The changes that this entry has taken over from others, or handed on to them."""
+        return self._kept.get(seq, [])
+
+    def opening(self, thread: int) -> CheckOpened | None:
+        events = (logged.event for logged in reversed(self.thread(thread)))
+        return next((event for event in events if isinstance(event, CheckOpened)), None)
+
+    def check(self, thread: int) -> Check | None:
+        """The thread's check. One that is closed is played again, up to its closing."""
+        if thread in self.turn.state.checks:
+            return self.turn.state.checks[thread]
+        state = State()
+        for event in (logged.event for logged in self.thread(thread)):
+            of_the_game = not str(event.__struct_config__.tag).startswith("table.")
+            if isinstance(event, Ruling) or (of_the_game and not isinstance(event, CharacterEvent)):
+                state = event.evolve(state)
+        return state.checks.get(thread)
+
+    def part_with(self, subject: Logged) -> Part:
+        """What a void of `subject` takes back at the least."""
+        events = [logged.event for logged in self.thread(subject.thread)]
+        if opening := self.opening(subject.thread):
+            alone = subject.character is not None and opening.part_of(subject.character, events) is not None
+        else:
+            alone = not any(isinstance(event, Roll) for event in events)
+        return Part(subject.thread, subject.character if alone else None)
+
+    def checks_resting_on(self, part: Part) -> Iterator[int]:
+        """Those that stand. A check that was voided and ordered anew has handed its place on to the new one."""
+        for source, thread in self._resting.get(part.thread, ()):
+            if None in (part.character, source.character) or part.character == source.character:
+                if any(isinstance(logged.event, CheckOpened) for logged in self.part(Part(thread))):
+                    yield thread
+                else:
+                    yield from self.checks_resting_on(Part(thread))
+
+    def resting_on(self, part: Part) -> Iterator[Part]:
+        """All that cannot stand without `part`, one step away."""
+        yield from map(Part, self.checks_resting_on(part))
+        thread = self.part(Part(part.thread))
+        if part.character and any(isinstance(each.event, PointsChanged) and each.event.spent for each in thread):
+            # A payment and what it paid for go together, like the two halves of a gift.
+            others = (logged.character for logged in thread if slot_of(logged.event))
+            yield from (Part(part.thread, character) for character in others if not self.opening(part.thread))
+        for logged in self.part(part):
+            if isinstance(logged.event, RowSet) and (slot := slot_of(logged.event)):
+                for later in self.changes_since(logged.seq, logged.event.character, slot)[:1]:
+                    if setting_of(self.command_of(later), later.event) == "by_amount":
+                        yield self.part_with(later)
+
+
+def _sources(logged: Logged, opening: CheckOpened) -> Iterator[Part]:
+    """A check rests on what it says it does, and on the check whose command opened it."""
+    if source := opening.rests_on():
+        yield source
+    cause = logged.cause
+    if cause and cause.thread and cause.thread != logged.thread and not isinstance(cause, CheckOpened):
+        yield Part(cause.thread, cause.character if isinstance(cause, Voided) else None)
+
+
+def _logged(turn: Turn) -> Iterator[Logged]:
+    cause, began_at = None, ""
+    ended_by: dict[int | None, str | None] = {}
+    for recorded in turn.earlier:
+        if (event := recorded.event) is None:
+            continue
+        if event.command:
+            cause, began_at, ended_by = event, recorded.entry.at, {}
+        character = getattr(event, "character", None)
+        character = character if isinstance(character, str) else None
+        if isinstance(event, EffectEnded):
+            # An effect that ends with another goes with it, whoever had it.
+            character = ended_by[event.effect.id] = ended_by.get(event.effect.depends_on, character)
+        public = recorded.entry.audience == "all" or (isinstance(event, Roll) and turn.is_public(recorded))
+        known = cause if recorded.entry.at == began_at else None
+        # The end of a session is written in the thread of a check that it closes, but is no part of that check.
+        thread = recorded.entry.seq if isinstance(event, SessionEnded | CombatEnded) else recorded.thread
+        yield Logged(recorded.entry.seq, thread, event, public, known, character)

@@ -1,0 +1,59 @@
+"""What an event changes on a character, and whether it moves the value or sets it outright."""
+
+import re
+
+from takuroku_rules.command import Command, Setting
+from takuroku_rules.event import Event
+from takuroku_rules.notation.keyboard import fold
+from takuroku_rules.sheet import Row
+from takuroku_rules.table.edits import NumberSet, RowSet
+from takuroku_rules.table.effects import EffectEnded, EffectStarted
+from takuroku_rules.table.points import PointsChanged, ResourceSet
+from takuroku_rules.table.rulings.events import Slot
+from takuroku_rules.table.talk import Say
+
+POINTS: Slot = ("points",)
+
+
+def slot_of(event: Event) -> Slot | None:
+    """None for what is no change. An edit to a maximum or a note leaves the number alone, so it counts as none."""
+    match event:
+        case PointsChanged():
+            return POINTS
+        case ResourceSet() if not (event.before and event.after) or amount_of(event):
+            return "resources", event.label
+        case NumberSet():
+            return "numbers", event.key
+        case RowSet() if numbers_in(event.before) != numbers_in(event.after):
+            return "lists", event.listing, event.row
+        case EffectStarted() | EffectEnded():
+            return "effects", str(event.effect.id)
+    return None
+
+
+def is_number(slot: Slot) -> bool:
+    return slot[0] not in ("lists", "effects")
+
+
+def amount_of(event: Event) -> int:
+    if isinstance(event, PointsChanged | NumberSet):
+        return event.after - event.before
+    if isinstance(event, ResourceSet) and event.before and event.after:
+        return event.after.value - event.before.value
+    return 0
+
+
+def numbers_in(row: Row | None) -> Row | None:
+    return row and {column: cell for column, cell in row.items() if isinstance(cell, int)}
+
+
+def setting_of(command: Command | None, event: Event) -> Setting:
+    if isinstance(command, Say) and isinstance(event, ResourceSet):
+        return "outright" if typed_operator(command, event.label) == "=" else "by_amount"
+    return command.sets.get(type(event), "by_amount") if command else "by_amount"
+
+
+def typed_operator(say: Say, label: str) -> str:
+    """Of a line such as `:HP-1D6`. The label may have a sign in it too."""
+    found = re.search("[-+=]", fold(say.text).replace(fold(label), "", 1))
+    return found[0] if found else "+"

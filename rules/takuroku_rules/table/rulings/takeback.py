@@ -1,0 +1,207 @@
+"""Taking changes back: a number by its amount, a row or an effect to what it was, unless it has been replaced since."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.check import Part
+from takuroku_rules.event import CharacterEvent, Event, Events
+from takuroku_rules.sheet import Row
+from takuroku_rules.state import Character, Effect
+from takuroku_rules.table.edits import NumberSet, RowSet, set_row
+from takuroku_rules.table.effects import EffectEnded, EffectStarted, end_effects, start_effect
+from takuroku_rules.table.points import VOIDED, PointsChanged, ResourceSet, set_points, set_resource
+from takuroku_rules.table.rulings.events import ChangeKept, Slot
+from takuroku_rules.table.rulings.history import History, Logged
+from takuroku_rules.table.rulings.slots import POINTS, amount_of, is_number, numbers_in, setting_of, slot_of
+from takuroku_rules.turn import Turn
+
+
+class Undo(Struct, frozen=True):
+    """One change to take back: its amount, or the row or effect that was there before it."""
+
+    seq: int
+    thread: int
+    character: str
+    slot: Slot
+    amount: int = 0
+    row: Row | None = None
+    effect: Effect | None = None
+
+
+def take_back(history: History, entries: Iterable[Logged], reason: Text = VOIDED) -> Events:
+    """Everything that these entries changed. Refuses if a number cannot go back that far."""
+    by_slot: dict[tuple[str, Slot], list[Undo]] = defaultdict(list)
+    for logged in sorted(entries, key=lambda logged: logged.seq):
+        for undo in _undos(history, logged):
+            if undo.character in history.turn.state.characters:
+                by_slot[undo.character, undo.slot].append(undo)
+    returning: list[Undo] = []
+    for (_, slot), undos in by_slot.items():
+        if is_number(slot):
+            yield from shift(history, undos, reason)
+            continue
+        for undo, later in _earliest(history, undos):
+            if undo.effect:
+                returning.append(undo)
+            else:
+                yield from _restore(history.turn, undo, later)
+    # Last, and oldest first: an effect may need the room of one that has just gone, or depend on an older one.
+    for undo in sorted(returning, key=lambda undo: int(undo.slot[1])):
+        yield from _bring_back(history, undo)
+
+
+def refund(turn: Turn, check: int, reason: Text, chosen: Callable[[list[Logged]], Iterable[Logged]]) -> Events:
+    """Give back payments in an open check, `chosen` from its changes. The command must cite it, and look back."""
+    history = History(turn)
+    changes = [logged for logged in history.part(Part(check)) if slot_of(logged.event)]
+    for payment in chosen(changes) if history.reaches(check) else ():
+        yield from take_back(history, [payment], reason)
+
+
+def shift(history: History, undos: list[Undo], reason: Text) -> Events:
+    """Take these amounts off one number, each as of its own entry. What a later setting replaced stays."""
+    turn, last = history.turn, undos[-1]
+    left, kept = 0, dict[int, int]()
+    for undo in undos:
+        amount = undo.amount
+        for later in history.changes_since(undo.seq, undo.character, undo.slot):
+            if absorbed := amount and _absorbed(history, later, amount, kept.get(later.seq, 0)):
+                kept[later.seq], amount = kept.get(later.seq, 0) + absorbed, amount - absorbed
+        left += amount
+    for set_at, amount in kept.items():
+        if amount:
+            yield replace(_kept(turn, last, set_at), amount=amount, amends=last.seq)
+    for event in _moved(history, turn.character(last.character), last, -left, reason) if left else ():
+        yield replace(event, thread=last.thread, amends=last.seq)
+
+
+def time_passed_at(history: History, effect: Effect, since: int) -> Logged | None:
+    """The first entry after `since` that would have ended this effect, had it been running."""
+    turn = history.turn
+    endings = (logged for logged in history.since(since) if turn.game.would_end(turn, logged.event, effect))
+    return next(endings, None)
+
+
+def _undos(history: History, logged: Logged) -> Iterator[Undo]:
+    """The entry's own change, and those that it has taken over from earlier rulings."""
+    event, undos = logged.event, dict[tuple[str, Slot], Undo]()
+
+    def blank(character: str, slot: Slot) -> Undo:
+        return Undo(logged.seq, logged.thread, character, slot)
+
+    if isinstance(event, CharacterEvent) and (slot := slot_of(event)):
+        own = replace(blank(event.character, slot), amount=amount_of(event))
+        if isinstance(event, PointsChanged | ResourceSet | NumberSet) and event.amends:
+            own = replace(own, seq=event.amends)
+        undos[event.character, slot] = replace(own, row=_row_before(event), effect=_effect_before(event))
+    for kept in history.kept(logged.seq):
+        undo = undos.get((kept.character, kept.slot)) or blank(kept.character, kept.slot)
+        if kept.set_at == logged.seq:
+            undo = replace(undo, amount=undo.amount + kept.amount, row=kept.row, effect=kept.effect)
+        else:
+            undo = replace(undo, amount=undo.amount - kept.amount)
+        undos[kept.character, kept.slot] = undo
+    return iter(undos.values())
+
+
+def _row_before(event: Event) -> Row | None:
+    return event.before if isinstance(event, RowSet) else None
+
+
+def _effect_before(event: Event) -> Effect | None:
+    if isinstance(event, EffectStarted):
+        return event.replaced()
+    return event.effect if isinstance(event, EffectEnded) else None
+
+
+def _absorbed(history: History, later: Logged, amount: int, already: int) -> int:
+    """How much of `amount` made no difference once `later` had happened."""
+    match setting_of(history.command_of(later), later.event):
+        case "outright":
+            return amount
+        case "at_least":
+            raised = already + sum(undo.amount for undo in _undos(history, later))
+            return max(amount, -raised) if raised > 0 else 0
+    return 0
+
+
+def _moved(
+    history: History, character: Character, undo: Undo, by: int, reason: Text
+) -> Iterable[PointsChanged | ResourceSet | NumberSet]:
+    kind, key = undo.slot[0], undo.slot[-1]
+    if kind == "resources":
+        resource = character.sheet.resources.get(key)
+        return set_resource(character, key, resource.value + by, reason) if resource else ()
+    layout = history.turn.game.layout
+    if undo.slot == POINTS:
+        if character.points + by < 0:
+            raise _in_the_way(history, character, undo, layout.points, by)
+        return set_points(character, character.points + by, reason)
+    number, now = layout.number(key), character.sheet.numbers[key]
+    if not number.low <= now + by <= number.high:
+        raise _in_the_way(history, character, undo, number.label, by)
+    return [NumberSet(character=character.id, name=character.name, key=key, before=now, after=now + by)]
+
+
+def _in_the_way(history: History, character: Character, undo: Undo, label: Text | None, by: int) -> Refusal:
+    later = history.changes_since(undo.seq, undo.character, undo.slot)
+    used = [logged.seq for logged in later if amount_of(logged.event) * by > 0]
+    problem = Text(
+        "{name}の{label}はその後に使われているため、戻せません。先に #{seq} を無効にしてください。",
+        "That cannot be taken back: {name} has since used those {label}. Void #{seq} first.",
+    )
+    if not used:
+        problem = Text(
+            "{name}の{label}が足りないため、戻せません。先に値を設定し直してください。",
+            "That cannot be taken back from {name}'s {label}. Set the number first.",
+        )
+    return Refusal("void_first", problem.fill(name=character.name, label=label, seq=max(used, default=0)))
+
+
+def _earliest(history: History, undos: list[Undo]) -> Iterator[tuple[Undo, Logged | None]]:
+    """Of changes to one row or effect with nothing else in between, the first, and the change that came after them."""
+    runs: dict[int, tuple[Undo, Logged | None]] = {}
+    for undo in undos:
+        later = _next_change(history, undo)
+        runs.setdefault(later.seq if later else 0, (undo, later))
+    return iter(runs.values())
+
+
+def _next_change(history: History, undo: Undo) -> Logged | None:
+    return next(iter(history.changes_since(undo.seq, undo.character, undo.slot)), None)
+
+
+def _restore(turn: Turn, undo: Undo, later: Logged | None) -> Events:
+    """A row to what it was, or an effect to not being there."""
+    if later:
+        yield replace(_kept(turn, undo, later.seq), row=undo.row)
+    elif undo.slot[0] == "effects":
+        yield from end_effects(turn, lambda effect: str(effect.id) == undo.slot[1], undo.thread)
+    else:
+        character, (_, listing, name) = turn.character(undo.character), undo.slot
+        cells = numbers_in(undo.row) if name in character.sheet.rows(listing) else undo.row
+        yield from (replace(event, thread=undo.thread) for event in set_row(turn, character, listing, name, cells))
+
+
+def _bring_back(history: History, undo: Undo) -> Events:
+    turn, effect = history.turn, undo.effect
+    assert effect is not None
+    later, over = _next_change(history, undo), time_passed_at(history, effect, undo.seq)
+    if over and not (later and later.seq <= over.seq):
+        running = effect.id in turn.state.effects
+        yield replace(_kept(turn, undo, over.seq), effect=effect, lapsed=not running)
+        yield from _restore(turn, replace(undo, effect=None), later)
+    elif later:
+        yield replace(_kept(turn, undo, later.seq), effect=effect)
+    elif turn.state.effects.get(effect.id) != effect and effect.depends_on in (None, *turn.state.effects):
+        yield replace(start_effect(turn, effect), thread=undo.thread)
+
+
+def _kept(turn: Turn, undo: Undo, set_at: int) -> ChangeKept:
+    name = turn.character(undo.character).name
+    return ChangeKept(thread=undo.thread, character=undo.character, name=name, slot=undo.slot, set_at=set_at)

@@ -1,0 +1,78 @@
+"""A void: its subject goes, with all that rested on it."""
+
+from msgspec.structs import replace
+
+from takuroku_events.audience import GM_ONLY
+from takuroku_rules.check import Caption, Part
+from takuroku_rules.event import Events
+from takuroku_rules.roll import Roll
+from takuroku_rules.table.checks import CheckClosed, new_check
+from takuroku_rules.table.rulings.events import Voided
+from takuroku_rules.table.rulings.history import History, Logged
+from takuroku_rules.table.rulings.slots import slot_of
+from takuroku_rules.table.rulings.takeback import take_back
+
+
+def void(history: History, subject: Logged, reason: str, *, roll_again: bool) -> Events:
+    part = history.part_with(subject)
+    ruling = replace(_voided(history, part), about=subject.seq, reason=reason, roll_again=roll_again)
+    yield from _void(history, replace(ruling, caption=None) if part.character else ruling, part, subject.seq)
+    if roll_again:
+        yield from open_anew(history, part)
+
+
+def void_with(history: History, part: Part, because: int) -> Events:
+    """For what a correction of the entry `because` leaves with nothing to stand on."""
+    return _void(history, replace(_voided(history, part), because=because), part, because)
+
+
+def outdated(history: History, part: Part) -> tuple[int, ...]:
+    """The lines that state this part's result, other than its rolls."""
+    standing = history.part(Part(part.thread))
+    return tuple(logged.seq for logged in standing if logged.public and logged.event.states_result(part.character))
+
+
+def _void(history: History, ruling: Voided, first: Part, because: int) -> Events:
+    gone: list[Logged] = []
+    parts = [first]
+    for part in parts:
+        entries = history.part(part)
+        if not entries:
+            continue
+        parts += history.resting_on(part)
+        yield ruling if part is first else replace(_voided(history, part), because=because)
+        history.mark_void(part)
+        gone += entries
+        if part.character is None and part.thread in history.turn.state.checks:
+            yield CheckClosed(thread=part.thread)
+    yield from take_back(history, gone)
+
+
+def _voided(history: History, part: Part) -> Voided:
+    entries = history.part(part)
+    done = [logged for logged in entries if isinstance(logged.event, Roll) or slot_of(logged.event)]
+    voids = tuple(logged.seq for logged in done if logged.public)
+    return Voided(
+        to=None if any(logged.public for logged in entries) else GM_ONLY,
+        thread=part.thread,
+        about=voids[0] if voids else entries[0].seq,
+        reason="",
+        voids=voids,
+        character=part.character,
+        caption=_caption(history, part),
+        outdates=outdated(history, part),
+    )
+
+
+def _caption(history: History, part: Part) -> Caption | None:
+    check = history.check(part.thread)
+    return check.caption(history.turn, part.character) if check else None
+
+
+def open_anew(history: History, part: Part) -> Events:
+    if opening := history.opening(part.thread):
+        events = [logged.event for logged in history.thread(part.thread)]
+        anew = (part.character and opening.part_of(part.character, events)) or opening.anew(events)
+        for character in anew.start().characters():
+            history.turn.character(character)
+        yield replace(anew.unstamped(), thread=new_check(history.turn))
