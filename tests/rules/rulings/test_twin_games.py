@@ -1,0 +1,159 @@
+"""A void leaves the table as if the thing had never happened, and a correction as if the dice had fallen that way."""
+
+import os
+import re
+from collections import Counter
+
+import pytest
+
+from takuroku.testing import GM, refused
+from takuroku_events.refusal import Refusal
+from tests.rules.rulings.twins import Twins, results, sheets, tag, tried, winners
+
+GAMES = ["cthulhutech", "yuragi", "steam", "cypher", "percentile"]
+TWIN_GAMES = int(os.environ.get("TWIN_GAMES", "25"))
+DISPUTABLE = ("table.points_changed", "table.resource_set", "cypher.experience_awarded")
+WITHOUT_A_CHECK = {
+    "give_hot_soul",
+    "award",
+    "set_points",
+    "use_heroism",
+    "deal_damage",
+    "avoid_death",
+    "avoid_faint",
+    "say",
+}
+pytestmark = pytest.mark.usefixtures("percentile")
+
+
+def is_subject(event):
+    return (hasattr(event, "reading") and hasattr(event, "terms")) or tag(event) in DISPUTABLE
+
+
+def opened_by(events):
+    return [event.thread for event in events if hasattr(event, "start")]
+
+
+class Victim:
+    """What only the ruled table plays: one check with all that is built on it, or one command."""
+
+    def __init__(self, twins):
+        self.twins, self.checks, self.skills, self.entries = twins, set(), set(), []
+
+    def begin(self):
+        wants_a_check = self.twins.random.random() < 0.6
+        for _ in range(200):
+            seat, fields, seed, events = self.twins.move()
+            is_single = len(fields.get("characters", ())) < 2 and "check" not in fields
+            is_fit = opened_by(events) if wants_a_check else fields["type"] in WITHOUT_A_CHECK
+            if is_single and is_fit and fields["type"] != "declare_fall":
+                return self.play(seat, fields, seed)
+            self.twins.both(seat, fields, seed)
+        return None
+
+    def takes(self, fields, events):
+        """Whether the command is part of it, or could not have been played without it."""
+        builds_on_a_level = (
+            fields["type"] == "request_skill" and (events[0].character, events[0].lesson.skill) in self.skills
+        )
+        return fields.get("check") in self.checks or fields.get("roll") in self.entries or builds_on_a_level
+
+    def play(self, seat, fields, seed):
+        first = self.twins.ruled.head + 1
+        events = self.twins.ruled_only(seat, fields, seed)
+        self.checks.update(opened_by(events))
+        self.skills.update((event.character, event.row) for event in events if tag(event) == "table.row_set")
+        self.entries += [seq for seq, event in enumerate(events, first) if is_subject(event)]
+
+
+def void_game(game, seed):
+    """What came of it: "voided", "refused", or "nothing" if the bots left nothing to void."""
+    twins = Twins(game, seed)
+    for _ in range(twins.random.randrange(25)):
+        twins.both(*twins.move()[:3])
+    victim = Victim(twins)
+    victim.begin()
+    root = min(victim.checks, default=None)
+    for _ in range(twins.random.randrange(20, 80)):
+        seat, fields, dice, events = twins.move(victim.checks)
+        if not victim.takes(fields, events):
+            twins.both(seat, fields, dice)
+        elif fields["type"] not in ("set_check_for_power", "grant_request", "cooperate") or game == "steam":
+            victim.play(seat, fields, dice)
+    ruled = twins.ruled
+    subjects = [seq for seq in victim.entries if root in (None, ruled.events[seq - 1].thread)]
+    if not subjects:
+        return "nothing"
+    void, expected = {"type": "void", "seq": subjects[0], "reason": "Twins"}, sheets(twins.twin, twins.debts)
+    if short := [character for character, points in expected["points"].items() if points < 0]:
+        with refused("void_first") as caught:
+            ruled.do(GM, void)
+        named = ruled.events[int(re.search(r"#(\d+)", caught.value.text.en)[1]) - 1]
+        assert named.character in short
+        assert named.after < named.before
+        return "refused"
+    ruled.do(GM, void)
+    assert sheets(ruled) == expected, seed
+    assert not victim.checks & ruled.state.checks.keys() or game == "cypher", seed
+    return "voided"
+
+
+def correction_game(game, seed):
+    twins = Twins(game, seed)
+    for _ in range(twins.random.randrange(15)):
+        twins.both(*twins.move()[:3])
+    if (roll := roll_differently(twins)) is None:
+        return "nothing"
+    for _ in range(twins.random.randrange(10, 50)):
+        seat, fields, dice, events = twins.move()
+        redoes_it = hasattr(events[0], "reading") and (events[0].thread, events[0].character) == (
+            roll.thread,
+            roll.character,
+        )
+        if not (roll.thread and redoes_it):
+            twins.both(seat, fields, dice)
+    ruled, twin = twins.ruled, twins.twin
+    ruled.do(GM, {"type": "correct", "seq": roll.seq, "reason": "Twins", "total": twin.events[roll.seq - 1].total})
+    assert sheets(ruled) == sheets(twin, twins.debts), seed
+    assert results(ruled) == results(twin), seed
+    decided = (
+        winners(ruled).keys() & winners(twin).keys() - ruled.state.checks.keys()
+        | winners(twin).keys() & winners(ruled).keys() & twin.state.checks.keys()
+    )
+    assert all(winners(ruled)[thread] == winners(twin)[thread] for thread in decided), seed
+    return "corrected"
+
+
+def roll_differently(twins):
+    """Plays on until a roll comes to another total at the twin, with the same fumble, spoiling 1 or Despair or none."""
+
+    def from_the_faces(event):
+        spoiled = tag(event) == "yuragi.rolled" and any(1 in hand for hand in event.reading)
+        return getattr(event.reading, "fumble", None), getattr(event.reading, "despair", None), spoiled
+
+    wants_typed = twins.random.random() < 0.25
+    for _ in range(150):
+        seat, fields, dice, events = twins.move()
+        if is_subject(events[0]) and getattr(events[0], "total", None) and wants_typed == (fields["type"] == "say"):
+            try:
+                other = tried(twins.twin, seat, fields, dice + 1)[0][0]
+            except Refusal:
+                continue
+            if other.total != events[0].total and from_the_faces(other) == from_the_faces(events[0]):
+                if played := twins.both(seat, fields, dice, twin_seed=dice + 1):
+                    return played[0]
+                continue
+        twins.both(seat, fields, dice)
+    return None
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_after_a_void_the_sheets_are_those_of_a_table_where_it_never_happened(game):
+    endings = Counter(void_game(game, seed) for seed in range(TWIN_GAMES))
+    assert endings["voided"] >= TWIN_GAMES // 3
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_after_a_correction_sheets_and_results_are_those_of_a_table_where_it_came_up_that_way(game):
+    endings = Counter(correction_game(game, seed) for seed in range(TWIN_GAMES))
+    assert endings["corrected"] >= TWIN_GAMES // 3
