@@ -20,7 +20,12 @@ SIDE = {"character": "c1", "using": "Sword"}
         ({"type": "call_luck", "characters": ["c1"], "count": 0}, "limit", "count", "That is under the limit of 1."),
         ({"type": "call_luck", "characters": [], "count": 1}, "malformed", "characters", "Choose at least 1."),
         *((CORRECT | {"total": total}, "malformed", "total", "Enter a whole number.") for total in ("abc", 7.5, "十")),
-        (CORRECT | {"outcome": "win"}, "malformed", "outcome", "That is not one of the choices."),
+        (
+            {"type": "add_effect", "character": "c1", "label": "Fog", "unit": "days"},
+            "malformed",
+            "unit",
+            "That is not one of the choices.",
+        ),
         (
             {"type": "call_contest", "sides": [SIDE, SIDE | {"modifier": 31}]},
             "limit",
