@@ -159,7 +159,8 @@ def test_a_sheet_is_edited_in_place_from_the_keyboard(visit, gm, aki):
     enter("Agility", "７")
     expect(player.line("Agility : 6 → 7")).to_be_visible()
     enter("Agility", "999")
-    expect(player.page.locator(".toast")).to_have_text("Agility must be from 0 to 50.")
+    expect(sheet.get_by_role("alert")).to_contain_text("Agility must be from 0 to 50.")
+    player.page.keyboard.press("Escape")
     expect(sheet.get_by_label("Agility", exact=True)).to_have_value("7")
 
     enter("Add to Skills", "Medicine")
