@@ -7,6 +7,7 @@ from takuroku_rules.display import Fact
 from takuroku_rules.game import Game, HouseRule, ReadyMade
 from takuroku_rules.layout import Layout
 from takuroku_rules.notation.help import HELP
+from takuroku_rules.outcome import Outcome
 
 
 class GameView(Struct, frozen=True):
@@ -20,6 +21,8 @@ class GameView(Struct, frozen=True):
     help: tuple[Fact, ...]
     notation: tuple[tuple[str, Text], ...]
     """Examples and what each means, the game's quick form first."""
+    outcomes: dict[Outcome, Text]
+    """What the game calls each."""
 
 
 def game_view(game: Game) -> GameView:
@@ -33,4 +36,5 @@ def game_view(game: Game) -> GameView:
         game.house_rules,
         game.help,
         (*game.quick_help, *HELP),
+        dict(game.outcome_words),
     )

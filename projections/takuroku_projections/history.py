@@ -4,6 +4,7 @@ from collections import OrderedDict, deque
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
@@ -13,6 +14,7 @@ from takuroku_rules.event import CharacterEvent, Event
 from takuroku_rules.layout import Layout
 from takuroku_rules.state import Character
 from takuroku_rules.table.characters import CharacterCreated, CharacterShown
+from takuroku_rules.table.disputes import Voided
 from takuroku_rules.table.points import PointsChanged
 
 MAX_STEPS = 500
@@ -32,6 +34,8 @@ class Step(Struct, frozen=True):
     after: Value
     reason: Text | None
     thread: int | None
+    void: bool = False
+    """A ruling has taken it back. What that changed is a later step."""
 
 
 class NumberHistory(Struct, frozen=True):
@@ -117,6 +121,8 @@ def history_of(log: SeatLog, character_id: str, until: int | None = None) -> His
     kept = _Trails()
     trails = kept.by_key
     opening = gained = spent = 0
+    rulings = (event for _, event in events_of(log, naming='"table.voided"') if isinstance(event, Voided))
+    void = {seq for ruling in rulings for seq in ruling.voids}
     for entry, event in events_of(log, until=until, naming=f'"{character_id}"'):
         before, character = character, _after(character, character_id, event)
         if character is None or character is before:
@@ -124,15 +130,20 @@ def history_of(log: SeatLog, character_id: str, until: int | None = None) -> His
         if before is None:
             opening = character.points
         elif isinstance(event, PointsChanged):
-            gained += max(0, event.after - event.before)
-            spent += max(0, event.before - event.after)
+            change = event.after - event.before
+            # A point that a ruling gives back was never spent, and one that it takes back was never gained.
+            if (change > 0) == event.is_disputable:
+                gained += change
+            else:
+                spent -= change
         values = {key: (label, value) for key, label, value in _numbers(layout, character)}
         gone = {key: (trail.label, None) for key, trail in trails.items() if key not in values}
         for key, (label, value) in (values | gone).items():
             trail = trails.get(key) or trails.setdefault(key, _Trail(label))
             if value != trail.value:
                 who = view.seat_name(event.by)
-                kept.add(key, Step(entry.seq, entry.at, event.by, who, trail.value, value, _why(event), event.thread))
+                step = Step(entry.seq, entry.at, event.by, who, trail.value, value, _why(event), event.thread)
+                kept.add(key, replace(step, void=entry.seq in void))
         kept.trim(entry.seq)
     if character is None:
         raise Refusal("unknown_character", Text("そのキャラクターはいません。", "There is no such character."))

@@ -17,6 +17,7 @@ from takuroku_rules.display import Kind, Line
 from takuroku_rules.event import Recorded
 from takuroku_rules.limits import Id, Name, Seq
 from takuroku_rules.outcome import Outcome
+from takuroku_rules.roll import Roll
 from takuroku_rules.table.fairness import SecretRollMade
 from takuroku_rules.table.second_thoughts import MessageAmended, Revealed
 from takuroku_rules.viewpoint import Viewpoint
@@ -44,7 +45,8 @@ class Query(Struct, frozen=True):
             return False
         if not self.q:
             return True
-        words = _folded("\n".join((line.speaker, line.said, *((line.text.ja, line.text.en) if line.text else ()))))
+        texts = [words for text in (line.text, line.grade) if text for words in (text.ja, text.en)]
+        words = _folded("\n".join((line.speaker, line.said, *texts)))
         return all(word in words for word in _folded(self.q).split())
 
     def _pairs(self, line: Line) -> tuple[tuple[str | None, str | None], ...]:
@@ -72,7 +74,7 @@ def read_query(fields: Mapping[str, str]) -> Query:
 
 
 def search(log: SeatLog, query: Query) -> Results:
-    """The lines are settled: a message is found by its latest text, and a retracted one is not found."""
+    """The lines are settled: a message is found by its latest text, and a roll by its current outcome."""
     until = log.head if query.until is None else min(query.until, log.head)
     return (_backwards if query.backwards else _forwards)(log, query, until)
 
@@ -80,7 +82,9 @@ def search(log: SeatLog, query: Query) -> Results:
 def _forwards(log: SeatLog, query: Query, until: int) -> Results:
     stop = min(until, query.after + MAX_SCANNED)
     view, lines, size, scanned = viewpoint_at(log, log.head), [], PageSize(), 0
-    going_on = log.threads_past(until, query.after, stop) if until < log.head else set()
+    # A ruling may have changed the outcome of any roll that has a later entry in its thread.
+    since = query.after if query.outcome else until
+    going_on = log.threads_past(since, query.after, stop) if since < log.head else set()
     for recorded in map(log.game.vocabulary.recorded, log.entries(query.after, stop)):
         is_worth_a_look = recorded.entry.seq in going_on or _may_match(view, query, recorded)
         if is_worth_a_look and (line := _settled_at(log, view, recorded, until)) and query.matches(line):
@@ -120,6 +124,8 @@ def _backwards(log: SeatLog, query: Query, until: int) -> Results:
 
 def _may_match(view: Viewpoint, query: Query, recorded: Recorded) -> bool:
     if isinstance(recorded.event, MessageAmended | Revealed | SecretRollMade):
+        return True
+    if query.outcome and isinstance(recorded.event, Roll) and recorded.event.thread:
         return True
     line = line_of(view, recorded.entry, recorded.event) if recorded.event else None
     return line is not None and query.matches(line)

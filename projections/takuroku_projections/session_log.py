@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from takuroku_events.entry import Entry
 from takuroku_events.text import Text, listed
-from takuroku_rules.display import Line
+from takuroku_rules.display import Change, Line
 from takuroku_rules.event import Event
+from takuroku_rules.outcome import OUTCOME_WORDS
 from takuroku_rules.viewpoint import Viewpoint
 
 
@@ -20,6 +21,8 @@ def line_at(view: Viewpoint, seq: int, at: str, event: Event) -> Line | None:
     line = event.line(view)
     if line is None:
         return None
+    if view.game.outcome_words is not OUTCOME_WORDS:
+        line = _in_the_games_words(view, line)
     shares = event.draw.shares if event.draw else event.shares
     return replace(
         line,
@@ -37,6 +40,17 @@ def lines_of(view: Viewpoint, entries: Iterable[Entry]) -> list[Line]:
     """The lines of entries as a seat was given them: a sealed entry has none."""
     read = view.game.vocabulary.event
     return [line for entry in entries if entry.body is not None and (line := line_of(view, entry, read(entry.body)))]
+
+
+def _in_the_games_words(view: Viewpoint, line: Line) -> Line:
+    """So that whoever shows a result needs only the line."""
+
+    def grade(result: Line | Change) -> Text | None:
+        word = view.game.outcome_words[result.outcome] if result.outcome else None
+        return result.grade or (word if result.outcome and word != OUTCOME_WORDS[result.outcome] else None)
+
+    changes = tuple([replace(change, grade=grade(change)) for change in line.changes])
+    return replace(line, grade=grade(line), changes=changes)
 
 
 def _readers(view: Viewpoint, event: Event) -> Text | None:

@@ -1,10 +1,11 @@
-"""The log as it stands once its second thoughts are applied.
+"""The log as it now reads. Search, "Why?", replays and exports all take their lines from here.
 
-Amended text and revealed rolls stand in their original place, and retracted messages are gone. What else later
-happened to a line is in its `changes`, under its own `seq`.
+Amended text and revealed rolls stand in their original place, and retracted messages are gone. A line that was ruled
+on has its current result, and keeps the first in `original`. What happened to a line is in its `changes`, under its
+own `seq`.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -12,16 +13,18 @@ from takuroku_events.entry import Entry
 from takuroku_projections.seat_log import SeatLog, events_of, thread_of, viewpoint_at
 from takuroku_projections.session_log import line_of
 from takuroku_projections.taken_back import may_take_back, taken_back_in
-from takuroku_rules.display import Change, Line
+from takuroku_rules.display import Change, How, Line, Original
 from takuroku_rules.event import Recorded
 from takuroku_rules.table.fairness import SecretRollMade
+from takuroku_rules.table.rulings.events import Overruling
 from takuroku_rules.table.second_thoughts import MessageAmended, MessageRetracted, Revealed
 from takuroku_rules.viewpoint import Viewpoint
 
+NEW_RESULT: tuple[How, ...] = ("corrected", "rejudged", "outdated", "voided")
 _CHANGED, _TAKEN_BACK = 1, 2
 
 
-def settle(view: Viewpoint, thread: Iterable[Recorded]) -> dict[int, Line]:
+def settle(view: Viewpoint, thread: Sequence[Recorded]) -> dict[int, Line]:
     """The lines of one thread, by `seq`."""
     lines: dict[int, Line] = {}
     for recorded in thread:
@@ -42,15 +45,33 @@ def settle(view: Viewpoint, thread: Iterable[Recorded]) -> dict[int, Line]:
             _mark(lines, Change(recorded.thread, "revealed"), private=None, tab=line.tab, note=line.note)
         else:
             lines[line.seq] = line
-            for change in line.changes:
+            for change in (*line.changes, *_unnamed_verdicts(recorded, thread)):
                 _mark(lines, change)
+                if change.how in NEW_RESULT and change.seq in lines:
+                    lines[change.seq] = _with_result(lines[change.seq], change)
     return lines
+
+
+def _unnamed_verdicts(ruling: Recorded, thread: Sequence[Recorded]) -> list[Change]:
+    """A ruling of version 1 does not name the verdicts that it overturns."""
+    event = ruling.event
+    if not (isinstance(event, Overruling) and event.rules == 1):
+        return []
+    earlier = (r for r in thread if r.entry.seq < ruling.entry.seq and r.event)
+    return [Change(r.entry.seq, "outdated") for r in earlier if r.event and r.event.states_result(event.character)]
+
+
+def _with_result(line: Line, change: Change) -> Line:
+    """A void or an outdated verdict carries no result, and so leaves the line with none."""
+    first = line.original or Original(line.total, line.outcome, line.grade)
+    original = None if first == Original() == Original(change.total, change.outcome) else first
+    return replace(line, total=change.total, outcome=change.outcome, grade=change.grade, original=original)
 
 
 def _mark(lines: dict[int, Line], change: Change, **fields: object) -> None:
     if line := lines.get(change.seq):
         # A ruling ends the challenge.
-        kept = (old for old in line.changes if old not in (change, Change(change.seq, "challenged")))
+        kept = (old for old in line.changes if old.seq != change.seq or old.how not in (change.how, "challenged"))
         lines[change.seq] = replace(line, changes=(*kept, change), **fields)
 
 
@@ -71,6 +92,8 @@ class SettledLog:
             elif event.thread and event.thread <= until and (line := event.line(self.view)):
                 if may_take_back(event):
                     self._flag(_TAKEN_BACK, *taken_back_in(self._thread(entry.seq)))
+                elif event.rules == 1 and isinstance(event, Overruling):
+                    self._flag(_CHANGED, *(recorded.entry.seq for recorded in self._thread(entry.seq)))
                 self._flag(_CHANGED, *(change.seq for change in line.changes))
 
     def lines(self) -> Iterator[Line]:

@@ -65,6 +65,14 @@ class Change(Shown, frozen=True):
     """With `total` and `outcome`: the whole of a roll's new result, once it is `corrected` or `rejudged`."""
 
 
+class Original(Shown, frozen=True):
+    """The result that a line gave before a ruling."""
+
+    total: int | None = None
+    outcome: Outcome | None = None
+    grade: Text | None = None
+
+
 class Line(Shown, frozen=True, kw_only=True):
     """One event, for people. The rules fill in the first group of fields and the session log the second."""
 
@@ -94,6 +102,8 @@ class Line(Shown, frozen=True, kw_only=True):
     thread: int | None = None
     private: Text | None = None
     """Who can read it, if not everyone."""
+    original: Original | None = None
+    """Set once a ruling has changed the result. `total`, `outcome` and `grade` are then the current one, if any."""
     missed: tuple[str, ...] = ()
     witnesses: tuple[str, ...] = ()
     """The seats whose shares are in this roll's dice; `missed` are those that were asked and are not."""

@@ -10,8 +10,7 @@ from takuroku_events.frames import Typing
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import StoreUnavailable, TableRecord
 from takuroku_rules.game import Game
-from takuroku_rules.games import game_named
-from takuroku_server.history import Moment, moment_at
+from takuroku_server.history import Moment, game_of, moment_at
 from takuroku_server.live.table import LiveTable
 from takuroku_server.news import Bulletin
 from takuroku_server.refusals import refusal
@@ -129,5 +128,5 @@ class Tables:
         record = self._store.table(table)
         if record is None:
             raise refusal("unknown_table")
-        game = game_named(record.game)
+        game = game_of(self._store, record)
         return record, game, moment_at(self._store, game, table)

@@ -118,7 +118,7 @@ def test_an_override_shows_who_before_after_and_why_and_the_original_stays():
     table.do(BEN, Comment(table.do(AKI, Challenge(seq, "I had the high ground"))[0].dispute, "True"))
     table.do(GM, Correct(seq, "High ground", "success", 7))
     account = asked(table, seq, WATCHER)
-    assert (account.line.total, account.line.outcome) == (3, "failure")
+    assert (account.line.total, account.line.original.total, account.line.original.outcome) == (7, 3, "failure")
     assert list(section(account, "rulings").values())[2] == f"Mio corrects #{seq}: 3 Failure → 7 Success “High ground”"
 
 

@@ -27,6 +27,7 @@ ROUTES = {
     f"GET {T}/statistics": SEATS,
     f"GET {T}/moments/{{seq}}": SEATS,
     f"GET {T}/why/{{seq}}": SEATS,
+    f"GET {T}/rulings/{{seq}}": SEATS,
     f"GET {T}/history/{{character}}": SEATS,
     f"GET {T}/characters/{{character}}": SEATS,
     f"POST {T}/characters/read": WRITERS,

@@ -20,7 +20,6 @@ from takuroku_rules.display import Line
 from takuroku_rules.game import ReadyMade
 from takuroku_rules.games import game_named
 from takuroku_rules.offers import Action, Card
-from takuroku_rules.outcome import OUTCOME_WORDS
 
 HELP = Text(
     """発言やダイスコマンド（2D6+1>=7、:HP-3）はそのまま入力します。
@@ -121,7 +120,15 @@ class Seat:
                 command = await self._form.mend(action.fields, command, refusal.field or "", refusal.text)
 
     async def _confirm_and_send(self, action: Action, command: dict[str, Any]) -> None:
-        ask_first = action.confirm or (action.fields and action.forecasts and await self._show_odds(command))
+        if action.previews:
+            preview = await self.client.preview(command)
+            self._tell(Text("ログに書き込まれる内容：", "This will write:")[self._language], "bold")
+            for line in preview.lines:
+                self.show_line(line)
+            command = command | {"seen": preview.seen}
+        ask_first = (
+            action.confirm or action.previews or (action.fields and action.forecasts and await self._show_odds(command))
+        )
         if not ask_first or await self._form.agrees(Text("よろしいですか？", "Go ahead?")):
             await self.client.send(command)
 
@@ -129,7 +136,7 @@ class Seat:
         forecasts = await self.client.forecast(command)
         for forecast in forecasts:
             chances = [
-                (OUTCOME_WORDS[outcome][self._language], odds)
+                (self.client.game["outcomes"][outcome][self._language], odds)
                 for outcome, odds in (forecast.get("outcomes") or {}).items()
             ]
             chances += [(risk["label"][self._language], risk["chance"]) for risk in forecast.get("risks", ())]

@@ -21,13 +21,8 @@ export function term(layout: Layout, name: string): string {
   return known ? read(known) : name;
 }
 
-export const OUTCOMES: Record<Outcome, Text> = {
-  critical: { ja: "大成功", en: "Critical" },
-  success: { ja: "成功", en: "Success" },
-  intermediate: { ja: "中間", en: "Intermediate" },
-  failure: { ja: "失敗", en: "Failure" },
-  fumble: { ja: "ファンブル", en: "Fumble" },
-};
+/** What the open table's game calls each outcome. It is filled in when the game is known, before anything is drawn. */
+export const OUTCOMES = {} as Record<Outcome, Text>;
 
 export const ROLES: Record<Role, Text> = {
   gm: { ja: "GM", en: "GM" },

@@ -12,7 +12,7 @@ from takuroku_events.standing import Standing
 from takuroku_events.text import Text, listed
 from takuroku_projections.account.likelihood import OddsView, likelihood_facts, odds_view
 from takuroku_projections.account.origin import dice_facts, proof_facts, witness_facts
-from takuroku_projections.marks import marks_of
+from takuroku_projections.marks import is_void, marks_of, result_words
 from takuroku_projections.seat_log import SeatLog, require_entry, thread_of, viewpoint_at
 from takuroku_projections.session_log import line_of
 from takuroku_projections.settled import settle
@@ -21,12 +21,13 @@ from takuroku_rules.display import Fact, Line, Shown
 from takuroku_rules.event import Event, Recorded
 from takuroku_rules.roll import Roll
 from takuroku_rules.state import Character, Finding
-from takuroku_rules.table.disputes import DisputeEvent, Result
+from takuroku_rules.table.disputes import DisputeEvent
 from takuroku_rules.table.fairness import RollFailed, SecretRollMade
 from takuroku_rules.table.findings import findings_on
-from takuroku_rules.table.points import PointsChanged
+from takuroku_rules.table.points import NumberChanged, PointsChanged
 from takuroku_rules.viewpoint import Viewpoint
 
+_VOID = Text("無効", "void")
 _TITLES = {
     "result": Text("この結果になった理由", "How the result came about"),
     "rulings": Text("異議と裁定", "Challenges and rulings"),
@@ -119,7 +120,7 @@ def _subject(thread: list[Recorded], asked: int) -> tuple[Recorded, Event]:
     elif event is None:
         seq = next((r.entry.seq for r in thread if isinstance(r.event, SecretRollMade)), seq)
     event = by_seq[seq].event if seq in by_seq else None
-    if not isinstance(event, Roll | RollFailed | SecretRollMade | PointsChanged):
+    if not isinstance(event, Roll | RollFailed | SecretRollMade | NumberChanged):
         raise Refusal("not_a_roll", _NOT_A_ROLL.fill(seq=asked))
     return by_seq[seq], event
 
@@ -129,12 +130,20 @@ def _title(event: Event, line: Line) -> Text:
         return Text("{name}のポイント：{before} → {after}", "{name}'s points: {before} → {after}").fill(
             name=event.name, before=event.before, after=event.after
         )
+    if isinstance(event, NumberChanged) and line.text:
+        return line.text
     title = Text("{name}のロール", "{name}'s roll").fill(name=line.speaker)
-    result = Result(line.total, line.outcome).words()
+    result = _VOID if is_void(line) else result_words(line)
     return title + Text("：", ": ") + result if result.en else title
 
 
 def _result(named: Viewpoint, then: Viewpoint, event: Event, line: Line) -> Iterator[Fact]:
+    if line.original:
+        now = result_words(line)
+        yield Fact(Text("現在の結果", "The result now"), now if now.en else _VOID)
+        yield Fact(
+            Text("裁定前の結果（以下はその説明）", "Before the ruling (explained below)"), result_words(line.original)
+        )
     yield Fact.of(Text("操作した人", "Done by"), named.seat_name(event.by))
     if isinstance(event, Roll):
         yield from event.explain(then)
@@ -143,7 +152,7 @@ def _result(named: Viewpoint, then: Viewpoint, event: Event, line: Line) -> Iter
         yield Fact.of(then.game.layout.points or Text.of(""), f"{event.after - event.before:+}")
     elif isinstance(event, RollFailed):
         yield Fact(Text("無効になった理由", "Why it came to nothing"), event.problem)
-    else:
+    elif isinstance(event, SecretRollMade):
         yield Fact(Text("内容", "The roll"), _STILL_SECRET)
     if marks := marks_of(line):
         yield Fact(Text("備考", "Note"), listed(marks))

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from takuroku_events.text import Language, Text
-from takuroku_projections.marks import marks_of
+from takuroku_projections.marks import is_overruled, marks_of
 from takuroku_projections.seat_log import SeatLog, span_of
 from takuroku_projections.settled import SettledLog
 from takuroku_rules.display import Line
@@ -12,6 +12,8 @@ from takuroku_rules.table.settings import USUAL_TABS
 
 
 class Excerpt:
+    is_overruled = staticmethod(is_overruled)
+
     def __init__(self, log: SeatLog, state: State, session: Session | None, language: Language, secrets: bool) -> None:
         """`state` is that at the log's head. With `secrets` the file is for the seat itself, and not for publishing."""
         self.secrets = secrets

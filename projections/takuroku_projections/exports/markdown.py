@@ -23,9 +23,11 @@ def write(excerpt: Excerpt) -> Iterator[str]:
 
 def _paragraphs(excerpt: Excerpt, line: Line) -> Iterator[str]:
     tab = f"({_escaped(tab_name)}) " if (tab_name := excerpt.tab(line)) else ""
-    marks = "".join(f" *({mark})*" for mark in excerpt.marks(line))
+    marks = "".join(f" *({_escaped(mark)})*" for mark in excerpt.marks(line))
     speaker = f"**{_escaped(line.speaker)}**: " if line.speaker else ""
     said, account = _escaped(line.said), _escaped(excerpt.account(line))
+    if account and excerpt.is_overruled(line):
+        account = "  \n".join(f"~~{part}~~" for part in account.split("  \n"))
     if line.kind == "roll":
         typed = f"{' '.join(map(_escaped, line.said.splitlines()))} " if said else ""
         yield f"`#{line.seq}` 🎲 {tab}{speaker}{typed}**{account}**{marks}\n\n"

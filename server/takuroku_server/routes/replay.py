@@ -7,9 +7,11 @@ from typing import Annotated
 from msgspec import Meta, Struct, json
 from starlette.responses import Response
 
+from takuroku_events.audience import Reader
 from takuroku_projections.account import account_of
 from takuroku_projections.history import history_of
 from takuroku_projections.replay import sessions_of, view_at
+from takuroku_projections.ruling_forms import ruling_forms
 from takuroku_projections.search import read_query, search
 from takuroku_projections.statistics import statistics_of
 from takuroku_projections.stretch import page_of, stretch_of
@@ -63,6 +65,11 @@ async def explain(call: Call) -> Response:
     return await _project(call, seated, partial(account_of, seq=seq), entries=FEW_ENTRIES + 1)
 
 
+async def list_rulings(call: Call) -> Response:
+    seated, seq = await call.seated(), call.path("seq", int)
+    return await _project(call, seated, partial(_rulings, seated.reader, seq), entries=SNAPSHOT_EVERY)
+
+
 async def search_log(call: Call) -> Response:
     seated, query = await call.seated(), read_query(call.request.query_params)
     return await _project(call, seated, partial(search, query=query))
@@ -84,6 +91,10 @@ def _stretch(page: _Page, log: StoredLog) -> object:
 
 def _sessions(log: StoredLog) -> object:
     return {"sessions": sessions_of(log)}
+
+
+def _rulings(reader: Reader, seq: int, log: StoredLog) -> object:
+    return {"actions": ruling_forms(log, reader, seq)}
 
 
 def _moment(seq: int, log: StoredLog) -> object:
@@ -118,6 +129,7 @@ ROUTES = [
     route("GET", "/api/tables/{table}/sessions", list_sessions),
     route("GET", "/api/tables/{table}/moments/{seq}", show_moment),
     route("GET", "/api/tables/{table}/why/{seq}", explain),
+    route("GET", "/api/tables/{table}/rulings/{seq}", list_rulings),
     route("GET", "/api/tables/{table}/search", search_log),
     route("GET", "/api/tables/{table}/history/{character}", show_history),
     route("GET", "/api/tables/{table}/statistics", show_statistics),

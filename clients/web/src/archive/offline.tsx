@@ -5,7 +5,7 @@ import { language } from "../device/preferences";
 import { Icon } from "../ui/Icon";
 import { Overlays } from "../ui/overlays";
 import { Logo } from "../ui/Seal";
-import { dateOf, listed, read } from "../words";
+import { dateOf, listed, OUTCOMES, read } from "../words";
 import { lengthOf } from "./phrases";
 import { EDITED, type Filed, FiledRecording } from "./recording/filed";
 import { Player } from "./replay/player";
@@ -42,6 +42,7 @@ async function start(): Promise<void> {
   const source = document.getElementById("takuroku-data")?.textContent ?? "";
   const file: Filed = JSON.parse(source);
   if (file.language === "ja" || file.language === "en") language.value = file.language;
+  Object.assign(OUTCOMES, file.game.outcomes);
   const recording = new FiledRecording(file);
   const player = new Player(recording, recording.span, entryAsked());
   const linkTo = (seq: number) => new URL(`#entry=${seq}`, location.href).href;

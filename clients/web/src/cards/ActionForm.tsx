@@ -11,6 +11,7 @@ import type { Action } from "../wire/display";
 import { read, t } from "../words";
 import { type Answers, filled, firstMistake, type Mistake, mistakeOf, startingAnswers } from "./answers";
 import { Sides } from "./CardView";
+import { Consequences, useConsequences } from "./Consequences";
 import { Fields } from "./FieldInput";
 import { hasOdds, Odds } from "./Odds";
 import { hasChanged, type Offer, offerIn } from "./offers";
@@ -38,6 +39,7 @@ function ActionForm({ table, offer, offered, onClose, children }: Props) {
   const [given, setGiven] = useState(restored);
   const [mistake, setMistake] = useState<Mistake | null>(null);
   const [sending, setSending] = useState(false);
+  const [attempts, setAttempts] = useState(0);
 
   const view = table.view.value;
   const now = offered ? offerIn(view, shown) : shown;
@@ -47,6 +49,16 @@ function ActionForm({ table, offer, offered, onClose, children }: Props) {
   const unfinished = firstMistake(fields, answers);
   const asked = action.forecasts && now ? command : null;
   const { forecasts, problem, stale } = useForecast(table, asked, now?.terms, TYPING_PAUSE_MS);
+  const previewed =
+    action.previews &&
+    now &&
+    !firstMistake(
+      fields.filter(({ name }) => name !== "reason"),
+      answers,
+    );
+  const foreseen = useConsequences(table, previewed ? command : null, attempts);
+  const preview = foreseen && "lines" in foreseen ? foreseen : undefined;
+  const objection = problem ?? (foreseen && "problem" in foreseen ? foreseen.problem : undefined);
 
   const form = useRef<HTMLFormElement>(null);
   useLayoutEffect(() => {
@@ -62,8 +74,10 @@ function ActionForm({ table, offer, offered, onClose, children }: Props) {
     setSending(true);
     const sent = unsentAnswers(table, action);
     const defaults = fields.filter(({ name, implied }) => same(command[name], implied)).map(({ name }) => name);
-    const refused = await table.send(command, read(action.label), { draws: forecasts.some(hasOdds), defaults });
+    const confirmed = preview ? { ...command, seen: preview.seen } : command;
+    const refused = await table.send(confirmed, read(action.label), { draws: forecasts.some(hasOdds), defaults });
     setSending(false);
+    setAttempts(attempts + 1);
     if (!refused) {
       // Whatever was typed while it was on its way is still unsent.
       if (same(unsentAnswers(table, action), sent)) keepAnswers(table, action, undefined);
@@ -109,6 +123,9 @@ function ActionForm({ table, offer, offered, onClose, children }: Props) {
       )}
       <form ref={form} class="form" onSubmit={submit}>
         <Fields fields={fields} answers={answers} mistake={mistake} change={(some) => answer({ ...given, ...some })} />
+        {previewed && !objection && (
+          <Consequences table={table} lines={preview?.lines} reason={String(answers.reason ?? "")} />
+        )}
         <footer class="dialog-foot">
           {forecasts.length > 0 && (
             <section class={`forecasts ${stale ? "stale" : ""}`} aria-label={t("確率", "Odds")} tabIndex={0}>
@@ -120,8 +137,8 @@ function ActionForm({ table, offer, offered, onClose, children }: Props) {
           {stale && !forecasts.length && !problem && (
             <p class="hint forecasts">{t("確率を計算しています…", "Working out the odds…")}</p>
           )}
-          {problem && !mistake && !unfinished && !changed && (
-            <p class="hint forecasts">{read(mistakeOf(fields, problem).text)}</p>
+          {objection && !mistake && (previewed || !unfinished) && !changed && (
+            <p class="hint forecasts">{read(mistakeOf(fields, objection).text)}</p>
           )}
           {changed && (
             <Notice
@@ -140,7 +157,12 @@ function ActionForm({ table, offer, offered, onClose, children }: Props) {
             />
           )}
           {!mistake?.field && <Problem text={mistake?.text} />}
-          <button type="submit" class="button primary" aria-busy={busy}>
+          <button
+            type="submit"
+            class="button primary"
+            aria-busy={busy}
+            disabled={!!previewed && !unfinished && !foreseen}
+          >
             {read(action.label)}
             {action.cost && <span class="cost">{read(action.cost)}</span>}
           </button>

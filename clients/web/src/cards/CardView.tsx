@@ -7,6 +7,8 @@ import type { Card } from "../wire/display";
 import type { View } from "../wire/view";
 import { read, t } from "../words";
 
+const MOST_FOLDED = 3;
+
 interface Props {
   card: Card;
   characters: View["characters"];
@@ -39,9 +41,14 @@ export function CardView({ card, characters, subject, aside, children }: Props) 
       <details class="card paper resting">
         <summary>
           <h3>{title}</h3>
-          {card.sides
-            ?.slice(0, 3)
-            .map(({ outcome }, place) => outcome && <OutcomeBadge key={place} outcome={outcome} />)}
+          {card.sides?.slice(0, MOST_FOLDED).map(
+            ({ name, outcome, grade }, place) =>
+              outcome && (
+                <span key={place} class="folded-side">
+                  <bdi>{name}</bdi> <OutcomeBadge outcome={outcome} grade={grade} />
+                </span>
+              ),
+          )}
         </summary>
         {body}
       </details>
@@ -71,7 +78,7 @@ export function Sides({ card, characters }: Pick<Props, "card" | "characters">) 
           </div>
           <div class="thrown">
             <Dice rows={side.dice} />
-            <Result total={side.total} outcome={side.outcome} />
+            <Result of={side} />
           </div>
         </li>
       ))}

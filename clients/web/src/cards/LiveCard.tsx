@@ -25,7 +25,8 @@ export function LiveCard({ table, card }: { table: LiveTable; card: Card }) {
       <Icon name="down" />
     </button>
   );
-  const subject = card.about && <Subject table={table} seq={card.about} />;
+  // A challenge from an old log does not carry its roll.
+  const subject = card.about && !card.sides?.length && <Subject table={table} seq={card.about} />;
   return (
     <CardView card={card} characters={characters} subject={subject} aside={more}>
       {shown.length > 0 && (

@@ -29,6 +29,16 @@ export function placeOf(lines: Line[], seq: number): number {
   return low;
 }
 
+const NEW_RESULT: Change["how"][] = ["corrected", "rejudged", "outdated", "voided"];
+
+/** The line with the result that a ruling's line has given it. A void gives none. */
+function withResult(line: Line, ruling: Change | undefined): Line {
+  if (!ruling) return line;
+  const { total, outcome, grade } = ruling;
+  const original = line.original ?? { total: line.total, outcome: line.outcome, grade: line.grade };
+  return { ...line, total, outcome, grade, original };
+}
+
 const bySeq = (a: Line, b: Line) => a.seq - b.seq;
 const does = (line: Line, how: Change["how"]) => line.changes?.some((change) => change.how === how);
 
@@ -37,7 +47,7 @@ export class Ledger {
   readonly revision = signal(0);
   readonly marks = new Map<number, Mark>();
   readonly erased = new Set<number>();
-  /** The rolls, with dice or without, and the changes of points: what can be explained and disputed. */
+  /** The rolls, with dice or without, and the changes of numbers: what can be disputed. */
   readonly disputable = new Set<number>();
   /** What was said in the chat box, and so can be amended, retracted or erased. */
   readonly messages = new Set<number>();
@@ -48,7 +58,7 @@ export class Ledger {
   readonly searchedTo = new Map<string, number>();
   /** The lines that a search found, and that this browser has therefore not checked. */
   readonly unchecked = new Set<number>();
-  private readonly later = new Map<number, { how: Change["how"]; line: Line }[]>();
+  private readonly later = new Map<number, (Change & { line: Line })[]>();
   private settled = new WeakMap<Line, Line>();
 
   constructor(private readonly seat: string) {}
@@ -71,7 +81,7 @@ export class Ledger {
     this.typed = where === "newer" ? [...this.typed, ...typed] : [...typed, ...this.typed];
     const fresh = new Map<string, Line[]>();
     lines.forEach((line, place) => {
-      for (const { seq, how } of line.changes ?? []) this.note(seq, how, line);
+      for (const change of line.changes ?? []) this.note(change, line);
       if (!isShown(line, lines[place - 1])) return;
       const tab = fresh.get(tabOf(line)) ?? [];
       fresh.set(tabOf(line), tab);
@@ -90,10 +100,10 @@ export class Ledger {
   addFound(tab: string, found: Line[], next: number | null, start: number): void {
     // A line that was revealed since `start` is held already, as its reveal.
     const lines = found.filter(({ seq }) => seq <= start && !this.erased.has(seq) && !this.find(seq));
-    for (const { seq, kind, dice } of lines) {
+    for (const { seq, kind, dice, disputable } of lines) {
       this.unchecked.add(seq);
       if (kind === "talk" || kind === "narration") this.messages.add(seq);
-      else if (dice?.length || kind === "points") this.disputable.add(seq);
+      else if (dice?.length || disputable) this.disputable.add(seq);
     }
     this.tabs.set(tab, this.in(tab).concat(lines).sort(bySeq));
     this.searchedTo.set(tab, next ?? 0);
@@ -105,7 +115,10 @@ export class Ledger {
     const later = this.later.get(subjectOf(line));
     if (!later) return line;
     const settled = this.settled.get(line) ?? {
-      ...line,
+      ...withResult(
+        line,
+        later.findLast(({ how }) => NEW_RESULT.includes(how)),
+      ),
       said: later.findLast(({ how }) => how === "amended")?.line.said ?? line.said,
       note: later.findLast(({ how }) => how === "revealed")?.line.note ?? line.note,
       changes: [...(line.changes ?? []), ...later.map(({ how }) => ({ seq: line.seq, how }))],
@@ -118,7 +131,7 @@ export class Ledger {
     for (const line of lines) {
       const body = bodies.get(line.seq);
       const isRoll = (body && "reading" in body) || (body?.reveal && line.kind === "roll");
-      if (isRoll || line.kind === "points") this.disputable.add(line.seq);
+      if (isRoll || line.disputable) this.disputable.add(line.seq);
       else if (body?.type === "table.said" || body?.reveal) this.messages.add(line.seq);
     }
     return [...bodies].flatMap(([seq, { by, to, command, erase }]) => {
@@ -137,8 +150,9 @@ export class Ledger {
     this.tabs = new Map([...this.tabs].map(([tab, lines]) => [tab, lines.filter(stays)]));
   }
 
-  private note(seq: number, how: Change["how"], line: Line): void {
-    const later = [...(this.later.get(seq) ?? []), { how, line }];
+  private note(change: Change, line: Line): void {
+    const { seq } = change;
+    const later = [...(this.later.get(seq) ?? []), { ...change, line }];
     later.sort((a, b) => a.line.seq - b.line.seq);
     this.later.set(seq, later);
     this.settled = new WeakMap();

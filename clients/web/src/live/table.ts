@@ -7,7 +7,7 @@ import { TableApi } from "../wire/api";
 import type { Command, Role } from "../wire/display";
 import type { ClientFrame, Problem, ServerFrame, Welcome } from "../wire/frames";
 import { type Game, patched, type View } from "../wire/view";
-import { read } from "../words";
+import { OUTCOMES, read } from "../words";
 import { Drafts } from "./draft";
 import { Earlier } from "./earlier";
 import { type Foreseen, type Previewed, Questions } from "./forecasts";
@@ -171,6 +171,7 @@ export class LiveTable {
     }
     this.welcomed = frame;
     this.game = frame.game;
+    Object.assign(OUTCOMES, frame.game.outcomes);
     this.readOnly = !!frame.read_only;
     this.view.value = frame.view;
     this.presence.set(frame.online, frame.spectators);

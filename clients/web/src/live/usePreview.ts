@@ -7,11 +7,11 @@ import type { LiveTable } from "./table";
 const TYPING_PAUSE_MS = 150;
 
 /** What the server would do with exactly this command, at the table as it is now. Undefined while that is unknown. */
-export function usePreview(table: LiveTable, command: Command | null): Previewed | undefined {
+export function usePreview(table: LiveTable, command: Command | null, attempt = 0): Previewed | undefined {
   const isLive = table.status.value === "live";
   const question = useMemo(
     () => (command && isLive && !isTooLarge(command) ? { command } : null),
-    [JSON.stringify(command), isLive, table.view.value],
+    [JSON.stringify(command), isLive, table.view.value, attempt],
   );
   const [last, setLast] = useState<{ question: unknown; answer: Previewed } | null>(null);
   useEffect(() => {

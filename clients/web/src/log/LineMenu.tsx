@@ -5,17 +5,13 @@ import { subjectOf } from "../live/ledger";
 import type { LiveTable } from "../live/table";
 import { linkTo } from "../route";
 import { type Item, Menu } from "../ui/Menu";
-import { confirmThen, copy } from "../ui/overlays";
-import type { Change, Field, Line } from "../wire/display";
-import { OUTCOMES, t } from "../words";
+import { confirmThen, copy, toast } from "../ui/overlays";
+import { reasonOf } from "../wire/api";
+import type { Action, Change, Field, Line } from "../wire/display";
+import { read, t } from "../words";
 import { LineView } from "./LineView";
 
 const REASON: Field = { name: "reason", label: { ja: "理由", en: "Reason" } };
-
-const BY_THE_RULES = {
-  ja: "達成値だけを変えると、結果はルールで判定し直されます。",
-  en: "Give only a total, and the rules judge it anew.",
-};
 
 /** What this seat can do about a line. The server has the last word on each. */
 export function LineMenu({ table, line }: { table: LiveTable; line: Line }) {
@@ -24,7 +20,7 @@ export function LineMenu({ table, line }: { table: LiveTable; line: Line }) {
     const isDisputable = table.ledger.value.disputable.has(line.seq);
     const link = linkTo({ table: table.held.table, entry: String(line.seq) });
     return [
-      (isDisputable || line.kind === "roll") && whyItem(table, line),
+      (isDisputable || line.kind === "roll" || line.kind === "points") && whyItem(table, line),
       ...(isTalk && !table.readOnly ? talkItems(table, line) : []),
       isSecret(line) &&
         table.plays &&
@@ -89,39 +85,34 @@ function talkItems(table: LiveTable, line: Line): (Item | false)[] {
 }
 
 function disputeItems(table: LiveTable, line: Line): (Item | false)[] {
-  const item = (ja: string, en: string, icon: Item["icon"], type: string, fields: Field[]): Item => ({
-    label: t(ja, en),
-    icon,
-    run: () =>
-      openForm(
-        table,
-        { label: { ja, en }, command: { type, seq: subjectOf(line) }, fields },
-        <div class="form-about">
-          <LineView line={line} seats={table.view.value.seats} />
-        </div>,
-      ),
-  });
-  const options = Object.entries(OUTCOMES).map(([value, label]) => ({ value, label }));
+  const seq = subjectOf(line);
+  const about = (
+    <div class="form-about">
+      <LineView line={line} seats={table.view.value.seats} />
+    </div>
+  );
+  const challenge = { label: { ja: "異議を申し立てる", en: "Challenge" }, command: { type: "challenge", seq } };
+
+  /** Only the rules know which outcomes this roll can have, so the server makes the form. */
+  async function rule(type: string) {
+    try {
+      const { actions } = await table.api.json<{ actions: Action[] }>(`/rulings/${seq}`);
+      const action = actions.find(({ command }) => command.type === type);
+      if (action) openForm(table, action, about);
+      else toast(t("この行には、その裁定はできません。", "That ruling does not apply to this line."), "problem");
+    } catch (error) {
+      toast(read(reasonOf(error)), "problem");
+    }
+  }
+
+  const hasResult = line.kind === "roll" || !!line.dice?.length;
   return [
-    item("異議を申し立てる", "Challenge", "flag", "challenge", [REASON]),
-    table.isGm &&
-      line.kind !== "points" &&
-      item("訂正する", "Correct", "edit", "correct", [
-        {
-          name: "outcome",
-          label: { ja: "結果", en: "Outcome" },
-          kind: "choice",
-          options,
-          optional: true,
-          hint: BY_THE_RULES,
-        },
-        { name: "total", label: { ja: "達成値", en: "Total" }, kind: "number", optional: true },
-        REASON,
-      ]),
-    table.isGm &&
-      item("無効にする", "Void", "undo", "void", [
-        REASON,
-        { name: "roll_again", label: { ja: "振り直させる", en: "Order a new roll" }, kind: "flag" },
-      ]),
+    {
+      label: read(challenge.label),
+      icon: "flag",
+      run: () => openForm(table, { ...challenge, fields: [REASON] }, about),
+    },
+    table.isGm && hasResult && { label: t("訂正する", "Correct"), icon: "edit", run: () => rule("correct") },
+    table.isGm && { label: t("無効にする", "Void"), icon: "undo", run: () => rule("void") },
   ];
 }

@@ -17,6 +17,8 @@ const TAGS: Record<Change["how"], Text> = {
   challenged: { ja: "異議あり", en: "challenged" },
   upheld: { ja: "有効と裁定", en: "upheld" },
   corrected: { ja: "訂正済み", en: "corrected" },
+  rejudged: { ja: "判定し直し", en: "judged anew" },
+  outdated: { ja: "裁定により変更", en: "no longer holds" },
   redone: { ja: "やり直し済み", en: "redone" },
   voided: { ja: "無効", en: "void" },
 };
@@ -57,7 +59,8 @@ export function LineView({ line, seats, mark, explain, children }: Props) {
             {line.said && <p class="said">{line.said}</p>}
             <div class="thrown">
               <Dice rows={line.dice} />
-              <Result total={line.total} outcome={line.outcome} />
+              {line.original && <Result of={line.original} original />}
+              <Result of={line} />
             </div>
             {line.text && <Working text={read(line.text)} />}
             {mark && <RollMark mark={mark} seats={seats} explain={explain} />}
@@ -65,7 +68,7 @@ export function LineView({ line, seats, mark, explain, children }: Props) {
         ) : (
           <>
             <p class="account">
-              {line.text && read(line.text)} <Tags line={line} tags={tags} />
+              {line.text && <span class="stated">{read(line.text)}</span>} <Tags line={line} tags={tags} />
             </p>
             {line.said && (
               <blockquote class="said">

@@ -1,4 +1,4 @@
-import type { DiceRow, Die, Outcome } from "../wire/display";
+import type { DiceRow, Die, Outcome, RollResult, Text } from "../wire/display";
 import { OUTCOMES, read, t } from "../words";
 import { Icon } from "./Icon";
 
@@ -105,21 +105,22 @@ export function Dice({ rows = [] }: { rows?: DiceRow[] | undefined }) {
   );
 }
 
-export function OutcomeBadge({ outcome }: { outcome: Outcome }) {
+export function OutcomeBadge({ outcome, grade }: { outcome: Outcome; grade?: Text | undefined }) {
   return (
     <span class={`outcome ${outcome}`}>
       <Icon name={outcome} />
-      {read(OUTCOMES[outcome])}
+      {read(grade ?? OUTCOMES[outcome])}
     </span>
   );
 }
 
-export function Result({ total, outcome }: { total?: number | undefined; outcome?: Outcome | undefined }) {
+export function Result({ of: { total, outcome, grade }, original }: { of: RollResult; original?: boolean }) {
   if (total == null && !outcome) return null;
   return (
-    <div class="result">
+    <div class={`result ${original ? "original" : ""}`}>
+      {original && <span class="unseen">{t("裁定前：", "Before the ruling:")}</span>}
       {total != null && Number.isSafeInteger(total) && <b class="total">{total}</b>}
-      {outcome && <OutcomeBadge outcome={outcome} />}
+      {outcome && <OutcomeBadge outcome={outcome} grade={grade} />}
     </div>
   );
 }

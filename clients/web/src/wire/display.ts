@@ -25,12 +25,31 @@ export interface Fact {
   value: Text;
 }
 
-export interface Change {
-  seq: number;
-  how: "amended" | "retracted" | "erased" | "revealed" | "challenged" | "upheld" | "corrected" | "voided" | "redone";
+export interface RollResult {
+  total?: number;
+  outcome?: Outcome;
+  /** The game's own word, to show in place of the outcome's. */
+  grade?: Text;
 }
 
-export interface Line {
+/** What a line does to an earlier one, with that line's new result if it gives one. */
+export interface Change extends RollResult {
+  seq: number;
+  how:
+    | "amended"
+    | "retracted"
+    | "erased"
+    | "revealed"
+    | "redone"
+    | "challenged"
+    | "upheld"
+    | "corrected"
+    | "rejudged"
+    | "outdated"
+    | "voided";
+}
+
+export interface Line extends RollResult {
   kind: "talk" | "narration" | "roll" | "check" | "points" | "sheet" | "table" | "dispute";
   seq: number;
   at: string;
@@ -43,8 +62,10 @@ export interface Line {
   color?: string;
   tab?: string;
   dice?: DiceRow[];
-  total?: number;
-  outcome?: Outcome;
+  /** The result before a ruling changed it. */
+  original?: RollResult;
+  /** A change to a sheet that can be challenged and voided. */
+  disputable?: boolean;
   changes?: Change[];
   /** A remark to show beside it, in small print. */
   note?: Text;
@@ -92,17 +113,17 @@ export interface Action {
   /** Folded away until asked for. */
   rare?: boolean;
   forecasts?: boolean;
+  /** Its form shows the lines that it will write. */
+  previews?: boolean;
   /** What sending it would show to the table. */
   shows?: Text;
 }
 
-export interface Side {
+export interface Side extends RollResult {
   name: string;
   character?: string;
   facts?: Fact[];
   dice?: DiceRow[];
-  total?: number;
-  outcome?: Outcome;
 }
 
 export interface Card {

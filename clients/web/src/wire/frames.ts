@@ -20,6 +20,8 @@ export interface Preview {
   draws?: boolean;
   /** Empty if it draws. */
   lines?: Line[];
+  /** The last entry that it took into account. */
+  seen: number;
 }
 
 export interface Welcome {

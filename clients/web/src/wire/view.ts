@@ -1,5 +1,5 @@
 // The game, and the table as one seat may know it.
-import type { Action, Card, Fact, Option, Role, Text } from "./display";
+import type { Action, Card, Fact, Option, Outcome, Role, Text } from "./display";
 
 export type Cell = number | boolean | string;
 export type Row = Record<string, Cell>;
@@ -71,6 +71,7 @@ export interface Game {
   ready_made: ReadyMade[];
   house_rules: { key: string; label: Text }[];
   help: Fact[];
+  outcomes: Record<Outcome, Text>;
   notation: [example: string, meaning: Text][];
 }
 

@@ -19,6 +19,7 @@ interface Step {
   before: Value;
   after: Value;
   reason: Text | null;
+  void: boolean;
 }
 
 interface Trail {
@@ -157,10 +158,11 @@ function Steps({ table, trail, explains }: { table: LiveTable; trail: Trail; exp
           </tr>
         </thead>
         <tbody>
-          {trail.steps.toReversed().map(({ seq, at, who, before, after, reason }) => (
+          {trail.steps.toReversed().map(({ seq, at, who, before, after, reason, void: isVoid }) => (
             <tr key={seq}>
               <td>
                 <span class="said">{reason ? read(reason) : t("シートで変更", "changed on the sheet")}</span>
+                {isVoid && <span class="tag voided">{t("無効", "void")}</span>}
                 {explains && before !== null && (
                   <IconButton
                     icon="help"
@@ -172,7 +174,7 @@ function Steps({ table, trail, explains }: { table: LiveTable; trail: Trail; exp
                   <bdi>{who}</bdi> · {dateOf(at)} {timeOf(at)} · <a {...replayLink(table, seq)}>#{seq}</a>
                 </span>
               </td>
-              <td>{changeOf(before, after)}</td>
+              <td>{isVoid ? <s>{changeOf(before, after)}</s> : changeOf(before, after)}</td>
               <td>
                 <b>{after ?? "–"}</b>
               </td>

@@ -4,13 +4,13 @@ import { OUTCOMES, read, t } from "../../words";
 import { SHORTCUTS } from "./shortcuts";
 import { STROKES } from "./Timeline";
 
-const MARKS = {
+const marks = () => ({
   check: { ja: "判定", en: "Check" },
   ...OUTCOMES,
   roll: { ja: "成否のないロール", en: "Roll with no outcome" },
   session: { ja: "セッションの開始", en: "A session begins" },
   dispute: { ja: "異議・裁定", en: "Challenge or ruling" },
-};
+});
 
 export function openGuide(): void {
   openDialog((close) => <Guide close={close} />);
@@ -26,12 +26,12 @@ function Guide({ close }: { close: () => void }) {
         )}
       </p>
       <ul class="timeline-key cloth" aria-label={t("タイムラインの印", "Marks on the timeline")}>
-        {(Object.keys(MARKS) as (keyof typeof MARKS)[]).map((shape) => (
+        {Object.entries(marks()).map(([shape, name]) => (
           <li key={shape}>
             <svg class="marks" viewBox="0 0 20 40" aria-hidden="true">
-              <path class={`at-${shape}`} d={`M10 ${STROKES[shape]}`} />
+              <path class={`at-${shape}`} d={`M10 ${STROKES[shape as keyof typeof STROKES]}`} />
             </svg>
-            {read(MARKS[shape])}
+            {read(name)}
           </li>
         ))}
       </ul>
