@@ -59,7 +59,7 @@ async def test_it_is_played_and_verified_and_without_it_the_package_is_named(ins
         tables = (await server.request("GET", "/api/tables", server.host_key)).json()["tables"]
         assert sorted("takuroku-percentile" in str(table.get("problem")) for table in tables) == [False, True]
     data = "--data", server.folder.path
-    for command, expected in (("verify", archive), 2), (("check", *data), 1), (("tables", "list", *data), 0):
+    for command, expected in (("verify", archive), 2), (("check", *data), 0), (("tables", "list", *data), 0):
         status, output = takuroku(*command)
         assert (status, "takuroku-percentile" in output) == (expected, True), output
     backup, restored = tmp_path / "backup.zip", tmp_path / "restored"

@@ -7,7 +7,8 @@ from msgspec import DecodeError, Struct, ValidationError, convert
 from msgspec.structs import asdict
 
 from takuroku_events.audience import Stored
-from takuroku_events.body import decode_body
+from takuroku_events.body import Body, decode_body
+from takuroku_events.chain import Chain
 from takuroku_events.dice import commitment_to
 from takuroku_events.draws import is_secret
 from takuroku_events.entry import Entry
@@ -57,11 +58,22 @@ def check_table(store: Store, record: TableRecord) -> Checked:
     except Refusal as reason:
         if reason.code != "missing_game":
             raise
-        return Checked(record.game, store.heads([record.id])[record.id], [Finding(1, reason.code, reason.text)])
+        return _check_without_rules(store, record, Finding(1, reason.code, reason.text, fault=False))
     if report.ok:
         reading.check_head()
     findings = sorted([*reading.findings, *report.findings], key=lambda found: found.seq)
     return Checked(report.title, report.head, findings)
+
+
+def _check_without_rules(store: Store, record: TableRecord, why: Finding) -> Checked:
+    """A table whose game is not installed is not damaged. Its hashes and dice can still be checked."""
+    reading, findings = _Reading(store, record), [why]
+    chain = Chain[Body](record.id, lambda found: findings.append(found) if len(findings) < _MOST else None)
+    for entry in reading.entries():
+        chain.feed(entry)
+    chain.finish()
+    reading.check_head()
+    return Checked(record.game, chain.standing.seq, sorted([*reading.findings, *findings], key=lambda found: found.seq))
 
 
 class _Reading:
