@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -18,7 +19,8 @@ from takuroku_rules.table.second_thoughts import AmendMessage, EraseMessage
 from takuroku_rules.table.sessions import StartSession
 from takuroku_rules.table.talk import Say
 from tests.clients.upkeep.evidence import FIRST_RELEASE
-from tests.support.archives import edited, whole
+from tests.support.archives import WitnessedTable, edited, whole
+from tests.support.server import TAKUROKU
 from tests.support.table import AKI, BEN, GM, SIGNER, Table
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -167,3 +169,25 @@ def test_every_example_in_the_help_and_the_manual_works(takuroku):
     for example in examples:
         for language in "ja", "en":
             assert takuroku(f"{example} --language {language}")[0] == 0, example
+
+
+@pytest.mark.parametrize(
+    ("missed", "verdict", "finding"),
+    [
+        ((), "Sound: nothing weakens", "OK  Every witness's"),
+        ((BEN,), "Rolls that lack a witness: 1.", "--  A witness is"),
+    ],
+)
+def test_verify_and_audit_call_a_missing_witness_weaker_and_not_broken(tmp_path, missed, verdict, finding):
+    table = WitnessedTable()
+    table.pledge(AKI, BEN)
+    seq = table.roll(GM, Say("2D6"), missed=missed)
+    (file := tmp_path / "archive.jsonl").write_bytes(table.archive())
+
+    def output(*arguments):
+        command = [TAKUROKU, *arguments, "--language", "en"]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    assert verdict in output("verify", file)
+    assert finding in output("audit", file, str(seq))
+    assert json.loads(output("verify", file, "--json"))["level"] == ("weaker" if missed else "sound")

@@ -137,5 +137,10 @@ def test_a_witness_whose_share_is_dropped_is_told_and_the_roll_is_marked(visit, 
         expect(player.page.locator(".banner.doubt")).to_contain_text("The share that you sent was left out")
         expect(player.page.locator(".roll-mark")).to_contain_text("not fully witnessed (without Aki)")
         assert player.wait_for(lambda: pledge_of(aki)) != first
+
+        player.press("Why?")
+        expect(player.dialog.locator(".why-verdict.weaker")).to_contain_text("A witness is missing from this roll.")
+        expect(player.page.locator(".seal.broken")).to_have_count(0)
+        assert player.serious_findings() == []
         # Leave before the server goes, or the browser logs the requests that it then refuses.
         player.page.goto("about:blank")

@@ -21,6 +21,8 @@ from takuroku_events.text import Language, Text
 from takuroku_projections.account import Account, account_of
 from takuroku_rules.display import Fact
 
+_SIGNS = {"sound": ("OK", "green"), "weaker": ("--", "yellow"), "broken": ("!!", "bold red")}
+
 
 def run(
     file: ArchiveArgument,
@@ -51,8 +53,8 @@ def print_account(account: Account, language: Language) -> None:
         out.print(line_text(line, language))
     out.print()
     for finding in account.findings:
-        sign, style = ("OK", "green") if finding.holds else ("!!", "bold red")
-        out.print(f"{sign}  {harmless(finding.text[language])}", style=style)
+        sign, style = _SIGNS[finding.level]
+        out.print(f"{sign}  {harmless((finding.reason or finding.text)[language])}", style=style)
     for section in account.sections:
         _print_facts(out, section.title, section.facts, language)
     _print_facts(out, Text("自分で確かめるための値", "To check it yourself"), account.proof, language, style="dim")

@@ -12,7 +12,7 @@ from rich.text import Text as Styled
 from takuroku.cli.transcript import card_text, character_text, harmless, line_text
 from takuroku.client import Client
 from takuroku.terminal.forms import Form
-from takuroku_events.findings import Finding
+from takuroku_events.findings import Finding, catalogue
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language, Text
 from takuroku_projections.table_view import CharacterView
@@ -35,6 +35,10 @@ HELP = Text(
 /say TEXT      say it as it is, never as a roll
 /help          this help                   /quit       leave""",
 )
+_ALARMS = {
+    "weaker": (Text("注意：", "Weaker: "), "yellow"),
+    "broken": (Text("!! 不正：", "!! Broken: "), "bold white on red"),
+}
 _AS_SPEECH = Text("そのまま発言するには、先頭に /say を付けます。", "To send it as speech, put /say in front.")
 
 
@@ -63,7 +67,9 @@ class Seat:
         self._console.print(line_text(line, self._language))
 
     def show_alarm(self, alarm: Finding) -> None:
-        self._tell(f"!! #{alarm.seq} {alarm.text[self._language]}", "bold white on red" if alarm.fault else "yellow")
+        label, style = _ALARMS[alarm.level]
+        words = (label + Text.of(f"#{alarm.seq} ") + alarm.text)[self._language]
+        self._tell(words, "dim" if catalogue()[alarm.code].quiet else style)
 
     async def announce_turns(self) -> None:
         """Runs until the seat is lost, listing a check's actions whenever it comes to wait for this seat."""

@@ -94,6 +94,7 @@ class Checker:
         self._is_probing = False
         self.witness.connected()
         if welcome.key != self._key:
+            self._key = welcome.key
             self._report(welcome.head, "key_changed")
         if welcome.anchor != self.standing.anchor:
             self._history_changed(welcome, self.standing.seq)

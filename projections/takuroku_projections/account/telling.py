@@ -23,7 +23,7 @@ from takuroku_rules.roll import Roll
 from takuroku_rules.state import Character, Finding
 from takuroku_rules.table.disputes import DisputeEvent
 from takuroku_rules.table.fairness import RollFailed, SecretRollMade
-from takuroku_rules.table.findings import findings_on
+from takuroku_rules.table.findings import RatedFinding, findings_on, rated
 from takuroku_rules.table.points import NumberChanged, PointsChanged
 from takuroku_rules.viewpoint import Viewpoint
 
@@ -61,7 +61,7 @@ class Account(Shown, frozen=True, kw_only=True):
     at: str
     title: Text
     line: Line
-    findings: tuple[Finding, ...]
+    findings: tuple[RatedFinding, ...]
     sections: tuple[Section, ...]
     odds: OddsView | None = None
     character: Character | None = None
@@ -99,7 +99,7 @@ def account_of(log: SeatLog, seq: int) -> Account:
         at=entry.at,
         title=_title(event, line),
         line=line,
-        findings=tuple(_findings(then, standing, event, line, character)),
+        findings=tuple(map(rated, _findings(then, standing, event, line, character))),
         sections=tuple(section for section in sections if section.facts),
         odds=odds_view(odds) if odds else None,
         character=character,

@@ -47,10 +47,6 @@ _WORDS = {
         "ルールのバージョン{version:.20}は不明です（この卓録が知るのは{latest}まで）。",
         "Its rules version, {version:.20}, is unknown: this release of Takuroku goes up to {latest}.",
     ),
-    "rules_backwards": Text(
-        "ルールのバージョンが{before}から{version}に戻っています。",
-        "Its rules version goes backwards, from {before} to {version}.",
-    ),
     # Commands
     "bad_command": Text(
         "記録されたコマンドを読めません（{cause}）。", "Its recorded command cannot be read ({cause})."

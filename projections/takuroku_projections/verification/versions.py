@@ -1,5 +1,6 @@
 """The versions of the rules that a log has gone through. They never go back."""
 
+from takuroku_events.findings import finding
 from takuroku_projections.verification.faults import FaultFound, fault
 from takuroku_rules.versions import FIRST_VERSION, Version
 
@@ -27,4 +28,4 @@ def _require_between(seq: int, version: Version, oldest: Version, newest: Versio
     if not (version.is_at_least(FIRST_VERSION) and newest.is_at_least(version)):
         raise FaultFound(fault(seq, "unknown_rules", version=str(version), latest=str(newest)))
     if not version.is_at_least(oldest):
-        raise FaultFound(fault(seq, "rules_backwards", before=str(oldest), version=str(version)))
+        raise FaultFound(finding(seq, "rules_backwards", before=str(oldest), version=str(version)))

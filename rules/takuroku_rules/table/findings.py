@@ -1,6 +1,9 @@
 """What the audit finds in one roll or spend. Findings hold no numbers, so they can be attached in public."""
 
+from collections.abc import Iterable
+
 from takuroku_events.dice import FairDice, GivenDice
+from takuroku_events.findings import Level, finding
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.event import Event
@@ -8,6 +11,27 @@ from takuroku_rules.game import Game
 from takuroku_rules.roll import Roll
 from takuroku_rules.state import Finding
 from takuroku_rules.table.points import PointsChanged
+
+_EVERY_SHARE = Text("立会人全員の乱数が使われた", "Every witness's share went into the dice")
+"""Challenges store their findings as words, so these are fixed for good."""
+
+
+class RatedFinding(Finding, frozen=True):
+    level: Level
+    reason: Text | None = None
+    """Why it is weaker. People are shown this in place of the claim that does not hold."""
+
+
+def rated(found: Finding) -> RatedFinding:
+    """An honest server loses a witness now and then, so that is weaker, and not broken."""
+    if found == Finding(_EVERY_SHARE, False):
+        return RatedFinding(found.text, False, "weaker", finding(0, "not_fully_witnessed").text)
+    return RatedFinding(found.text, found.holds, "sound" if found.holds else "broken")
+
+
+def worst_level(findings: Iterable[Finding]) -> Level:
+    levels = {rated(found).level for found in findings}
+    return "broken" if "broken" in levels else "weaker" if "weaker" in levels else "sound"
 
 
 def follows_from_dice(game: Game, roll: Roll) -> bool:
@@ -33,8 +57,6 @@ def findings_on(game: Game, event: Event, *, fully_witnessed: bool) -> tuple[Fin
             Finding(Text("出目はシードとノンスから正しく導かれる", "The dice follow from the seed and the nonce"), fair)
         )
     if event.intent:
-        findings.append(
-            Finding(Text("立会人全員の乱数が使われた", "Every witness's share went into the dice"), fully_witnessed)
-        )
+        findings.append(Finding(_EVERY_SHARE, fully_witnessed))
     judged = Text("結果は出目とルールのとおり", "The result follows from the dice and the rules")
     return (*findings, Finding(judged, follows_from_dice(game, event)))

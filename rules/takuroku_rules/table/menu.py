@@ -16,6 +16,7 @@ from takuroku_rules.table.characters import GiveCharacter, RemoveCharacter, Show
 from takuroku_rules.table.checks import CloseCheck, takes_part
 from takuroku_rules.table.disputes import Comment, Correct, Uphold, Void
 from takuroku_rules.table.effects import AddEffect
+from takuroku_rules.table.findings import rated
 from takuroku_rules.table.hidden_npcs import guarded
 from takuroku_rules.table.points import SetPoints
 from takuroku_rules.table.rounds import EndCombat, NextRound, NextTurn, StartCombat
@@ -33,6 +34,8 @@ _EFFECT_FIELDS = (
     Field("unit", Text("単位", "Unit"), "choice", _UNITS),
     Field("until", Text("終了条件", "Until"), optional=True, rare=True),
 )
+
+_SIGNS = {"sound": "✓", "weaker": "△", "broken": "✗"}
 
 
 def session_actions(view: Viewpoint) -> Iterator[Action]:
@@ -94,7 +97,7 @@ def check_card(view: Viewpoint, check: Check) -> Card:
 
 def dispute_card(view: Viewpoint, dispute: Dispute) -> Card:
     event = view.game.vocabulary.event(dispute.subject) if dispute.subject else None
-    found = (Fact(Text.of("✓" if finding.holds else "✗"), finding.text) for finding in dispute.findings)
+    found = (Fact(Text.of(_SIGNS[each.level]), each.reason or each.text) for each in map(rated, dispute.findings))
     return Card(
         title=Text("#{about} への異議", "Challenge to #{about}").fill(about=dispute.about),
         about=dispute.about,

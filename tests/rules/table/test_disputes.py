@@ -5,6 +5,7 @@ from takuroku_rules.table.disputes import Challenge, Comment, Correct, Uphold, V
 from takuroku_rules.table.points import ChangeResource
 from takuroku_rules.table.second_thoughts import RevealEntry
 from takuroku_rules.table.talk import Say
+from tests.support.archives import WitnessedTable
 from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
 
@@ -68,3 +69,12 @@ def test_only_an_open_roll_or_spend_can_be_disputed(table):
             table.do(seat, Challenge(secret, "Hm"))
     table.do(AKI, RevealEntry(secret))
     assert table.do(BEN, Challenge(secret, "Hm"))[0].about == secret
+
+
+def test_a_challenge_to_a_roll_that_lacks_a_witness_finds_nothing_wrong_and_says_what_is_weaker():
+    table = WitnessedTable()
+    table.pledge(AKI, BEN)
+    table.do(AKI, Challenge(table.roll(GM, Say("2D6"), missed=(BEN,)), "Ben was away"))
+    assert table.lines(WATCHER)[-1].text.en.endswith("nothing wrong, but the roll was not fully witnessed.")
+    (card,) = table.view(GM).cards.values()
+    assert [fact.label.en for fact in card.facts[1:]] == ["✓", "△", "✓"]

@@ -57,8 +57,8 @@ export function Evidence({ table }: { table: LiveTable }) {
         <>
           <p class="hint">
             {t(
-              "ログが戻る前のレシートは、サーバーが別の履歴を見せていたことの証拠です。今のアーカイブとは一致しません。",
-              "A receipt from before the log went back proves that the server once showed another history. Today's archive does not match it.",
+              "ログが戻る前のレシートは、サーバーが当時見せていた履歴の証拠です。復元の話を聞いていなければ、ホストに確かめてください。",
+              "A receipt from before the log went back proves what the server showed you then. If you have heard of no restore, ask the host.",
             )}
           </p>
           <div class="row">

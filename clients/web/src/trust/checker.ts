@@ -86,7 +86,7 @@ export class Checker {
     this.isProbing = false;
     this.witness.connected();
     if ((this.key ?? welcome.key) !== welcome.key) this.report(welcome.head, "key_changed");
-    this.key ??= welcome.key;
+    this.key = welcome.key;
     if (!continues) {
       this.witness.startAfresh();
       this.historyChanged(this.standing.seq);

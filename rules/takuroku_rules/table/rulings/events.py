@@ -12,8 +12,15 @@ from takuroku_rules.frozen import put
 from takuroku_rules.outcome import Outcome
 from takuroku_rules.sheet import Row
 from takuroku_rules.state import Dispute, Effect, Finding, State
+from takuroku_rules.table.findings import worst_level
 from takuroku_rules.table.notices import sheet_line
 from takuroku_rules.viewpoint import Viewpoint
+
+_AUDITS = {
+    "sound": Text("問題なし", "nothing wrong"),
+    "weaker": Text("問題なし（ただし立会いは不完全）", "nothing wrong, but the roll was not fully witnessed"),
+    "broken": Text("問題あり", "something is wrong"),
+}
 
 Slot = tuple[str, ...]
 """Where on a character a change lands: `points`, `resources` and a label, `numbers` and a key, `lists` and a list's
@@ -43,8 +50,7 @@ class Challenged(DisputeEvent, frozen=True, kw_only=True, tag="table.challenged"
         return replace(state, disputes=put(state.disputes, self.dispute, dispute))
 
     def line(self, view: Viewpoint) -> Line:
-        sound = all(finding.holds for finding in self.findings)
-        audit = Text("問題なし", "nothing wrong") if sound else Text("問題あり", "something is wrong")
+        audit = _AUDITS[worst_level(self.findings)]
         text = Text(
             "{name}が #{about} に異議を申し立てました。監査：{audit}。",
             "{name} challenges #{about}. The audit finds: {audit}.",

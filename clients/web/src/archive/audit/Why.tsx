@@ -4,7 +4,7 @@ import { Odds } from "../../cards/Odds";
 import type { LiveTable } from "../../live/table";
 import { LineView } from "../../log/LineView";
 import type { Mark } from "../../trust/chain";
-import type { Finding } from "../../trust/findings";
+import { type Finding, finding, type Level } from "../../trust/findings";
 import { Dialog } from "../../ui/Dialog";
 import { Icon } from "../../ui/Icon";
 import { openDialog } from "../../ui/overlays";
@@ -20,7 +20,7 @@ interface Account {
   seq: number;
   title: Text;
   line: Line;
-  findings: { text: Text; holds: boolean }[];
+  findings: { text: Text; level: Level; reason?: Text | null }[];
   sections: { key: string; title: Text; facts: Fact[] }[];
   odds?: Omit<Forecast, "label">;
   thread: Line[];
@@ -128,33 +128,42 @@ function Telling({ table, account, line, mark, faults }: Audit & { table: LiveTa
   );
 }
 
+const LOOKS = {
+  sound: { seal: "checked", icon: "check", item: "holds" },
+  weaker: { seal: "partial", icon: "warning", item: "doubtful" },
+  broken: { seal: "broken", icon: "close", item: "fails" },
+} as const;
+
+function verdictWords(level: Level): string {
+  if (level === "broken") return t("監査で問題が見つかりました", "The audit finds something wrong");
+  if (level === "weaker") return t("問題はありませんが、立会いは不完全です", "Nothing wrong, but not fully witnessed");
+  return t("監査の結果、問題はありません", "The audit finds nothing wrong");
+}
+
 function Findings({ account, mark, faults }: Omit<Audit, "line">) {
   const own = { ja: "このブラウザで計算し直しても同じ出目になる", en: "This browser works out the same dice" };
-  const findings = [
-    ...faults.map(({ text }) => ({ text, holds: false })),
-    ...(mark && mark.dice !== "sealed" && !faults.length ? [{ text: own, holds: !mark.failed }] : []),
-    ...account.findings,
-  ];
+  const findings: Account["findings"] = faults.map(({ text }) => ({ text, level: "broken" }));
+  if (mark && mark.dice !== "sealed" && !faults.length)
+    findings.push({ text: own, level: mark.failed ? "broken" : "sound" });
+  if (mark?.stale) findings.push({ text: finding(account.seq, "share_reused").text, level: "weaker" });
+  findings.push(...account.findings);
   if (!findings.length) return null;
-  const holds = findings.every((finding) => finding.holds);
+  const worst =
+    (["broken", "weaker"] as const).find((worse) => findings.some(({ level }) => level === worse)) ?? "sound";
   return (
-    <details class={`why-verdict ${holds ? "" : "broken"}`} open={!holds}>
+    <details class={`why-verdict ${worst}`} open={worst !== "sound"}>
       <summary>
-        <Seal impression={holds ? "checked" : "broken"} />
-        <b>
-          {holds
-            ? t("監査の結果、問題はありません", "The audit finds nothing wrong")
-            : t("監査で問題が見つかりました", "The audit finds something wrong")}
-        </b>
+        <Seal impression={LOOKS[worst].seal} />
+        <b>{verdictWords(worst)}</b>
         <Icon name="down" />
       </summary>
       <ul class="findings-list">
-        {findings.map(({ text, holds }, place) => (
-          <li key={place} class={holds ? "holds" : "fails"}>
-            <Icon name={holds ? "check" : "close"} />
+        {findings.map(({ text, level, reason }, place) => (
+          <li key={place} class={LOOKS[level].item}>
+            <Icon name={LOOKS[level].icon} />
             <span>
-              {!holds && place >= faults.length && t("不成立：", "Not so: ")}
-              {read(text)}
+              {level === "broken" && place >= faults.length && t("不成立：", "Not so: ")}
+              {read(reason ?? text)}
             </span>
           </li>
         ))}
