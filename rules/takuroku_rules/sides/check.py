@@ -188,6 +188,8 @@ class SidedCheck(Check, Generic[A], frozen=True, kw_only=True):
         return self.with_result(side.character, corrected, stands=side.stands or not self.stays_open)
 
     def follow_correction(self, turn: Turn, correction: Correction[Self]) -> Events:
+        if turn.version.table > 1 and correction.has_written(SideStood):
+            yield from self.stood(turn, replace(self.side(correction.character), stands=False))
         if self.id not in turn.state.checks and self.rolled:
             yield from self.verdict(turn)
 

@@ -127,3 +127,24 @@ def test_redoing_the_first_part_of_a_finished_split_plays_the_second_once(yuragi
     assert (yuragi.points(yuragi.rin), yuragi.mp()) == (2, 4)
     assert "Wings" not in yuragi.state.characters[yuragi.rin].sheet.rows("powers")
     assert f"With #{first.seq}, Golem 2 of 2 (Rin) is void too." in told(yuragi, seat=AKI)
+
+
+def test_a_power_at_stake_follows_each_correction_until_its_session_is_over(yuragi):
+    gm(yuragi, "start_session")
+    request = gm(yuragi, "request_power", character=yuragi.rin, power="Torch", reason="It is dark")
+    gm(yuragi, "set_check_for_power", check=request, difficulty=4, cap=2)
+    roll = yuragi.roll(yuragi.ready(yuragi.head, "Sword"), 5).seq
+    for total, held in (1, []), (5, ["Torch"]), (1, []):
+        correct(yuragi, roll, total=total)
+        assert yuragi.temporary() == held
+    gm(yuragi, "end_session")
+    correct(yuragi, roll, total=5)
+    assert yuragi.temporary() == []
+
+
+def test_a_resistance_that_was_ordered_anew_is_judged_anew_once(cypher):
+    cast, resistance = cypher.spell([6, 2], cypher.ada)
+    void(cypher, cypher.roll(resistance, cypher.ada, [2, 3])[0].seq, roll_again=True)
+    anew = cypher.roll(cypher.head, cypher.ada, [9, 3])[0].seq
+    correct(cypher, cast + 1, total=11)
+    assert [(mark.how, mark.outcome) for mark in marks(cypher, anew)] == [("rejudged", "success")]

@@ -121,6 +121,7 @@ class TestOldResults:
         roll = tech.on("roll_test", check, tech.rei, [9, 9])[0].seq
         accepted = tech.on("accept_test", check, tech.rei)[0].seq
         correct(tech, roll, total=11)
+        assert told(tech)[-1] == "Research test: Rei stands on 11. Failure."
         void(tech, roll)
         assert [mark.how for mark in marks(tech, accepted)] == ["outdated", "voided"]
 

@@ -149,22 +149,25 @@ class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.tria
         if isinstance(terms, DiceTerms) and (resisters := self._resisters(view, side)):
             # A resistance succeeds on an equal total, like the passive side of a contest.
             resister = replace(resisters[0], terms=replace(resisters[0].terms, passive=True))
-            label = Text("{name}の抵抗を破る", "Overcoming {name}'s resistance").fill(name=resister.name)
-            return kit.Forecast(label, self._odds_against(replace(terms, passive=False), [resister]))
+            if not (resister.result and terms.target is not None and terms.target > resister.total):
+                label = Text("{name}の抵抗を破る", "Overcoming {name}'s resistance").fill(name=resister.name)
+                return kit.Forecast(label, self._odds_against(replace(terms, passive=False), [resister]))
         if isinstance(terms, LuckTerms) or terms.target is not None or self.is_contest:
             return super().forecast(view, side, terms)
         label = Text("{name}：達成値の平均は{mean:.1f}", "{name}: a total of {mean:.1f} on average")
         return kit.Forecast(label.fill(name=side.name, mean=float(terms.base + mean(terms.mode))))
 
     def _resisters(self, view: Viewpoint, side: Attempt) -> list[Attempt]:
-        """To that side's spell, if nothing else is at stake for it. First comes the weakest who now holds out."""
+        """To that side's spell, where they are all that is at stake for it, with the one that matters most first.
+
+        That is the weakest who now holds out, then one who has yet to roll, and then the strongest.
+        """
         if side.outcome == "failure" or self.is_contest:
             return []
         own = (self.id, side.character)
         found = [c.sides[0] for c in trials(view.state) if c.spell and (c.spell.check, c.spell.caster) == own]
-        return sorted(
-            found, key=lambda resister: (resister.outcome != "success", bool(resister.result), resister.total)
-        )
+        holding = sorted((resister for resister in found if resister.outcome == "success"), key=lambda r: r.total)
+        return holding or sorted(found, key=lambda resister: (bool(resister.result), -resister.total))
 
     def subject(self, view: Viewpoint) -> Text:
         if isinstance(self.sides[0].terms, LuckTerms):

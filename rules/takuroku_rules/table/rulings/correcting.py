@@ -20,7 +20,7 @@ from takuroku_rules.table.points import ResourceSet
 from takuroku_rules.table.rulings.events import Corrected
 from takuroku_rules.table.rulings.history import History, Logged
 from takuroku_rules.table.rulings.slots import amount_of, typed_operator
-from takuroku_rules.table.rulings.takeback import Undo, shift, take_back, time_passed_at
+from takuroku_rules.table.rulings.takeback import Undo, shift, take_back
 from takuroku_rules.table.rulings.voiding import outdated, void_with
 from takuroku_rules.table.talk import Say
 
@@ -43,6 +43,11 @@ class Correction(Struct, Generic[C], frozen=True):
             if check := self.history.check(thread):
                 yield check
 
+    def has_written(self, kind: type[Event]) -> bool:
+        """Whether a line of this kind stated the result that has now been corrected."""
+        events = (logged.event for logged in self.history.thread(self.after.id))
+        return any(isinstance(event, kind) and event.states_result(self.character) for event in events)
+
     def void(self, part: Part) -> Events:
         """For what now has nothing to stand on."""
         return void_with(self.history, part, self.about)
@@ -54,7 +59,8 @@ class Correction(Struct, Generic[C], frozen=True):
 
     def has_outlived(self, effect: Effect) -> bool:
         """Whether an effect that the roll should have started would be over by now."""
-        return time_passed_at(self.history, effect, self.about) is not None
+        turn, elsewhere = self.history.turn, (e for e in self.history.since(self.about) if e.thread != self.after.id)
+        return any(turn.game.would_end(turn, logged.event, effect) for logged in elsewhere)
 
     def carried_to(self, check: Check) -> Events:
         """The same correction, in another check that shares the roll."""

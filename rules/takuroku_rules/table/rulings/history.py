@@ -158,14 +158,19 @@ class History:
             alone = not any(isinstance(event, Roll) for event in events)
         return Part(subject.thread, subject.character if alone else None)
 
-    def checks_resting_on(self, part: Part) -> Iterator[int]:
+    def checks_resting_on(self, part: Part) -> list[int]:
         """Those that stand. A check that was voided and ordered anew has handed its place on to the new one."""
-        for source, thread in self._resting.get(part.thread, ()):
-            if None in (part.character, source.character) or part.character == source.character:
+        parts, found = [part], []
+        for base in parts:
+            for source, thread in self._resting.get(base.thread, ()):
+                if None not in (base.character, source.character) and base.character != source.character:
+                    continue
                 if any(isinstance(logged.event, CheckOpened) for logged in self.part(Part(thread))):
-                    yield thread
-                else:
-                    yield from self.checks_resting_on(Part(thread))
+                    found.append(thread)
+                elif Part(thread) not in parts:
+                    parts.append(Part(thread))
+        # A resistance that was ordered anew rests both on its spell and on the one that it replaced.
+        return sorted(set(found))
 
     def resting_on(self, part: Part) -> Iterator[Part]:
         """All that cannot stand without `part`, one step away."""

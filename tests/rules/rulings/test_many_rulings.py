@@ -1,0 +1,56 @@
+"""Bots play with hidden NPCs under a GM who rules on anything, again and again."""
+
+import os
+from collections import Counter
+from contextlib import suppress
+
+import pytest
+
+from takuroku.testing import AKI, GM, Table, moves
+from takuroku_events.refusal import Refusal
+from takuroku_projections.verification import verify_entries
+from takuroku_rules.event import CharacterEvent
+from takuroku_rules.outcome import OUTCOME_WORDS
+from takuroku_rules.roll import Roll
+from takuroku_rules.table.free_rolls import FreeRolled
+from takuroku_rules.table.points import NumberChanged
+
+GAMES = int(os.environ.get("TWIN_GAMES", "25")) // 12
+
+
+def ruling(table):
+    random = table.random
+    disputable = [
+        seq
+        for seq, event in enumerate(table.events, 1)
+        if isinstance(event, Roll | NumberChanged) and not (isinstance(event, FreeRolled) and not event.resource_roll)
+    ]
+    how = random.choice(
+        [
+            {"type": "void", "roll_again": random.random() < 0.5},
+            {"type": "correct", "total": random.randint(1, 25)},
+            {"type": "correct", "outcome": random.choice(list(OUTCOME_WORDS))},
+        ]
+    )
+    return how | {"seq": random.choice(disputable[-15:] or [1]), "reason": "Because"}
+
+
+@pytest.mark.usefixtures("percentile")
+@pytest.mark.parametrize("game", ["cthulhutech", "yuragi", "steam", "cypher", "percentile"])
+@pytest.mark.parametrize("seed", range(GAMES))
+def test_the_table_stays_sound_hidden_sheets_stay_hidden_and_every_archive_verifies(game, seed):
+    table, made = Table(game, seed), 0
+    for _ in moves(table, 300):
+        if table.random.random() < 0.2:
+            hidden = {key for key, character in table.state.characters.items() if character.hidden}
+            with suppress(Refusal):
+                events, made = table.do(GM, ruling(table)), made + 1
+                assert all(e.to for e in events if isinstance(e, CharacterEvent) and e.character in hidden)
+        assert all(character.points >= 0 for character in table.state.characters.values())
+        states = Counter((e.character, e.kind, e.label) for e in table.state.effects.values() if e.kind)
+        assert all(count == 1 or kind == "after_effect" for (_, kind, _), count in states.items())
+    assert made > 5
+    for seat in GM, AKI:
+        assert table.lines(seat)
+        report = verify_entries(table.id, table.entries(seat))
+        assert report.ok, report.findings
