@@ -25,8 +25,8 @@ _ALWAYS_ALLOWED = (EraseMessage, RemoveSeat)
 _NEW_KEYS = (RenewInvites, IssueSeatLink)
 """A full table needs these to shut someone out or let a reader back in. They can be repeated, so they are rationed."""
 _NEW_KEY_BYTES = 1024
-_SECONDS_PER_BYTE = 2e-8
-"""About the processor time of encoding, hashing and committing an entry."""
+_SECONDS_PER_BYTE = 5e-8
+"""About the processor time of reading a large command, and of encoding, hashing and committing its entry."""
 _STATE_SLACK_BYTES = 16 * 1024
 _THREAD_CHECK_BYTES = 64 * 1024
 """A thread is measured in the store about once in this many bytes, which spares ordinary play the trip."""
