@@ -100,12 +100,12 @@ def one_side_only() -> Refusal:
 
 
 @contextmanager
-def attribute_at(field: str) -> Iterator[None]:
-    """For a form that asks for several attributes: a missing one is asked for at this field."""
+def refusal_at(code: str, field: str) -> Iterator[None]:
+    """Shows that refusal at this field of the form, for shared code that cannot know the field's name."""
     try:
         yield
     except Refusal as refusal:
-        if refusal.code == "attribute_needed":
+        if refusal.code == code:
             refusal.field = field
         raise
 

@@ -64,7 +64,7 @@ class CallContest(kit.Call, frozen=True, tag="call_contest"):
         edge = kit.advantages(view, self.favoured, self.advantage, USUAL_ADVANTAGE)
         approach, answer = Approach(self.skill, self.attribute), Approach(self.opponent_skill, self.opponent_attribute)
         first = _entrant(view, self.initiator, approach, title=self.title, advantage=edge["initiator"])
-        with kit.attribute_at("opponent_attribute"):
+        with kit.refusal_at("attribute_needed", "opponent_attribute"):
             second = _entrant(view, self.opponent, answer, title=self.title, advantage=edge["opponent"])
         return [CheckCalled(thread=0, title=self.title, entrants=(first, second), defended=self.defended)]
 

@@ -151,7 +151,7 @@ class CallContest(Call, frozen=True, tag="call_contest"):
 
     def _entrant(self, view: Viewpoint, place: int, side: Contestant) -> Entrant:
         approach = Approach(side.using, side.attribute)
-        with kit.attribute_at(f"sides.{place}.attribute"):
+        with kit.refusal_at("attribute_needed", f"sides.{place}.attribute"):
             return self.entrant(
                 view, side.character, approach, modifier=side.modifier, contested=True, passive=side.passive
             )

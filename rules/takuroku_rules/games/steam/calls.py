@@ -110,7 +110,7 @@ class CallOpposed(Call, frozen=True, tag="call_opposed"):
         edge = kit.advantages(view, self.favoured, self.advantage, USUAL_ADVANTAGE)
         answer = Approach(LAYOUT.stored_name(self.passive_skill), self.passive_attribute)
         active = entrant_of(view, self.active, self.approach(self.skill), advantage=edge["active"])
-        with kit.attribute_at("passive_attribute"):
+        with kit.refusal_at("attribute_needed", "passive_attribute"):
             return [active, entrant_of(view, self.passive, answer, advantage=edge["passive"])]
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
@@ -134,7 +134,8 @@ class CallEquals(Call, frozen=True, tag="call_equals"):
         edge = kit.advantages(view, self.favoured, self.advantage, USUAL_ADVANTAGE)
         entrants = [entrant_of(view, c, approach, advantage=edge[c]) for c in characters]
         if self.favoured is not None:
-            kit.side_of(entrants, self.favoured)
+            with kit.refusal_at("not_in_check", "favoured"):
+                kit.side_of(entrants, self.favoured)
         return entrants
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:

@@ -138,9 +138,8 @@ class DeclareFall(kit.Command, frozen=True, tag="declare_fall"):
     def decide(self, turn: Turn) -> Events:
         fallen = turn.character(self.character)
         if condition_of(turn.state, fallen.id, *(DOWN if self.fall == "faint" else ("dead",))):
-            raise Refusal(
-                "already_down", Text("{name}はすでに倒れています。", "{name} is already down.").fill(name=fallen.name)
-            )
+            problem = Text("{name}はすでに倒れています。", "{name} is already down.")
+            raise Refusal("already_down", problem.fill(name=fallen.name), field="character")
         yield from _start(turn, fallen, FALLEN[self.fall])
         if earlier := brink_of(turn.state, fallen.id):
             yield kit.CheckClosed(thread=earlier.id)

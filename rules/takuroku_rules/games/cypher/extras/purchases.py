@@ -149,7 +149,8 @@ class RequestSkill(kit.Command, frozen=True, tag="request_skill"):
             problem = Text("「{name}」は技能ではありません。", "{name} is not a skill.")
             raise Refusal("not_a_skill", problem.fill(name=view.term(skill)), field="skill")
         level = skill_level(character, skill)
-        SKILLS.complete(skill, {"level": level + self.levels})
+        with kit.refusal_at("bad_sheet", "levels"):
+            SKILLS.complete(skill, {"level": level + self.levels})
         return Lesson(skill, attribute_of(view.state, character, skill, self.attribute), level, level + self.levels)
 
 

@@ -149,7 +149,8 @@ class ProposeCooperation(Proposing, frozen=True, tag="propose_cooperation"):
 
     def proposal(self, turn: Turn, check: PowerCheck) -> Request:
         cap = check.setup.task.cap
-        joining = team(turn, dict.fromkeys(self.characters, cap), check.sides)
+        with kit.refusal_at("too_few_partners", "characters"):
+            joining = team(turn, dict.fromkeys(self.characters, cap), check.sides)
         return Request(turn.seq, "cooperation", turn.reader.seat, self.text, partners=joining)
 
 

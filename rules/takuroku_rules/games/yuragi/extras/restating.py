@@ -136,13 +136,15 @@ def team(view: Viewpoint, caps: dict[str, int], already: tuple[Entrant, ...] = (
         raise kit.over_limit(Text("参加者", "participants"), kit.MAX_PARTY)
     if len(members) < 2:
         problem = Text("協力判定には2人以上必要です。", "Cooperation takes two or more different characters.")
-        raise Refusal("too_few_partners", problem)
+        raise Refusal("too_few_partners", problem, field="partners")
     return tuple(members.values())
 
 
 def require_parts(parts: int, setup: Setup) -> None:
     if parts < 2:
-        raise Refusal("too_few_parts", Text("2つ以上に分割してください。", "A split takes two or more parts."))
+        raise Refusal(
+            "too_few_parts", Text("2つ以上に分割してください。", "A split takes two or more parts."), field="parts"
+        )
     if parts + len(setup.later) > MAX_PARTS:
         raise kit.over_limit(Text("分割数", "parts"), MAX_PARTS)
 

@@ -101,7 +101,9 @@ class Granting(kit.Command, frozen=True, kw_only=True):
         character, until = view.controlled(holder), self.until.strip()
         lasts = self.lasts or ("condition" if until else "check")
         if lasts == "condition" and not until:
-            raise Refusal("condition_needed", Text("終了条件を書いてください。", "Say what condition ends it."))
+            raise Refusal(
+                "condition_needed", Text("終了条件を書いてください。", "Say what condition ends it."), field="until"
+            )
         if not has_room(view.state, holder):
             problem = Text(
                 "一時呪力は{most}つまでです（判定で獲得を狙っているものを含む）。",
@@ -110,7 +112,7 @@ class Granting(kit.Command, frozen=True, kw_only=True):
             raise Refusal("too_many_temporary", problem.fill(most=MAX_TEMPORARY))
         if same_name(power, (*held_powers(view.state, character), *_at_stake(view.state, holder))):
             problem = Text("{name}はすでに〈{power}〉を持っています。", "{name} already has “{power}”.")
-            raise Refusal("already_held", problem.fill(name=character.name, power=power))
+            raise Refusal("already_held", problem.fill(name=character.name, power=power), field="power")
         return Grant(holder, power.strip(), lasts, until if lasts == "condition" else "")
 
 
