@@ -13,6 +13,7 @@ from takuroku_projections.paging import PageSize
 from takuroku_projections.seat_log import SeatLog, thread_of, viewpoint_at
 from takuroku_projections.session_log import line_of
 from takuroku_projections.settled import settle
+from takuroku_rules.bad_values import described
 from takuroku_rules.display import Kind, Line
 from takuroku_rules.event import Recorded
 from takuroku_rules.limits import Id, Name, Seq
@@ -69,8 +70,8 @@ def read_query(fields: Mapping[str, str]) -> Query:
     try:
         return msgspec.convert({name: value for name, value in fields.items() if value}, Query, strict=False)
     except msgspec.ValidationError as problem:
-        text = Text("その条件では検索できません（{cause:.120}）。", "That search cannot be used ({cause:.120}).")
-        raise Refusal("malformed", text.fill(cause=str(problem))) from None
+        text = Text("その条件では検索できません。", "That search cannot be used. ")
+        raise Refusal("malformed", text + described(problem)) from None
 
 
 def search(log: SeatLog, query: Query) -> Results:

@@ -1,4 +1,4 @@
-"""Turns what msgspec says of a command's bad value into plain words, and the path of the field that holds it.
+"""Turns what msgspec says of a bad value into plain words, and the path of the field that holds it.
 
 The words leave the field unnamed, so that a client can show them under the label that its user knows.
 """
@@ -29,8 +29,8 @@ _COMPLAINTS = (
     (
         r"regex .\\\\A\[0-9a-f",
         "malformed",
-        "SHA-256を小文字の16進数で指定してください。",
-        "Give a SHA-256 hash in lower-case hex.",
+        "小文字の16進数64桁で指定してください。",
+        "Give 64 digits of lower-case hex.",
     ),
     (
         r"matching regex",
@@ -55,3 +55,10 @@ def refusal_of(error: ValidationError) -> Refusal:
     )
     path = re.findall(r"[.\[](\w+)", place) + ([found["name"]] if "name" in found else [])
     return Refusal(code, text.fill(**found), field=".".join(path) or None)
+
+
+def described(error: ValidationError) -> Text:
+    """With the field's path, for a value that no form has a label for, as in a file or a request."""
+    refusal = refusal_of(error)
+    place = Text("{field:.100}：", "{field:.100}: ").fill(field=refusal.field)
+    return place + refusal.text if refusal.field else refusal.text

@@ -55,9 +55,9 @@ _FRAME_SECONDS = 0.0005
 """About the processor time of reading, committing and answering a frame. The rules' time is measured apart."""
 _REFUSAL_SECONDS = 0.001
 """On top of that, since a command is refused only after two looks in the store."""
-_NOT_TEXT = Text("テキストフレームではありません", "it is not a text frame")
-_NO_OP = Text("op がありません", "it has no op")
-_BAD_ID = Text(f"id は1〜{MAX_ID}文字の文字列にしてください", f"id must be a string of 1 to {MAX_ID} characters")
+_NOT_TEXT = Text("テキストフレームではありません。", "It is not a text frame.")
+_NO_OP = Text("op がありません。", "It has no op.")
+_BAD_ID = Text(f"id は1〜{MAX_ID}文字の文字列にしてください。", f"An id is a string of 1 to {MAX_ID} characters.")
 
 
 class Connection:

@@ -6,10 +6,15 @@ from typing import Any, TypeVar
 import msgspec
 
 from takuroku_events.frames import MAX_ID
+from takuroku_events.text import Text
+from takuroku_rules.bad_values import described
 from takuroku_server.limits import Limits
 from takuroku_server.refusals import malformed
 
 T = TypeVar("T")
+_NOT_AN_OBJECT = Text(
+    "壊れた文字があるか、JSONのオブジェクトではありません。", "It has a broken character, or is not a JSON object."
+)
 _decode_object = msgspec.json.Decoder(dict[str, Any]).decode
 _ID = re.compile(rf'"id"\s*:\s*"([ !#-\[\]-~]{{1,{MAX_ID}}})"')
 
@@ -17,8 +22,8 @@ _ID = re.compile(rf'"id"\s*:\s*"([ !#-\[\]-~]{{1,{MAX_ID}}})"')
 def read_object(text: str, limits: Limits) -> dict[str, Any]:
     try:
         fields = _decode_object(text)
-    except msgspec.DecodeError as error:
-        raise malformed(error) from None
+    except msgspec.DecodeError:
+        raise malformed(_NOT_AN_OBJECT) from None
     except RecursionError:
         raise limits.passed("nesting") from None
     if text.count("[") + text.count("{") > limits.nesting and _is_deeper(fields, limits.nesting):
@@ -30,7 +35,7 @@ def read_as(kind: type[T], fields: object, *, strict: bool = True) -> T:
     try:
         return msgspec.convert(fields, kind, strict=strict)
     except msgspec.ValidationError as error:
-        raise malformed(error) from None
+        raise malformed(described(error)) from None
 
 
 def id_in(text: str) -> str | None:

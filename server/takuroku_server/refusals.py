@@ -61,12 +61,12 @@ _PASSING = {
     "shutting_down": Text("サーバーが停止します。自動的に再接続します。", "This server is stopping. Connect again."),
     "busy": Text("卓が混み合っています。もう一度お試しください。", "The table is busy. Try again."),
 }
-_MALFORMED = Text("内容を読み取れません（{cause}）。", "That cannot be read ({cause}).")
+_MALFORMED = Text("内容を読み取れません。", "That cannot be read. ")
 
 
 def refusal(code: str) -> Refusal:
     return Refusal(code, _PASSING.get(code) or _TEXTS[code], retry=code in _PASSING)
 
 
-def malformed(cause: object) -> Refusal:
-    return Refusal("malformed", _MALFORMED.fill(cause=cause if isinstance(cause, Text) else str(cause)[:200]))
+def malformed(cause: Text) -> Refusal:
+    return Refusal("malformed", _MALFORMED + cause)

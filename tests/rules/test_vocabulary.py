@@ -36,7 +36,7 @@ SIDE = {"character": "c1", "using": "Sword"}
             {"type": "describe_character", "character": "c1", "seen_memo": "the old text"},
             "malformed",
             "seen_memo",
-            "Give a SHA-256 hash in lower-case hex.",
+            "Give 64 digits of lower-case hex.",
         ),
     ],
 )

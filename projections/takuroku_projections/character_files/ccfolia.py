@@ -7,7 +7,7 @@ import msgspec
 from takuroku_events.text import Language, Text
 from takuroku_projections.character_files.flat import details_of, values_of
 from takuroku_projections.character_files.found import Found, Value, cap_in, not_kept, whole_number
-from takuroku_projections.character_files.limits import VALUES, broken, require_within
+from takuroku_projections.character_files.limits import VALUES, bad_value, require_within
 from takuroku_rules.layout import Layout
 from takuroku_rules.notation.palette import names_in, with_variables
 from takuroku_rules.state import Character
@@ -25,7 +25,7 @@ _UNUSED = (
 def read(document: dict[str, Any]) -> Found:
     data = document.get("data", {})
     if not isinstance(data, dict):
-        raise broken("JSON", "`data` is not an object")
+        raise bad_value(Text("「data」がオブジェクトではありません。", "“data” is not an object."))
     values = [
         Value(_text(item, "label"), _text(item, "value"), is_resource=True, maximum=cap_in(_text(item, "max")))
         for item in _items(data, "status")
@@ -46,7 +46,9 @@ def read(document: dict[str, Any]) -> Found:
 def _items(data: dict[str, Any], key: str) -> list[dict[str, Any]]:
     items = data.get(key) or []
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
-        raise broken("JSON", f"`{key}` is not a list of objects")
+        raise bad_value(
+            Text("「{key}」が項目の一覧ではありません。", "“{key}” is not a list of objects.").fill(key=key)
+        )
     require_within(VALUES, len(items))
     return items
 
@@ -55,7 +57,9 @@ def _text(holder: dict[str, Any], key: str) -> str:
     """Sheet makers write numbers as strings and strings as numbers, so everything is taken as text."""
     value = holder.get(key)
     if isinstance(value, list | dict):
-        raise broken("JSON", f"`{key}` is neither text nor a number")
+        raise bad_value(
+            Text("「{key}」が文字でも数値でもありません。", "“{key}” is neither text nor a number.").fill(key=key)
+        )
     return "" if value is None else str(value).strip()
 
 

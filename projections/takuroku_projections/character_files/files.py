@@ -79,7 +79,9 @@ def _found_in_json(text: str, game: Game) -> Found:
     try:
         document = msgspec.json.decode(text)
     except msgspec.DecodeError as error:
-        raise limits.broken("JSON", error) from None
+        # msgspec gives the place only in its message, and none for a text that is cut short.
+        byte = re.search(r"\(byte (\d+)\)", str(error))
+        raise limits.broken("JSON", text.encode().count(b"\n", 0, int(byte[1])) + 1 if byte else None) from None
     except RecursionError:
         raise limits.foreign(Text("JSONの入れ子が深すぎます。", "The JSON is nested too deeply.")) from None
     match document:

@@ -36,12 +36,19 @@ def foreign(cause: Text) -> Refusal:
     return Refusal("foreign_file", cause + wanted)
 
 
-def broken(kind: str, detail: object) -> Refusal:
+def broken(kind: str, line: int | None = None) -> Refusal:
     problem = Text(
-        "{kind}が壊れているか、途中で切れています（{detail:.200}）。",
-        "The {kind} is damaged or cut short ({detail:.200}).",
+        "{kind}が壊れているか、途中で切れています{place}。もう一度コピーするか、保存し直してください。",
+        "The {kind} is damaged or cut short{place}. Copy or save it again.",
     )
-    return Refusal("broken_file", problem.fill(kind=kind, detail=str(detail)))
+    place = Text("（{line}行目）", " (line {line})").fill(line=line) if line else ""
+    return Refusal("broken_file", problem.fill(kind=kind, place=place))
+
+
+def bad_value(cause: Text) -> Refusal:
+    return Refusal(
+        "broken_file", Text("読み取れない値があります。", "The file has a value that cannot be read. ") + cause
+    )
 
 
 def text_of(data: bytes) -> str:

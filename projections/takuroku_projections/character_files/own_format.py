@@ -10,8 +10,9 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_projections.character_files.flat import details_of, values_of
 from takuroku_projections.character_files.found import Found, Value
-from takuroku_projections.character_files.limits import VALUES, broken, require_within
+from takuroku_projections.character_files.limits import VALUES, bad_value, require_within
 from takuroku_projections.character_files.places import PARAM, POINTS
+from takuroku_rules.bad_values import described
 from takuroku_rules.game import Game
 from takuroku_rules.games import game_named, game_names
 from takuroku_rules.layout import Layout
@@ -45,7 +46,7 @@ def read(document: dict[str, Any], game: Game) -> Found:
     try:
         file = msgspec.convert(document, _File, strict=False)
     except msgspec.ValidationError as error:
-        raise broken("JSON", error) from None
+        raise bad_value(described(error)) from None
     require_within(VALUES, sum(map(len, file.sheet.lists.values())))
     if file.game == game.name:
         values, notes = list(values_of(file.sheet, file.points, game.layout, "en")), []

@@ -30,8 +30,8 @@ def read_zip(data: bytes) -> list[Found]:
     try:
         with ZipFile(BytesIO(data)) as archive:
             xml = _unpack(archive)
-    except (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError) as error:
-        raise limits.broken("zip", error) from None
+    except (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError):
+        raise limits.broken("zip") from None
     if not (text := limits.text_of(xml)):
         raise limits.empty("data.xml")
     return read_xml(text)
@@ -89,7 +89,7 @@ def _root(text: str) -> Element:
         )
         raise limits.foreign(cause) from None
     except ParseError as error:
-        raise limits.broken("XML", error) from None
+        raise limits.broken("XML", error.position[0]) from None
     return closed_last
 
 

@@ -22,8 +22,8 @@ from takuroku_server.refusals import malformed, refusal
 from takuroku_server.transport.unread_answer import ALLOWANCE
 
 T = TypeVar("T")
-_NOT_UTF8 = Text("UTF-8ではありません", "it is not UTF-8")
-_CUT_OFF = Text("途中で切れています", "it was cut off")
+_NOT_UTF8 = Text("UTF-8ではありません。", "It is not UTF-8.")
+_CUT_OFF = Text("途中で切れています。", "It was cut off.")
 _FINDABLE = ("table", "seat", "entry", "session", "character")
 _STATUS = {
     401: ("bad_token", "bad_invite", "bad_host_key", "seat_removed", "link_replaced"),

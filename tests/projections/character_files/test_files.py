@@ -1,4 +1,5 @@
 import codecs
+import json
 import random
 import re
 import tracemalloc
@@ -81,10 +82,13 @@ UNUSABLE = {
     "more than one data.xml": lambda: zipped({"a/data.xml": udonarium(), "b/data.xml": udonarium()}),
     "unusual kind of compression": lambda: zipped({"data.xml": udonarium()}, ZIP_BZIP2),
     "JSON is damaged or cut short": lambda: CCFOLIA[:-3],
-    "`status` is not a list": lambda: b'{"kind": "character", "data": {"status": 3}}',
+    "“status” is not a list": lambda: b'{"kind": "character", "data": {"status": 3}}',
     "XML is damaged or cut short": lambda: udonarium()[:-3],
     "zip is damaged or cut short": lambda: zipped({"data.xml": udonarium()})[:-30],
-    "Bad CRC": lambda: understating_its_size(zipped({"data.xml": b" " * 60_000_000})),
+    "zip is damaged": lambda: understating_its_size(zipped({"data.xml": b" " * 60_000_000})),
+    "(line 2). Copy": lambda: '{"名前名前名前": 1,\n"b" 2,\n"c": 3}'.encode(),
+    "(line 3). Copy": lambda: b"<character>\n<data>\n</character>",
+    "read. points: Enter a whole number.": lambda: json.dumps(json.loads(OWN) | {"points": "many"}).encode(),
     "newer Takuroku": lambda: OWN.replace(b"character/1", b"character/2"),
     "DOCTYPE": lambda: b'<!DOCTYPE character [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><character>&b;</character>',
     "nested too deeply": lambda: b"[" * 100_000,
@@ -114,6 +118,7 @@ def test_an_unusable_file_is_refused_with_its_cause_in_little_memory(cause, memo
     with pytest.raises(Refusal) as caught:
         read(data)
     assert cause in caught.value.text.en
+    assert not re.search("[A-Za-z]+ [a-z]+ ", caught.value.text.ja)
 
 
 SPLICES = [

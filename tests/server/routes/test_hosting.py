@@ -42,6 +42,22 @@ async def test_a_bad_request_says_what_is_wrong_and_opens_nothing(server, body, 
     assert server.store.tables() == []
 
 
+@pytest.mark.parametrize(
+    ("body", "ja", "en"),
+    [
+        (
+            b'{"title": ',
+            "壊れた文字があるか、JSONのオブジェクトではありません。",
+            "It has a broken character, or is not a JSON object.",
+        ),
+        (b'{"title": 5}', "title：文字で入力してください。", "title: Enter this as text."),
+    ],
+)
+async def test_a_malformed_body_is_refused_in_plain_words_of_both_languages(server, body, ja, en):
+    refused = await server.request("POST", "/api/tables", server.host_key, content=body)
+    assert refused.json()["text"] == {"ja": f"内容を読み取れません。{ja}", "en": f"That cannot be read. {en}"}
+
+
 async def test_the_host_sees_each_table_with_its_gm(server):
     table = await server.open_table()
     (listed,) = (await server.request("GET", "/api/tables", server.host_key)).json()["tables"]
