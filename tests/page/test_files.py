@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from takuroku_projections.character_files import MAX_FILE_BYTES
 from takuroku_projections.verification import verify_archive
-from tests.support.browser import LAN_NAME, Seat
+from tests.support.browser import LAN_NAME, Seat, Tap
 from tests.support.character_files import ccfolia, udonarium, zipped
 
 PIECE = ccfolia([("HP", 7, 12)], [("敏捷", "8"), ("勘", "6")], iconUrl="https://example.org/aki.png")
@@ -160,3 +160,29 @@ def test_a_saved_character_is_brought_to_another_table(host, visit, owner):
     expect(player.page.locator(".member")).to_contain_text("Rei")
     (before,), (after,) = created(owner), created(elsewhere)
     assert (after["sheet"], after["memo"]) == (before["sheet"], before["memo"])
+
+
+def test_an_import_survives_a_reload_and_a_stray_click_and_closes_no_later_form(host, visit):
+    gm, held = Seat.at_new_table(host), []
+    aki = visit()
+    tap = Tap(aki)
+    importing(aki.open(gm.invite("Aki").link)).dialog.get_by_label("Or paste").fill(PIECE.decode())
+    aki.page.reload()
+    expect(importing(aki).dialog.get_by_label("Or paste")).to_have_value(PIECE.decode())
+    aki.press("Read it")
+    expect(aki.dialog).to_contain_text("Found 1 character")
+    aki.page.mouse.click(5, 5)
+    aki.press("Bring in from a file")
+
+    tap.down = held.append
+    aki.press("Add to the table")
+    aki.close_dialog()
+    aki.dialog.get_by_label("Name").fill("Another")
+    tap.down = lambda frame: frame
+    for frame in held:
+        tap.sockets[-1].send(json.dumps(frame))
+    expect(aki.page.locator(".toast")).to_have_text("Added to the table.")
+    expect(aki.dialog.get_by_label("Name")).to_have_value("Another")
+    aki.press("Bring in from a file")
+    expect(aki.dialog.get_by_label("Or paste")).to_have_value("")
+    assert len(created(gm)) == 1

@@ -28,7 +28,7 @@ def require_free_name(state: State, name: str, seat: str | None = None) -> None:
             "Someone at this table is already called “{name}”. Choose another name or, if that seat is yours, "
             "ask the GM for a new link to it.",
         )
-        raise Refusal("name_taken", problem.fill(name=name))
+        raise Refusal("name_taken", problem.fill(name=name), field="name")
 
 
 def with_name(state: State, seat: Seat, name: str) -> State:

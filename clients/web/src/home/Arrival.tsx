@@ -4,6 +4,7 @@ import { type HeldSeat, heldSeats, holdSeat, usualName } from "../device/seats";
 import { go } from "../route";
 import { Problem } from "../ui/Problem";
 import { TextField } from "../ui/TextField";
+import { typedInLobby } from "../ui/typed";
 import { useFetched, useSubmit } from "../ui/useCall";
 import { api } from "../wire/api";
 import type { Role } from "../wire/display";
@@ -27,11 +28,13 @@ export function TakeSeat({ invite }: { invite: string }) {
   const { value, problem } = useFetched(() =>
     Promise.all([api<Invite>("/api/invite", { token: invite }), api<Games>("/api/games")]),
   );
+  const unsentName = `join.${value?.[0].table}`;
   const taking = useSubmit(async (entered) => {
     if (!value) return;
     const [{ title, role }, name] = [value[0], entered("name")];
     const { table, seat, token } = await api<Ticket>("/api/seats", { body: { invite, name } });
     usualName.value = name;
+    typedInLobby.set(unsentName, undefined);
     enter({ table, seat, token, title, name, role });
   });
   if (problem) {
@@ -64,7 +67,13 @@ export function TakeSeat({ invite }: { invite: string }) {
         </button>
       ))}
       <form class="stack" onSubmit={taking.onSubmit}>
-        <TextField name="name" label={t("あなたの名前", "Your name")} initial={held.length ? "" : usualName.value} />
+        <TextField
+          name="name"
+          label={t("あなたの名前", "Your name")}
+          initial={typedInLobby.get(unsentName) ?? (held.length ? "" : usualName.value)}
+          changed={(text) => typedInLobby.set(unsentName, text)}
+          mistake={taking.mistake}
+        />
         <Problem text={taking.problem} />
         <button type="submit" class={`button ${held.length ? "" : "primary"}`} aria-busy={taking.busy}>
           {role === "spectator" ? t("見学する", "Watch this table") : t("プレイヤーとして参加", "Join as a player")}

@@ -88,15 +88,18 @@ function Removal({
   removed: () => void;
   close: () => void;
 }) {
-  const { busy, problem, onSubmit } = useSubmit(async (entered) => {
-    await routes.request("", {
-      method: "DELETE",
-      body: { title: entered("title") === title.trim() ? title : entered("title") },
-    });
-    for (const seat of heldSeats.value) if (seat.table === routes.table) forgetSeat(seat);
-    removed();
-    close();
-  });
+  const { busy, problem, mistake, onSubmit } = useSubmit(
+    async (entered) => {
+      await routes.request("", {
+        method: "DELETE",
+        body: { title: entered("title") === title.trim() ? title : entered("title") },
+      });
+      for (const seat of heldSeats.value) if (seat.table === routes.table) forgetSeat(seat);
+      removed();
+      close();
+    },
+    { wrong_title: "title" },
+  );
   return (
     <Dialog title={t("卓を削除", "Remove the table")} onClose={close} size="small">
       <p>
@@ -106,7 +109,11 @@ function Removal({
         )}
       </p>
       <form class="stack" onSubmit={onSubmit}>
-        <TextField name="title" label={t("確認のため、卓の名前を入力", "Type the table's name to confirm")} />
+        <TextField
+          mistake={mistake}
+          name="title"
+          label={t("確認のため、卓の名前を入力", "Type the table's name to confirm")}
+        />
         <Problem text={problem} />
         <footer class="dialog-foot">
           <button type="submit" class="button danger" aria-busy={busy}>

@@ -3,6 +3,7 @@ import { holdSeat, hostKey, usualName } from "../device/seats";
 import { go } from "../route";
 import { Problem } from "../ui/Problem";
 import { TextField } from "../ui/TextField";
+import { typedInLobby } from "../ui/typed";
 import { useSubmit } from "../ui/useCall";
 import { api } from "../wire/api";
 import type { Text } from "../wire/display";
@@ -20,38 +21,63 @@ export interface Ticket {
   token: string;
 }
 
+const UNSENT = "new-table";
+type Unsent = { game?: string; title?: string; name?: string };
+
 export function NewTable({ games: { games, open } }: { games: Games }) {
-  const [game, setGame] = useState(games[0]?.name);
-  const { busy, problem, onSubmit } = useSubmit(async (entered) => {
-    const [title, name, key] = [entered("title"), entered("name"), entered("key") || hostKey.value];
-    const { table, seat, token } = await api<Ticket>("/api/tables", { token: key, body: { title, game, name } });
-    hostKey.value = key;
-    usualName.value = name;
-    holdSeat({ table, seat, token, title, name, role: "gm" });
-    go({ table });
-  });
+  const [unsent] = useState(() => typedInLobby.get<Unsent>(UNSENT) ?? {});
+  const keep = (some: Unsent) => typedInLobby.set(UNSENT, { ...typedInLobby.get<Unsent>(UNSENT), ...some });
+  const [game, setGame] = useState((games.find(({ name }) => name === unsent.game) ?? games[0])?.name);
+  function choose(game: string) {
+    setGame(game);
+    keep({ game });
+  }
+  const { busy, problem, mistake, onSubmit } = useSubmit(
+    async (entered) => {
+      const [title, name, key] = [entered("title"), entered("name"), entered("key") || hostKey.value];
+      const { table, seat, token } = await api<Ticket>("/api/tables", { token: key, body: { title, game, name } });
+      hostKey.value = key;
+      usualName.value = name;
+      typedInLobby.set(UNSENT, undefined);
+      holdSeat({ table, seat, token, title, name, role: "gm" });
+      go({ table });
+    },
+    open ? {} : { bad_host_key: "key" },
+  );
   // The key that this browser holds may be of an earlier server at the same address.
   const [askedForKey, setAskedForKey] = useState(false);
-  if (problem && !askedForKey) setAskedForKey(true);
+  if (mistake?.field === "key" && !askedForKey) setAskedForKey(true);
   return (
     <form class="stack" onSubmit={onSubmit}>
       <fieldset class="field">
         <legend>{t("ゲーム", "Game")}</legend>
         {games.map(({ name, title, blurb }) => (
           <label key={name} class={`tile ${name === game ? "chosen" : ""}`}>
-            <input type="radio" name="game" checked={name === game} onChange={() => setGame(name)} />
+            <input type="radio" name="game" checked={name === game} onChange={() => choose(name)} />
             <b>{read(title)}</b>
             <span class="hint">{read(blurb)}</span>
           </label>
         ))}
       </fieldset>
       <div class="pair">
-        <TextField name="title" label={t("卓の名前", "Table's name")} />
-        <TextField name="name" label={t("あなたの名前", "Your name")} initial={usualName.value} />
+        <TextField
+          name="title"
+          label={t("卓の名前", "Table's name")}
+          initial={unsent.title}
+          changed={(title) => keep({ title })}
+          mistake={mistake}
+        />
+        <TextField
+          name="name"
+          label={t("あなたの名前", "Your name")}
+          initial={unsent.name ?? usualName.value}
+          changed={(name) => keep({ name })}
+          mistake={mistake}
+        />
       </div>
       {!open && (!hostKey.value || askedForKey) && (
         <div class="field">
-          <TextField name="key" label={t("ホストキー", "Host key")} initial={hostKey.value} secret />
+          <TextField name="key" label={t("ホストキー", "Host key")} initial={hostKey.value} secret mistake={mistake} />
           <p class="hint">
             {t(
               "サーバーの起動時に表示されるリンクを開くと、自動で入ります。",

@@ -5,14 +5,13 @@ import type { LiveTable } from "../live/table";
 import { Avatar } from "../ui/Avatar";
 import { Dialog } from "../ui/Dialog";
 import { isRepeat } from "../ui/keys";
-import { labelled } from "../ui/mistakes";
 import { openDialog } from "../ui/overlays";
 import { Problem } from "../ui/Problem";
 import { Switch } from "../ui/Switch";
 import { TextField } from "../ui/TextField";
 import { typedAt } from "../ui/typed";
 import { useSubmit } from "../ui/useCall";
-import type { Text } from "../wire/display";
+import { Refusal } from "../wire/api";
 import { read, t } from "../words";
 
 const UNSENT_NAME = "new-character.name";
@@ -23,12 +22,11 @@ export function openNewCharacter(table: LiveTable): void {
 
 function NewCharacterDialog({ table, close }: { table: LiveTable; close: () => void }) {
   const [hidden, setHidden] = useState(table.isGm);
-  const [problem, setProblem] = useState<Text | null>(null);
-  const [typed, name] = [typedAt(table), t("名前", "Name")];
+  const typed = typedAt(table);
   const keepName = (text?: string) => typed.set(UNSENT_NAME, text || undefined);
-  const { busy, onSubmit } = useSubmit(async (entered) => {
+  const { busy, problem, mistake, onSubmit } = useSubmit(async (entered) => {
     const refused = await table.send({ type: "create_character", name: entered("name"), hidden }, entered("name"));
-    if (refused) return setProblem(refused.field === "name" ? labelled(name, refused.text) : refused.text);
+    if (refused) throw new Refusal(refused.code, refused.text, refused.field);
     keepName();
     close();
   });
@@ -52,12 +50,17 @@ function NewCharacterDialog({ table, close }: { table: LiveTable; close: () => v
       )}
       <form class="field" onSubmit={onSubmit}>
         <h3>{t("白紙から作る", "From a blank sheet")}</h3>
-        <div class="with-button">
-          <TextField name="name" label={name} initial={typed.get(UNSENT_NAME)} changed={keepName} />
+        <TextField
+          name="name"
+          label={t("名前", "Name")}
+          initial={typed.get(UNSENT_NAME)}
+          changed={keepName}
+          mistake={mistake}
+        >
           <button type="submit" class="button" aria-busy={busy}>
             {t("作成", "Create")}
           </button>
-        </div>
+        </TextField>
         <Problem text={problem} />
       </form>
       <ImportOffer table={table} />

@@ -1,24 +1,58 @@
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Problem } from "../wire/frames";
+import { read } from "../words";
+import { labelled } from "./mistakes";
+import { Notice } from "./Notice";
+
 interface Props {
   name: string;
   label: string;
   initial?: string;
-  placeholder?: string;
   secret?: boolean;
   changed?: (text: string) => void;
+  /** Its form's, which is shown here if it is about this field. */
+  mistake: Problem | undefined;
+  /** A button beside it. */
+  children?: ComponentChildren;
 }
 
 /** A required line of text, read from its form on submission. */
-export function TextField({ name, label, initial, placeholder, secret, changed }: Props) {
-  const shared = { class: "input", name, placeholder, defaultValue: initial, required: true, autocomplete: "off" };
+export function TextField({ name, label, initial, secret, changed, mistake, children }: Props) {
+  const [id, ref] = [useId(), useRef<HTMLInputElement>(null)];
+  const [mended, setMended] = useState<Problem>();
+  const mine = mistake?.field === name && mistake !== mended ? mistake : undefined;
+  useLayoutEffect(() => mine && ref.current?.focus(), [mine]);
+  const shared = {
+    id,
+    ref,
+    name,
+    class: "input",
+    defaultValue: initial,
+    autocomplete: "off",
+    "aria-required": true,
+    "aria-invalid": !!mine,
+    "aria-describedby": mine && `${id}-mistake`,
+    onInput({ currentTarget }: { currentTarget: HTMLInputElement }) {
+      setMended(mistake);
+      changed?.(currentTarget.value);
+    },
+  };
+  const input = secret ? <input {...shared} type="password" /> : <input {...shared} maxLength={100} />;
   return (
-    // biome-ignore lint/a11y/noLabelWithoutControl: it holds one of two
-    <label class="field">
-      <span class="label">{label}</span>
-      {secret ? (
-        <input {...shared} type="password" />
+    <div class="field">
+      <label class="label" for={id}>
+        {label}
+      </label>
+      {children ? (
+        <div class="with-button">
+          {input}
+          {children}
+        </div>
       ) : (
-        <input {...shared} maxLength={100} pattern=".*\S.*" onInput={(event) => changed?.(event.currentTarget.value)} />
+        input
       )}
-    </label>
+      {mine && <Notice id={`${id}-mistake`} icon="warning" text={read(labelled(label, mine.text))} />}
+    </div>
   );
 }

@@ -40,6 +40,9 @@ export function typedAt({ held: { table, seat } }: LiveTable): Typed {
   return typed;
 }
 
+/** For the forms that come before a seat. */
+export const typedInLobby = new Typed(remembered("typed.lobby", {}));
+
 /** Where the fields inside it keep their text. `prefix` tells one sheet's from another's. */
 export const TypedScope = createContext({ typed: new Typed(signal({})), prefix: "" });
 

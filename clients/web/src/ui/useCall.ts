@@ -1,6 +1,9 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { reasonOf } from "../wire/api";
+import { Refusal, reasonOf } from "../wire/api";
 import type { Text } from "../wire/display";
+import type { Problem } from "../wire/frames";
+
+const BLANK: Text = { ja: "空欄にはできません。", en: "This cannot be empty." };
 
 /** Something fetched when the component appears, and again when `keys` change. */
 export function useFetched<T>(fetch: () => Promise<T>, keys: unknown[] = []) {
@@ -18,21 +21,33 @@ export function useFetched<T>(fetch: () => Promise<T>, keys: unknown[] = []) {
   return state;
 }
 
-/** A form's submission: it runs once at a time, and keeps its refusal. */
-export function useSubmit(run: (entered: (name: string) => string) => Promise<void>) {
+/**
+ * The submission of a form of `TextField`s, one at a time. A refusal is a `mistake` if it is about one of them, and
+ * otherwise a `problem`. `fieldsOf` gives the field of a refusal that names none, by its code.
+ */
+export function useSubmit(
+  run: (entered: (name: string) => string) => Promise<void>,
+  fieldsOf: Record<string, string> = {},
+) {
   const running = useRef(false);
-  const [state, setState] = useState<{ busy?: boolean; problem?: Text }>({});
+  const [state, setState] = useState<{ busy?: boolean; problem?: Text; mistake?: Problem }>({});
   async function onSubmit(event: Event & { currentTarget: HTMLFormElement }) {
     event.preventDefault();
     if (running.current) return;
+    const form = new FormData(event.currentTarget);
+    const entered = (name: string) => String(form.get(name) ?? "").trim();
+    const blank = [...form.keys()].find((name) => !entered(name));
+    if (blank) return setState({ mistake: new Refusal("malformed", BLANK, blank) });
     running.current = true;
     setState({ busy: true });
-    const form = new FormData(event.currentTarget);
     try {
-      await run((name) => String(form.get(name) ?? "").trim());
+      await run(entered);
       setState({});
     } catch (error) {
-      setState({ problem: reasonOf(error) });
+      const text = reasonOf(error);
+      const { code = "", field = "" } = error instanceof Refusal ? error : {};
+      const at = fieldsOf[code] ?? (form.has(field) && field);
+      setState(at ? { mistake: { code, text, field: at } } : { problem: text });
     }
     running.current = false;
   }

@@ -5,6 +5,7 @@ export class Refusal extends Error implements Problem {
   constructor(
     readonly code: string,
     readonly text: Text,
+    readonly field?: string,
   ) {
     super(text.en);
   }
@@ -31,7 +32,7 @@ export async function request(path: string, { token, body, method = body ? "POST
   const response = await sent.catch(() => null);
   if (response?.ok) return response;
   const problem: Partial<Problem> | undefined = await response?.json().catch(() => undefined);
-  throw new Refusal(problem?.code ?? "unreachable", problem?.text ?? UNREACHABLE);
+  throw new Refusal(problem?.code ?? "unreachable", problem?.text ?? UNREACHABLE, problem?.field);
 }
 
 export async function api<T>(path: string, call: Call = {}): Promise<T> {

@@ -1,15 +1,22 @@
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { LiveTable } from "../../live/table";
 import { Dialog } from "../../ui/Dialog";
 import { Icon } from "../../ui/Icon";
 import { closeDialogs, openDialog, toast } from "../../ui/overlays";
 import { Problem } from "../../ui/Problem";
+import { typedAt } from "../../ui/typed";
 import { t } from "../../words";
 import { DraftView } from "./DraftView";
 import { Intake, keyOf, type Source } from "./intake";
 
 const CCFOLIA_PIECE = /^\s*\{.*"kind"\s*:\s*"character"/s;
 
+const PASTED = "import.pasted";
+/** A longer text is not stored, as it could crowd out all else that the browser keeps. */
+const MOST_KEPT_CHARACTERS = 100_000;
+
+/** What has been read and matched outlasts its dialog, which a stray tap can close. */
+const intakes = new WeakMap<LiveTable, Intake>();
 /** The intake of the dialog that is open. What is dropped or pasted goes to it. */
 let open: Intake | null = null;
 
@@ -49,7 +56,8 @@ export function useCharacterDrop(table: LiveTable): void {
 }
 
 function Import({ table, files, close }: { table: LiveTable; files: Blob[]; close: () => void }) {
-  const intake = useMemo(() => new Intake(table), []);
+  const intake = intakes.get(table) ?? new Intake(table);
+  intakes.set(table, intake);
   const summary = useRef<HTMLParagraphElement>(null);
   useLayoutEffect(() => {
     open = intake;
@@ -66,7 +74,10 @@ function Import({ table, files, close }: { table: LiveTable; files: Blob[]; clos
   async function confirm() {
     await intake.confirm();
     if (intake.wanted.length) return;
-    closeDialogs();
+    intake.take([]);
+    typedAt(table).set(PASTED, undefined);
+    // On a slow link the user may have left for another form by now.
+    if (open) closeDialogs();
     toast(t("キャラクターを追加しました。", "Added to the table."));
   }
 
@@ -75,7 +86,7 @@ function Import({ table, files, close }: { table: LiveTable; files: Blob[]; clos
       {sources.map((source, place) => (
         <Trouble key={place} source={source} />
       ))}
-      {!found && <Chooser intake={intake} />}
+      {!found && <Chooser table={table} intake={intake} />}
       {found > 0 && (
         <>
           <p ref={summary} class="hint" tabIndex={-1}>
@@ -119,8 +130,12 @@ function Trouble({ source: { file, problem } }: { source: Source }) {
   return <Problem text={named || problem} />;
 }
 
-function Chooser({ intake }: { intake: Intake }) {
-  const [text, setText] = useState("");
+function Chooser({ table, intake }: { table: LiveTable; intake: Intake }) {
+  const [text, setText] = useState(() => typedAt(table).get<string>(PASTED) ?? "");
+  function write(now: string) {
+    setText(now);
+    typedAt(table).set(PASTED, now && now.length <= MOST_KEPT_CHARACTERS ? now : undefined);
+  }
   const busy = intake.busy.value;
   return (
     <form
@@ -160,7 +175,7 @@ function Chooser({ intake }: { intake: Intake }) {
           spellcheck={false}
           placeholder='{"kind":"character","data":…}'
           value={text}
-          onInput={(event) => setText(event.currentTarget.value)}
+          onInput={(event) => write(event.currentTarget.value)}
         />
       </label>
       <footer class="dialog-foot">
