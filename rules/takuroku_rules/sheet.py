@@ -30,5 +30,5 @@ class Sheet(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     def rows(self, listing: str) -> dict[str, Row]:
         return self.lists.get(listing, {})
 
-    def with_row(self, listing: str, name: str, row: Row | None) -> Self:
-        return replace(self, lists={**self.lists, listing: put(self.rows(listing), name, row)})
+    def with_row(self, listing: str, name: str, row: Row | None, ahead_of: str | None = None) -> Self:
+        return replace(self, lists={**self.lists, listing: put(self.rows(listing), name, row, ahead_of)})

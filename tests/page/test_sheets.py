@@ -147,3 +147,43 @@ def test_removing_a_resource_a_row_or_a_value_can_be_undone_on_a_phone(visit, re
         aki.press("Undo", aki.dialog)
         expect(notices(aki)).to_have_count(left)
     assert rei.stored()["sheet"] == before
+
+
+@pytest.mark.parametrize("undone", ["AB", "BA"])
+def test_undone_removals_go_back_to_their_places(visit, rei, undone):
+    parts = {
+        "resources": {f"Gauge {letter}": {"value": 1} for letter in "ABC"},
+        "lists": {"skills": {f"Skill {letter}": {"level": 1} for letter in "ABC"}},
+        "params": {f"Value {letter}": "1" for letter in "ABC"},
+    }
+    seat = rei.gm.invite("Ben")
+    rei.id = f"c{seat.do('create_character', name='Ren', sheet=parts)}"
+    before, ben = json.dumps(rei.stored()["sheet"]), visit(seat.link)
+    for kind in "Gauge", "Skill", "Value":
+        for letter in "BA":
+            ben.press(f"Remove {kind} {letter}")
+            expect(notices(ben).filter(has_text=f"{kind} {letter}")).to_be_visible()
+        for left, letter in zip((1, 0), undone, strict=True):
+            ben.press("Undo", notices(ben).filter(has_text=f"{kind} {letter}"))
+            expect(notices(ben)).to_have_count(left)
+    assert json.dumps(rei.stored()["sheet"]) == before
+
+
+def test_names_that_were_added_while_cut_off_survive_a_closed_tab(visit, rei):
+    aki = visit()
+    tap = Tap(aki)
+    aki.open(rei.seat.link)
+    tap.up = lambda frame: None
+    for name in "Rope", "Torch":
+        aki.page.get_by_label("Add a value").fill(name)
+        aki.page.keyboard.press("Enter")
+    aki.page.close()
+    tap.up = lambda frame: frame
+    rei.gm.do("set_param", character=rei.id, label="Torch", value="3")
+    aki.page = aki.context.new_page()
+    aki.open(rei.seat.link)
+    expect(notices(aki).locator("span")).to_have_text(["Rope: Not added yet."])
+    aki.press("Add", notices(aki))
+    expect(box(aki, "Rope")).to_be_visible()
+    expect(notices(aki)).to_have_count(0)
+    assert rei.stored()["sheet"]["params"] == {"Money": "300", "Torch": "3", "Rope": ""}

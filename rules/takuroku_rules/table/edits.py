@@ -46,9 +46,10 @@ class RowSet(CharacterEvent, frozen=True, kw_only=True, tag="table.row_set"):
     before: Row | None
     after: Row | None
     reason: str = ""
+    ahead_of: str | None = None
 
     def change(self, character: Character) -> Character:
-        return replace(character, sheet=character.sheet.with_row(self.listing, self.row, self.after))
+        return replace(character, sheet=character.sheet.with_row(self.listing, self.row, self.after, self.ahead_of))
 
     def line(self, view: Viewpoint) -> Line:
         listing = view.game.layout.listing(self.listing)
@@ -67,10 +68,11 @@ class ParamSet(CharacterEvent, frozen=True, kw_only=True, tag="table.param_set")
     label: str
     before: str | None
     after: str | None
+    ahead_of: str | None = None
 
     def change(self, character: Character) -> Character:
         sheet = character.sheet
-        return replace(character, sheet=replace(sheet, params=put(sheet.params, self.label, self.after)))
+        return replace(character, sheet=replace(sheet, params=put(sheet.params, self.label, self.after, self.ahead_of)))
 
     def line(self, view: Viewpoint) -> Line:
         return change_line(self, self.label, self.before or NOTHING, self.after or NOTHING)
@@ -138,12 +140,13 @@ class SetRow(Command, frozen=True, tag="set_row"):
     row: Name
     cells: Row | None
     reason: Note = ""
+    ahead_of: Name | None = None
 
     def decide(self, turn: Turn) -> Events:
         character, listing = turn.controlled(self.character), turn.game.layout.listing(self.listing)
         if listing.earned and character.in_play and not turn.is_gm:
             raise gm_only(listing.label)
-        yield from set_row(turn, character, self.listing, self.row, self.cells, self.reason)
+        yield from set_row(turn, character, self.listing, self.row, self.cells, self.reason, self.ahead_of)
         yield from _starting_points(turn, character)
 
 
@@ -155,13 +158,19 @@ class SetParam(Command, frozen=True, tag="set_param"):
     character: Id
     label: Name
     value: Note | None
+    ahead_of: Name | None = None
 
     def decide(self, turn: Turn) -> Events:
         character = turn.controlled(self.character)
         before = character.sheet.params.get(self.label)
         if before != self.value:
             yield ParamSet(
-                character=character.id, name=character.name, label=self.label, before=before, after=self.value
+                character=character.id,
+                name=character.name,
+                label=self.label,
+                before=before,
+                after=self.value,
+                ahead_of=self.ahead_of,
             )
             _check_sheet(turn, character.id)
 
@@ -212,7 +221,15 @@ class DescribeCharacter(Command, frozen=True, tag="describe_character"):
             yield event
 
 
-def set_row(turn: Turn, character: Character, listing: str, typed: str, cells: Row | None, reason: str = "") -> Events:
+def set_row(
+    turn: Turn,
+    character: Character,
+    listing: str,
+    typed: str,
+    cells: Row | None,
+    reason: str = "",
+    ahead_of: str | None = None,
+) -> Events:
     """For the games' own commands too: it checks the row, but not who is asking."""
     layout = turn.game.layout
     row = layout.stored_name(typed)
@@ -227,6 +244,7 @@ def set_row(turn: Turn, character: Character, listing: str, typed: str, cells: R
             before=before,
             after=after,
             reason=reason,
+            ahead_of=ahead_of,
         )
         _check_sheet(turn, character.id)
 

@@ -62,14 +62,15 @@ class ResourceSet(NumberChanged, frozen=True, kw_only=True, tag="table.resource_
     before: Resource | None
     after: Resource | None
     reason: Text | None = None
+    ahead_of: str | None = None
 
     @property
     def is_disputable(self) -> bool:
         return super().is_disputable and bool(self.before and self.after and self.before.value != self.after.value)
 
     def change(self, character: Character) -> Character:
-        sheet = character.sheet
-        return replace(character, sheet=replace(sheet, resources=put(sheet.resources, self.label, self.after)))
+        resources = put(character.sheet.resources, self.label, self.after, self.ahead_of)
+        return replace(character, sheet=replace(character.sheet, resources=resources))
 
     def line(self, view: Viewpoint) -> Line:
         same_cap = self.before and self.after and self.before.max == self.after.max
@@ -106,6 +107,7 @@ class SetResource(Command, frozen=True, tag="set_resource"):
     label: Name
     resource: Resource | None
     reason: Note = ""
+    ahead_of: Name | None = None
 
     def decide(self, turn: Turn) -> Events:
         character = turn.controlled(self.character)
@@ -123,6 +125,7 @@ class SetResource(Command, frozen=True, tag="set_resource"):
                 before=before,
                 after=self.resource,
                 reason=typed(self.reason),
+                ahead_of=self.ahead_of,
             )
             require_small(turn.character(character.id).sheet)
 

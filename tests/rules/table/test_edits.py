@@ -3,7 +3,7 @@
 import pytest
 
 from takuroku_rules.sheet import Resource
-from takuroku_rules.table.edits import DescribeCharacter, EditResource
+from takuroku_rules.table.edits import DescribeCharacter, EditResource, SetParam
 from takuroku_rules.table.points import ChangeResource
 from tests.support.table import AKI, GM, Table, refused
 
@@ -30,6 +30,14 @@ def test_adding_a_resource_never_resets_one_of_that_name():
     with refused("no_change"):
         table.do(AKI, EditResource(rei, "生命力"))
     assert table.state.characters[rei].sheet.resources == {"Vitality": Resource(9, 15), "Ammo": Resource()}
+
+
+def test_a_new_value_goes_ahead_of_the_one_named_and_an_old_one_keeps_its_place():
+    table = Table()
+    rei = table.make(AKI, "Rei")
+    for label, ahead_of in ("c", None), ("a", "c"), ("b", "c"), ("d", "gone"), ("c", "a"):
+        table.do(AKI, SetParam(rei, label, str(table.head), ahead_of))
+    assert list(table.state.characters[rei].sheet.params) == ["a", "b", "c", "d"]
 
 
 @pytest.mark.parametrize("field", ["memo", "palette"])

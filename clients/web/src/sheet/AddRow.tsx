@@ -1,4 +1,4 @@
-import { useId, useState } from "preact/hooks";
+import { useEffect, useId, useState } from "preact/hooks";
 import { Icon } from "../ui/Icon";
 import { labelled } from "../ui/mistakes";
 import { Notice } from "../ui/Notice";
@@ -11,6 +11,8 @@ interface Props {
   /** What its unsent text is kept under. */
   name: string;
   label: string;
+  /** The names that the list has. */
+  present: string[];
   suggestions?: string[];
   add: (name: string) => Promise<Problem | null>;
 }
@@ -20,21 +22,41 @@ export const ALREADY_THERE: Problem = {
   text: { ja: "すでにあります。", en: "That is already there." },
 };
 
-export function AddRow({ name, label, suggestions = [], add }: Props) {
+export function AddRow({ name, label, present, suggestions = [], add }: Props) {
   const { kept = "", latest, keep } = useTyped<string>(`add.${name}`);
   const [problem, setProblem] = useState<Text | null>(null);
   const [list, notice] = [useId(), useId()];
 
-  async function submit(event: Event) {
+  // A name is kept until the table has answered, as the tab may close first.
+  const sent = useTyped<string[]>(`adding.${name}`);
+  const [onTheirWay, setOnTheirWay] = useState<string[]>([]);
+  const unanswered = (sent.kept ?? []).filter((typed) => !onTheirWay.includes(typed));
+  function forget(typed: string) {
+    const others = sent.latest()?.filter((other) => other !== typed);
+    sent.keep(others?.length ? others : undefined);
+  }
+  useEffect(() => {
+    for (const typed of unanswered) if (present.includes(typed)) forget(typed);
+  });
+
+  async function send(typed: string) {
+    setOnTheirWay((names) => [...names, typed]);
+    sent.keep([...new Set([...(sent.latest() ?? []), typed])]);
+    const refused = await add(typed);
+    forget(typed);
+    setOnTheirWay((names) => names.filter((other) => other !== typed));
+    if (!refused) return;
+    setProblem(labelled(typed, (refused.code === "no_change" ? ALREADY_THERE : refused).text));
+    if (!latest()) keep(typed);
+  }
+
+  function submit(event: Event) {
     event.preventDefault();
     const typed = latest()?.trim();
     if (!typed) return;
     // Emptied at once, so that the next name can be typed while this one is on its way.
     keep(undefined);
-    const refused = await add(typed);
-    if (!refused) return;
-    setProblem(labelled(typed, (refused.code === "no_change" ? ALREADY_THERE : refused).text));
-    if (!latest()) keep(typed);
+    send(typed);
   }
 
   return (
@@ -66,6 +88,17 @@ export function AddRow({ name, label, suggestions = [], add }: Props) {
         )}
       </form>
       {problem && <Notice id={notice} icon="warning" text={read(problem)} />}
+      {unanswered.map((typed) => (
+        <Notice
+          key={typed}
+          icon="edit"
+          text={t(`${typed}：まだ追加していません。`, `${typed}: Not added yet.`)}
+          choices={[
+            [t("追加", "Add"), () => send(typed)],
+            [t("入力を破棄", "Discard"), () => forget(typed)],
+          ]}
+        />
+      ))}
     </>
   );
 }

@@ -5,7 +5,7 @@ import type { Problem } from "../wire/frames";
 import type { Cell, Column, Listing, Row } from "../wire/view";
 import { read, t, term } from "../words";
 import { AddRow } from "./AddRow";
-import { type PartProps, succeeds } from "./editing";
+import { type PartProps, type Place, succeeds } from "./editing";
 import { InPlace } from "./InPlace";
 import { useRemovals } from "./useRemovals";
 
@@ -20,7 +20,8 @@ export function ListingTable({ listing, rows, layout, edit }: Props) {
   const names = Object.keys(rows);
   const set =
     edit &&
-    ((row: string, cells: Record<string, unknown> | null) => edit("set_row", { listing: listing.key, row, cells }));
+    ((row: string, cells: Record<string, unknown> | null, place?: Place) =>
+      edit("set_row", { listing: listing.key, row, cells, ...place }));
   const removals = useRemovals(`list.${listing.key}`, rows, set, (row) => term(layout, row));
   if (!names.length && !edit) return null;
   const title = read(listing.label);
@@ -97,6 +98,7 @@ export function ListingTable({ listing, rows, layout, edit }: Props) {
         <AddRow
           name={`list.${listing.key}`}
           label={t(`${title}を追加`, `Add to ${title}`)}
+          present={names.flatMap((row) => [row, term(layout, row)])}
           suggestions={Object.keys(listing.known ?? {})
             .filter((known) => !names.includes(known))
             .map((known) => term(layout, known))}

@@ -4,7 +4,7 @@ import { FieldGroup } from "../ui/Notice";
 import type { Character, Resource } from "../wire/view";
 import { read, t, term } from "../words";
 import { AddRow } from "./AddRow";
-import { fullness, type PartProps, succeeds } from "./editing";
+import { fullness, type PartProps, type Place, succeeds } from "./editing";
 import { InPlace, type Save } from "./InPlace";
 import { useRemovals } from "./useRemovals";
 
@@ -20,7 +20,9 @@ export function Meter({ resource }: { resource: Resource }) {
 /** What goes up and down in play: the game's points and free resources. */
 export function Resources({ character, layout, edit }: PartProps & { character: Character }) {
   const resources = character.sheet.resources ?? {};
-  const put = edit && ((label: string, resource: Resource | null) => edit("set_resource", { label, resource }));
+  const put =
+    edit &&
+    ((label: string, resource: Resource | null, place?: Place) => edit("set_resource", { label, resource, ...place }));
   const removals = useRemovals("resources", resources, put, (label) => term(layout, label));
 
   return (
@@ -44,6 +46,7 @@ export function Resources({ character, layout, edit }: PartProps & { character: 
       {edit && (
         <AddRow
           name="resource"
+          present={Object.keys(resources).flatMap((label) => [label, term(layout, label)])}
           label={t("リソースを追加（HP、弾数など）", "Add a resource (HP, ammo…)")}
           add={(label) => edit("edit_resource", { label })}
         />

@@ -6,7 +6,7 @@ import { FieldGroup } from "../ui/Notice";
 import type { Character, CharacterView, Effect, Seat } from "../wire/view";
 import { read, t } from "../words";
 import { AddRow, ALREADY_THERE } from "./AddRow";
-import { type PartProps, succeeds } from "./editing";
+import { type PartProps, type Place, succeeds } from "./editing";
 import { InPlace, type Save } from "./InPlace";
 import { ListingTable } from "./ListingTable";
 import { Resources } from "./Resources";
@@ -185,7 +185,8 @@ function Numbers({
 }
 
 function Params({ params, edit }: Pick<PartProps, "edit"> & { params: Record<string, string> }) {
-  const put = edit && ((label: string, value: string | null) => edit("set_param", { label, value }));
+  const put =
+    edit && ((label: string, value: string | null, place?: Place) => edit("set_param", { label, value, ...place }));
   const removals = useRemovals("params", params, put);
   if (!edit && !Object.keys(params).length) return null;
   return (
@@ -214,6 +215,7 @@ function Params({ params, edit }: Pick<PartProps, "edit"> & { params: Record<str
       {put && (
         <AddRow
           name="param"
+          present={Object.keys(params)}
           label={t("値を追加（装備、所持金など）", "Add a value (gear, money…)")}
           add={async (label) => (Object.hasOwn(params, label) ? ALREADY_THERE : put(label, ""))}
         />

@@ -7,6 +7,9 @@ import { read } from "../words";
 /** Sends a command about the sheet's character. Resolves to its refusal, if any. */
 export type Edit = (type: string, fields: Record<string, unknown>) => Promise<Problem | null>;
 
+/** Where a new row, value or resource goes in its list. */
+export type Place = { ahead_of?: string };
+
 export interface PartProps {
   layout: Layout;
   /** Without it, the sheet is only shown. */

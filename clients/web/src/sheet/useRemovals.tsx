@@ -5,18 +5,25 @@ import { Notice } from "../ui/Notice";
 import { TypedScope } from "../ui/typed";
 import type { Problem } from "../wire/frames";
 import { t } from "../words";
-import { succeeds } from "./editing";
+import { type Place, succeeds } from "./editing";
 
 const UNDO_HOURS = 1;
 
+interface Removed<T> {
+  item: T;
+  /** The names that came after it, so that it can go back to its place. */
+  following: string[];
+}
+
 /**
  * Removing resources, rows or values, and putting them back.
- * `put` sets one whole, or with null removes it. `title` is its name as the viewer reads it.
+ * `put` sets one whole, at `place` if it is new, or with null removes it.
+ * `title` is its name as the viewer reads it.
  */
 export function useRemovals<T>(
   part: string,
   items: Record<string, T>,
-  put: ((name: string, item: T | null) => Promise<Problem | null>) | undefined,
+  put: ((name: string, item: T | null, place?: Place) => Promise<Problem | null>) | undefined,
   title = (name: string) => name,
 ) {
   const scope = useContext(TypedScope);
@@ -28,13 +35,19 @@ export function useRemovals<T>(
 
   async function remove(name: string, event?: MouseEvent) {
     if (!put || (event && isRepeat(event))) return;
-    typed.set(prefix + name, items[name]);
-    typed.set(prefix + name, (await succeeds(put(name, null))) ? lastSeen.current[name] : undefined);
+    const order = Object.keys(lastSeen.current);
+    const following = order.slice(order.indexOf(name) + 1);
+    const keep = () => typed.set(prefix + name, { item: lastSeen.current[name], following });
+    keep();
+    if (await succeeds(put(name, null))) keep();
+    else typed.set(prefix + name, undefined);
   }
 
   async function undo(name: string) {
-    const item = typed.get<T>(prefix + name);
-    if (put && item !== undefined && (await succeeds(put(name, item)))) typed.set(prefix + name, undefined);
+    const removed = typed.get<Removed<T>>(prefix + name);
+    if (!put || !removed) return;
+    const next = removed.following.find((other) => Object.hasOwn(items, other));
+    if (await succeeds(put(name, removed.item, next ? { ahead_of: next } : {}))) typed.set(prefix + name, undefined);
   }
 
   const removed = put ? typed.recent(prefix, UNDO_HOURS).map((key) => key.slice(prefix.length)) : [];

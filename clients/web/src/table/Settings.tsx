@@ -63,6 +63,7 @@ export function SettingsDialog({ table, close }: { table: LiveTable; close: () =
           <div class="boxed">
             <AddRow
               name="tab"
+              present={tabs.map(({ label }) => read(label))}
               label={t("タブを追加", "Add a tab")}
               add={(tab) => table.send({ type: "add_tab", tab })}
             />
