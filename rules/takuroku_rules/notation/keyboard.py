@@ -14,5 +14,9 @@ def fold(text: str) -> str:
 
 
 def trim(text: str) -> str:
-    """Without the spaces around it, or the invisible marks that pasting can leave in front."""
-    return text.strip().lstrip("\ufeff\u200b\u2060").lstrip()
+    return trim_start(text.rstrip())
+
+
+def trim_start(text: str) -> str:
+    """Without the spaces in front, or the invisible marks that pasting can leave there."""
+    return text.lstrip().lstrip("\ufeff\u200b\u2060").lstrip()

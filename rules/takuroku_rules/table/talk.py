@@ -20,7 +20,7 @@ from takuroku_rules.table.free_rolls import FreeRolled, FreeTerms
 from takuroku_rules.table.points import set_resource, typed
 from takuroku_rules.table.readers import Privacy, readers_of
 from takuroku_rules.table.settings import USUAL_TABS
-from takuroku_rules.table.whispers import read_whisper
+from takuroku_rules.table.whispers import read_whisper, refuse_mistyped_whisper
 from takuroku_rules.turn import Turn
 from takuroku_rules.viewpoint import Viewpoint
 
@@ -117,6 +117,7 @@ class Say(Command, frozen=True, tag="say"):
 
     def _interpret(self, turn: Turn, voice: _Voice, line: str, privacy: Privacy) -> Events:
         text, notation = read_roll(turn, self.character, line)
+        refuse_mistyped_whisper(turn, text)
         shows_hidden = text != line and shows_hidden_values(turn, self.character, line, text)
         if notation:
             if notation.secret or shows_hidden:

@@ -8,12 +8,14 @@ from msgspec import Struct
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
 from takuroku_rules.limits import MAX_NAME, MAX_PARTY
-from takuroku_rules.notation.keyboard import fold
+from takuroku_rules.notation.keyboard import fold, trim_start
 from takuroku_rules.table.names import name_key
 from takuroku_rules.viewpoint import Viewpoint
 
-_VERB = re.compile(r"^[^\S\n]*/(?:(?P<gm>GM)|WHISPER|W|MSG|TELL|PM|DM)(?![A-Z])\s*", re.MULTILINE)
-"""Matches folded text."""
+_VERB = re.compile(r"(?<![^\n\r\u2028\u2029])[^\S\n\r]*/(?:(?P<gm>GM)|WHISPER|W|MSG|TELL|PM|DM)(?![A-Z])\s*")
+"""Matches folded text, at the start of any line."""
+_MISTYPED_VERB = re.compile(r"[/\\¥￥!.・](?:W[HISPER]*+\s++|W(?=\S))")
+"""Matches folded text. `・` is what the slash key gives in Japanese input."""
 _NAMES_IN_BRACKETS = re.compile(r'["“「\[]([^"”」\]\n]+)["”」\]]')
 _WORD_END = re.compile(r"\S(?!\S)")
 
@@ -28,6 +30,7 @@ def read_whisper(view: Viewpoint, typed: str) -> TypedWhisper | None:
     """None if the line is no whisper. Refuses unless it is certain who is meant."""
     if "/" not in typed and "／" not in typed:
         return None
+    typed = trim_start(typed)
     folded = fold(typed)
     verbs = list(_VERB.finditer(folded))
     if not verbs:
@@ -52,18 +55,44 @@ def read_whisper(view: Viewpoint, typed: str) -> TypedWhisper | None:
     return TypedWhisper(frozenset({seat}), typed[start + end :].lstrip())
 
 
+def refuse_mistyped_whisper(view: Viewpoint, text: str) -> None:
+    """`/wisper Ann hello` and `/wAnn hello` must not be said aloud."""
+    typed = trim_start(text)
+    if verb := _MISTYPED_VERB.match(fold(typed[:20])):
+        rest = _key_of_start(typed[verb.end() :])
+        if any(_begins_with(rest, name.partition(" ")[0]) for name, _ in _names(view)):
+            problem = Text(
+                "秘話のようですが、書き方が違います。「/w 名前 本文」の形で書いてください。",
+                "This looks like a whisper, but would not be sent as one. Type /w, a name and then your text.",
+            )
+            raise Refusal("bad_whisper", problem)
+
+
 def _longest_name(view: Viewpoint, text: str) -> tuple[int, str]:
     """Where the name at the start of `text` ends, and whose it is. A first name will do, if only one seat has it."""
     ends = [word.end() for word in _WORD_END.finditer(text.split("\n", 1)[0][: 2 * MAX_NAME])]
     known: dict[str, list[str]] = {}
     for name, seat in _names(view):
         known.setdefault(name, []).append(seat)
-    for end in reversed(ends):
-        if seats := known.get(name_key(text[:end])):
-            return end, _only(view, seats)
-    end = ends[0] if ends else 0
-    first_name = name_key(text[:end]) + " "
-    return end, _only(view, [seat for name, seat in _names(view) if name.startswith(first_name)])
+    end = next((end for end in reversed(ends) if name_key(text[:end]) in known), ends[0] if ends else 0)
+    called = name_key(text[:end])
+    seats = known.get(called) or [seat for name, seat in _names(view) if name.startswith(f"{called} ")]
+    # `/w Ann Lee, hi` is not for Ann, even if Ann Lee has left or has more to her name.
+    rest = _key_of_start(text[end:])
+    for other in view.state.seats.values():
+        name = name_key(other.name)
+        goes_on = name.startswith(f"{called} ") and _begins_with(rest, name[len(called) :].split()[0])
+        if goes_on or (name == called and called not in known):
+            seats.append(other.id)
+    return end, _only(view, seats)
+
+
+def _key_of_start(text: str) -> str:
+    return name_key(text[: 2 * MAX_NAME])
+
+
+def _begins_with(key: str, word: str) -> bool:
+    return key.startswith(word) and not re.match("[a-z0-9]", key[len(word) :])
 
 
 def _seats_called(view: Viewpoint, typed: str) -> list[str]:
@@ -78,7 +107,7 @@ def _names(view: Viewpoint) -> Iterator[tuple[str, str]]:
 
 
 def _only(view: Viewpoint, seats: list[str]) -> str:
-    if len(set(seats)) == 1:
+    if len(set(seats)) == 1 and not view.state.seats[seats[0]].removed:
         return seats[0]
     problem = Text(
         "秘話の相手がわかりません。「/w 名前 本文」の形で、次の名前から選んでください：{names}",

@@ -10,6 +10,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_projections.preview import preview
 from takuroku_rules.games import game_named
 from takuroku_rules.sheet import Resource
+from takuroku_rules.table.characters import CreateCharacter
 from takuroku_rules.table.edits import DescribeCharacter
 from takuroku_rules.table.seats import RemoveSeat, RenameSeat, SeatTaken, TakeSeat
 from takuroku_rules.table.second_thoughts import OpenSecretRolls
@@ -148,6 +149,7 @@ class TestTypedWhispers:
             ('/w "Ann" Lee is lying', {AKI}, "Lee is lying"),
             ("/whisper [Ann, Ann Lee] hi", {AKI, BEN}, "hi"),
             ("/w s3 hi", {BEN}, "hi"),
+            ("\u200b/w Ann hi", {AKI}, "hi"),
         ],
     )
     def test_the_longest_name_is_meant(self, table, typed, seats, said):
@@ -165,12 +167,43 @@ class TestTypedWhispers:
                 table.do(GM, Say(typed, speech=speech))
             assert not caught.value.speech
 
+    @pytest.mark.parametrize("typed", ["/w Ann Lee, hi", "/w Ann Lee: hi", "/w Ann Leeさん やあ", "Hi\r/w Ann hi"])
+    def test_a_longer_name_that_nearly_fits_is_not_taken_for_the_shorter(self, table, typed):
+        with refused("bad_whisper"):
+            table.do(GM, Say(typed))
+
+    def test_nor_is_the_start_of_a_longer_name(self, table):
+        table.do(BEN, RenameSeat("Ann Lee Smith"))
+        with refused("bad_whisper"):
+            table.do(GM, Say("/w Ann Lee hi"))
+
+    @pytest.mark.parametrize(("gone", "typed"), [(BEN, "/w Ann Lee hi"), (AKI, "/w Ann hi")])
+    def test_a_whisper_to_someone_who_has_left_goes_to_no_namesake(self, table, gone, typed):
+        table.do(GM, RemoveSeat(gone))
+        with refused("bad_whisper"):
+            table.do(GM, Say(typed))
+
+    @pytest.mark.parametrize(
+        "typed",
+        ["/wisper GM hi", "/whipser Mio [[1d6]]", "/wGM hi", "\\w Ann hi", "・ｗ\u3000ＧＭ\u3000やあ", "!w GM hi"],
+    )
+    def test_a_mistyped_one_is_said_aloud_only_on_purpose(self, table, typed):
+        with refused("bad_whisper") as caught:
+            table.do(AKI, Say(typed))
+        assert caught.value.speech
+        assert readers(table, AKI, typed, speech=True) is None
+
+    def test_one_that_comes_from_a_variable_is_not_said_aloud(self, table):
+        table.do(AKI, CreateCharacter("Rin", palette="//aside=/w GM"))
+        with refused("bad_whisper"):
+            table.do(AKI, Say("{aside} I took the key"))
+
     def test_a_player_who_is_called_gm_gets_nothing_that_is_meant_for_the_gm(self, table):
         table.do(BEN, RenameSeat("GM"))
         with refused("bad_whisper"):
             table.do(AKI, Say("/w GM hi"))
 
-    @pytest.mark.parametrize("typed", ["/wave", "w/ Ann", "and/w Ann"])
+    @pytest.mark.parametrize("typed", ["/wave", "/wave Ann", "/wish me luck", "・wiki", "w/ Ann", "and/w Ann"])
     def test_other_slashes_are_speech(self, table, typed):
         assert readers(table, GM, typed) is None
 
