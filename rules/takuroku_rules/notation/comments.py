@@ -31,15 +31,17 @@ _SIDES = Text("面数は 2D10 のように、空白を入れずに書いてく�
 _BEGINNINGS = tuple(
     (re.compile(pattern), reason)
     for pattern, reason in (
-        (r"\+|[<>]=|[≤≥]", _NOT_A_NUMBER),
-        (r"X[0-9]++(?!\w)", _TIMES),
+        (r"[+➕]|[<>]=|[≤≥]|(?:-|[<*] ?)[A-Z]++$", _NOT_A_NUMBER),
+        (r"(?:X|TIMES|✖\ufe0f?)\s*+[0-9]++(?![^\W回倍])", _TIMES),
         (r"(?:DIS)?ADV(?:ANTAGE)?(?!\w)|DIS$|(?:DROP|KEEP) (?:THE )?(?:[0-9]|LOW|HIGH|BEST|WORST|TOP)", _KEEP),
-        (r"(?:R[RO]?|CS)[<>=]*+[0-9]++(?!\w)|(?:PLUS|MINUS) [0-9]", _OPTION),
+        (r"(?:R[RO]?|CS)[<>=]*+[0-9]++(?!\w)|(?:PLUS|MINUS) [0-9]|[\^➖] ?[0-9]", _OPTION),
         (r"\[[^\]]*+\]\s*+(?:[-+*/]|[<>]=?)\s*+[0-9]", _AFTER_COMMENT),
         (r"(?:(?:[,;&|、]|AND|THEN|OR)\s*+)?S?[0-9]*+D(?:[0-9]++|%)(?![^-+*/<>=!≤≥KD\s])", faults.ONE_AT_A_TIME),
     )
 )
-_ARITHMETIC_LATER = re.compile(r"(?<=\s)\+(?: [0-9]| ?[0-9]*+D[0-9%])")
+_ARITHMETIC_LATER = re.compile(r"(?<=\s)(?:\+ [0-9]|(?:\+ ?|-)[0-9]*+D[0-9%])")
+_TARGET_LATER = re.compile(r"(?:[<>]=|[≤≥]) ?[0-9]++$")
+_TARGET_OR_BREAK = re.compile(r"[<>=≤≥≠\n]")
 _NUMBER = re.compile(r"[0-9]++(?!\w)")
 
 
@@ -50,6 +52,8 @@ def check_comment(typed: str, start: int) -> None:
         if found := pattern.match(comment):
             raise Fault(reason, start + found.end() - 1)
     if found := _ARITHMETIC_LATER.search(comment):
+        raise Fault(_AFTER_COMMENT, start + found.start())
+    if (found := _TARGET_LATER.search(comment)) and not _TARGET_OR_BREAK.search(fold(typed[:start])):
         raise Fault(_AFTER_COMMENT, start + found.start())
     if command.endswith("D") and not command.endswith("D66D") and _NUMBER.match(comment):
         raise Fault(_SIDES, start)

@@ -1,7 +1,8 @@
 """Recognising the commands of games that this table does not play, such as `CCB<=70`. Patterns match folded text.
 
 Hundreds of games have commands of their own, so all but the most played are told by their shape. A command that is
-only a name, or a name and a number, cannot be told from talk such as `K9` and `B-52`.
+only a name, or a name and a number, cannot be told from talk such as `K9` and `B-52`. With an S in front a mistake
+would be a leak, so the usual names of tables, which are no words, count too.
 """
 
 import re
@@ -17,6 +18,7 @@ _WELL_KNOWN = re.compile(
     rf"""CCB?(?:\(?[-+]?[0-9]++\)?)?[<≤](?!3$) | CCB$ | (?:CC|RESB?|CBRB?|FAR)\({_NUMBER}  # Call of Cthulhu
     | H?K[0-9]++ (?:[-+]{_NUMBER}(?![A-Z]$) | [\[@$\#] | R[0-9]) | K[1-9]0$                 # Sword World
     | {ARITHMETIC}DX(?![A-Z])                                                               # Double Cross
+    | S (?:[B-DF-HJ-NP-TV-Z]{{1,3}}T | CC | BM[RS] | FC[LM]) (?:[-+]?[0-9]++)?$             # a table, in secret: SFT
     """,
     re.VERBOSE,
 )

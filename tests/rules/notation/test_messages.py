@@ -73,6 +73,9 @@ def test_no_command_in_a_message_is_passed_over(text):
         "/gmrol 1d20",
         "/secret the butler did it",
         "SCCB<=45で心理学",
+        "SFT",
+        "stt-1 犯人の変調",
+        "SBMR",
         "S2d6+",
         "s1d100で目星",
         "S 1d100",
@@ -104,3 +107,30 @@ def test_good_secret_lines_are_known_to_be_secret(text):
 @pytest.mark.parametrize("text", ["", "Sure\nSo do I", "S3 bucket", "S: hello", "2d6+", "/r 1d6 Stealth"])
 def test_other_lines_are_not(text):
     assert not is_meant_secret(text)
+
+
+@pytest.mark.parametrize("text", ["SET", "START", "SHOT", "SOS", "SNS", "SCP-173", "SAN-1", "SFTって何？", "FT"])
+def test_words_that_begin_like_a_secret_table_are_speech(text):
+    assert parse(text) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1d6 x 10",
+        "1d6 times 10",
+        "1d6 ✖️2",
+        "2d6 x3回",
+        "1d20 -DEX",
+        "1d20 hit -1d4",
+        "1d20 hit >= 15",
+        "1d100 目星<=60",
+    ],
+)
+def test_a_comment_that_would_change_the_result_is_refused(text):
+    assert refusal_of(parse, text).code == "bad_notation"
+
+
+@pytest.mark.parametrize("comment", ["x marks it", "- dex", "*gulp*", "sword - 1d8 if it hits", "(if HP<=0)"])
+def test_other_comments_are_kept(comment):
+    assert parse(f"1d20 {comment}").comment == comment
