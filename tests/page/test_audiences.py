@@ -240,3 +240,21 @@ def test_a_voice_moves_only_by_its_players_own_act(visit, host):
     player.box.press("Enter")
     expect(player.line("Who am I?")).to_be_visible()
     assert [body["character"] for body in gm.bodies("table.said")] == [own]
+
+
+def test_a_voice_follows_a_character_made_while_the_page_was_away_and_only_once(visit, host):
+    aki = Seat.at_new_table(host).invite("Aki")
+    first = f"c{aki.do('create_character', name='First')}"
+    player = visit(aki.link)
+    voice = player.page.locator("select.voice")
+    expect(voice).to_have_value(first)
+
+    player.page.goto("about:blank")
+    second = f"c{aki.do('create_character', name='Second')}"
+    player.open(aki.link)
+    expect(voice).to_have_value(second)
+
+    voice.select_option(first)
+    player.page.reload()
+    player.wait_until_live()
+    expect(voice).to_have_value(first)

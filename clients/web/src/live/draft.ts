@@ -16,6 +16,8 @@ export interface Audience {
 interface Settings extends Audience {
   /** A character's id, "self" or "narration". */
   voice?: string;
+  /** The seat's characters that the voice has had its chance to follow. */
+  known?: string[];
 }
 
 /** A line that waits beside the box: it was refused while the box was in other use, or something took its place. */

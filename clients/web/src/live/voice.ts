@@ -40,18 +40,27 @@ export class Voice {
     if (this.started) return;
     this.started = true;
     const { drafts } = this.table;
-    if (!drafts.settings.value.voice) drafts.choose({ voice: this.usual });
+    const { voice = this.usual, known = this.characters.map(({ id }) => id) } = drafts.settings.value;
+    drafts.choose({ voice, known });
   }
 
   /** Follows a character that the player has just made, and leaves one that they have given up themselves. */
   observe(bodies: Iterable<Body>): void {
-    if (!this.started) return;
-    const { drafts, seat, isGm } = this.table;
+    const { drafts, seat } = this.table;
     for (const { type, by, character } of bodies as Iterable<Body & { character?: Character | string }>) {
       if (by !== seat || !character) continue;
-      if (type === "table.character_created" && !isGm) drafts.choose({ voice: (character as Character).id });
-      else if (character === drafts.settings.value.voice && !this.isOwn(character)) drafts.choose({ voice: "self" });
+      if (type === "table.character_created") this.follow(character as Character);
+      else if (this.started && character === drafts.settings.value.voice && !this.isOwn(character))
+        drafts.choose({ voice: "self" });
     }
+  }
+
+  /** Once for each character, as its entry comes again whenever the log is loaded. */
+  private follow({ id, owner }: Character): void {
+    const { drafts, seat, isGm } = this.table;
+    const { known } = drafts.settings.value;
+    if (known && !known.includes(id) && !isGm && owner === seat && this.isOwn(id))
+      drafts.choose({ voice: id, known: [...known, id] });
   }
 
   /** The character that a player last spoke as, or else their first. */
