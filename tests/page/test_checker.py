@@ -9,7 +9,8 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from takuroku_events.body import decode_body
+from takuroku_events.body import WITHDRAWN, Commit, decode_body
+from takuroku_events.dice import commitment_to, new_secret
 from takuroku_events.entry import GENESIS, digest_of, hash_of
 from takuroku_events.standing import Standing
 from takuroku_rules.games import all_games
@@ -49,13 +50,15 @@ def page_finds(node):
 def eventful_log():
     log = Log("s1", "s2", "s10")
     log.roll("s1")
-    log.pledge("s1", "s2", "s10")
+    log.pledge("s1", "s10")
+    log.add(pledges=[log.new_pledge("s2")], withdrawal_hash=commitment_to(goodbye := new_secret()))
     for seat, how in ("s2", {}), ("s1", {"secret": True}), ("s1", {"missed": ("s10",)}):
         log.lock(seat)
         log.add(by="s2", text="talk goes on")
         rolled = log.roll(seat, **how)
         if "secret" in how:
             secret = rolled
+    log.add(pledges=[Commit("s2", WITHDRAWN)], withdrawal=goodbye)
     log.reveal(secret)
     log.add(erase=[said := log.add(by="s1", text="日本語 🎲")])
     log.seal(said)

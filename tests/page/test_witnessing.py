@@ -3,28 +3,20 @@
 import io
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from takuroku_events.checkpoint import read_receipt
 from takuroku_projections.verification import verify_archive
+from tests.page.test_trust import aki, gm
 from tests.support.browser import Seat
 from tests.support.server import ServerProcess
+
+__all__ = ["aki", "gm"]
 
 HIDE = """hidden => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
     document.dispatchEvent(new Event("visibilitychange"));
 }"""
-
-
-@pytest.fixture
-def gm(host):
-    return Seat.at_new_table(host)
-
-
-@pytest.fixture
-def aki(gm):
-    return gm.invite("Aki")
 
 
 def pledges(seat):

@@ -59,12 +59,19 @@ async def test_a_damaged_command_is_refused_or_makes_a_log_that_verifies(server,
 @pytest.mark.parametrize("seed", SEEDS)
 async def test_a_damaged_frame_of_any_kind_leaves_the_server_and_the_table_well(server, seed):
     random, table = Random(seed), await server.open_table()
-    hello = {"op": "hello", "token": table["token"], "after": 0}
+    receipt = {
+        "table": table["table"],
+        "key": "",
+        "checkpoint": {"seq": 9, "hash": "", "signature": "", "generation": 1},
+    }
+    hello = {"op": "hello", "token": table["token"], "after": 0, "receipt": receipt}
     async with server.wire(table) as gm:
         frames = [
             gm.frame("say", text="2d6"),
             {"op": "forecast", "id": "f", "command": {"type": "say", "text": "2d6"}},
-            {"op": "pledge", "hash": new_secret()},
+            {"op": "pledge", "hash": new_secret(), "withdrawal_hash": new_secret()},
+            {"op": "stand_by", "hash": new_secret(), "withdrawal_hash": new_secret()},
+            {"op": "withdraw", "secret": new_secret()},
             {"op": "share", "lock": 3, "share": new_secret(), "pledge": new_secret()},
             {"op": "typing"},
             hello,

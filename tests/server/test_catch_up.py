@@ -41,6 +41,8 @@ async def test_a_client_gets_an_anchor_and_every_entry_after_it(server, after, a
     assert (gm.welcome["head"], gm.welcome["anchor"]["seq"]) == (500, anchor)
     assert seqs(gm) == list(range(anchor + 1, last + 2))
     assert findings_of(gm) == []
+    # A released page takes any other field for a rewritten history.
+    assert gm.welcome["anchor"].keys() == {"seq", "hash", "commitments", "pledges", "lock", "lock_seq"}
 
 
 async def stalled(server, seat, **hello):

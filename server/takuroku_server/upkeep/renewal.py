@@ -22,9 +22,9 @@ logger = logging.getLogger(__name__)
 def renew_all(store: Store) -> int:
     """Renew every table that can be played at, and count them."""
     store.disown_seeds()
-    tables = store.restored_tables()
     renew_restored(store)
-    return len(tables)
+    # Not what that returns: a running node may have renewed some of them first.
+    return sum(not record.read_only for record in store.tables()) - len(store.restored_tables())
 
 
 def shows_rollback(store: Store, key: str, receipt: Receipt) -> bool:

@@ -64,8 +64,8 @@ export class Chain {
       this.standing = after(before, entry, body);
       return body;
     } catch (problem) {
-      // The body is not JSON, or one of its fields has the wrong shape.
-      this.report(entry.seq, "unreadable_body", { cause: String(problem).slice(0, 200) });
+      // One of the body's fields has the wrong shape.
+      this.unreadable(entry.seq, problem);
       this.standing = after(before, entry, null);
       return null;
     }
@@ -96,6 +96,10 @@ export class Chain {
     this.tell(found);
   };
 
+  private unreadable(seq: number, problem: unknown): void {
+    this.report(seq, "unreadable_body", { cause: String(problem).slice(0, 200) });
+  }
+
   private checkEnvelope(entry: Entry): void {
     if (entry.seq !== this.standing.seq + 1) this.report(this.standing.seq + 1, "entry_missing", { found: entry.seq });
     else if (entry.hash !== hashOf(this.table, entry)) this.report(entry.seq, "wrong_hash");
@@ -113,9 +117,14 @@ export class Chain {
     return body == null ? null : this.read(seq, body, audience === "all");
   }
 
-  private read(seq: number, text: string, isPublic: boolean): Body {
-    const body: Body = JSON.parse(text);
-    if (!isObject(body as unknown) || Array.isArray(body)) throw new TypeError("not an event");
+  private read(seq: number, text: string, isPublic: boolean): Body | null {
+    let body: Body;
+    try {
+      body = parsed(text);
+    } catch (problem) {
+      this.unreadable(seq, problem);
+      return null;
+    }
     if (body.seq != null && body.seq !== seq) this.report(seq, "moved", { written: body.seq });
     if (isPublic === !!body.to) this.report(seq, "wrong_audience");
     if (!isPublic && makesPromise(body)) this.report(seq, "hidden_promise");
@@ -174,7 +183,7 @@ export class Chain {
       return;
     }
     const body = this.read(reveal.seq, reveal.body, false);
-    if (!body.draw) return;
+    if (!body?.draw) return;
     this.permanent.add(seq);
     const fault = diceFault(reveal.seq, body.draw);
     if (fault) this.add(fault);
@@ -186,6 +195,13 @@ export class Chain {
     if (line && !showsDraw(line, body)) this.report(seq, "wrong_line");
     this.mark(seq, beforeAnchor ? "unbound" : "checked", this.marks.get(reveal.seq + 1) ?? UNWITNESSED);
   }
+}
+
+function parsed(text: string): Body {
+  const body: Body = JSON.parse(text);
+  if (!isObject(body as unknown) || Array.isArray(body)) throw new TypeError("not an event");
+  if (typeof (body.to?.gm ?? false) !== "boolean") throw new TypeError("not an audience");
+  return body;
 }
 
 function makesPromise(body: Body): boolean {

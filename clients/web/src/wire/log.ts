@@ -52,7 +52,7 @@ export interface Reveal {
 export interface Body {
   type: string;
   by?: string;
-  to?: object;
+  to?: { seats?: string[]; gm?: boolean };
   command?: Command;
   seq?: number;
   rules?: number;
