@@ -227,7 +227,8 @@ def test_removing_a_table_takes_all_of_it_and_nothing_else(store, place):
     Writer.started(store, "other")
     store.commit([everything(writer)])
     assert (store.remove_table("t"), store.remove_table("t")) == (True, False)
-    assert rows_in(place) == {"tables": 1, "entries": 1, "facts": 1}  # The fact that one was removed.
+    noted = {} if str(place).startswith("postgresql") else {"facts": 1}  # The embedded store tells its backups.
+    assert rows_in(place) == {"tables": 1, "entries": 1} | noted
     assert store.commit([writer.append("anyone there?")]) == [Gone()]
 
 
