@@ -20,12 +20,15 @@ _DAY = len("auto-2027-01-31")
 _SCRATCH_COPIES = 3
 _LEFT_FREE = 128 * 2**20
 """More than play needs to go on."""
+_LEAST_LEFT_FREE = 4 * 2**20
+"""Replacing earlier backups gives its room back within moments, so it may borrow from play's reserve."""
 
 
 def rotate(folder: DataFolder, days: int | None = None) -> None:
     """Make a backup. Then drop those that it makes needless, and take deleted things out of any others.
 
-    Without `days`, none is dropped for its age. Raises `Refusal` or `OSError` if any of this could not be done.
+    Without `days`, none is dropped for its age. On a nearly full disk only one is kept, unless another has more.
+    Raises `Refusal` or `OSError` if any of this could not be done.
     """
     folder.require_store()
     folder.backups.mkdir(0o700, exist_ok=True)
@@ -34,8 +37,10 @@ def rotate(folder: DataFolder, days: int | None = None) -> None:
         for stage in folder.backups.glob(f"{STAGING}*"):
             shutil.rmtree(stage)
         size = sum(file.stat().st_size for file in (folder.database, folder.journal) if file.exists())
-        require_room(folder.backups, _SCRATCH_COPIES * size + _LEFT_FREE)
-        earlier = folder.own_backups()
+        scratch, earlier = _SCRATCH_COPIES * size, folder.own_backups()
+        require_room(folder.backups, scratch + (_LEAST_LEFT_FREE if earlier else _LEFT_FREE))
+        if shutil.disk_usage(folder.backups).free < scratch + _LEFT_FREE:
+            days = 1
         with drafted(folder, folder.backups) as draft:
             newest = folder.backups / f"auto-{datetime.now():%Y-%m-%d-%H%M%S-%f}.zip"
             put_in_place(draft.file, newest)

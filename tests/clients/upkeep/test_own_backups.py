@@ -158,9 +158,24 @@ async def test_what_a_killed_run_or_a_bad_disk_left_is_cleared_away(server, gm):
     assert list(server.folder.backups.iterdir()) == holding(server.folder, "CANARY") != []
 
 
-async def test_no_backup_is_made_or_dropped_on_a_disk_that_is_nearly_full(server, gm, monkeypatch):
+async def test_no_backup_is_made_or_dropped_on_a_disk_with_no_room_for_it(server, gm, monkeypatch):
     kept = backed_up(server.folder, 1)
-    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=100 * 2**20))
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=4 * 2**20))
     with pytest.raises(Refusal, match="free bytes"):
         rotate(server.folder, 1)
     assert list(server.folder.backups.iterdir()) == [kept]
+
+
+async def test_on_a_nearly_full_disk_one_backup_is_kept_and_erased_text_leaves_it(server, gm, monkeypatch):
+    backed_up(server.folder, 1)
+    seq = await say(server, gm, "my number is 555")
+    backed_up(server.folder, 2)
+    await erase(server, gm, seq)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=70 * 2**20, total=2**30))
+    rotate(server.folder, 3)
+    [kept] = server.folder.own_backups()
+    assert (holding(server.folder, "my number"), holding(server.folder, "こんばんは")) == ([], [kept])
+
+    kept.unlink()
+    with pytest.raises(Refusal, match="free bytes"):
+        rotate(server.folder, 3)
