@@ -114,7 +114,7 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return Refusal(code, text + _WAIT if retry else text, retry=retry)
 
 
-_WAIT = Text("少し待ってから、もう一度お試しください。", " Wait a moment, then try again.")
+_WAIT = Text("少しお待ちください。", " Wait a moment.")
 _NAMES = {
     "frame_bytes": ("limit", Text("1フレーム{n}バイト", "{n} bytes in a frame")),
     "request_bytes": ("limit", Text("1リクエスト{n}バイト", "{n} bytes in a request")),

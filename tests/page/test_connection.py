@@ -1,5 +1,8 @@
 """Stalled links, hasty fingers and long logs."""
 
+import sqlite3
+from contextlib import closing
+
 import msgspec
 import pytest
 from playwright.sync_api import expect
@@ -24,6 +27,20 @@ def tested(host):
 
 def lose(frame):
     return None
+
+
+def test_a_player_is_told_not_to_roll_again_while_the_store_stalls(visit, host):
+    gm = Seat.at_new_table(host)
+    player = visit(gm.link, phone=True)
+    with closing(sqlite3.connect(host.folder.database, isolation_level=None)) as other_program:
+        other_program.execute("BEGIN IMMEDIATE")
+        player.say("2d6 for the door")
+        notice = player.page.locator(".talk > .problem")
+        expect(notice).to_contain_text("The database is unavailable for now")
+        expect(notice).to_contain_text("don't send it again")
+    expect(player.line("for the door")).to_have_count(1)
+    expect(notice).to_have_count(0)
+    player.excuse("503")
 
 
 def test_a_point_spent_on_a_stalled_link_is_pending_and_then_spent_once(visit, tested):

@@ -9,10 +9,7 @@ from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 
-_UNAVAILABLE = Text(
-    "データベースを利用できません（{cause}）。しばらくしてから、もう一度お試しください。",
-    "The database is unavailable ({cause}). Try again in a moment.",
-)
+_UNAVAILABLE = Text("今はデータベースを利用できません（{cause}）。", "The database is unavailable for now ({cause}).")
 _DAMAGED = Text("データベースが壊れています（{cause}）。", "The database is damaged ({cause}).")
 _MISSING = Text(
     "卓録のデータ {place} がないか、空になっています。元に戻すか、バックアップから復元してください。",

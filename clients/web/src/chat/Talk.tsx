@@ -7,6 +7,16 @@ import { Problem } from "../ui/Problem";
 import { listed, read, t } from "../words";
 import { Composer } from "./Composer";
 
+/** The outbox tries again by itself, so a player who sent the line again would roll twice. */
+function PutOff({ table }: { table: LiveTable }) {
+  const reason = table.outbox.putOff.value?.text;
+  const text = reason && {
+    ja: `${reason.ja}自動で送信されるので、送り直しは不要です。続くときはホストに伝えてください。`,
+    en: `${reason.en} This will be sent by itself, so don't send it again. If it lasts, tell the host.`,
+  };
+  return <Problem text={text} />;
+}
+
 /** The ledger: its tabs, its lines and the chat box. */
 export function Talk({ table }: { table: LiveTable }) {
   const { tabs } = table.view.value;
@@ -17,7 +27,7 @@ export function Talk({ table }: { table: LiveTable }) {
       <Tabs table={table} open={tab.key} />
       <Log key={tab.key} table={table} tab={tab.key} label={read(tab.label)} />
       <Activity table={table} />
-      <Problem text={table.outbox.putOff.value?.text} />
+      <PutOff table={table} />
       {tab.writable && !table.readOnly ? (
         // A new role takes the focus from the box, as the rest of a sentence might otherwise go to other readers.
         <Composer key={table.role} table={table} />
