@@ -26,6 +26,8 @@ x-node: &node
     TAKUROKU_WORKERS: ${TAKUROKU_WORKERS:-1}
     TAKUROKU_LIMIT: ${TAKUROKU_LIMIT:-}
     TAKUROKU_METRICS_KEY: ${TAKUROKU_METRICS_KEY:-}
+  # Nodes note here that they have served the database, so that they notice if its volume is lost.
+  volumes: ["nodes:/data"]
   networks: [front, back]
   depends_on:
     postgres: { condition: service_healthy }
@@ -98,3 +100,4 @@ networks:
 volumes:
   certificates:
   database:
+  nodes:

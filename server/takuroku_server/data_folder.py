@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -36,6 +36,12 @@ _STORE_LOST = Text(
     "`takuroku restore` (the server keeps its own in {backups}). "
     "If the tables are in PostgreSQL, give --database. To start afresh, name another folder with --data.",
 )
+_MOVED = Text(
+    "{path} の卓は PostgreSQL に移行済みで、ここにあるのは古いコピーです。起動には --database を、保存には pg_dump を"
+    "使ってください。このコピーに戻るなら、{file} を削除してください。",
+    "The tables of {path} were moved to PostgreSQL, and what is here is an old copy. Serve with --database, and back "
+    "up with pg_dump. To go back to this copy instead, delete {file}.",
+)
 _SECRET_LOST = Text(
     "卓の署名に使ったシークレット {file} がありません。何も変更していません。"
     "バックアップのzipにある secret を戻すか、TAKUROKU_SECRET で渡してください。",
@@ -57,6 +63,7 @@ class DataFolder:
         self.path = user_data_path("takuroku", appauthor=False) if path is None else path
         self.database = self.path / "takuroku.sqlite3"
         self.journal = self.path / "takuroku.sqlite3-wal"
+        self.moved_file = self.path / "takuroku.sqlite3-moved"
         self.secret_file = self.path / "secret"
         self.host_key_file = self.path / "host-key"
         self.lock_file = self.path / "lock"
@@ -88,9 +95,14 @@ class DataFolder:
         return self._read_key(file) if file.exists() else None
 
     def record_of(self, url: str) -> Path:
-        """An empty file, which says that this folder's secret has served that PostgreSQL database."""
+        """An empty file, which says that a node with this folder has served that PostgreSQL database."""
         without_login = url.rpartition("@")[2]
         return self.path / f"{_SERVED}{sha256(without_login.encode()).hexdigest()[:16]}"
+
+    def has_served(self, url: str) -> bool:
+        with suppress(PermissionError):  # A node that is given its keys needs no folder of its own.
+            return self.record_of(url).exists()
+        return False
 
     def own_backups(self) -> list[Path]:
         """Those that the server made by itself, oldest first."""
@@ -120,6 +132,10 @@ class DataFolder:
         traces += self.path.glob(f"{self.database.name}-*")
         if any(trace.exists() for trace in traces) and not self.has_store():
             raise Refusal("no_store", _STORE_LOST.fill(file=self.database, backups=self.backups))
+
+    def require_not_moved(self) -> None:
+        if self.moved_file.exists():
+            raise Refusal("store_moved", _MOVED.fill(path=self.path, file=self.moved_file))
 
     def require_secret(self) -> None:
         if not self.secret_file.exists():

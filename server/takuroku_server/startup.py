@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from takuroku_events.refusal import Refusal
-from takuroku_events.store import open_store
+from takuroku_events.store import StoreMissing, open_store
 from takuroku_events.store.file_copy import read_facts
 from takuroku_events.text import Text
 from takuroku_server.data_folder import DataFolder
@@ -18,6 +18,12 @@ _WEAK = Text(
     "{least}文字以上のランダムな値を使ってください（openssl rand -hex 32 で作れます）。",
     "{name} is easy to guess. Use {least} or more random characters, such as `openssl rand -hex 32` prints.",
 )
+_EMPTIED = Text(
+    "以前に使った PostgreSQL のデータベースが空になっています。何も変更していません。"
+    "pg_restore でダンプから復元してください。新しく始めるなら、{record} を削除してください。",
+    "This PostgreSQL database has been served before and is now empty, so nothing was changed. "
+    "Bring a dump back with pg_restore. To start afresh instead, delete {record}.",
+)
 
 
 @contextmanager
@@ -26,10 +32,13 @@ def starting(
 ) -> Iterator[tuple[str, str]]:
     """Yield the secret and the host key, holding an embedded store against other servers. Given keys come first."""
     if database == folder.database:
+        folder.require_not_moved()
         folder.require_not_lost()
+    elif isinstance(database, str) and secret and not host_key:
+        # Nodes that share a secret then agree on the host key.
+        host_key = derive(secret, "host key")
     kept_secret = secret or folder.kept(folder.secret_file)
-    was_served = isinstance(database, str) and folder.record_of(database).exists()
-    if _signing_key(database, create=not was_served) is None:
+    if _signing_key(database, folder) is None:
         for weakness in weaknesses(kept_secret, host_key or folder.kept(folder.host_key_file)):
             raise Refusal("weak_key", weakness)
     elif not secret:
@@ -39,12 +48,10 @@ def starting(
             held.enter_context(DataFolder(database.parent).exclusive())
             # Before the keys, since a folder with keys and no store counts as having lost it.
             open_store(database).close()
-        elif secret and not host_key:
-            # Nodes that share a secret then agree on the host key, and need no folder.
-            host_key = derive(secret, "host key")
         keys = secret or folder.secret(), host_key or folder.host_key()
-        if isinstance(database, str) and not secret and not was_served:
+        if isinstance(database, str):
             with suppress(OSError):  # The folder may be read-only.
+                folder.create()
                 folder.record_of(database).touch(0o600)
         yield keys
 
@@ -58,8 +65,11 @@ def weaknesses(secret: str | None, host_key: str | None) -> list[Text]:
     ]
 
 
-def _signing_key(database: Path | str, *, create: bool) -> str | None:
+def _signing_key(database: Path | str, folder: DataFolder) -> str | None:
     if isinstance(database, Path):
         return read_facts(database).key
-    with open_store(database, create=create) as store:
-        return store.key()
+    try:
+        with open_store(database, create=not folder.has_served(database)) as store:
+            return store.key()
+    except StoreMissing:
+        raise Refusal("no_store", _EMPTIED.fill(record=folder.record_of(database))) from None

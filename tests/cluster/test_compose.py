@@ -68,8 +68,8 @@ def test_every_service_has_a_health_check_and_none_runs_as_root(services):
         assert user not in ("root", "0")
 
 
-def test_the_database_and_the_certificates_are_on_volumes(services):
-    assert {name for name, service in services.items() if service.get("volumes")} == {"postgres", "proxy"}
+def test_all_but_redis_keep_their_files_on_volumes(services):
+    assert {name for name, service in services.items() if not service.get("volumes")} == {"redis"}
 
 
 def test_the_image_is_built_from_every_package_and_from_no_other_folder():

@@ -102,15 +102,37 @@ async def test_no_secret_is_made_for_a_postgresql_store_that_has_one(start, taku
     assert (await takuroku("check", "--database", database))[0] == 1
 
 
-async def test_a_postgresql_database_that_was_served_and_is_now_empty_is_refused(start, postgres):
+@pytest.mark.parametrize("keys", [{}, {"secret": STRONG}], ids=["secret-in-folder", "secret-given"])
+async def test_a_postgresql_database_that_was_served_and_is_now_empty_is_refused(start, folder, postgres, keys):
     database = postgres.new_database()
-    await start("--database", database)
+    await start("--database", database, **keys)
     name = database.rpartition("/")[2]
     postgres.run(f"DROP DATABASE {name}")
     postgres.run(f"CREATE DATABASE {name} OWNER takuroku")
-    status, output = await start("--database", database)
-    assert (status, f"{name} is missing or empty" in output) == (2, True)
-    assert (await start("--database", postgres.new_database()))[0] == 0
+    status, output = await start("--database", database, **keys)
+    assert (status, "is now empty" in output) == (2, True)
+    assert postgres.run("SELECT * FROM pg_tables WHERE schemaname = 'public'", name) == []
+    assert (await start("--database", postgres.new_database(), **keys))[0] == 0
+    assert f"delete {folder.record_of(database)}" in output
+    folder.record_of(database).unlink()
+    assert (await start("--database", database, **keys))[0] == 0
+
+
+async def test_a_node_that_is_given_its_secret_starts_with_no_folder_to_write_in(start, postgres, tmp_path):
+    (tmp_path / "file").touch()
+    database = postgres.new_database()
+    assert (await start("--database", database, "--data", tmp_path / "file" / "data", secret=STRONG))[0] == 0
+
+
+async def test_a_folder_that_was_moved_is_neither_served_nor_backed_up_by_mistake(start, takuroku, folder, postgres):  # noqa: F811
+    database = postgres.new_database()
+    await start()
+    await takuroku("move", "--database", database)
+    for status, output in (await start(), await takuroku("backup", "--out", "nightly.zip")):
+        assert (status, "moved to PostgreSQL" in output, str(folder.moved_file) in output) == (2, True, True)
+    assert (await start("--database", database))[0] == 0
+    folder.moved_file.unlink()
+    assert (await start())[0] == 0
 
 
 async def test_a_first_start_that_fails_can_be_tried_again(start, server, tmp_path):

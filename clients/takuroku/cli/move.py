@@ -9,6 +9,7 @@ from takuroku.cli.reading import LanguageOption
 from takuroku_events.text import Text
 
 _MOVED = Text("移行済み  {table}", "Moved  {table}")
+_REMOVED = Text("移行後に削除済み  {table}", "Moved earlier, and removed since  {table}")
 _DONE = Text(
     "すべての卓を移行しました。席と招待のリンクはそのまま使えます。これからは --database を付けて起動してください。",
     "Every table is moved, and seats and invites still work. From now on, serve with --database.",
@@ -34,8 +35,9 @@ def run(
     folder = DataFolder(data)
     folder.require_store()
     with folder.exclusive(), open_store(folder.database) as source, open_store(database) as target:
-        for record in move_tables(source, target):
-            say(_MOVED.fill(table=record.id), language)
+        for table, is_there in move_tables(source, target):
+            say((_MOVED if is_there else _REMOVED).fill(table=table), language)
+        folder.moved_file.touch(0o600)
     say(_DONE, language)
     for file, name in ((folder.secret_file, "TAKUROKU_SECRET"), (folder.host_key_file, "TAKUROKU_HOST_KEY")):
         if file.exists():

@@ -13,6 +13,8 @@ facts = Table(
 SECRET_ELSEWHERE = "secret_elsewhere"
 REMOVED = "removed/"
 """Followed by the fingerprint of a table's id: it was removed on purpose. Each removal has another value."""
+COPIED = "copied/"
+"""Followed by the fingerprint of a table's id: it was moved here from another store. This outlives the table."""
 
 tables = Table(
     "tables",

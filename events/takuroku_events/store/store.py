@@ -80,7 +80,7 @@ class Store(Reads):
         return rows[0][0] if rows else None
 
     def _set_fact(self, connection: Connection, name: str, value: str) -> None:
-        newest = "ON CONFLICT (name) DO UPDATE SET value = excluded.value WHERE facts.value != excluded.value"
+        newest = f"{_REPLACE_FACT} WHERE facts.value != excluded.value"
         self._backend.insert(connection, schema.facts, [(name, value)], newest)
 
     def remove_table(self, table: str) -> bool:
@@ -154,13 +154,26 @@ class Store(Reads):
         """Bring a table over as it is, with its tokens, seeds and command ids. Nobody may be playing at it."""
         parts = (schema.entries, schema.credentials, schema.seeds, schema.locks, schema.answers)
         restored = record.id in source.restored_tables()
-        self._add_table(record, {part: source._dump(part, record.id) for part in parts}, restored=restored)
+        rows = {part: source._dump(part, record.id) for part in parts}
+        self._add_table(record, rows, restored=restored, facts=[(schema.COPIED + fingerprint(record.id), "")])
+
+    def has_copied(self, table: str) -> bool:
+        """Whether `copy_table` ever brought it here."""
+        name = schema.facts.c.name
+        return bool(self._rows(select(name).where(name == schema.COPIED + fingerprint(table))))
 
     def _dump(self, part: Table, table: str) -> Iterator[Row]:
         with refusing(), self._backend.readers.connect() as connection:
             yield from map(tuple, connection.execute(select(part).where(part.c.table_id == table)))
 
-    def _add_table(self, record: TableRecord, parts: dict[Table, Iterator[Row]], *, restored: bool = False) -> None:
+    def _add_table(
+        self,
+        record: TableRecord,
+        parts: dict[Table, Iterator[Row]],
+        *,
+        restored: bool = False,
+        facts: Sequence[Row] = (),
+    ) -> None:
         """Short transactions let play go on meanwhile. The table's own row comes last, so it appears whole."""
         if self.table(record.id) is not None:
             raise Refusal("table_exists", _EXISTS.fill(table=record.id))
@@ -174,7 +187,7 @@ class Store(Reads):
                 with self._backend.writing() as connection:
                     home = "" if restored else self._backend.home(connection)
                     self._backend.insert(connection, schema.tables, [table_row(record, home)])
-                    self._backend.insert(connection, schema.facts, opener_facts(record))
+                    self._backend.insert(connection, schema.facts, [*opener_facts(record), *facts], _REPLACE_FACT)
         except BaseException:
             self._clear_unfinished(record.id)
             raise

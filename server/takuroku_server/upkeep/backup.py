@@ -47,6 +47,7 @@ class Draft(Struct, frozen=True):
 
 def back_up(folder: DataFolder, out: Path, secret: str | None = None, host_key: str | None = None) -> Saved:
     """`secret` and `host_key` are those that the server is given in place of the folder's own."""
+    folder.require_not_moved()
     folder.require_store()
     out = out.resolve()
     if is_servers_file(out) or (out.exists() and not out.is_file()):

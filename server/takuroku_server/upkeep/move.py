@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from takuroku_events.refusal import Refusal
-from takuroku_events.store import Store, TableRecord
+from takuroku_events.store import Store
 from takuroku_events.text import Text
 
 _DIFFERS = Text(
@@ -12,10 +12,10 @@ _DIFFERS = Text(
 )
 
 
-def move_tables(source: Store, target: Store) -> Iterator[TableRecord]:
-    """Copy every table, and yield each once it is there. Safe to repeat after an interruption.
+def move_tables(source: Store, target: Store) -> Iterator[tuple[str, bool]]:
+    """Copy every table, and yield its id and whether it is there: one that was removed from `target` stays away.
 
-    No server may be running on `source`.
+    Safe to repeat after an interruption. No server may be running on `source`.
     """
     if key := source.key():
         target.claim_key(key)
@@ -25,8 +25,9 @@ def move_tables(source: Store, target: Store) -> Iterator[TableRecord]:
         if head != arrived[table] or source.read(table, head - 1) != target.read(table, head - 1):
             raise Refusal("table_exists", _DIFFERS.fill(table=table))
     for record in records:
-        if record.id not in arrived:
+        was_removed = record.id not in arrived and target.has_copied(record.id)
+        if record.id not in arrived and not was_removed:
             target.copy_table(source, record)
-        yield record
+        yield record.id, not was_removed
     # The seeds are now spent over there. If the old folder is ever served again, it must not use them.
     source.disown_seeds()

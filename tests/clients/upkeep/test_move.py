@@ -30,6 +30,21 @@ async def test_play_goes_on_in_postgresql_with_the_same_keys_tokens_and_seeds(ta
     assert (status, "different logs" in output) == (2, True)
 
 
+async def test_moving_again_does_not_bring_back_a_table_that_was_removed(takuroku, server, gm, postgres):
+    database, kept = postgres.new_database(), await server.open_table()
+    await server.stop()
+    await takuroku("move", "--database", database)
+    await takuroku("tables", "remove", gm["table"], "--yes", "--database", database)
+    status, output = await takuroku("move", "--database", database)
+    assert (status, f"removed since  {gm['table']}" in output) == (0, True)
+    with open_store(database) as store:
+        assert [record.id for record in store.tables()] == [kept["table"]]
+
+    await takuroku("move", "--database", another := postgres.new_database())
+    with open_store(another) as store:
+        assert len(store.tables()) == 2
+
+
 async def test_a_folder_that_is_being_served_is_not_moved(takuroku, server, gm, postgres):
     with server.folder.exclusive():
         status, output = await takuroku("move", "--database", postgres.new_database())
