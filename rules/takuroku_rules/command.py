@@ -50,6 +50,16 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
         raise NotImplementedError
 
 
+class GmCommand(Command, frozen=True):
+    roles: ClassVar[Roles] = GM
+
+
+class PlayerCommand(Command, frozen=True):
+    """The GM may send it too."""
+
+    roles: ClassVar[Roles] = PLAYERS
+
+
 @runtime_checkable
 class Foreseeable(Protocol):
     """A command whose odds a seat can ask for before sending it."""

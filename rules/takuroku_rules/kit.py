@@ -5,7 +5,7 @@ from takuroku_events.dice import Dice
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
 from takuroku_rules.check import Caption, Check, Part, Result, SoloCheck, require_seen, side_of
-from takuroku_rules.command import GM, PLAYERS, Command, Roles, Settings
+from takuroku_rules.command import GM, PLAYERS, Command, GmCommand, PlayerCommand, Roles, Settings
 from takuroku_rules.display import Change, DiceRow, Die, Fact, Line, Mark
 from takuroku_rules.event import CharacterEvent, Event, Events
 from takuroku_rules.fields import (
@@ -62,7 +62,9 @@ from takuroku_rules.phrases import (
     arrows,
     aside,
     for_character,
+    naming,
     noted,
+    sentences,
     titled,
 )
 from takuroku_rules.roll import Roll, Terms, Verdict
@@ -184,6 +186,7 @@ __all__ = [
     "Field",
     "Forecast",
     "GameOf",
+    "GmCommand",
     "HouseRule",
     "Id",
     "Layout",
@@ -205,6 +208,7 @@ __all__ = [
     "Part",
     "Party",
     "Place",
+    "PlayerCommand",
     "PointsChanged",
     "Quick",
     "QuickForm",
@@ -271,6 +275,7 @@ __all__ = [
     "ids_of",
     "is_spare",
     "listed",
+    "naming",
     "new_check",
     "no_target",
     "noted",
@@ -290,6 +295,7 @@ __all__ = [
     "require_seen",
     "resource_of",
     "rival_fields",
+    "sentences",
     "set_points",
     "set_resource",
     "set_row",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from takuroku_events.text import Text
+from takuroku_events.text import Text, listed
 
 ATTRIBUTE = Text("能力値", "Attribute")
 DECLARED = Text("宣言", "Declared")
@@ -36,3 +36,12 @@ def arrows(first: Text, *rest: Text) -> Text:
 def addends(parts: Iterable[tuple[Text, int]]) -> Text:
     """Each number with its source, as in `+2(Sword)+3(Dexterity)`."""
     return sum((Text.of("{n:+}({source})").fill(n=n, source=source) for source, n in parts), Text.of(""))
+
+
+def sentences(*texts: Text) -> Text:
+    return Text("".join([text.ja for text in texts]), " ".join([text.en for text in texts]))
+
+
+def naming(steps: Iterable[tuple[Text, list[str]]]) -> list[Text]:
+    """Each sentence with its `{names}` filled in. One that has none is left out."""
+    return [step.fill(names=listed(names)) for step, names in steps if names]

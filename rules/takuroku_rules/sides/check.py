@@ -5,14 +5,14 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from msgspec.structs import replace
 
-from takuroku_events.text import Text, listed
+from takuroku_events.text import Text
 from takuroku_rules.check import Caption, Check, Result, side_of
 from takuroku_rules.display import Fact
 from takuroku_rules.event import Events
 from takuroku_rules.odds import Forecast, Odds
 from takuroku_rules.offers import Card, Side
 from takuroku_rules.outcome import Outcome
-from takuroku_rules.phrases import for_character
+from takuroku_rules.phrases import for_character, naming, sentences
 from takuroku_rules.sides.buttons import OnCard
 from takuroku_rules.sides.events import Decided, Place, SideAdjusted, SideStood
 from takuroku_rules.sides.terms import Attempt, RollResult
@@ -206,8 +206,7 @@ class SidedCheck(Check, Generic[A], frozen=True, kw_only=True):
         yield accept, [side.name for side in self.sides if side.is_open]
 
     def waiting(self, view: Viewpoint) -> Text:
-        steps = [step.fill(names=listed(names)) for step, names in self.waits_for(view) if names]
-        return Text("".join(step.ja for step in steps), " ".join(step.en for step in steps))
+        return sentences(*naming(self.waits_for(view)))
 
     def is_waiting_for(self, view: Viewpoint, side: A) -> bool:
         """Whether the seat should be told that it is their turn, for this side of theirs."""

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.check import require_seen
-from takuroku_rules.command import GM, PLAYERS, Command, Roles
+from takuroku_rules.command import PLAYERS, Command, GmCommand, Roles
 from takuroku_rules.event import Event, Events
 from takuroku_rules.limits import Id, Seq
 from takuroku_rules.odds import Forecast
@@ -25,10 +25,8 @@ from takuroku_rules.viewpoint import Viewpoint
 ADJUST = Text("条件を変更", "Adjust")
 
 
-class Call(Command, frozen=True):
+class Call(GmCommand, frozen=True):
     """Opens one check or several."""
-
-    roles: ClassVar[Roles] = GM
 
     def openings(self, view: Viewpoint) -> Sequence[Called]:
         """With any `thread`: each is given its own as it opens."""
@@ -148,21 +146,16 @@ class CheckOption(OnSide, frozen=True):
         return offer(self.words(side) + check.whose(view, side), self, cost=cost, primary=is_plain, rare=not own)
 
     @classmethod
-    def usable(cls, view: Viewpoint, check: Any, side: Any) -> Iterator[Self]:
-        for option in cls.variants(view, check, side):
-            if option.is_allowed(view, check, side) and option._can_be_paid(view, side):
-                yield option
-
-    @classmethod
     def offers(cls, view: Viewpoint, check: Any, side: Any) -> Iterator[Action]:
-        for option in cls.usable(view, check, side):
+        for option in () if side.stands else cls.variants(view, check, side):
             # The GM can act for an absent roller, but isn't offered every player's points on every card.
-            if view.owns(option.actor) or (view.is_gm and option.actor == side.character):
+            is_theirs = view.owns(option.actor) or (view.is_gm and option.actor == side.character)
+            if is_theirs and option._is_usable(view, check, side):
                 yield option.button(view, check, side)
 
     @classmethod
     def could_change(cls, view: Viewpoint, check: Any, side: Any) -> bool:
-        return any(cls.usable(view, check, side))
+        return any(option._is_usable(view, check, side) for option in cls.variants(view, check, side))
 
     def decide(self, turn: Turn) -> Events:
         check, side = self.allowed_side(turn)
@@ -192,7 +185,9 @@ class CheckOption(OnSide, frozen=True):
             raise self.why_not(view, check, side)
         return check, side
 
-    def _can_be_paid(self, view: Viewpoint, side: Attempt) -> bool:
+    def _is_usable(self, view: Viewpoint, check: Sided, side: Attempt) -> bool:
+        if not self.is_allowed(view, check, side):
+            return False
         if not (price := self.price(side)):
             return True
         payer = view.state.characters.get(self.actor)

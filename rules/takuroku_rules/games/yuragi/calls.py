@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -37,10 +37,8 @@ _DECLARE = Text("判定を宣言", "Declare a check")
 _NARRATION = Field("text", Text("結果の描写", "What happens"), "long_text", optional=True)
 
 
-class Declare(kit.Command, frozen=True, tag="declare"):
+class Declare(kit.GmCommand, frozen=True, tag="declare"):
     """Opens a check of their own for each of the characters. With none, it is for whoever takes it on."""
-
-    roles: ClassVar[kit.Roles] = kit.GM
 
     difficulty: kit.Small
     cap: Cap
@@ -60,10 +58,8 @@ class Declare(kit.Command, frozen=True, tag="declare"):
         return [replace(setup, entrants=(one,)) for one in each] or [setup]
 
 
-class Narrate(kit.Command, frozen=True, tag="narrate"):
+class Narrate(kit.GmCommand, frozen=True, tag="narrate"):
     """Ends a rolled check. After a part of a split it opens the next, at `difficulty` and `cap` if they are given."""
-
-    roles: ClassVar[kit.Roles] = kit.GM
 
     check: kit.Seq
     text: kit.Memo = ""

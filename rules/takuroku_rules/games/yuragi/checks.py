@@ -91,30 +91,21 @@ class PowerCheck(kit.Check, frozen=True, kw_only=True, tag="yuragi.check"):
     def waiting(self, view: Viewpoint) -> Text:
         if self.result:
             return Text("SDの描写待ち。", "Waiting for the SD to narrate.")
-        steps = [
-            step.fill(names=listed(names))
-            for step, names in (
-                (
-                    Text("{names}の呪力の提出を待っています。", "Waiting for {names} to submit powers."),
-                    [side.name for side in self.sides if side.submitted is None],
-                ),
-                (
-                    Text("{names}の呪力をSDが確認しています。", "Waiting for the SD to rule on the powers of {names}."),
-                    [side.name for side in self.sides if side.submitted and not side.ruled],
-                ),
-                (
-                    Text("{names}がダイスの数を選んでいます。", "Waiting for {names} to choose dice."),
-                    [side.name for side in self.sides if self.stage == "choose" and not side.choice],
-                ),
-            )
-            if names
-        ]
+        submit = Text("{names}の呪力の提出を待っています。", "Waiting for {names} to submit powers.")
+        rule = Text("{names}の呪力をSDが確認しています。", "Waiting for the SD to rule on the powers of {names}.")
+        choose = Text("{names}がダイスの数を選んでいます。", "Waiting for {names} to choose dice.")
+        awaited = {
+            submit: [side.name for side in self.sides if side.submitted is None],
+            rule: [side.name for side in self.sides if side.submitted and not side.ruled],
+            choose: [side.name for side in self.sides if self.stage == "choose" and not side.choice],
+        }
+        steps = kit.naming(awaited.items())
         if not self.sides:
             steps.append(Text("挑戦する人は呪力を提出してください。", "Waiting for anyone to submit powers."))
         steps = steps or [Text("ロール待ち。", "Waiting for the roll.")]
         if self.discussion.requests:
             steps.append(Text("質問・提案へのSDの回答待ち。", "The SD has a question or proposal to answer."))
-        return Text("".join(step.ja for step in steps), " ".join(step.en for step in steps))
+        return kit.sentences(*steps)
 
     def follow(self, turn: Turn) -> Events:
         for side in () if self.result else self.sides:

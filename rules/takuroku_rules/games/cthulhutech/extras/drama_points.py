@@ -132,8 +132,7 @@ class Pass(kit.OnCard, frozen=True, tag="pass"):
             yield offer(Text("パス（妨害しない）", "Pass"), cls(check.id), primary=not rolls_too)
 
 
-class RefreshDramaPoints(kit.Command, frozen=True, tag="refresh_drama_points"):
-    roles: ClassVar[kit.Roles] = kit.GM
+class RefreshDramaPoints(kit.GmCommand, frozen=True, tag="refresh_drama_points"):
     sets: ClassVar[kit.Settings] = {kit.PointsChanged: "outright"}
 
     def decide(self, turn: Turn) -> Events:

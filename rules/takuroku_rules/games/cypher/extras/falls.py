@@ -108,9 +108,7 @@ class Woken(kit.CharacterEvent, frozen=True, kw_only=True, tag="cypher.woken"):
         return kit.sheet_line(self.character, text, name=self.name)
 
 
-class DealDamage(kit.Command, frozen=True, tag="deal_damage"):
-    roles: ClassVar[kit.Roles] = kit.GM
-
+class DealDamage(kit.GmCommand, frozen=True, tag="deal_damage"):
     characters: kit.Party
     amount: Annotated[int, Meta(ge=1, le=kit.MAX_NUMBER)]
     area: bool = False
@@ -127,10 +125,8 @@ class DealDamage(kit.Command, frozen=True, tag="deal_damage"):
                 )
 
 
-class DeclareFall(kit.Command, frozen=True, tag="declare_fall"):
+class DeclareFall(kit.GmCommand, frozen=True, tag="declare_fall"):
     """The character is dead or unconscious from now on, unless a miracle undoes it at once."""
-
-    roles: ClassVar[kit.Roles] = kit.GM
 
     character: kit.Id
     fall: words.Fall = "faint"
@@ -148,8 +144,7 @@ class DeclareFall(kit.Command, frozen=True, tag="declare_fall"):
             yield BrinkReached(thread=kit.new_check(turn), character=fallen.id, name=fallen.name, fall=self.fall)
 
 
-class AvoidFall(kit.Command, frozen=True):
-    roles: ClassVar[kit.Roles] = kit.PLAYERS
+class AvoidFall(kit.PlayerCommand, frozen=True):
     sets: ClassVar[kit.Settings] = {kit.ResourceSet: "at_least"}
 
     character: kit.Id
@@ -185,9 +180,7 @@ class AvoidDeath(AvoidFall, frozen=True, tag="avoid_death"):
             yield from _start(turn, turn.character(self.character), "unwakeable")
 
 
-class AcceptFall(kit.Command, frozen=True, tag="accept_fall"):
-    roles: ClassVar[kit.Roles] = kit.PLAYERS
-
+class AcceptFall(kit.PlayerCommand, frozen=True, tag="accept_fall"):
     check: kit.Seq
 
     def decide(self, turn: Turn) -> Events:
@@ -195,9 +188,7 @@ class AcceptFall(kit.Command, frozen=True, tag="accept_fall"):
         yield kit.CheckClosed(thread=self.check)
 
 
-class Wake(kit.Command, frozen=True, tag="wake"):
-    roles: ClassVar[kit.Roles] = kit.GM
-
+class Wake(kit.GmCommand, frozen=True, tag="wake"):
     character: kit.Id
     hot_blooded: bool = False
     """Wakes them even in the combat in which they avoided death."""

@@ -1,7 +1,7 @@
 """A new character's own cards, and the GM's awards."""
 
 from collections.abc import Iterator
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -64,10 +64,8 @@ def plus_one_cost(character: Character) -> int:
     return starting_skill_points(level, plus_one=False) - starting_skill_points(level, plus_one=True)
 
 
-class DrawOwnCards(kit.Command, frozen=True, tag="draw_own_cards"):
+class DrawOwnCards(kit.PlayerCommand, frozen=True, tag="draw_own_cards"):
     """Whichever of the three cards are missing, or the plus-one."""
-
-    roles: ClassVar[kit.Roles] = kit.PLAYERS
 
     character: kit.Id
     plus_one: bool = False
@@ -93,10 +91,8 @@ class DrawOwnCards(kit.Command, frozen=True, tag="draw_own_cards"):
         yield from paid
 
 
-class Award(kit.Command, frozen=True, tag="award"):
+class Award(kit.GmCommand, frozen=True, tag="award"):
     """So much to each of the characters."""
-
-    roles: ClassVar[kit.Roles] = kit.GM
 
     characters: kit.Party
     experience: kit.Count = 0

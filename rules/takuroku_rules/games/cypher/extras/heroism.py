@@ -1,7 +1,6 @@
 """The miracle of Heroism: two levels more for ten rounds."""
 
 from collections.abc import Iterator
-from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -26,10 +25,8 @@ class HeroismRestarted(kit.EffectStarted, frozen=True, kw_only=True, tag="cypher
         return replace(self.effect, expires=self.former_expiry)
 
 
-class UseHeroism(kit.Command, frozen=True, tag="use_heroism"):
+class UseHeroism(kit.PlayerCommand, frozen=True, tag="use_heroism"):
     """A second use in the same round would change nothing, and is refused. So a double click pays once."""
-
-    roles: ClassVar[kit.Roles] = kit.PLAYERS
 
     character: kit.Id
 

@@ -114,10 +114,8 @@ class PurchaseDropped(kit.Event, frozen=True, kw_only=True, tag="cypher.purchase
         return Line(kind="check", text=text.fill(name=self.name, lesson=self.lesson.words(view)))
 
 
-class RequestSkill(kit.Command, frozen=True, tag="request_skill"):
+class RequestSkill(kit.PlayerCommand, frozen=True, tag="request_skill"):
     """Asks to buy a skill or raise one. Nothing is paid until the GM and the player agree on the price."""
-
-    roles: ClassVar[kit.Roles] = kit.PLAYERS
 
     character: kit.Id
     skill: kit.Name
@@ -154,9 +152,7 @@ class RequestSkill(kit.Command, frozen=True, tag="request_skill"):
         return Lesson(skill, attribute_of(view.state, character, skill, self.attribute), level, level + self.levels)
 
 
-class OnPurchase(kit.Command, frozen=True):
-    roles: ClassVar[kit.Roles] = kit.PLAYERS
-
+class OnPurchase(kit.PlayerCommand, frozen=True):
     check: kit.Seq
     seen: kit.Seq
 

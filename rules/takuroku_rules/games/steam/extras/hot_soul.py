@@ -1,7 +1,7 @@
 """Despair, its after-effect, and the gift of Hot Soul that ends it."""
 
 from collections.abc import Iterator
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -25,9 +25,7 @@ class DespairLifted(kit.EffectEnded, frozen=True, kw_only=True, tag="steam.despa
         return kit.sheet_line(self.character, text, name=self.name)
 
 
-class GiveHotSoul(kit.Command, frozen=True, tag="give_hot_soul"):
-    roles: ClassVar[kit.Roles] = kit.PLAYERS
-
+class GiveHotSoul(kit.PlayerCommand, frozen=True, tag="give_hot_soul"):
     giver: kit.Id
     receiver: kit.Id
     seen: kit.Count
@@ -58,9 +56,7 @@ class GiveHotSoul(kit.Command, frozen=True, tag="give_hot_soul"):
         yield from reversed(changes) if receiver.hidden else changes
 
 
-class DescribeAfterEffect(kit.Command, frozen=True, tag="describe_after_effect"):
-    roles: ClassVar[kit.Roles] = kit.GM
-
+class DescribeAfterEffect(kit.GmCommand, frozen=True, tag="describe_after_effect"):
     effect: kit.Seq
     description: kit.Name
 

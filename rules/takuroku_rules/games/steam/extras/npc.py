@@ -1,7 +1,7 @@
 """Making an NPC, with advice on how skilled it should be. The advice never refuses anything."""
 
 from fractions import Fraction
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -18,10 +18,8 @@ from ..sheet import LAYOUT, MAX_LEVEL, MAX_SCORE, SKILLS, USUAL_SCORE, Approach,
 MAX_AGE = 1_000
 
 
-class DesignNpc(kit.Command, frozen=True, tag="design_npc"):
+class DesignNpc(kit.GmCommand, frozen=True, tag="design_npc"):
     """An NPC with one main skill. The rest is added on its sheet."""
-
-    roles: ClassVar[kit.Roles] = kit.GM
 
     name: kit.Name
     skill: kit.Name

@@ -60,9 +60,7 @@ class CheckRequested(kit.Event, frozen=True, kw_only=True, tag="steam.check_requ
         return Line(kind="check", character=self.character, text=text, speaker=self.name, said=self.title)
 
 
-class RequestCheck(kit.Command, frozen=True, tag="request_check"):
-    roles: ClassVar[kit.Roles] = kit.PLAYERS
-
+class RequestCheck(kit.PlayerCommand, frozen=True, tag="request_check"):
     character: kit.Id
     skill: kit.Name
     title: kit.Title = ""
@@ -80,9 +78,7 @@ class RequestCheck(kit.Command, frozen=True, tag="request_check"):
         )
 
 
-class WithdrawRequest(kit.Command, frozen=True, tag="withdraw_request"):
-    roles: ClassVar[kit.Roles] = kit.PLAYERS
-
+class WithdrawRequest(kit.PlayerCommand, frozen=True, tag="withdraw_request"):
     check: kit.Seq
 
     def decide(self, turn: Turn) -> Events:

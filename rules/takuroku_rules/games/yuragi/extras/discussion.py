@@ -84,9 +84,7 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True):
     title: kit.Name
 
 
-class Ask(kit.Command, frozen=True, tag="ask"):
-    roles: ClassVar[kit.Roles] = kit.PLAYERS
-
+class Ask(kit.PlayerCommand, frozen=True, tag="ask"):
     check: kit.Seq
     text: kit.Reason
 
@@ -100,10 +98,8 @@ class Ask(kit.Command, frozen=True, tag="ask"):
         yield RequestMade(thread=check.id, request=Request(turn.seq, "question", turn.reader.seat, self.text))
 
 
-class Proposing(kit.Command, frozen=True):
+class Proposing(kit.PlayerCommand, frozen=True):
     """A player has one proposal before the SD at a time."""
-
-    roles: ClassVar[kit.Roles] = kit.PLAYERS
 
     check: kit.Seq
 
@@ -154,10 +150,8 @@ class ProposeCooperation(Proposing, frozen=True, tag="propose_cooperation"):
         return Request(turn.seq, "cooperation", turn.reader.seat, self.text, partners=joining)
 
 
-class Answer(kit.Command, frozen=True, tag="answer"):
+class Answer(kit.GmCommand, frozen=True, tag="answer"):
     """Answers a question, or refuses a proposal, which costs its player nothing."""
-
-    roles: ClassVar[kit.Roles] = kit.GM
 
     check: kit.Seq
     request: kit.Seq
@@ -168,9 +162,7 @@ class Answer(kit.Command, frozen=True, tag="answer"):
         yield RequestAnswered(thread=check.id, request=check.discussion.request(self.request), text=self.text)
 
 
-class WarnDiscussion(kit.Command, frozen=True, tag="warn_discussion"):
-    roles: ClassVar[kit.Roles] = kit.GM
-
+class WarnDiscussion(kit.GmCommand, frozen=True, tag="warn_discussion"):
     check: kit.Seq
 
     def decide(self, turn: Turn) -> Events:
@@ -178,9 +170,7 @@ class WarnDiscussion(kit.Command, frozen=True, tag="warn_discussion"):
             yield DiscussionWarned(thread=self.check)
 
 
-class CloseDiscussion(kit.Command, frozen=True, tag="close_discussion"):
-    roles: ClassVar[kit.Roles] = kit.GM
-
+class CloseDiscussion(kit.GmCommand, frozen=True, tag="close_discussion"):
     check: kit.Seq
 
     def decide(self, turn: Turn) -> Events:

@@ -30,10 +30,9 @@ class Partner(Struct, frozen=True, forbid_unknown_fields=True):
 PARTS = Field("parts", Text("段階（順番に）", "The parts, in order"), "rows", low=2, high=MAX_PARTS)
 
 
-class Refunding(kit.Command, frozen=True):
+class Refunding(kit.GmCommand, frozen=True):
     """It may give back the cost of an art that was locked in."""
 
-    roles: ClassVar[kit.Roles] = kit.GM
     looks_back: ClassVar[bool] = True
 
     def cites(self, state: kit.State) -> tuple[int, ...]:

@@ -90,9 +90,7 @@ class PowerRefused(kit.Event, frozen=True, kw_only=True, tag="yuragi.power_refus
         return Line(kind="check", character=self.wanted.character, text=text, said=self.reason)
 
 
-class Granting(kit.Command, frozen=True, kw_only=True):
-    roles: ClassVar[kit.Roles] = kit.GM
-
+class Granting(kit.GmCommand, frozen=True, kw_only=True):
     lasts: Lasts | None = None
     """Left out, it is until the condition if there is one, and otherwise for one check."""
     until: kit.Title = ""
@@ -185,9 +183,7 @@ class SetCheckForPower(Answering, frozen=True, tag="set_check_for_power"):
         )
 
 
-class RefuseRequest(kit.Command, frozen=True, tag="refuse_request"):
-    roles: ClassVar[kit.Roles] = kit.GM
-
+class RefuseRequest(kit.GmCommand, frozen=True, tag="refuse_request"):
     check: kit.Seq
     reason: kit.Note = ""
 
