@@ -141,8 +141,8 @@ def test_a_correction_stays_open_until_it_changes_something_and_names_each_mista
     gm.on_line(gm.line("1D1+6"), "訂正する")
     gm.dialog.get_by_label("理由").fill("読み間違い")
     send(gm)
-    expect(field(gm, "結果").get_by_role("alert")).to_have_text("結果：訂正後の結果か達成値を指定してください。")
     total = field(gm, "達成値")
+    expect(total.get_by_role("alert")).to_have_text("「達成値」を入力してください。")
     for typed, words in [
         *((typed, "整数を数字で入力してください。") for typed in ("abc", "7.5", "十")),
         ("2000000000", "上限は1000000000です。"),

@@ -116,12 +116,13 @@ def ruling_actions(view: Viewpoint, seq: int, event: Event | None, outcome: Outc
     if event is None or isinstance(event, Roll):
         words = view.game.outcome_words
         possible = possible_outcomes(view.game, event, outcome or event.outcome) if event else tuple(words)
+        has_total = event is None or event.total is not None
         fields = []
         if possible:
             named = options((each, words[each]) for each in possible)
-            fields.append(Field("outcome", Text("結果", "Outcome"), "choice", named, optional=True))
-        if event is None or event.total is not None:
-            fields.append(Field("total", Text("達成値", "Total"), "number", optional=True))
+            fields.append(Field("outcome", Text("結果", "Outcome"), "choice", named, optional=has_total))
+        if has_total:
+            fields.append(Field("total", Text("達成値", "Total"), "number", optional=bool(possible)))
         if fields:
             yield replace(offer(Text("訂正する", "Correct"), Correct(seq, ""), *fields, REASON), previews=True)
     again = Field("roll_again", Text("振り直させる", "Order a new roll"), "flag")
