@@ -59,7 +59,7 @@ _PASSING = {
     "role_changed": Text("役割が変わったため、読み込み直します。", "Your role has changed, so the table loads anew."),
     "reconnect": Text("卓を読み込み直します。", "The table is loading anew."),
     "shutting_down": Text("サーバーが停止します。自動的に再接続します。", "This server is stopping. Connect again."),
-    "busy": Text("卓が混み合っています。もう一度お試しください。", "The table is busy. Try again."),
+    "busy": Text("卓が混み合っています。少しお待ちください。", "The table is busy. Wait a moment."),
 }
 _MALFORMED = Text("内容を読み取れません。", "That cannot be read. ")
 

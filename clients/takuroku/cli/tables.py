@@ -18,8 +18,8 @@ run = typer.Typer(no_args_is_help=True, help="List the tables, recover a lost GM
 TableArgument = Annotated[str, typer.Argument(help="A table's id, as `tables list` shows it.", show_default=False)]
 
 _TABLE = Text(
-    "{table}  {game}  「{title}」  GM：{gm}  エントリ{entries:,}件  最終 {day}",
-    "{table}  {game}  “{title}”  GM: {gm}  {entries:,} entries, the last on {day}",
+    "{table}  {game}  「{title}」  GM：{gm}  エントリ{entries:,}件（{megabytes:,.1f} MB）  最終 {day}",
+    "{table}  {game}  “{title}”  GM: {gm}  {entries:,} entries ({megabytes:,.1f} MB), the last on {day}",
 )
 _IMPORTED = Text("（取り込み・読み取り専用）", "  (imported, read-only)")
 _NO_TABLES = Text("卓はまだありません。", "There are no tables yet.")
@@ -40,7 +40,7 @@ _STILL_BACKED_UP = Text(
 
 @run.command("list")
 def list_tables(data: DataOption = None, database: DatabaseOption = None, language: LanguageOption = None) -> None:
-    """Show each table's id, game, title, GM and length.
+    """Show each table's id, game, title, GM and size.
 
     takuroku tables list
     """
@@ -106,13 +106,17 @@ def _found(store: "Store", table: str) -> "TableRecord":
 
 def _described(store: "Store", record: "TableRecord") -> Text:
     from takuroku_server.history import game_of, moment_at
+    from takuroku_server.table_size import size_of
 
     try:
         moment = moment_at(store, game_of(store, record), record.id)
         day = "".join(stored.entry.at[:10] for stored in store.read(record.id, moment.seq - 1, moment.seq))
+        megabytes = size_of(store, record.id, moment.seq) / 1e6
     except Refusal as refusal:
         return Text.of(f"{record.id}  {record.game}  ") + refusal.text
     state = moment.knowledge.public
     gm = next((seat.name for seat in state.seats.values() if seat.role == "gm"), "")
-    line = _TABLE.fill(table=record.id, game=record.game, title=state.title, gm=gm, entries=moment.seq, day=day)
+    line = _TABLE.fill(
+        table=record.id, game=record.game, title=state.title, gm=gm, entries=moment.seq, megabytes=megabytes, day=day
+    )
     return line + _IMPORTED if record.read_only else line

@@ -18,6 +18,7 @@ from takuroku_server.refusals import refusal
 from takuroku_server.routes.call import Call, answer, route
 from takuroku_server.routes.seats import invites_of
 from takuroku_server.settings import new_token
+from takuroku_server.table_size import size_of
 
 logger = logging.getLogger(__name__)
 _ENTRIES_TO_LOAD = 100
@@ -87,13 +88,15 @@ def _summary(store: Store, record: TableRecord) -> dict[str, object]:
     """A table that cannot be read goes by its id, so that the host can still see it and remove it."""
     summary = {"table": record.id, "game": record.game, "read_only": record.read_only}
     try:
-        state = moment_at(store, game_of(store, record), record.id).knowledge.public
+        moment = moment_at(store, game_of(store, record), record.id)
+        size = size_of(store, record.id, moment.seq)
     except Refusal as reason:
         if reason.retry:
             raise
         return {**summary, "title": record.id, "gm": None, "damaged": True, "problem": reason.text}
+    state = moment.knowledge.public
     gms = ({"seat": seat.id, "name": seat.name} for seat in state.seats.values() if seat.role == "gm")
-    return {**summary, "title": state.title, "gm": None if record.read_only else next(gms, None)}
+    return {**summary, "title": state.title, "bytes": size, "gm": None if record.read_only else next(gms, None)}
 
 
 ROUTES = [

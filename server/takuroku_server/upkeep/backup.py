@@ -12,7 +12,16 @@ from takuroku_events.store import open_store
 from takuroku_events.store.file_copy import copy_file, read_facts
 from takuroku_events.text import Text
 from takuroku_server.data_folder import DataFolder, is_servers_file
-from takuroku_server.upkeep.backup_file import STAGING, UNREADABLE, Backup, pack, parts_of, staging, unpacked
+from takuroku_server.upkeep.backup_file import (
+    STAGING,
+    UNREADABLE,
+    Backup,
+    pack,
+    parts_of,
+    require_room,
+    staging,
+    unpacked,
+)
 from takuroku_server.upkeep.comparing import is_sound, loss
 from takuroku_server.upkeep.renewal import renew_restored
 
@@ -67,6 +76,7 @@ def drafted(
     secret = folder.signing_secret(read_facts(folder.database), secret)
     host_key = host_key or folder.kept(folder.host_key_file)
     parent.mkdir(parents=True, exist_ok=True)
+    require_room(parent, folder.database.stat().st_size)
     with staging(parent) as stage:
         copy_file(folder.database, stage.database)
         if read_facts(stage.database).is_removing:

@@ -24,7 +24,8 @@ _NOT_A_BACKUP = Text(
     "{path} is not a Takuroku backup, or it is cut off or damaged.",
 )
 _NO_ROOM = Text(
-    "{size:,} バイトの空きが必要ですが、{path} に足りません。", "This needs {size:,} free bytes, and {path} has fewer."
+    "少なくとも {size:,} バイトの空きが必要ですが、{path} に足りません。",
+    "This needs at least {size:,} free bytes, and {path} has fewer.",
 )
 
 

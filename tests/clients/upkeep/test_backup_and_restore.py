@@ -13,6 +13,7 @@ from takuroku_server.data_folder import DataFolder
 from takuroku_server.upkeep.backup import restore
 from takuroku_server.upkeep.backup_file import pack
 from tests.clients.upkeep.evidence import FIRST_RELEASE, damage, example, verified
+from tests.support.disks import MIB, small_disk
 from tests.support.server import HOST_KEY, SECRET, LocalServer, ServerProcess, until
 from tests.support.services import program
 
@@ -297,3 +298,13 @@ def test_a_mangled_backup_is_refused_or_restores_whole(backup, tmp_path):
             assert names_in(folder.path) == []
             refused += 1
     assert refused > 75
+
+
+async def test_a_backup_to_a_full_disk_names_that_disk_and_keeps_the_earlier_one(takuroku, gm):
+    with small_disk(8 * MIB) as disk:
+        out = disk.root / "nightly.zip"
+        await takuroku("backup", "--out", out)
+        earlier = out.read_bytes()
+        disk.fill()
+        status, output = await takuroku("backup", "--out", out)
+        assert (status, f"{disk.root} has fewer" in output, out.read_bytes()) == (2, True, earlier)

@@ -12,6 +12,11 @@ async def test_tables_are_listed(takuroku, server):
     assert (await takuroku("tables", "list"))[1].startswith(
         f"{gm['table']}  cthulhutech  “[bold]深淵”  GM: Mio  2 entries"
     )
+    async with server.wire(gm) as wire:
+        for _ in range(10):
+            await wire.say("あ" * 10_000)
+    # Each entry holds its text twice: as it was typed, and as it was posted.
+    assert "12 entries (0.6 MB)" in (await takuroku("tables", "list"))[1]
 
 
 async def test_the_seat_of_whoever_is_now_the_gm_is_recovered_on_a_running_server(takuroku, server, gm):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from takuroku_rules.games import PACKAGES
@@ -62,6 +64,8 @@ async def test_the_host_sees_each_table_with_its_gm(server):
     table = await server.open_table()
     (listed,) = (await server.request("GET", "/api/tables", server.host_key)).json()["tables"]
     gm = {"seat": table["seat"], "name": "Mio"}
+    entries = map(json.loads, (await server.archive(table)).splitlines())
+    assert listed.pop("bytes") == sum(len(entry["body"].encode()) + 350 for entry in entries if "body" in entry)
     assert listed == {"table": table["table"], "title": "The Table", "game": "plain", "read_only": False, "gm": gm}
 
 

@@ -14,6 +14,7 @@ import { t } from "../words";
 interface Hosted {
   table: string;
   title: string;
+  bytes?: number;
   gm?: { seat: string; name: string } | null;
 }
 
@@ -49,13 +50,16 @@ export function HostDialog({ close }: { close: () => void }) {
 }
 
 function HostedTable({ hosted, removed }: { hosted: Hosted; removed: () => void }) {
-  const { table, title, gm } = hosted;
+  const { table, title, bytes, gm } = hosted;
   const routes = new TableApi(table, hostKey.value);
   return (
     <li>
       <span class="listed-main">
         <b>{title}</b>
-        <span class="hint">{gm ? `GM: ${gm.name}` : t("閲覧のみ", "Read only")}</span>
+        <span class="hint">
+          {gm ? `GM: ${gm.name}` : t("閲覧のみ", "Read only")}
+          {bytes !== undefined && ` · ${(bytes / 1e6).toFixed(1)} MB`}
+        </span>
       </span>
       <Menu
         label={t(`${title}の操作`, `Actions for ${title}`)}
