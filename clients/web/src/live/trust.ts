@@ -129,6 +129,9 @@ export class Trust {
       const body = checker.feed(entry, line);
       const mark = chain.marks.get(entry.seq);
       if (mark && isElsewhere) mark.elsewhere = seat;
+      // A seat that is removed or changed has a line that says so, which needs no banner beside it.
+      const isSaid = ({ seq, code }: Finding) => seq === line?.seq && code === "pledge_dropped";
+      if (this.news.value.some(isSaid)) this.news.value = this.news.value.filter((found) => !isSaid(found));
       return body;
     };
     return this.check(chain, { feed }, entries, lines, marks);
