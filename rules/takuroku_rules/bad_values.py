@@ -60,5 +60,6 @@ def refusal_of(error: ValidationError) -> Refusal:
 def described(error: ValidationError) -> Text:
     """With the field's path, for a value that no form has a label for, as in a file or a request."""
     refusal = refusal_of(error)
-    place = Text("{field:.100}：", "{field:.100}: ").fill(field=refusal.field)
-    return place + refusal.text if refusal.field else refusal.text
+    if refusal.field is None:
+        return refusal.text
+    return Text("{field:.100}：", "{field:.100}: ").fill(field=refusal.field) + refusal.text
