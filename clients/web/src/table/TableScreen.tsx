@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { ReplayScreen, useCharacterDrop } from "../archive";
 import { Talk } from "../chat/Talk";
 import { wide } from "../device/preferences";
@@ -53,7 +53,7 @@ function Play({ table }: { table: LiveTable }) {
     });
   }, [view.title, me]);
   // What one role may do or read is no guide to the next.
-  useEffect(() => closeDialogs, [table.role]);
+  useLayoutEffect(() => closeDialogs, [table.role]);
   useCharacterDrop(table);
   const turns = useTurnSignal(view, table.trust.faults.value.length > 0);
 
