@@ -8,6 +8,7 @@ import pytest
 
 from takuroku.testing import AKI, GM, Table, moves
 from takuroku_events.refusal import Refusal
+from takuroku_projections.settled import NEW_RESULT
 from takuroku_projections.verification import verify_entries
 from takuroku_rules.event import CharacterEvent
 from takuroku_rules.outcome import OUTCOME_WORDS
@@ -35,6 +36,20 @@ def ruling(table):
     return how | {"seq": random.choice(disputable[-15:] or [1]), "reason": "Because"}
 
 
+def stale_verdicts(table):
+    """The unmarked lines that give a roll another outcome than a ruling has since given it."""
+    lines = table.lines(AKI)
+    marks = {change.seq: (line.seq, change) for line in lines for change in line.changes if change.how in NEW_RESULT}
+    rolls = {}
+    for line in lines:
+        if line.kind == "roll":
+            rolls[line.thread or line.seq, line.character] = line.seq
+        elif line.kind == "check" and line.outcome and line.seq not in marks:
+            at, change = marks.get(rolls.get((line.thread, line.character)), (0, None))
+            if at > line.seq and change.outcome != line.outcome:
+                yield line.text.en
+
+
 @pytest.mark.usefixtures("percentile")
 @pytest.mark.parametrize("game", ["cthulhutech", "yuragi", "steam", "cypher", "percentile"])
 @pytest.mark.parametrize("seed", range(GAMES))
@@ -50,6 +65,7 @@ def test_the_table_stays_sound_hidden_sheets_stay_hidden_and_every_archive_verif
         states = Counter((e.character, e.kind, e.label) for e in table.state.effects.values() if e.kind)
         assert all(count == 1 or kind == "after_effect" for (_, kind, _), count in states.items())
     assert made > 5
+    assert list(stale_verdicts(table)) == []
     for seat in GM, AKI:
         assert table.lines(seat)
         report = verify_entries(table.id, table.entries(seat))

@@ -20,6 +20,12 @@ def offered(table, seq):
     return {field.name: [option.value for option in field.options] for field in form.fields}
 
 
+def standing_verdicts(table, check, character=None):
+    """What the unmarked lines of a check, other than its rolls, say of the outcome."""
+    lines = (line for line in table.lines() if line.thread == check and line.kind == "check" and line.outcome)
+    return [line.outcome for line in lines if character in (None, line.character) and not marks(table, line.seq)]
+
+
 class TestCorrectedTotals:
     @pytest.mark.parametrize(
         ("game", "line", "dice", "total", "outcome"),
@@ -124,6 +130,23 @@ class TestOldResults:
         assert told(tech)[-1] == "Research test: Rei stands on 11. Failure."
         void(tech, roll)
         assert [mark.how for mark in marks(tech, accepted)] == ["outdated", "voided"]
+
+    def test_only_the_last_line_on_a_resistance_holds_after_each_correction_of_the_spell(self, cypher):
+        cast, resistance = cypher.spell([6, 2], cypher.ada)
+        cypher.roll(resistance, cypher.ada, [2, 3])
+        gm(cypher, "let_stand", check=resistance, character=cypher.ada, seen=1)
+        for total, outcome in (1, "success"), (30, "failure"), (2, "success"):
+            correct(cypher, cast + 1, total=total)
+            assert standing_verdicts(cypher, resistance) == [outcome]
+
+    def test_and_on_a_passive_side_after_each_correction_of_the_active_one(self, steam):
+        sides = {"active": steam.bea, "skill": "Stealth", "passive": steam.sydney, "passive_skill": "Agility"}
+        check = gm(steam, "call_opposed", (3, 4), **sides)
+        active = steam.roll(check, 3, 3, character=steam.bea)[0].seq
+        steam.roll(check, 6, 5)
+        for total, outcome in (40, "failure"), (14, "success"):
+            correct(steam, active, total=total)
+            assert standing_verdicts(steam, check, steam.sydney) == [outcome]
 
     def test_a_contest_of_an_earlier_session_is_decided_anew(self, tech):
         gm(tech, "start_session")

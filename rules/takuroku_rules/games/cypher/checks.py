@@ -99,7 +99,9 @@ class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.tria
             side = self.rated(turn, side, character)
         return self.meeting(turn, side, self.casting(turn.state))
 
-    def meeting(self, view: Viewpoint, side: Attempt, casting: Attempt | None) -> Events:
+    def meeting(
+        self, view: Viewpoint, side: Attempt, casting: Attempt | None, outdates: tuple[int, ...] = ()
+    ) -> Events:
         """The side's new terms, where they or the caster's total have changed, and its new result if it has rolled."""
         terms = side.terms
         if casting and isinstance(terms, DiceTerms) and terms.spell:
@@ -110,16 +112,18 @@ class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.tria
             # A caster's fumble hides the resister's own.
             fumble = side.reading.fumble if self.spell and self.spell.fumbled else side.fumbled
             after = replace(side.result, outcome=terms.outcome_for(side.total, fumble=fumble))
-            yield ResistanceJudgedAnew(
+            anew = ResistanceJudgedAnew(
                 thread=self.id, character=side.character, name=side.name, terms=terms, before=side.result, after=after
             )
+            yield replace(anew, outdates=outdates)
 
     def follow_correction(self, turn: Turn, correction: kit.Correction[Self]) -> Events:
         yield from super().follow_correction(turn, correction)
         for check in correction.resting():
             assert isinstance(check, Trial)
             if check.spell:
-                yield from check.meeting(turn, check.sides[0], self.side(check.spell.caster))
+                outdates = correction.outdated(kit.Part(check.id))
+                yield from check.meeting(turn, check.sides[0], self.side(check.spell.caster), outdates)
             elif len({self.standing(self.side(character)) for character in check.characters()}) > 1:
                 # It was rolled to break a tie that there no longer is.
                 yield from correction.void(kit.Part(check.id))

@@ -28,6 +28,7 @@ class ResistanceJudgedAnew(TermsChanged, frozen=True, kw_only=True, tag="cypher.
 
     before: kit.RollResult
     after: kit.RollResult
+    outdates: tuple[int, ...] = ()
 
     def change(self, check: kit.Sided) -> kit.Sided:
         return check.with_side(self.character, terms=self.terms, result=self.after)
@@ -39,7 +40,8 @@ class ResistanceJudgedAnew(TermsChanged, frozen=True, kw_only=True, tag="cypher.
         text = Text("判定し直し：{heading}。{before} → {after}", "Judged anew: {heading}. {before} → {after}")
         heading, after = self.terms.heading(view, self.name), self.after
         line = self.told(text, heading=heading, before=result_words(self.before), after=result_words(after))
-        return replace(line, outcome=after.outcome, changes=kit.rejudged(after.roll, after.total, after.outcome))
+        changes = kit.rejudged(after.roll, after.total, after.outcome, self.outdates)
+        return replace(line, outcome=after.outcome, changes=changes)
 
 
 class Attempted(kit.SideRolled, frozen=True, kw_only=True):

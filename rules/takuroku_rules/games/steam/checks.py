@@ -150,7 +150,9 @@ class SuccessCheck(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="stea
                 yield from correction.void(kit.Part(self.id, side.character))
             elif side.reading != old.reading:
                 anew = JudgedAnew(thread=self.id, character=side.character, reading=side.reading, total=side.total)
-                yield replace(anew, name=side.name, roll=side.result.roll if turn.version.game > 1 else 0)
+                roll = side.result.roll if turn.version.game > 1 else 0
+                outdates = correction.outdated(kit.Part(self.id, side.character))
+                yield replace(anew, name=side.name, roll=roll, outdates=outdates)
         if is_closed and not reopens:
             yield from self.verdict(turn)
         # A party's roll that was ordered anew is against this same target.

@@ -117,6 +117,7 @@ class JudgedAnew(kit.SideEvent, frozen=True, kw_only=True, tag="steam.judged_ane
     reading: Reading
     total: int
     roll: int = 0
+    outdates: tuple[int, ...] = ()
 
     def change(self, check: "SuccessCheck") -> "SuccessCheck":
         result = kit.RollResult(self.roll, self.total, outcome_of(self.reading.level))
@@ -128,7 +129,7 @@ class JudgedAnew(kit.SideEvent, frozen=True, kw_only=True, tag="steam.judged_ane
     def line(self, view: Viewpoint) -> Line:
         level, whose = self.reading.level, Text("判定し直し：{name}", "Judged anew: {name}").fill(name=self.name)
         text, outcome = kit.arrows(whose, words.level_words(level), words.result_words(level)), outcome_of(level)
-        changes = kit.rejudged(self.roll, self.total, outcome)
+        changes = kit.rejudged(self.roll, self.total, outcome, self.outdates)
         return Line(kind="check", character=self.character, text=text, outcome=outcome, changes=changes)
 
 

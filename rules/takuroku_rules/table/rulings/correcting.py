@@ -48,6 +48,10 @@ class Correction(Struct, Generic[C], frozen=True):
         events = (logged.event for logged in self.history.thread(self.after.id))
         return any(isinstance(event, kind) and event.states_result(self.character) for event in events)
 
+    def outdated(self, part: Part) -> tuple[int, ...]:
+        """The lines that state the result of another roll, which is now judged anew."""
+        return outdated(self.history, part) if self.history.turn.version.table > 1 else ()
+
     def void(self, part: Part) -> Events:
         """For what now has nothing to stand on."""
         return void_with(self.history, part, self.about)

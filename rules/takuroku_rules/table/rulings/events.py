@@ -187,6 +187,7 @@ class ChangeKept(CharacterEvent, frozen=True, kw_only=True, tag="table.change_ke
         return sheet_line(self.character, text, name=self.name, label=label, seq=self.set_at)
 
 
-def rejudged(roll: int | None, total: int | None, outcome: Outcome | None) -> tuple[Change, ...]:
-    """For the line of a game's event that gives an earlier roll a new result."""
-    return (Change(roll, "rejudged", total, outcome),) if roll else ()
+def rejudged(roll: int, total: int | None, outcome: Outcome | None, outdates: tuple[int, ...]) -> tuple[Change, ...]:
+    """For the line of a game's event that gives an earlier roll a new result. See `Correction.outdated`."""
+    verdicts = (Change(seq, "outdated") for seq in outdates)
+    return (Change(roll, "rejudged", total, outcome), *verdicts) if roll else ()
