@@ -1,4 +1,4 @@
-"""The short runs of the storm, in which each kind of fault strikes. docs/deploying.md has the long ones."""
+"""The short runs of the storm, in which each kind of fault strikes. docs/test-results.md has the long ones."""
 
 from tests.cluster.rig import cluster, embedded
 from tests.cluster.storm import Storm

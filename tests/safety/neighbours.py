@@ -3,7 +3,7 @@
 Each of `nuisances.py` gets a new `--open` server on loopback, with the default limits. A quiet table rolls ten times a
 second, alone and beside the nuisance in turns. The server is killed if its processes together pass 1 GiB.
 
-It prints the rows of the table in SECURITY.md, and exits with 1 if a server died or a median roll took over three
+It prints the rows for docs/test-results.md, and exits with 1 if a server died or a median roll took over three
 times as long. This is a measurement, and no test depends on it.
 """
 
