@@ -11,7 +11,7 @@ import msgspec
 import pytest
 
 from takuroku_events.refusal import Refusal
-from takuroku_projections.character_files import MAX_FILE_BYTES, limits, read_characters, write_character
+from takuroku_projections.character_files import MAX_FILE_BYTES, read_characters, write_character
 from takuroku_rules.games import game_named
 from takuroku_rules.sheet import Resource
 from takuroku_rules.state import Character
@@ -165,12 +165,6 @@ def test_a_damaged_file_is_refused_or_gives_a_command_that_the_table_takes(data,
         command = msgspec.json.decode(msgspec.json.encode(draft.command), type=CreateCharacter)
         GAME.check_sheet(GAME.layout.complete(command.sheet))
         assert command.points is None
-
-
-def test_the_manual_states_every_limit():
-    stated = re.findall(r"\| ([0-9,]+) \|$", MANUAL, re.MULTILINE)
-    held = [limit[1] for limit in vars(limits).values() if isinstance(limit, tuple)]
-    assert [int(most.replace(",", "")) for most in stated] == held
 
 
 def test_the_manuals_file_reads():

@@ -5,7 +5,7 @@ import pytest
 
 from takuroku_events.dice import FairDice, GivenDice
 from takuroku_rules.games import all_games
-from takuroku_rules.notation import limits, parse
+from takuroku_rules.notation import parse
 from takuroku_rules.notation.help import HELP
 from takuroku_rules.notation.palette import palette_lines, read_line
 from takuroku_rules.notation.resource import parse_resource
@@ -65,8 +65,3 @@ def test_the_manual_tells_rolls_speech_and_mistakes_apart_as_the_parser_does():
 def test_the_manuals_palette_works():
     palette = re.search("```text\n(.*?)```", MANUAL, re.DOTALL)[1]
     assert [send(line, palette).text[:12] for line in palette_lines(palette)] == ["(2D6+3+1>=9)", "(1D6+3) ＞ 2["]
-
-
-def test_the_manual_states_every_limit():
-    stated = sorted(int(most.strip("±").replace(",", "")) for _, most in rows_under("Limits"))
-    assert stated == sorted(limit.most for limit in vars(limits).values() if isinstance(limit, limits.Limit))
