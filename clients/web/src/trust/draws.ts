@@ -54,9 +54,13 @@ export function binding(seat: string | undefined, commitment: string, shares: Sh
   return JSON.stringify([seat, commitment, shares.map(({ seat, share }) => [seat, share]), intent]);
 }
 
+/** The result that a line gives for its own entry. After a ruling, the current one is a later entry's. */
+export const asRolled = (line: Line) => line.original ?? line;
+
 /** Whether a line shows its entry's own dice. It may add earlier dice of the check, or show only some of many. */
 export function showsDraw(line: Line, { draw, outcome }: Body): boolean {
-  if (line.outcome && outcome && line.outcome !== outcome) return false;
+  const shown = asRolled(line).outcome;
+  if (shown && outcome && shown !== outcome) return false;
   const dice = (line.dice ?? []).flatMap((row) => row.dice);
   // Which card a face stands for is the game's knowledge.
   if (!draw || dice.some((die) => die.card)) return true;

@@ -1,6 +1,8 @@
 // What this browser has checked of a recording, and what it found.
+
 import { signal } from "@preact/signals";
 import type { Chain, Mark } from "../../trust/chain";
+import { asRolled } from "../../trust/draws";
 import { type Finding, finding, type Report } from "../../trust/findings";
 import type { Line } from "../../wire/display";
 import type { Body, Entry } from "../../wire/log";
@@ -73,7 +75,8 @@ export function isWithheld({ audience, body }: Entry): boolean {
 /** The chain holds a line to its entry's dice. This holds it to the time, the seat, the total and the words too. */
 function tells(line: Line, entry: Entry, body: Body & { type?: string; text?: string; total?: number }): boolean {
   if (line.at !== entry.at || line.by !== body.by) return false;
-  if (body.draw) return line.total == null || body.total == null || line.total === body.total;
+  const { total } = asRolled(line);
+  if (body.draw) return total == null || body.total == null || total === body.total;
   if (body.type !== "table.said") return true;
   return !line.text && (line.said === body.text || !!line.changes?.some(({ how }) => how === "amended"));
 }
