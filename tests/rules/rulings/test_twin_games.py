@@ -51,6 +51,14 @@ class Victim:
             self.twins.both(seat, fields, seed)
         return None
 
+    def begin_with_points(self):
+        """A player's character that has none is given a few, for the bots to spend."""
+        character, *_ = self.twins.ruled.state.characters
+        given = {"type": "set_points", "character": character, "reason": "Twins"}
+        if self.twins.ruled.points(character):
+            self.twins.both(GM, given | {"points": 0})
+        self.play(GM, given | {"points": self.twins.random.randint(2, 30)}, 0)
+
     def takes(self, fields, events):
         """Whether the command is part of it, or could not have been played without it."""
         builds_on_a_level = (
@@ -66,13 +74,13 @@ class Victim:
         self.entries += [seq for seq, event in enumerate(events, first) if is_subject(event)]
 
 
-def void_game(game, seed):
+def void_game(game, seed, begin=Victim.begin):
     """What came of it: "voided", "refused", or "nothing" if the bots left nothing to void."""
     twins = Twins(game, seed)
     for _ in range(twins.random.randrange(25)):
         twins.both(*twins.move()[:3])
     victim = Victim(twins)
-    victim.begin()
+    begin(victim)
     root = min(victim.checks, default=None)
     for _ in range(twins.random.randrange(20, 80)):
         seat, fields, dice, events = twins.move(victim.checks)
@@ -151,6 +159,12 @@ def roll_differently(twins):
 def test_after_a_void_the_sheets_are_those_of_a_table_where_it_never_happened(game):
     endings = Counter(void_game(game, seed) for seed in range(TWIN_GAMES))
     assert endings["voided"] >= TWIN_GAMES // 3
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_void_of_given_points_is_refused_just_when_the_twin_had_to_borrow_them(game):
+    endings = Counter(void_game(game, seed, Victim.begin_with_points) for seed in range(TWIN_GAMES // 3))
+    assert endings["refused"]
 
 
 @pytest.mark.parametrize("game", GAMES)
