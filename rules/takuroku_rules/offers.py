@@ -75,6 +75,8 @@ class Side(Shown, frozen=True, kw_only=True):
     dice: tuple[DiceRow, ...] = ()
     total: int | None = None
     outcome: Outcome | None = None
+    grade: Text | None = None
+    """The game's own word for the result, in place of the outcome's."""
 
 
 class Card(Shown, frozen=True, kw_only=True):

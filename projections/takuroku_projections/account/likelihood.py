@@ -14,7 +14,7 @@ from takuroku_events.text import Text
 from takuroku_rules.display import Fact
 from takuroku_rules.game import Game
 from takuroku_rules.odds import Odds, every_throw
-from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
+from takuroku_rules.outcome import Outcome
 from takuroku_rules.roll import Roll
 
 _MOST_THROWS = 4_000
@@ -43,7 +43,7 @@ def likelihood_facts(game: Game, roll: Roll, odds: Odds | None) -> Iterator[Fact
     if odds:
         for outcome, chance in odds.outcomes.items():
             this = Text("（今回）", " (this roll)") if outcome == roll.outcome else Text.of("")
-            yield Fact(OUTCOME_WORDS[outcome], _percent(chance) + this)
+            yield Fact(game.outcome_words[outcome], _percent(chance) + this)
         yield from (Fact(risk.label, _percent(risk.chance)) for risk in odds.risks)
     elif roll.draw and roll.total is not None:
         yield from _total_facts(game, roll, roll.total, roll.draw.dice)

@@ -242,8 +242,9 @@ class SidedCheck(Check, Generic[A], frozen=True, kw_only=True):
         shown = Side(name=side.name, character=side.character, facts=tuple(self.side_facts(view, side)))
         if side.result is None:
             return shown
-        dice = (side.terms.row(side.reading),)
-        return replace(shown, dice=dice, total=side.result.total, outcome=self.shown_outcome(side))
+        dice, outcome = (side.terms.row(side.reading),), self.shown_outcome(side)
+        grade = side.terms.grade(side.result.total, outcome) if outcome == side.outcome else None
+        return replace(shown, dice=dice, total=side.result.total, outcome=outcome, grade=grade)
 
 
 Sided = SidedCheck[Any]

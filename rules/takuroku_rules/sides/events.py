@@ -165,6 +165,7 @@ class Accepted(SideStood, frozen=True, kw_only=True):
     automatic: bool = False
     """No option was left, so the roll's own line says it all."""
     subject: Text | None = None
+    grade: Text | None = None
 
     @classmethod
     def of(cls, view: Viewpoint, check: "Sided", side: Attempt, *, automatic: bool) -> Self:
@@ -176,6 +177,7 @@ class Accepted(SideStood, frozen=True, kw_only=True):
             judged=side.outcome,
             automatic=automatic,
             subject=check.caption(view).subject if view.version.table > 1 and not automatic else None,
+            grade=side.terms.grade(side.total, side.outcome),
         )
 
     def states_result(self, character: str | None) -> bool:
@@ -188,8 +190,9 @@ class Accepted(SideStood, frozen=True, kw_only=True):
             name=self.name, total=self.result
         )
         if self.judged:
-            text += Text("{outcome}。", " {outcome}.").fill(outcome=view.game.outcome_words[self.judged])
-        return Line(kind="check", character=self.character, text=titled(self.subject or "", text), outcome=self.judged)
+            text += Text("{outcome}。", " {outcome}.").fill(outcome=self.grade or view.game.outcome_words[self.judged])
+        text = titled(self.subject or "", text)
+        return Line(kind="check", character=self.character, text=text, outcome=self.judged, grade=self.grade)
 
 
 class Decided(CheckEvent, frozen=True, kw_only=True):

@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from takuroku.testing import AKI, BEN, GM
+from takuroku.testing import AKI, BEN, GM, Table
 from tests.rules.rulings.steps import gm, told
 
 
@@ -132,3 +132,14 @@ def test_also_in_cypher(cypher):
     gm(cypher, "set_row", character=cypher.bo, listing="skills", row="Fireball", cells={"level": 3})
     check = cypher.call(cypher.bo, "fireball")
     assert cypher.state.checks[check].sides[0].terms.rating.level == 3
+
+
+@pytest.mark.usefixtures("percentile")
+def test_the_card_and_the_accepted_line_give_a_games_own_grade():
+    table = Table("percentile")
+    robin = table.make(AKI, "Robin", skills={"Climb": {"level": 60}})
+    side = {"check": gm(table, "call_check", characters=[robin], skill="Climb"), "character": robin}
+    gm(table, "roll_check", [25], **side, seen=0)
+    assert table.view(AKI).cards[side["check"]].sides[0].grade.en == "Hard success"
+    gm(table, "accept_check", **side, seen=1)
+    assert told(table)[-1] == "Climb check: Robin stands on 25. Hard success."
