@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from takuroku_events.audience import Reader, Role
 from takuroku_events.text import Text
-from takuroku_rules.check import Check
+from takuroku_rules.check import Check, Result
 from takuroku_rules.frozen import put
 from takuroku_rules.sheet import Sheet
 
@@ -104,6 +104,8 @@ class Dispute(Struct, frozen=True):
     findings: tuple[Finding, ...]
     subject: str = ""
     """The challenged event as JSON. Empty if it is very large, or was challenged under the first rules."""
+    result: Result | None = None
+    """Where a ruling has given it another."""
 
 
 class State(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -31,6 +31,33 @@ def test_the_form_offers_what_the_roll_can_be_shows_what_it_will_write_and_the_s
     assert player.serious_findings() == []
 
 
+def test_a_corrected_roll_still_passes_the_browsers_own_check_in_why_and_in_the_replay(host, visit):
+    gm = Seat.at_new_table(host)
+    aki = gm.invite("Aki")
+    gm.do("correct", seq=aki.do("say", text="1D6>=10 the lock"), total=14, reason="Forgot the picks")
+    player = visit(aki.link)
+    player.on_line(player.line("the lock"), "Why this result?")
+    expect(player.dialog.locator(".why-verdict summary")).to_have_text("The audit finds nothing wrong")
+    expect(player.dialog.locator(".why-subject .result:not(.original)")).to_have_text("14Success")
+    player.dialog.get_by_role("link", name="See in the replay").click()
+    expect(player.page.locator("dialog[open]")).to_have_count(0)
+    expect(player.page.locator(".result:not(.original)")).to_have_text("14Success")
+    expect(player.page.locator(".banner, .roll-mark.broken")).to_have_count(0)
+
+
+def test_a_change_to_a_hidden_npc_is_voided_from_its_line(host, visit):
+    gm = Seat.at_new_table(host)
+    ogre = gm.do("create_character", name="Ogre", hidden=True, sheet={"resources": {"HP": {"value": 60}}})
+    gm.do("say", text=":HP-50", character=f"c{ogre}")
+    keeper = visit(gm.link)
+    keeper.on_line(keeper.line("60 → 10"), "Void")
+    expect(keeper.dialog.locator(".consequences")).to_contain_text("10 → 60")
+    expect(keeper.dialog).not_to_contain_text("Order a new roll")
+    keeper.dialog.get_by_label("Reason").fill("A typo")
+    keeper.submit()
+    expect(keeper.line("60 → 10")).to_contain_text("void")
+
+
 def test_a_flat_change_is_voided_and_the_form_follows_the_table_until_it_is_sent(host, visit):
     gm = Seat.at_new_table(host)
     aki = gm.invite("Aki")

@@ -31,7 +31,7 @@ from takuroku_rules.state import State
 from takuroku_rules.table.findings import findings_on
 from takuroku_rules.table.points import NumberChanged
 from takuroku_rules.table.rulings import version1
-from takuroku_rules.table.rulings.correcting import correct
+from takuroku_rules.table.rulings.correcting import correct, current_result
 from takuroku_rules.table.rulings.events import Challenged, Corrected, DisputeCommented, DisputeEvent, Upheld, Voided
 from takuroku_rules.table.rulings.history import History, Logged
 from takuroku_rules.table.rulings.slots import slot_of
@@ -56,13 +56,22 @@ class AboutRoll(AboutEntry, frozen=True):
             )
             raise Refusal("not_a_roll", problem)
         if not (subject := history[self.seq]).public:
-            problem = Text(
-                "裁定は全員に見えます。先に公開してください。", "Everyone sees a dispute, so reveal the roll first."
-            )
-            raise Refusal("still_secret", problem)
+            self.allow_secret(history, subject)
         if not history.stands(subject):
             raise Refusal("already_voided", Text("すでに無効になっています。", "That is already void."))
         return subject
+
+    def allow_secret(self, history: History, subject: Logged) -> None:
+        """Refuses, unless this command can be about an entry that not everyone reads."""
+        problem = Text(
+            "裁定は全員に見えます。先に公開してください。", "Everyone sees a dispute, so reveal the roll first."
+        )
+        if not isinstance(subject.event, Roll):
+            problem = Text(
+                "この変更はプレイヤーには見えません。もとになったロールを裁定するか、値を設定し直してください。",
+                "Players cannot see that change. Rule on the roll that made it, or set the number.",
+            )
+        raise Refusal("still_secret", problem)
 
 
 class Challenge(AboutRoll, frozen=True, tag="challenge"):
@@ -87,7 +96,15 @@ class Challenge(AboutRoll, frozen=True, tag="challenge"):
             dispute=turn.seq,
             findings=findings_on(turn.game, subject.event, fully_witnessed=not missed),
             subject=copy.decode() if turn.version.table > 1 and len(copy) <= _LARGEST_ON_A_CARD else "",
+            result=_overruled(history, subject) if turn.version.table > 1 else None,
         )
+
+
+def _overruled(history: History, subject: Logged) -> Result | None:
+    if not isinstance(roll := subject.event, Roll):
+        return None
+    now = current_result(history, subject, roll)
+    return None if (now.total, now.outcome) == (roll.total, roll.outcome) else now
 
 
 class Comment(Command, frozen=True, tag="comment"):
@@ -182,6 +199,14 @@ class Void(Overrule, frozen=True, tag="void"):
 
     reason: Reason
     roll_again: bool = False
+
+    def allow_secret(self, history: History, subject: Logged) -> None:
+        """A change to a hidden NPC that is no part of a roll or a check is voided in private."""
+        character = history.turn.state.characters.get(subject.character or "")
+        part = history.part_with(subject)
+        is_apart = part.character and not history.opening(part.thread)
+        if not (character and character.hidden and is_apart):
+            super().allow_secret(history, subject)
 
     def ruled(self, history: History, subject: Logged) -> Events:
         ruling = void if history.turn.version.table > 1 else version1.void

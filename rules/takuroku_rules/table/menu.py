@@ -18,7 +18,7 @@ from takuroku_rules.table.disputes import Comment, Correct, Uphold, Void
 from takuroku_rules.table.effects import AddEffect
 from takuroku_rules.table.findings import rated
 from takuroku_rules.table.hidden_npcs import guarded
-from takuroku_rules.table.points import SetPoints
+from takuroku_rules.table.points import NumberChanged, SetPoints
 from takuroku_rules.table.rounds import EndCombat, NextRound, NextTurn, StartCombat
 from takuroku_rules.table.rulings.correcting import possible_outcomes
 from takuroku_rules.table.second_thoughts import OpenSecretRolls
@@ -125,20 +125,24 @@ def ruling_actions(view: Viewpoint, seq: int, event: Event | None, outcome: Outc
             fields.append(Field("total", Text("達成値", "Total"), "number", optional=bool(possible)))
         if fields:
             yield replace(offer(Text("訂正する", "Correct"), Correct(seq, ""), *fields, REASON), previews=True)
-    again = Field("roll_again", Text("振り直させる", "Order a new roll"), "flag")
-    yield replace(offer(Text("無効にする", "Void"), Void(seq, ""), REASON, again), previews=True)
+    is_flat = isinstance(event, NumberChanged) and event.thread is None
+    again = () if is_flat else (Field("roll_again", Text("振り直させる", "Order a new roll"), "flag"),)
+    yield replace(offer(Text("無効にする", "Void"), Void(seq, ""), REASON, *again), previews=True)
 
 
 def _disputed(view: Viewpoint, dispute: Dispute, event: Event | None) -> Iterator[Side]:
     if event and (line := event.line(view)) and line.text:
-        name, facts = line.speaker or view.seat_name(event.by), (Fact(Text.of(f"#{dispute.about}"), line.text),)
-        yield Side(name=name, facts=facts, dice=line.dice, total=line.total, outcome=line.outcome)
+        label, now = Text.of(f"#{dispute.about}"), dispute.result or line
+        if dispute.result:
+            label += Text("（裁定前）", " before the ruling")
+        name, facts = line.speaker or view.seat_name(event.by), (Fact(label, line.text),)
+        yield Side(name=name, facts=facts, dice=line.dice, total=now.total, outcome=now.outcome, grade=now.grade)
 
 
 def _dispute_actions(view: Viewpoint, dispute: Dispute, event: Event | None) -> Iterator[Action]:
     if view.is_gm:
         yield offer(Text("有効とする", "Uphold"), Uphold(dispute.about), replace(REASON, optional=True), primary=True)
-        yield from ruling_actions(view, dispute.about, event)
+        yield from ruling_actions(view, dispute.about, event, dispute.result.outcome if dispute.result else None)
     if view.reader.role != "spectator":
         yield offer(Text("コメント", "Comment"), Comment(dispute.id, ""), Field("text", Text("コメント", "Comment")))
 

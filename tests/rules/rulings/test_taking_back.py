@@ -240,3 +240,14 @@ class TestClosingWhatWasNeverRolled:
             typed(yuragi, f":MP={set_to}")
         gm(yuragi, "close_check", check=check)
         assert yuragi.mp() == left
+
+
+def test_a_number_that_goes_back_in_part_is_not_said_to_stay(cypher):
+    damage = gm(cypher, "deal_damage", characters=[cypher.ada], amount=16)
+    gm(cypher, "declare_fall", character=cypher.ada, fall="death")
+    raised = gm(cypher, "avoid_death", character=cypher.ada) + 1
+    void(cypher, damage)
+    assert told(cypher)[-2:] == [
+        f"[ Ada ] HP: 6 of the change is not taken back, as #{raised} has set it since",
+        "[ Ada ] HP : 0 → 10 (voided)",
+    ]

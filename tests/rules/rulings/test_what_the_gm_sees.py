@@ -159,6 +159,20 @@ class TestOldResults:
         assert (marks(tech, verdict)[0].how, told(tech)[-1]) == ("outdated", "The chase: Rei 9, Guard 13: Guard wins.")
 
 
+def test_a_challenge_shows_the_result_that_a_ruling_has_given_the_roll(table, cypher):
+    lock = typed(table, "1D6>=10", [3])
+    correct(table, lock, total=14)
+    cast, resistance = cypher.spell([6, 2], cypher.ada)
+    resisted = cypher.roll(resistance, cypher.ada, [2, 3])[0].seq
+    gm(cypher, "next_round")
+    correct(cypher, cast + 1, total=4)
+    for each, roll, total in (table, lock, 14), (cypher, resisted, 5):
+        each.do(BEN, {"type": "challenge", "seq": roll, "reason": "Too kind"})
+        (side,) = each.view(GM).cards[each.head].sides
+        assert (side.total, side.outcome) == (total, "success")
+        assert side.facts[0].label.en == f"#{roll} before the ruling"
+
+
 def test_a_challenge_to_an_old_roll_shows_its_dice_and_roller_on_the_card(table):
     roll = typed(table, "2D6>=7", [2, 3])
     for _ in range(210):

@@ -27,7 +27,7 @@ export function LineMenu({ table, line }: { table: LiveTable; line: Line }) {
         (isTalk || line.kind === "roll") &&
         !is(line, "retracted") &&
         revealItem(table, line),
-      ...(isDisputable && table.plays && !isSecret(line) && !is(line, "voided") ? disputeItems(table, line) : []),
+      ...(isDisputable && table.plays && !is(line, "voided") ? disputeItems(table, line) : []),
       { label: t("リンクをコピー", "Copy link"), icon: "link" as const, run: () => copy(link) },
     ];
   };
@@ -106,6 +106,9 @@ function disputeItems(table: LiveTable, line: Line): (Item | false)[] {
   }
 
   const hasResult = line.kind === "roll" || !!line.dice?.length;
+  const voiding = table.isGm && { label: t("無効にする", "Void"), icon: "undo" as const, run: () => rule("void") };
+  // A secret roll is revealed first. A change to a hidden NPC cannot be, and is voided in private.
+  if (isSecret(line)) return [!hasResult && voiding];
   return [
     {
       label: read(challenge.label),
@@ -113,6 +116,6 @@ function disputeItems(table: LiveTable, line: Line): (Item | false)[] {
       run: () => openForm(table, { ...challenge, fields: [REASON] }, about),
     },
     table.isGm && hasResult && { label: t("訂正する", "Correct"), icon: "edit", run: () => rule("correct") },
-    table.isGm && { label: t("無効にする", "Void"), icon: "undo", run: () => rule("void") },
+    voiding,
   ];
 }

@@ -108,7 +108,7 @@ class SuccessCheck(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="stea
     def without(self, character: str) -> Self:
         if self.kind == "opposed":
             return self.with_side(character, reading=None, result=None, stands=False)
-        return replace(self, sides=tuple(self.rivals(self.side(character))))
+        return replace(self, sides=tuple(side for side in self.sides if side.character != character))
 
     def result_of(self, character: str | None) -> kit.Result | None:
         """With no character, of the Master's roll."""

@@ -111,14 +111,18 @@ def _applied(history: History, ruling: Corrected, check: Check | None) -> Events
         yield from after.follow_correction(history.turn, correction)
 
 
+def _replacement(history: History, subject: Logged) -> Logged | None:
+    rolls = (logged for logged in history.thread(subject.thread) if isinstance(logged.event, Roll))
+    return next((roll for roll in rolls if roll.seq > subject.seq and roll.character == subject.character), None)
+
+
 def require_latest(history: History, subject: Logged) -> None:
-    for later in history.thread(subject.thread):
-        if later.seq > subject.seq and isinstance(later.event, Roll) and later.character == subject.character:
-            problem = Text(
-                "このロールは振り直されています。新しいほう（#{seq}）を訂正してください。",
-                "A later roll has replaced that one. Correct #{seq} instead.",
-            )
-            raise Refusal("replaced", problem.fill(seq=later.seq))
+    if later := _replacement(history, subject):
+        problem = Text(
+            "このロールは振り直されています。新しいほう（#{seq}）を訂正してください。",
+            "A later roll has replaced that one. Correct #{seq} instead.",
+        )
+        raise Refusal("replaced", problem.fill(seq=later.seq))
 
 
 def possible_outcomes(game: Game, roll: Roll, now: Outcome | None) -> tuple[Outcome, ...]:
@@ -147,6 +151,12 @@ def standing_result(history: History, subject: Logged, roll: Roll) -> Result:
     rulings = (logged.event for logged in reversed(history.thread(subject.thread)))
     earlier = (ruling.after for ruling in rulings if isinstance(ruling, Corrected) and ruling.about == subject.seq)
     return next(earlier, Result(roll.total, roll.outcome))
+
+
+def current_result(history: History, subject: Logged, roll: Roll) -> Result:
+    """After any correction of the roll itself, or of one that it was against."""
+    check = None if _replacement(history, subject) else history.check(subject.thread)
+    return (check and check.result_of(roll.character)) or standing_result(history, subject, roll)
 
 
 def _resource_follows(history: History, subject: Logged, roll: FreeRolled, more: int) -> Events:

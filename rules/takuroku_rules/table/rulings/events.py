@@ -43,10 +43,14 @@ class Challenged(DisputeEvent, frozen=True, kw_only=True, tag="table.challenged"
     findings: tuple[Finding, ...]
     subject: str = ""
     """The challenged event as JSON, so that the GM's card can show it however long ago it happened."""
+    result: Result | None = None
+    """Its result now, where a ruling has given it another."""
 
     def evolve(self, state: State) -> State:
         by = self.by or ""
-        dispute = Dispute(self.dispute, self.about, self.thread, by, self.reason, self.findings, self.subject)
+        dispute = Dispute(
+            self.dispute, self.about, self.thread, by, self.reason, self.findings, self.subject, self.result
+        )
         return replace(state, disputes=put(state.disputes, self.dispute, dispute))
 
     def line(self, view: Viewpoint) -> Line:
@@ -138,7 +142,7 @@ class Voided(Overruling, frozen=True, kw_only=True, tag="table.voided"):
             text = Text("#{because} に伴い、{what}も無効です。", "With #{because}, {what} is void too.")
         elif self.caption:
             text = Text(
-                "{name}の裁定：#{about} は無効です。{what}の判定全体を取り消します。",
+                "{name}の裁定：#{about} は無効です。{what}をすべて取り消します。",
                 "{name} voids #{about}, and with it all of {what}.",
             )
         else:
@@ -161,6 +165,8 @@ class ChangeKept(CharacterEvent, frozen=True, kw_only=True, tag="table.change_ke
     amends: int | None = None
     """The entry whose change it is, if that still stands."""
     amount: int = 0
+    in_part: bool = False
+    """The rest of the change was taken back."""
     row: Row | None = None
     effect: Effect | None = None
     """With `row`: what would have been there just before `set_at`."""
@@ -172,6 +178,11 @@ class ChangeKept(CharacterEvent, frozen=True, kw_only=True, tag="table.change_ke
         text = Text(
             "[ {name} ] {label}は #{seq} で設定された値のままです", "[ {name} ] {label} stays as it was set at #{seq}"
         )
+        if self.in_part:
+            text = Text(
+                "[ {name} ] {label}の増減のうち{amount}は、#{seq} で設定し直されているため戻しません",
+                "[ {name} ] {label}: {amount} of the change is not taken back, as #{seq} has set it since",
+            )
         if kind == "effects":
             if not (self.lapsed and self.effect):
                 return None
@@ -184,7 +195,7 @@ class ChangeKept(CharacterEvent, frozen=True, kw_only=True, tag="table.change_ke
             label = layout.number(keys[0]).label
         else:
             label = view.term(keys[-1]) if keys else layout.points
-        return sheet_line(self.character, text, name=self.name, label=label, seq=self.set_at)
+        return sheet_line(self.character, text, name=self.name, label=label, seq=self.set_at, amount=abs(self.amount))
 
 
 def rejudged(roll: int, total: int | None, outcome: Outcome | None, outdates: tuple[int, ...]) -> tuple[Change, ...]:

@@ -75,7 +75,7 @@ def shift(history: History, undos: list[Undo], reason: Text) -> Events:
         left += amount
     for set_at, amount in kept.items():
         if amount:
-            yield replace(_kept(turn, last, set_at), amount=amount, amends=last.seq)
+            yield replace(_kept(turn, last, set_at), amount=amount, amends=last.seq, in_part=bool(left))
     for event in _moved(history, turn.character(last.character), last, -left, reason) if left else ():
         yield replace(event, thread=last.thread, amends=last.seq)
 

@@ -41,6 +41,10 @@ def _void(history: History, ruling: Voided, first: Part, because: int) -> Events
             continue
         parts += history.resting_on(part)
         yield ruling if part is first else replace(_voided(history, part), because=because)
+        if (hidden := _done(entries, public=False)) and any(logged.public for logged in entries):
+            # The public ruling cannot name a hidden NPC's changes, so the GM is told of them apart.
+            private = replace(_voided(history, part), to=GM_ONLY, because=because, caption=None, outdates=())
+            yield replace(private, about=hidden[0], voids=hidden)
         history.mark_void(part)
         gone += entries
         if part.character is None and part.thread in history.turn.state.checks:
@@ -50,10 +54,10 @@ def _void(history: History, ruling: Voided, first: Part, because: int) -> Events
 
 def _voided(history: History, part: Part) -> Voided:
     entries = history.part(part)
-    done = [logged for logged in entries if isinstance(logged.event, Roll) or slot_of(logged.event)]
-    voids = tuple(logged.seq for logged in done if logged.public)
+    is_public = any(logged.public for logged in entries)
+    voids = _done(entries, public=is_public)
     return Voided(
-        to=None if any(logged.public for logged in entries) else GM_ONLY,
+        to=None if is_public else GM_ONLY,
         thread=part.thread,
         about=voids[0] if voids else entries[0].seq,
         reason="",
@@ -62,6 +66,12 @@ def _voided(history: History, part: Part) -> Voided:
         caption=_caption(history, part),
         outdates=outdated(history, part),
     )
+
+
+def _done(entries: list[Logged], *, public: bool) -> tuple[int, ...]:
+    """The rolls and changes that everyone can read, or those that only the GM can."""
+    done = (logged for logged in entries if isinstance(logged.event, Roll) or slot_of(logged.event))
+    return tuple(logged.seq for logged in done if logged.public == public)
 
 
 def _caption(history: History, part: Part) -> Caption | None:
