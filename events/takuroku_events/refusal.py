@@ -16,3 +16,7 @@ class Refusal(Exception):
         """The command's field that is at fault, as a path such as `sides.1.modifier`."""
         self.speech = False
         """For a line of chat: whether it could be sent as speech instead."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Lets a job's process raise it. It arrives as a plain `Refusal`, since subclasses take other arguments."""
+        return Refusal, (self.code, self.text), vars(self)

@@ -9,8 +9,8 @@ from takuroku_events.checkpoint import Signer
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import Store, open_store
 from takuroku_server.access import Access
+from takuroku_server.concurrency import ConcurrencyLimit
 from takuroku_server.health import Health
-from takuroku_server.jobs import Places
 from takuroku_server.live import presence
 from takuroku_server.refusals import refusal
 from takuroku_server.rollbacks import Rollbacks
@@ -38,9 +38,9 @@ class Node:
         self.tables = Tables(services)
         self.access = Access(services, self.tables)
         self.rollbacks = Rollbacks(services)
-        self.sockets = Places(settings.limits, "sockets")
-        self.sockets_by_address = Places(settings.limits, "sockets_per_address")
-        self.downloads = Places(settings.limits, "downloads_per_table")
+        self.sockets = ConcurrencyLimit(settings.limits, "sockets")
+        self.sockets_by_address = ConcurrencyLimit(settings.limits, "sockets_per_address")
+        self.downloads = ConcurrencyLimit(settings.limits, "downloads_per_table")
         self.draining = False
         self.health = Health(services.storage)
         services.metrics.sockets.set_function(self.sockets.__len__)

@@ -1,0 +1,30 @@
+"""The side of a job that runs in another process."""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+from takuroku_events.store import Store, open_store
+
+T = TypeVar("T")
+_NICENESS = 5
+_store_of_this_process = cache(open_store)
+
+
+def at_low_priority(job: Callable[[], T]) -> T:
+    """Play comes first, as there may be more job processes than cores."""
+    _lower_priority()
+    return job()
+
+
+def with_store(database: Path | str, job: Callable[[Store], T]) -> T:
+    return job(_store_of_this_process(database))
+
+
+@cache
+def _lower_priority() -> None:
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
