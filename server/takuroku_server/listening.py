@@ -2,10 +2,8 @@
 
 import asyncio
 import socket
-import sys
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
-from functools import partial
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from ipaddress import ip_network
 
 import uvicorn
@@ -15,12 +13,9 @@ from takuroku_events.text import Text
 from takuroku_server.app import App
 from takuroku_server.node import Node, running_node
 from takuroku_server.settings import Settings
-from takuroku_server.transport.accepting import keep_accepting
-from takuroku_server.transport.header_deadline import http_protocol
-from takuroku_server.transport.upgrade import websocket_protocol
+from takuroku_server.transport.uvicorn_internals import Server, http_protocol, websocket_protocol
 
 _BACKLOG = 4096
-_ACCEPTS_ITSELF = sys.platform == "win32"
 _UNANSWERED_MS = 60_000
 _UNSENT_BYTES = 128 * 1024
 _CANNOT_LISTEN = Text(
@@ -45,31 +40,11 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-class _Server(uvicorn.Server):
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        """Signals belong to whoever runs the node, which has to drain before uvicorn closes its sockets."""
-        yield
-
-    async def serve_on(self, listener: socket.socket) -> None:
-        if not _ACCEPTS_ITSELF:
-            await self.serve([listener])
-            return
-        self.config.load()
-        arguments = {"config": self.config, "server_state": self.server_state, "app_state": {}}
-        accepting = asyncio.create_task(keep_accepting(listener, partial(self.config.http_protocol_class, **arguments)))
-        try:
-            await self.serve([])
-        finally:
-            accepting.cancel()
-            await asyncio.wait([accepting])
-
-
 @asynccontextmanager
 async def serving(settings: Settings, listener: socket.socket) -> AsyncIterator[Node]:
     """Serve until the block ends, then drain."""
     async with running_node(settings) as node:
-        server = _Server(_config(node, settings))
+        server = Server(_config(node, settings))
         running = asyncio.create_task(server.serve_on(listener))
         try:
             yield node

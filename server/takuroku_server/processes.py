@@ -62,7 +62,11 @@ def serve(settings: Settings, listener: socket.socket, started: Callable[[], Non
 
 
 def serve_with_workers(settings: Settings, listener: socket.socket, started: Callable[[], None], count: int) -> None:
-    """Each worker is a node of its own. One that dies is replaced."""
+    """Each worker is a node of its own, and a worker that dies is replaced.
+
+    uvicorn's supervisor runs only its own `Server`, which closes sockets before a node can drain, and it waits for a
+    stopping worker without a deadline. Gunicorn does not run on Windows.
+    """
     log_to_stderr()
     ready_store(settings).close()
     stop = _Stop()

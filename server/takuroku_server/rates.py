@@ -1,4 +1,7 @@
-"""Rate limits, as token buckets. Each node decides alone, and tells the others what was spent."""
+"""Rate limits, as token buckets. Each node decides alone, and tells the others what was spent.
+
+Rate-limiting libraries share a limit by asking Redis on every request, which would slow each roll.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping

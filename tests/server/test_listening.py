@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from takuroku_server import listening
+from takuroku_server.transport import uvicorn_internals
 from tests.support.server import HOST_KEY, LocalServer
 
 
@@ -47,7 +47,7 @@ async def test_as_on_windows_a_failed_accept_does_not_close_the_listener(tmp_pat
             raise failures.pop()
         return await accept(listener)
 
-    monkeypatch.setattr(listening, "_ACCEPTS_ITSELF", True)
+    monkeypatch.setattr(uvicorn_internals, "_ACCEPTS_ITSELF", True)
     monkeypatch.setattr(loop, "sock_accept", accept_badly)
     async with LocalServer(tmp_path) as server, server.wire(await server.open_table()) as gm:
         await gm.say("2d6")

@@ -5,9 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from uvicorn.protocols.http.h11_impl import H11Protocol
-
-_KEY = "takuroku.header_deadline"
+STATE_KEY = "takuroku.header_deadline"
 
 
 class HeaderDeadline:
@@ -25,7 +23,7 @@ class HeaderDeadline:
     @staticmethod
     def of(state: Mapping[str, Any]) -> "HeaderDeadline":
         """`state` is that of an ASGI scope."""
-        deadline: HeaderDeadline = state[_KEY]
+        deadline: HeaderDeadline = state[STATE_KEY]
         return deadline
 
     def start(self, transport: asyncio.Transport) -> None:
@@ -51,22 +49,3 @@ class HeaderDeadline:
             self._timer.cancel()
         if self._is_open and not self._requests:
             self._timer = asyncio.get_running_loop().call_later(self._seconds, self.transport.close)
-
-
-def http_protocol(header_seconds: float) -> type[asyncio.Protocol]:
-    """h11 bounds the size of the headers, and httptools does not. Only asyncio's own callbacks are added to."""
-
-    class Impatient(H11Protocol):
-        def __init__(self, app_state: dict[str, Any], **rest: Any) -> None:
-            self._header_deadline = HeaderDeadline(header_seconds)
-            super().__init__(app_state=app_state | {_KEY: self._header_deadline}, **rest)
-
-        def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-            super().connection_made(transport)
-            self._header_deadline.start(transport)
-
-        def connection_lost(self, exc: Exception | None) -> None:
-            self._header_deadline.cancel()
-            super().connection_lost(exc)
-
-    return Impatient

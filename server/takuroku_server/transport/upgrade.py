@@ -1,30 +1,16 @@
 """A websocket's opening request goes to the application as ASGI, so that it passes the same gate as any other."""
 
-import asyncio
 from functools import partial
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import unquote
 
-import uvicorn
 from starlette.types import ASGIApp, Message, Scope
 from websockets import CloseCode, Headers, Request, Response
 
-from takuroku_server.limits import Limits
-from takuroku_server.tasks import Tasks
-from takuroku_server.transport.header_deadline import HeaderDeadline
 from takuroku_server.transport.websocket import Websocket
 
 _SOCKET = "takuroku.websocket"
-
-
-def websocket_protocol(limits: Limits, tasks: Tasks) -> type[asyncio.Protocol]:
-    class Upgraded(Websocket):
-        def __init__(self, config: uvicorn.Config, app_state: dict[str, Any], **_: object) -> None:
-            super().__init__(limits, lambda socket, request: tasks.start(_serve(config.loaded_app, socket, request)))
-            HeaderDeadline.of(app_state).cancel()
-
-    return Upgraded
 
 
 def websocket_in(scope: Scope) -> Websocket:
@@ -33,7 +19,7 @@ def websocket_in(scope: Scope) -> Websocket:
     return socket
 
 
-async def _serve(app: ASGIApp, socket: Websocket, request: Request) -> None:
+async def serve_upgrade(app: ASGIApp, socket: Websocket, request: Request) -> None:
     peer = socket.transport.get_extra_info("peername")
     scope = {
         "type": "websocket",
