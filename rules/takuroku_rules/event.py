@@ -30,10 +30,6 @@ class Event(Body, frozen=True, kw_only=True, tag_field="type"):
         """The rules that decided its command. Only a command's first event has one."""
         return Version(self.rules or 0, self.game_rules)
 
-    def upcast(self) -> "Event":
-        """An event of an older shape returns its successor here."""
-        return self
-
     def evolve(self, state: State) -> State:
         """Never decides and never fails: an old log replays the same after a rule is mended."""
         return state

@@ -55,7 +55,7 @@ class Vocabulary:
         return self._commands.decode(command)
 
     def event(self, body: str | bytes) -> Event:
-        return self._events.decode(body).upcast()
+        return self._events.decode(body)
 
     def recorded(self, entry: Entry) -> Recorded:
         return Recorded(entry, None if entry.body is None else self.event(entry.body))
