@@ -21,7 +21,10 @@ BUSY = Text("混み合っています", "it is busy")
 OVERDUE = Text("応答がありません", "it does not answer")
 NEARLY_FULL = Text("ディスクの空きがほとんどありません", "its disk is full, or nearly so")
 _FULL = Text("ディスクに空きがないか、書き込めません", "its disk is full or cannot be written")
-_LOGIN = Text("ユーザー名、パスワードまたはデータベース名が違います", "the user, password or database name is wrong")
+TURNED_AWAY = Text(
+    "ユーザー名、パスワードまたはデータベース名が違うか、接続数が上限に達しています",
+    "the user, password or database name is wrong, or it has too many connections",
+)
 _DENIED = Text("権限がありません", "permission is denied")
 
 # By SQLite's primary result code, and by PostgreSQL's SQLSTATE.
@@ -77,8 +80,7 @@ def _refusal_for(problem: BaseException | None) -> Refusal:
         return StoreDamaged(name)
     if code:
         return StoreUnavailable(_CAUSES.get(code, name))
-    # Neither driver gives a code for these.
-    if str(problem).startswith("Could not decode to UTF-8"):
+    # Python's own decoding of a row is the one operation here that fails without a code from SQLite.
+    if isinstance(problem, sqlite3.OperationalError):
         return StoreDamaged(Text("UTF-8でないテキストがあります", "it holds text that is not UTF-8"))
-    turned_away = any(words in str(problem) for words in ("password", "does not exist", "pg_hba"))
-    return StoreUnavailable(_LOGIN if turned_away else UNREACHABLE)
+    return StoreUnavailable(UNREACHABLE)

@@ -13,6 +13,7 @@ from sqlalchemy.exc import DBAPIError
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import schema
 from takuroku_events.store.backend import TAIL_COLUMNS, Claim, Row, decode_acks, decode_claims, write_and_delete
+from takuroku_events.store.errors import TURNED_AWAY, StoreUnavailable
 from takuroku_events.store.migrations import migrate
 from takuroku_events.text import Text
 
@@ -91,6 +92,7 @@ class Postgres:
             event.listen(engine, "engine_connect", _configure)
 
     def open(self) -> None:
+        self._log_in()
         with self.maintaining() as connection:
             encoding = connection.exec_driver_sql("SHOW server_encoding").scalar_one()
             if encoding not in ("UTF8", "SQL_ASCII"):  # The second keeps whatever bytes it is given.
@@ -99,6 +101,18 @@ class Postgres:
             is_aurora = connection.exec_driver_sql(_IS_AURORA).scalar_one()
         self._home = _HOME.format(cluster=_AURORA_CLUSTER if is_aurora else _CLUSTER)
         self._claim = _CLAIM.format(home=self._home)
+
+    def _log_in(self) -> None:
+        """A failed connection has no SQLSTATE, so a ping tells a refused login from a server that is down."""
+        from psycopg import errors, pq  # Slow to import, and the embedded store does without it.
+
+        try:
+            self._writer.connect().close()
+        except DBAPIError as problem:
+            url = self._writer.url.set(drivername="postgresql").render_as_string(hide_password=False)
+            if not isinstance(problem.orig, errors.ConnectionTimeout) and pq.PGconn.ping(url.encode()) == pq.Ping.OK:
+                raise StoreUnavailable(TURNED_AWAY) from None
+            raise
 
     @contextmanager
     def writing(self, *, needs_room: bool = True) -> Iterator[Connection]:

@@ -1,5 +1,6 @@
 """Reading any character file, and writing one."""
 
+import json
 import re
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -78,10 +79,8 @@ def _without_fence(text: str) -> str:
 def _found_in_json(text: str, game: Game) -> Found:
     try:
         document = msgspec.json.decode(text)
-    except msgspec.DecodeError as error:
-        # msgspec gives the place only in its message, and none for a text that is cut short.
-        byte = re.search(r"\(byte (\d+)\)", str(error))
-        raise limits.broken("JSON", text.encode().count(b"\n", 0, int(byte[1])) + 1 if byte else None) from None
+    except msgspec.DecodeError:
+        raise limits.broken("JSON", _broken_line(text)) from None
     except RecursionError:
         raise limits.foreign(Text("JSONの入れ子が深すぎます。", "The JSON is nested too deeply.")) from None
     match document:
@@ -90,3 +89,12 @@ def _found_in_json(text: str, game: Game) -> Found:
         case {"format": str(name)} if name.startswith(own_format.FAMILY):
             return own_format.read(document, game)
     raise limits.foreign(Text('JSONに "kind": "character" がありません。', 'The JSON has no "kind": "character".'))
+
+
+def _broken_line(text: str) -> int | None:
+    """The standard library's parser gives the line as a number, which msgspec's does not."""
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError) as error:
+        return getattr(error, "lineno", None)
+    return None
