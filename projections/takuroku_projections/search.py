@@ -67,11 +67,12 @@ class Results(Struct, frozen=True):
 
 def read_query(fields: Mapping[str, str]) -> Query:
     """From a query string, where an empty value is no filter."""
+    filters = {name: value for name, value in fields.items() if value}
     try:
-        return msgspec.convert({name: value for name, value in fields.items() if value}, Query, strict=False)
-    except msgspec.ValidationError as problem:
+        return msgspec.convert(filters, Query, strict=False)
+    except msgspec.ValidationError:
         text = Text("その条件では検索できません。", "That search cannot be used. ")
-        raise Refusal("malformed", text + described(problem)) from None
+        raise Refusal("malformed", text + described(filters, Query, strict=False)) from None
 
 
 def search(log: SeatLog, query: Query) -> Results:

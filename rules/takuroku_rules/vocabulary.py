@@ -48,8 +48,8 @@ class Vocabulary:
             raise Refusal("unknown_command", problem.fill(name=str(name)))
         try:
             return msgspec.convert(fields, kind)
-        except msgspec.ValidationError as error:
-            raise refusal_of(error) from None
+        except msgspec.ValidationError:
+            raise refusal_of(fields, kind) from None
 
     def recorded_command(self, command: Raw) -> Command:
         return self._commands.decode(command)

@@ -35,7 +35,7 @@ class Jobs:
         self._settings, self._storage, self._store = settings, storage, storage.store
         self._per_table = ConcurrencyLimit(settings.limits, "jobs_per_table")
         self._lanes = {"quick": CapacityLimiter(2), "long": CapacityLimiter(2)}
-        self._processes = CapacityLimiter(4)
+        self._workers = CapacityLimiter(4)
         self._threads = CapacityLimiter(4)
         self.pace = Pace(_THREAD_SHARE, _THREAD_BURST)
         self._locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
@@ -60,9 +60,7 @@ class Jobs:
             async with self._lock(allowance, lane), self._lanes[lane]:
                 try:
                     with fail_after(getattr(limits, time_limit)):
-                        return await to_process.run_sync(
-                            at_low_priority, job, cancellable=True, limiter=self._processes
-                        )
+                        return await to_process.run_sync(at_low_priority, job, cancellable=True, limiter=self._workers)
                 except TimeoutError:
                     raise limits.passed(time_limit) from None
 

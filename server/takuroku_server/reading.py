@@ -34,8 +34,8 @@ def read_object(text: str, limits: Limits) -> dict[str, Any]:
 def read_as(kind: type[T], fields: object, *, strict: bool = True) -> T:
     try:
         return msgspec.convert(fields, kind, strict=strict)
-    except msgspec.ValidationError as error:
-        raise malformed(described(error)) from None
+    except msgspec.ValidationError:
+        raise malformed(described(fields, kind, strict=strict)) from None
 
 
 def id_in(text: str) -> str | None:

@@ -44,3 +44,13 @@ def test_a_malformed_command_is_refused_in_plain_words_with_the_field_at_fault(f
     with refused(code) as caught:
         game_named("cypher").vocabulary.command(fields)
     assert (caught.value.field, caught.value.text.en) == (field, message)
+
+
+@pytest.mark.parametrize(("before", "field"), [(10, "sheet.resources.max"), (10_000, None)])
+def test_a_fault_in_a_sheet_is_looked_for_among_only_so_many_values(before, field):
+    resources = {f"r{n}": {"value": n} for n in range(before)} | {"HP": {"max": "ten"}}
+    with refused("malformed") as caught:
+        game_named("plain").vocabulary.command(
+            {"type": "create_character", "name": "Aki", "sheet": {"resources": resources}}
+        )
+    assert caught.value.field == field

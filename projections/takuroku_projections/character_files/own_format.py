@@ -45,8 +45,8 @@ def read(document: dict[str, Any], game: Game) -> Found:
         raise Refusal("newer_file", problem.fill(format=document["format"]))
     try:
         file = msgspec.convert(document, _File, strict=False)
-    except msgspec.ValidationError as error:
-        raise bad_value(described(error)) from None
+    except msgspec.ValidationError:
+        raise bad_value(described(document, _File, strict=False)) from None
     require_within(VALUES, sum(map(len, file.sheet.lists.values())))
     if file.game == game.name:
         values, notes = list(values_of(file.sheet, file.points, game.layout, "en")), []
