@@ -12,7 +12,7 @@ import ifaddr
 from msgspec import Struct
 
 from takuroku_events.refusal import Refusal
-from takuroku_events.text import Text
+from takuroku_events.text import Language, Text
 from takuroku_server.backup_schedule import keeping_backups
 from takuroku_server.data_folder import DataFolder
 from takuroku_server.limits import Limits
@@ -67,6 +67,7 @@ class Choices(Struct, frozen=True):
     proxies: list[str]
     limits: list[str]
     backups: int = 0
+    language: Language = "en"
 
 
 def launch(choices: Choices) -> None:
@@ -77,7 +78,7 @@ def launch(choices: Choices) -> None:
         backups = choices.backups if settings.database == folder.database else 0
         if backups:
             held.enter_context(keeping_backups(folder, backups))
-        started = partial(print, _greeting(settings, folder, listener, backups), flush=True)
+        started = partial(print, _greeting(settings, folder, listener, backups, choices.language), flush=True)
         if choices.workers > 1:
             serve_with_workers(settings, listener, started, choices.workers)
         else:
@@ -132,10 +133,10 @@ def _proxies(choices: Choices) -> tuple[str, ...]:
     return tuple(networks)
 
 
-def _greeting(settings: Settings, folder: DataFolder, listener: socket.socket, backups: int) -> str:
+def _greeting(settings: Settings, folder: DataFolder, listener: socket.socket, backups: int, language: Language) -> str:
     # A key that the operator gave is known to them, and this may be going into a log.
     key = "<TAKUROKU_HOST_KEY>" if _variable("HOST_KEY") else quote(settings.host_key)
-    links = "".join(f"\n    {url}/#host={key}" for url in _urls(settings, listener))
+    links = "\n".join(f"    {url}/#host={key}" for url in _urls(settings, listener))
     notes = []
     if ip_address(listener.getsockname()[0]).is_loopback and not settings.domains:
         notes.append(_ONLY_HERE)
@@ -144,7 +145,7 @@ def _greeting(settings: Settings, folder: DataFolder, listener: socket.socket, b
     if backups:
         notes.append(_BACKUPS.fill(days=backups, path=folder.backups))
     notes += weaknesses(settings.secret, settings.host_key)
-    return "\n".join([_RUNNING.ja, _RUNNING.en, links, *(f"\n{note.ja}\n{note.en}" for note in notes), ""])
+    return "\n\n".join([_RUNNING[language], links, *(note[language] for note in notes)]) + "\n"
 
 
 def _urls(settings: Settings, listener: socket.socket) -> list[str]:

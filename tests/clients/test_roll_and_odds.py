@@ -14,6 +14,11 @@ TAKUROKU = [sys.executable, "-c", "from takuroku.cli import main; main()"]
 MANUAL = (Path(__file__).parents[2] / "docs/notation.md").read_text("utf-8")
 
 
+@pytest.fixture(autouse=True)
+def english_locale(monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+
+
 def takuroku(*arguments, stdin=b""):
     run = subprocess.run([*TAKUROKU, *arguments], input=stdin, capture_output=True)
     assert b"Traceback" not in run.stderr

@@ -55,6 +55,12 @@ async def test_a_new_store_refuses_a_weak_key_and_makes_nothing(start, folder, n
     assert (await start(**{name: STRONG}))[0] == 0
 
 
+async def test_the_greeting_is_in_one_language(start):
+    english, japanese = (await start())[1], (await start("--language", "ja"))[1]
+    assert ("is running" in english, "起動しました" in english) == (True, False)
+    assert ("is running" in japanese, "起動しました" in japanese) == (False, True)
+
+
 async def test_a_new_postgresql_store_refuses_a_weak_secret(start, postgres):
     database = postgres.new_database()
     assert (await start("--database", database, secret="a"))[0] == 2

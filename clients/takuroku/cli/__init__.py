@@ -1,4 +1,4 @@
-"""The command line (contract 3). Each command is the function `run` of a module here, imported only when used."""
+"""The command line. Each command is the function `run` of a module here, imported only when used."""
 
 import os
 import sys
@@ -7,7 +7,9 @@ from io import TextIOWrapper
 
 import typer
 
+from takuroku.cli.language import chosen
 from takuroku_events.refusal import Refusal
+from takuroku_events.text import Language
 
 COMMANDS = {
     "serve": "serve",
@@ -45,20 +47,22 @@ def main() -> None:
             app.add_typer(command, name=name)
         else:
             app.command(name)(command)
+    options: dict[str, Language | None] = {}
     try:
-        _run(app)
+        _run(app, options)
     except BrokenPipeError:
         # The reader has gone, as `head` does. Python would flush once more on its way out, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(UNUSABLE_INPUT)
     except (Refusal, OSError) as problem:
-        print(f"takuroku: {problem}", file=sys.stderr)
+        cause = problem.text[chosen(options.get("language"))] if isinstance(problem, Refusal) else problem
+        print(f"takuroku: {cause}", file=sys.stderr)
         sys.exit(UNUSABLE_INPUT)
 
 
-def _run(app: typer.Typer) -> None:
+def _run(app: typer.Typer, options: dict[str, Language | None]) -> None:
     try:
-        app()
+        app(obj=options)
     except SystemExit as ending:
         # Typer and Rich answer a closed pipe with status 1, which would say that the thing checked is wrong.
         if isinstance(ending.__context__, BrokenPipeError):

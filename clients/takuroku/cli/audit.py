@@ -6,16 +6,8 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from takuroku.cli.reading import (
-    ArchiveArgument,
-    JsonOption,
-    LanguageOption,
-    chosen,
-    console,
-    print_json,
-    read_archive,
-    stop_if_broken,
-)
+from takuroku.cli.language import LanguageOption, chosen
+from takuroku.cli.reading import ArchiveArgument, JsonOption, console, print_json, read_archive, stop_if_broken
 from takuroku.cli.transcript import harmless, line_text
 from takuroku_events.text import Language, Text
 from takuroku_projections.account import Account, account_of

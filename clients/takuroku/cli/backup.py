@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
+from takuroku.cli.language import LanguageOption
 from takuroku.cli.operating import DataOption, given_key, say
-from takuroku.cli.reading import WRONG, LanguageOption
+from takuroku.cli.reading import WRONG
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 

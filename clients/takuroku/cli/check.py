@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from takuroku.cli.language import LanguageOption
 from takuroku.cli.operating import DatabaseOption, DataOption, given_key, opened_store, say
-from takuroku.cli.reading import WRONG, LanguageOption
+from takuroku.cli.reading import WRONG
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language, Text
 

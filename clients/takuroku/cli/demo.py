@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from takuroku.cli.reading import WRONG, LanguageOption, chosen, console, read_archive
+from takuroku.cli.language import LanguageOption, chosen
+from takuroku.cli.reading import WRONG, console, read_archive
 from takuroku.cli.transcript import line_text
 from takuroku.saving import left_alone, table_in
 from takuroku_events.findings import Finding

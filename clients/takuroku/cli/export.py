@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from takuroku.cli.reading import ArchiveArgument, LanguageOption, chosen, read_archive, stop_if_broken
+from takuroku.cli.language import LanguageOption, chosen
+from takuroku.cli.reading import ArchiveArgument, read_archive, stop_if_broken
 from takuroku.saving import saving
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text

@@ -1,7 +1,8 @@
 """`takuroku import`: bring an archive to this server, for replay and audit."""
 
+from takuroku.cli.language import LanguageOption, chosen
 from takuroku.cli.operating import DEFAULT_URL, DatabaseOption, DataOption, UrlOption, opened_store, say, say_links
-from takuroku.cli.reading import ArchiveArgument, LanguageOption, chosen, read_archive, stop_if_broken
+from takuroku.cli.reading import ArchiveArgument, read_archive, stop_if_broken
 from takuroku.cli.verify import print_report
 from takuroku_events.text import Text
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from takuroku.cli.language import LanguageOption, chosen
 from takuroku.cli.notation_io import Answer, GameOption, JsonOption, Question, answer_in_json, printable
 from takuroku_events.text import Language, Text
 from takuroku_rules.odds import Odds
@@ -26,7 +27,7 @@ def run(
     text: Annotated[str, typer.Argument(help="A roll with a target. With --json, - reads one request a line.")],
     game: GameOption = None,
     as_json: JsonOption = False,
-    lang: Annotated[Language, typer.Option(help="The language of the chart.")] = "en",
+    language: LanguageOption = None,
 ) -> None:
     """Give the exact chance of each outcome of a roll.
 
@@ -40,7 +41,7 @@ def run(
     if as_json:
         answer_in_json(question, _answer)
     else:
-        _chart(question.require_notation().odds(), lang)
+        _chart(question.require_notation().odds(), chosen(language))
 
 
 def _answer(question: Question) -> Answer:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from takuroku.cli.reading import chosen
+from takuroku.cli.language import chosen
 from takuroku.cli.serve import DEFAULT_PORT
 from takuroku.cli.transcript import harmless
 from takuroku_events.audience import Role

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from takuroku.cli.reading import WRONG, LanguageOption, chosen
+from takuroku.cli.language import LanguageOption, chosen
+from takuroku.cli.reading import WRONG
 
 
 def run(

@@ -13,6 +13,8 @@ import rich.progress
 import typer
 from rich.console import Console
 
+from takuroku.cli.language import LanguageOption as LanguageOption
+from takuroku.cli.language import chosen as chosen
 from takuroku.cli.transcript import harmless
 from takuroku_events.text import Language, Text
 from takuroku_projections.archive_log import ArchiveLog
@@ -22,20 +24,11 @@ WRONG = 1
 
 ArchiveArgument = Annotated[Path, typer.Argument(help="An archive.", show_default=False)]
 JsonOption = Annotated[bool, typer.Option("--json", help="Answer in JSON.")]
-LanguageOption = Annotated[
-    Language | None,
-    typer.Option("--language", "--lang", help="The language to answer in.", show_default="the locale's"),
-]
 
 _LONG = 5_000_000
 _BROKEN = Text(
     "このアーカイブは検証に通りません。エントリ{seq}：{problem}", "This archive does not verify. Entry {seq}: {problem}"
 )
-
-
-def chosen(language: Language | None) -> Language:
-    locale = os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG") or ""
-    return language or ("ja" if locale.startswith("ja") else "en")
 
 
 def console() -> Console:

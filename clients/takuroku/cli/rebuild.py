@@ -2,8 +2,9 @@
 
 import typer
 
+from takuroku.cli.language import LanguageOption
 from takuroku.cli.operating import DatabaseOption, DataOption, opened_store, say
-from takuroku.cli.reading import WRONG, LanguageOption
+from takuroku.cli.reading import WRONG
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 

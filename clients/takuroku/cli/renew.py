@@ -1,7 +1,7 @@
 """`takuroku renew`: new seeds for a store that was rolled back."""
 
+from takuroku.cli.language import LanguageOption
 from takuroku.cli.operating import DatabaseOption, DataOption, opened_store, say
-from takuroku.cli.reading import LanguageOption
 from takuroku_events.text import Text
 
 _RENEWED = Text(

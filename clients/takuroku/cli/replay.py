@@ -9,15 +9,8 @@ import typer
 from msgspec import json
 from rich.text import Text as Styled
 
-from takuroku.cli.reading import (
-    ArchiveArgument,
-    JsonOption,
-    LanguageOption,
-    chosen,
-    console,
-    read_archive,
-    stop_if_broken,
-)
+from takuroku.cli.language import LanguageOption, chosen
+from takuroku.cli.reading import ArchiveArgument, JsonOption, console, read_archive, stop_if_broken
 from takuroku.cli.transcript import card_text, character_text, line_text
 from takuroku_events.text import Language
 from takuroku_projections.replay import view_at

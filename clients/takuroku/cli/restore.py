@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from takuroku.cli.language import LanguageOption
 from takuroku.cli.operating import DataOption, say
-from takuroku.cli.reading import LanguageOption
 from takuroku_events.text import Text
 
 _RESTORED = Text(

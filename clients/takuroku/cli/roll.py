@@ -6,10 +6,11 @@ from typing import Annotated
 
 import typer
 
+from takuroku.cli.language import LanguageOption, chosen
 from takuroku.cli.notation_io import Answer, GameOption, JsonOption, Question, answer_in_json, printable
 from takuroku_events.dice import FairDice, GivenDice, new_secret
 from takuroku_events.refusal import Refusal
-from takuroku_events.text import Language, Text
+from takuroku_events.text import Text
 from takuroku_rules.notation import Notation, Rolled
 from takuroku_rules.notation.keyboard import fold
 
@@ -38,7 +39,7 @@ def run(
     game: GameOption = None,
     dice: Annotated[str | None, typer.Option(help="Judge these faces, in the order drawn: 4,5,6.")] = None,
     as_json: JsonOption = False,
-    lang: Annotated[Language, typer.Option(help="The language of the result, without --json.")] = "ja",
+    language: LanguageOption = None,
 ) -> None:
     """Roll dice offline, or judge the faces given.
 
@@ -52,7 +53,7 @@ def run(
     if as_json:
         answer_in_json(throw, _answer)
     else:
-        typer.echo(throw.rolled(throw.require_notation()).words[lang])
+        typer.echo(throw.rolled(throw.require_notation()).words[chosen(language)])
 
 
 def _answer(throw: Throw) -> Answer:

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
+from takuroku.cli.language import LanguageOption, chosen
+
 DEFAULT_PORT = 8600
 
 
@@ -42,6 +44,7 @@ def run(
         int,
         Option(envvar="TAKUROKU_BACKUPS", min=0, help="How many days' backups the embedded store keeps. 0 for none."),
     ] = 5,
+    language: LanguageOption = None,
 ) -> None:
     """Run the server, and print the link that opens it as its host.
 
@@ -52,4 +55,4 @@ def run(
     from takuroku_server.launch import Choices, launch
 
     lists = domain or [], proxy or [], limit or []
-    launch(Choices(host, port, data, database, redis, workers, open_to_all, *lists, backups))
+    launch(Choices(host, port, data, database, redis, workers, open_to_all, *lists, backups, chosen(language)))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 import typer
 
+from takuroku.cli.language import LanguageOption, chosen
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language, Text
 
@@ -24,20 +25,20 @@ def run(
         list[str] | None, typer.Option(metavar="LABEL=PLACE", help="Put a value elsewhere: DEX=number:agility.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a list of characters as JSON.")] = False,
-    lang: Annotated[Language, typer.Option(help="The language of the labels and notes.")] = "en",
+    language: LanguageOption = None,
 ) -> None:
     """Read a character file, and show where each value goes and what is not kept."""
     from takuroku_projections.character_files import MAX_FILE_BYTES, read_characters, targets
     from takuroku_rules.games import game_named
 
-    rules = game_named(game)
+    rules, language = game_named(game), chosen(language)
     with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
         data = stream.read(MAX_FILE_BYTES + 1)
     drafts = read_characters(data, rules, assigned=dict(map(_assignment, assign or ())))
     if as_json:
-        typer.echo(msgspec.json.format(msgspec.json.encode([_as_json(draft, lang) for draft in drafts])))
+        typer.echo(msgspec.json.format(msgspec.json.encode([_as_json(draft, language) for draft in drafts])))
     else:
-        _show(drafts, {str(place.value): place.label[lang] for place in targets(rules)}, lang)
+        _show(drafts, {str(place.value): place.label[language] for place in targets(rules)}, language)
 
 
 def _assignment(typed: str) -> tuple[str, str]:

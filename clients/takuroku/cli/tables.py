@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from takuroku.cli.language import LanguageOption, chosen
 from takuroku.cli.operating import DEFAULT_URL, DatabaseOption, DataOption, UrlOption, opened_store, say, say_links
-from takuroku.cli.reading import LanguageOption, chosen
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language, Text
 
