@@ -1,6 +1,6 @@
 """A table at one moment, as far as one reader can know it."""
 
-from typing import Literal, Self, TypeVar
+from typing import Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,8 +10,6 @@ from takuroku_events.text import Text
 from takuroku_rules.check import Check, Result
 from takuroku_rules.frozen import put
 from takuroku_rules.sheet import Sheet
-
-C = TypeVar("C", bound=Check)
 
 
 class Seat(Struct, frozen=True, omit_defaults=True):
@@ -150,12 +148,6 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def effects_on(self, character: str, kind: str | None = None) -> list[Effect]:
         return [e for e in self.effects.values() if e.character == character and kind in (None, e.kind)]
-
-    def open_check(self, thread: int, kind: type[C]) -> C:
-        """For an event that only happens while its check is open."""
-        check = self.checks[thread]
-        assert isinstance(check, kind)
-        return check
 
     def with_seat(self, seat: Seat) -> Self:
         return replace(self, seats=put(self.seats, seat.id, seat))

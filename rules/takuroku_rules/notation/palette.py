@@ -21,12 +21,6 @@ _USE = re.compile(r"[{｛]([^{}｛｝]+)[}｝]")
 _ONLY_VARIABLES = re.compile(r'\{[^\s"]*\}|\{[^{}"]*\}')
 
 
-def palette_lines(palette: str) -> list[str]:
-    """The lines that can be sent: not blank ones, definitions or other `//` remarks."""
-    lines = (line.strip() for line in palette.splitlines())
-    return [line for line in lines if line and fold(line[:2]) != "//"]
-
-
 def names_in(palette: str) -> set[str]:
     return {name.strip() for name in _USE.findall(palette)}
 

@@ -7,7 +7,7 @@ from takuroku_events.dice import FairDice, GivenDice
 from takuroku_rules.games import all_games
 from takuroku_rules.notation import parse
 from takuroku_rules.notation.help import HELP
-from takuroku_rules.notation.palette import palette_lines, read_line
+from takuroku_rules.notation.palette import read_line
 from takuroku_rules.notation.resource import parse_resource
 from tests.support.notation import refusal_of
 
@@ -64,4 +64,5 @@ def test_the_manual_tells_rolls_speech_and_mistakes_apart_as_the_parser_does():
 
 def test_the_manuals_palette_works():
     palette = re.search("```text\n(.*?)```", MANUAL, re.DOTALL)[1]
-    assert [send(line, palette).text[:12] for line in palette_lines(palette)] == ["(2D6+3+1>=9)", "(1D6+3) ＞ 2["]
+    lines = [line for line in palette.splitlines() if line and not line.startswith("//")]
+    assert [send(line, palette).text[:12] for line in lines] == ["(2D6+3+1>=9)", "(1D6+3) ＞ 2["]

@@ -1,7 +1,7 @@
 import pytest
 
 from takuroku_rules.notation import parse
-from takuroku_rules.notation.palette import palette_lines, read_line
+from takuroku_rules.notation.palette import read_line
 from tests.support.notation import refusal_of
 
 PALETTE = """
@@ -27,10 +27,6 @@ PALETTE = """
 
 def expand(text, values, palette):
     return read_line(text, values, palette)[0]
-
-
-def test_only_sendable_lines_are_listed():
-    assert palette_lines(PALETTE) == ["1d20+{敏捷} 回避", ":HP-1"]
 
 
 @pytest.mark.parametrize(
