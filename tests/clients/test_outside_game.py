@@ -68,6 +68,19 @@ async def test_it_is_played_and_verified_and_without_it_the_package_is_named(ins
     assert takuroku("check", "--data", restored, path=installed)[0] == 0
 
 
+async def test_the_server_gives_the_odds_of_its_open_check(installed, tmp_path):
+    server = ServerProcess(tmp_path)
+    server.environment["PYTHONPATH"] = installed
+    with server:
+        async with server.wire(await server.open_table("percentile")) as gm:
+            robin = f"c{await gm.do('take_ready_made', key='burglar')}"
+            check = await gm.do("call_check", characters=[robin], skill="Climb")
+            roll = {"type": "roll_check", "check": check, "character": robin, "seen": 0}
+            answer = await gm.ask({"op": "forecast", "id": "odds", "command": roll})
+    (forecast,) = answer["forecasts"]
+    assert forecast["outcomes"] == {"critical": "1/100", "success": "59/100", "failure": "39/100", "fumble": "1/100"}
+
+
 def test_a_package_that_cannot_be_loaded_is_named_and_hides_no_other_game(tmp_path):
     (info := tmp_path / "broken_game-1.dist-info").mkdir()
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: broken-game\nVersion: 1\n")

@@ -155,3 +155,9 @@ def test_a_flat_change_has_an_account_with_its_rulings(table):
         account = account_of(log, change)
     assert "60 → 10" in account.title.en
     assert "A typo" in next(part for part in account.sections if part.key == "rulings").facts[0].value.en
+
+
+def test_why_gives_the_chances_in_the_games_own_words(table, test):
+    with log_of(table) as log:
+        odds = next(part for part in account_of(log, test[0]).sections if part.key == "odds")
+    assert [fact.label.ja for fact in odds.facts] == ["成功", "失敗", "大失敗"]

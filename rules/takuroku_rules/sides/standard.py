@@ -9,12 +9,12 @@ from itertools import islice
 from math import prod
 from typing import Any, ClassVar
 
-from msgspec import Struct, defstruct
+from msgspec import Struct, defstruct, to_builtins
 from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.check import Result
+from takuroku_rules.check import Check, Result
 from takuroku_rules.command import GM, Roles
 from takuroku_rules.display import Fact
 from takuroku_rules.event import Events
@@ -29,6 +29,7 @@ from takuroku_rules.fields import (
     who_field,
 )
 from takuroku_rules.game import GameOf
+from takuroku_rules.games import game_named
 from takuroku_rules.limits import Id, Name, Party, Small, Title
 from takuroku_rules.odds import Odds, every_throw
 from takuroku_rules.offers import Action, Field, offer, options
@@ -266,6 +267,10 @@ def _difficulty(view: Viewpoint, given: int | None) -> int:
     return next(iter(named), 0) if given is None else given
 
 
+def _unpickled(game: str, fields: dict[str, Any]) -> Check:
+    return game_named(game).vocabulary.check(fields)
+
+
 def _classes_for(game: StandardGame) -> tuple[type, ...]:
     """The check and its events, each with the game's tag and its types of terms and reading."""
 
@@ -273,11 +278,15 @@ def _classes_for(game: StandardGame) -> tuple[type, ...]:
         name, tagged = tag.title().replace("_", ""), f"{game.name}.{tag}"
         return defstruct(name, fields.items(), bases=(base,), namespace=namespace, tag=tagged, kw_only=True)
 
+    def pickled(check: StandardCheck) -> tuple[object, ...]:
+        """The server works out odds in another process, and pickle cannot import a class that is made here."""
+        return _unpickled, (game.name, to_builtins(check, str_keys=True))
+
     terms = game.terms
     entrant: Any = defstruct("Entrant", [("character", str), ("name", str), ("terms", terms)], frozen=True)
     fields = [("terms", terms), ("reading", game.reading | None, None)]
     attempt: Any = defstruct("Attempt", fields, bases=(Attempt,), kw_only=True)  # type: ignore[arg-type]
-    check = kind("check", StandardCheck, sides=tuple[attempt, ...])
+    check = kind("check", StandardCheck, {"__reduce__": pickled}, sides=tuple[attempt, ...])
     parts = {"entrant": entrant, "attempt": attempt, "check": check}
     return (
         check,
