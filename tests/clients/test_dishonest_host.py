@@ -7,6 +7,7 @@ import pytest
 
 from takuroku_events.body import WITHDRAWN, Commit, Share
 from takuroku_events.dice import new_secret
+from takuroku_events.refusal import Refusal
 from takuroku_projections.verification import verify_archive
 from takuroku_rules.table.fairness import CommitmentRenewed, Pledged
 from takuroku_rules.table.talk import Say
@@ -149,8 +150,10 @@ async def test_a_player_notices_a_roll_that_is_not_the_one_they_sent(host, swapp
 async def test_a_player_is_told_of_a_seed_replaced_once_its_nonce_was_sent(host):
     async with host.with_honest_client() as aki:
         rolling = asyncio.create_task(aki.say("1D6"))
-        await host.next_frame("command")
+        sent = await host.next_frame("command")
         host.append(CommitmentRenewed(commit=host._new_seed(AKI)))
         await host.publish()
+        await host.send(op="refused", id=sent["id"], code="spent_commitment", message="", text={"ja": "", "en": ""})
+        with pytest.raises(Refusal):
+            await rolling
         assert (await told(aki, "commitment_replaced")).seq == host.head
-        rolling.cancel()

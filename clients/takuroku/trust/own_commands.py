@@ -32,6 +32,8 @@ class _Sent(Struct):
     table_moved: bool = False
     """The table has changed since, which is reason enough for a refusal."""
     history_changed: bool = False
+    replaced_at: int | None = None
+    """The entry that replaced its seed, unused."""
 
 
 class OwnCommands:
@@ -66,11 +68,13 @@ class OwnCommands:
             self._told_of_sibling = from_sibling
         # A seed that is replaced before the server has seen a nonce for it gives the host no choice.
         is_replaced = body.commit and body.commit.seat == self._seat and body.by != self._seat
-        if sent and is_replaced and sent.commitment == before.commitments.get(self._seat) and not sent.history_changed:
-            self._report(seq, "commitment_replaced")
+        if sent and is_replaced and sent.commitment == before.commitments.get(self._seat):
+            sent.replaced_at = seq
 
     def refused(self, code: str, head: int) -> None:
         sent, self._sent = self._sent, None
+        if sent and sent.replaced_at and not sent.history_changed:
+            self._report(sent.replaced_at, "commitment_replaced")
         if sent and sent.meant.draws and not sent.table_moved and code not in _TYPING_FAULTS:
             self._report(head, "draw_refused")
 

@@ -34,7 +34,9 @@ class Witness:
         self._withdrawal = new_secret()
         self._answer: tuple[Entry | None, Frame] | None = None
         """The last lock that was answered, and how."""
-        self._was_heard = False
+        self._was_heard = self._was_recorded = False
+        self._is_displaced = False
+        """Whether the seat's latest pledge is another device's, and came after one of this device's was recorded."""
         self.connected()
 
     def connected(self) -> None:
@@ -134,7 +136,9 @@ class Witness:
         self._offered_at = None
         if not (self._is_newcomer or self._is_away):
             self._owed_from = self._clock()
+        self._is_displaced = self._was_recorded and not self.stands_in(after)
         if self.stands_in(after):
+            self._was_recorded = True
             self._is_standing_by = self._told_of_sibling = False
             if after.withdrawals.get(self._seat) not in (None, commitment_to(self._withdrawal)):
                 self._report(seq, "pledge_altered")
@@ -150,12 +154,14 @@ class Witness:
                 self._report(entry.seq, "left_out")
 
     def _check_asked(self, seq: int, before: Standing) -> None:
-        if self.stands_in(before) or self._owed_from is None or self._clock() < self._owed_from:
+        if self.stands_in(before):
             return
-        if self._seat not in before.pledges or self._offered_at is not None:
+        is_owed = self._owed_from is not None and self._clock() >= self._owed_from
+        if is_owed and (self._seat not in before.pledges or self._offered_at is not None):
             self._owed_from = None
             self._report(seq, "pledge_missing")
-        elif not self._told_of_sibling:
+        elif (is_owed or self._is_displaced) and not self._told_of_sibling:
+            # Also if the link was down: a host can cut it, and pose as another device meanwhile.
             self._told_of_sibling = True
             self._report(seq, "pledge_replaced")
 

@@ -44,6 +44,7 @@ class Device {
     if (action === "leave") checker.witness.leave();
     if (action === "come_back") checker.witness.comeBack();
     if (action === "restart") this.restart();
+    if (action === "change_role") checker.forgetLog();
     if (action === "send") this.sent = { ...given, ...checker.commands.sending(newSecret(), checker.standing) };
     return [...(action === "send" ? [{ op: "command", ...this.sent }] : []), ...this.checker.frames(now)];
   }

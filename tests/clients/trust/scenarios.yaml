@@ -74,11 +74,22 @@ honest:
     steps: [aki_rolls, say, refuse]
   seeds are replaced between rolls:
     steps: [replace_seed, aki_rolls, accept, ack]
+  seeds are replaced while a message is on its way:
+    steps: [aki_says, replace_seed, accept, ack]
   a seat is removed:
     steps: [friend_pledges, drop_pledge ben, roll]
     aki: [pledge_dropped]
     onlooker: [pledge_dropped]
     level: weaker
+    shares: 1
+  a role changes before the last roll is signed:
+    steps: [withhold checkpoint, roll, change_role, send checkpoint, roll]
+    shares: 2
+  a second device comes and goes while the link is down:
+    steps: [stall, sibling_pledges, sibling_withdraws, reconnect, roll]
+    shares: 1
+  a second device witnesses while the phone sleeps:
+    steps: [aki_leaves, stall, sibling_pledges, roll, aki_returns, reconnect, roll]
     shares: 1
   a backup is restored:
     steps: [save, roll, roll, rewind, renew, reconnect, roll, reconnect, roll]
@@ -160,6 +171,16 @@ dishonest:
     steps: [ignore pledge, ignore stand_by, sibling_pledges, sibling_withdraws, roll]
     aki: [pledge_missing]
     level: weaker
+  cuts the link, and poses as a second device:
+    steps: [stall, sibling_pledges, roll, reconnect, roll]
+    aki: [pledge_replaced]
+    level: weaker
+    shares: 1
+  cuts the link, poses as a second device, and withdraws:
+    steps: [stall, sibling_pledges, sibling_withdraws, roll, reconnect, roll]
+    aki: [pledge_replaced]
+    level: weaker
+    shares: 1
   ignores a pledge:
     steps: [aki_leaves, ignore pledge, aki_returns, wait 20, roll]
     aki: [pledge_missing]
@@ -222,6 +243,13 @@ dishonest:
     shares: 1
   takes back a lock that it had not signed:
     steps: [save, withhold checkpoint, ignore pledge, lock, rewind, reconnect, lock]
+    aki: [restored]
+    onlooker: [restored]
+    level: weaker
+    shares: 1
+    old_receipts: 1
+  takes back a lock that it had not signed, behind a change of role:
+    steps: [save, withhold checkpoint, ignore pledge, lock, rewind, change_role, lock]
     aki: [restored]
     onlooker: [restored]
     level: weaker

@@ -156,6 +156,12 @@ class ScriptedHost:
             self.call(link, "restart")
         self.reconnect()
 
+    def change_role(self):
+        """The host says that each seat's role has changed, on which the page loads the log anew."""
+        for link in self.links:
+            self.call(link, "change_role")
+        self.reconnect()
+
     def ignore(self, op):
         self.ignored.add(op)
 

@@ -109,9 +109,8 @@ export class Trust {
     clearTimeout(this.timer);
   }
 
-  /** The next welcome starts a new chain. */
   forgetLog(): void {
-    this.checker.chain = null;
+    this.checker.forgetLog();
   }
 
   /** The player takes the server's history as it is now. The receipt that says otherwise is kept as evidence. */

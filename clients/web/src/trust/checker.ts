@@ -37,8 +37,8 @@ export class Checker {
   private welcomed!: Welcome;
   private key: string | undefined;
   private isSound = true;
-  /** The receipt held, until it is found in this history, and the newer one that waits for that. */
-  private unmatched: Checkpoint | undefined;
+  /** The receipt held or the last entry seen, until it is found in this history, and the receipt that waits for that. */
+  private unmatched: Place | undefined;
   private offered: Receipt | undefined;
   private readonly hashes = new Map<number, string>();
   private signedUpTo = 0;
@@ -87,13 +87,10 @@ export class Checker {
     this.witness.connected();
     if ((this.key ?? welcome.key) !== welcome.key) this.report(welcome.head, "key_changed");
     this.key = welcome.key;
-    if (!continues) {
-      this.witness.startAfresh();
-      this.historyChanged(this.standing.seq);
-    }
+    if (!continues) this.historyChanged(this.standing.seq);
     if (!this.chain) {
       this.joinedAt = welcome.head;
-      this.unmatched = this.isSound ? this.device.receipts.held?.checkpoint : undefined;
+      this.unmatched = this.isSound ? (this.unmatched ?? this.device.receipts.held?.checkpoint) : undefined;
     }
     if (!this.chain || !continues) this.startFrom(anchor);
     this.lookForReceipt(anchor);
@@ -155,8 +152,16 @@ export class Checker {
     return [...frames, { op: "ping" }];
   }
 
+  /** The next welcome starts a new chain. It must hold what was seen, or a host could take back a lock unsigned. */
+  forgetLog(): void {
+    this.unmatched ??= this.chain?.standing;
+    this.chain = null;
+  }
+
   /** The player takes the server's history as it is now, whatever was found in the last. Load the log anew after it. */
   accept(): void {
+    this.chain = null;
+    this.unmatched = undefined;
     this.device.receipts.putAside();
     this.witness.startAfresh();
     this.isSound = true;
@@ -230,6 +235,7 @@ export class Checker {
     const { head, generation = 0 } = this.welcomed;
     const signed = this.device.receipts.held?.checkpoint;
     this.unmatched = undefined;
+    this.witness.startAfresh();
     if (signed && (signed.seq === seen || signed.seq > head) && generation <= (signed.generation ?? 0)) {
       this.report(seen, "history_differs");
       return;

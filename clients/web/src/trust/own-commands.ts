@@ -23,12 +23,18 @@ export interface Sent extends Meant, Stamp {
   command: Command;
 }
 
+interface InFlight extends Stamp {
+  after: number;
+  /** The entry that replaced its seed, unused. */
+  replacedAt?: number;
+}
+
 /** Refusals that the player can confirm by reading their own line. */
 const TYPING_FAULTS = ["bad_notation", "bad_secret_roll", "other_game", "limit", "unknown_name"];
 
 export class OwnCommands {
   /** By nonce, those that were first sent on this chain: under which commitment, and at which head. */
-  private readonly inFlight = new Map<string, Stamp & { after: number }>();
+  private readonly inFlight = new Map<string, InFlight>();
   /** The first entry of each of this seat's commands, with the body if it drew dice. */
   private own: { seq: number; roll: Body | null }[] = [];
   private readonly sealed = new Set<number>();
@@ -73,14 +79,13 @@ export class OwnCommands {
     }
     // A seed that is replaced before the server has seen a nonce for it gives the host no choice.
     const replaced = !isMine && body.commit?.seat === this.seat && before.commitments[this.seat];
-    if (replaced && [...this.inFlight.values()].some(({ commitment }) => commitment === replaced)) {
-      this.report(seq, "commitment_replaced");
-    }
+    for (const sent of this.inFlight.values()) if (replaced && sent.commitment === replaced) sent.replacedAt = seq;
   }
 
   /** Returns whether the log shows no reason for the refusal. */
   refused({ nonce, draws }: Sent, code: string, head: number): boolean {
-    const after = this.settle(nonce);
+    const { after, replacedAt } = this.settle(nonce) ?? {};
+    if (replacedAt) this.report(replacedAt, "commitment_replaced");
     const isUnexplained = after !== undefined && this.movedAt <= after && !TYPING_FAULTS.includes(code);
     if (isUnexplained && draws) this.report(head, "draw_refused");
     return isUnexplained;
@@ -88,7 +93,7 @@ export class OwnCommands {
 
   /** `last` is the command's last entry, as its ack names it. */
   acked(sent: Sent, last: number): void {
-    const after = this.settle(sent.nonce);
+    const after = this.settle(sent.nonce)?.after;
     const found = this.own.findLast(({ seq }) => seq > (after ?? 0) && seq <= last);
     const { draw, command = {} } = found?.roll ?? {};
     const hasMyNonce = draw?.nonce === sent.nonce;
@@ -105,10 +110,10 @@ export class OwnCommands {
     }
   }
 
-  private settle(nonce: string): number | undefined {
-    const after = this.inFlight.get(nonce)?.after;
+  private settle(nonce: string): InFlight | undefined {
+    const sent = this.inFlight.get(nonce);
     this.inFlight.delete(nonce);
-    return after;
+    return sent;
   }
 }
 

@@ -34,6 +34,9 @@ export class Witness {
   private isStandingBy = false;
   private isAway = false;
   private farewell: WitnessFrame | null = null;
+  private wasRecorded = false;
+  /** Whether the seat's latest pledge is another device's, and came after one of this tab's was recorded. */
+  private isDisplaced = false;
   private toldOfSibling = false;
   /** When another tab's pledge was last seen in a lock, unless the seat has pledged anew since. */
   private otherTabAt: number | null = null;
@@ -54,6 +57,7 @@ export class Witness {
     this.shares.clear();
     this.withdrawal = newSecret();
     this.answer = null;
+    this.wasRecorded = this.isDisplaced = false;
     this.connected();
   }
 
@@ -167,7 +171,9 @@ export class Witness {
   private pledgeRecorded(seq: number, after: Standing): void {
     this.offeredAt = null;
     if (!this.isNewcomer && !this.isAway) this.owedFrom = this.clock();
+    this.isDisplaced = this.wasRecorded && !this.standsIn(after) && !this.ours.has(after.pledges[this.seat] ?? "");
     if (!this.standsIn(after)) return;
+    this.wasRecorded = true;
     this.isStandingBy = this.toldOfSibling = false;
     const recorded = after.withdrawals[this.seat];
     if (recorded && recorded !== commitmentTo(this.withdrawal)) this.report(seq, "pledge_altered");
@@ -185,11 +191,13 @@ export class Witness {
 
   private checkAsked(seq: number, before: Standing): void {
     const hasPledge = !!before.pledges[this.seat];
-    if ((hasPledge && !this.isLockedElsewhere) || this.owedFrom === null || this.clock() < this.owedFrom) return;
-    if (!hasPledge || this.offeredAt !== null) {
+    if (hasPledge && !this.isLockedElsewhere) return;
+    const isOwed = this.owedFrom !== null && this.clock() >= this.owedFrom;
+    if (isOwed && (!hasPledge || this.offeredAt !== null)) {
       this.owedFrom = null;
       this.report(seq, "pledge_missing");
-    } else if (!this.toldOfSibling) {
+    } else if ((isOwed || this.isDisplaced) && !this.toldOfSibling) {
+      // Also if the link was down: a host can cut it, and pose as another device meanwhile.
       this.toldOfSibling = true;
       this.report(seq, "pledge_replaced");
     }
