@@ -125,6 +125,12 @@ class Store(Reads):
             connection.execute(update(schema.tables).values(home=""))
         return True
 
+    def reach_generation(self, generation: int) -> None:
+        """Go on from another store's generation, disowning nothing."""
+        with refusing(), self._backend.maintaining() as connection:
+            if generation > int(connection.execute(_GENERATION).scalar() or 0):
+                self._backend.insert(connection, schema.facts, [("generation", str(generation))], _REPLACE_FACT)
+
     def has_foreign_seeds(self) -> bool:
         """Whether any table's seeds were made in another database, and have not been disowned yet."""
         tables = schema.tables.c

@@ -24,6 +24,8 @@ def move_tables(source: Store, target: Store) -> Iterator[tuple[str, bool]]:
     for table, head in source.heads(arrived).items():
         if head != arrived[table] or source.read(table, head - 1) != target.read(table, head - 1):
             raise Refusal("table_exists", _DIFFERS.fill(table=table))
+    # Otherwise the receipts of a history that was lost long ago would count as news of a rollback again.
+    target.reach_generation(source.generation())
     for record in records:
         was_removed = record.id not in arrived and target.has_copied(record.id)
         if record.id not in arrived and not was_removed:

@@ -1,9 +1,11 @@
 import pytest
 
+from takuroku_events.checkpoint import Receipt, Signer
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import open_store
+from takuroku_server.upkeep.renewal import renew_after_rollback
 from tests.clients.upkeep.evidence import verified
-from tests.support.server import LocalServer
+from tests.support.server import SECRET, LocalServer
 
 
 async def test_play_goes_on_in_postgresql_with_the_same_keys_tokens_and_seeds(takuroku, server, gm, postgres, tmp_path):
@@ -28,6 +30,18 @@ async def test_play_goes_on_in_postgresql_with_the_same_keys_tokens_and_seeds(ta
         assert left_behind.restored_tables() == [gm["table"]]
     status, output = await takuroku("move", "--database", database)
     assert (status, "different logs" in output) == (2, True)
+
+
+async def test_a_receipt_that_has_caused_its_renewal_causes_no_other_after_a_move(takuroku, server, gm, postgres):
+    signer = Signer(SECRET)
+    lost = Receipt(gm["table"], signer.key, signer.checkpoint(gm["table"], 99, "0" * 64))
+    assert renew_after_rollback(server.store, lost)
+    await server.stop()
+    await takuroku("move", "--database", database := postgres.new_database())
+    with open_store(database) as moved:
+        seeds = moved.seeds(gm["table"])
+        assert renew_after_rollback(moved, lost)
+        assert (moved.generation(), moved.seeds(gm["table"])) == (1, seeds)
 
 
 async def test_moving_again_does_not_bring_back_a_table_that_was_removed(takuroku, server, gm, postgres):
