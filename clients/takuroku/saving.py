@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import BytesIO
 from pathlib import Path
 
 from msgspec import DecodeError
@@ -62,6 +63,9 @@ def _is_other_data(path: Path) -> bool:
     with suppress(Refusal):
         read_receipt(start)
         return True
+    with suppress(Refusal):
+        if ArchiveReader(BytesIO(start)).receipt:
+            return True
     return start.startswith(_ZIP_OR_SQLITE) or is_servers_file(path.resolve())
 
 

@@ -6,7 +6,7 @@ from typing import IO
 
 from msgspec import DecodeError, Struct, ValidationError, json
 
-from takuroku_events.checkpoint import Checkpoint
+from takuroku_events.checkpoint import Checkpoint, Receipt
 from takuroku_events.entry import GENESIS, Entry
 from takuroku_events.findings import Finding, finding
 from takuroku_events.refusal import Refusal
@@ -36,9 +36,10 @@ class _Format(Struct, frozen=True):
     format: str
 
 
-class _Header(_Format, frozen=True):
+class _Header(_Format, frozen=True, omit_defaults=True):
     table: str
     key: str
+    receipt: Receipt | None = None
 
 
 class _End(Struct, frozen=True):
@@ -99,6 +100,8 @@ class ArchiveReader:
         self._line = 0
         header = self._read_header()
         self.table, self.key = header.table, header.key
+        self.receipt = header.receipt
+        """That of whoever saved this archive as evidence."""
         self.withholds = header.format == WITHHOLDING_FORMAT
 
     def __iter__(self) -> Iterator[Entry]:

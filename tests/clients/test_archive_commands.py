@@ -69,7 +69,28 @@ def test_verify_holds_a_log_to_a_receipt(takuroku, table):
     Path("short.jsonl").write_bytes(table.archive(entries=whole(table)[:-1]))
     assert takuroku("verify short.jsonl")[0] == 0
     status, output = takuroku("verify short.jsonl --receipt receipt.json")
+    assert (status, "cut short" in output, "Only a restore" in output) == (1, True, True)
+    assert "no honest server" in takuroku("verify forged.jsonl --receipt receipt.json")[1]
+
+
+def test_evidence_holds_its_own_archive_and_others_to_its_receipt_and_is_never_overwritten(takuroku, table):
+    def save_evidence(archive):
+        header, rest = archive.split(b"\n", 1)
+        header = json.loads(header) | {"receipt": json.loads(Path("receipt.json").read_bytes())}
+        Path("evidence.jsonl").write_bytes(json.dumps(header).encode() + b"\n" + rest)
+
+    Path("short.jsonl").write_bytes(short := table.archive(entries=whole(table)[:-1]))
+    save_evidence(short)
+    status, output = takuroku("verify evidence.jsonl")
     assert (status, "cut short" in output) == (1, True)
+
+    save_evidence(table.archive())
+    status, output = takuroku("verify evidence.jsonl")
+    assert (status, "The receipt came with this file" in output) == (0, True)
+    status, output = takuroku("verify short.jsonl --receipt evidence.jsonl")
+    assert (status, "cut short" in output) == (1, True)
+    status, output = takuroku("export session.jsonl --format archive --out evidence.jsonl")
+    assert (status, "left alone" in output) == (2, True)
 
 
 def test_the_language_follows_the_locale(takuroku, monkeypatch):

@@ -109,6 +109,5 @@ def test_a_player_misses_spends_a_drama_point_and_the_record_survives_a_crash_an
     assert watcher.serious_findings() == []
 
     aki.press("Log checked")
-    archive, receipt = aki.download("Archive"), aki.download("Receipt")
-    verified = subprocess.run([TAKUROKU, "verify", archive, "--receipt", receipt], capture_output=True, text=True)
+    verified = subprocess.run([TAKUROKU, "verify", aki.download("Save the evidence")], capture_output=True, text=True)
     assert verified.returncode == 0, verified.stdout + verified.stderr

@@ -97,7 +97,8 @@ def test_a_history_that_differs_from_the_receipt_is_caught_on_return(visit, host
         player.open("/#")
         receipt = return_with(**changes)
         expect(player.dialog).to_contain_text("The history is not the one that the server signed before")
-        assert json.loads(player.download("Save the evidence").read_text()) == json.loads(receipt)
+        header = player.download("Save the evidence").read_text("utf-8").splitlines()[0]
+        assert json.loads(header)["receipt"] == json.loads(receipt)
 
     player.press("Accept this history", player.dialog)
     expect(player.page.locator(".banner")).to_have_count(0)

@@ -5,7 +5,6 @@ import json
 
 from playwright.sync_api import expect
 
-from takuroku_events.checkpoint import read_receipt
 from takuroku_projections.verification import verify_archive
 from tests.page.test_trust import aki, gm
 from tests.support.browser import Seat
@@ -29,12 +28,8 @@ def stored_receipt(visitor, seat):
 
 
 def saved_evidence(visitor):
-    downloads = []
-    visitor.page.on("download", lambda download: downloads.append(download))
-    visitor.press("Save the evidence", visitor.dialog)
-    visitor.wait_for(lambda: len(downloads) == 2)
-    receipt, archive = (download.path().read_bytes() for download in downloads)
-    return archive, read_receipt(receipt)
+    """What `verify` makes of it."""
+    return verify_archive(io.BytesIO(visitor.download("Save the evidence").read_bytes()))
 
 
 def test_a_phone_withdraws_when_it_is_hidden_and_pledges_when_it_is_back(visit, gm, aki):
@@ -79,7 +74,7 @@ def test_a_displaced_device_claims_nothing_and_takes_over_when_its_sibling_close
     expect(desk.line("alone").locator(".roll-mark > span")).to_have_text("Checked · witnessed by Aki")
 
 
-def test_one_button_saves_a_pair_that_matches_while_someone_talks(visit, gm, aki):
+def test_one_button_saves_an_archive_with_its_receipt_while_someone_talks(visit, gm, aki):
     player = visit(aki.link)
     player.wait_for(lambda: stored_receipt(player, aki))
 
@@ -91,9 +86,11 @@ def test_one_button_saves_a_pair_that_matches_while_someone_talks(visit, gm, aki
 
     player.page.route("**/archive", talk_until_signed)
     player.press("Log checked")
-    archive, receipt = saved_evidence(player)
-    report = verify_archive(io.BytesIO(archive), [receipt])
+    report = saved_evidence(player)
     assert (report.level, report.counts.receipts) == ("sound", 1)
+
+    player.page.route("**/archive", lambda route: route.fulfill(body="no archive"))
+    assert json.loads(player.download("Save the evidence").read_text()) == stored_receipt(player, aki)
 
 
 def test_a_restore_is_explained_once_and_the_page_witnesses_again_without_a_reload(visit, tmp_path):
@@ -124,8 +121,7 @@ def test_a_restore_is_explained_once_and_the_page_witnesses_again_without_a_relo
         expect(player.dialog.locator(".findings li")).to_have_count(1)
         assert player.serious_findings() == []
         assert json.loads(player.download("Earlier receipt").read_text()) == proof
-        archive, receipt = saved_evidence(player)
-        assert verify_archive(io.BytesIO(archive), [receipt]).ok
+        assert saved_evidence(player).ok
         player.close_dialog()
 
         player.open(f"/#table={aki.table}&entry=2")

@@ -1,5 +1,7 @@
 """`takuroku verify`: check an archive offline."""
 
+from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from typing import Annotated
 
@@ -16,7 +18,9 @@ from takuroku.cli.reading import (
     with_progress,
 )
 from takuroku.cli.transcript import harmless
-from takuroku_events.checkpoint import read_receipt
+from takuroku_events.archive import ArchiveReader
+from takuroku_events.checkpoint import Receipt, read_receipt
+from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language, Text
 from takuroku_projections.verification import Report, verify_archive
 
@@ -41,6 +45,10 @@ _LEVELS = {
         "red",
     ),
 }
+_LOST_HISTORY = Text(
+    "不正：サーバーが署名した履歴と違います。正直なサーバーでこうなるのは、バックアップから復元したときだけです。",
+    "Broken: this is not the history that the server signed. Only a restore makes an honest server do that.",
+)
 _WEAKNESSES = {
     "not_fully_witnessed": Text(
         "立会人が欠けたロールが{count:,}件あります。多くは通信が切れたためですが、ホストが外した可能性も残ります。",
@@ -59,6 +67,10 @@ _NO_RECEIPT = Text(
     "プレイ中のレシートを --receipt に渡すと、その時点までの書き換えも見抜けます。",
     "A host could write another history that is just as consistent. "
     "A receipt kept from play (--receipt) rules that out, up to its own entry.",
+)
+_OWN_RECEIPT = Text(
+    "レシートは、このファイルに入っていたものです。証明されるのは、ファイルを保存した人が見た履歴です。",
+    "The receipt came with this file, so it stands for what the person who saved the file was shown.",
 )
 _COUNTS = {
     "passed": Text("ルールを再実行して一致", "entries decided again, with the same result"),
@@ -79,7 +91,8 @@ _COUNTS = {
 def run(
     file: ArchiveArgument,
     receipt: Annotated[
-        list[Path] | None, typer.Option(help="A receipt kept from play. Give it again for more.", show_default=False)
+        list[Path] | None,
+        typer.Option(help="A receipt or evidence kept from play. Give it again for more.", show_default=False),
     ] = None,
     as_json: JsonOption = False,
     language: LanguageOption = None,
@@ -90,13 +103,15 @@ def run(
 
     takuroku verify session.jsonl --receipt receipt.json
     """
-    receipts = [read_receipt(_beginning_of(path)) for path in receipt or ()]
+    receipts = [_receipt_in(path) for path in receipt or ()]
     with with_progress(file) as archive:
         report = verify_archive(archive, receipts)
     if as_json:
         print_json(report)
     else:
         print_report(report, chosen(language))
+        if report.ok and report.counts.receipts and not receipts:
+            console().print(_OWN_RECEIPT[chosen(language)], style="dim")
     if not report.ok:
         raise typer.Exit(WRONG)
 
@@ -111,7 +126,9 @@ def print_report(report: Report, language: Language) -> None:
         say(_FINE.fill(entries=counts.entries, title=report.title), "bold green")
     else:
         say(_WRONG.fill(seq=report.first_bad), "bold red")
-    say(*_LEVELS[report.level])
+    verdict, colour = _LEVELS[report.level]
+    faults = {finding.code for finding in report.findings if finding.fault}
+    say(_LOST_HISTORY if faults and faults <= {"rewritten", "shortened"} else verdict, colour)
     for field, reason in _WEAKNESSES.items():
         if report.ok and (count := getattr(counts, field)):
             say(reason.fill(count=count), "yellow", "  ")
@@ -129,6 +146,10 @@ def print_report(report: Report, language: Language) -> None:
             say(_NO_RECEIPT, "dim")
 
 
-def _beginning_of(path: Path) -> bytes:
+def _receipt_in(path: Path) -> Receipt:
     with path.open("rb") as file:
-        return file.read(_MAX_RECEIPT)
+        start = file.read(_MAX_RECEIPT)
+    with suppress(Refusal):
+        if receipt := ArchiveReader(BytesIO(start)).receipt:
+            return receipt
+    return read_receipt(start)

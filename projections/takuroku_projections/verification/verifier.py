@@ -48,6 +48,8 @@ def verify_archive(file: IO[bytes], receipts: Sequence[Receipt] = ()) -> Report:
 def verify_into(index: EntryIndex, file: IO[bytes], receipts: Sequence[Receipt] = ()) -> Report:
     """Like `verify_archive`, leaving the entries in `index`."""
     archive = ArchiveReader(file)
+    if archive.receipt and archive.receipt not in receipts:
+        receipts = [archive.receipt, *receipts]
     for receipt in receipts:
         if receipt.table != archive.table:
             raise Refusal("other_table", _OTHER_TABLE)

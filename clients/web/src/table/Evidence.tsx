@@ -7,8 +7,14 @@ import { reasonOf } from "../wire/api";
 import type { Receipt } from "../wire/log";
 import { read, t } from "../words";
 
-/** Safari drops a download that follows another at once. */
-const BETWEEN_FILES_MS = 300;
+const HEADER_BYTES = 4096;
+
+/** The archive with a receipt in its header. One file, as browsers block or question a second download. */
+async function withReceipt(archive: Blob, receipt: Receipt | undefined): Promise<Blob> {
+  const end = new Uint8Array(await archive.slice(0, HEADER_BYTES).arrayBuffer()).indexOf("\n".charCodeAt(0));
+  const header = JSON.parse(await archive.slice(0, end).text());
+  return new Blob([JSON.stringify({ ...header, receipt }), archive.slice(end)], { type: archive.type });
+}
 
 export function Evidence({ table }: { table: LiveTable }) {
   const { receipts } = table.trust;
@@ -19,14 +25,12 @@ export function Evidence({ table }: { table: LiveTable }) {
   async function saveEvidence() {
     // The receipt is taken first, so the archive reaches it however much is said meanwhile.
     const receipt = receipts.held;
-    // After a fault the receipt is the proof, and is saved even if the server gives no archive.
-    if (receipt) saveReceipt(receipt);
     try {
-      const pause = new Promise((resolve) => setTimeout(resolve, BETWEEN_FILES_MS));
       const archive = await (await table.api.request("/archive")).blob();
-      await pause;
-      saveFile(`${name}.jsonl`, archive);
+      saveFile(`${name}-evidence.jsonl`, await withReceipt(archive, receipt));
     } catch (error) {
+      // After a fault the receipt is the proof, so it is saved even if the server gives no archive.
+      if (receipt) saveReceipt(receipt);
       toast(read(reasonOf(error)), "problem");
     }
   }
@@ -36,11 +40,11 @@ export function Evidence({ table }: { table: LiveTable }) {
       <h3>{t("自分で確かめる", "Check it yourself")}</h3>
       <p class="hint">
         {t(
-          "このページ自体もホストが配信しています。ホストに頼らず確かめるには、証拠を保存してコマンドを実行してください。保存されるのは、アーカイブと、あなたが見た履歴へのサーバーの署名（レシート）の2つです。",
-          "The host also serves this page. For a check that owes nothing to the host, save the evidence and run the command. It is two files: the archive, and your receipt, which is the server's signature on the history that you saw.",
+          "このページ自体もホストが配信しています。ホストに頼らず確かめるには、証拠を保存してコマンドを実行してください。ファイルには、アーカイブと、あなたが見た履歴へのサーバーの署名（レシート）が入ります。",
+          "The host also serves this page. For a check that owes nothing to the host, save the evidence and run the command. The file holds the archive and your receipt, which is the server's signature on the history that you saw.",
         )}
       </p>
-      <code class="command">takuroku verify ARCHIVE --receipt RECEIPT</code>
+      <code class="command">takuroku verify FILE</code>
       <div class="row">
         <button type="button" class="button" onClick={saveEvidence}>
           <Icon name="download" />
