@@ -48,6 +48,8 @@ def skill_named(view: Viewpoint, character: Character, typed: str) -> str:
     layout = view.game.layout
     if view.version.table == 1:
         return layout.stored_name(typed)
+    if typed in character.sheet.rows("skills") and typed == typed.strip():
+        return typed
     sheets = (
         each.sheet for each in (character, *view.state.characters.values()) if each is character or not each.hidden
     )

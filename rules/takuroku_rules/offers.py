@@ -105,12 +105,10 @@ def offer(
     discreet: bool = False,
 ) -> Action:
     """An action whose form starts from the values in `command`."""
-    filled = tuple([_starting_from(command, field) for field in fields]) if fields else ()
-    return Action(label, command, filled, cost, primary, rare, confirm, hasattr(command, "forecast"), discreet)
-
-
-def _starting_from(command: Struct, field: Field) -> Field:
-    return replace(field, default=getattr(command, field.name), implied=_defaults(type(command)).get(field.name))
+    if fields:
+        implied = _defaults(type(command)).get
+        fields = tuple([replace(f, default=getattr(command, f.name), implied=implied(f.name)) for f in fields])
+    return Action(label, command, fields, cost, primary, rare, confirm, hasattr(command, "forecast"), discreet)
 
 
 @cache

@@ -1,5 +1,7 @@
 """The many ways of typing one character."""
 
+import re
+from collections.abc import Callable
 from string import ascii_lowercase
 
 _FULL_WIDTH = {code + 0xFEE0: chr(code).upper() for code in range(ord("!"), ord("~") + 1)}
@@ -11,6 +13,12 @@ _FOLDED = _FULL_WIDTH | _LOWER_CASE | {ord(typed): meant for meant, ways in _LOO
 def fold(text: str) -> str:
     """Half-width upper case. Unlike NFKC it keeps each character's place, so a match can be cut from the original."""
     return text.translate(_FOLDED)
+
+
+def finder_of(characters: str) -> Callable[[str], object]:
+    """Finds any way of typing one of these in a text that is not folded, which is far quicker than folding it."""
+    ways = characters + "".join(chr(typed) for typed, meant in _FOLDED.items() if meant in characters)
+    return re.compile(f"[{re.escape(ways)}]").search
 
 
 def trim(text: str) -> str:

@@ -18,7 +18,7 @@ from takuroku_rules.notation.commands import dialect_of
 from takuroku_rules.notation.comments import check_comment
 from takuroku_rules.notation.faults import Fault, secret_refusal
 from takuroku_rules.notation.grammar import check_brackets, tree_of
-from takuroku_rules.notation.keyboard import fold, trim
+from takuroku_rules.notation.keyboard import finder_of, fold, trim
 from takuroku_rules.notation.notation import Notation
 from takuroku_rules.notation.parsing import refuse_more_commands
 from takuroku_rules.notation.spacing import end_of_sum
@@ -31,6 +31,7 @@ Operator = Literal["+", "-", "="]
 
 _OPERATORS: dict[str, Operator] = {"+": "+", "-": "-", "=": "="}
 _OPENING = re.compile(r"S?:")
+_find_colon = finder_of(":")
 _OPERATOR = re.compile(r"([-+=]|[*/](?=\s*[0-9(]))\s*")
 _NO_SUCH_OPERATOR = Text(
     "使えるのは +、-、= です。半分にするなら :HP={HP}/2 と書きます。", "Use +, - or =. To halve it, write :HP={HP}/2."
@@ -53,7 +54,7 @@ class ResourceCommand(Struct, frozen=True):
 
 
 def may_be_resource_command(text: str) -> bool:
-    return _OPENING.match(fold(trim(text)[:2])) is not None
+    return bool(_find_colon(text) and _OPENING.match(fold(trim(text)[:2])))
 
 
 def looks_like_resource_command(text: str, rules: int = TABLE_VERSION) -> bool:

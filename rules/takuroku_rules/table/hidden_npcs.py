@@ -1,15 +1,17 @@
 """Keeps the GM from naming a hidden NPC by accident. Every game's actions pass through here."""
 
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from takuroku_events.text import Text, listed
-from takuroku_rules.offers import Action, Field, Option
+from takuroku_rules.offers import Action, Field
 from takuroku_rules.viewpoint import Viewpoint
 
+_CHOOSING = ("choice", "choices", "rows")
 _SHOWN = Text(
     "{name}は非公開です。送ると、名前とここで使う値が全員に見えます。シートのほかの部分は非公開のままです。",
     "{name} is hidden. Sending this shows everyone the name, and the values that it uses. The rest stays hidden.",
@@ -32,34 +34,53 @@ def guarded(view: Viewpoint, actions: Iterable[Action], named: Collection[str] =
     if not hidden:
         return offered
     unnamed = hidden.keys() - named
-    return tuple(_guarded(action, hidden, unnamed) for action in offered)
+    return tuple([_guarded(action, hidden, unnamed) for action in offered])
 
 
 def _guarded(action: Action, hidden: dict[str, str], unnamed: Collection[str]) -> Action:
-    note, values = _NOT_SHOWN if action.discreet else _SHOWN, asdict(action.command)
-    picked = {field.name: _without(values[field.name], field, unnamed) for field in action.fields}
-    fixed = (value if isinstance(value, tuple) else (value,) for name, value in values.items() if name not in picked)
+    """Every view of the GM's passes all its actions through here, so one about no hidden NPC is not copied."""
+    note, fixed = _NOT_SHOWN if action.discreet else _SHOWN, asdict(action.command)
+    for place, field in enumerate(action.fields):
+        answer = fixed.pop(field.name)
+        if field.kind in _CHOOSING and ((kept := _without(answer, field, unnamed)) != answer or _lists(field, hidden)):
+            fields = (*action.fields[:place], _marked(field, note, hidden, unnamed), *action.fields[place + 1 :])
+            action = replace(action, command=replace(action.command, **{field.name: kept}), fields=fields)
     noted = hidden if action.fields else unnamed
-    about = [hidden[key] for keys in fixed for key in keys if isinstance(key, str) and key in noted]
+    about = [
+        hidden[key]
+        for value in fixed.values()
+        for key in (value if isinstance(value, tuple) else (value,))
+        if isinstance(key, str) and key in noted
+    ]
+    if not about:
+        return action
+    # A button has no form to carry the note, so it asks first.
+    confirm = action.confirm or not (action.fields or action.discreet)
+    return replace(action, confirm=confirm, shows=_note_about(note, *about))
 
-    def option(one: Option) -> Option:
-        return replace(one, shows=note.fill(name=hidden[str(one.value)])) if one.value in hidden else one
 
-    def marked(field: Field) -> Field:
-        if field.kind not in ("choice", "choices", "rows"):
-            return field
-        default = _without(field.default, field, unnamed)
-        options, columns = tuple(map(option, field.options)), tuple(map(marked, field.columns))
-        return replace(field, default=None if default == "" else default, options=options, columns=columns)
+def _lists(field: Field, characters: Collection[str]) -> bool:
+    for option in field.options:
+        if option.value in characters:
+            return True
+    return bool(field.columns) and any(_lists(column, characters) for column in field.columns)
 
-    return replace(
-        action,
-        command=replace(action.command, **picked),
-        fields=tuple(map(marked, action.fields)),
-        # A button has no form to carry the note, so it asks first.
-        confirm=action.confirm or bool(about and not action.fields and not action.discreet),
-        shows=note.fill(name=listed(dict.fromkeys(about))) if about else None,
-    )
+
+def _marked(field: Field, note: Text, hidden: dict[str, str], unnamed: Collection[str]) -> Field:
+    if field.kind not in _CHOOSING:
+        return field
+    default = _without(field.default, field, unnamed)
+    options = [
+        replace(option, shows=_note_about(note, hidden[str(option.value)])) if option.value in hidden else option
+        for option in field.options
+    ]
+    columns = tuple([_marked(column, note, hidden, unnamed) for column in field.columns])
+    return replace(field, default=None if default == "" else default, options=tuple(options), columns=columns)
+
+
+@lru_cache(maxsize=1024)
+def _note_about(note: Text, *names: str) -> Text:
+    return note.fill(name=listed(dict.fromkeys(names)))
 
 
 def _without(answer: Any, field: Field, characters: Collection[str]) -> Any:

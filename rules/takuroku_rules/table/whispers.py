@@ -8,14 +8,17 @@ from msgspec import Struct
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
 from takuroku_rules.limits import MAX_NAME, MAX_PARTY
-from takuroku_rules.notation.keyboard import fold, trim_start
+from takuroku_rules.notation.keyboard import finder_of, fold, trim_start
 from takuroku_rules.table.names import name_key
 from takuroku_rules.viewpoint import Viewpoint
 
 _VERB = re.compile(r"(?<![^\n\r\u2028\u2029])[^\S\n\r]*/(?:(?P<gm>GM)|WHISPER|W|MSG|TELL|PM|DM)(?![A-Z])\s*")
 """Matches folded text, at the start of any line."""
-_MISTYPED_VERB = re.compile(r"[/\\¥￥!.・](?:W[HISPER]*+\s++|W(?=\S))")
-"""Matches folded text. `・` is what the slash key gives in Japanese input."""
+_SLASHES = "/\\¥￥!.・"
+"""`・` is what the slash key gives in Japanese input."""
+_find_slash = finder_of(_SLASHES)
+_MISTYPED_VERB = re.compile(rf"[{re.escape(_SLASHES)}](?:W[HISPER]*+\s++|W(?=\S))")
+"""Matches folded text."""
 _NAMES_IN_BRACKETS = re.compile(r'["“「\[]([^"”」\]\n]+)["”」\]]')
 _WORD_END = re.compile(r"\S(?!\S)")
 
@@ -58,7 +61,7 @@ def read_whisper(view: Viewpoint, typed: str) -> TypedWhisper | None:
 def refuse_mistyped_whisper(view: Viewpoint, text: str) -> None:
     """`/wisper Ann hello` and `/wAnn hello` must not be said aloud."""
     typed = trim_start(text)
-    if verb := _MISTYPED_VERB.match(fold(typed[:20])):
+    if _find_slash(typed[:1]) and (verb := _MISTYPED_VERB.match(fold(typed[:20]))):
         rest = _key_of_start(typed[verb.end() :])
         if any(_begins_with(rest, name.partition(" ")[0]) for name, _ in _names(view)):
             problem = Text(
