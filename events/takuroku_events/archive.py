@@ -151,7 +151,7 @@ class ArchiveReader:
         except _UNREADABLE as problem:
             if not isinstance(problem, ValidationError) and not self._next_line():
                 raise BrokenArchive(finding(last + 1, "cut_off", last=last, line=number)) from None
-            reason = problem if "$.checkpoint" in str(problem) else cause
+            reason = problem if b'"checkpoint":' in line else cause
             raise BrokenArchive(finding(last + 1, "bad_line", line=number, cause=str(reason)[:200])) from None
 
     def _check_end(self, seq: int, hash: str) -> None:
