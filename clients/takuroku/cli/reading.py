@@ -13,8 +13,6 @@ import rich.progress
 import typer
 from rich.console import Console
 
-from takuroku.cli.language import LanguageOption as LanguageOption
-from takuroku.cli.language import chosen as chosen
 from takuroku.cli.transcript import harmless
 from takuroku_events.text import Language, Text
 from takuroku_projections.archive_log import ArchiveLog

@@ -7,16 +7,8 @@ from typing import Annotated
 
 import typer
 
-from takuroku.cli.reading import (
-    WRONG,
-    ArchiveArgument,
-    JsonOption,
-    LanguageOption,
-    chosen,
-    console,
-    print_json,
-    with_progress,
-)
+from takuroku.cli.language import LanguageOption, chosen
+from takuroku.cli.reading import WRONG, ArchiveArgument, JsonOption, console, print_json, with_progress
 from takuroku.cli.transcript import harmless
 from takuroku_events.archive import ArchiveReader
 from takuroku_events.checkpoint import Receipt, read_receipt
