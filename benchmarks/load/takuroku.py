@@ -15,7 +15,7 @@ from benchmarks.load.wire import Wire
 from benchmarks.processes import TAKUROKU, Process, free_port
 from takuroku_events.body import decode_body
 from takuroku_events.dice import commitment_to, new_secret
-from takuroku_events.frames import GiveShare, Hello, Pledge
+from takuroku_projections.wire.frames import GiveShare, Hello, Pledge
 from takuroku_rules.game import Game
 from takuroku_rules.games import game_named
 from takuroku_rules.knowledge import evolve

@@ -7,23 +7,22 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from secrets import token_urlsafe
-from typing import Any, Self
+from typing import Any, Self, TypeVar, get_args, get_origin
 
 import msgspec
 from msgspec import Struct
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from takuroku.lobby import Refused, Ticket, encoded, is_local, tls_for, unreachable
-from takuroku.trust.checker import Checker, Receipts, Welcome
+from takuroku.lobby import Ticket, encoded, is_local, tls_for, unreachable
+from takuroku.trust.checker import Checker, Receipts
 from takuroku.trust.meaning import meaning_of
-from takuroku_events.audience import Audience
-from takuroku_events.checkpoint import Checkpoint, Receipt
+from takuroku_events.checkpoint import Receipt
 from takuroku_events.entry import Entry
 from takuroku_events.findings import Finding
-from takuroku_events.frames import Hello, encode_frame
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
+from takuroku_projections.wire import frames
 from takuroku_rules.display import Line, Preview
 
 MAX_FRAME_BYTES = 64 * 2**20
@@ -37,23 +36,17 @@ Fields = Mapping[str, object] | Struct
 logger = logging.getLogger("takuroku")
 
 
-class _Frame(Struct):
-    op: str
-    id: str | None = None
-    seq: int | None = None
-    entries: tuple[Entry, ...] = ()
-    lines: tuple[Line, ...] = ()
-    view: dict[str, Any] | None = None
-    checkpoint: Checkpoint | None = None
-    forecasts: list[dict[str, Any]] = []
-    to: Audience | None = None
-    draws: bool = False
-    seen: int = 0
+_Json = dict[str, Any]
+_ServerFrame = frames.ServerFrame[_Json, _Json, _Json]
+_R = TypeVar("_R", bound=frames.Frame)
+_decode_first = msgspec.json.Decoder(frames.Welcome[_Json, _Json] | frames.Closing).decode
+_decode_known: Callable[[bytes], _ServerFrame] = msgspec.json.Decoder(_ServerFrame).decode
+_KNOWN_OPS = [(get_origin(frame) or frame).__struct_config__.tag for frame in get_args(frames.ServerFrame)]
 
 
 class _Request(Struct):
     frame: bytes
-    answer: asyncio.Future[_Frame]
+    answer: asyncio.Future[frames.Reply[_Json]]
 
 
 def _log_alarm(alarm: Finding) -> None:
@@ -168,7 +161,7 @@ class Client:
         It waits out lost links and refusals that may be retried, and the command is applied once however often it is
         resent. Cancelling the wait doesn't take the command back.
         """
-        fields = msgspec.json.decode(encoded(command))
+        fields = _fields(command)
         async with self._one_command:
             await self.until(lambda: self.is_connected and (self._in_flight is None or self._in_flight.done()))
             # It outlives a cancelled wait, so that its roll is still checked and no second draw joins it.
@@ -182,19 +175,18 @@ class Client:
 
     async def forecast(self, command: Fields) -> list[dict[str, Any]]:
         """The exact odds of a command, without sending it."""
-        return (await self._ask({"op": "forecast", "command": command})).forecasts
+        return (await self._ask(lambda id: frames.AskForecast(id, _fields(command)), frames.Forecasts)).forecasts
 
     async def preview(self, command: Fields) -> Preview:
         """Who would read a command, and whether it would roll or what it would write. Raises its `Refusal`."""
-        answer = await self._ask({"op": "preview", "command": command})
-        return Preview(answer.to, answer.draws, list(answer.lines), answer.seen)
+        return await self._ask(lambda id: frames.AskPreview(id, _fields(command)), frames.Previewed)
 
     async def _command(self, fields: Mapping[str, object]) -> int:
         checker = self._checker
         assert checker
         stamp = checker.commands.sending(meaning_of(fields, self.game["name"], self.view), checker.standing)
         try:
-            acked = (await self._ask({**fields, "op": "command", **stamp})).seq or 0
+            acked = (await self._ask(lambda id: frames.SendCommand(id, **stamp).with_command(fields), frames.Ack)).seq
         except Refusal as refusal:
             if not self._running.done():
                 checker.commands.refused(refusal.code, self.head)
@@ -207,15 +199,17 @@ class Client:
             command.exception()  # Nobody may be waiting for it, and asyncio would log a refusal as an error.
         self._wake()
 
-    async def _ask(self, frame: dict[str, object]) -> _Frame:
+    async def _ask(self, frame_with_id: Callable[[str], object], reply: type[_R]) -> _R:
         key, pause = token_urlsafe(12), FIRST_PAUSE
-        sent = encoded(frame | {"id": key})
+        sent = encoded(frame_with_id(key))
         while True:
             request = self._requests[key] = _Request(sent, asyncio.get_running_loop().create_future())
             try:
                 await self._write(sent)
                 await self.until(request.answer.done)
-                return request.answer.result()
+                if isinstance(answer := request.answer.result(), reply):
+                    return answer
+                raise answer.refusal() if isinstance(answer, frames.Refused) else _unreadable(type(answer).__name__)
             except Refusal as refusal:
                 if not refusal.retry or self._running.done():
                     raise
@@ -252,10 +246,7 @@ class Client:
                 if not refusal.retry:
                     raise
             except msgspec.DecodeError as cause:
-                problem = Text(
-                    "サーバーの応答を読めません（{cause}）。", "The server's frame cannot be read ({cause})."
-                )
-                raise Refusal("not_takuroku", problem.fill(cause=cause)) from cause
+                raise _unreadable(cause) from cause
             finally:
                 self._socket = None
                 self._wake()
@@ -263,11 +254,10 @@ class Client:
 
     async def _greet(self, socket: ClientConnection) -> None:
         after = self.head if self._checker else self._after
-        await socket.send(encode_frame(Hello(self.ticket.token, after, self.receipt)), text=True)
-        first = await socket.recv(decode=False)
-        if msgspec.json.decode(first, type=_Frame).op != "welcome":
-            raise msgspec.json.decode(first, type=Refused).refusal()
-        welcome = msgspec.json.decode(first, type=Welcome)
+        await socket.send(frames.encode_frame(frames.Hello(self.ticket.token, after, self.receipt)), text=True)
+        welcome = _decode_first(await socket.recv(decode=False))
+        if isinstance(welcome, frames.Closing):
+            raise welcome.refusal()
         self.game, self.view = welcome.game, welcome.view
         if self._checker:
             self._checker.resume(welcome, time.monotonic())
@@ -293,26 +283,24 @@ class Client:
             for frame in self._checker.frames(time.monotonic(), witnesses=self._witnesses):
                 # If the socket has closed, its last frames still say why.
                 with suppress(ConnectionClosed):
-                    await socket.send(msgspec.json.encode(frame), text=True)
+                    await socket.send(frames.encode_frame(frame), text=True)
 
     def _take(self, checker: Checker, raw: bytes) -> None:
         checker.heard(time.monotonic())
-        frame = msgspec.json.decode(raw, type=_Frame)
-        if frame.op == "entries":
-            self._take_entries(checker, frame)
-        elif frame.op == "checkpoint" and frame.checkpoint:
-            checker.signed(frame.checkpoint)
-        elif frame.op == "pong":
-            checker.pong()
-        elif frame.op == "closing":
-            raise msgspec.json.decode(raw, type=Refused).refusal()
-        elif (request := self._requests.get(frame.id or "")) and not request.answer.done():
-            if frame.op == "refused":
-                request.answer.set_exception(msgspec.json.decode(raw, type=Refused).refusal())
-            else:
-                request.answer.set_result(frame)
+        match frame := _decode(raw):
+            case frames.Entries():
+                self._take_entries(checker, frame)
+            case frames.Checkpointed():
+                checker.signed(frame.checkpoint)
+            case frames.Pong():
+                checker.pong()
+            case frames.Closing():
+                raise frame.refusal()
+            case frames.Ack() | frames.Refused() | frames.Forecasts() | frames.Previewed():
+                if (request := self._requests.get(frame.id or "")) and not request.answer.done():
+                    request.answer.set_result(frame)
 
-    def _take_entries(self, checker: Checker, frame: _Frame) -> None:
+    def _take_entries(self, checker: Checker, frame: frames.Entries) -> None:
         for entry in frame.entries:
             checker.feed(entry)
             self._on_entry(entry)
@@ -330,6 +318,25 @@ class Client:
     def _wake(self) -> None:
         self._news.set()
         self._news.clear()
+
+
+def _decode(raw: bytes) -> _ServerFrame | None:
+    """None for an op that this release does not know."""
+    try:
+        return _decode_known(raw)
+    except msgspec.ValidationError:
+        if msgspec.json.decode(raw, type=_Json).get("op") in _KNOWN_OPS:
+            raise
+        return None
+
+
+def _fields(command: Fields) -> _Json:
+    return msgspec.json.decode(encoded(command), type=_Json)
+
+
+def _unreadable(cause: object) -> Refusal:
+    problem = Text("サーバーの応答を読めません（{cause}）。", "The server's frame cannot be read ({cause}).")
+    return Refusal("not_takuroku", problem.fill(cause=cause))
 
 
 async def _rest(pause: float) -> float:

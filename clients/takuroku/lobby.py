@@ -10,10 +10,13 @@ from urllib.parse import parse_qs, urlsplit
 import httpx
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from takuroku.saving import saving
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
+from takuroku_projections.wire.frames import Problem
+from takuroku_projections.wire.lobby import CreateTable, JoinTable, NewSeat, SeatInfo
 
 TIMEOUT_SECONDS = 30
 
@@ -31,20 +34,6 @@ class Ticket(Struct, frozen=True):
     @property
     def link(self) -> str:
         return f"{self.url}/#seat={self.token}"
-
-
-class Refused(Struct, frozen=True):
-    code: str
-    message: str
-    text: Text | None = None
-    retry: bool = False
-    speech: bool = False
-    field: str | None = None
-
-    def refusal(self) -> Refusal:
-        refusal = Refusal(self.code, self.text or Text.of(self.message), retry=self.retry, field=self.field)
-        refusal.speech = self.speech
-        return refusal
 
 
 class Link(Struct, frozen=True):
@@ -104,16 +93,15 @@ class Lobby:
         self.url = url.rstrip("/")
 
     async def create_table(self, host_key: str, *, title: str, game: str, name: str) -> Ticket:
-        return self._ticket(
-            await self.ask("POST", "/api/tables", host_key, {"title": title, "game": game, "name": name})
-        )
+        return self._ticket(await self.ask("POST", "/api/tables", host_key, CreateTable(title, game, name)))
 
     async def join(self, invite: str, name: str) -> Ticket:
         """Each call takes a new seat."""
-        return self._ticket(await self.ask("POST", "/api/seats", None, {"invite": invite, "name": name}))
+        return self._ticket(await self.ask("POST", "/api/seats", None, JoinTable(invite, name)))
 
     async def ticket(self, token: str) -> Ticket:
-        return self._ticket(await self.ask("GET", "/api/seat", token) | {"token": token})
+        held = msgspec.convert(await self.ask("GET", "/api/seat", token), SeatInfo)
+        return Ticket(self.url, held.table, held.seat, token)
 
     async def save_archive(self, ticket: Ticket, path: Path) -> None:
         """A file that holds more of this table, or a backup or a receipt, is refused and left as it is."""
@@ -128,8 +116,9 @@ class Lobby:
             content = await response.aread()
         return msgspec.json.decode(content) if content else None
 
-    def _ticket(self, answer: dict[str, Any]) -> Ticket:
-        return msgspec.convert(answer | {"url": self.url}, Ticket)
+    def _ticket(self, answer: object) -> Ticket:
+        new = msgspec.convert(answer, NewSeat)
+        return Ticket(self.url, new.table, new.seat, new.token, asdict(new.invites) if new.invites else {})
 
     @asynccontextmanager
     async def _response(
@@ -154,7 +143,7 @@ class Lobby:
 
 def _refusal(status: int, content: bytes) -> Refusal:
     try:
-        return msgspec.json.decode(content, type=Refused).refusal()
+        return msgspec.json.decode(content, type=Problem).refusal()
     except msgspec.DecodeError:
         problem = Text(
             "卓録ではない応答がありました（HTTP {status}）。", "The answer was not Takuroku's (HTTP {status})."

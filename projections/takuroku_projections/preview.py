@@ -16,7 +16,7 @@ def preview(game: Game, knowledge: Knowledge, seat: str, command: Command, conte
     try:
         events = decide(game, knowledge, seat, command, context)
     except DiceNeeded as needed:
-        return Preview(needed.to, True, [], context.seq - 1)
+        return Preview(to=needed.to, draws=True, lines=[], seen=context.seq - 1)
     view = Viewpoint(game, knowledge.public, ONLOOKER)
     lines = (line_at(view, seq, context.now, event) for seq, event in enumerate(events, context.seq))
-    return Preview(events[0].to, False, [line for line in lines if line], context.seq - 1)
+    return Preview(to=events[0].to, draws=False, lines=[line for line in lines if line], seen=context.seq - 1)

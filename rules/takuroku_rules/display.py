@@ -109,10 +109,10 @@ class Line(Shown, frozen=True, kw_only=True):
     """The seats whose shares are in this roll's dice; `missed` are those that were asked and are not."""
 
 
-class Preview(Struct, frozen=True):
+class Preview(Shown, frozen=True, kw_only=True):
     """What a command would do."""
 
-    to: Audience | None
+    to: Audience | None = None
     """The readers of its first entry, or None for everyone."""
     draws: bool
     lines: list[Line]

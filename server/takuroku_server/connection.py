@@ -9,9 +9,13 @@ from time import monotonic
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
-from takuroku_events.draws import is_secret
-from takuroku_events.frames import (
+from takuroku_events.refusal import Refusal
+from takuroku_events.store import StoreUnavailable
+from takuroku_events.text import Text
+from takuroku_projections.preview import preview
+from takuroku_projections.wire.frames import (
     MAX_ID,
     Ack,
     AskForecast,
@@ -24,14 +28,11 @@ from takuroku_events.frames import (
     Pong,
     Previewed,
     Refused,
+    SendCommand,
     StandBy,
     Typing,
     Withdraw,
 )
-from takuroku_events.refusal import Refusal
-from takuroku_events.store import StoreUnavailable
-from takuroku_events.text import Text
-from takuroku_projections.preview import preview
 from takuroku_rules.command import Command
 from takuroku_rules.turn import Context
 from takuroku_server.access import Seated
@@ -172,16 +173,8 @@ class Connection:
             raise malformed(_BAD_ID)
         if self._node.draining:
             raise refusal("shutting_down")
-        del fields["op"], fields["id"]
-        nonce, commitment = fields.pop("nonce", None), fields.pop("commitment", None)
-        return Submission(
-            seated.seat,
-            seated.table.game.vocabulary.command(fields),
-            id,
-            nonce if isinstance(nonce, str) and is_secret(nonce) else None,
-            commitment if isinstance(commitment, str) else None,
-            size=size,
-        )
+        frame, vocabulary = SendCommand.take_from(fields), seated.table.game.vocabulary
+        return Submission(seated.seat, vocabulary.command(fields), id, frame.nonce, frame.commitment, size=size)
 
     async def _take_other(self, seated: Seated, fields: dict[str, Any]) -> None:
         """An op that this release does not know is ignored."""
@@ -231,7 +224,7 @@ class Connection:
             try:
                 self._outbox.put(await answer(seated, asked.id, seated.table.game.vocabulary.command(asked.command)))
             except Refusal as reason:
-                self._outbox.put(Refused.of(asked.id, reason))
+                self._outbox.put(Refused.of(reason, id=asked.id))
             except Exception:
                 logger.exception("question_failed", extra={"table": seated.table.id})
                 self.refuse(asked.id, refusal("server_fault"))
@@ -251,14 +244,14 @@ class Connection:
         cited = await log.cited(command, seated.seat)
         context = Context(moment.seq + 1, now(), cited=cited)
         found = pace.run(seated.allowance, preview, log.game, moment.knowledge, seated.seat, command, context)
-        return Previewed(id, found.draws, found.lines, found.seen, found.to)
+        return Previewed(id, **asdict(found))
 
     def acknowledge(self, id: str, seq: int, seconds: float) -> None:
         self._outbox.put(Ack(id, seq))
         self._services.metrics.commands.observe(seconds)
 
     def refuse(self, id: str | None, reason: Refusal) -> None:
-        self._outbox.put(Refused.of(id, reason))
+        self._outbox.put(Refused.of(reason, id=id))
         self._services.pace.charge(self._outbox.allowance, _REFUSAL_SECONDS)
         self._services.metrics.refusals.labels(reason.code).inc()
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from msgspec import DecodeError, Struct, json
 
-from takuroku_events.frames import Presence
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
+from takuroku_projections.wire.frames import Presence
 
 if TYPE_CHECKING:
     from redis.asyncio import Redis

@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from takuroku_events.frames import MAX_ID
 from takuroku_events.text import Text
+from takuroku_projections.wire.frames import MAX_ID
 from takuroku_rules.bad_values import described
 from takuroku_server.limits import Limits
 from takuroku_server.refusals import malformed

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from time import monotonic
 
-from takuroku_events.frames import Typing
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import StoreUnavailable, TableRecord
+from takuroku_projections.wire.frames import Typing
 from takuroku_rules.game import Game
 from takuroku_server.history import Moment, game_of, moment_at
 from takuroku_server.live.table import LiveTable

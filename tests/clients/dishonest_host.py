@@ -62,6 +62,10 @@ class DishonestHost(Table):
             anchor=anchor,
             game={"name": "plain"},
             view={},
+            commitment="",
+            online=[],
+            spectators=0,
+            read_only=False,
         )
         await self.publish()
         async for text in socket:
@@ -75,7 +79,7 @@ class DishonestHost(Table):
 
     async def publish(self, *, signed=True):
         entries, self.sent = [stored.entry for stored in self.log[self.sent :]], self.head
-        await self.send(op="entries", entries=entries)
+        await self.send(op="entries", entries=entries, lines=[])
         if signed:
             await self.send(op="checkpoint", checkpoint=SIGNER.checkpoint(self.id, self.head, self.standing.hash))
 

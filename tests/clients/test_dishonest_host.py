@@ -157,3 +157,13 @@ async def test_a_player_is_told_of_a_seed_replaced_once_its_nonce_was_sent(host)
         with pytest.raises(Refusal):
             await rolling
         assert (await told(aki, "commitment_replaced")).seq == host.head
+
+
+async def test_a_client_ignores_unknown_ops_and_fields_but_not_a_known_frame_that_is_malformed(host):
+    async with host.with_honest_client() as client:
+        await host.send(op="confetti", entries=3)
+        await host.send(op="entries", entries=[], lines=[], view={"weather": "rain"}, colour="red")
+        await client.until(lambda: client.view == {"weather": "rain"})
+        await host.send(op="entries", entries=3)
+        with pytest.raises(Refusal, match="cannot be read"):
+            await client.until(lambda: False)

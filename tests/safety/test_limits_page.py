@@ -7,11 +7,12 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
-from takuroku_events import archive, frames
+from takuroku_events import archive
 from takuroku_events.store import sizes
 from takuroku_projections import history, paging, search, statistics
 from takuroku_projections.character_files import limits as files
 from takuroku_projections.verification import report
+from takuroku_projections.wire import frames
 from takuroku_rules import limits as rules
 from takuroku_rules.games import PACKAGES
 from takuroku_rules.notation import limits as notation

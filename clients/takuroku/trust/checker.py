@@ -8,30 +8,18 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from takuroku.trust.own_commands import OwnCommands
-from takuroku.trust.witness import PROMPT_SECONDS, Frame, Witness
+from takuroku.trust.witness import PROMPT_SECONDS, Witness
 from takuroku_events.body import Body
 from takuroku_events.chain import Chain
 from takuroku_events.checkpoint import Checkpoint, Receipt
 from takuroku_events.entry import Entry
 from takuroku_events.findings import Finding, finding
-from takuroku_events.standing import Anchor, Standing
+from takuroku_events.standing import Standing
+from takuroku_projections.wire.frames import Frame, GiveShare, Ping, Welcome
 from takuroku_rules.versions import FIRST_VERSION, Version
 
+_Welcome = Welcome[Any, Any]
 _RECENT_HASHES = 10_000
-
-
-class Welcome(Struct, frozen=True):
-    table: str
-    key: str
-    seat: str
-    role: str
-    head: int
-    anchor: Anchor
-    game: dict[str, Any]
-    view: dict[str, Any]
-    withdrawals: dict[str, str] = {}
-    generation: int = 0
-    read_only: bool = False
 
 
 class Receipts(Struct):
@@ -53,7 +41,7 @@ class Checker:
     """What is awaited, as the finding that it will become, and since when."""
 
     def __init__(
-        self, welcome: Welcome, report: Callable[[Finding], None], receipts: Receipts, patience: float, now: float
+        self, welcome: _Welcome, report: Callable[[Finding], None], receipts: Receipts, patience: float, now: float
     ) -> None:
         self._receipts, receipt = receipts, receipts.held
         self._table, self._key = welcome.table, welcome.key
@@ -85,7 +73,7 @@ class Checker:
         quiet = self._patience / 4
         return min(quiet, PROMPT_SECONDS / 2) if self.witness.has_answered(self.standing) else quiet
 
-    def resume(self, welcome: Welcome, now: float) -> None:
+    def resume(self, welcome: _Welcome, now: float) -> None:
         """The server was asked for what follows `standing.seq`, and must agree on all up to there."""
         self._head = welcome.head
         self._may_witness = welcome.role != "spectator" and not welcome.read_only
@@ -142,12 +130,12 @@ class Checker:
         # No share is given on a log that has shown a fault.
         if owed is None and witnesses and self._may_witness and self._is_sound:
             owed = self.witness.respond(self.standing)
-        if owed and owed["op"] == "share":
+        if isinstance(owed, GiveShare):
             self._answered_at, self._is_probing = now, False
-        frames = [owed] if owed else []
+        frames: list[Frame] = [owed] if owed else []
         if self._needs_ping(now):
             self._pinged_at = now
-            frames.append({"op": "ping"})
+            frames.append(Ping())
         return frames
 
     def _needs_ping(self, now: float) -> bool:
@@ -179,7 +167,7 @@ class Checker:
         else:
             self._add(finding(seq, "rules_backwards", before=self._version, version=version))
 
-    def _history_changed(self, welcome: Welcome, seen: int) -> None:
+    def _history_changed(self, welcome: _Welcome, seen: int) -> None:
         """An honest server that is shown a receipt for a lost history renews its seeds, and begins a new generation."""
         self.commands.history_changed()
         self.witness.start_afresh()
@@ -195,7 +183,7 @@ class Checker:
             self._receipts.held = None
         self._report(seen, "restored")
 
-    def _start_from(self, welcome: Welcome) -> None:
+    def _start_from(self, welcome: _Welcome) -> None:
         anchor = Standing(*astuple(welcome.anchor), withdrawals=welcome.withdrawals)  # type: ignore[misc]
         self._chain = Chain[Body](self._table, self._add, anchor=anchor)
         self._hashes = deque([(anchor.seq, anchor.hash)], _RECENT_HASHES)

@@ -7,8 +7,8 @@ from takuroku_events.body import Body, Unlock
 from takuroku_events.dice import commitment_to, new_secret
 from takuroku_events.entry import Entry
 from takuroku_events.standing import Standing
+from takuroku_projections.wire.frames import GiveShare, Pledge, StandBy, Withdraw, WitnessFrame
 
-Frame = dict[str, object]
 PROMPT_SECONDS = 0.5
 """A lock that stays open for this long after the share was sent is waiting for someone."""
 _SHARES_KEPT = 16
@@ -24,7 +24,7 @@ class Witness:
         self._seat, self._report, self._clock, self._grace = seat, report, clock, grace
         self._lock: Entry | None = None
         self._is_away = self._told_of_sibling = False
-        self._goodbye: Frame | None = None
+        self._goodbye: Withdraw | None = None
         self.start_afresh()
 
     def start_afresh(self) -> None:
@@ -32,7 +32,7 @@ class Witness:
         self._shares: dict[str, str] = {}
         """By pledge, until a lock spends it."""
         self._withdrawal = new_secret()
-        self._answer: tuple[Entry | None, Frame] | None = None
+        self._answer: tuple[Entry | None, GiveShare] | None = None
         """The last lock that was answered, and how."""
         self._was_heard = self._was_recorded = False
         self._is_displaced = False
@@ -52,7 +52,7 @@ class Witness:
         """Withdraw, and witness nothing until `come_back`."""
         if not self._is_away:
             self._is_away = True
-            self._goodbye = {"op": "withdraw", "secret": self._withdrawal} if self._shares else None
+            self._goodbye = Withdraw(self._withdrawal) if self._shares else None
             self.start_afresh()
 
     def come_back(self) -> None:
@@ -60,7 +60,7 @@ class Witness:
             self._is_away, self._goodbye = False, None
             self.connected()
 
-    def goodbye(self) -> Frame | None:
+    def goodbye(self) -> WitnessFrame | None:
         """The withdrawal, once on each connection for as long as this device is away."""
         if not (self._goodbye and self._is_newcomer):
             return None
@@ -73,7 +73,7 @@ class Witness:
     def is_leaving(self, standing: Standing) -> bool:
         """Whether the log has yet to show this device's withdrawal."""
         goodbye = self._goodbye
-        return goodbye is not None and standing.withdrawals.get(self._seat) == commitment_to(str(goodbye["secret"]))
+        return goodbye is not None and standing.withdrawals.get(self._seat) == commitment_to(goodbye.secret)
 
     @property
     def awaits_pledge(self) -> bool:
@@ -98,7 +98,7 @@ class Witness:
         if any(pledge.seat == self._seat and pledge.hash for pledge in body.pledges):
             self._pledge_recorded(entry.seq, after)
 
-    def respond(self, standing: Standing) -> Frame | None:
+    def respond(self, standing: Standing) -> WitnessFrame | None:
         """What to send now. Ask only at the head of a chain that has no fault, so that a lock is known to extend it."""
         if self._is_away:
             return None
@@ -109,21 +109,21 @@ class Witness:
             return self._answer[1] if is_newcomer else None
         for asked in standing.lock.witnesses if standing.lock else ():
             if asked.seat == self._seat and (share := self._shares.pop(asked.hash, None)):
-                answer: Frame = {"op": "share", "lock": standing.lock_seq, "share": share, "pledge": self._new_pledge()}
+                answer = GiveShare(standing.lock_seq or 0, share, self._new_pledge())
                 self._answer, self._was_heard = (self._lock, answer), False
                 return answer
         return None if self.stands_in(standing) else self._offer(standing, is_newcomer)
 
-    def _offer(self, standing: Standing, is_newcomer: bool) -> Frame | None:
+    def _offer(self, standing: Standing, is_newcomer: bool) -> Pledge | None:
         if self._offered_at is not None and self._clock() - self._offered_at < self._grace:
             return None
         if is_newcomer or self._seat not in standing.pledges:
-            op, self._offered_at = "pledge", self._clock()
+            frame, self._offered_at = Pledge, self._clock()
         elif not self._is_standing_by:
-            op, self._is_standing_by = "stand_by", True
+            frame, self._is_standing_by = StandBy, True
         else:
             return None
-        return {"op": op, "hash": self._new_pledge(), "withdrawal_hash": commitment_to(self._withdrawal)}
+        return frame(self._new_pledge(), commitment_to(self._withdrawal))
 
     def _new_pledge(self) -> str:
         share = new_secret()

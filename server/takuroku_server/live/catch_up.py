@@ -7,10 +7,10 @@ from msgspec import Struct
 
 from takuroku_events.audience import ONLOOKER, Reader
 from takuroku_events.entry import ENVELOPE_CHARACTERS, Entry
-from takuroku_events.frames import Entries, encode_frame
 from takuroku_events.store import Store
 from takuroku_projections.paging import PageSize
 from takuroku_projections.session_log import line_of
+from takuroku_projections.wire.frames import Entries, encode_frame
 from takuroku_rules.display import Line
 from takuroku_rules.games import game_named
 from takuroku_rules.state import State

@@ -8,8 +8,8 @@ from contextlib import aclosing
 
 from websockets import CloseCode
 
-from takuroku_events.frames import Closing, Frame, encode_frame
 from takuroku_events.refusal import Refusal
+from takuroku_projections.wire.frames import Closing, Frame, encode_frame
 from takuroku_server.limits import Limits
 from takuroku_server.refusals import refusal
 from takuroku_server.transport.unread_answer import buffered_bytes

@@ -3,7 +3,7 @@
 import asyncio
 from time import monotonic
 
-from takuroku_events.frames import Presence
+from takuroku_projections.wire.frames import Presence
 from takuroku_server.live.room import Room
 from takuroku_server.news import News
 

@@ -6,10 +6,10 @@ from typing import Any
 from msgspec import Struct
 
 from takuroku_events.audience import ONLOOKER, Reader, Stored
-from takuroku_events.frames import Frame, encode_frame
 from takuroku_events.refusal import Refusal
 from takuroku_projections.session_log import line_of
 from takuroku_projections.table_view import CharacterView, TableView, patch, table_view
+from takuroku_projections.wire.frames import Frame, encode_frame
 from takuroku_rules.display import Line
 from takuroku_rules.game import Game
 from takuroku_rules.knowledge import Knowledge

@@ -10,11 +10,11 @@ from msgspec import Raw, json
 
 from takuroku_events.audience import Reader
 from takuroku_events.checkpoint import Checkpoint
-from takuroku_events.frames import Checkpointed, Presence, Welcome, encode_frame
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import TableRecord
 from takuroku_projections.game_view import game_view
 from takuroku_projections.table_view import TableView
+from takuroku_projections.wire.frames import Checkpointed, Presence, Welcome, encode_frame
 from takuroku_rules.game import Game
 from takuroku_rules.table.seats import RoleChanged, SeatLinkIssued, SeatRemoved
 from takuroku_server.history import Moment, moment_at

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable
 from time import monotonic
 
-from takuroku_events.frames import GiveShare
 from takuroku_events.store import Answer, Append, OpenLock
+from takuroku_projections.wire.frames import GiveShare
 from takuroku_server.live.log import Log
 from takuroku_server.live.pledges import PledgeQueue
 from takuroku_server.live.room import Room

@@ -12,6 +12,7 @@ from starlette.routing import Route
 from takuroku_events.audience import Role
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
+from takuroku_projections.wire.frames import HttpProblem
 from takuroku_server.access import Seated
 from takuroku_server.live.changes import Submission
 from takuroku_server.live.commands import Accepted
@@ -129,8 +130,7 @@ def answer(content: object, status: int = 200) -> Response:
 
 def refused(reason: Refusal) -> Response:
     status = _STATUS_OF.get(reason.code, 503 if reason.retry else 400)
-    content = {"code": reason.code, "message": reason.text.en, "text": reason.text, "retry": reason.retry}
-    response = answer(content | {"field": reason.field} if reason.field else content, status)
+    response = answer(HttpProblem.of(reason), status)
     if status == 401:
         response.headers["www-authenticate"] = "Bearer"
     if reason.retry:

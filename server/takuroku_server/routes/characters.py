@@ -15,6 +15,7 @@ from takuroku_projections.character_files import (
     targets,
     write_character,
 )
+from takuroku_projections.wire.answers import CharacterDrafts
 from takuroku_rules.games import game_named
 from takuroku_rules.limits import over_limit
 from takuroku_server.reading import read_as, read_object
@@ -50,7 +51,7 @@ async def write_file(call: Call) -> Response:
 
 def _drafts(data: bytes, game_name: str, gm: bool, assigned: dict[str, str]) -> bytes:
     game = game_named(game_name)
-    return json.encode({"drafts": read_characters(data, game, gm=gm, assigned=assigned), "targets": targets(game)})
+    return json.encode(CharacterDrafts(read_characters(data, game, gm=gm, assigned=assigned), targets(game)))
 
 
 def _too_large() -> Refusal:

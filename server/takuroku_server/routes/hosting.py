@@ -3,12 +3,22 @@
 import logging
 import secrets
 from contextlib import closing
+from functools import partial
 
-from msgspec import Struct
 from starlette.responses import Response
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import Store, TableRecord
+from takuroku_projections.wire.lobby import (
+    CreateTable,
+    GameList,
+    GameSummary,
+    NewSeat,
+    RemoveTable,
+    SeatName,
+    TableList,
+    TableSummary,
+)
 from takuroku_rules.games import all_games, game_named, package_of
 from takuroku_server.history import Moment, game_of, moment_at
 from takuroku_server.live.changes import Submission
@@ -25,19 +35,9 @@ _ENTRIES_TO_LOAD = 100
 """Half the distance between snapshots."""
 
 
-class _NewTable(Struct, frozen=True):
-    title: str
-    game: str
-    name: str
-
-
-class _Removal(Struct, frozen=True):
-    title: str
-
-
 async def list_games(call: Call) -> Response:
-    games = [{"name": game.name, "title": game.title, "blurb": game.blurb} for game in all_games()]
-    return answer({"games": games, "open": call.services.settings.open})
+    games = [GameSummary(game.name, game.title, game.blurb) for game in all_games()]
+    return answer(GameList(games, call.services.settings.open))
 
 
 async def open_table(call: Call) -> Response:
@@ -47,7 +47,7 @@ async def open_table(call: Call) -> Response:
     elif not call.node.access.is_host(call.address, call.bearer):
         services.rates.tables.take(call.address)
         opener = call.address
-    asked = read_as(_NewTable, await call.fields())
+    asked = read_as(CreateTable, await call.fields())
     game, token = game_named(asked.game), new_token()
     fields = {"type": "open_table", "title": asked.title, "name": asked.name, "package": package_of(game.name)}
     command = game.vocabulary.command(fields, internal=True)
@@ -58,45 +58,45 @@ async def open_table(call: Call) -> Response:
         await call.play(table, Submission(None, command, token=token))
     logger.info("table_opened", extra={"table": table.id, "game": game.name})
     (seat,) = table.log.moment.knowledge.public.seats
-    return answer({"table": table.id, "seat": seat, "token": token, "invites": invites_of(call, table)}, 201)
+    return answer(NewSeat(token, table.id, seat, invites_of(call, table)), 201)
 
 
 async def list_tables(call: Call) -> Response:
     call.require_host()
     storage = call.services.storage
     entries = _ENTRIES_TO_LOAD * len(await storage.run(storage.store.tables))
-    return answer({"tables": await call.services.jobs.read("", _summaries, entries=entries, lane="long")})
+    return answer(TableList(await call.services.jobs.read("", _summaries, entries=entries, lane="long")))
 
 
 async def remove_table(call: Call) -> Response:
     call.require_host()
-    asked, storage = read_as(_Removal, await call.fields()), call.services.storage
+    asked, storage = read_as(RemoveTable, await call.fields()), call.services.storage
     record = await storage.run(storage.store.table, call.path("table", str))
     if record is None:
         raise refusal("unknown_table")
-    if asked.title != (await storage.run(_summary, storage.store, record))["title"]:
+    if asked.title != (await storage.run(_summary, storage.store, record)).title:
         raise refusal("wrong_title")
     await call.node.tables.remove(record.id)
     return Response(status_code=204)
 
 
-def _summaries(store: Store) -> list[dict[str, object]]:
+def _summaries(store: Store) -> list[TableSummary]:
     return [_summary(store, record) for record in store.tables()]
 
 
-def _summary(store: Store, record: TableRecord) -> dict[str, object]:
+def _summary(store: Store, record: TableRecord) -> TableSummary:
     """A table that cannot be read goes by its id, so that the host can still see it and remove it."""
-    summary = {"table": record.id, "game": record.game, "read_only": record.read_only}
+    summary = partial(TableSummary, record.id, record.game, record.read_only)
     try:
         moment = moment_at(store, game_of(store, record), record.id)
         size = size_of(store, record.id, moment.seq)
     except Refusal as reason:
         if reason.retry:
             raise
-        return {**summary, "title": record.id, "gm": None, "damaged": True, "problem": reason.text}
+        return summary(title=record.id, gm=None, damaged=True, problem=reason.text)
     state = moment.knowledge.public
-    gms = ({"seat": seat.id, "name": seat.name} for seat in state.seats.values() if seat.role == "gm")
-    return {**summary, "title": state.title, "bytes": size, "gm": None if record.read_only else next(gms, None)}
+    gms = (SeatName(seat.id, seat.name) for seat in state.seats.values() if seat.role == "gm")
+    return summary(title=state.title, gm=None if record.read_only else next(gms, None), bytes=size)
 
 
 ROUTES = [

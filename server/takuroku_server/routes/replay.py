@@ -15,6 +15,7 @@ from takuroku_projections.ruling_forms import ruling_forms
 from takuroku_projections.search import read_query, search
 from takuroku_projections.statistics import statistics_of
 from takuroku_projections.stretch import page_of, stretch_of
+from takuroku_projections.wire.answers import LogAnswer, PastView, RulingForms, SessionList
 from takuroku_rules.limits import Seq
 from takuroku_server.access import Seated
 from takuroku_server.history import SNAPSHOT_EVERY
@@ -23,7 +24,7 @@ from takuroku_server.limits import Limits
 from takuroku_server.routes.call import Call, route
 from takuroku_server.stored_log import Reading, StoredLog
 
-_Projection = Callable[[StoredLog], object]
+_Projection = Callable[[StoredLog], LogAnswer]
 
 
 class _Page(Struct, frozen=True):
@@ -85,23 +86,23 @@ async def show_statistics(call: Call) -> Response:
     return await _project(call, seated, partial(statistics_of, session=scope.session, after=scope.after), lane="long")
 
 
-def _stretch(page: _Page, log: StoredLog) -> object:
+def _stretch(page: _Page, log: StoredLog) -> LogAnswer:
     return stretch_of(log, page.after, page.after + page.limit)
 
 
-def _sessions(log: StoredLog) -> object:
-    return {"sessions": sessions_of(log)}
+def _sessions(log: StoredLog) -> LogAnswer:
+    return SessionList(sessions_of(log))
 
 
-def _rulings(reader: Reader, seq: int, log: StoredLog) -> object:
-    return {"actions": ruling_forms(log, reader, seq)}
+def _rulings(reader: Reader, seq: int, log: StoredLog) -> LogAnswer:
+    return RulingForms(ruling_forms(log, reader, seq))
 
 
-def _moment(seq: int, log: StoredLog) -> object:
-    return {"view": view_at(log, seq)}
+def _moment(seq: int, log: StoredLog) -> LogAnswer:
+    return PastView(view_at(log, seq))
 
 
-def _page(page: _Page, log: StoredLog) -> object:
+def _page(page: _Page, log: StoredLog) -> LogAnswer:
     return page_of(log, page.after, page.after + page.limit)
 
 

@@ -1,9 +1,9 @@
 """Invites, seats and their links."""
 
-from msgspec import Struct
 from starlette.responses import Response
 
 from takuroku_events.refusal import Refusal
+from takuroku_projections.wire.lobby import InviteInfo, Invites, JoinTable, NewSeat, SeatInfo, SeatToken
 from takuroku_rules.table.seats import RenewInvites
 from takuroku_server.live.changes import INVITED, Submission
 from takuroku_server.live.table import LiveTable
@@ -12,18 +12,13 @@ from takuroku_server.routes.call import Call, answer, route
 from takuroku_server.settings import new_token
 
 
-class _NewSeat(Struct, frozen=True):
-    invite: str
-    name: str
-
-
 async def show_invite(call: Call) -> Response:
     invited = await call.node.access.invited(call.address, call.bearer)
-    return answer(_about(invited.table) | {"role": invited.role})
+    return answer(InviteInfo(*_about(invited.table), invited.role))
 
 
 async def take_seat(call: Call) -> Response:
-    asked = read_as(_NewSeat, await call.fields())
+    asked = read_as(JoinTable, await call.fields())
     invited = await call.node.access.invited(call.address, asked.invite)
     call.services.rates.seats.take(call.address)
     table, token = invited.table, new_token()
@@ -32,14 +27,15 @@ async def take_seat(call: Call) -> Response:
     )
     seq = await call.play(table, Submission(None, command, token=token), invited.confirm)
     (taken,) = await table.log.threads([seq])
-    return answer({"table": table.id, "seat": taken.event and taken.event.by, "token": token}, 201)
+    assert taken.event
+    assert taken.event.by
+    return answer(NewSeat(token, table.id, taken.event.by), 201)
 
 
 async def show_seat(call: Call) -> Response:
     seated = await call.seated()
     view = seated.viewpoint
-    seat = {"seat": seated.seat, "name": view.seat_name(seated.seat), "role": view.reader.role}
-    return answer(_about(seated.table) | seat)
+    return answer(SeatInfo(*_about(seated.table), view.reader.role, seated.seat, view.seat_name(seated.seat)))
 
 
 async def show_invites(call: Call) -> Response:
@@ -64,17 +60,16 @@ async def issue_link(call: Call) -> Response:
     else:
         command = gm.table.game.vocabulary.command(fields, internal=True)
         await call.play(gm.table, Submission(gm.seat, command, token=token), gm.confirm)
-    return answer({"token": token})
+    return answer(SeatToken(token))
 
 
-def invites_of(call: Call, table: LiveTable) -> dict[str, str]:
+def invites_of(call: Call, table: LiveTable) -> Invites:
     renewals = table.log.moment.knowledge.public.invites
-    return {role: call.services.keys.invite(table.id, role, renewals) for role in INVITED}
+    return Invites(**{role: call.services.keys.invite(table.id, role, renewals) for role in INVITED})
 
 
-def _about(table: LiveTable) -> dict[str, object]:
-    title = table.log.moment.knowledge.public.title
-    return {"table": table.id, "title": title, "game": table.game.name, "read_only": table.record.read_only}
+def _about(table: LiveTable) -> tuple[str, str, str, bool]:
+    return table.id, table.log.moment.knowledge.public.title, table.game.name, table.record.read_only
 
 
 ROUTES = [

@@ -148,7 +148,8 @@ class ScriptedHost:
             anchor = self.standings[link.sent]
             seat = {"table": TABLE, "key": SIGNER.key, "seat": link.seat, "role": link.role, "game": {}, "view": {}}
             log = {"head": self.standing.seq, "anchor": anchor.anchor, "withdrawals": anchor.withdrawals}
-            link.down.append({"op": "welcome", "generation": self.generation} | seat | log)
+            unused = {"commitment": "", "online": [], "spectators": 0, "read_only": False}
+            link.down.append({"op": "welcome", "generation": self.generation} | seat | log | unused)
 
     def new_visit(self):
         """The devices keep nothing but their receipts."""

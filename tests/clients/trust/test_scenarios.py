@@ -8,10 +8,11 @@ import msgspec
 import pytest
 import yaml
 
-from takuroku.trust.checker import Checker, Receipts, Welcome
+from takuroku.trust.checker import Checker, Receipts
 from takuroku.trust.own_commands import Meant
 from takuroku_events.checkpoint import Checkpoint
 from takuroku_events.entry import Entry
+from takuroku_projections.wire.frames import Welcome
 from tests.clients.trust.scripted_host import ScriptedHost
 from tests.support.browser import WEB
 from tests.support.services import program
@@ -45,7 +46,7 @@ class PythonDevice:
                 sent = [{"op": "command"} | given | checker.commands.sending(Meant(**given), checker.standing)]
             case "restart":
                 self.checker = None
-        return sent + (self.checker.frames(now) if self.checker else [])
+        return sent + (msgspec.to_builtins(self.checker.frames(now)) if self.checker else [])
 
     def receive(self, frame, now):
         if frame["op"] == "welcome":

@@ -1,0 +1,82 @@
+"""HTTP requests and answers about tables and seats."""
+
+from msgspec import Struct
+
+from takuroku_events.audience import Role
+from takuroku_events.text import Text
+
+
+class GameSummary(Struct, frozen=True):
+    name: str
+    title: Text
+    blurb: Text
+
+
+class GameList(Struct, frozen=True):
+    games: list[GameSummary]
+    open: bool
+    """Whether anyone may create a table, with no host key."""
+
+
+class CreateTable(Struct, frozen=True):
+    title: str
+    game: str
+    name: str
+
+
+class RemoveTable(Struct, frozen=True):
+    title: str
+
+
+class JoinTable(Struct, frozen=True):
+    invite: str
+    name: str
+
+
+class Invites(Struct, frozen=True):
+    player: str
+    spectator: str
+
+
+class SeatToken(Struct, frozen=True):
+    token: str
+
+
+class NewSeat(SeatToken, frozen=True, omit_defaults=True):
+    table: str
+    seat: str
+    invites: Invites | None = None
+    """For the GM who has just created the table."""
+
+
+class InviteInfo(Struct, frozen=True):
+    table: str
+    title: str
+    game: str
+    read_only: bool
+    role: Role
+
+
+class SeatInfo(InviteInfo, frozen=True):
+    seat: str
+    name: str
+
+
+class SeatName(Struct, frozen=True):
+    seat: str
+    name: str
+
+
+class TableSummary(Struct, frozen=True, omit_defaults=True):
+    table: str
+    game: str
+    read_only: bool
+    title: str
+    gm: SeatName | None
+    bytes: int | None = None
+    damaged: bool = False
+    problem: Text | None = None
+
+
+class TableList(Struct, frozen=True):
+    tables: list[TableSummary]
