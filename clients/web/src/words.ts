@@ -1,7 +1,6 @@
 // Words stand where they are used, in both languages. A component that reads them is redrawn when the language changes.
 import { language } from "./device/preferences";
-import type { Outcome, Role, Text } from "./wire/display";
-import type { Layout } from "./wire/view";
+import type { Layout, Outcome, Role, Text } from "./wire/types";
 
 export function t(ja: string, en: string): string {
   return language.value === "ja" ? ja : en;

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Problem } from "../ui/Problem";
 import { useFetched } from "../ui/useCall";
-import type { Text } from "../wire/display";
+import type { Text } from "../wire/types";
 import { t } from "../words";
 
 export interface Answer<T> {

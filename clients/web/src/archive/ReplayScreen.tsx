@@ -6,6 +6,7 @@ import type { LiveTable } from "../live/table";
 import { go, linkTo, type Route, route } from "../route";
 import { useTurnSignal } from "../table/useTurnSignal";
 import { Icon, IconButton } from "../ui/Icon";
+import type { SessionView } from "../wire/types";
 import { dateOf, t } from "../words";
 import { openHistory } from "./audit/History";
 import { openStatistics } from "./audit/Statistics";
@@ -13,7 +14,6 @@ import { openWhy } from "./audit/Why";
 import { openExport } from "./files/Export";
 import { Loaded, useAnswer, Waiting } from "./Loaded";
 import { campaignName, sessionName } from "./phrases";
-import type { SessionSummary } from "./recording/recording";
 import { ServedRecording } from "./recording/served";
 import { Player } from "./replay/player";
 import { Replay } from "./replay/Replay";
@@ -43,7 +43,7 @@ export function ReplayScreen({ table }: { table: LiveTable }) {
 }
 
 /** A link to an entry opens the session that holds it, if one does. */
-function sessionAt({ session, entry }: Route, sessions: SessionSummary[]): SessionSummary | undefined {
+function sessionAt({ session, entry }: Route, sessions: SessionView[]): SessionView | undefined {
   const seq = Number(entry);
   if (session) return sessions.find(({ number }) => String(number) === session);
   return sessions.find(({ first, last }) => first <= seq && seq <= (last ?? seq));
@@ -52,9 +52,9 @@ function sessionAt({ session, entry }: Route, sessions: SessionSummary[]): Sessi
 interface SpanProps {
   table: LiveTable;
   place: Route;
-  sessions: SessionSummary[];
+  sessions: SessionView[];
   /** None for the whole campaign. */
-  session: SessionSummary | undefined;
+  session: SessionView | undefined;
 }
 
 function Span(props: SpanProps) {
@@ -160,7 +160,7 @@ function follow(
   table: LiveTable,
   recording: ServedRecording,
   player: Player,
-  session: SessionSummary | undefined,
+  session: SessionView | undefined,
 ): () => void {
   let [known, waits, timer, work] = [table.trust.head, false, 0, Promise.resolve()];
   async function catchUp() {
@@ -189,7 +189,7 @@ function follow(
 }
 
 /** Not through `go`, which would make the replay seek; and not at every step, as browsers ration it. */
-function keepInAddress(player: Player, table: string, session: SessionSummary | undefined): () => void {
+function keepInAddress(player: Player, table: string, session: SessionView | undefined): () => void {
   return effect(() => {
     const entry = String(player.position.value);
     const [before, link] = [route.peek(), linkTo({ table, entry, ...(session ? {} : { session: CAMPAIGN }) })];

@@ -3,16 +3,16 @@ import { go, linkTo } from "../route";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { closeDialogs, confirmThen, openDialog, toast } from "../ui/overlays";
+import type { SessionList, SessionView } from "../wire/types";
 import { dateOf, listed, t, timeOf } from "../words";
 import { Loaded, useAnswer } from "./Loaded";
 import { campaignName, counted, lengthOf, sessionName } from "./phrases";
-import type { SessionSummary } from "./recording/recording";
 
 /** In an address, in place of a session's number. */
 export const CAMPAIGN = "all";
 
-export async function fetchSessions(table: LiveTable): Promise<SessionSummary[]> {
-  return (await table.api.json<{ sessions: SessionSummary[] }>("/sessions")).sessions;
+export async function fetchSessions(table: LiveTable): Promise<SessionView[]> {
+  return (await table.api.json<SessionList>("/sessions")).sessions;
 }
 
 /** A real link into the replay. A plain click also clears the dialogs away. */
@@ -96,7 +96,7 @@ function Sessions({ table, close }: { table: LiveTable; close: () => void }) {
   );
 }
 
-function Session({ table, session, changed }: { table: LiveTable; session: SessionSummary; changed: () => void }) {
+function Session({ table, session, changed }: { table: LiveTable; session: SessionView; changed: () => void }) {
   const { number, title, first, last, started_at, minutes, players, secret_rolls: secrets } = session;
   const label = t(`シークレットダイス${secrets}件を公開`, `Open ${secrets} secret ${secrets === 1 ? "roll" : "rolls"}`);
   const warning = t(

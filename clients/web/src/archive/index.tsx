@@ -3,7 +3,7 @@ import type { LiveTable } from "../live/table";
 import { go } from "../route";
 import { Icon, IconButton } from "../ui/Icon";
 import type { Item } from "../ui/Menu";
-import type { Line } from "../wire/display";
+import type { Line } from "../wire/types";
 import { t } from "../words";
 import { openHistory } from "./audit/History";
 import { openStatistics } from "./audit/Statistics";

@@ -1,10 +1,9 @@
-import type { Line } from "../wire/display";
+import type { Line, SessionView } from "../wire/types";
 import { read, t } from "../words";
-import type { SessionSummary } from "./recording/recording";
 
 export const counted = (count: number) => count.toLocaleString("en");
 
-export function sessionName({ number, title }: Pick<SessionSummary, "number" | "title">): string {
+export function sessionName({ number, title }: Pick<SessionView, "number" | "title">): string {
   return title ? t(`第${number}回 ${title}`, `Session ${number}: ${title}`) : t(`第${number}回`, `Session ${number}`);
 }
 

@@ -7,7 +7,7 @@ import { Facts } from "../ui/Facts";
 import { Notice } from "../ui/Notice";
 import { openDialog, toast } from "../ui/overlays";
 import { Problem } from "../ui/Problem";
-import type { Action } from "../wire/display";
+import type { Action } from "../wire/types";
 import { read, t } from "../words";
 import { type Answers, filled, firstMistake, type Mistake, mistakeOf, startingAnswers } from "./answers";
 import { Sides } from "./CardView";

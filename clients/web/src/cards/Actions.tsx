@@ -2,7 +2,7 @@ import type { LiveTable } from "../live/table";
 import { Icon } from "../ui/Icon";
 import { isRepeat } from "../ui/keys";
 import { confirmThen } from "../ui/overlays";
-import type { Action, Card } from "../wire/display";
+import type { Action, Card } from "../wire/types";
 import { read, t } from "../words";
 import { openOffer } from "./ActionForm";
 import { Chance, hasOdds, Odds } from "./Odds";

@@ -3,15 +3,14 @@ import { Avatar } from "../ui/Avatar";
 import { Dice, OutcomeBadge, Result } from "../ui/Dice";
 import { Facts } from "../ui/Facts";
 import { Icon } from "../ui/Icon";
-import type { Card } from "../wire/display";
-import type { View } from "../wire/view";
+import type { Card, TableView } from "../wire/types";
 import { read, t } from "../words";
 
 const MOST_FOLDED = 3;
 
 interface Props {
   card: Card;
-  characters: View["characters"];
+  characters: TableView["characters"];
   /** The roll that a dispute is about. */
   subject?: ComponentChildren;
   /** Beside what it waits for. */

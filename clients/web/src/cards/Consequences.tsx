@@ -4,7 +4,8 @@ import type { Previewed } from "../live/forecasts";
 import type { LiveTable } from "../live/table";
 import { usePreview } from "../live/usePreview";
 import { LineView } from "../log/LineView";
-import type { Command, Line } from "../wire/display";
+import type { Command } from "../wire/derived";
+import type { Line } from "../wire/types";
 import { t } from "../words";
 
 const ANY_REASON = "…";

@@ -3,7 +3,7 @@ import { same } from "../trust/draws";
 import { Icon, IconButton } from "../ui/Icon";
 import { numberFrom } from "../ui/keys";
 import { Notice } from "../ui/Notice";
-import type { Field, Option } from "../wire/display";
+import type { Field, Option } from "../wire/types";
 import { read, t } from "../words";
 import { type Answers, answerFor, type Mistake, newRow, rowsOf, startingAnswers } from "./answers";
 

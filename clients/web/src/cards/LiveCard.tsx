@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { LiveTable } from "../live/table";
 import { LineView } from "../log/LineView";
 import { Icon } from "../ui/Icon";
-import type { Action, Card } from "../wire/display";
+import type { Action, Card } from "../wire/types";
 import { t } from "../words";
 import { Actions } from "./Actions";
 import { CardView } from "./CardView";

@@ -1,5 +1,5 @@
 import { Icon } from "../ui/Icon";
-import type { Forecast, Outcome } from "../wire/display";
+import type { ForecastView, Outcome } from "../wire/types";
 import { OUTCOMES, read, t } from "../words";
 
 const SCALE = 10n ** 12n;
@@ -18,24 +18,24 @@ export function percent(chance: number): string {
   return `${Number((chance * 100).toFixed(1))}%`;
 }
 
-function chances({ outcomes }: Forecast): [Outcome, number, string][] {
+function chances({ outcomes }: ForecastView): [Outcome, number, string][] {
   const known = Object.keys(OUTCOMES) as Outcome[];
   return known.flatMap((outcome) =>
     outcomes?.[outcome] ? [[outcome, chanceOf(outcomes[outcome]), outcomes[outcome]]] : [],
   );
 }
 
-export function hasOdds(forecast: Forecast): boolean {
+export function hasOdds(forecast: ForecastView): boolean {
   return chances(forecast).length > 0;
 }
 
-function winning(forecast: Forecast): number {
+function winning(forecast: ForecastView): number {
   const wins = chances(forecast).filter(([outcome]) => outcome === "critical" || outcome === "success");
   const certain = wins.length === chances(forecast).length;
   return certain ? 1 : wins.reduce((sum, [, chance]) => sum + chance, 0);
 }
 
-function Bar({ forecast }: { forecast: Forecast }) {
+function Bar({ forecast }: { forecast: ForecastView }) {
   return (
     <span class="odds-bar" aria-hidden="true">
       {chances(forecast).map(([outcome, chance]) => (
@@ -45,7 +45,7 @@ function Bar({ forecast }: { forecast: Forecast }) {
   );
 }
 
-function Breakdown({ forecast, named }: { forecast: Forecast; named: boolean }) {
+function Breakdown({ forecast, named }: { forecast: ForecastView; named: boolean }) {
   return (
     <span class="odds-list">
       {named && <b>{read(forecast.label)}</b>}
@@ -66,7 +66,7 @@ function Breakdown({ forecast, named }: { forecast: Forecast; named: boolean }) 
   );
 }
 
-export function Chance({ forecast }: { forecast: Forecast }) {
+export function Chance({ forecast }: { forecast: ForecastView }) {
   return (
     <span class="odds-chance">
       <small>{t("成功率", "succeeds")}</small> {percent(winning(forecast))}
@@ -80,7 +80,7 @@ export function Odds({
   bare = false,
   named = false,
 }: {
-  forecast: Forecast;
+  forecast: ForecastView;
   bare?: boolean;
   named?: boolean;
 }) {

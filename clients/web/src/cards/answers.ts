@@ -1,8 +1,8 @@
 // From an action's fields and what was entered, to the command that is sent.
 import { numberFrom } from "../ui/keys";
 import { labelled, numberMistake } from "../ui/mistakes";
-import type { Command, Field, Option, Text } from "../wire/display";
-import type { Problem } from "../wire/frames";
+import type { Command, Problem } from "../wire/derived";
+import type { Field, Option, Text } from "../wire/types";
 import { read } from "../words";
 
 export type Answers = Record<string, unknown>;

@@ -1,7 +1,6 @@
 // Tells an action from the others, so that its form and its unsent answers can follow it as the table changes.
 import { same } from "../trust/draws";
-import type { Action, Card, Field } from "../wire/display";
-import type { View } from "../wire/view";
+import type { Action, Card, Field, TableView } from "../wire/types";
 
 export interface Offer {
   action: Action;
@@ -25,7 +24,7 @@ export function identity(action: Pick<Action, "command" | "fields">): { purpose:
 export const termsOf = (card: Card) => [card.facts, card.sides];
 
 /** The same form, as `view` offers it. */
-export function offerIn(view: View, { action, card }: Offer): Offer | undefined {
+export function offerIn(view: TableView, { action, card }: Offer): Offer | undefined {
   const wanted = identity(action);
   const onCards = Object.values(view.cards).map((card) => ({ actions: card.actions, card, terms: termsOf(card) }));
   const elsewhere = [

@@ -1,7 +1,8 @@
 // A form's answers, kept until the table has taken them.
 import type { LiveTable } from "../live/table";
 import { typedAt } from "../ui/typed";
-import type { Action, Command, Field } from "../wire/display";
+import type { Command } from "../wire/derived";
+import type { Action, Field } from "../wire/types";
 import { type Answers, rowsOf } from "./answers";
 import { identity } from "./offers";
 

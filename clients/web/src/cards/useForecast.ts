@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Foreseen } from "../live/forecasts";
 import type { LiveTable } from "../live/table";
-import type { Command } from "../wire/display";
+import type { Command } from "../wire/derived";
 
 /** The odds of `command`, asked for again when it or `terms` changes. Until the new ones come, the old are `stale`. */
 export function useForecast(table: LiveTable, command: Command | null, terms: unknown, delay = 0) {

@@ -3,7 +3,7 @@ import type { Audience } from "../live/draft";
 import type { Previewed } from "../live/forecasts";
 import type { LiveTable } from "../live/table";
 import { Icon, type IconName } from "../ui/Icon";
-import type { Preview } from "../wire/frames";
+import type { Preview } from "../wire/types";
 import { listed, read, t } from "../words";
 
 export interface Readers {
@@ -21,7 +21,7 @@ const ICONS: Record<Readers["kind"], IconName> = {
 
 /** By the tab and the whisper alone. The text can only narrow them. */
 export function chosenReaders(table: LiveTable, { tab, whisper }: Audience): Readers {
-  return readersOf(table, tab === "gm" ? { gm: true } : whisper.length ? { seats: whisper } : null);
+  return readersOf(table, tab === "gm" ? { gm: true } : whisper.length ? { seats: whisper } : undefined);
 }
 
 export function readersOf(table: LiveTable, to: Preview["to"]): Readers {

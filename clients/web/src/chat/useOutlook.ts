@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { LiveTable } from "../live/table";
 import { usePreview } from "../live/usePreview";
-import type { Command } from "../wire/display";
+import type { Command } from "../wire/derived";
 import { chosenReaders, readersOf, unknownReaders } from "./Readers";
 
 /** A first word that is speech so far, but may be the start of `S2D6` or `/w`. */

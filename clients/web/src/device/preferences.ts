@@ -1,5 +1,5 @@
 import { effect, signal } from "@preact/signals";
-import type { Language } from "../wire/display";
+import type { Language } from "../wire/types";
 import { remembered } from "./remembered";
 
 export const language = remembered<Language>("language", navigator.language.startsWith("ja") ? "ja" : "en");

@@ -1,5 +1,5 @@
 // The seats that this browser holds. Their tokens are the only credentials: there are no accounts.
-import type { Role, Text } from "../wire/display";
+import type { Role, Text } from "../wire/types";
 import { keep, keysIn, recall, remembered } from "./remembered";
 
 export interface HeldSeat {

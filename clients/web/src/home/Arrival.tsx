@@ -7,17 +7,9 @@ import { TextField } from "../ui/TextField";
 import { typedInLobby } from "../ui/typed";
 import { useFetched, useSubmit } from "../ui/useCall";
 import { api } from "../wire/api";
-import type { Role } from "../wire/display";
+import type { GameList, InviteInfo, NewSeat, SeatInfo } from "../wire/types";
 import { ROLES, read, t } from "../words";
 import { HomeLink, Lobby, Notice } from "./Lobby";
-import type { Games, Ticket } from "./NewTable";
-
-interface Invite {
-  table: string;
-  title: string;
-  game: string;
-  role: Role;
-}
 
 function enter(seat: Omit<HeldSeat, "usedAt">): void {
   holdSeat(seat);
@@ -26,13 +18,13 @@ function enter(seat: Omit<HeldSeat, "usedAt">): void {
 
 export function TakeSeat({ invite }: { invite: string }) {
   const { value, problem } = useFetched(() =>
-    Promise.all([api<Invite>("/api/invite", { token: invite }), api<Games>("/api/games")]),
+    Promise.all([api<InviteInfo>("/api/invite", { token: invite }), api<GameList>("/api/games")]),
   );
   const unsentName = `join.${value?.[0].table}`;
   const taking = useSubmit(async (entered) => {
     if (!value) return;
     const [{ title, role }, name] = [value[0], entered("name")];
-    const { table, seat, token } = await api<Ticket>("/api/seats", { body: { invite, name } });
+    const { table, seat, token } = await api<NewSeat>("/api/seats", { body: { invite, name } });
     usualName.value = name;
     typedInLobby.set(unsentName, undefined);
     enter({ table, seat, token, title, name, role });
@@ -84,7 +76,7 @@ export function TakeSeat({ invite }: { invite: string }) {
 }
 
 export function OpenSeat({ token }: { token: string }) {
-  const { value, problem } = useFetched(() => api<Omit<HeldSeat, "token" | "usedAt" | "game">>("/api/seat", { token }));
+  const { value, problem } = useFetched(() => api<SeatInfo>("/api/seat", { token }));
   useEffect(() => {
     if (value) enter({ ...value, game: undefined, token });
   }, [value]);

@@ -7,16 +7,16 @@ import { Problem } from "../ui/Problem";
 import { Seal } from "../ui/Seal";
 import { useFetched } from "../ui/useCall";
 import { api } from "../wire/api";
-import type { Die } from "../wire/display";
+import type { Die, GameList } from "../wire/types";
 import { dateOf, ROLES, read, t } from "../words";
 import { HostDialog } from "./Host";
 import { Lobby } from "./Lobby";
-import { type Games, NewTable } from "./NewTable";
+import { NewTable } from "./NewTable";
 
 const A_STRAIGHT: Die[] = [9, 4, 5, 6].map((face) => ({ sides: 10, face, mark: face === 9 ? "plain" : "counted" }));
 
 export function Home() {
-  const { value: games, problem } = useFetched(() => api<Games>("/api/games"));
+  const { value: games, problem } = useFetched(() => api<GameList>("/api/games"));
   const seats = heldSeats.value;
   return (
     <Lobby>

@@ -9,21 +9,12 @@ import { Problem } from "../ui/Problem";
 import { TextField } from "../ui/TextField";
 import { useFetched, useSubmit } from "../ui/useCall";
 import { api, TableApi } from "../wire/api";
+import type { TableList, TableSummary } from "../wire/types";
 import { t } from "../words";
-
-interface Hosted {
-  table: string;
-  title: string;
-  bytes?: number;
-  gm?: { seat: string; name: string } | null;
-}
 
 export function HostDialog({ close }: { close: () => void }) {
   const [removals, setRemovals] = useState(0);
-  const { value, problem } = useFetched(
-    () => api<{ tables: Hosted[] }>("/api/tables", { token: hostKey.value }),
-    [removals],
-  );
+  const { value, problem } = useFetched(() => api<TableList>("/api/tables", { token: hostKey.value }), [removals]);
   return (
     <Dialog title={t("このサーバーの卓", "This server's tables")} onClose={close}>
       <Problem text={problem} />
@@ -49,7 +40,7 @@ export function HostDialog({ close }: { close: () => void }) {
   );
 }
 
-function HostedTable({ hosted, removed }: { hosted: Hosted; removed: () => void }) {
+function HostedTable({ hosted, removed }: { hosted: TableSummary; removed: () => void }) {
   const { table, title, bytes, gm } = hosted;
   const routes = new TableApi(table, hostKey.value);
   return (

@@ -6,25 +6,13 @@ import { TextField } from "../ui/TextField";
 import { typedInLobby } from "../ui/typed";
 import { useSubmit } from "../ui/useCall";
 import { api } from "../wire/api";
-import type { Text } from "../wire/display";
+import type { GameList, NewSeat } from "../wire/types";
 import { read, t } from "../words";
-
-export interface Games {
-  games: { name: string; title: Text; blurb: Text }[];
-  /** Anyone may create a table, with no host key. */
-  open?: boolean;
-}
-
-export interface Ticket {
-  table: string;
-  seat: string;
-  token: string;
-}
 
 const UNSENT = "new-table";
 type Unsent = { game?: string; title?: string; name?: string };
 
-export function NewTable({ games: { games, open } }: { games: Games }) {
+export function NewTable({ games: { games, open } }: { games: GameList }) {
   const [unsent] = useState(() => typedInLobby.get<Unsent>(UNSENT) ?? {});
   const keep = (some: Unsent) => typedInLobby.set(UNSENT, { ...typedInLobby.get<Unsent>(UNSENT), ...some });
   const [game, setGame] = useState((games.find(({ name }) => name === unsent.game) ?? games[0])?.name);
@@ -35,7 +23,7 @@ export function NewTable({ games: { games, open } }: { games: Games }) {
   const { busy, problem, mistake, onSubmit } = useSubmit(
     async (entered) => {
       const [title, name, key] = [entered("title"), entered("name"), entered("key") || hostKey.value];
-      const { table, seat, token } = await api<Ticket>("/api/tables", { token: key, body: { title, game, name } });
+      const { table, seat, token } = await api<NewSeat>("/api/tables", { token: key, body: { title, game, name } });
       hostKey.value = key;
       usualName.value = name;
       typedInLobby.set(UNSENT, undefined);

@@ -2,8 +2,7 @@
 import { batch, computed, type Signal, signal } from "@preact/signals";
 import { keep, recall, remembered } from "../device/remembered";
 import { newSecret } from "../trust/hashes";
-import type { Command } from "../wire/display";
-import type { Problem } from "../wire/frames";
+import type { Command, Problem } from "../wire/derived";
 import type { LiveTable } from "./table";
 
 export interface Audience {

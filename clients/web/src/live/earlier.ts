@@ -1,6 +1,6 @@
 // Loads each tab's lines from before the entries that came on joining, and counts those that are unread.
 import { remembered } from "../device/remembered";
-import type { Line } from "../wire/display";
+import type { Results } from "../wire/types";
 import { type Ledger, placeOf } from "./ledger";
 import type { LiveTable } from "./table";
 
@@ -68,7 +68,7 @@ export class Earlier {
     }
     for (let page = 0; page < PAGES_AT_A_TIME && isWanted(); page++) {
       const query = new URLSearchParams({ tab, backwards: "true", until: String(this.frontier(tab)) });
-      const { lines, next } = await api.json<{ lines: Line[]; next: number | null }>(`/search?${query}`);
+      const { lines, next } = await api.json<Results>(`/search?${query}`);
       ledger.addFound(tab, lines, next, trust.oldest.value.seq);
     }
   }

@@ -1,8 +1,8 @@
 // Asks for odds or previews one question at a time, and never for a button, form or line that has since changed.
-import type { Command, Forecast } from "../wire/display";
-import type { ClientFrame, Preview, Problem } from "../wire/frames";
+import type { Command, Problem } from "../wire/derived";
+import type { ClientFrame, ForecastView, Preview } from "../wire/types";
 
-export type Foreseen = { forecasts: Forecast[] } | { problem: Problem };
+export type Foreseen = { forecasts: ForecastView[] } | { problem: Problem };
 export type Previewed = Preview | { problem: Problem };
 
 interface Question<Answer> {

@@ -2,13 +2,13 @@
 // A tab may also hold earlier lines that a search found, which come without their entries.
 import { signal } from "@preact/signals";
 import type { Mark } from "../trust/chain";
-import type { Change, Command, Line } from "../wire/display";
-import type { Body } from "../wire/log";
+import type { Command, EventBody } from "../wire/derived";
+import type { Change, Line } from "../wire/types";
 
 /** A stretch of the log that has been checked. */
 export interface Checked {
   lines: Line[];
-  bodies: Map<number, Body>;
+  bodies: Map<number, EventBody>;
 }
 
 export const tabOf = (line: Line) => line.tab ?? "main";

@@ -1,5 +1,5 @@
 // One websocket that is kept open: it notices a silent stall, and connects again.
-import type { ClientFrame, ServerFrame } from "../wire/frames";
+import type { ClientFrame, ServerFrame } from "../wire/types";
 
 const QUIET_MS = 15_000;
 const QUIET_WHILE_WAITING_MS = 2_000;

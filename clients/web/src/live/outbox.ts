@@ -5,8 +5,8 @@ import { signal } from "@preact/signals";
 import { keep, keysIn, recall } from "../device/remembered";
 import { newSecret } from "../trust/hashes";
 import type { Meant, Stamp } from "../trust/own-commands";
-import type { Command } from "../wire/display";
-import type { ClientFrame, Problem } from "../wire/frames";
+import type { Command, Problem } from "../wire/derived";
+import type { ClientFrame } from "../wire/types";
 
 const RETRY_MS = 1000;
 /** How long a tab leaves another's lines to it. */

@@ -1,7 +1,7 @@
 // Keeps the server's latest signed checkpoint in this browser, and those of histories that a restore took back.
 import { signal } from "@preact/signals";
 import { keep, recall } from "../device/remembered";
-import type { Receipt } from "../wire/log";
+import type { Receipt } from "../wire/types";
 
 export class Receipts {
   /** Evidence: each proves that the server once showed a history that it no longer has. */

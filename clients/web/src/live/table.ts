@@ -4,9 +4,8 @@ import type { HeldSeat } from "../device/seats";
 import type { Meant } from "../trust/own-commands";
 import { toast } from "../ui/overlays";
 import { TableApi } from "../wire/api";
-import type { Command, Role } from "../wire/display";
-import type { ClientFrame, Problem, ServerFrame, Welcome } from "../wire/frames";
-import { type Game, patched, type View } from "../wire/view";
+import { type Command, type Problem, patched } from "../wire/derived";
+import type { ClientFrame, GameView, Role, ServerFrame, TableView, Welcome } from "../wire/types";
 import { OUTCOMES, read } from "../words";
 import { Drafts } from "./draft";
 import { Earlier } from "./earlier";
@@ -25,8 +24,8 @@ export class LiveTable {
   /** Why the server will not have this seat back. */
   readonly closing = signal<Problem | null>(null);
   /** These three are set by the first welcome. Nothing is drawn before it. */
-  readonly view = signal(undefined as unknown as View);
-  game!: Game;
+  readonly view = signal(undefined as unknown as TableView);
+  game!: GameView;
   readOnly = false;
   readonly ledger;
   readonly trust: Trust;
@@ -130,16 +129,16 @@ export class LiveTable {
         break;
       }
       case "refused":
-        this.refused(frame.id, frame);
+        this.refused(frame.id ?? undefined, frame);
         break;
       case "preview":
         this.previews.answered(frame.id, frame);
         break;
       case "forecast":
-        this.forecasts.answered(frame.id, { forecasts: frame.forecasts ?? [] });
+        this.forecasts.answered(frame.id, { forecasts: frame.forecasts });
         break;
       case "typing":
-        this.presence.typed(frame.seat);
+        if (frame.seat) this.presence.typed(frame.seat);
         break;
       case "presence":
         this.presence.set(frame.online, frame.spectators);

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { Command } from "../wire/display";
+import type { Command } from "../wire/derived";
 import type { Previewed } from "./forecasts";
 import { isTooLarge } from "./outbox";
 import type { LiveTable } from "./table";

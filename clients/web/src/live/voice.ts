@@ -1,6 +1,6 @@
 // Whom a seat speaks as. That decides whose sheet a line reads and changes, so only the seat's own acts move it.
-import type { Body } from "../wire/log";
-import type { Character } from "../wire/view";
+import type { EventBody } from "../wire/derived";
+import type { Character } from "../wire/types";
 import { voiceOf } from "./draft";
 import type { LiveTable } from "./table";
 
@@ -45,9 +45,9 @@ export class Voice {
   }
 
   /** Follows a character that the player has just made, and leaves one that they have given up themselves. */
-  observe(bodies: Iterable<Body>): void {
+  observe(bodies: Iterable<EventBody>): void {
     const { drafts, seat } = this.table;
-    for (const { type, by, character } of bodies as Iterable<Body & { character?: Character | string }>) {
+    for (const { type, by, character } of bodies as Iterable<EventBody & { character?: Character | string }>) {
       if (by !== seat || !character) continue;
       if (type === "table.character_created") this.follow(character as Character);
       else if (this.started && character === drafts.settings.value.voice && !this.isOwn(character))

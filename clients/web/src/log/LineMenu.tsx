@@ -7,7 +7,7 @@ import { linkTo } from "../route";
 import { type Item, Menu } from "../ui/Menu";
 import { confirmThen, copy, toast } from "../ui/overlays";
 import { reasonOf } from "../wire/api";
-import type { Action, Change, Field, Line } from "../wire/display";
+import type { Change, Field, Line, RulingForms } from "../wire/types";
 import { read, t } from "../words";
 import { LineView } from "./LineView";
 
@@ -96,7 +96,7 @@ function disputeItems(table: LiveTable, line: Line): (Item | false)[] {
   /** Only the rules know which outcomes this roll can have, so the server makes the form. */
   async function rule(type: string) {
     try {
-      const { actions } = await table.api.json<{ actions: Action[] }>(`/rulings/${seq}`);
+      const { actions } = await table.api.json<RulingForms>(`/rulings/${seq}`);
       const action = actions.find(({ command }) => command.type === type);
       if (action) openForm(table, action, about);
       else toast(t("この行には、その裁定はできません。", "That ruling does not apply to this line."), "problem");

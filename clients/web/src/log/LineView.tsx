@@ -3,8 +3,7 @@ import type { Mark } from "../trust/chain";
 import { Avatar } from "../ui/Avatar";
 import { Dice, Result } from "../ui/Dice";
 import { Icon } from "../ui/Icon";
-import type { Change, Line, Text } from "../wire/display";
-import type { Seat } from "../wire/view";
+import type { Change, Line, Seat, Text } from "../wire/types";
 import { dateOf, read, t, timeOf } from "../words";
 import { RollMark } from "./RollMark";
 

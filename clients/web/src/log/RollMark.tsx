@@ -1,6 +1,6 @@
 import type { Mark } from "../trust/chain";
 import { type Impression, Seal } from "../ui/Seal";
-import type { Seat } from "../wire/view";
+import type { Seat } from "../wire/types";
 import { listed, t } from "../words";
 
 interface Props {

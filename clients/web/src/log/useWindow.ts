@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { placeOf } from "../live/ledger";
-import type { Line } from "../wire/display";
+import type { Line } from "../wire/types";
 
 const SIZE = 120;
 const STEP = 20;

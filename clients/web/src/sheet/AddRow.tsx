@@ -3,8 +3,8 @@ import { Icon } from "../ui/Icon";
 import { labelled } from "../ui/mistakes";
 import { Notice } from "../ui/Notice";
 import { useTyped } from "../ui/typed";
-import type { Text } from "../wire/display";
-import type { Problem } from "../wire/frames";
+import type { Problem } from "../wire/derived";
+import type { Text } from "../wire/types";
 import { read, t } from "../words";
 
 interface Props {

@@ -5,8 +5,8 @@ import { failure, labelled, numberMistake } from "../ui/mistakes";
 import { Notice, useNotice } from "../ui/Notice";
 import { toast } from "../ui/overlays";
 import { useTyped } from "../ui/typed";
-import type { Text } from "../wire/display";
-import type { Problem } from "../wire/frames";
+import type { Problem } from "../wire/derived";
+import type { Text } from "../wire/types";
 import { read, t } from "../words";
 
 /** Resolves to the refusal, if any. A long text comes with the hash of the text that it was made from. */

@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { FieldGroup } from "../ui/Notice";
-import type { Problem } from "../wire/frames";
-import type { Cell, Column, Listing, Row } from "../wire/view";
+import type { Problem } from "../wire/derived";
+import type { Cell, Column, Listing } from "../wire/types";
 import { read, t, term } from "../words";
 import { AddRow } from "./AddRow";
 import { type PartProps, type Place, succeeds } from "./editing";
@@ -11,7 +11,7 @@ import { useRemovals } from "./useRemovals";
 
 interface Props extends PartProps {
   listing: Listing;
-  rows: Record<string, Row>;
+  rows: Record<string, Record<string, Cell>>;
 }
 
 /** Skills, powers and the like. Where a table would not fit, the styles turn each row into a block. */

@@ -1,4 +1,4 @@
-import type { Character, Layout } from "../wire/view";
+import type { Character, Layout } from "../wire/types";
 import { read, term } from "../words";
 import { Meter } from "./Resources";
 

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { IconButton } from "../ui/Icon";
 import { FieldGroup } from "../ui/Notice";
-import type { Character, Resource } from "../wire/view";
+import type { Character, Resource } from "../wire/types";
 import { read, t, term } from "../words";
 import { AddRow } from "./AddRow";
 import { fullness, type PartProps, type Place, succeeds } from "./editing";

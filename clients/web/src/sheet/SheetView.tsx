@@ -3,7 +3,7 @@ import { Avatar } from "../ui/Avatar";
 import { Facts } from "../ui/Facts";
 import { Icon, IconButton } from "../ui/Icon";
 import { FieldGroup } from "../ui/Notice";
-import type { Character, CharacterView, Effect, Seat } from "../wire/view";
+import type { Character, CharacterView, EffectView, Seat } from "../wire/types";
 import { read, t } from "../words";
 import { AddRow, ALREADY_THERE } from "./AddRow";
 import { type PartProps, type Place, succeeds } from "./editing";
@@ -116,7 +116,7 @@ export function Effects({
   effects,
   end,
 }: {
-  effects: Effect[] | undefined;
+  effects: EffectView[] | undefined;
   end?: ((effect: number) => void) | undefined;
 }) {
   if (!effects?.length) return null;

@@ -1,7 +1,7 @@
 import { failure } from "../ui/mistakes";
 import { toast } from "../ui/overlays";
-import type { Problem } from "../wire/frames";
-import type { Layout, Resource } from "../wire/view";
+import type { Problem } from "../wire/derived";
+import type { Layout, Resource } from "../wire/types";
 import { read } from "../words";
 
 /** Sends a command about the sheet's character. Resolves to its refusal, if any. */

@@ -3,7 +3,7 @@ import { IconButton } from "../ui/Icon";
 import { isRepeat } from "../ui/keys";
 import { Notice } from "../ui/Notice";
 import { TypedScope } from "../ui/typed";
-import type { Problem } from "../wire/frames";
+import type { Problem } from "../wire/derived";
 import { t } from "../words";
 import { type Place, succeeds } from "./editing";
 

@@ -5,7 +5,7 @@ import { wide } from "../device/preferences";
 import type { LiveTable } from "../live/table";
 import { LiveSheet } from "../sheet/LiveSheet";
 import { Icon } from "../ui/Icon";
-import type { Card } from "../wire/display";
+import type { Card } from "../wire/types";
 import { t } from "../words";
 import { openNewCharacter, ReadyMades } from "./NewCharacter";
 import { openInvites } from "./seat-links";

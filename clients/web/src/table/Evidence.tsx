@@ -4,7 +4,7 @@ import type { LiveTable } from "../live/table";
 import { Icon } from "../ui/Icon";
 import { toast } from "../ui/overlays";
 import { reasonOf } from "../wire/api";
-import type { Receipt } from "../wire/log";
+import type { Receipt } from "../wire/types";
 import { read, t } from "../words";
 
 const HEADER_BYTES = 4096;

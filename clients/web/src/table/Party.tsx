@@ -3,7 +3,7 @@ import { MemberNumbers } from "../sheet/MemberNumbers";
 import { Effects } from "../sheet/SheetView";
 import { Avatar } from "../ui/Avatar";
 import { Icon } from "../ui/Icon";
-import type { CharacterView, Clock } from "../wire/view";
+import type { CharacterView, Clock } from "../wire/types";
 import { read, t } from "../words";
 import { openNewCharacter } from "./NewCharacter";
 import { OnlineDot, seated } from "./People";

@@ -4,7 +4,7 @@ import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { type Item, Menu } from "../ui/Menu";
 import { confirmThen } from "../ui/overlays";
-import type { Seat } from "../wire/view";
+import type { Seat } from "../wire/types";
 import { ROLES, read, t } from "../words";
 import { openInvites, renewSeatLink, showOwnLink } from "./seat-links";
 

@@ -8,10 +8,10 @@ import { Problem } from "../ui/Problem";
 import { ShareLink } from "../ui/ShareLink";
 import { useFetched } from "../ui/useCall";
 import { reasonOf, type TableApi } from "../wire/api";
+import type { Invites, SeatToken } from "../wire/types";
 import { ROLES, read, t } from "../words";
 
 const INVITED = ["player", "spectator"] as const;
-type Invites = Record<(typeof INVITED)[number], string>;
 
 export function openInvites(table: LiveTable): void {
   openDialog((close) => <InviteDialog table={table} close={close} />);
@@ -82,7 +82,7 @@ export function renewSeatLink(routes: TableApi, seat: string, name: string): voi
   );
   const advice = t(`このリンクは${name}だけに渡してください。`, `Give this link to ${name} and to nobody else.`);
   confirmThen(label, warning, () =>
-    routes.json<{ token: string }>(`/seats/${seat}/link`, { method: "POST" }).then(
+    routes.json<SeatToken>(`/seats/${seat}/link`, { method: "POST" }).then(
       ({ token }) => showSeatLink(t(`${name}の席`, `${name}'s seat`), token, advice),
       (error) => toast(read(reasonOf(error)), "problem"),
     ),

@@ -1,12 +1,12 @@
 import { useEffect, useRef } from "preact/hooks";
 import { titleBadge, turnSound } from "../device/preferences";
-import type { View } from "../wire/view";
+import type { TableView } from "../wire/types";
 import { t } from "../words";
 
 let audio: AudioContext | undefined;
 
 /** Keeps the tab's title, and chimes when a card begins to wait for this seat. Returns how many do. */
-export function useTurnSignal({ cards, title }: View, alarmed: boolean): number {
+export function useTurnSignal({ cards, title }: TableView, alarmed: boolean): number {
   const mine = Object.keys(cards).filter((id) => cards[id]?.my_turn);
   const known = useRef(mine);
   useEffect(() => {

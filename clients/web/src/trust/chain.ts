@@ -1,6 +1,6 @@
 // Checks a log one entry at a time, as `takuroku verify` does short of running the rules. No DOM and no I/O.
-import type { Line } from "../wire/display";
-import type { Body, Entry, Reveal, Standing } from "../wire/log";
+import type { EventBody } from "../wire/derived";
+import type { Entry, Line, Reveal, Standing } from "../wire/types";
 import { binding, diceFault, isObject, openedIntent, showsDraw } from "./draws";
 import { type Finding, finding, type Report } from "./findings";
 import { commitmentTo, digestOf, hashOf, isSalt, isSecret } from "./hashes";
@@ -20,7 +20,7 @@ export interface Mark extends Witnessing {
 interface Limited {
   seq: number;
   digest: string;
-  body: Body | null;
+  body: EventBody | null;
 }
 
 const NO_NOTICE = "";
@@ -54,7 +54,7 @@ export class Chain {
   }
 
   /** Check the next entry, and that its line shows its dice. Returns its body, or null if it is sealed or no event. */
-  feed(entry: Entry, line?: Line): Body | null {
+  feed(entry: Entry, line?: Line): EventBody | null {
     const before = this.standing;
     if (!before.lock && !this.limited?.body?.draw) this.faultsBeforeRoll = this.faults;
     this.checkEnvelope(entry);
@@ -107,7 +107,7 @@ export class Chain {
     else if (!TIME.test(entry.at) || Number.isNaN(Date.parse(entry.at))) this.report(entry.seq, "bad_time");
   }
 
-  private open({ seq, salt, body, digest, audience }: Entry): Body | null {
+  private open({ seq, salt, body, digest, audience }: Entry): EventBody | null {
     if (body == null && salt == null) {
       if (!isSecret(digest)) this.report(seq, "wrong_digest");
       if (audience === "all") this.stripped.add(seq);
@@ -117,8 +117,8 @@ export class Chain {
     return body == null ? null : this.read(seq, body, audience === "all");
   }
 
-  private read(seq: number, text: string, isPublic: boolean): Body | null {
-    let body: Body;
+  private read(seq: number, text: string, isPublic: boolean): EventBody | null {
+    let body: EventBody;
     try {
       body = parsed(text);
     } catch (problem) {
@@ -131,7 +131,7 @@ export class Chain {
     return body;
   }
 
-  private checkBody(entry: Entry, body: Body | null, line?: Line): void {
+  private checkBody(entry: Entry, body: EventBody | null, line?: Line): void {
     const secret = this.limited;
     const isNotice = secret !== null && this.settle(secret, entry, body);
     if (entry.audience !== "all") this.limited = { seq: entry.seq, digest: entry.digest, body };
@@ -157,7 +157,7 @@ export class Chain {
   }
 
   /** Whether `entry` is the notice of a secret roll. Only the entry just before a notice can be its roll. */
-  private settle({ seq, digest, body: secret }: Limited, entry: Entry, body: Body | null): boolean {
+  private settle({ seq, digest, body: secret }: Limited, entry: Entry, body: EventBody | null): boolean {
     this.limited = null;
     const { commitments, lock } = this.standing;
     const seat = entry.audience === "all" && body ? noticedSeat(body) : undefined;
@@ -197,18 +197,18 @@ export class Chain {
   }
 }
 
-function parsed(text: string): Body {
-  const body: Body = JSON.parse(text);
+function parsed(text: string): EventBody {
+  const body: EventBody = JSON.parse(text);
   if (!isObject(body as unknown) || Array.isArray(body)) throw new TypeError("not an event");
   if (typeof (body.to?.gm ?? false) !== "boolean") throw new TypeError("not an audience");
   return body;
 }
 
-function makesPromise(body: Body): boolean {
+function makesPromise(body: EventBody): boolean {
   return !!(body.commit || body.pledges?.length || body.lock || body.unlock);
 }
 
 /** A notice renews its own seat's commitment, and neither draws nor begins a command. */
-function noticedSeat({ by, commit, draw, command }: Body): string | undefined {
+function noticedSeat({ by, commit, draw, command }: EventBody): string | undefined {
   return commit && !draw && !command && by === commit.seat ? by : undefined;
 }

@@ -1,7 +1,6 @@
 // All that a live client checks of what it is sent, as `takuroku.trust` does. No DOM, no I/O and no clock of its own.
-import type { Line } from "../wire/display";
-import type { ClientFrame, Welcome } from "../wire/frames";
-import type { Body, Checkpoint, Entry, Receipt, Standing } from "../wire/log";
+import type { EventBody } from "../wire/derived";
+import type { Checkpoint, ClientFrame, Entry, Line, Receipt, Standing, Welcome } from "../wire/types";
 import { Chain } from "./chain";
 import { same } from "./draws";
 import { type Code, type Finding, finding, type Report } from "./findings";
@@ -106,7 +105,7 @@ export class Checker {
     if (this.isProbing) this.witness.wasHeard();
   }
 
-  feed(entry: Entry, line?: Line): Body | null {
+  feed(entry: Entry, line?: Line): EventBody | null {
     if (!this.chain) return null;
     const { seq, hash } = entry;
     const [before, isLive] = [this.standing, seq > this.joinedAt];

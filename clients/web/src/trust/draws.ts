@@ -1,6 +1,6 @@
 // Whether a draw is the one that the public log had bound the server to.
-import type { Line } from "../wire/display";
-import type { Body, Draw, Lock, Share } from "../wire/log";
+import type { EventBody } from "../wire/derived";
+import type { Draw, Line, Lock, Share } from "../wire/types";
 import { type Finding, finding } from "./findings";
 import { commitmentTo, digestOf, fairDice, isSalt, isSecret, MAX_SIDES } from "./hashes";
 
@@ -38,7 +38,7 @@ export function sharesFit(lock: Lock, shares: Share[], missed: string[]): boolea
 }
 
 /** The hash of a roll's intent, if that says what the roll then did. */
-export function openedIntent({ intent, draw, command, terms }: Body): string | null {
+export function openedIntent({ intent, draw, command, terms }: EventBody): string | null {
   if (!intent || !draw || !isSalt(intent.salt)) return null;
   try {
     const meant = JSON.parse(intent.text);
@@ -58,7 +58,7 @@ export function binding(seat: string | undefined, commitment: string, shares: Sh
 export const asRolled = (line: Line) => line.original ?? line;
 
 /** Whether a line shows its entry's own dice. It may add earlier dice of the check, or show only some of many. */
-export function showsDraw(line: Line, { draw, outcome }: Body): boolean {
+export function showsDraw(line: Line, { draw, outcome }: EventBody): boolean {
   const shown = asRolled(line).outcome;
   if (shown && outcome && shown !== outcome) return false;
   const dice = (line.dice ?? []).flatMap((row) => row.dice);

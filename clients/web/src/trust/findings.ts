@@ -1,6 +1,6 @@
 // All that checking can find. The catalogue is the one that the Python client and `takuroku verify` read.
 import catalogue from "../../../../events/takuroku_events/findings.json";
-import type { Text } from "../wire/display";
+import type { Text } from "../wire/types";
 
 export type Code = keyof typeof catalogue;
 /** `broken` is what no honest server could do. `weaker` is what an honest one can cause too, but proves less. */

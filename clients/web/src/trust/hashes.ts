@@ -3,7 +3,7 @@ import { ed25519 } from "@noble/curves/ed25519.js";
 import { hmac } from "@noble/hashes/hmac.js";
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, concatBytes, hexToBytes, utf8ToBytes } from "@noble/hashes/utils.js";
-import type { Draw, Entry, Receipt } from "../wire/log";
+import type { Draw, Entry, Receipt } from "../wire/types";
 
 const WORDS = 2 ** 32;
 export const MAX_SIDES = WORDS;

@@ -1,6 +1,6 @@
 // What only the sender can check: that the log holds the command that was sent, under the seed that was promised.
-import type { Command } from "../wire/display";
-import type { Body, Standing } from "../wire/log";
+import type { Command, EventBody } from "../wire/derived";
+import type { Standing } from "../wire/types";
 import { isObject } from "./draws";
 import type { Report } from "./findings";
 import { commitmentTo, isSecret } from "./hashes";
@@ -36,7 +36,7 @@ export class OwnCommands {
   /** By nonce, those that were first sent on this chain: under which commitment, and at which head. */
   private readonly inFlight = new Map<string, InFlight>();
   /** The first entry of each of this seat's commands, with the body if it drew dice. */
-  private own: { seq: number; roll: Body | null }[] = [];
+  private own: { seq: number; roll: EventBody | null }[] = [];
   private readonly sealed = new Set<number>();
   /** The latest entry that changed the table, which is reason enough to refuse what was sent before it. */
   private movedAt = 0;
@@ -64,7 +64,7 @@ export class OwnCommands {
     this.movedAt = 0;
   }
 
-  observe(before: Standing, seq: number, body: Body | null, isLive: boolean): void {
+  observe(before: Standing, seq: number, body: EventBody | null, isLive: boolean): void {
     if (!body) {
       this.sealed.add(seq);
       return;

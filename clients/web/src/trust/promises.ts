@@ -1,5 +1,6 @@
 // Whether an entry keeps what the log has promised: commitments, pledges and the open lock.
-import type { Body, Draw, Entry, Lock, Share, Standing, Unlock } from "../wire/log";
+import type { EventBody } from "../wire/derived";
+import type { Draw, Entry, Lock, Share, Standing, Unlock } from "../wire/types";
 import { diceFault, openedIntent, same, sharesFit } from "./draws";
 import { type Finding, finding, type Report } from "./findings";
 import { commitmentTo, isSecret } from "./hashes";
@@ -23,7 +24,7 @@ export class Promises {
   private readonly report: Report = (seq, code, values) => this.add(finding(seq, code, values));
 
   /** `standing` is that before `entry`. Returns who witnessed it, if it is an open roll or a secret one's notice. */
-  check(standing: Standing, entry: Entry, body: Body, isNotice: boolean): Witnessing | null {
+  check(standing: Standing, entry: Entry, body: EventBody, isNotice: boolean): Witnessing | null {
     if (body.draw) this.checkDraw(standing, entry.seq, body, body.draw);
     if (entry.audience !== "all") return null;
     let witnessing: Witnessing | null = null;
@@ -44,7 +45,7 @@ export class Promises {
     return witnessing;
   }
 
-  private checkDraw({ commitments, lock }: Standing, seq: number, body: Body, draw: Draw): void {
+  private checkDraw({ commitments, lock }: Standing, seq: number, body: EventBody, draw: Draw): void {
     let fault = diceFault(seq, draw);
     if (isSecret(draw.seed)) {
       const commitment = commitmentTo(draw.seed);

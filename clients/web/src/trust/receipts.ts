@@ -1,4 +1,4 @@
-import type { Entry } from "../wire/log";
+import type { Entry } from "../wire/types";
 import { hashOf } from "./hashes";
 
 export interface Place {

@@ -1,4 +1,5 @@
-import type { Body, Commit, Entry, Standing } from "../wire/log";
+import type { EventBody } from "../wire/derived";
+import type { Commit, Entry, Standing } from "../wire/types";
 
 export const START: Standing = {
   seq: 0,
@@ -11,7 +12,7 @@ export const START: Standing = {
 };
 
 /** Advance over `entry`, on trust. Only public bodies move the standing, so it is the same for every reader. */
-export function after(standing: Standing, entry: Entry, body: Body | null): Standing {
+export function after(standing: Standing, entry: Entry, body: EventBody | null): Standing {
   let { commitments, pledges, lock, lock_seq, withdrawals } = standing;
   if (body && entry.audience === "all") {
     if (body.draw) commitments = changed(commitments, [{ seat: body.by ?? "", hash: "" }]);
@@ -41,7 +42,7 @@ export function witnessesFor(standing: Standing, roller: string): Commit[] {
 }
 
 /** A pledge that a roll renews keeps its withdrawal hash. Any other new pledge brings its own, or has none. */
-function withdrawalsAfter(withdrawals: Record<string, string>, body: Body, pledges: Record<string, string>) {
+function withdrawalsAfter(withdrawals: Record<string, string>, body: EventBody, pledges: Record<string, string>) {
   const fresh = body.unlock ? [] : (body.pledges ?? []).map(({ seat }) => ({ seat, hash: body.withdrawal_hash ?? "" }));
   return Object.fromEntries(Object.entries(changed(withdrawals, fresh)).filter(([seat]) => pledges[seat]));
 }

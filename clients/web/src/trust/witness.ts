@@ -1,6 +1,6 @@
 // A seat's part in other people's rolls: pledging a secret share, and giving it up for exactly one lock.
-import type { WitnessFrame } from "../wire/frames";
-import type { Body, Entry, Standing, Unlock } from "../wire/log";
+import type { EventBody } from "../wire/derived";
+import type { Entry, Standing, Unlock, WitnessFrame } from "../wire/types";
 import type { Report } from "./findings";
 import { commitmentTo, newSecret } from "./hashes";
 
@@ -105,7 +105,7 @@ export class Witness {
   }
 
   /** Take in a checked public entry. */
-  observe(before: Standing, after: Standing, entry: Entry, body: Body): void {
+  observe(before: Standing, after: Standing, entry: Entry, body: EventBody): void {
     if (body.lock) this.isLockedElsewhere = body.lock.seat !== this.seat && this.isElsewhere(before, entry.seq);
     if (body.unlock) this.lockEnded(before, entry, body.unlock);
     else if ((rollerOf(before, body) ?? this.seat) !== this.seat) this.checkAsked(entry.seq, before);
@@ -205,6 +205,6 @@ export class Witness {
 }
 
 /** The seat whose roll this entry locks, or makes with no lock. A roll shows as its seat's new commitment. */
-function rollerOf({ commitments }: Standing, { lock, commit, by }: Body): string | undefined {
+function rollerOf({ commitments }: Standing, { lock, commit, by }: EventBody): string | undefined {
   return lock?.seat ?? (by && commit?.seat === by && commitments[by] ? by : undefined);
 }

@@ -1,4 +1,4 @@
-import type { DiceRow, Die, Outcome, RollResult, Text } from "../wire/display";
+import type { DiceRow, Die, Line, Outcome, Text } from "../wire/types";
 import { OUTCOMES, read, t } from "../words";
 import { Icon } from "./Icon";
 
@@ -113,6 +113,8 @@ export function OutcomeBadge({ outcome, grade }: { outcome: Outcome; grade?: Tex
     </span>
   );
 }
+
+type RollResult = Pick<Line, "total" | "outcome" | "grade">;
 
 export function Result({ of: { total, outcome, grade }, original }: { of: RollResult; original?: boolean }) {
   if (total == null && !outcome) return null;

@@ -1,4 +1,4 @@
-import type { Fact } from "../wire/display";
+import type { Fact } from "../wire/types";
 import { read } from "../words";
 
 /** Labelled values that run on in a line or, `stacked`, stand one to a row. */

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Text } from "../wire/display";
+import type { Text } from "../wire/types";
 import { read } from "../words";
 import { Icon } from "./Icon";
 

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Problem } from "../wire/frames";
+import type { Problem } from "../wire/derived";
 import { read } from "../words";
 import { labelled } from "./mistakes";
 import { Notice } from "./Notice";

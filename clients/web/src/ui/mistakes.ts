@@ -1,6 +1,6 @@
 // What is wrong with something typed, in the words of the field that it was typed in.
-import type { Text } from "../wire/display";
-import type { Problem } from "../wire/frames";
+import type { Problem } from "../wire/derived";
+import type { Text } from "../wire/types";
 import { numberFrom } from "./keys";
 
 export function labelled(label: Text | string, { ja, en }: Text): Text {

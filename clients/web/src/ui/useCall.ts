@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Refusal, reasonOf } from "../wire/api";
-import type { Text } from "../wire/display";
-import type { Problem } from "../wire/frames";
+import type { Problem } from "../wire/derived";
+import type { Text } from "../wire/types";
 
 const BLANK: Text = { ja: "空欄にはできません。", en: "This cannot be empty." };
 

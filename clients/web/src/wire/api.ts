@@ -1,5 +1,5 @@
-import type { Text } from "./display";
-import type { Problem } from "./frames";
+import type { Problem } from "./derived";
+import type { Text } from "./types";
 
 export class Refusal extends Error implements Problem {
   constructor(

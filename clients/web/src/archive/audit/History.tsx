@@ -4,53 +4,23 @@ import type { LiveTable } from "../../live/table";
 import { Dialog } from "../../ui/Dialog";
 import { Icon, IconButton } from "../../ui/Icon";
 import { openDialog } from "../../ui/overlays";
-import type { Text } from "../../wire/display";
+import type { History, Ledger, NumberHistory, Step } from "../../wire/types";
 import { dateOf, read, t, timeOf } from "../../words";
 import { Loaded, useAnswer } from "../Loaded";
 import { replayLink } from "../Sessions";
 import { openWhy } from "./Why";
 
-type Value = number | string | null;
-
-interface Step {
-  seq: number;
-  at: string;
-  who: string;
-  before: Value;
-  after: Value;
-  reason: Text | null;
-  void: boolean;
-}
-
-interface Trail {
-  label: Text;
-  steps: Step[];
-  /** How many older steps are left out. */
-  earlier: number;
-}
-
-interface Ledger extends Trail {
-  opening: number;
-  gained: number;
-  spent: number;
-  balance: number;
-  adds_up: boolean;
-}
-
-interface Past {
-  name: string;
-  numbers: (Trail & { key: string; value: Value })[];
-  ledger: Ledger | null;
-}
+type Value = Step["after"];
+type Trail = Pick<NumberHistory, "label" | "steps" | "earlier">;
 
 const POINTS = "points";
 
 export function openHistory(table: LiveTable, character: string): void {
-  openDialog((close) => <History table={table} character={character} close={close} />);
+  openDialog((close) => <HistoryDialog table={table} character={character} close={close} />);
 }
 
-function History({ table, character, close }: { table: LiveTable; character: string; close: () => void }) {
-  const answer = useAnswer(() => table.api.json<Past>(`/history/${encodeURIComponent(character)}`), []);
+function HistoryDialog({ table, character, close }: { table: LiveTable; character: string; close: () => void }) {
+  const answer = useAnswer(() => table.api.json<History>(`/history/${encodeURIComponent(character)}`), []);
   const name = answer.value?.name;
   return (
     <Dialog title={name ? t(`${name}の履歴`, `History of ${name}`) : t("履歴", "History")} onClose={close}>
@@ -59,7 +29,7 @@ function History({ table, character, close }: { table: LiveTable; character: str
   );
 }
 
-function Trails({ table, past: { numbers, ledger } }: { table: LiveTable; past: Past }) {
+function Trails({ table, past: { numbers, ledger } }: { table: LiveTable; past: History }) {
   const all = [...(ledger ? [{ ...ledger, key: POINTS, value: ledger.balance }] : []), ...numbers];
   const moved = all.filter(({ key, steps }) => key === POINTS || steps.length > 1);
   const [key, choose] = useState((moved[0] ?? all[0])?.key);

@@ -5,49 +5,20 @@ import type { LiveTable } from "../../live/table";
 import { Dialog } from "../../ui/Dialog";
 import { Icon, type IconName } from "../../ui/Icon";
 import { openDialog } from "../../ui/overlays";
-import type { Text } from "../../wire/display";
+import type { Bar, DieStatistics, Statistics, Text } from "../../wire/types";
 import { read, t } from "../../words";
 import { Loaded, useAnswer } from "../Loaded";
 import { counted } from "../phrases";
 import { SessionSelect } from "../Sessions";
 
-interface Bar {
-  low: number;
-  high: number;
-  count: number;
-  expected: number;
-}
-
-interface Tally {
-  /** Null for the whole table. */
-  seat: string | null;
-  name: string;
-  sides: number;
-  count: number;
-  mean: number;
-  expected_mean: number;
-  bars: Bar[];
-  verdict: "too_few" | "ordinary" | "unusual";
-  text: Text;
-}
-
-interface Figures {
-  rolls: number;
-  method: Text;
-  dice: Tally[];
-  witnesses: { seat: string; name: string; asked: number; left_out: number }[];
-  /** Dice of more sides than this did not fit in the answer. */
-  next: number | null;
-}
-
-const VERDICTS: Record<Tally["verdict"], [IconName, Text]> = {
+const VERDICTS: Record<DieStatistics["verdict"], [IconName, Text]> = {
   too_few: ["clock", { ja: "まだ判断できない", en: "Too few to tell" }],
   ordinary: ["check", { ja: "偶然の範囲内", en: "Within chance" }],
   unusual: ["warning", { ja: "珍しい偏り", en: "Unusual" }],
 };
 
 export function openStatistics(table: LiveTable, session?: number, seat?: string): void {
-  openDialog((close) => <Statistics table={table} first={{ session, seat }} close={close} />);
+  openDialog((close) => <StatisticsDialog table={table} first={{ session, seat }} close={close} />);
 }
 
 interface Props {
@@ -56,10 +27,10 @@ interface Props {
   close: () => void;
 }
 
-function Statistics({ table, first, close }: Props) {
+function StatisticsDialog({ table, first, close }: Props) {
   const [session, setSession] = useState(first.session);
   const [seat, setSeat] = useState(first.seat ?? null);
-  const answer = useAnswer(() => table.api.json<Figures>(`/statistics?session=${session ?? ""}`), [session]);
+  const answer = useAnswer(() => table.api.json<Statistics>(`/statistics?session=${session ?? ""}`), [session]);
   return (
     <Dialog title={t("ダイスの統計", "Dice statistics")} onClose={close} size="large">
       <SessionSelect table={table} chosen={session} choose={setSession} />
@@ -118,7 +89,7 @@ function Statistics({ table, first, close }: Props) {
   );
 }
 
-function Chart({ tally: { sides, count, mean, expected_mean, bars, verdict, text } }: { tally: Tally }) {
+function Chart({ tally: { sides, count, mean, expected_mean, bars, verdict, text } }: { tally: DieStatistics }) {
   const [icon, words] = VERDICTS[verdict];
   const top = Math.max(...bars.flatMap((bar) => [bar.count, bar.expected]));
   const faces = ({ low, high }: Bar) => (low === high ? String(low) : `${low}–${high}`);
@@ -163,7 +134,7 @@ function Chart({ tally: { sides, count, mean, expected_mean, bars, verdict, text
   );
 }
 
-function Witnesses({ witnesses }: Pick<Figures, "witnesses">) {
+function Witnesses({ witnesses }: Pick<Statistics, "witnesses">) {
   return (
     <section class="telling">
       <h3>{t("立会い", "Witnesses")}</h3>

@@ -9,23 +9,12 @@ import { Dialog } from "../../ui/Dialog";
 import { Icon } from "../../ui/Icon";
 import { openDialog } from "../../ui/overlays";
 import { Seal } from "../../ui/Seal";
-import type { Fact, Forecast, Line, Text } from "../../wire/display";
+import type { Account, Fact, Line, RatedFinding, Text } from "../../wire/types";
 import { read, t } from "../../words";
 import { Loaded, useAnswer } from "../Loaded";
 import { ServedRecording } from "../recording/served";
 import { replayLink } from "../Sessions";
 import { openStatistics } from "./Statistics";
-
-interface Account {
-  seq: number;
-  title: Text;
-  line: Line;
-  findings: { text: Text; level: Level; reason?: Text | null }[];
-  sections: { key: string; title: Text; facts: Fact[] }[];
-  odds?: Omit<Forecast, "label">;
-  thread: Line[];
-  proof: Fact[];
-}
 
 interface Audit {
   account: Account;
@@ -142,7 +131,10 @@ function verdictWords(level: Level): string {
 
 function Findings({ account, mark, faults }: Omit<Audit, "line">) {
   const own = { ja: "このブラウザで計算し直しても同じ出目になる", en: "This browser works out the same dice" };
-  const findings: Account["findings"] = faults.map(({ text }) => ({ text, level: "broken" }));
+  const findings: (Partial<RatedFinding> & { text: Text; level: Level })[] = faults.map(({ text }) => ({
+    text,
+    level: "broken",
+  }));
   if (mark && mark.dice !== "sealed" && !faults.length)
     findings.push({ text: own, level: mark.failed ? "broken" : "sound" });
   if (mark?.stale) findings.push({ text: finding(account.seq, "share_reused").text, level: "weaker" });

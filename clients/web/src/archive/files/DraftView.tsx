@@ -4,8 +4,9 @@ import { Avatar } from "../../ui/Avatar";
 import { Icon } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
 import { Switch } from "../../ui/Switch";
+import type { Draft } from "../../wire/types";
 import { read, t } from "../../words";
-import { type Choice, type Draft, type Intake, keyOf } from "./intake";
+import { type Choice, type Intake, keyOf } from "./intake";
 
 interface Props {
   table: LiveTable;
@@ -69,7 +70,7 @@ export function DraftView({ table, intake, draft: { command, matches, notes }, s
                         }}
                       >
                         {intake.targets.map((each) => (
-                          <option key={each.value} value={each.value}>
+                          <option key={each.value} value={String(each.value)}>
                             {read(each.label)}
                           </option>
                         ))}

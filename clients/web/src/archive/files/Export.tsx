@@ -8,7 +8,7 @@ import { openDialog, toast } from "../../ui/overlays";
 import { Problem } from "../../ui/Problem";
 import { Switch } from "../../ui/Switch";
 import { reasonOf } from "../../wire/api";
-import type { Text } from "../../wire/display";
+import type { Text } from "../../wire/types";
 import { t } from "../../words";
 import { SessionSelect } from "../Sessions";
 

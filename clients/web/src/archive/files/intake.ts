@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import type { LiveTable } from "../../live/table";
 import { Refusal, reasonOf } from "../../wire/api";
-import type { Command, Text } from "../../wire/display";
+import type { CharacterDrafts, Draft, Option, Text } from "../../wire/types";
 
 /** The server's limit. A browser that is cut off while it uploads cannot tell why. */
 const MOST_BYTES = 20_000_000;
@@ -10,17 +10,6 @@ const TOO_LARGE: Text = {
   ja: "ファイルが大きすぎます。上限は20 MBです。",
   en: "The file is too large: the limit is 20 MB.",
 };
-
-export interface Draft {
-  command: Command & { name: string; color?: string };
-  matches: { label: string; value: string; target: string }[];
-  notes: Text[];
-}
-
-export interface Target {
-  value: string;
-  label: Text;
-}
 
 export interface Source {
   file: Blob;
@@ -44,7 +33,7 @@ export class Intake {
   /** By `keyOf` each draft. */
   readonly choices = signal<Record<string, Choice>>({});
   readonly busy = signal(false);
-  targets: Target[] = [];
+  targets: Option[] = [];
   private work = Promise.resolve();
 
   constructor(private readonly table: LiveTable) {}
@@ -107,7 +96,7 @@ export class Intake {
     try {
       if (file.size > MOST_BYTES) throw new Refusal("limit", TOO_LARGE);
       const path = `/characters/read?${new URLSearchParams({ assign: JSON.stringify(assigned) })}`;
-      const { drafts, targets } = await this.table.api.json<{ drafts: Draft[]; targets: Target[] }>(path, {
+      const { drafts, targets } = await this.table.api.json<CharacterDrafts>(path, {
         body: file,
       });
       this.targets = targets;

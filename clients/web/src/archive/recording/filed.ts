@@ -6,23 +6,22 @@ import { Chain } from "../../trust/chain";
 import type { Finding } from "../../trust/findings";
 import { isSigned } from "../../trust/hashes";
 import { START } from "../../trust/standing";
-import type { Language, Line } from "../../wire/display";
-import type { Checkpoint } from "../../wire/log";
-import { type Game, patched, type View } from "../../wire/view";
+import { patched } from "../../wire/derived";
+import type { Checkpoint, GameView, Language, Line, Results, SessionView, Stretch, TableView } from "../../wire/types";
 import { Inspection, isWithheld } from "./inspection";
-import type { Evidence, Filter, Recording, Results, SessionSummary, Span, Stretch } from "./recording";
+import type { Filter, Playable, Recording, Span } from "./recording";
 
 const ENTRIES_AT_A_TIME = 250;
 const BYTES_AT_A_TIME = 2 ** 20;
 const MOST_RESULTS = 100;
 const VIEW_EVERY = 100;
 
-export interface Filed extends Evidence {
+export interface Filed extends Omit<Stretch, "next"> {
   header: { table: string; key: string };
   language: Language;
   title: string;
-  session: SessionSummary | null;
-  game: Game;
+  session: SessionView | null;
+  game: GameView;
   withheld: number[];
   checkpoint: Checkpoint | null;
 }
@@ -39,12 +38,12 @@ export const EDITED: Finding = {
 
 export class FiledRecording implements Recording {
   readonly inspection = new Inspection();
-  readonly game: Game;
+  readonly game: GameView;
   readonly span: Span;
   readonly beginnings: number[];
-  readonly ending: View;
+  readonly ending: TableView;
   /** The view before every hundredth patch, so that a seek applies only a few. */
-  private readonly views: View[] = [];
+  private readonly views: TableView[] = [];
 
   constructor(private readonly file: Filed) {
     const after = file.anchor.seq ?? 0;
@@ -57,7 +56,7 @@ export class FiledRecording implements Recording {
     }, file.view);
   }
 
-  async stretch(after: number, until: number): Promise<Stretch> {
+  async stretch(after: number, until: number): Promise<Playable> {
     const { patches } = this.file;
     const upTo = (seq: number) => patches.findLastIndex(([at]) => at <= seq) + 1;
     const [start, end] = [upTo(after), upTo(until)];

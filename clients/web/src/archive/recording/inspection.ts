@@ -4,8 +4,8 @@ import { signal } from "@preact/signals";
 import type { Chain, Mark } from "../../trust/chain";
 import { asRolled } from "../../trust/draws";
 import { type Finding, finding, type Report } from "../../trust/findings";
-import type { Line } from "../../wire/display";
-import type { Body, Entry } from "../../wire/log";
+import type { EventBody } from "../../wire/derived";
+import type { Entry, Line } from "../../wire/types";
 
 const MOST_FINDINGS = 100;
 
@@ -73,7 +73,7 @@ export function isWithheld({ audience, body }: Entry): boolean {
 }
 
 /** The chain holds a line to its entry's dice. This holds it to the time, the seat, the total and the words too. */
-function tells(line: Line, entry: Entry, body: Body & { type?: string; text?: string; total?: number }): boolean {
+function tells(line: Line, entry: Entry, body: EventBody & { type?: string; text?: string; total?: number }): boolean {
   if (line.at !== entry.at || line.by !== body.by) return false;
   const { total } = asRolled(line);
   if (body.draw) return total == null || body.total == null || total === body.total;

@@ -2,9 +2,9 @@
 import type { LiveTable } from "../../live/table";
 import { Chain } from "../../trust/chain";
 import { START } from "../../trust/standing";
-import type { LogPage, Standing } from "../../wire/log";
+import type { LogPage, Results, Standing, Stretch } from "../../wire/types";
 import { Inspection, isWithheld } from "./inspection";
-import type { Evidence, Filter, Recording, Results, Span, Stretch } from "./recording";
+import type { Filter, Playable, Recording, Span } from "./recording";
 
 const PAGE = 500;
 const PIN_EVERY = 100;
@@ -31,11 +31,10 @@ export class ServedRecording implements Recording {
     return this.table.view.value;
   }
 
-  async stretch(after: number, until: number): Promise<Stretch> {
+  async stretch(after: number, until: number): Promise<Playable> {
     // One entry more, since a secret roll is only vouched for by the notice that follows it.
     const last = until + 1;
-    const page = (from: number) =>
-      this.table.api.json<Evidence & LogPage>(`/replay?after=${from}&limit=${last - from}`);
+    const page = (from: number) => this.table.api.json<Stretch>(`/replay?after=${from}&limit=${last - from}`);
     let { anchor, entries, view, patches, lines, next } = await page(after);
     for (let done = after; next !== null && done < next && next < last; ) {
       done = next;

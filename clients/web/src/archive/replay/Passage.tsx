@@ -2,7 +2,7 @@ import { LineView } from "../../log/LineView";
 import type { Mark } from "../../trust/chain";
 import { Icon, type IconName } from "../../ui/Icon";
 import { copy } from "../../ui/overlays";
-import type { Line } from "../../wire/display";
+import type { Line } from "../../wire/types";
 import { read, t } from "../../words";
 import type { Setting } from "./setting";
 

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Problem } from "../../ui/Problem";
-import type { Line, Text } from "../../wire/display";
+import type { Line, Text } from "../../wire/types";
 import { dateOf, OUTCOMES, read, t } from "../../words";
 import { counted } from "../phrases";
 import type { Filter } from "../recording/recording";

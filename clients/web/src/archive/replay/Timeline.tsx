@@ -1,5 +1,5 @@
 import { useMemo, useState } from "preact/hooks";
-import type { Line } from "../../wire/display";
+import type { Line } from "../../wire/types";
 import { t } from "../../words";
 import { spoken } from "../phrases";
 import type { Span } from "../recording/recording";

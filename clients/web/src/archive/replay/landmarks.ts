@@ -1,6 +1,6 @@
 // The checks, rolls and challenges that the timeline marks.
 import { type ReadonlySignal, signal } from "@preact/signals";
-import type { Line } from "../../wire/display";
+import type { Line } from "../../wire/types";
 import type { Recording, Span } from "../recording/recording";
 
 const BLOCK = 1000;

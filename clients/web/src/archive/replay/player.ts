@@ -2,8 +2,8 @@
 import { computed, signal } from "@preact/signals";
 import { remembered } from "../../device/remembered";
 import { reasonOf } from "../../wire/api";
-import type { Line, Text } from "../../wire/display";
-import { patched, type View } from "../../wire/view";
+import { patched } from "../../wire/derived";
+import type { Line, TableView, Text } from "../../wire/types";
 import type { Recording, Span } from "../recording/recording";
 import { Landmarks } from "./landmarks";
 import { Reel, stretchOf } from "./reel";
@@ -19,7 +19,7 @@ export const speed = remembered("replay-speed", 1);
 /** The table just after one entry. */
 export interface Moment {
   seq: number;
-  view: View;
+  view: TableView;
   /** The latest line up to there, if it is near. */
   line: Line | undefined;
 }

@@ -1,6 +1,6 @@
 // The stretches of a recording that are at hand. Only those near the reader are kept.
 import { signal } from "@preact/signals";
-import type { Recording, Stretch } from "../recording/recording";
+import type { Playable, Recording } from "../recording/recording";
 
 const LENGTH = 100;
 const MOST_HELD = 60;
@@ -9,16 +9,16 @@ const MOST_HELD = 60;
 export const stretchOf = (seq: number) => Math.floor((seq - 1) / LENGTH);
 
 export class Reel {
-  private readonly held = signal(new Map<number, Stretch>());
-  private readonly coming = new Map<number, Promise<Stretch>>();
+  private readonly held = signal(new Map<number, Playable>());
+  private readonly coming = new Map<number, Promise<Playable>>();
 
   constructor(private readonly recording: Recording) {}
 
-  get(index: number): Stretch | undefined {
+  get(index: number): Playable | undefined {
     return this.held.value.get(index);
   }
 
-  async load(index: number): Promise<Stretch> {
+  async load(index: number): Promise<Playable> {
     return this.held.peek().get(index) ?? this.coming.get(index) ?? this.fetch(index);
   }
 
@@ -29,7 +29,7 @@ export class Reel {
     await Promise.all(stale.map((index) => this.fetch(index)));
   }
 
-  private fetch(index: number): Promise<Stretch> {
+  private fetch(index: number): Promise<Playable> {
     const coming = this.recording
       .stretch(index * LENGTH, (index + 1) * LENGTH)
       .then((stretch) => {

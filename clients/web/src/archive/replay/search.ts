@@ -1,7 +1,7 @@
 // One search of a replay's span. It outlives its pane, which a phone hides to show what was found.
 import { type ReadonlySignal, signal } from "@preact/signals";
 import { reasonOf } from "../../wire/api";
-import type { Line, Text } from "../../wire/display";
+import type { Line, Text } from "../../wire/types";
 import type { Filter, Recording, Span } from "../recording/recording";
 
 const TYPING_PAUSE_MS = 200;

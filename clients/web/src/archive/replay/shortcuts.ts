@@ -1,5 +1,5 @@
 import { useLayoutEffect } from "preact/hooks";
-import type { Text } from "../../wire/display";
+import type { Text } from "../../wire/types";
 import type { Player } from "./player";
 
 export const SHORTCUTS: [keys: string, does: Text][] = [
