@@ -72,5 +72,6 @@ def test_no_archive_gives_a_traceback_and_one_that_verifies_can_be_read(takuroku
         assert verdict in (0, 1, 2)
         assert (takuroku("replay", file) == 0) == (verdict == 0)
         for format in FORMATS if verdict == 0 else ["html"]:
+            out.unlink(missing_ok=True)
             assert (takuroku("export", file, "--format", format, "--out", out, "--secrets") == 0) == (verdict == 0)
     assert 1 in verdicts
