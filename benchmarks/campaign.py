@@ -10,30 +10,30 @@ from msgspec.structs import replace
 from benchmarks.load.table import PLAYERS, ROLL
 from benchmarks.load.takuroku import SECRET, Seat
 from benchmarks.run import Run
-from takuroku_events.archive import write_archive
-from takuroku_events.audience import Stored
-from takuroku_events.body import Commit
-from takuroku_events.checkpoint import Signer
-from takuroku_events.dice import FairDice, commitment_to, new_secret
-from takuroku_events.sealing import seal
+from takuroku_events.fairness.dice import FairDice, commitment_to, new_secret
+from takuroku_events.log.archive import write_archive
+from takuroku_events.log.audience import Stored
+from takuroku_events.log.body import Commit
+from takuroku_events.log.checkpoint import Signer
+from takuroku_events.log.sealing import seal
 from takuroku_events.store import Append, Committed, Credential, Store, TableRecord, open_store
-from takuroku_rules.command import Command
-from takuroku_rules.decide import decide
+from takuroku_rules.core.command import Command
+from takuroku_rules.core.context import Inputs
 from takuroku_rules.games import game_named
 from takuroku_rules.games.cthulhutech.calls import CallTest
 from takuroku_rules.games.cthulhutech.checks import SkillCheck
 from takuroku_rules.games.cthulhutech.commands import AcceptTest, RollTest
-from takuroku_rules.sheet import Resource
-from takuroku_rules.table.characters import TakeReadyMade
+from takuroku_rules.sheets.sheet import Resource
+from takuroku_rules.table.characters.points import SetResource
+from takuroku_rules.table.characters.roster import TakeReadyMade
+from takuroku_rules.table.chat.say import Say
+from takuroku_rules.table.decide import decide
 from takuroku_rules.table.fairness import with_draw
-from takuroku_rules.table.points import SetResource
 from takuroku_rules.table.seats import OpenTable, SeatTaken, TakeSeat
 from takuroku_rules.table.sessions import EndSession, StartSession
-from takuroku_rules.table.talk import Say
-from takuroku_rules.turn import Context
-from takuroku_server.data_folder import DataFolder
-from takuroku_server.history import Moment, moment_at
+from takuroku_server.config.data_folder import DataFolder
 from takuroku_server.live.changes import now
+from takuroku_server.storage.snapshots import Moment, moment_at
 
 GAME = game_named("cthulhutech")
 _TURNS_PER_SESSION = 200
@@ -80,15 +80,15 @@ class Campaign:
         for player in players:
             yield player, TakeReadyMade("investigator", "ja")
         characters = list(self._moment.knowledge.public.characters.values())
-        for turn in count():
-            if turn % _TURNS_PER_SESSION == 0:
-                if turn:
+        for context in count():
+            if context % _TURNS_PER_SESSION == 0:
+                if context:
                     yield gm, EndSession()
                 yield gm, StartSession()
-            character = characters[turn % len(characters)]
+            character = characters[context % len(characters)]
             yield from zip((gm, character.owner, character.owner), map(Say, _TALK), strict=True)
             yield character.owner, Say(ROLL)
-            yield character.owner, SetResource(character.id, "Ammunition", Resource(turn % 12, 12))
+            yield character.owner, SetResource(character.id, "Ammunition", Resource(context % 12, 12))
             yield gm, CallTest((character.id,), "Research")
             for step in (RollTest, AcceptTest):
                 for check in self._moment.knowledge.public.checks.values():
@@ -97,7 +97,7 @@ class Campaign:
 
     def _play(self, seat: str | None, command: Command) -> None:
         at, dice = now(), FairDice(self._seeds.get(seat or "") or "", new_secret())
-        events = decide(GAME, self._moment.knowledge, seat, command, Context(self.head + 1, at, dice))
+        events = decide(GAME, self._moment.knowledge, seat, command, Inputs(self.head + 1, at, dice))
         if seat and dice.drawn:
             events = with_draw(events, dice.draw(), self._new_seed(seat))
         events = [replace(e, commit=self._new_seed(e.seat)) if isinstance(e, SeatTaken) else e for e in events]

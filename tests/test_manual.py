@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from takuroku_events.dice import FairDice
+from takuroku_events.fairness.dice import FairDice
 from takuroku_rules.games import all_games, game_named
 from takuroku_rules.notation.palette import read_line
-from takuroku_rules.table.characters import TakeReadyMade
-from takuroku_rules.table.variables import variables_of
+from takuroku_rules.table.characters.roster import TakeReadyMade
+from takuroku_rules.table.chat.variables import variables_of
 from tests.support.server import TAKUROKU
 from tests.support.table import AKI, Table
 

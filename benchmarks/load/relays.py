@@ -12,7 +12,7 @@ from benchmarks.load.http import ask
 from benchmarks.load.table import PLAYERS, ROLL, Table, command_frame
 from benchmarks.load.wire import Wire
 from benchmarks.processes import Process, free_port
-from takuroku_events.entry import GENESIS
+from takuroku_events.log.entry import GENESIS
 
 _NODE_PEERS = Path(__file__).parents[1] / "peers" / "node"
 _ENGINE_IO = "/socket.io/?EIO=4&transport=websocket"

@@ -9,7 +9,7 @@ from msgspec import json
 
 from benchmarks.load.wire import Wire
 from benchmarks.processes import Process
-from takuroku_events.dice import new_secret
+from takuroku_events.fairness.dice import new_secret
 
 PLAYERS = 6
 """With the GM."""

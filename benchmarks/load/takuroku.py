@@ -13,14 +13,14 @@ from benchmarks.load.http import ask, response
 from benchmarks.load.table import PLAYERS, ROLL, Table, command_frame
 from benchmarks.load.wire import Wire
 from benchmarks.processes import TAKUROKU, Process, free_port
-from takuroku_events.body import decode_body
-from takuroku_events.dice import commitment_to, new_secret
+from takuroku_events.fairness.dice import commitment_to, new_secret
+from takuroku_events.log.body import decode_body
 from takuroku_projections.wire.frames import GiveShare, Hello, Pledge
-from takuroku_rules.game import Game
+from takuroku_rules.core.game import Game
+from takuroku_rules.core.knowledge import evolve
+from takuroku_rules.core.scene import CAST, Stage
+from takuroku_rules.core.state import State
 from takuroku_rules.games import game_named
-from takuroku_rules.knowledge import evolve
-from takuroku_rules.scene import CAST, Stage
-from takuroku_rules.state import State
 
 OURS = "Takuroku"
 _HOST_KEY, SECRET = secrets.token_hex(16), secrets.token_hex(32)

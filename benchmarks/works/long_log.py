@@ -10,7 +10,7 @@ from benchmarks.load.takuroku import OURS, Takuroku, TakurokuTable
 from benchmarks.report import Section, Target
 from benchmarks.run import Run
 from benchmarks.turns import in_turns, seconds
-from takuroku_server.history import SNAPSHOT_EVERY
+from takuroku_server.storage.snapshots import SNAPSHOT_EVERY
 
 _VISITS = 8
 _MEMORY = "Server's memory, MiB"

@@ -11,9 +11,9 @@ from benchmarks.load.takuroku import OURS, Takuroku
 from benchmarks.report import Section, Target
 from benchmarks.run import Run
 from takuroku import Client, Ticket
-from takuroku_events.body import decode_body
-from takuroku_events.entry import Entry
-from takuroku_events.findings import Finding
+from takuroku_events.log.body import decode_body
+from takuroku_events.log.entry import Entry
+from takuroku_events.log.findings import Finding
 
 _ROUND_TRIP = 0.15
 _PAUSE_SECONDS = 1

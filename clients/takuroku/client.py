@@ -17,13 +17,13 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 from takuroku.lobby import Ticket, encoded, is_local, tls_for, unreachable
 from takuroku.trust.checker import Checker, Receipts
 from takuroku.trust.meaning import meaning_of
-from takuroku_events.checkpoint import Receipt
-from takuroku_events.entry import Entry
-from takuroku_events.findings import Finding
+from takuroku_events.log.checkpoint import Receipt
+from takuroku_events.log.entry import Entry
+from takuroku_events.log.findings import Finding
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_projections.wire import frames
-from takuroku_rules.display import Line, Preview
+from takuroku_rules.display.lines import Line, Preview
 
 MAX_FRAME_BYTES = 64 * 2**20
 FIRST_PAUSE, LONGEST_PAUSE = 0.05, 2.0

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from msgspec import DecodeError
 
-from takuroku_events.archive import ArchiveReader, BrokenArchive
-from takuroku_events.body import decode_body
-from takuroku_events.checkpoint import read_receipt
-from takuroku_events.entry import Entry
 from takuroku_events.files import replacing
+from takuroku_events.log.archive import ArchiveReader, BrokenArchive
+from takuroku_events.log.body import decode_body
+from takuroku_events.log.checkpoint import read_receipt
+from takuroku_events.log.entry import Entry
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 
@@ -56,7 +56,7 @@ def table_in(path: Path) -> str | None:
 def _is_other_data(path: Path) -> bool:
     if not path.is_file():
         return False
-    from takuroku_server.data_folder import is_servers_file  # Late, since it loads the store.
+    from takuroku_server.config.data_folder import is_servers_file  # Late, since it loads the store.
 
     with path.open("rb") as file:
         start = file.read(_RECEIPT_BYTES)

@@ -9,14 +9,14 @@ from msgspec.structs import replace
 from websockets.asyncio.server import serve
 
 from takuroku import Client, Ticket
-from takuroku_events.body import Commit, Share, Unlock
-from takuroku_events.dice import FairDice, commitment_to, new_secret
-from takuroku_events.standing import Standing, make_intent
-from takuroku_rules.decide import decide
+from takuroku_events.fairness.dice import FairDice, commitment_to, new_secret
+from takuroku_events.log.body import Commit, Share, Unlock
+from takuroku_events.log.standing import Standing, make_intent
+from takuroku_rules.core.context import Inputs
+from takuroku_rules.table.chat.free_rolls import FreeTerms
+from takuroku_rules.table.chat.say import Say
+from takuroku_rules.table.decide import decide
 from takuroku_rules.table.fairness import Locked, Pledged, Witnessing, with_draw
-from takuroku_rules.table.free_rolls import FreeTerms
-from takuroku_rules.table.talk import Say
-from takuroku_rules.turn import Context
 from tests.support.table import AKI, BEN, GM, SIGNER, Table
 
 NOW = "2026-12-31T21:00:00.000Z"
@@ -117,7 +117,7 @@ class DishonestHost(Table):
 
     async def roll(self, text, nonce, *shares, seat=GM):
         dice = FairDice(self._seeds[seat], nonce, shares)
-        events = decide(self.game, self.knowledge, seat, Say(text), Context(self.head + 1, NOW, dice))
+        events = decide(self.game, self.knowledge, seat, Say(text), Inputs(self.head + 1, NOW, dice))
         witnessing = None
         if lock := self.standing.lock:
             gave = {share.seat for share in shares}

@@ -12,12 +12,12 @@ import msgspec
 import pytest
 
 from takuroku.cli import audit, export, main, replay, verify
-from takuroku_events.checkpoint import Receipt
-from takuroku_rules.sheet import Resource
+from takuroku_events.log.checkpoint import Receipt
+from takuroku_rules.sheets.sheet import Resource
+from takuroku_rules.table.chat.message_edits import AmendMessage, EraseMessage
+from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.seats import RenameSeat
-from takuroku_rules.table.second_thoughts import AmendMessage, EraseMessage
 from takuroku_rules.table.sessions import StartSession
-from takuroku_rules.table.talk import Say
 from tests.clients.upkeep.evidence import FIRST_RELEASE
 from tests.support.archives import WitnessedTable, edited, whole
 from tests.support.server import TAKUROKU

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from takuroku import Lobby
-from takuroku.troupe import play_scene
+from takuroku.cli.demo_players import play_scene
 from takuroku_projections.verification import verify_archive
 from takuroku_rules.games import all_games
 from tests.clients.upkeep.conftest import takuroku  # noqa: F401

@@ -5,12 +5,12 @@ import io
 
 import pytest
 
-from takuroku_events.body import WITHDRAWN, Commit, Share
-from takuroku_events.dice import new_secret
+from takuroku_events.fairness.dice import new_secret
+from takuroku_events.log.body import WITHDRAWN, Commit, Share
 from takuroku_events.refusal import Refusal
 from takuroku_projections.verification import verify_archive
+from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.fairness import CommitmentRenewed, Pledged
-from takuroku_rules.table.talk import Say
 from tests.clients.dishonest_host import DishonestHost
 from tests.support.table import AKI, GM
 

@@ -99,4 +99,4 @@ def test_every_example_in_the_manual_prints_what_it_shows(example, shown):
 def test_a_plain_roll_loads_neither_the_server_nor_the_tables_rules():
     code = "import sys, takuroku.cli.roll; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"sqlalchemy", "starlette", "takuroku_rules.game", "rich.console"} & set(loaded)
+    assert not {"sqlalchemy", "starlette", "takuroku_rules.core.game", "rich.console"} & set(loaded)

@@ -5,11 +5,11 @@ import json
 from collections import Counter
 
 from takuroku import Client
-from takuroku_events.body import decode_body
+from takuroku_events.log.body import decode_body
 from takuroku_projections.verification import verify_archive
 from takuroku_rules.games import game_named
-from takuroku_rules.table.characters import CharacterCreated
-from takuroku_rules.table.points import PointsChanged
+from takuroku_rules.table.characters.points import PointsChanged
+from takuroku_rules.table.characters.roster import CharacterCreated
 from tests.support.server import SECRET
 
 HONEST_DOUBTS = {"left_out", "not_fully_witnessed", "pledge_missing", "lock_overdue", "unsigned", "draw_refused"}

@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from takuroku import Client
-from takuroku_events.dice import commitment_to
+from takuroku_events.fairness.dice import commitment_to
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import open_store
 from takuroku_projections.verification import verify_archive

@@ -2,7 +2,7 @@
 
 import re
 
-from takuroku_server.metrics import Metrics
+from takuroku_server.runtime.metrics import Metrics
 from tests.cluster.topology import ROOT
 
 PAGE = (ROOT / "docs/deploying.md").read_text("utf-8")

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import msgspec
 
-from takuroku_events.audience import GM_ONLY
-from takuroku_events.body import Commit, Reveal, Share, Unlock, decode_body
 from takuroku_events.chain import Chain
-from takuroku_events.dice import FairDice, commitment_to, new_secret
-from takuroku_events.entry import make_entry
-from takuroku_events.standing import Standing, make_intent
+from takuroku_events.fairness.dice import FairDice, commitment_to, new_secret
+from takuroku_events.log.audience import GM_ONLY
+from takuroku_events.log.body import Commit, Reveal, Share, Unlock, decode_body
+from takuroku_events.log.entry import make_entry
+from takuroku_events.log.standing import Standing, make_intent
 
 VECTORS = json.loads((Path(__file__).parent / "vectors.json").read_text("utf-8"))
 AT = "2026-12-31T20:00:00.000Z"

@@ -5,8 +5,8 @@ from io import BytesIO
 
 import pytest
 
-from takuroku_events.archive import MAX_LINE_MIB, ArchiveReader, BrokenArchive, write_archive
-from takuroku_events.checkpoint import Signer
+from takuroku_events.log.archive import MAX_LINE_MIB, ArchiveReader, BrokenArchive, write_archive
+from takuroku_events.log.checkpoint import Signer
 from takuroku_events.refusal import Refusal
 from tests.events.logs import VECTORS, Log, check
 

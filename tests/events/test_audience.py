@@ -1,7 +1,7 @@
 import pytest
 
-from takuroku_events.audience import GM_ONLY, ONLOOKER, Audience, Reader, Stored
-from takuroku_events.entry import GENESIS, make_entry
+from takuroku_events.log.audience import GM_ONLY, ONLOOKER, Audience, Reader, Stored
+from takuroku_events.log.entry import GENESIS, make_entry
 from tests.events.logs import AT
 
 READERS = [Reader("g", "gm"), Reader("a", "player"), Reader("b", "player"), ONLOOKER]

@@ -5,12 +5,12 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from takuroku_events.audience import GM_ONLY
-from takuroku_events.body import Body, Commit, Share, Unlock
 from takuroku_events.chain import Chain, Counts
-from takuroku_events.dice import commitment_to, new_secret
-from takuroku_events.draws import SpentSecrets
-from takuroku_events.entry import GENESIS, Entry, hash_of, make_entry
+from takuroku_events.fairness.dice import commitment_to, new_secret
+from takuroku_events.fairness.draws import SpentSecrets
+from takuroku_events.log.audience import GM_ONLY
+from takuroku_events.log.body import Body, Commit, Share, Unlock
+from takuroku_events.log.entry import GENESIS, Entry, hash_of, make_entry
 from tests.events.logs import AT, COMMAND, VECTORS, Log, check, found
 
 

@@ -3,7 +3,7 @@ import json
 import msgspec
 import pytest
 
-from takuroku_events.checkpoint import Checkpoint, Receipt, Signer, read_receipt
+from takuroku_events.log.checkpoint import Checkpoint, Receipt, Signer, read_receipt
 from takuroku_events.refusal import Refusal
 from tests.events.logs import VECTORS
 

@@ -1,7 +1,7 @@
 import pytest
 
-from takuroku_events.body import Share
-from takuroku_events.dice import FairDice, GivenDice, commitment_to
+from takuroku_events.fairness.dice import FairDice, GivenDice, commitment_to
+from takuroku_events.log.body import Share
 from takuroku_events.refusal import Refusal
 from tests.events.logs import VECTORS
 

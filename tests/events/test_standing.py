@@ -1,8 +1,8 @@
 import msgspec
 
-from takuroku_events.audience import GM_ONLY
-from takuroku_events.body import WITHDRAWN, Commit
-from takuroku_events.standing import Standing
+from takuroku_events.log.audience import GM_ONLY
+from takuroku_events.log.body import WITHDRAWN, Commit
+from takuroku_events.log.standing import Standing
 from tests.events.logs import Log
 
 

@@ -8,10 +8,10 @@ from random import Random
 
 import pytest
 
-from takuroku_projections.archive_log import ArchiveLog
 from takuroku_projections.exports import FORMATS, export
-from takuroku_projections.replay import view_at
+from takuroku_projections.replay.moments import view_at
 from takuroku_projections.verification import verify_archive
+from takuroku_projections.verification.archive_log import ArchiveLog
 from takuroku_rules.games import PACKAGES, game_named
 from tests.clients.upkeep.conftest import takuroku  # noqa: F401
 from tests.old_data.make import sheets_in

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from takuroku_events.checkpoint import read_receipt
+from takuroku_events.log.checkpoint import read_receipt
 from takuroku_projections.verification import verify_archive
 
 ARCHIVE, RECEIPT = (Path(__file__).with_name("withdrawals") / name for name in ("plain.jsonl", "receipt.json"))

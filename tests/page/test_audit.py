@@ -5,7 +5,7 @@ from collections import Counter
 
 from playwright.sync_api import expect
 
-from takuroku_rules.table.talk import Say
+from takuroku_rules.table.chat.say import Say
 from tests.support.archives import WitnessedTable
 from tests.support.browser import Seat
 from tests.support.past import Watcher, do, imported, new_table, scene

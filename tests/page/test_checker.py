@@ -9,13 +9,13 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from takuroku_events.body import WITHDRAWN, Commit, decode_body
-from takuroku_events.dice import commitment_to, new_secret
-from takuroku_events.entry import GENESIS, digest_of, hash_of
-from takuroku_events.standing import Standing
+from takuroku_events.fairness.dice import commitment_to, new_secret
+from takuroku_events.log.body import WITHDRAWN, Commit, decode_body
+from takuroku_events.log.entry import GENESIS, digest_of, hash_of
+from takuroku_events.log.standing import Standing
 from takuroku_rules.games import all_games
 from takuroku_rules.notation.help import HELP
-from takuroku_rules.table.talk import Say
+from takuroku_rules.table.chat.say import Say
 from tests.events.logs import Log, found
 from tests.support.bots import moves, played
 from tests.support.browser import WEB

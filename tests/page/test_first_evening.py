@@ -4,8 +4,8 @@ import subprocess
 
 from playwright.sync_api import expect
 
-from takuroku_events.body import Share
-from takuroku_events.dice import FairDice, commitment_to, new_secret
+from takuroku_events.fairness.dice import FairDice, commitment_to, new_secret
+from takuroku_events.log.body import Share
 from takuroku_events.store import open_store
 from tests.support.browser import Seat
 from tests.support.server import TAKUROKU

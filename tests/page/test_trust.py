@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
-from takuroku_events.dice import new_secret
+from takuroku_events.fairness.dice import new_secret
 from tests.support.browser import LAN_NAME, Seat, Tap
 from tests.support.server import ServerProcess
 

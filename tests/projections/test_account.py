@@ -4,15 +4,15 @@ import hmac
 import msgspec
 import pytest
 
-from takuroku_projections.account import account_of
+from takuroku_projections.explain import explanation_of
 from takuroku_rules.games import PACKAGES
 from takuroku_rules.games.steam.calls import CallCheck
 from takuroku_rules.games.steam.commands import RollCheck
-from takuroku_rules.sheet import Resource
-from takuroku_rules.table.disputes import Challenge, Comment, Correct, Void
-from takuroku_rules.table.points import ChangeResource
-from takuroku_rules.table.second_thoughts import RevealEntry
-from takuroku_rules.table.talk import Say
+from takuroku_rules.sheets.sheet import Resource
+from takuroku_rules.table.characters.points import ChangeResource
+from takuroku_rules.table.chat.message_edits import RevealEntry
+from takuroku_rules.table.chat.say import Say
+from takuroku_rules.table.rulings.disputes import Challenge, Comment, Correct, Void
 from tests.support.archives import WitnessedTable, campaign, log_of
 from tests.support.cypher import CypherTable
 from tests.support.steam import SteamTable
@@ -21,7 +21,7 @@ from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
 def asked(table, seq, seat=AKI):
     with log_of(table, seat) as log:
-        return account_of(log, seq)
+        return explanation_of(log, seq)
 
 
 def section(account, key):
@@ -39,7 +39,7 @@ def test_every_roll_and_spend_has_an_account_that_finds_nothing_wrong(game, seat
     table = campaign(game)
     lines = [line for line in table.lines(seat) if line.kind in ("roll", "points") and line.seq < 90]
     with log_of(table, seat) as log:
-        accounts = [account_of(log, line.seq) for line in lines]
+        accounts = [explanation_of(log, line.seq) for line in lines]
     assert accounts
     assert all(finding.holds for account in accounts for finding in account.findings)
 

@@ -5,15 +5,15 @@ import csv
 import pytest
 
 from takuroku.testing import AKI, BEN, GM, Table, plain
-from takuroku_projections.account import account_of
+from takuroku_projections.explain import explanation_of
+from takuroku_projections.explain.ruling_forms import ruling_forms
 from takuroku_projections.exports import export
-from takuroku_projections.history import history_of
-from takuroku_projections.ruling_forms import ruling_forms
-from takuroku_projections.search import Query, search
-from takuroku_projections.stretch import stretch_of
-from takuroku_rules.display import Original
+from takuroku_projections.replay.pages import replay_page_of
+from takuroku_projections.replay.search import Query, search
+from takuroku_projections.replay.sheet_history import history_of
+from takuroku_rules.display.lines import Original
 from takuroku_rules.games import game_named
-from takuroku_rules.versions import Version
+from takuroku_rules.values.versions import Version
 from tests.support.archives import log_of
 
 
@@ -76,9 +76,9 @@ def test(table):
 def test_a_corrected_free_roll(table, rule):
     roll = do(table, AKI, "say", [3], text="1D6>=10")
     with rule(table, "correct", seq=roll, total=14) as log:
-        (line,) = stretch_of(log, roll - 1, roll).lines
+        (line,) = replay_page_of(log, roll - 1, roll).lines
         assert (line.total, line.outcome, line.original) == (14, "success", Original(3, "failure"))
-        assert account_of(log, roll).title.en == "Aki's roll: 14 Success"
+        assert explanation_of(log, roll).title.en == "Aki's roll: 14 Success"
         assert (found(log, "success", until=table.end), found(log, "failure")) == ([roll], [])
         assert (row_of(log, roll)["total"], row_of(log, roll)["outcome"]) == ("14", "success")
         for format in "csv", "markdown", "ccfolia", "html":
@@ -98,7 +98,7 @@ def test_a_voided_test_has_no_result(table, test, rule):
     roll, verdict = test
     with rule(table, "void", seq=roll) as log:
         assert found(log, "failure") == []
-        assert account_of(log, roll).title.en == "Rei's roll: void"
+        assert explanation_of(log, roll).title.en == "Rei's roll: void"
         for seq in roll, verdict:
             assert [row_of(log, seq)[column] for column in ("total", "outcome", "notes")] == ["", "", "void"]
 
@@ -108,7 +108,7 @@ def test_the_last_of_two_corrections_stands_and_the_original_stays_the_dice(tabl
     for total in 14, 9:
         do(table, GM, "correct", seq=roll, total=total, reason="A slip")
     with log_of(table) as log:
-        line = account_of(log, roll).line
+        line = explanation_of(log, roll).line
     assert (line.total, line.outcome, line.original, len(line.changes)) == (9, "failure", Original(3, "failure"), 1)
 
 
@@ -152,12 +152,12 @@ def test_a_flat_change_has_an_account_with_its_rulings(table):
     change = do(table, AKI, "say", text=":HP-50")
     do(table, GM, "void", seq=change, reason="A typo")
     with log_of(table, BEN) as log:
-        account = account_of(log, change)
+        account = explanation_of(log, change)
     assert "60 → 10" in account.title.en
     assert "A typo" in next(part for part in account.sections if part.key == "rulings").facts[0].value.en
 
 
 def test_why_gives_the_chances_in_the_games_own_words(table, test):
     with log_of(table) as log:
-        odds = next(part for part in account_of(log, test[0]).sections if part.key == "odds")
+        odds = next(part for part in explanation_of(log, test[0]).sections if part.key == "odds")
     assert [fact.label.ja for fact in odds.facts] == ["成功", "失敗", "大失敗"]

@@ -3,8 +3,8 @@ from contextlib import closing
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from takuroku_events.entry import Entry
-from takuroku_projections.entry_index import EntryIndex
+from takuroku_events.log.entry import Entry
+from takuroku_projections.reading.entry_index import EntryIndex
 
 THREADS = st.sampled_from([None, None, 1, 2, 63, 64, 65, 128, 129, 200, 0, -1, 10**30])
 

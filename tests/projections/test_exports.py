@@ -10,24 +10,24 @@ import pytest
 from markdown_it import MarkdownIt
 
 from takuroku_events.chain import Chain
-from takuroku_events.entry import Entry
-from takuroku_events.standing import Standing
+from takuroku_events.log.entry import Entry
+from takuroku_events.log.standing import Standing
 from takuroku_projections.exports import FORMATS, export
 from takuroku_projections.verification import verify_archive
 from takuroku_rules.games import PACKAGES
-from takuroku_rules.sheet import Resource
-from takuroku_rules.table.disputes import Correct
-from takuroku_rules.table.seats import RenameSeat
-from takuroku_rules.table.second_thoughts import (
+from takuroku_rules.sheets.sheet import Resource
+from takuroku_rules.table.chat.message_edits import (
     AmendMessage,
     EraseMessage,
     OpenSecretRolls,
     RetractMessage,
     RevealEntry,
 )
+from takuroku_rules.table.chat.say import Say
+from takuroku_rules.table.rulings.disputes import Correct
+from takuroku_rules.table.seats import RenameSeat
 from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_rules.table.settings import AddTab, RenameTable
-from takuroku_rules.table.talk import Say
 from tests.support.archives import campaign, log_of
 from tests.support.cypher import CypherTable
 from tests.support.table import AKI, BEN, GM, Table, refused

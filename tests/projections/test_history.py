@@ -1,12 +1,12 @@
 import pytest
 
-from takuroku_projections import history
-from takuroku_projections.history import history_of
+from takuroku_projections.replay import sheet_history as history
+from takuroku_projections.replay.sheet_history import history_of
 from takuroku_rules.games import PACKAGES
-from takuroku_rules.sheet import Resource
-from takuroku_rules.table.characters import ShowCharacter
-from takuroku_rules.table.edits import SetRow
-from takuroku_rules.table.points import ChangeResource, SetPoints
+from takuroku_rules.sheets.sheet import Resource
+from takuroku_rules.table.characters.points import ChangeResource, SetPoints
+from takuroku_rules.table.characters.roster import ShowCharacter
+from takuroku_rules.table.characters.sheet_edits import SetRow
 from tests.support.archives import campaign, log_of
 from tests.support.table import AKI, GM, WATCHER, Table, refused
 

@@ -5,11 +5,12 @@ import io
 import pytest
 from msgspec import json
 
-from takuroku_projections import paging, search, statistics
-from takuroku_projections.archive_log import ArchiveLog
-from takuroku_projections.history import history_of
-from takuroku_projections.stretch import page_of, stretch_of
-from takuroku_rules.table.talk import Say
+from takuroku_projections.reading import paging
+from takuroku_projections.replay import search, statistics
+from takuroku_projections.replay.pages import page_of, replay_page_of
+from takuroku_projections.replay.sheet_history import history_of
+from takuroku_projections.verification.archive_log import ArchiveLog
+from takuroku_rules.table.chat.say import Say
 from tests.support.bots import moves
 from tests.support.table import AKI, BEN, GM, Table
 
@@ -40,7 +41,7 @@ def test_rounds_that_each_resend_ten_full_palettes_are_replayed_in_bounded_pages
     for _ in range(12):
         table.do(GM, {"type": "next_round"})
     with log_of(table) as log:
-        found = pages(lambda after: stretch_of(log, after, after + 1_000), start)
+        found = pages(lambda after: replay_page_of(log, after, after + 1_000), start)
     assert [entry.seq for entry in joined(found, "entries")] == list(range(start + 1, table.head + 1))
     view_and_one_patch = 2 * 1_000_000
     assert max(len(json.encode(page)) for page in found) < paging.MAX_PAGE_BYTES + view_and_one_patch
@@ -53,7 +54,7 @@ def test_small_pages_add_up_to_the_one_large_page(seat, monkeypatch):
         pass
     readers = {
         ("entries", "lines"): lambda after: page_of(log, after, log.head),
-        ("entries", "lines", "patches"): lambda after: stretch_of(log, after, log.head),
+        ("entries", "lines", "patches"): lambda after: replay_page_of(log, after, log.head),
         ("lines",): lambda after: search.search(log, search.Query(after=after)),
     }
     with log_of(table, seat) as log:

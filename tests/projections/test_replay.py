@@ -1,11 +1,11 @@
 import msgspec
 import pytest
 
-from takuroku_projections.replay import patches_of, sessions_of, view_at
+from takuroku_projections.replay.moments import patches_of, sessions_of, view_at
 from takuroku_rules.games import PACKAGES
-from takuroku_rules.sheet import Resource
+from takuroku_rules.sheets.sheet import Resource
+from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.sessions import EndSession, StartSession
-from takuroku_rules.table.talk import Say
 from tests.support.archives import campaign, log_of
 from tests.support.bots import plain
 from tests.support.table import AKI, GM, WATCHER, Table, refused

@@ -1,11 +1,11 @@
 import pytest
 
-from takuroku_projections import search as searching
-from takuroku_projections.search import Query, read_query, search
-from takuroku_projections.settled import SettledLog
+from takuroku_projections.reading.current_lines import CurrentLog
+from takuroku_projections.replay import search as searching
+from takuroku_projections.replay.search import Query, read_query, search
 from takuroku_rules.games import PACKAGES
-from takuroku_rules.table.second_thoughts import AmendMessage, RetractMessage, RevealEntry
-from takuroku_rules.table.talk import Say
+from takuroku_rules.table.chat.message_edits import AmendMessage, RetractMessage, RevealEntry
+from takuroku_rules.table.chat.say import Say
 from tests.support.archives import campaign, log_of
 from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
@@ -60,7 +60,7 @@ def test_a_search_of_a_stretch_finds_every_line_that_its_replay_shows(game, seat
             while after is not None:
                 results = search(log, Query(after=after, until=until))
                 lines, after = lines + results.lines, results.next
-            shown = SettledLog(log, 0, until).lines()
+            shown = CurrentLog(log, 0, until).lines()
             assert sorted((line.seq, line.said) for line in lines) == [(line.seq, line.said) for line in shown]
 
 
@@ -81,7 +81,7 @@ def test_page_by_page_it_finds_every_settled_line_once(game, seat, monkeypatch):
         while after is not None:
             results = search(log, Query(after=after))
             lines, after = lines + results.lines, results.next
-        assert sorted(lines, key=lambda line: line.seq) == list(SettledLog(log, 0, log.head).lines())
+        assert sorted(lines, key=lambda line: line.seq) == list(CurrentLog(log, 0, log.head).lines())
 
 
 def test_a_query_string_is_read_or_refused():
@@ -96,7 +96,7 @@ def test_going_backwards_finds_each_settled_line_of_a_tab_once(seat, monkeypatch
     monkeypatch.setattr(searching, "MAX_SCANNED", 7)
     monkeypatch.setattr(searching, "MAX_LINES", 3)
     with log_of(table_with_tabs(), seat) as log:
-        settled = list(SettledLog(log, 0, log.head).lines())
+        settled = list(CurrentLog(log, 0, log.head).lines())
         for tab in None, "main", "info", "gm":
             lines, until = [], log.head
             while until is not None:

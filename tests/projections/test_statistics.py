@@ -3,11 +3,11 @@ from math import comb
 
 import pytest
 
-from takuroku_projections.binomial import chance_of_straying
-from takuroku_projections.statistics import statistics_of
-from takuroku_rules.table.second_thoughts import OpenSecretRolls
+from takuroku_projections.replay.binomial import chance_of_straying
+from takuroku_projections.replay.statistics import statistics_of
+from takuroku_rules.table.chat.message_edits import OpenSecretRolls
+from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.sessions import EndSession, StartSession
-from takuroku_rules.table.talk import Say
 from tests.support.archives import WitnessedTable, log_of
 from tests.support.cypher import CypherTable
 from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused

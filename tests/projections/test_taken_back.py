@@ -6,14 +6,14 @@ import json
 
 import pytest
 
-from takuroku_projections.archive_log import ArchiveLog
 from takuroku_projections.exports import FORMATS, export
 from takuroku_projections.verification import verify_archive
+from takuroku_projections.verification.archive_log import ArchiveLog
 from takuroku_rules.games import game_named
-from takuroku_rules.table.second_thoughts import AmendMessage, RetractMessage, RevealEntry
+from takuroku_rules.table.chat.message_edits import AmendMessage, RetractMessage, RevealEntry
+from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.sessions import EndSession, StartSession
-from takuroku_rules.table.talk import Say
-from takuroku_rules.versions import Version
+from takuroku_rules.values.versions import Version
 from tests.support.archives import campaign, first_fault, log_of
 from tests.support.table import AKI, BEN, GM, Table
 

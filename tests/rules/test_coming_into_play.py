@@ -2,15 +2,15 @@
 
 import pytest
 
+from takuroku_rules.core.roll import Roll
 from takuroku_rules.games import PACKAGES
 from takuroku_rules.games.cypher.calls import CallCheck
 from takuroku_rules.games.cypher.extras.growth import DrawOwnCards
 from takuroku_rules.games.cypher.extras.purchases import RequestSkill
-from takuroku_rules.roll import Roll
-from takuroku_rules.table.characters import RemoveCharacter
+from takuroku_rules.table.characters.points import PointsChanged
+from takuroku_rules.table.characters.roster import RemoveCharacter
+from takuroku_rules.table.characters.sheet_edits import SetNumber, SetRow
 from takuroku_rules.table.checks import CloseCheck
-from takuroku_rules.table.edits import SetNumber, SetRow
-from takuroku_rules.table.points import PointsChanged
 from tests.support.bots import moves
 from tests.support.cypher import CypherTable
 from tests.support.table import AKI, BEN, GM, Table, refused

@@ -6,12 +6,12 @@ from random import Random
 
 import pytest
 
-from takuroku_events.dice import FairDice
-from takuroku_events.entry import timestamp
+from takuroku_events.fairness.dice import FairDice
+from takuroku_events.log.entry import timestamp
 from takuroku_events.refusal import Refusal
-from takuroku_rules.decide import decide
+from takuroku_rules.core.context import Inputs
 from takuroku_rules.games import PACKAGES
-from takuroku_rules.turn import Context
+from takuroku_rules.table.decide import decide
 from tests.support.bots import Bot, moves, plain
 from tests.support.table import AKI, EVENING, GM, Table
 
@@ -47,8 +47,8 @@ def test_a_mistake_in_a_form_names_one_of_its_fields(game):
             try:
                 command = table.game.vocabulary.command(form["command"] | with_a_slip(random, form["fields"]))
                 dice = FairDice("a" * 64, "b" * 64)
-                context = Context(table.head + 1, timestamp(EVENING), dice, table.cited(command))
-                decide(table.game, table.knowledge, seat, command, context)
+                inputs = Inputs(table.head + 1, timestamp(EVENING), dice, table.cited(command))
+                decide(table.game, table.knowledge, seat, command, inputs)
             except Refusal as refusal:
                 if refusal.code in MISTAKES:
                     named = (refusal.field or "").split(".")[0] in [field["name"] for field in form["fields"]]

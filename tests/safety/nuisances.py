@@ -13,7 +13,7 @@ from secrets import token_hex
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from takuroku_events.dice import new_secret
+from takuroku_events.fairness.dice import new_secret
 from takuroku_events.store import open_store
 from tests.server.long_logs import add_talk
 

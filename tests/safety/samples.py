@@ -2,7 +2,7 @@
 
 from msgspec import inspect
 
-from takuroku_server.app import ROUTES
+from takuroku_server.routes.app import ROUTES
 
 ROUTE_NAMES = [f"{method} {route.path}" for route in ROUTES for method in route.methods - {"HEAD"}]
 CHARACTER_FILE = {"kind": "character", "data": {"name": "Rin", "status": [{"label": "HP", "value": 9, "max": 9}]}}

@@ -13,7 +13,7 @@ import pytest
 from takuroku_events.store import open_store, schema
 from takuroku_projections.exports import FORMATS
 from takuroku_projections.verification import verify_archive
-from takuroku_server.history import SNAPSHOT_EVERY
+from takuroku_server.storage.snapshots import SNAPSHOT_EVERY
 from tests.server.long_logs import add_talk
 from tests.support.server import TAKUROKU, LocalServer, ServerProcess, until
 

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from takuroku.cli import main
-from takuroku_events.entry import GENESIS, hash_of, make_entry
+from takuroku_events.log.entry import GENESIS, hash_of, make_entry
 from takuroku_projections.exports import FORMATS
 from takuroku_rules.games import PACKAGES
 from tests.safety.fuzzing import SEEDS, mangled, mutated

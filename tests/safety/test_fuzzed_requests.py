@@ -8,7 +8,7 @@ from urllib.parse import quote, urlencode
 
 import pytest
 
-from takuroku_events.dice import new_secret
+from takuroku_events.fairness.dice import new_secret
 from takuroku_projections.exports import FORMATS
 from takuroku_projections.verification import verify_archive
 from takuroku_rules.games import PACKAGES

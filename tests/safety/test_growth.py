@@ -3,19 +3,19 @@
 import pytest
 from msgspec.structs import replace
 
-from takuroku_projections.table_view import table_view
-from takuroku_rules import limits
+from takuroku_projections.views.table_view import table_view
+from takuroku_rules.core.knowledge import Knowledge
+from takuroku_rules.core.state import Seat
 from takuroku_rules.games import PACKAGES
-from takuroku_rules.knowledge import Knowledge
-from takuroku_rules.state import Seat
-from takuroku_rules.table.characters import CreateCharacter
-from takuroku_rules.table.disputes import Challenge, Comment, Uphold
-from takuroku_rules.table.effects import AddEffect
+from takuroku_rules.table.characters.effects import AddEffect
+from takuroku_rules.table.characters.roster import CreateCharacter
+from takuroku_rules.table.chat.message_edits import AmendMessage, EraseMessage, OpenSecretRolls
+from takuroku_rules.table.chat.say import Say
+from takuroku_rules.table.rulings.disputes import Challenge, Comment, Uphold
 from takuroku_rules.table.seats import ChangeRole, RemoveSeat, RenameSeat, TakeSeat
-from takuroku_rules.table.second_thoughts import AmendMessage, EraseMessage, OpenSecretRolls
 from takuroku_rules.table.sessions import StartSession
 from takuroku_rules.table.settings import AddTab, SwitchSpectatorTalk
-from takuroku_rules.table.talk import Say
+from takuroku_rules.values import limits
 from tests.support.bots import moves
 from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
@@ -63,7 +63,7 @@ def test_a_dispute_commented_to_the_limit_can_still_be_ruled_on():
 
 
 def test_a_sessions_unopened_secret_rolls_are_limited(monkeypatch):
-    monkeypatch.setattr("takuroku_rules.table.talk.MAX_SECRET_ROLLS", 3)
+    monkeypatch.setattr("takuroku_rules.table.chat.say.MAX_SECRET_ROLLS", 3)
     table = Table()
     table.do(GM, StartSession())
     fill(table, AKI, lambda _: Say("s2d6"), 3)

@@ -7,16 +7,18 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
-from takuroku_events import archive
+from takuroku_events.log import archive
 from takuroku_events.store import sizes
-from takuroku_projections import history, paging, search, statistics
 from takuroku_projections.character_files import limits as files
+from takuroku_projections.reading import paging
+from takuroku_projections.replay import search, statistics
+from takuroku_projections.replay import sheet_history as history
 from takuroku_projections.verification import report
 from takuroku_projections.wire import frames
-from takuroku_rules import limits as rules
 from takuroku_rules.games import PACKAGES
 from takuroku_rules.notation import limits as notation
-from takuroku_server.limits import Limits
+from takuroku_rules.values import limits as rules
+from takuroku_server.config.limits import Limits
 from takuroku_server.live import catch_up
 
 PAGE = Path(__file__).parents[2] / "docs/limits.md"

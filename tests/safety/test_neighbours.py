@@ -10,9 +10,9 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from takuroku_events.dice import new_secret
-from takuroku_server.jobs import FEW_ENTRIES
-from takuroku_server.pace import Pace
+from takuroku_events.fairness.dice import new_secret
+from takuroku_server.guards.cpu_share import Pace
+from takuroku_server.jobs.runner import FEW_ENTRIES
 from tests.server.long_logs import add_talk
 from tests.support.server import PATIENCE, LocalServer, bearer, until
 
@@ -67,8 +67,8 @@ def test_a_burst_is_spent_no_faster_than_the_peak_share():
 def test_work_on_the_event_loop_costs_the_time_that_it_held_others_up(monkeypatch, waited, charged):
     pace, charges = Pace(share=1, burst=1), []
     monkeypatch.setattr(pace, "charge", lambda table, seconds: charges.append(seconds))
-    monkeypatch.setattr("takuroku_server.pace.thread_time", iter([0, 1]).__next__)
-    monkeypatch.setattr("takuroku_server.pace.monotonic", iter([0, waited]).__next__)
+    monkeypatch.setattr("takuroku_server.guards.cpu_share.thread_time", iter([0, 1]).__next__)
+    monkeypatch.setattr("takuroku_server.guards.cpu_share.monotonic", iter([0, waited]).__next__)
     pace.run("table", int)
     assert charges == [charged]
 

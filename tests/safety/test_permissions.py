@@ -4,12 +4,12 @@ from contextlib import suppress
 
 import pytest
 
-from takuroku_events.dice import FairDice, new_secret
+from takuroku_events.fairness.dice import FairDice, new_secret
 from takuroku_events.refusal import Refusal
-from takuroku_rules.decide import decide
+from takuroku_rules.core.context import Inputs
 from takuroku_rules.games import PACKAGES, game_named
+from takuroku_rules.table.decide import decide
 from takuroku_rules.table.seats import RemoveSeat, TakeSeat
-from takuroku_rules.turn import Context
 from tests.safety.permissions import ANYONE, ROUTES, SEATS, SENDERS, commands_of
 from tests.safety.samples import ROUTE_NAMES, furnished, sample_command, sample_request
 from tests.support.bots import moves
@@ -126,12 +126,12 @@ def test_no_command_of_real_play_is_taken_from_a_removed_seat_or_for_anothers_ch
     for _, command, _ in moves(table, 600):
         earlier = [stored for stored in table.threads(*command.cites(table.state)) if stored.entry.seq <= head]
         cited = [table.game.vocabulary.recorded(stored.entry) for stored in earlier]
-        context = Context(head + 1, table.log[-1].entry.at, FairDice(new_secret(), new_secret()), cited)
+        inputs = Inputs(head + 1, table.log[-1].entry.at, FairDice(new_secret(), new_secret()), cited)
         with pytest.raises(Refusal, match="no seat"):
-            decide(table.game, before, removed, command, context)
+            decide(table.game, before, removed, command, inputs)
         if all(character.owner != bystander for character in before.public.characters.values()):
             with suppress(Refusal):
-                decide(table.game, before, bystander, command, context)
+                decide(table.game, before, bystander, command, inputs)
                 taken.add(command.__struct_config__.tag)
         before, head = table.knowledge, table.head
     assert "say" in taken

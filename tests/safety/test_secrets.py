@@ -11,11 +11,11 @@ from random import Random
 import pytest
 
 from takuroku_events.store import open_store
-from takuroku_projections.account import account_of
-from takuroku_projections.archive_log import ArchiveLog
+from takuroku_projections.explain import explanation_of
 from takuroku_projections.exports import FORMATS
-from takuroku_projections.replay import view_at
-from takuroku_projections.statistics import statistics_of
+from takuroku_projections.replay.moments import view_at
+from takuroku_projections.replay.statistics import statistics_of
+from takuroku_projections.verification.archive_log import ArchiveLog
 from takuroku_rules.games import PACKAGES
 from tests.safety.fuzzing import SEEDS
 from tests.safety.live_game import live_game
@@ -155,7 +155,7 @@ async def require_nothing_beyond_the_archive(server, seat, rolls):
     """A die's face bears no mark. So what is worked out for a seat must follow from the entries that it may read."""
     with ArchiveLog(BytesIO(await server.archive(seat))) as log:
         expected = {"statistics": statistics_of(log), f"moments/{log.head}": {"view": view_at(log, log.head)}}
-        expected |= {f"why/{seq}": account_of(log, seq) for seq in rolls}
+        expected |= {f"why/{seq}": explanation_of(log, seq) for seq in rolls}
     for path, projection in expected.items():
         assert (await server.read(seat, path)).json() == plain(projection), path
 

@@ -7,8 +7,8 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
-from takuroku_server.logs import JsonLines
-from takuroku_server.origins import network_of
+from takuroku_server.guards.origins import network_of
+from takuroku_server.runtime.json_logging import JsonLines
 from tests.support.server import LocalServer
 
 

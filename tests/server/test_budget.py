@@ -6,12 +6,12 @@ import json
 import pytest
 from sqlalchemy import func, select
 
-from takuroku_events.entry import ENVELOPE_CHARACTERS
+from takuroku_events.log.entry import ENVELOPE_CHARACTERS
 from takuroku_events.store import schema
 from takuroku_projections.verification import verify_archive
-from takuroku_server import allowances, history
-from takuroku_server.live import budget
-from takuroku_server.table_size import size_of
+from takuroku_server.live import allowances, budget
+from takuroku_server.storage import snapshots as history
+from takuroku_server.storage.table_size import size_of
 from tests.events.store.writers import direct
 from tests.server.long_logs import add_talk
 from tests.support.server import LocalServer, until

@@ -7,8 +7,8 @@ import pytest
 from websockets.asyncio.client import connect
 
 from takuroku_events.chain import Chain
-from takuroku_events.entry import Entry
-from takuroku_events.standing import Standing
+from takuroku_events.log.entry import Entry
+from takuroku_events.log.standing import Standing
 from tests.server.long_logs import add_talk
 from tests.support.server import LocalServer, until
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import pytest
 
-from takuroku_events.checkpoint import Checkpoint
-from takuroku_events.dice import commitment_to
+from takuroku_events.fairness.dice import commitment_to
+from takuroku_events.log.checkpoint import Checkpoint
 from takuroku_projections.verification import verify_archive
 from tests.support.server import until
 

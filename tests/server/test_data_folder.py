@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from takuroku_events.refusal import Refusal
-from takuroku_server.data_folder import DataFolder
+from takuroku_server.config.data_folder import DataFolder
 
 
 def mode(path):

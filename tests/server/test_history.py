@@ -5,8 +5,8 @@ import pytest
 
 from takuroku_events.store import Append, Snapshot, TableRecord, open_store
 from takuroku_rules.games import PACKAGES
-from takuroku_server import history
-from takuroku_server.history import SNAPSHOT_EVERY, Moment, moment_at, snapshot_of
+from takuroku_server.storage import snapshots as history
+from takuroku_server.storage.snapshots import SNAPSHOT_EVERY, Moment, moment_at, snapshot_of
 from takuroku_server.upkeep import rebuild
 from takuroku_server.upkeep.rebuild import Rebuilt, rebuild_table
 from tests.server.long_logs import add_talk

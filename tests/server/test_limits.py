@@ -5,8 +5,8 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from takuroku_events.refusal import Refusal
-from takuroku_server.limits import Limits
-from takuroku_server.rates import Rates
+from takuroku_server.config.limits import Limits
+from takuroku_server.guards.rates import Rates
 from tests.support.server import LocalServer, until
 
 

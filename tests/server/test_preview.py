@@ -3,7 +3,7 @@
 import pytest
 
 from takuroku import Client
-from takuroku_events.audience import GM_ONLY, Audience
+from takuroku_events.log.audience import GM_ONLY, Audience
 from takuroku_events.refusal import Refusal
 from tests.support.seating import tickets
 

@@ -11,7 +11,7 @@ import msgspec
 import pytest
 
 from takuroku import Client, Ticket
-from takuroku_events.checkpoint import Receipt, Signer
+from takuroku_events.log.checkpoint import Receipt, Signer
 from takuroku_events.store import TableRecord
 from takuroku_projections.verification import verify_archive
 from tests.server.test_witnesses import FOR_EVER, locked

@@ -1,8 +1,8 @@
 """The witness round and the queue of pledges, with no server, store or clock."""
 
-from takuroku_events.body import WITHDRAWN, Commit, Lock
-from takuroku_events.dice import commitment_to, new_secret
-from takuroku_events.standing import Standing
+from takuroku_events.fairness.dice import commitment_to, new_secret
+from takuroku_events.log.body import WITHDRAWN, Commit, Lock
+from takuroku_events.log.standing import Standing
 from takuroku_events.store import Answer
 from takuroku_server.live.pledges import Offer, PledgeQueue
 from takuroku_server.live.round import HEAD_START_SECONDS, LOOK_SECONDS, Exchange, Phase, Roll, Round, Wait

@@ -11,8 +11,8 @@ import pytest
 
 from takuroku_events.refusal import Refusal
 from takuroku_projections.verification import verify_archive
-from takuroku_server.launch import Choices, launch
-from takuroku_server.throwaway import throwaway_server
+from takuroku_server.boot.launch import Choices, launch
+from takuroku_server.boot.temporary_server import throwaway_server
 from tests.support.server import ServerProcess, bearer, until
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from takuroku_events.checkpoint import Signer
+from takuroku_events.log.checkpoint import Signer
 from takuroku_events.store import open_store
-from takuroku_server import launch
-from takuroku_server.data_folder import DataFolder
-from takuroku_server.node import ready_store
+from takuroku_server.boot import launch
+from takuroku_server.config.data_folder import DataFolder
+from takuroku_server.node.node import ready_store
 from tests.clients.upkeep.conftest import takuroku  # noqa: F401
 from tests.clients.upkeep.evidence import FIRST_RELEASE
 

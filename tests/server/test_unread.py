@@ -4,7 +4,7 @@ import asyncio
 import json
 import socket
 
-from takuroku_server.unread import Unread
+from takuroku_server.guards.unread import Unread
 from tests.server.long_logs import add_talk
 from tests.server.test_catch_up import findings_of, seqs, stalled
 from tests.support.server import LocalServer, until

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from takuroku_events.dice import commitment_to, new_secret
+from takuroku_events.fairness.dice import commitment_to, new_secret
 from takuroku_events.store import open_store
 from takuroku_projections.verification import verify_archive
 from tests.support.server import LocalServer, ServerProcess, until

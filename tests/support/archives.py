@@ -8,15 +8,15 @@ from functools import cache
 import msgspec
 from msgspec.structs import replace
 
-from takuroku_events.body import Commit, Share, Unlock
-from takuroku_events.dice import FairDice, commitment_to
-from takuroku_events.entry import GENESIS, digest_of, hash_of, timestamp
-from takuroku_events.standing import Standing, make_intent
-from takuroku_projections.archive_log import ArchiveLog
+from takuroku_events.fairness.dice import FairDice, commitment_to
+from takuroku_events.log.body import Commit, Share, Unlock
+from takuroku_events.log.entry import GENESIS, digest_of, hash_of, timestamp
+from takuroku_events.log.standing import Standing, make_intent
 from takuroku_projections.verification import verify_archive
-from takuroku_rules.decide import decide
+from takuroku_projections.verification.archive_log import ArchiveLog
+from takuroku_rules.core.context import Inputs
+from takuroku_rules.table.decide import decide
 from takuroku_rules.table.fairness import Locked, Pledged, Witnessing, with_draw
-from takuroku_rules.turn import Context
 from tests.support.bots import played
 from tests.support.table import EVENING, GM, Table
 
@@ -107,4 +107,4 @@ class WitnessedTable(Table):
         return self.unlock(missed)
 
     def _decide(self, seat, command, dice):
-        return decide(self.game, self.knowledge, seat, command, Context(self.head + 1, timestamp(EVENING), dice))
+        return decide(self.game, self.knowledge, seat, command, Inputs(self.head + 1, timestamp(EVENING), dice))

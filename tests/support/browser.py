@@ -10,7 +10,7 @@ import httpx
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
-from takuroku_events.dice import new_secret
+from takuroku_events.fairness.dice import new_secret
 from tests.support.server import PATIENCE, bearer
 
 WEB = Path(__file__).parents[2] / "clients" / "web"

@@ -2,7 +2,7 @@
 
 from takuroku_rules.games.cypher.calls import CallCheck, CallContest, CallLuck, CallSpellResistance, Contestant
 from takuroku_rules.games.cypher.commands import DrawLuck, RollCheck, UseAgain
-from takuroku_rules.sheet import Resource
+from takuroku_rules.sheets.sheet import Resource
 from tests.support.table import AKI, BEN, GM, Table
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from takuroku_events.dice import GivenDice
+from takuroku_events.fairness.dice import GivenDice
 from takuroku_events.refusal import Refusal
 from takuroku_rules.notation import parse
 

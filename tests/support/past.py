@@ -7,8 +7,8 @@ from itertools import count
 from playwright.sync_api import expect
 
 from takuroku_events.store import TableRecord, open_store
-from takuroku_projections.archive_log import ArchiveLog
-from takuroku_server.history import moment_at
+from takuroku_projections.verification.archive_log import ArchiveLog
+from takuroku_server.storage.snapshots import moment_at
 from takuroku_server.upkeep.importing import import_table, viewer_tokens
 from tests.support.browser import Seat
 from tests.support.table import SIGNER, Table

@@ -16,12 +16,12 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from takuroku_events.body import decode_body
-from takuroku_events.dice import commitment_to, new_secret
-from takuroku_server.data_folder import DataFolder
-from takuroku_server.limits import Limits
-from takuroku_server.listening import listen, serving
-from takuroku_server.settings import Settings
+from takuroku_events.fairness.dice import commitment_to, new_secret
+from takuroku_events.log.body import decode_body
+from takuroku_server.boot.listening import listen, serving
+from takuroku_server.config.data_folder import DataFolder
+from takuroku_server.config.limits import Limits
+from takuroku_server.config.settings import Settings
 from tests.support.services import free_port
 
 HOST_KEY = "the-host-key-of-the-tests"

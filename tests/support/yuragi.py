@@ -5,7 +5,7 @@ from takuroku_rules.games.yuragi.commands import LockChoice, RollCheck, RulePowe
 from takuroku_rules.games.yuragi.extras.discussion import ProposeReframing
 from takuroku_rules.games.yuragi.extras.restating import Cooperate, Partner, Reframe
 from takuroku_rules.games.yuragi.sheet import temporary_powers
-from takuroku_rules.sheet import Resource
+from takuroku_rules.sheets.sheet import Resource
 from tests.support.table import AKI, BEN, GM, Table
 
 

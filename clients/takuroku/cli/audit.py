@@ -10,8 +10,8 @@ from takuroku.cli.language import LanguageOption, chosen
 from takuroku.cli.reading import ArchiveArgument, JsonOption, console, print_json, read_archive, stop_if_broken
 from takuroku.cli.transcript import harmless, line_text
 from takuroku_events.text import Language, Text
-from takuroku_projections.account import Account, account_of
-from takuroku_rules.display import Fact
+from takuroku_projections.explain import Account, explanation_of
+from takuroku_rules.display.lines import Fact
 
 _SIGNS = {"sound": ("OK", "green"), "weaker": ("--", "yellow"), "broken": ("!!", "bold red")}
 
@@ -30,7 +30,7 @@ def run(
     with read_archive(file) as log:
         if seq > log.head or not log.head:
             stop_if_broken(log.report, language)
-        account = account_of(log, seq)
+        account = explanation_of(log, seq)
     if as_json:
         print_json(account)
     else:

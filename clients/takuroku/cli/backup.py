@@ -39,7 +39,7 @@ def run(
 
     takuroku backup --out takuroku-backup.zip
     """
-    from takuroku_server.data_folder import DataFolder
+    from takuroku_server.config.data_folder import DataFolder
     from takuroku_server.upkeep.backup import back_up
 
     if os.environ.get("TAKUROKU_DATABASE"):

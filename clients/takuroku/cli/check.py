@@ -50,7 +50,7 @@ def run(data: DataOption = None, database: DatabaseOption = None, language: Lang
 
 def _check_secret(store: "Store", data: Path | None, database: str | None, language: Language | None) -> bool:
     from takuroku_events.store.file_copy import Facts, read_facts
-    from takuroku_server.data_folder import DataFolder
+    from takuroku_server.config.data_folder import DataFolder
 
     folder = DataFolder(data)
     if not database:

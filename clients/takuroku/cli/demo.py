@@ -9,11 +9,11 @@ from takuroku.cli.language import LanguageOption, chosen
 from takuroku.cli.reading import WRONG, console, read_archive
 from takuroku.cli.transcript import line_text
 from takuroku.saving import left_alone, table_in
-from takuroku_events.findings import Finding
+from takuroku_events.log.findings import Finding
 from takuroku_events.text import Language, Text
-from takuroku_rules.game import Game
+from takuroku_rules.core.game import Game
+from takuroku_rules.core.scene import CAST
 from takuroku_rules.games import PACKAGES, game_named
-from takuroku_rules.scene import CAST
 
 _SAVED = Text(
     "\nGMのアーカイブを保存しました。検証するには：takuroku verify {out}",
@@ -47,9 +47,9 @@ def _is_a_demo(archive: Path) -> bool:
 
 
 async def _play(game: Game, language: Language, out: Path | None) -> list[Finding]:
+    from takuroku.cli.demo_players import play_scene
     from takuroku.lobby import Lobby
-    from takuroku.troupe import play_scene
-    from takuroku_server.throwaway import throwaway_server
+    from takuroku_server.boot.temporary_server import throwaway_server
 
     show = console().print
     async with throwaway_server() as server:

@@ -29,7 +29,7 @@ def run(
     takuroku move --database postgresql://takuroku@localhost/takuroku
     """
     from takuroku_events.store import open_store
-    from takuroku_server.data_folder import DataFolder
+    from takuroku_server.config.data_folder import DataFolder
     from takuroku_server.upkeep.move import move_tables
 
     folder = DataFolder(data)

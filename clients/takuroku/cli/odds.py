@@ -9,8 +9,8 @@ import typer
 from takuroku.cli.language import LanguageOption, chosen
 from takuroku.cli.notation_io import Answer, GameOption, JsonOption, Question, answer_in_json, printable
 from takuroku_events.text import Language, Text
-from takuroku_rules.odds import Odds
-from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
+from takuroku_rules.values.odds import Odds
+from takuroku_rules.values.outcome import OUTCOME_WORDS, Outcome
 
 _COLORS: dict[Outcome, str] = {
     "critical": "bright_green",

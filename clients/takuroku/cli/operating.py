@@ -10,7 +10,7 @@ import typer
 from takuroku.cli.language import chosen
 from takuroku.cli.serve import DEFAULT_PORT
 from takuroku.cli.transcript import harmless
-from takuroku_events.audience import Role
+from takuroku_events.log.audience import Role
 from takuroku_events.text import Language, Text
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ _LINKS: dict[Role, Text] = {
 def opened_store(data: Path | None, database: str | None, *, create: bool = False) -> "Store":
     """Unless `create` is set, a mistyped folder or database is refused rather than taken for an empty store."""
     from takuroku_events.store import open_store
-    from takuroku_server.data_folder import DataFolder
+    from takuroku_server.config.data_folder import DataFolder
 
     if database:
         return open_store(database, create=create)

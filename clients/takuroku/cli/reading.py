@@ -15,8 +15,8 @@ from rich.console import Console
 
 from takuroku.cli.transcript import harmless
 from takuroku_events.text import Language, Text
-from takuroku_projections.archive_log import ArchiveLog
 from takuroku_projections.verification import Report
+from takuroku_projections.verification.archive_log import ArchiveLog
 
 WRONG = 1
 

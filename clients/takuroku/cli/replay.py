@@ -13,11 +13,11 @@ from takuroku.cli.language import LanguageOption, chosen
 from takuroku.cli.reading import ArchiveArgument, JsonOption, console, read_archive, stop_if_broken
 from takuroku.cli.transcript import card_text, character_text, line_text
 from takuroku_events.text import Language
-from takuroku_projections.replay import view_at
-from takuroku_projections.seat_log import SeatLog, require_entry
-from takuroku_projections.settled import SettledLog
-from takuroku_projections.table_view import TableView
-from takuroku_rules.display import Line
+from takuroku_projections.reading.current_lines import CurrentLog
+from takuroku_projections.reading.seat_log import SeatLog, require_entry
+from takuroku_projections.replay.moments import view_at
+from takuroku_projections.views.table_view import TableView
+from takuroku_rules.display.lines import Line
 
 
 def run(
@@ -38,7 +38,7 @@ def run(
         if seq > log.head or not log.head:
             stop_if_broken(log.report, language)
         require_entry(log, seq)
-        lines, view = SettledLog(log, 0, seq, as_of=seq).lines(), view_at(log, seq)
+        lines, view = CurrentLog(log, 0, seq, as_of=seq).lines(), view_at(log, seq)
         if as_json:
             _print_json(log, seq, lines, view)
         else:

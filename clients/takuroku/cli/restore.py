@@ -28,7 +28,7 @@ def run(
 
     takuroku restore takuroku-backup.zip --data restored
     """
-    from takuroku_server.data_folder import DataFolder
+    from takuroku_server.config.data_folder import DataFolder
     from takuroku_server.upkeep.backup import restore
 
     folder = DataFolder(data)

@@ -8,7 +8,7 @@ import typer
 
 from takuroku.cli.language import LanguageOption, chosen
 from takuroku.cli.notation_io import Answer, GameOption, JsonOption, Question, answer_in_json, printable
-from takuroku_events.dice import FairDice, GivenDice, new_secret
+from takuroku_events.fairness.dice import FairDice, GivenDice, new_secret
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.notation import Notation, Rolled

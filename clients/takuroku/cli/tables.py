@@ -86,7 +86,7 @@ def remove(
 
 
 def _remove_from_backups(data: Path | None, language: Language | None) -> None:
-    from takuroku_server.data_folder import DataFolder
+    from takuroku_server.config.data_folder import DataFolder
     from takuroku_server.upkeep.rotation import rotate
 
     folder = DataFolder(data)
@@ -105,8 +105,8 @@ def _found(store: "Store", table: str) -> "TableRecord":
 
 
 def _described(store: "Store", record: "TableRecord") -> Text:
-    from takuroku_server.history import game_of, moment_at
-    from takuroku_server.table_size import size_of
+    from takuroku_server.storage.snapshots import game_of, moment_at
+    from takuroku_server.storage.table_size import size_of
 
     try:
         moment = moment_at(store, game_of(store, record), record.id)

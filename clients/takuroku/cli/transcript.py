@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from rich.text import Text as Styled
 
 from takuroku_events.text import Language, Text
-from takuroku_projections.marks import marks_of
-from takuroku_projections.sheet_words import sheet_facts
-from takuroku_projections.table_view import CharacterView
-from takuroku_rules.display import Fact, Line
-from takuroku_rules.layout import Layout
-from takuroku_rules.offers import Card
+from takuroku_projections.views.marks import marks_of
+from takuroku_projections.views.sheet_words import sheet_facts
+from takuroku_projections.views.table_view import CharacterView
+from takuroku_rules.display.lines import Fact, Line
+from takuroku_rules.display.offers import Card
+from takuroku_rules.sheets.layout import Layout
 from takuroku_rules.table.settings import USUAL_TABS
 
 _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

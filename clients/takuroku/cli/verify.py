@@ -10,8 +10,8 @@ import typer
 from takuroku.cli.language import LanguageOption, chosen
 from takuroku.cli.reading import WRONG, ArchiveArgument, JsonOption, console, print_json, with_progress
 from takuroku.cli.transcript import harmless
-from takuroku_events.archive import ArchiveReader
-from takuroku_events.checkpoint import Receipt, read_receipt
+from takuroku_events.log.archive import ArchiveReader
+from takuroku_events.log.checkpoint import Receipt, read_receipt
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language, Text
 from takuroku_projections.verification import Report, verify_archive

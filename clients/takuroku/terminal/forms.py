@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language, Text
-from takuroku_rules.offers import Action, Field
-from takuroku_rules.phrases import titled
+from takuroku_rules.display.offers import Action, Field
+from takuroku_rules.display.phrases import titled
 
 Answers = dict[str, Any]
 

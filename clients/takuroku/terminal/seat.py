@@ -12,14 +12,14 @@ from rich.text import Text as Styled
 from takuroku.cli.transcript import card_text, character_text, harmless, line_text
 from takuroku.client import Client
 from takuroku.terminal.forms import Form
-from takuroku_events.findings import Finding, catalogue
+from takuroku_events.log.findings import Finding, catalogue
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language, Text
-from takuroku_projections.table_view import CharacterView
-from takuroku_rules.display import Line
-from takuroku_rules.game import ReadyMade
+from takuroku_projections.views.table_view import CharacterView
+from takuroku_rules.core.game import ReadyMade
+from takuroku_rules.display.lines import Line
+from takuroku_rules.display.offers import Action, Card
 from takuroku_rules.games import game_named
-from takuroku_rules.offers import Action, Card
 
 HELP = Text(
     """発言やダイスコマンド（2D6+1>=7、:HP-3）はそのまま入力します。

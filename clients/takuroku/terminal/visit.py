@@ -16,9 +16,9 @@ from rich.console import Console
 from takuroku.client import Client
 from takuroku.lobby import Link, Lobby, Ticket
 from takuroku.terminal.seat import Seat
-from takuroku_events.checkpoint import Receipt, read_receipt
 from takuroku_events.files import replacing
-from takuroku_events.findings import Finding
+from takuroku_events.log.checkpoint import Receipt, read_receipt
+from takuroku_events.log.findings import Finding
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language, Text
 

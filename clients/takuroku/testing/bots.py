@@ -9,9 +9,9 @@ import msgspec
 
 from takuroku.testing.table import AKI, BEN, GM, WATCHER, Table
 from takuroku_events.refusal import Refusal
-from takuroku_projections.game_view import game_view
-from takuroku_rules.command import Command
-from takuroku_rules.event import Event
+from takuroku_projections.views.game_view import game_view
+from takuroku_rules.core.command import Command
+from takuroku_rules.core.event import Event
 
 Json = dict[str, Any]
 

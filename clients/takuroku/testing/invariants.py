@@ -7,16 +7,16 @@ from contextlib import suppress
 from takuroku.testing.bots import moves, plain, played
 from takuroku.testing.table import AKI, BEN, GM, WATCHER, Table
 from takuroku_events.refusal import Refusal
-from takuroku_projections.table_view import table_view
 from takuroku_projections.verification import verify_archive
-from takuroku_rules.event import Event
+from takuroku_projections.views.table_view import table_view
+from takuroku_rules.core.event import Event
+from takuroku_rules.core.knowledge import Knowledge, evolve
+from takuroku_rules.core.roll import Roll
+from takuroku_rules.core.state import State
+from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.games import game_named
-from takuroku_rules.knowledge import Knowledge, evolve
-from takuroku_rules.roll import Roll
-from takuroku_rules.state import State
-from takuroku_rules.table.findings import follows_from_dice
+from takuroku_rules.table.rulings.findings import follows_from_dice
 from takuroku_rules.table.sessions import EndSession, StartSession
-from takuroku_rules.viewpoint import Viewpoint
 
 _MOST_GAMES = 100
 _FORECAST_EVERY = 5

@@ -10,32 +10,32 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from takuroku_events.archive import write_archive
-from takuroku_events.audience import Stored
-from takuroku_events.body import Commit
-from takuroku_events.checkpoint import Signer
-from takuroku_events.dice import FairDice, GivenDice, commitment_to
-from takuroku_events.entry import GENESIS, Entry, make_entry, timestamp
+from takuroku_events.fairness.dice import FairDice, GivenDice, commitment_to
+from takuroku_events.log.archive import write_archive
+from takuroku_events.log.audience import Stored
+from takuroku_events.log.body import Commit
+from takuroku_events.log.checkpoint import Signer
+from takuroku_events.log.entry import GENESIS, Entry, make_entry, timestamp
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language
-from takuroku_projections.session_log import lines_of
-from takuroku_projections.table_view import TableView, table_view
-from takuroku_rules.command import Command
-from takuroku_rules.decide import decide, forecast
-from takuroku_rules.display import Line
-from takuroku_rules.event import Event, Recorded
+from takuroku_projections.views.lines import lines_of
+from takuroku_projections.views.table_view import TableView, table_view
+from takuroku_rules.core.command import Command
+from takuroku_rules.core.context import CountedDice, Inputs
+from takuroku_rules.core.event import Event, Recorded
+from takuroku_rules.core.knowledge import Knowledge
+from takuroku_rules.core.scene import Stage
+from takuroku_rules.core.state import State
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.lines import Line
 from takuroku_rules.games import game_named, package_of
-from takuroku_rules.knowledge import Knowledge
-from takuroku_rules.odds import Forecast
-from takuroku_rules.scene import Stage
-from takuroku_rules.sheet import Resource, Sheet
-from takuroku_rules.state import State
-from takuroku_rules.table.characters import CharacterCreated, CreateCharacter
+from takuroku_rules.sheets.sheet import Resource, Sheet
+from takuroku_rules.table.characters.roster import CharacterCreated, CreateCharacter
+from takuroku_rules.table.decide import decide, forecast
 from takuroku_rules.table.fairness import with_draw
 from takuroku_rules.table.rulings.history import with_sequel
 from takuroku_rules.table.seats import OpenTable, SeatTaken, TakeSeat
-from takuroku_rules.turn import Context, CountedDice
-from takuroku_rules.viewpoint import Viewpoint
+from takuroku_rules.values.odds import Forecast
 
 GM, AKI, BEN, WATCHER = "s1", "s2", "s3", "s4"
 SIGNER = Signer("the secret of the tables in memory")
@@ -111,7 +111,7 @@ class Table:
         now = timestamp(EVENING + timedelta(seconds=self.head))
         cited = self.cited(command)
         source: CountedDice = FairDice(self._seeds.get(seat, ""), self._secret()) if dice is None else GivenDice(dice)
-        events = decide(self.game, self.knowledge, seat, command, Context(self.head + 1, now, source, cited))
+        events = decide(self.game, self.knowledge, seat, command, Inputs(self.head + 1, now, source, cited))
         assert dice is None or len(source.drawn) == len(dice), f"only {source.drawn} were drawn"
         if fair:
             source = self._dice_showing(seat, source.drawn)

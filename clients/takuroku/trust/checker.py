@@ -9,14 +9,14 @@ from msgspec.structs import astuple
 
 from takuroku.trust.own_commands import OwnCommands
 from takuroku.trust.witness import PROMPT_SECONDS, Witness
-from takuroku_events.body import Body
 from takuroku_events.chain import Chain
-from takuroku_events.checkpoint import Checkpoint, Receipt
-from takuroku_events.entry import Entry
-from takuroku_events.findings import Finding, finding
-from takuroku_events.standing import Standing
+from takuroku_events.log.body import Body
+from takuroku_events.log.checkpoint import Checkpoint, Receipt
+from takuroku_events.log.entry import Entry
+from takuroku_events.log.findings import Finding, finding
+from takuroku_events.log.standing import Standing
 from takuroku_projections.wire.frames import Frame, GiveShare, Ping, Welcome
-from takuroku_rules.versions import FIRST_VERSION, Version
+from takuroku_rules.values.versions import FIRST_VERSION, Version
 
 _Welcome = Welcome[Any, Any]
 _RECENT_HASHES = 10_000

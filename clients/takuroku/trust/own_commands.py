@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Mapping
 
 from msgspec import Struct, json
 
-from takuroku_events.body import Body
-from takuroku_events.dice import commitment_to, new_secret
-from takuroku_events.draws import is_secret
-from takuroku_events.standing import Standing
+from takuroku_events.fairness.dice import commitment_to, new_secret
+from takuroku_events.fairness.draws import is_secret
+from takuroku_events.log.body import Body
+from takuroku_events.log.standing import Standing
 
 _TYPING_FAULTS = ("bad_notation", "bad_secret_roll", "other_game", "limit", "unknown_name")
 """Refusals that the player can confirm by reading their own line."""

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from takuroku_events.body import Body, Unlock
-from takuroku_events.dice import commitment_to, new_secret
-from takuroku_events.entry import Entry
-from takuroku_events.standing import Standing
+from takuroku_events.fairness.dice import commitment_to, new_secret
+from takuroku_events.log.body import Body, Unlock
+from takuroku_events.log.entry import Entry
+from takuroku_events.log.standing import Standing
 from takuroku_projections.wire.frames import GiveShare, Pledge, StandBy, Withdraw, WitnessFrame
 
 PROMPT_SECONDS = 0.5

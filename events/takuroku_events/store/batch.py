@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import astuple
 from sqlalchemy import Connection, bindparam, delete, select, update
 
-from takuroku_events.entry import GENESIS
+from takuroku_events.log.entry import GENESIS
 from takuroku_events.store import schema
 from takuroku_events.store.backend import Backend, Claim, Row
 from takuroku_events.store.records import Append, Committed, Conflict, Duplicate, Gone, Result, Snapshot

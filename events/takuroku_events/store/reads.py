@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import Executable, Select, bindparam, func, literal_column, null, select, union_all
 
-from takuroku_events.audience import Reader, Stored, may_read
-from takuroku_events.entry import ENVELOPE_CHARACTERS, MAX_SEQ, Link
+from takuroku_events.log.audience import Reader, Stored, may_read
+from takuroku_events.log.entry import ENVELOPE_CHARACTERS, MAX_SEQ, Link
 from takuroku_events.store.backend import Backend
 from takuroku_events.store.records import Answer, Credential, OpenLock, Snapshot, TableRecord, fingerprint
 from takuroku_events.store.rows import OPENER, command_key, stored_from, table_from

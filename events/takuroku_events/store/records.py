@@ -6,8 +6,8 @@ from typing import Self
 
 from msgspec import Struct
 
-from takuroku_events.audience import Role, Stored
-from takuroku_events.checkpoint import Checkpoint
+from takuroku_events.log.audience import Role, Stored
+from takuroku_events.log.checkpoint import Checkpoint
 
 
 class TableRecord(Struct, frozen=True, gc=False):

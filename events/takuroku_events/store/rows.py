@@ -5,9 +5,9 @@ from typing import Any
 
 from msgspec import DecodeError, json
 
-from takuroku_events.audience import Audience, Stored
-from takuroku_events.checkpoint import Checkpoint
-from takuroku_events.entry import Entry
+from takuroku_events.log.audience import Audience, Stored
+from takuroku_events.log.checkpoint import Checkpoint
+from takuroku_events.log.entry import Entry
 from takuroku_events.store.backend import Row
 from takuroku_events.store.errors import StoreDamaged
 from takuroku_events.store.records import TableRecord, fingerprint

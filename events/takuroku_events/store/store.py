@@ -11,7 +11,7 @@ from msgspec.structs import astuple
 from sqlalchemy import Connection, Table, delete, select, update
 from sqlalchemy.exc import IntegrityError
 
-from takuroku_events.audience import Stored
+from takuroku_events.log.audience import Stored
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import schema
 from takuroku_events.store.backend import Backend, Row

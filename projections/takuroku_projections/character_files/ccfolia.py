@@ -8,9 +8,9 @@ from takuroku_events.text import Language, Text
 from takuroku_projections.character_files.flat import details_of, values_of
 from takuroku_projections.character_files.found import Found, Value, cap_in, not_kept, whole_number
 from takuroku_projections.character_files.limits import VALUES, bad_value, require_within
-from takuroku_rules.layout import Layout
+from takuroku_rules.core.state import Character
 from takuroku_rules.notation.palette import names_in, with_variables
-from takuroku_rules.state import Character
+from takuroku_rules.sheets.layout import Layout
 
 _READ = {"name", "memo", "initiative", "externalUrl", "color", "status", "params", "commands"}
 _PICTURES, _PLACE = Text("画像", "pictures"), Text("盤面での位置と大きさ", "position and size on the board")

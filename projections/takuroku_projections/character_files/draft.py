@@ -13,14 +13,14 @@ from takuroku_projections.character_files.filling import Filling
 from takuroku_projections.character_files.found import Found, Value, half_width, not_kept
 from takuroku_projections.character_files.matching import Matcher
 from takuroku_projections.character_files.places import DETAIL, PARAM, POINTS, RESOURCE, SKIP
-from takuroku_rules.game import Game
-from takuroku_rules.layout import Layout
-from takuroku_rules.limits import MAX_NAME, MAX_NOTE, MAX_PALETTE, MAX_TEXT, NOT_IN_NAMES
+from takuroku_rules.core.game import Game
+from takuroku_rules.core.state import Character
 from takuroku_rules.notation.palette import with_variables
-from takuroku_rules.sheet import Sheet
-from takuroku_rules.state import Character
-from takuroku_rules.table.characters import CreateCharacter
-from takuroku_rules.table.variables import variables_of
+from takuroku_rules.sheets.layout import Layout
+from takuroku_rules.sheets.sheet import Sheet
+from takuroku_rules.table.characters.roster import CreateCharacter
+from takuroku_rules.table.chat.variables import variables_of
+from takuroku_rules.values.limits import MAX_NAME, MAX_NOTE, MAX_PALETTE, MAX_TEXT, NOT_IN_NAMES
 
 _UNNAMED = "?"
 _NOT_IN_NAMES = re.compile(f"[{NOT_IN_NAMES}]+")

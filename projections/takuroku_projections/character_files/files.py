@@ -16,8 +16,8 @@ from takuroku_projections.character_files.found import Found
 from takuroku_projections.character_files.limits import require_within
 from takuroku_projections.character_files.matching import Matcher
 from takuroku_projections.character_files.places import targets
-from takuroku_rules.game import Game
-from takuroku_rules.state import Character
+from takuroku_rules.core.game import Game
+from takuroku_rules.core.state import Character
 
 CharacterFormat = Literal["ccfolia", "takuroku"]
 

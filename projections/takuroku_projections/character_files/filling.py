@@ -11,9 +11,9 @@ from takuroku_projections.character_files.flat import cell_of, main_column, mean
 from takuroku_projections.character_files.found import Value, whole_number
 from takuroku_projections.character_files.matching import Matcher, split
 from takuroku_projections.character_files.places import DETAIL, PARAM, POINTS, RESOURCE, SKIP
-from takuroku_rules.layout import Column, Layout, Listing, folded
-from takuroku_rules.limits import MAX_NAME, MAX_NOTE, MAX_SHEET_BYTES
-from takuroku_rules.sheet import Resource, Row, Sheet
+from takuroku_rules.sheets.layout import Column, Layout, Listing, folded
+from takuroku_rules.sheets.sheet import Resource, Row, Sheet
+from takuroku_rules.values.limits import MAX_NAME, MAX_NOTE, MAX_SHEET_BYTES
 
 _ROOM_FOR_DEFAULTS = 5_000
 """Of a sheet's bytes, what is left for the numbers and resources that the game adds."""

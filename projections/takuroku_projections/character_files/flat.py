@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from takuroku_events.text import Language, Text
 from takuroku_projections.character_files.found import Value, whole_number
 from takuroku_projections.character_files.places import PARAM, POINTS, RESOURCE, for_list, for_number
-from takuroku_rules.layout import Column, Layout, Listing, folded
-from takuroku_rules.sheet import Cell, Sheet
+from takuroku_rules.sheets.layout import Column, Layout, Listing, folded
+from takuroku_rules.sheets.sheet import Cell, Sheet
 
 _FLAGS: dict[Cell, Text] = {True: Text("はい", "yes"), False: Text("いいえ", "no")}
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from takuroku_events.text import Text, listed
-from takuroku_rules.limits import MAX_NUMBER
-from takuroku_rules.sheet import Row
+from takuroku_rules.sheets.sheet import Row
+from takuroku_rules.values.limits import MAX_NUMBER
 
 _WHOLE_NUMBER = re.compile(r"([-+]?(?:[0-9]{1,10}|[0-9]{1,3}(?:,[0-9]{3}){1,3}))(?:\.0*)?")
 

@@ -2,7 +2,7 @@
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.limits import MAX_CHARACTERS, over_limit
+from takuroku_rules.values.limits import MAX_CHARACTERS, over_limit
 
 MAX_FILE_BYTES = 20_000_000
 """A zip is mostly pictures, which are never unpacked."""

@@ -4,7 +4,7 @@ import re
 
 from takuroku_projections.character_files.found import Value, whole_number
 from takuroku_projections.character_files.places import PARAM, POINTS, RESOURCE, for_list, for_number
-from takuroku_rules.layout import Layout, folded
+from takuroku_rules.sheets.layout import Layout, folded
 
 _COLON = re.compile("[:：]")
 

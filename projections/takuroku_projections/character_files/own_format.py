@@ -12,13 +12,13 @@ from takuroku_projections.character_files.flat import details_of, values_of
 from takuroku_projections.character_files.found import Found, Value
 from takuroku_projections.character_files.limits import VALUES, bad_value, require_within
 from takuroku_projections.character_files.places import PARAM, POINTS
-from takuroku_rules.bad_values import described
-from takuroku_rules.game import Game
+from takuroku_rules.core.game import Game
+from takuroku_rules.core.state import Character
 from takuroku_rules.games import game_named, game_names
-from takuroku_rules.layout import Layout
-from takuroku_rules.limits import Count, Id
-from takuroku_rules.sheet import Sheet
-from takuroku_rules.state import Character
+from takuroku_rules.sheets.layout import Layout
+from takuroku_rules.sheets.sheet import Sheet
+from takuroku_rules.values.bad_values import described
+from takuroku_rules.values.limits import Count, Id
 
 FAMILY = "takuroku-character/"
 FORMAT = f"{FAMILY}1"

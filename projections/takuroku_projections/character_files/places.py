@@ -1,8 +1,8 @@
 """The places on a sheet that a value from a file can go to."""
 
 from takuroku_events.text import Text
-from takuroku_rules.game import Game
-from takuroku_rules.offers import Option, options
+from takuroku_rules.core.game import Game
+from takuroku_rules.display.offers import Option, options
 
 RESOURCE = "resource"
 PARAM = "param"

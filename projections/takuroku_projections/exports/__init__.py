@@ -8,7 +8,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language, Text
 from takuroku_projections.exports import archive, ccfolia, markdown, offline, spreadsheet
 from takuroku_projections.exports.excerpt import Excerpt
-from takuroku_projections.seat_log import SeatLog, session_numbered
+from takuroku_projections.reading.seat_log import SeatLog, session_numbered
 
 Format = Literal["html", "ccfolia", "markdown", "csv", "archive"]
 _CHUNK = 2**16

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from takuroku_events.archive import checkpoint_line, entry_lines, header_line
+from takuroku_events.log.archive import checkpoint_line, entry_lines, header_line
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_projections.exports.excerpt import Excerpt
-from takuroku_projections.seat_log import SeatLog, events_of, thread_of
-from takuroku_projections.taken_back import may_take_back, taken_back_in
+from takuroku_projections.reading.seat_log import SeatLog, events_of, thread_of
+from takuroku_projections.reading.taken_back import may_take_back, taken_back_in
 
 
 def write(excerpt: Excerpt) -> Iterator[str]:

@@ -11,7 +11,7 @@ from html import escape
 
 from takuroku_events.text import Text
 from takuroku_projections.exports.excerpt import Excerpt
-from takuroku_rules.display import Line
+from takuroku_rules.display.lines import Line
 
 _HEAD = """\
 <!DOCTYPE html>

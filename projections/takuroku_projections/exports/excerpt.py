@@ -3,11 +3,11 @@
 from functools import cached_property
 
 from takuroku_events.text import Language, Text
-from takuroku_projections.marks import is_overruled, marks_of
-from takuroku_projections.seat_log import SeatLog, span_of
-from takuroku_projections.settled import SettledLog
-from takuroku_rules.display import Line
-from takuroku_rules.state import Session, State
+from takuroku_projections.reading.current_lines import CurrentLog
+from takuroku_projections.reading.seat_log import SeatLog, span_of
+from takuroku_projections.views.marks import is_overruled, marks_of
+from takuroku_rules.core.state import Session, State
+from takuroku_rules.display.lines import Line
 from takuroku_rules.table.settings import USUAL_TABS
 
 
@@ -22,8 +22,8 @@ class Excerpt:
         self.after, self.until = span_of(log, session)
 
     @cached_property
-    def settled(self) -> SettledLog:
-        return SettledLog(self.log, self.after, self.until)
+    def settled(self) -> CurrentLog:
+        return CurrentLog(self.log, self.after, self.until)
 
     @property
     def title(self) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from takuroku_projections.exports.excerpt import Excerpt
-from takuroku_rules.display import Line
+from takuroku_rules.display.lines import Line
 
 _INLINE = re.compile(r"[\\`*_\[\]~|$]")
 _STARTS_A_BLOCK = re.compile(r"^(\d*)([-+=#]|(?<=\d)[.)](?=\s|$))")

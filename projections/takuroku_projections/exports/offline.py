@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from msgspec import json
 
-from takuroku_events.archive import FORMAT
-from takuroku_events.entry import Entry
+from takuroku_events.log.archive import FORMAT
+from takuroku_events.log.entry import Entry
 from takuroku_projections.exports.excerpt import Excerpt
-from takuroku_projections.game_view import game_view
-from takuroku_projections.replay import patches_of, session_view, view_at
+from takuroku_projections.replay.moments import patches_of, session_view, view_at
+from takuroku_projections.views.game_view import game_view
 
 if TYPE_CHECKING:
     from jinja2 import Template

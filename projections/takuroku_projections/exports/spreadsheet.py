@@ -7,7 +7,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 
 from takuroku_projections.exports.excerpt import Excerpt
-from takuroku_rules.display import Line
+from takuroku_rules.display.lines import Line
 
 COLUMNS = (
     *("seq", "at", "kind", "tab", "readers", "player", "speaker", "said", "text"),

@@ -6,12 +6,12 @@ command come out otherwise than the reader would decide it.
 
 from collections.abc import Callable
 
-from takuroku_events.audience import GM_ONLY
-from takuroku_events.entry import Entry
-from takuroku_events.findings import Finding
-from takuroku_rules.event import Event
-from takuroku_rules.state import State
-from takuroku_rules.table.characters import CharacterShown
+from takuroku_events.log.audience import GM_ONLY
+from takuroku_events.log.entry import Entry
+from takuroku_events.log.findings import Finding
+from takuroku_rules.core.event import Event
+from takuroku_rules.core.state import State
+from takuroku_rules.table.characters.roster import CharacterShown
 from takuroku_rules.table.fairness import SecretRollMade
 from takuroku_rules.table.seats import RoleChanged, SeatRemoved, SeatTaken, TableOpened
 from takuroku_rules.table.sessions import SessionStarted

@@ -1,14 +1,14 @@
 """Which events may come during a lock, and carry the fields that a `Chain` obeys wherever it finds them."""
 
-from takuroku_events.body import WITHDRAWN, Commit
-from takuroku_events.findings import Finding
-from takuroku_events.standing import Standing
+from takuroku_events.log.body import WITHDRAWN, Commit
+from takuroku_events.log.findings import Finding
+from takuroku_events.log.standing import Standing
 from takuroku_projections.verification.faults import fault
-from takuroku_rules.event import Event
-from takuroku_rules.state import State
+from takuroku_rules.core.event import Event
+from takuroku_rules.core.state import State
+from takuroku_rules.table.chat.message_edits import MessageErased, Revealed
 from takuroku_rules.table.fairness import CommitmentRenewed, Locked, Pledged, SecretRollMade
 from takuroku_rules.table.seats import RoleChanged, SeatLinkIssued, SeatRemoved, SeatTaken
-from takuroku_rules.table.second_thoughts import MessageErased, Revealed
 
 _OWN_FIELDS: dict[type[Event], tuple[str, ...]] = {
     Pledged: ("pledges", "withdrawal_hash", "withdrawal"),

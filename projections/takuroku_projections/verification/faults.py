@@ -4,9 +4,9 @@ from typing import Any
 
 from msgspec import json
 
-from takuroku_events.findings import Finding
+from takuroku_events.log.findings import Finding
 from takuroku_events.text import Text
-from takuroku_rules.event import Event
+from takuroku_rules.core.event import Event
 
 _NOTHING = object()
 

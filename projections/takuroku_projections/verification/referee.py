@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 
 from msgspec import DecodeError
 
-from takuroku_events.entry import Entry
-from takuroku_events.findings import Finding
-from takuroku_events.standing import Standing
-from takuroku_projections.entry_index import EntryIndex
-from takuroku_projections.taken_back import may_take_back
+from takuroku_events.log.entry import Entry
+from takuroku_events.log.findings import Finding
+from takuroku_events.log.standing import Standing
+from takuroku_projections.reading.entry_index import EntryIndex
+from takuroku_projections.reading.taken_back import may_take_back
 from takuroku_projections.verification import envelope
 from takuroku_projections.verification.blind_spots import NEVER_FROM_A_SECRET, BlindSpots
 from takuroku_projections.verification.faults import FaultFound, fault
@@ -16,14 +16,14 @@ from takuroku_projections.verification.report import Tally
 from takuroku_projections.verification.rerun import cited_by, rerun, sender
 from takuroku_projections.verification.spot_checks import fits_unread_message, may_send, spot_check
 from takuroku_projections.verification.versions import VersionHistory
-from takuroku_rules.command import Command
-from takuroku_rules.event import Event, Recorded
-from takuroku_rules.game import Game
-from takuroku_rules.knowledge import Knowledge
-from takuroku_rules.roll import Roll
+from takuroku_rules.core.command import Command
+from takuroku_rules.core.event import Event, Recorded
+from takuroku_rules.core.game import Game
+from takuroku_rules.core.knowledge import Knowledge
+from takuroku_rules.core.roll import Roll
+from takuroku_rules.table.chat.message_edits import AboutEntry, AboutMessage, RevealEntry
 from takuroku_rules.table.fairness import SecretRollMade
 from takuroku_rules.table.rulings.history import with_sequel
-from takuroku_rules.table.second_thoughts import AboutEntry, AboutMessage, RevealEntry
 
 
 class Read(Recorded, frozen=True):

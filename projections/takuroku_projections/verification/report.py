@@ -4,8 +4,8 @@ from bisect import insort
 
 from msgspec import Struct
 
-from takuroku_events.checkpoint import Checkpoint
-from takuroku_events.findings import Finding, Level
+from takuroku_events.log.checkpoint import Checkpoint
+from takuroku_events.log.findings import Finding, Level
 
 MAX_FINDINGS = 100
 

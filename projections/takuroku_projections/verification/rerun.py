@@ -5,18 +5,18 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct, json
 from msgspec.structs import replace
 
-from takuroku_events.entry import Entry
-from takuroku_events.findings import Finding
+from takuroku_events.log.entry import Entry
+from takuroku_events.log.findings import Finding
 from takuroku_events.refusal import Refusal
-from takuroku_projections.seat_log import read_thread
+from takuroku_projections.reading.seat_log import read_thread
 from takuroku_projections.verification.faults import difference, fault
-from takuroku_rules.command import HOST, Command
-from takuroku_rules.decide import decide
-from takuroku_rules.event import Event, Recorded
-from takuroku_rules.game import Game
-from takuroku_rules.knowledge import Knowledge
+from takuroku_rules.core.command import HOST, Command
+from takuroku_rules.core.context import DiceNeeded, Inputs
+from takuroku_rules.core.event import Event, Recorded
+from takuroku_rules.core.game import Game
+from takuroku_rules.core.knowledge import Knowledge
+from takuroku_rules.table.decide import decide
 from takuroku_rules.table.fairness import RollFailed, without_draw
-from takuroku_rules.turn import Context, DiceNeeded
 
 
 class Rerun(Struct, frozen=True, gc=False):
@@ -72,9 +72,9 @@ def rerun(
     """`run` begins with the command's first entry, whose event is `first`, and may go on past its last."""
     entry = run[0].entry
     dice = _RecordedDice(first.draw.dice) if first.draw else None
-    context = Context(entry.seq, entry.at, dice, cited, first.version)
+    inputs = Inputs(entry.seq, entry.at, dice, cited, first.version)
     try:
-        decided = decide(game, knowledge, sender(command, first), command, context)
+        decided = decide(game, knowledge, sender(command, first), command, inputs)
     except Refusal as refusal:
         return Rerun(0, fault(entry.seq, "refused", why=refusal.text), refusal.code)
     except (_OtherDice, DiceNeeded):

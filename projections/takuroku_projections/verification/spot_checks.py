@@ -1,17 +1,17 @@
 """What can still be checked of an event whose command cannot be decided again."""
 
-from takuroku_events.audience import ONLOOKER, may_read
-from takuroku_events.entry import Entry
+from takuroku_events.log.audience import ONLOOKER, may_read
+from takuroku_events.log.entry import Entry
 from takuroku_projections.verification.faults import FaultFound, fault
-from takuroku_rules.command import Command
-from takuroku_rules.event import Event
-from takuroku_rules.game import Game
-from takuroku_rules.roll import Roll
-from takuroku_rules.state import State
-from takuroku_rules.table.edits import NumberSet, RowSet
-from takuroku_rules.table.findings import follows_from_dice
-from takuroku_rules.table.points import PointsChanged, ResourceSet
-from takuroku_rules.table.second_thoughts import (
+from takuroku_rules.core.command import Command
+from takuroku_rules.core.event import Event
+from takuroku_rules.core.game import Game
+from takuroku_rules.core.roll import Roll
+from takuroku_rules.core.state import State
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.table.characters.points import PointsChanged, ResourceSet
+from takuroku_rules.table.characters.sheet_edits import NumberSet, RowSet
+from takuroku_rules.table.chat.message_edits import (
     AboutEntry,
     AmendMessage,
     EraseMessage,
@@ -22,8 +22,8 @@ from takuroku_rules.table.second_thoughts import (
     Revealed,
     RevealEntry,
 )
+from takuroku_rules.table.rulings.findings import follows_from_dice
 from takuroku_rules.table.sessions import SessionStarted
-from takuroku_rules.viewpoint import Viewpoint
 
 
 def spot_check(game: Game, state: State, seq: int, event: Event) -> None:

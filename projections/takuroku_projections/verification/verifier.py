@@ -9,20 +9,20 @@ from typing import IO
 from msgspec import DecodeError
 from msgspec.structs import replace
 
-from takuroku_events.archive import ArchiveReader, BrokenArchive
 from takuroku_events.chain import Chain, Counts
-from takuroku_events.checkpoint import Receipt
-from takuroku_events.entry import ENVELOPE_CHARACTERS, Entry
-from takuroku_events.findings import Finding
+from takuroku_events.log.archive import ArchiveReader, BrokenArchive
+from takuroku_events.log.checkpoint import Receipt
+from takuroku_events.log.entry import ENVELOPE_CHARACTERS, Entry
+from takuroku_events.log.findings import Finding
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_projections.entry_index import EntryIndex
-from takuroku_projections.opening import game_opened_by
+from takuroku_projections.reading.entry_index import EntryIndex
+from takuroku_projections.reading.opening import game_opened_by
 from takuroku_projections.verification.faults import fault
 from takuroku_projections.verification.referee import Read, Referee
 from takuroku_projections.verification.report import Findings, Report, Tally
 from takuroku_projections.verification.withheld import Withheld
-from takuroku_rules.game import Game
+from takuroku_rules.core.game import Game
 
 _OTHER_TABLE = Text("このレシートは別の卓のものです。", "That receipt is for another table.")
 _UNSIGNED = Text(

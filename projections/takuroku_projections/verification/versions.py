@@ -1,8 +1,8 @@
 """The versions of the rules that a log has gone through. They never go back."""
 
-from takuroku_events.findings import finding
+from takuroku_events.log.findings import finding
 from takuroku_projections.verification.faults import FaultFound, fault
-from takuroku_rules.versions import FIRST_VERSION, Version
+from takuroku_rules.values.versions import FIRST_VERSION, Version
 
 
 class VersionHistory:

@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 
-from takuroku_events.findings import Finding
-from takuroku_projections.taken_back import may_take_back
+from takuroku_events.log.findings import Finding
+from takuroku_projections.reading.taken_back import may_take_back
 from takuroku_projections.verification.faults import doubt
-from takuroku_rules.event import Event, Recorded
-from takuroku_rules.table.second_thoughts import MessageAmended, MessageRetracted
+from takuroku_rules.core.event import Event, Recorded
+from takuroku_rules.table.chat.message_edits import MessageAmended, MessageRetracted
 
 
 class Withheld:

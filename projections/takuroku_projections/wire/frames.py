@@ -5,14 +5,14 @@ from typing import Annotated, Any, Generic, Self, TypeVar
 
 from msgspec import Meta, Struct, json, to_builtins
 
-from takuroku_events.audience import Role
-from takuroku_events.checkpoint import Checkpoint, Receipt
-from takuroku_events.draws import is_secret
-from takuroku_events.entry import Entry
+from takuroku_events.fairness.draws import is_secret
+from takuroku_events.log.audience import Role
+from takuroku_events.log.checkpoint import Checkpoint, Receipt
+from takuroku_events.log.entry import Entry
+from takuroku_events.log.standing import Anchor
 from takuroku_events.refusal import Refusal
-from takuroku_events.standing import Anchor
 from takuroku_events.text import Text
-from takuroku_rules.display import Line, Preview
+from takuroku_rules.display.lines import Line, Preview
 
 MAX_ID = 200
 Id = Annotated[str, Meta(min_length=1, max_length=MAX_ID)]

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from takuroku_events.audience import Role
+from takuroku_events.log.audience import Role
 from takuroku_events.text import Text
 
 

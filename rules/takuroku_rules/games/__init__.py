@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.game import Game, GameOf
+from takuroku_rules.core.game import Game, GameOf
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint

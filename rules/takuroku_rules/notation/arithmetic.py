@@ -6,10 +6,10 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from takuroku_events.dice import Dice
+from takuroku_events.fairness.dice import Dice
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.display import DiceRow, Die, Mark
+from takuroku_rules.display.lines import DiceRow, Die, Mark
 from takuroku_rules.notation.spread import Spread, Weigher
 
 TENS_AND_UNITS = 66

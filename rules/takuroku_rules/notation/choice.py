@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from takuroku_events.dice import Dice
+from takuroku_events.fairness.dice import Dice
 from takuroku_rules.notation import limits
 from takuroku_rules.notation.keyboard import fold
 from takuroku_rules.notation.rolled import Rolled, Unjudged

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from takuroku_events.dice import Dice
+from takuroku_events.fairness.dice import Dice
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.display import DiceRow, Die
+from takuroku_rules.display.lines import DiceRow, Die
 from takuroku_rules.notation.arithmetic import Brackets, Chain, Negative, Part, value_of
 from takuroku_rules.notation.spread import Spread, Weigher
 

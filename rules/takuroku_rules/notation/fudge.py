@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from takuroku_events.dice import Dice
-from takuroku_rules.display import DiceRow, Die
+from takuroku_events.fairness.dice import Dice
+from takuroku_rules.display.lines import DiceRow, Die
 from takuroku_rules.notation.spread import Spread, Weigher
 
 _SIDES = 3

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from takuroku_events.dice import Dice
+from takuroku_events.fairness.dice import Dice
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 

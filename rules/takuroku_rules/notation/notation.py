@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from takuroku_events.dice import Dice
+from takuroku_events.fairness.dice import Dice
 from takuroku_rules.notation.limits import CountedDice
 from takuroku_rules.notation.rolled import Rollable, Rolled
-from takuroku_rules.odds import Odds
+from takuroku_rules.values.odds import Odds
 
 
 class Notation(Struct, frozen=True):

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from functools import cache
 
 from takuroku_events.refusal import Refusal
-from takuroku_rules.layout import NO_LAYOUT, Layout
 from takuroku_rules.notation import version_1
 from takuroku_rules.notation.expansion import Expansion, Source
 from takuroku_rules.notation.faults import secret_refusal
@@ -14,7 +13,8 @@ from takuroku_rules.notation.notation import Notation
 from takuroku_rules.notation.parsing import is_meant_secret, parse
 from takuroku_rules.notation.quick import QuickForm
 from takuroku_rules.notation.resource import looks_like_resource_command
-from takuroku_rules.versions import TABLE_VERSION
+from takuroku_rules.sheets.layout import NO_LAYOUT, Layout
+from takuroku_rules.values.versions import TABLE_VERSION
 
 _DEFINITION = re.compile(r"[/／]{2}([^=＝{}｛｝]+)[=＝](.*)")
 _USE = re.compile(r"[{｛]([^{}｛｝]+)[}｝]")

@@ -17,7 +17,7 @@ from takuroku_rules.notation.other_games import end_of_other_command, other_game
 from takuroku_rules.notation.prefixes import asks_for_secrecy, prefix_of
 from takuroku_rules.notation.quick import QuickForm
 from takuroku_rules.notation.speech import ANY_CHANGE, end_of, is_pasted, starts_like_quick_form
-from takuroku_rules.versions import TABLE_VERSION
+from takuroku_rules.values.versions import TABLE_VERSION
 
 _SHORT = 100
 """Players send the same few lines again and again, so those up to this long are remembered whole."""

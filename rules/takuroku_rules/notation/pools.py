@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from takuroku_events.dice import Dice
+from takuroku_events.fairness.dice import Dice
 from takuroku_events.text import Text
-from takuroku_rules.display import DiceRow, Die
+from takuroku_rules.display.lines import DiceRow, Die
 from takuroku_rules.notation.comparison import Comparison
 from takuroku_rules.notation.quick import signed
 from takuroku_rules.notation.rolled import Rolled, Unjudged

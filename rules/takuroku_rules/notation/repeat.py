@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from takuroku_events.dice import Dice
+from takuroku_events.fairness.dice import Dice
 from takuroku_events.text import Text
-from takuroku_rules.display import DiceRow
+from takuroku_rules.display.lines import DiceRow
 from takuroku_rules.notation.rolled import Rollable, Rolled
-from takuroku_rules.odds import Odds
+from takuroku_rules.values.odds import Odds
 
 
 class Repeat(Struct, frozen=True):

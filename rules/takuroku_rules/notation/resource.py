@@ -10,8 +10,6 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
-from takuroku_rules.layout import NO_LAYOUT, Layout
-from takuroku_rules.limits import MAX_NAME
 from takuroku_rules.notation import faults, limits, version_1
 from takuroku_rules.notation.arithmetic import Chain
 from takuroku_rules.notation.commands import dialect_of
@@ -25,7 +23,9 @@ from takuroku_rules.notation.spacing import end_of_sum
 from takuroku_rules.notation.speech import ANY_CHANGE
 from takuroku_rules.notation.sum_reader import SumReader
 from takuroku_rules.notation.totals import Total
-from takuroku_rules.versions import TABLE_VERSION
+from takuroku_rules.sheets.layout import NO_LAYOUT, Layout
+from takuroku_rules.values.limits import MAX_NAME
+from takuroku_rules.values.versions import TABLE_VERSION
 
 Operator = Literal["+", "-", "="]
 

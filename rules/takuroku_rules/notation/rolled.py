@@ -5,12 +5,12 @@ from typing import Protocol, runtime_checkable
 
 from msgspec import Struct
 
-from takuroku_events.dice import Dice
+from takuroku_events.fairness.dice import Dice
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.display import DiceRow
-from takuroku_rules.odds import Odds
-from takuroku_rules.outcome import Outcome
+from takuroku_rules.display.lines import DiceRow
+from takuroku_rules.values.odds import Odds
+from takuroku_rules.values.outcome import Outcome
 
 ARROW = " ＞ "
 

@@ -2,14 +2,14 @@
 
 from msgspec import Struct
 
-from takuroku_events.dice import Dice
-from takuroku_rules.display import DiceRow, Die
+from takuroku_events.fairness.dice import Dice
+from takuroku_rules.display.lines import DiceRow, Die
 from takuroku_rules.notation.arithmetic import Handful, Number, Part
 from takuroku_rules.notation.comparison import Comparison
 from takuroku_rules.notation.exploding import spread_for_target
 from takuroku_rules.notation.rolled import Rolled, Unjudged, no_target
-from takuroku_rules.odds import Odds
-from takuroku_rules.outcome import OUTCOME_WORDS, Outcome
+from takuroku_rules.values.odds import Odds
+from takuroku_rules.values.outcome import OUTCOME_WORDS, Outcome
 
 
 class Total(Struct, frozen=True):

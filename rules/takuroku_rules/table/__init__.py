@@ -1,28 +1,16 @@
 """The rules that every game shares. Each module reads in one order: events, then commands."""
 
-from takuroku_rules.table import (
-    characters,
-    checks,
-    disputes,
-    edits,
-    effects,
-    fairness,
-    free_rolls,
-    points,
-    rounds,
-    seats,
-    second_thoughts,
-    sessions,
-    settings,
-    talk,
-)
+from takuroku_rules.table import checks, fairness, rounds, seats, sessions, settings
+from takuroku_rules.table.characters import effects, points, roster, sheet_edits
+from takuroku_rules.table.chat import free_rolls, message_edits, say
+from takuroku_rules.table.rulings import disputes
 from takuroku_rules.table.rulings import events as rulings
 
 MODULES = (
-    characters,
+    roster,
     checks,
     disputes,
-    edits,
+    sheet_edits,
     effects,
     fairness,
     free_rolls,
@@ -30,8 +18,8 @@ MODULES = (
     rounds,
     rulings,
     seats,
-    second_thoughts,
+    message_edits,
     sessions,
     settings,
-    talk,
+    say,
 )

@@ -6,16 +6,16 @@ from typing import Any, ClassVar, Literal, Self
 from msgspec.structs import replace
 
 from takuroku_events.text import Text
-from takuroku_rules.check import Caption, Check, Part
-from takuroku_rules.command import GM, Command, Roles
-from takuroku_rules.display import Line
-from takuroku_rules.event import Event, Events
-from takuroku_rules.frozen import put
-from takuroku_rules.limits import MAX_OPEN_CHECKS, Seq, require_room
-from takuroku_rules.state import Character, State
-from takuroku_rules.turn import Turn
-from takuroku_rules.versions import Version
-from takuroku_rules.viewpoint import Viewpoint
+from takuroku_rules.core.check import Caption, Check, Part
+from takuroku_rules.core.command import GM, Command, Roles
+from takuroku_rules.core.context import Context
+from takuroku_rules.core.event import Event, Events
+from takuroku_rules.core.state import Character, State
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.lines import Line
+from takuroku_rules.values.frozen import put
+from takuroku_rules.values.limits import MAX_OPEN_CHECKS, Seq, require_room
+from takuroku_rules.values.versions import Version
 
 
 class CheckOpened(Event, frozen=True, kw_only=True):
@@ -90,8 +90,8 @@ class CloseCheck(Command, frozen=True, tag="close_check"):
     def cites(self, state: State) -> tuple[int, ...]:
         return with_stakes(check for check in state.checks.values() if check.id == self.check)
 
-    def decide(self, turn: Turn) -> Events:
-        yield from close_check(turn, turn.check(self.check, Check).id)
+    def decide(self, context: Context) -> Events:
+        yield from close_check(context, context.check(self.check, Check).id)
 
 
 def put_in_play(state: State, characters: Iterable[str]) -> State:
@@ -109,17 +109,17 @@ def takes_part(state: State, character: Character) -> bool:
     )
 
 
-def new_check(turn: Turn) -> int:
+def new_check(context: Context) -> int:
     """The id for a check that the next event opens."""
-    require_room(turn.state.checks, MAX_OPEN_CHECKS, Text("進行中の判定", "open checks"))
-    return turn.seq
+    require_room(context.state.checks, MAX_OPEN_CHECKS, Text("進行中の判定", "open checks"))
+    return context.seq
 
 
-def close_check(turn: Turn, check: int) -> Events:
+def close_check(context: Context, check: int) -> Events:
     """A command that calls this cites the check if it is among those `with_stakes`, and `looks_back`."""
-    yield from turn.state.checks[check].wind_up(turn)
-    if unfinished := turn.state.checks.get(check):
-        caption = unfinished.caption(turn) if turn.version.table > 1 else None
+    yield from context.state.checks[check].wind_up(context)
+    if unfinished := context.state.checks.get(check):
+        caption = unfinished.caption(context) if context.version.table > 1 else None
         yield CheckClosed(thread=check, how="called_off", caption=caption)
 
 

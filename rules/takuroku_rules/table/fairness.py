@@ -5,12 +5,12 @@ from typing import ClassVar
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from takuroku_events.body import Commit, Draw, Intent, Unlock
+from takuroku_events.log.body import Commit, Draw, Intent, Unlock
 from takuroku_events.text import Text
-from takuroku_rules.display import Line
-from takuroku_rules.event import Event
-from takuroku_rules.state import State
-from takuroku_rules.viewpoint import Viewpoint
+from takuroku_rules.core.event import Event
+from takuroku_rules.core.state import State
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.lines import Line
 
 
 class Pledged(Event, frozen=True, tag="log.pledged"):

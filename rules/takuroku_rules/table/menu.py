@@ -5,25 +5,25 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from takuroku_events.text import Text, listed
-from takuroku_rules.check import Check
-from takuroku_rules.display import Fact
-from takuroku_rules.event import Event
-from takuroku_rules.offers import Action, Card, Field, Side, offer, options
-from takuroku_rules.outcome import Outcome
-from takuroku_rules.roll import Roll
-from takuroku_rules.state import Character, Dispute
-from takuroku_rules.table.characters import GiveCharacter, RemoveCharacter, ShowCharacter
+from takuroku_rules.core.check import Check
+from takuroku_rules.core.event import Event
+from takuroku_rules.core.roll import Roll
+from takuroku_rules.core.state import Character, Dispute
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.lines import Fact
+from takuroku_rules.display.offers import Action, Card, Field, Side, offer, options
+from takuroku_rules.table.characters.effects import AddEffect
+from takuroku_rules.table.characters.hidden_npcs import guarded
+from takuroku_rules.table.characters.points import NumberChanged, SetPoints
+from takuroku_rules.table.characters.roster import GiveCharacter, RemoveCharacter, ShowCharacter
+from takuroku_rules.table.chat.message_edits import OpenSecretRolls
 from takuroku_rules.table.checks import CloseCheck, takes_part
-from takuroku_rules.table.disputes import Comment, Correct, Uphold, Void
-from takuroku_rules.table.effects import AddEffect
-from takuroku_rules.table.findings import rated
-from takuroku_rules.table.hidden_npcs import guarded
-from takuroku_rules.table.points import NumberChanged, SetPoints
 from takuroku_rules.table.rounds import EndCombat, NextRound, NextTurn, StartCombat
 from takuroku_rules.table.rulings.correcting import possible_outcomes
-from takuroku_rules.table.second_thoughts import OpenSecretRolls
+from takuroku_rules.table.rulings.disputes import Comment, Correct, Uphold, Void
+from takuroku_rules.table.rulings.findings import rated
 from takuroku_rules.table.sessions import EndSession, StartSession
-from takuroku_rules.viewpoint import Viewpoint
+from takuroku_rules.values.outcome import Outcome
 
 REASON = Field("reason", Text("理由", "Reason"))
 _MOST_NAMED = 10

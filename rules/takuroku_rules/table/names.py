@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.limits import MAX_SEATS
-from takuroku_rules.state import Seat, State
+from takuroku_rules.core.state import Seat, State
+from takuroku_rules.values.limits import MAX_SEATS
 
 
 @lru_cache(maxsize=4 * MAX_SEATS)

@@ -1,8 +1,8 @@
 """The usual shapes of the table's own lines."""
 
 from takuroku_events.text import Text
-from takuroku_rules.display import Line
-from takuroku_rules.event import CharacterEvent
+from takuroku_rules.core.event import CharacterEvent
+from takuroku_rules.display.lines import Line
 
 NOTHING = "—"
 

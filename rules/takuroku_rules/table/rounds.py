@@ -6,16 +6,16 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.check import require_seen
-from takuroku_rules.command import GM, PLAYERS, Command, Roles
-from takuroku_rules.display import Line
-from takuroku_rules.event import CharacterEvent, Event, Events
-from takuroku_rules.limits import Count, Id, Initiative
-from takuroku_rules.state import Character, Effect, State
-from takuroku_rules.table.effects import ROUNDS_IN_A_TURN, end_effects
+from takuroku_rules.core.check import require_seen
+from takuroku_rules.core.command import GM, PLAYERS, Command, Roles
+from takuroku_rules.core.context import Context
+from takuroku_rules.core.event import CharacterEvent, Event, Events
+from takuroku_rules.core.state import Character, Effect, State
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.lines import Line
+from takuroku_rules.table.characters.effects import ROUNDS_IN_A_TURN, end_effects
 from takuroku_rules.table.notices import change_line, notice
-from takuroku_rules.turn import Turn
-from takuroku_rules.viewpoint import Viewpoint
+from takuroku_rules.values.limits import Count, Id, Initiative
 
 
 class CombatStarted(Event, frozen=True, tag="table.combat_started"):
@@ -90,19 +90,19 @@ class ActedMarked(CharacterEvent, frozen=True, kw_only=True, tag="table.acted_ma
 class StartCombat(Command, frozen=True, tag="start_combat"):
     roles: ClassVar[Roles] = GM
 
-    def decide(self, turn: Turn) -> Events:
-        if not turn.state.clock.combat:
+    def decide(self, context: Context) -> Events:
+        if not context.state.clock.combat:
             yield CombatStarted()
 
 
 class EndCombat(Command, frozen=True, tag="end_combat"):
     roles: ClassVar[Roles] = GM
 
-    def decide(self, turn: Turn) -> Events:
-        if turn.state.clock.combat:
+    def decide(self, context: Context) -> Events:
+        if context.state.clock.combat:
             yield (ended := CombatEnded())
-            yield from _round_over(turn)
-            yield from end_effects(turn, ended.ends)
+            yield from _round_over(context)
+            yield from end_effects(context, ended.ends)
 
 
 class Advance(Command, frozen=True):
@@ -111,22 +111,22 @@ class Advance(Command, frozen=True):
     seen: Count | None = None
     """The clock's `elapsed` as the GM saw it, so that a double click moves it once."""
 
-    def elapsed(self, turn: Turn) -> int:
+    def elapsed(self, context: Context) -> int:
         if self.seen is not None:
-            require_seen(self.seen, turn.state.clock.elapsed)
-        return turn.state.clock.elapsed
+            require_seen(self.seen, context.state.clock.elapsed)
+        return context.state.clock.elapsed
 
 
 class NextRound(Advance, frozen=True, tag="next_round"):
-    def decide(self, turn: Turn) -> Events:
-        yield RoundStarted(round=turn.state.clock.round + 1, elapsed=self.elapsed(turn) + 1)
-        yield from _round_over(turn)
+    def decide(self, context: Context) -> Events:
+        yield RoundStarted(round=context.state.clock.round + 1, elapsed=self.elapsed(context) + 1)
+        yield from _round_over(context)
 
 
 class NextTurn(Advance, frozen=True, tag="next_turn"):
-    def decide(self, turn: Turn) -> Events:
-        yield TurnPassed(turn=turn.state.clock.turn + 1, elapsed=self.elapsed(turn) + ROUNDS_IN_A_TURN)
-        yield from _round_over(turn)
+    def decide(self, context: Context) -> Events:
+        yield TurnPassed(turn=context.state.clock.turn + 1, elapsed=self.elapsed(context) + ROUNDS_IN_A_TURN)
+        yield from _round_over(context)
 
 
 class SetInitiative(Command, frozen=True, tag="set_initiative"):
@@ -135,8 +135,8 @@ class SetInitiative(Command, frozen=True, tag="set_initiative"):
     character: Id
     initiative: Initiative
 
-    def decide(self, turn: Turn) -> Events:
-        character = turn.controlled(self.character)
+    def decide(self, context: Context) -> Events:
+        character = context.controlled(self.character)
         if character.initiative != self.initiative:
             yield InitiativeSet(
                 character=character.id, name=character.name, before=character.initiative, after=self.initiative
@@ -149,16 +149,16 @@ class MarkActed(Command, frozen=True, tag="mark_acted"):
     character: Id
     acted: bool = True
 
-    def decide(self, turn: Turn) -> Events:
-        character = turn.controlled(self.character)
-        if not turn.state.clock.combat:
+    def decide(self, context: Context) -> Events:
+        character = context.controlled(self.character)
+        if not context.state.clock.combat:
             raise Refusal("no_combat", Text("戦闘中ではありません。", "No combat is under way."))
-        if self.acted != (character.id in turn.state.clock.acted):
+        if self.acted != (character.id in context.state.clock.acted):
             yield ActedMarked(character=character.id, name=character.name, acted=self.acted)
 
 
-def _round_over(turn: Turn) -> Events:
-    for check in turn.state.checks:
-        if check in turn.state.checks:
-            yield from turn.state.checks[check].round_ended(turn)
-    yield from end_effects(turn, TimePassed(elapsed=turn.state.clock.elapsed).ends)
+def _round_over(context: Context) -> Events:
+    for check in context.state.checks:
+        if check in context.state.checks:
+            yield from context.state.checks[check].round_ended(context)
+    yield from end_effects(context, TimePassed(elapsed=context.state.clock.elapsed).ends)

@@ -5,19 +5,19 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from takuroku_events.audience import Role
-from takuroku_events.body import Commit
+from takuroku_events.log.audience import Role
+from takuroku_events.log.body import Commit
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.command import EVERY_SEAT, GM, HOST, Command, Roles
-from takuroku_rules.display import Line
-from takuroku_rules.event import Event, Events
-from takuroku_rules.limits import MAX_NAME, MAX_PLAYERS, MAX_SEATS, Id, Name, require_room
-from takuroku_rules.state import Seat, State
+from takuroku_rules.core.command import EVERY_SEAT, GM, HOST, Command, Roles
+from takuroku_rules.core.context import Context
+from takuroku_rules.core.event import Event, Events
+from takuroku_rules.core.state import Seat, State
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.lines import Line
 from takuroku_rules.table.names import require_free_name, with_name
 from takuroku_rules.table.notices import notice
-from takuroku_rules.turn import Turn
-from takuroku_rules.viewpoint import Viewpoint
+from takuroku_rules.values.limits import MAX_NAME, MAX_PLAYERS, MAX_SEATS, Id, Name, require_room
 
 
 def role_title(view: Viewpoint, role: Role) -> Text:
@@ -128,11 +128,11 @@ class OpenTable(Command, frozen=True, tag="open_table"):
     package: Annotated[str, Meta(max_length=MAX_NAME, pattern=r"\A[A-Za-z0-9._-]+\Z")] | None = None
     """Where its game comes from, if not from Takuroku, so that whoever lacks the game can be told what to install."""
 
-    def decide(self, turn: Turn) -> Events:
-        if turn.state.seats:
+    def decide(self, context: Context) -> Events:
+        if context.state.seats:
             raise Refusal("already_open", Text("この卓はすでに開かれています。", "This table is already open."))
-        yield TableOpened(title=self.title, game=turn.game.name)
-        yield _seat(turn, self.name, "gm")
+        yield TableOpened(title=self.title, game=context.game.name)
+        yield _seat(context, self.name, "gm")
 
 
 class TakeSeat(Command, frozen=True, tag="take_seat"):
@@ -142,11 +142,13 @@ class TakeSeat(Command, frozen=True, tag="take_seat"):
     name: Name
     role: Literal["player", "spectator"]
 
-    def decide(self, turn: Turn) -> Events:
-        require_room([seat for seat in turn.state.seats.values() if not seat.removed], MAX_SEATS, Text("席", "seats"))
-        _require_place(turn, self.role)
-        _require_free_name(turn, self.name)
-        yield _seat(turn, self.name, self.role)
+    def decide(self, context: Context) -> Events:
+        require_room(
+            [seat for seat in context.state.seats.values() if not seat.removed], MAX_SEATS, Text("席", "seats")
+        )
+        _require_place(context, self.role)
+        _require_free_name(context, self.name)
+        yield _seat(context, self.name, self.role)
 
 
 class IssueSeatLink(Command, frozen=True, tag="issue_seat_link"):
@@ -155,15 +157,15 @@ class IssueSeatLink(Command, frozen=True, tag="issue_seat_link"):
 
     seat: Id
 
-    def decide(self, turn: Turn) -> Events:
-        yield SeatLinkIssued(seat=turn.seat(self.seat).id, pledges=_withdrawn(self.seat))
+    def decide(self, context: Context) -> Events:
+        yield SeatLinkIssued(seat=context.seat(self.seat).id, pledges=_withdrawn(self.seat))
 
 
 class RenewInvites(Command, frozen=True, tag="renew_invites"):
     roles: ClassVar[Roles] = GM
     internal: ClassVar[bool] = True
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         yield InvitesRenewed()
 
 
@@ -172,9 +174,9 @@ class RenameSeat(Command, frozen=True, tag="rename_seat"):
 
     name: Name
 
-    def decide(self, turn: Turn) -> Events:
-        seat = turn.seat(turn.reader.seat)
-        if seat.role == "spectator" and not turn.state.spectators_talk:
+    def decide(self, context: Context) -> Events:
+        seat = context.seat(context.reader.seat)
+        if seat.role == "spectator" and not context.state.spectators_talk:
             # A new name is a line in everyone's log, so it would be a way to talk.
             problem = Text(
                 "見学者が名前を変えられるのは、GMが雑談を許可しているときだけです。",
@@ -182,7 +184,7 @@ class RenameSeat(Command, frozen=True, tag="rename_seat"):
             )
             raise Refusal("forbidden", problem)
         if seat.chosen_name != self.name:
-            _require_free_name(turn, self.name, seat.id)
+            _require_free_name(context, self.name, seat.id)
             yield SeatRenamed(seat=seat.id, before=seat.chosen_name, name=self.name)
 
 
@@ -192,9 +194,9 @@ class ChangeRole(Command, frozen=True, tag="change_role"):
     seat: Id
     role: Literal["player", "spectator"]
 
-    def decide(self, turn: Turn) -> Events:
-        if _other_seat(turn, self.seat).role != self.role:
-            _require_place(turn, self.role)
+    def decide(self, context: Context) -> Events:
+        if _other_seat(context, self.seat).role != self.role:
+            _require_place(context, self.role)
             pledges = _withdrawn(self.seat) if self.role == "spectator" else ()
             yield RoleChanged(seat=self.seat, role=self.role, pledges=pledges)
 
@@ -204,9 +206,9 @@ class HandOver(Command, frozen=True, tag="hand_over"):
 
     seat: Id
 
-    def decide(self, turn: Turn) -> Events:
-        yield RoleChanged(seat=_other_seat(turn, self.seat).id, role="gm")
-        yield RoleChanged(seat=turn.reader.seat, role="player")
+    def decide(self, context: Context) -> Events:
+        yield RoleChanged(seat=_other_seat(context, self.seat).id, role="gm")
+        yield RoleChanged(seat=context.reader.seat, role="player")
 
 
 class RemoveSeat(Command, frozen=True, tag="remove_seat"):
@@ -214,35 +216,35 @@ class RemoveSeat(Command, frozen=True, tag="remove_seat"):
 
     seat: Id
 
-    def decide(self, turn: Turn) -> Events:
-        yield SeatRemoved(seat=_other_seat(turn, self.seat).id, pledges=_withdrawn(self.seat))
+    def decide(self, context: Context) -> Events:
+        yield SeatRemoved(seat=_other_seat(context, self.seat).id, pledges=_withdrawn(self.seat))
 
 
-def _seat(turn: Turn, name: str, role: Role) -> SeatTaken:
-    seat = f"s{len(turn.state.seats) + 1}"
+def _seat(context: Context, name: str, role: Role) -> SeatTaken:
+    seat = f"s{len(context.state.seats) + 1}"
     return SeatTaken(by=seat, seat=seat, name=name, role=role)
 
 
-def _require_free_name(turn: Turn, name: str, seat: str | None = None) -> None:
-    if turn.version.table > 1:
-        require_free_name(turn.state, name, seat)
+def _require_free_name(context: Context, name: str, seat: str | None = None) -> None:
+    if context.version.table > 1:
+        require_free_name(context.state, name, seat)
 
 
-def _require_place(turn: Turn, role: Role) -> None:
+def _require_place(context: Context, role: Role) -> None:
     """Each player has a view of their own to be kept up, where spectators share one."""
     if role == "player":
-        players = [seat for seat in turn.state.seats.values() if seat.role == "player" and not seat.removed]
+        players = [seat for seat in context.state.seats.values() if seat.role == "player" and not seat.removed]
         require_room(players, MAX_PLAYERS, Text("プレイヤー", "players"))
 
 
-def _other_seat(turn: Turn, seat: str) -> Seat:
-    if seat == turn.reader.seat:
+def _other_seat(context: Context, seat: str) -> Seat:
+    if seat == context.reader.seat:
         problem = Text(
             "卓にはGMが必要です。先に別の人へ引き継いでください。",
             "A table needs its GM. Hand it to someone else first.",
         )
         raise Refusal("last_gm", problem)
-    return turn.seat(seat)
+    return context.seat(seat)
 
 
 def _withdrawn(seat: str) -> tuple[Commit, ...]:

@@ -6,17 +6,17 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.command import GM, Command, Roles
-from takuroku_rules.display import Line
-from takuroku_rules.event import Event, Events
-from takuroku_rules.limits import Title
-from takuroku_rules.state import Effect, Session, State
+from takuroku_rules.core.command import GM, Command, Roles
+from takuroku_rules.core.context import Context
+from takuroku_rules.core.event import Event, Events
+from takuroku_rules.core.state import Effect, Session, State
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.lines import Line
+from takuroku_rules.table.characters.effects import end_effects
 from takuroku_rules.table.checks import close_check, with_stakes
-from takuroku_rules.table.effects import end_effects
 from takuroku_rules.table.notices import notice
 from takuroku_rules.table.rounds import CombatEnded
-from takuroku_rules.turn import Turn
-from takuroku_rules.viewpoint import Viewpoint
+from takuroku_rules.values.limits import Title
 
 
 class SessionStarted(Event, frozen=True, kw_only=True, tag="table.session_started"):
@@ -57,10 +57,12 @@ class StartSession(Command, frozen=True, tag="start_session"):
 
     title: Title = ""
 
-    def decide(self, turn: Turn) -> Events:
-        if turn.state.session:
+    def decide(self, context: Context) -> Events:
+        if context.state.session:
             raise Refusal("session_open", Text("セッションはすでに始まっています。", "A session is already under way."))
-        yield SessionStarted(number=len(turn.state.sessions) + 1, title=self.title, first=turn.seq, at=turn.now)
+        yield SessionStarted(
+            number=len(context.state.sessions) + 1, title=self.title, first=context.seq, at=context.now
+        )
 
 
 class EndSession(Command, frozen=True, tag="end_session"):
@@ -72,15 +74,15 @@ class EndSession(Command, frozen=True, tag="end_session"):
     def cites(self, state: State) -> tuple[int, ...]:
         return with_stakes(state.checks.values())
 
-    def decide(self, turn: Turn) -> Events:
-        session = turn.state.session
+    def decide(self, context: Context) -> Events:
+        session = context.state.session
         if session is None:
             raise Refusal("no_session", Text("セッションは始まっていません。", "No session is under way."))
-        while turn.state.checks:
-            yield from close_check(turn, min(turn.state.checks))
-        ending = ("session", "combat") if turn.version.table > 1 else ("session",)
+        while context.state.checks:
+            yield from close_check(context, min(context.state.checks))
+        ending = ("session", "combat") if context.version.table > 1 else ("session",)
         # In a thread of their own, or voiding a check that was closed here would bring them back.
-        yield from end_effects(turn, lambda effect: effect.ends_with in ending, turn.seq)
-        if turn.state.clock.combat and "combat" in ending:
+        yield from end_effects(context, lambda effect: effect.ends_with in ending, context.seq)
+        if context.state.clock.combat and "combat" in ending:
             yield CombatEnded()
-        yield SessionEnded(number=session.number, last=turn.seq, at=turn.now)
+        yield SessionEnded(number=session.number, last=context.seq, at=context.now)

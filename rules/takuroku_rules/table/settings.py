@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.command import GM, Command, Roles
-from takuroku_rules.display import Line
-from takuroku_rules.event import Event, Events
-from takuroku_rules.limits import MAX_TABS, Id, Name, require_room
-from takuroku_rules.state import State
+from takuroku_rules.core.command import GM, Command, Roles
+from takuroku_rules.core.context import Context
+from takuroku_rules.core.event import Event, Events
+from takuroku_rules.core.state import State
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.lines import Line
 from takuroku_rules.table.notices import notice
-from takuroku_rules.turn import Turn
-from takuroku_rules.viewpoint import Viewpoint
+from takuroku_rules.values.limits import MAX_TABS, Id, Name, require_room
 
 USUAL_TABS = {
     "main": Text("メイン", "Main"),
@@ -75,8 +75,8 @@ class RenameTable(Command, frozen=True, tag="rename_table"):
 
     title: Name
 
-    def decide(self, turn: Turn) -> Events:
-        if self.title != turn.state.title:
+    def decide(self, context: Context) -> Events:
+        if self.title != context.state.title:
             yield TableRenamed(title=self.title)
 
 
@@ -88,12 +88,12 @@ class SwitchHouseRule(Command, frozen=True, tag="switch_house_rule"):
     rule: Id
     on: bool
 
-    def decide(self, turn: Turn) -> Events:
-        if all(rule.key != self.rule for rule in turn.game.house_rules):
+    def decide(self, context: Context) -> Events:
+        if all(rule.key != self.rule for rule in context.game.house_rules):
             raise Refusal(
                 "unknown_house_rule", Text("そのハウスルールはありません。", "This game has no such house rule.")
             )
-        if self.on != (self.rule in turn.state.house_rules):
+        if self.on != (self.rule in context.state.house_rules):
             yield HouseRuleSwitched(rule=self.rule, on=self.on)
 
 
@@ -102,8 +102,8 @@ class SwitchSpectatorTalk(Command, frozen=True, tag="switch_spectator_talk"):
 
     on: bool
 
-    def decide(self, turn: Turn) -> Events:
-        if self.on != turn.state.spectators_talk:
+    def decide(self, context: Context) -> Events:
+        if self.on != context.state.spectators_talk:
             yield SpectatorTalkSwitched(on=self.on)
 
 
@@ -112,7 +112,7 @@ class AddTab(Command, frozen=True, tag="add_tab"):
 
     tab: Name
 
-    def decide(self, turn: Turn) -> Events:
-        require_room(turn.state.tabs, MAX_TABS, Text("タブ", "tabs"))
-        if self.tab not in (*USUAL_TABS, *turn.state.tabs):
+    def decide(self, context: Context) -> Events:
+        require_room(context.state.tabs, MAX_TABS, Text("タブ", "tabs"))
+        if self.tab not in (*USUAL_TABS, *context.state.tabs):
             yield TabAdded(tab=self.tab)

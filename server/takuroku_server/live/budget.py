@@ -12,13 +12,13 @@ from msgspec import json
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import TableRecord
 from takuroku_events.text import Text
-from takuroku_rules.knowledge import Knowledge
+from takuroku_rules.core.knowledge import Knowledge
+from takuroku_rules.table.chat.message_edits import EraseMessage
 from takuroku_rules.table.seats import IssueSeatLink, RemoveSeat, RenewInvites
-from takuroku_rules.table.second_thoughts import EraseMessage
-from takuroku_server.allowances import Allowance
+from takuroku_server.live.allowances import Allowance
 from takuroku_server.live.changes import Submission
 from takuroku_server.live.log import Change, Step
-from takuroku_server.services import Services
+from takuroku_server.live.services import Services
 
 _ALWAYS_ALLOWED = (EraseMessage, RemoveSeat)
 """Each can happen only once for something that the table has already paid for."""

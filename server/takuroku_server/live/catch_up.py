@@ -5,17 +5,17 @@ from typing import Any
 
 from msgspec import Struct
 
-from takuroku_events.audience import ONLOOKER, Reader
-from takuroku_events.entry import ENVELOPE_CHARACTERS, Entry
+from takuroku_events.log.audience import ONLOOKER, Reader
+from takuroku_events.log.entry import ENVELOPE_CHARACTERS, Entry
 from takuroku_events.store import Store
-from takuroku_projections.paging import PageSize
-from takuroku_projections.session_log import line_of
+from takuroku_projections.reading.paging import PageSize
+from takuroku_projections.views.lines import line_of
 from takuroku_projections.wire.frames import Entries, encode_frame
-from takuroku_rules.display import Line
+from takuroku_rules.core.state import State
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.lines import Line
 from takuroku_rules.games import game_named
-from takuroku_rules.state import State
-from takuroku_rules.viewpoint import Viewpoint
-from takuroku_server.history import TableDamaged
+from takuroku_server.storage.snapshots import TableDamaged
 
 RECENT = 200
 MAX_RECENT_BYTES = 2**20

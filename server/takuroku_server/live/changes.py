@@ -7,18 +7,18 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from takuroku_events.audience import Role
-from takuroku_events.body import WITHDRAWN, Commit, Draw
-from takuroku_events.dice import commitment_to, new_secret
-from takuroku_events.entry import timestamp
-from takuroku_events.sealing import seal
+from takuroku_events.fairness.dice import commitment_to, new_secret
+from takuroku_events.log.audience import Role
+from takuroku_events.log.body import WITHDRAWN, Commit, Draw
+from takuroku_events.log.entry import timestamp
+from takuroku_events.log.sealing import seal
 from takuroku_events.store import Append, Credential
-from takuroku_rules.command import Command
-from takuroku_rules.event import Event
+from takuroku_rules.core.command import Command
+from takuroku_rules.core.event import Event
 from takuroku_rules.table.fairness import CommitmentRenewed, Witnessing, with_draw
 from takuroku_rules.table.seats import InvitesRenewed, SeatLinkIssued, SeatRemoved, SeatTaken, TableOpened
+from takuroku_server.config.settings import Keys
 from takuroku_server.live.log import Change, Log
-from takuroku_server.settings import Keys
 
 INVITED: tuple[Role, ...] = ("player", "spectator")
 _ACCESS = (TableOpened, SeatTaken, SeatRemoved, SeatLinkIssued, InvitesRenewed)

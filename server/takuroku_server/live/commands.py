@@ -12,14 +12,14 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import Committed, Duplicate, StoreUnavailable
+from takuroku_server.config.refusals import refusal
 from takuroku_server.live.changes import Submission, log_change, new_seeds_change, now
 from takuroku_server.live.decisions import Decisions
 from takuroku_server.live.log import Change, Log
 from takuroku_server.live.round import Phase, Round
+from takuroku_server.live.services import Services
 from takuroku_server.live.waiting import WaitingBytes
 from takuroku_server.live.witnesses import Witnesses
-from takuroku_server.refusals import refusal
-from takuroku_server.services import Services
 
 logger = logging.getLogger(__name__)
 _ATTEMPTS = 50

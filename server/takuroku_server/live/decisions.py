@@ -5,21 +5,21 @@ from collections.abc import Sequence
 
 from msgspec import Raw, Struct, json
 
-from takuroku_events.body import Commit, Intent, Share, Unlock
-from takuroku_events.dice import FairDice
-from takuroku_events.standing import make_intent
+from takuroku_events.fairness.dice import FairDice
+from takuroku_events.log.body import Commit, Intent, Share, Unlock
+from takuroku_events.log.standing import make_intent
 from takuroku_events.store import OpenLock
-from takuroku_rules.decide import decide
-from takuroku_rules.event import Recorded
-from takuroku_rules.roll import Terms
+from takuroku_rules.core.context import DiceNeeded, Inputs
+from takuroku_rules.core.event import Recorded
+from takuroku_rules.core.roll import Terms
+from takuroku_rules.table.decide import decide
 from takuroku_rules.table.fairness import CommitmentRenewed, Locked, Witnessing
-from takuroku_rules.turn import Context, DiceNeeded
+from takuroku_server.config.refusals import refusal
 from takuroku_server.live.budget import Budget
 from takuroku_server.live.changes import Submission, log_change, next_seed, now, plain_change, roll_change
 from takuroku_server.live.log import Change, Log
 from takuroku_server.live.round import Round
-from takuroku_server.refusals import refusal
-from takuroku_server.services import Services
+from takuroku_server.live.services import Services
 
 logger = logging.getLogger(__name__)
 
@@ -50,20 +50,20 @@ class Decisions:
         dice = FairDice(seed, nonce) if seed and nonce else None
         # Again, with no pause before the work: tables that share a pace may all have been within it a moment ago.
         await self._services.pace.rest(log.record.allowance)
-        context = Context(standing.seq + 1, now(), dice, cited)
+        inputs = Inputs(standing.seq + 1, now(), dice, cited)
         try:
             events = self._services.pace.run(
-                log.record.allowance, decide, log.game, knowledge, submission.seat, submission.command, context
+                log.record.allowance, decide, log.game, knowledge, submission.seat, submission.command, inputs
             )
         except DiceNeeded as needed:
             if nonce is None or submission.commitment is None:
                 raise refusal("bad_nonce") from None
             if may_draw and witnessed:
-                return self._lock(submission, nonce, context.now, needed.terms)
+                return self._lock(submission, nonce, inputs.now, needed.terms)
             raise refusal("spent_commitment") from None
         if dice and dice.drawn:
-            return roll_change(log, submission, context.now, events, dice.draw())
-        change = plain_change(log, self._services.keys, submission, context.now, events)
+            return roll_change(log, submission, inputs.now, events, dice.draw())
+        change = plain_change(log, self._services.keys, submission, inputs.now, events)
         await self._budget.admit_change(submission, change)
         return change
 
@@ -97,7 +97,7 @@ class Decisions:
     ) -> Change:
         log, answers = self._log, round.shares
         dice = FairDice(seed, roll.nonce, tuple([Share(answer.seat, answer.share) for answer in answers]))
-        context = Context(log.moment.seq + 1, now(), dice, cited)
+        inputs = Inputs(log.moment.seq + 1, now(), dice, cited)
         try:
             events = self._services.pace.run(
                 log.record.allowance,
@@ -106,7 +106,7 @@ class Decisions:
                 log.moment.knowledge,
                 submission.seat,
                 submission.command,
-                context,
+                inputs,
             )
             as_locked = bool(dice.drawn) and json.encode(getattr(events[0], "terms", None)) == bytes(roll.terms)
         except Exception:
@@ -117,7 +117,7 @@ class Decisions:
             return self._abandon(round)
         pledges = tuple([Commit(answer.seat, answer.pledge) for answer in answers if answer.pledge])
         witnessing = Witnessing(roll.intent, Unlock(round.seq, round.missed), pledges)
-        return roll_change(log, submission, context.now, events, dice.draw(), witnessing)
+        return roll_change(log, submission, inputs.now, events, dice.draw(), witnessing)
 
     def _abandon(self, round: Round) -> Change:
         seeds, commit = next_seed(round.lock.seat)

@@ -7,19 +7,19 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from takuroku_events.audience import Stored
-from takuroku_events.dice import commitment_to
+from takuroku_events.fairness.dice import commitment_to
+from takuroku_events.log.audience import Stored
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import Append, Committed, Duplicate, Gone, Result, TableRecord
-from takuroku_rules.command import Command
-from takuroku_rules.event import Event, Recorded
-from takuroku_rules.game import Game
+from takuroku_rules.core.command import Command
+from takuroku_rules.core.event import Event, Recorded
+from takuroku_rules.core.game import Game
 from takuroku_rules.table.fairness import CommitmentRenewed
 from takuroku_rules.table.rulings.history import with_sequel
-from takuroku_server.history import Moment, TableDamaged
-from takuroku_server.pace import Pace
-from takuroku_server.refusals import refusal
-from takuroku_server.storage import Storage, may_go_on
+from takuroku_server.config.refusals import refusal
+from takuroku_server.guards.cpu_share import Pace
+from takuroku_server.storage.async_store import Storage, may_go_on
+from takuroku_server.storage.snapshots import Moment, TableDamaged
 
 
 class Step(Struct, frozen=True, gc=False):

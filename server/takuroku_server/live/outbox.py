@@ -10,11 +10,11 @@ from websockets import CloseCode
 
 from takuroku_events.refusal import Refusal
 from takuroku_projections.wire.frames import Closing, Frame, encode_frame
-from takuroku_server.limits import Limits
-from takuroku_server.refusals import refusal
+from takuroku_server.config.limits import Limits
+from takuroku_server.config.refusals import refusal
+from takuroku_server.guards.unread import Unread
 from takuroku_server.transport.unread_answer import buffered_bytes
 from takuroku_server.transport.websocket import Framer, Websocket
-from takuroku_server.unread import Unread
 
 logger = logging.getLogger(__name__)
 _MOST_HELD = 4 * 2**20

@@ -9,9 +9,9 @@ from collections.abc import Hashable
 
 from msgspec import Struct
 
-from takuroku_events.body import WITHDRAWN, Commit, Lock
-from takuroku_events.dice import commitment_to
-from takuroku_events.standing import Standing
+from takuroku_events.fairness.dice import commitment_to
+from takuroku_events.log.body import WITHDRAWN, Commit, Lock
+from takuroku_events.log.standing import Standing
 from takuroku_rules.table.fairness import Pledged
 
 _SPENT_KEPT = 256

@@ -4,8 +4,8 @@ import asyncio
 from time import monotonic
 
 from takuroku_projections.wire.frames import Presence
+from takuroku_server.cluster.pubsub import News
 from takuroku_server.live.room import Room
-from takuroku_server.news import News
 
 REPEAT_SECONDS = 5
 _FORGET_SECONDS = 3 * REPEAT_SECONDS

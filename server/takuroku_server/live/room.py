@@ -5,15 +5,15 @@ from typing import Any
 
 from msgspec import Struct
 
-from takuroku_events.audience import ONLOOKER, Reader, Stored
+from takuroku_events.log.audience import ONLOOKER, Reader, Stored
 from takuroku_events.refusal import Refusal
-from takuroku_projections.session_log import line_of
-from takuroku_projections.table_view import CharacterView, TableView, patch, table_view
+from takuroku_projections.views.lines import line_of
+from takuroku_projections.views.table_view import CharacterView, TableView, patch, table_view
 from takuroku_projections.wire.frames import Frame, encode_frame
-from takuroku_rules.display import Line
-from takuroku_rules.game import Game
-from takuroku_rules.knowledge import Knowledge
-from takuroku_rules.viewpoint import Viewpoint
+from takuroku_rules.core.game import Game
+from takuroku_rules.core.knowledge import Knowledge
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.lines import Line
 from takuroku_server.live.catch_up import in_frames
 from takuroku_server.live.log import Step
 from takuroku_server.live.outbox import Outbox, Post

@@ -5,8 +5,8 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
-from takuroku_events.body import Lock
-from takuroku_events.dice import commitment_to
+from takuroku_events.fairness.dice import commitment_to
+from takuroku_events.log.body import Lock
 from takuroku_events.store import Answer
 
 LOOK_SECONDS = 0.05

@@ -8,16 +8,16 @@ from time import monotonic
 
 from msgspec import Raw, json
 
-from takuroku_events.audience import Reader
-from takuroku_events.checkpoint import Checkpoint
+from takuroku_events.log.audience import Reader
+from takuroku_events.log.checkpoint import Checkpoint
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import TableRecord
-from takuroku_projections.game_view import game_view
-from takuroku_projections.table_view import TableView
+from takuroku_projections.views.game_view import game_view
+from takuroku_projections.views.table_view import TableView
 from takuroku_projections.wire.frames import Checkpointed, Presence, Welcome, encode_frame
-from takuroku_rules.game import Game
+from takuroku_rules.core.game import Game
 from takuroku_rules.table.seats import RoleChanged, SeatLinkIssued, SeatRemoved
-from takuroku_server.history import Moment, moment_at
+from takuroku_server.config.refusals import refusal
 from takuroku_server.live.budget import Budget
 from takuroku_server.live.catch_up import read_page, recent_start
 from takuroku_server.live.commands import CommandLoop
@@ -26,10 +26,10 @@ from takuroku_server.live.log import Log, Step
 from takuroku_server.live.outbox import Outbox
 from takuroku_server.live.presence import Attendance
 from takuroku_server.live.room import Room
-from takuroku_server.live.snapshots import Snapshots
+from takuroku_server.live.services import Services
+from takuroku_server.live.snapshot_saver import Snapshots
 from takuroku_server.live.witnesses import Witnesses
-from takuroku_server.refusals import refusal
-from takuroku_server.services import Services
+from takuroku_server.storage.snapshots import Moment, moment_at
 
 logger = logging.getLogger(__name__)
 _PAGE = 1_000

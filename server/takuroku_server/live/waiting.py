@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from takuroku_server.limits import Limits
+from takuroku_server.config.limits import Limits
 from takuroku_server.live.changes import Submission
 
 _LEAST_BYTES = 1024

@@ -10,7 +10,7 @@ from takuroku_server.live.log import Log
 from takuroku_server.live.pledges import PledgeQueue
 from takuroku_server.live.room import Room
 from takuroku_server.live.round import Exchange, Roll, Round, Wait
-from takuroku_server.services import Services
+from takuroku_server.live.services import Services
 
 
 class Witnesses:

@@ -9,17 +9,17 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from takuroku_events.audience import Role
+from takuroku_events.log.audience import Role
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_projections.wire.frames import HttpProblem
-from takuroku_server.access import Seated
+from takuroku_server.config.refusals import malformed, refusal
+from takuroku_server.guards.client_json import read_as, read_object
 from takuroku_server.live.changes import Submission
 from takuroku_server.live.commands import Accepted
 from takuroku_server.live.table import LiveTable
-from takuroku_server.node import Node
-from takuroku_server.reading import read_as, read_object
-from takuroku_server.refusals import malformed, refusal
+from takuroku_server.node.access import Seated
+from takuroku_server.node.node import Node
 from takuroku_server.transport.unread_answer import ALLOWANCE
 
 T = TypeVar("T")

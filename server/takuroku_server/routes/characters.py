@@ -17,8 +17,8 @@ from takuroku_projections.character_files import (
 )
 from takuroku_projections.wire.answers import CharacterDrafts
 from takuroku_rules.games import game_named
-from takuroku_rules.limits import over_limit
-from takuroku_server.reading import read_as, read_object
+from takuroku_rules.values.limits import over_limit
+from takuroku_server.guards.client_json import read_as, read_object
 from takuroku_server.routes.call import Call, route
 
 

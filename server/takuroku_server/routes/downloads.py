@@ -10,14 +10,14 @@ from msgspec import Struct
 from starlette.responses import FileResponse, Response
 from starlette.types import Receive, Scope, Send
 
-from takuroku_events.audience import ONLOOKER
+from takuroku_events.log.audience import ONLOOKER
 from takuroku_events.text import Language
 from takuroku_projections.exports import Format, export
-from takuroku_rules.limits import Seq
-from takuroku_server.access import Seated
-from takuroku_server.limits import Limits
+from takuroku_rules.values.limits import Seq
+from takuroku_server.config.limits import Limits
+from takuroku_server.node.access import Seated
 from takuroku_server.routes.call import Call, route
-from takuroku_server.stored_log import Reading, StoredLog
+from takuroku_server.storage.stored_log import Reading, StoredLog
 
 _TIMES_THE_LOG = 10
 

@@ -20,15 +20,15 @@ from takuroku_projections.wire.lobby import (
     TableSummary,
 )
 from takuroku_rules.games import all_games, game_named, package_of
-from takuroku_server.history import Moment, game_of, moment_at
+from takuroku_server.config.refusals import refusal
+from takuroku_server.config.settings import new_token
+from takuroku_server.guards.client_json import read_as
 from takuroku_server.live.changes import Submission
 from takuroku_server.live.table import LiveTable
-from takuroku_server.reading import read_as
-from takuroku_server.refusals import refusal
 from takuroku_server.routes.call import Call, answer, route
 from takuroku_server.routes.seats import invites_of
-from takuroku_server.settings import new_token
-from takuroku_server.table_size import size_of
+from takuroku_server.storage.snapshots import Moment, game_of, moment_at
+from takuroku_server.storage.table_size import size_of
 
 logger = logging.getLogger(__name__)
 _ENTRIES_TO_LOAD = 100

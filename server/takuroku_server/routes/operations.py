@@ -6,7 +6,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.responses import Response
 
 from takuroku_events.store import StoreUnavailable
-from takuroku_server.refusals import refusal
+from takuroku_server.config.refusals import refusal
 from takuroku_server.routes.call import Call, answer, route
 
 _FORWARDING = {"forwarded", "x-forwarded-for", "x-real-ip", "via"}

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 from starlette.responses import Response
 
-from takuroku_server.refusals import refusal
+from takuroku_server.config.refusals import refusal
 from takuroku_server.routes.call import Call, route
 
 FOLDER = Path(__file__).parent.parent / "page"

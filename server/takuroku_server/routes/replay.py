@@ -7,22 +7,22 @@ from typing import Annotated
 from msgspec import Meta, Struct, json
 from starlette.responses import Response
 
-from takuroku_events.audience import Reader
-from takuroku_projections.account import account_of
-from takuroku_projections.history import history_of
-from takuroku_projections.replay import sessions_of, view_at
-from takuroku_projections.ruling_forms import ruling_forms
-from takuroku_projections.search import read_query, search
-from takuroku_projections.statistics import statistics_of
-from takuroku_projections.stretch import page_of, stretch_of
+from takuroku_events.log.audience import Reader
+from takuroku_projections.explain import explanation_of
+from takuroku_projections.explain.ruling_forms import ruling_forms
+from takuroku_projections.replay.moments import sessions_of, view_at
+from takuroku_projections.replay.pages import page_of, replay_page_of
+from takuroku_projections.replay.search import read_query, search
+from takuroku_projections.replay.sheet_history import history_of
+from takuroku_projections.replay.statistics import statistics_of
 from takuroku_projections.wire.answers import LogAnswer, PastView, RulingForms, SessionList
-from takuroku_rules.limits import Seq
-from takuroku_server.access import Seated
-from takuroku_server.history import SNAPSHOT_EVERY
-from takuroku_server.jobs import FEW_ENTRIES, Lane
-from takuroku_server.limits import Limits
+from takuroku_rules.values.limits import Seq
+from takuroku_server.config.limits import Limits
+from takuroku_server.jobs.runner import FEW_ENTRIES, Lane
+from takuroku_server.node.access import Seated
 from takuroku_server.routes.call import Call, route
-from takuroku_server.stored_log import Reading, StoredLog
+from takuroku_server.storage.snapshots import SNAPSHOT_EVERY
+from takuroku_server.storage.stored_log import Reading, StoredLog
 
 _Projection = Callable[[StoredLog], LogAnswer]
 
@@ -63,7 +63,7 @@ async def show_moment(call: Call) -> Response:
 async def explain(call: Call) -> Response:
     seated, seq = await call.seated(), call.path("seq", int)
     # Exact odds can be heavy work in the shortest log.
-    return await _project(call, seated, partial(account_of, seq=seq), entries=FEW_ENTRIES + 1)
+    return await _project(call, seated, partial(explanation_of, seq=seq), entries=FEW_ENTRIES + 1)
 
 
 async def list_rulings(call: Call) -> Response:
@@ -87,7 +87,7 @@ async def show_statistics(call: Call) -> Response:
 
 
 def _stretch(page: _Page, log: StoredLog) -> LogAnswer:
-    return stretch_of(log, page.after, page.after + page.limit)
+    return replay_page_of(log, page.after, page.after + page.limit)
 
 
 def _sessions(log: StoredLog) -> LogAnswer:

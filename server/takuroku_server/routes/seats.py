@@ -5,11 +5,11 @@ from starlette.responses import Response
 from takuroku_events.refusal import Refusal
 from takuroku_projections.wire.lobby import InviteInfo, Invites, JoinTable, NewSeat, SeatInfo, SeatToken
 from takuroku_rules.table.seats import RenewInvites
+from takuroku_server.config.settings import new_token
+from takuroku_server.guards.client_json import read_as
 from takuroku_server.live.changes import INVITED, Submission
 from takuroku_server.live.table import LiveTable
-from takuroku_server.reading import read_as
 from takuroku_server.routes.call import Call, answer, route
-from takuroku_server.settings import new_token
 
 
 async def show_invite(call: Call) -> Response:

@@ -4,7 +4,7 @@ import asyncio
 
 from starlette.types import Message, Scope, Send
 
-from takuroku_server.unread import Unread
+from takuroku_server.guards.unread import Unread
 
 ALLOWANCE = "takuroku.allowance"
 """In an ASGI scope: whom its answer counts against, if not its address."""

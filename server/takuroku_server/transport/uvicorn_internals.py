@@ -16,8 +16,8 @@ from typing import Any
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from takuroku_server.limits import Limits
-from takuroku_server.tasks import Tasks
+from takuroku_server.config.limits import Limits
+from takuroku_server.runtime.tasks import Tasks
 from takuroku_server.transport.accepting import keep_accepting
 from takuroku_server.transport.header_deadline import STATE_KEY, HeaderDeadline
 from takuroku_server.transport.upgrade import serve_upgrade

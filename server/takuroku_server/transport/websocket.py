@@ -15,7 +15,7 @@ from typing import cast
 from starlette.types import Message
 from websockets import CloseCode, Frame, InvalidMessage, Opcode, Request, Response, ServerProtocol, State
 
-from takuroku_server.limits import Limits
+from takuroku_server.config.limits import Limits
 
 KEEPALIVE_SECONDS = 20
 CLOSING_SECONDS = 10

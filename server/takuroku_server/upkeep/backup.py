@@ -11,7 +11,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.store import open_store
 from takuroku_events.store.file_copy import copy_file, read_facts
 from takuroku_events.text import Text
-from takuroku_server.data_folder import DataFolder, is_servers_file
+from takuroku_server.config.data_folder import DataFolder, is_servers_file
 from takuroku_server.upkeep.backup_file import (
     STAGING,
     UNREADABLE,

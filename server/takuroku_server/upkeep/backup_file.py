@@ -14,7 +14,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.store import Store, StoreDamaged, StoreMissing, open_store
 from takuroku_events.store.file_copy import Facts, read_facts
 from takuroku_events.text import Text
-from takuroku_server.data_folder import DataFolder
+from takuroku_server.config.data_folder import DataFolder
 
 STAGING = ".takuroku-"
 UNREADABLE = ("not_a_backup", "store_damaged")

@@ -6,15 +6,15 @@ from contextlib import suppress
 from msgspec import DecodeError, Struct, ValidationError, convert
 from msgspec.structs import asdict
 
-from takuroku_events.audience import Stored
-from takuroku_events.body import Body, decode_body
 from takuroku_events.chain import Chain
-from takuroku_events.dice import commitment_to
-from takuroku_events.draws import is_secret
-from takuroku_events.entry import Entry
-from takuroku_events.findings import Finding, finding
+from takuroku_events.fairness.dice import commitment_to
+from takuroku_events.fairness.draws import is_secret
+from takuroku_events.log.audience import Stored
+from takuroku_events.log.body import Body, decode_body
+from takuroku_events.log.entry import Entry
+from takuroku_events.log.findings import Finding, finding
+from takuroku_events.log.standing import Standing
 from takuroku_events.refusal import Refusal
-from takuroku_events.standing import Standing
 from takuroku_events.store import Store, StoreDamaged, TableRecord
 from takuroku_events.text import Text
 from takuroku_projections.verification import verify_entries

@@ -4,14 +4,14 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from takuroku_events.sealing import seal
+from takuroku_events.log.sealing import seal
 from takuroku_events.store import Append, Committed, Store, StoreDamaged, TableRecord
-from takuroku_rules.decide import decide
-from takuroku_rules.event import Recorded
-from takuroku_rules.table.second_thoughts import EraseMessage
-from takuroku_rules.turn import Context
-from takuroku_server.history import TableDamaged, game_of, moment_at
+from takuroku_rules.core.context import Inputs
+from takuroku_rules.core.event import Recorded
+from takuroku_rules.table.chat.message_edits import EraseMessage
+from takuroku_rules.table.decide import decide
 from takuroku_server.live.changes import now
+from takuroku_server.storage.snapshots import TableDamaged, game_of, moment_at
 from takuroku_server.upkeep.backup_file import Backup
 from takuroku_server.upkeep.comparing import hash_at, was_removed
 from takuroku_server.upkeep.renewal import renew_restored
@@ -72,6 +72,6 @@ def _erasure(store: Store, record: TableRecord, seq: int) -> Append:
     seats = moment.knowledge.public.seats
     author = seats.get((thread[0].event and thread[0].event.by) or "")
     seat = author if author and not author.removed else next(seat for seat in seats.values() if seat.role == "gm")
-    events = decide(game, moment.knowledge, seat.id, EraseMessage(seq), Context(moment.seq + 1, at, cited=thread))
+    events = decide(game, moment.knowledge, seat.id, EraseMessage(seq), Inputs(moment.seq + 1, at, cited=thread))
     erase = [seq for event in events for seq in event.erase]
     return Append(table, seal(table, moment.standing, at, events), erase=erase)

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from takuroku_events.audience import Role, Stored
-from takuroku_events.body import decode_body
-from takuroku_events.entry import Entry
+from takuroku_events.log.audience import Role, Stored
+from takuroku_events.log.body import decode_body
+from takuroku_events.log.entry import Entry
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import Credential, Store, TableRecord
 from takuroku_events.text import Text
-from takuroku_projections.archive_log import ArchiveLog
-from takuroku_server.history import moment_at
-from takuroku_server.settings import new_token
+from takuroku_projections.verification.archive_log import ArchiveLog
+from takuroku_server.config.settings import new_token
+from takuroku_server.storage.snapshots import moment_at
 
 _VIEWERS: tuple[Role, ...] = ("spectator", "gm")
 _is_table_id = re.compile(r"[A-Za-z0-9_-]{1,64}").fullmatch

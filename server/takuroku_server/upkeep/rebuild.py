@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from takuroku_events.store import Store, TableRecord
-from takuroku_server.history import SNAPSHOTS_PER_COMMIT, Moment, TableDamaged, game_of, moment_at, replay_on
+from takuroku_server.storage.snapshots import SNAPSHOTS_PER_COMMIT, Moment, TableDamaged, game_of, moment_at, replay_on
 
 
 class Rebuilt(Struct, frozen=True):

@@ -2,17 +2,17 @@
 
 import time
 
-from takuroku_events.audience import Role
+from takuroku_events.log.audience import Role
+from takuroku_events.log.sealing import seal
 from takuroku_events.refusal import Refusal
-from takuroku_events.sealing import seal
 from takuroku_events.store import Append, Committed, Credential, Store, TableRecord
 from takuroku_events.text import Text
-from takuroku_rules.decide import decide
+from takuroku_rules.core.context import Inputs
+from takuroku_rules.table.decide import decide
 from takuroku_rules.table.seats import IssueSeatLink
-from takuroku_rules.turn import Context
-from takuroku_server.history import game_of, moment_at
+from takuroku_server.config.settings import new_token
 from takuroku_server.live.changes import now
-from takuroku_server.settings import new_token
+from takuroku_server.storage.snapshots import game_of, moment_at
 from takuroku_server.upkeep.importing import viewer_tokens
 from takuroku_server.upkeep.renewal import renew_restored
 
@@ -48,6 +48,6 @@ def _new_gm_link(store: Store, record: TableRecord) -> tuple[Append, dict[Role, 
         return None
     gm = next(seat.id for seat in moment.knowledge.public.seats.values() if seat.role == "gm")
     token, at = new_token(), now()
-    events = decide(game, moment.knowledge, None, IssueSeatLink(gm), Context(moment.seq + 1, at))
+    events = decide(game, moment.knowledge, None, IssueSeatLink(gm), Inputs(moment.seq + 1, at))
     entries, credential = seal(table, moment.standing, at, events), Credential.for_seat(token, table, gm)
     return Append(table, entries, revoke_seats=[gm], credentials=[credential]), {"gm": token}

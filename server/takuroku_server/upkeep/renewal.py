@@ -4,17 +4,17 @@ import logging
 
 from msgspec import DecodeError
 
-from takuroku_events.body import WITHDRAWN, Commit, Unlock, decode_body
-from takuroku_events.checkpoint import Receipt
-from takuroku_events.dice import commitment_to, new_secret
+from takuroku_events.fairness.dice import commitment_to, new_secret
+from takuroku_events.log.body import WITHDRAWN, Commit, Unlock, decode_body
+from takuroku_events.log.checkpoint import Receipt
+from takuroku_events.log.sealing import seal
+from takuroku_events.log.standing import Standing
 from takuroku_events.refusal import Refusal
-from takuroku_events.sealing import seal
-from takuroku_events.standing import Standing
 from takuroku_events.store import Append, Committed, Store, StoreUnavailable, TableRecord
 from takuroku_rules.games import game_named, game_names
 from takuroku_rules.table.fairness import CommitmentRenewed
-from takuroku_server.history import moment_at
 from takuroku_server.live.changes import now
+from takuroku_server.storage.snapshots import moment_at
 
 logger = logging.getLogger(__name__)
 

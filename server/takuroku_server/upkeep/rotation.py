@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from takuroku_events.files import put_in_place
 from takuroku_events.refusal import Refusal
-from takuroku_server.data_folder import DataFolder
+from takuroku_server.config.data_folder import DataFolder
 from takuroku_server.upkeep.backup import Draft, drafted
 from takuroku_server.upkeep.backup_file import STAGING, UNREADABLE, pack, require_room, unpacked
 from takuroku_server.upkeep.comparing import loss

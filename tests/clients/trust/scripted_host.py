@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 
 import msgspec
 
-from takuroku_events.body import WITHDRAWN, Commit, Share, decode_body
-from takuroku_events.dice import FairDice, commitment_to, new_secret
-from takuroku_events.entry import make_entry, timestamp
-from takuroku_events.standing import Standing, intent_hash, make_intent
+from takuroku_events.fairness.dice import FairDice, commitment_to, new_secret
+from takuroku_events.log.body import WITHDRAWN, Commit, Share, decode_body
+from takuroku_events.log.entry import make_entry, timestamp
+from takuroku_events.log.standing import Standing, intent_hash, make_intent
 from takuroku_server.live.pledges import Offer, PledgeQueue
 from tests.support.table import SIGNER
 

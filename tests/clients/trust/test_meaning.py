@@ -5,9 +5,9 @@ import pytest
 
 from takuroku.trust.meaning import meaning_of
 from takuroku.trust.own_commands import OwnCommands
-from takuroku_events.body import Body
-from takuroku_events.dice import FairDice, commitment_to, new_secret
-from takuroku_events.standing import Standing
+from takuroku_events.fairness.dice import FairDice, commitment_to, new_secret
+from takuroku_events.log.body import Body
+from takuroku_events.log.standing import Standing
 
 FORM = [{"name": "bonus", "implied": 0}, {"name": "push", "implied": False}]
 OFFER = {"command": {"type": "toss", "check": 4}, "fields": FORM, "forecasts": True}

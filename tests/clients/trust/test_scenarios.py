@@ -10,8 +10,8 @@ import yaml
 
 from takuroku.trust.checker import Checker, Receipts
 from takuroku.trust.own_commands import Meant
-from takuroku_events.checkpoint import Checkpoint
-from takuroku_events.entry import Entry
+from takuroku_events.log.checkpoint import Checkpoint
+from takuroku_events.log.entry import Entry
 from takuroku_projections.wire.frames import Welcome
 from tests.clients.trust.scripted_host import ScriptedHost
 from tests.support.browser import WEB

@@ -9,7 +9,7 @@ import pytest
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import open_store
-from takuroku_server.data_folder import DataFolder
+from takuroku_server.config.data_folder import DataFolder
 from takuroku_server.upkeep.backup import restore
 from takuroku_server.upkeep.backup_file import pack
 from tests.clients.upkeep.evidence import FIRST_RELEASE, damage, example, verified

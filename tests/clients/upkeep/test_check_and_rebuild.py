@@ -2,7 +2,7 @@ import pytest
 
 from takuroku_events.store import Append
 from takuroku_rules.games import game_named
-from takuroku_server.history import SNAPSHOT_EVERY, Moment, moment_at, snapshot_of
+from takuroku_server.storage.snapshots import SNAPSHOT_EVERY, Moment, moment_at, snapshot_of
 from tests.clients.upkeep.evidence import damage
 from tests.support.server import LocalServer
 

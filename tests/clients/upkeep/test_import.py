@@ -1,8 +1,8 @@
 import pytest
 
 from takuroku_rules.games import PACKAGES
-from takuroku_rules.table.second_thoughts import RetractMessage
-from takuroku_rules.table.talk import Say
+from takuroku_rules.table.chat.message_edits import RetractMessage
+from takuroku_rules.table.chat.say import Say
 from tests.clients.upkeep.evidence import example, tokens_in
 from tests.support.bots import played
 from tests.support.table import AKI, Table

@@ -1,6 +1,6 @@
 import pytest
 
-from takuroku_events.checkpoint import Receipt, Signer
+from takuroku_events.log.checkpoint import Receipt, Signer
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import open_store
 from takuroku_server.upkeep.renewal import renew_after_rollback

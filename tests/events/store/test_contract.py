@@ -10,9 +10,9 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import func, select
 from sqlalchemy.exc import IntegrityError
 
-from takuroku_events.audience import Audience, Stored
-from takuroku_events.checkpoint import Signer
-from takuroku_events.entry import Link, make_entry
+from takuroku_events.log.audience import Audience, Stored
+from takuroku_events.log.checkpoint import Signer
+from takuroku_events.log.entry import Link, make_entry
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import (
     Answer,

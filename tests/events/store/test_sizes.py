@@ -2,8 +2,8 @@
 
 import pytest
 
-from takuroku_events.audience import Audience, Reader
-from takuroku_events.entry import ENVELOPE_CHARACTERS
+from takuroku_events.log.audience import Audience, Reader
+from takuroku_events.log.entry import ENVELOPE_CHARACTERS
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import TableRecord, open_store, reads, sizes
 from tests.events.store.writers import Writer

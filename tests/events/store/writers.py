@@ -5,8 +5,8 @@ from pathlib import Path
 from msgspec.structs import replace
 from sqlalchemy import create_engine
 
-from takuroku_events.audience import Stored
-from takuroku_events.entry import GENESIS, make_entry
+from takuroku_events.log.audience import Stored
+from takuroku_events.log.entry import GENESIS, make_entry
 from takuroku_events.store import Append, Committed, TableRecord
 from tests.events.logs import AT
 

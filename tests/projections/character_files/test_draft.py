@@ -7,9 +7,9 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_projections.character_files import read_characters, targets, write_character
 from takuroku_rules.games import PACKAGES, game_named
-from takuroku_rules.sheet import Resource
-from takuroku_rules.table.characters import TakeReadyMade
-from takuroku_rules.table.talk import Say
+from takuroku_rules.sheets.sheet import Resource
+from takuroku_rules.table.characters.roster import TakeReadyMade
+from takuroku_rules.table.chat.say import Say
 from tests.support.character_files import ccfolia, udonarium
 from tests.support.table import AKI, BEN, GM, Table, refused
 

@@ -12,10 +12,10 @@ import pytest
 
 from takuroku_events.refusal import Refusal
 from takuroku_projections.character_files import MAX_FILE_BYTES, read_characters, write_character
+from takuroku_rules.core.state import Character
 from takuroku_rules.games import game_named
-from takuroku_rules.sheet import Resource
-from takuroku_rules.state import Character
-from takuroku_rules.table.characters import CreateCharacter
+from takuroku_rules.sheets.sheet import Resource
+from takuroku_rules.table.characters.roster import CreateCharacter
 from tests.support.character_files import ccfolia, room, udonarium, zipped
 
 GAME = game_named("cthulhutech")

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from takuroku_events.archive import ArchiveReader
+from takuroku_events.log.archive import ArchiveReader
 from takuroku_projections.verification import verify_entries
 from takuroku_rules.games import PACKAGES
-from takuroku_rules.outcome import OUTCOME_WORDS
+from takuroku_rules.values.outcome import OUTCOME_WORDS
 from tests.support.archives import campaign, rehashed, verified, whole, with_body
 from tests.support.table import AKI, BEN, GM, WATCHER, Table
 

@@ -4,18 +4,18 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from takuroku_events.body import Commit, Unlock
+from takuroku_events.log.body import Commit, Unlock
 from takuroku_rules.games import game_named
 from takuroku_rules.games.cthulhutech.calls import CallTest
 from takuroku_rules.games.cthulhutech.commands import RollTest
-from takuroku_rules.sheet import Resource
+from takuroku_rules.sheets.sheet import Resource
+from takuroku_rules.table.characters.points import ChangeResource, PointsChanged, SetPoints
+from takuroku_rules.table.chat.message_edits import EraseMessage, MessageErased, RevealEntry
+from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.fairness import CommitmentRenewed, Pledged
-from takuroku_rules.table.points import ChangeResource, PointsChanged, SetPoints
-from takuroku_rules.table.second_thoughts import EraseMessage, MessageErased, RevealEntry
 from takuroku_rules.table.sessions import StartSession
 from takuroku_rules.table.settings import RenameTable, SwitchHouseRule
-from takuroku_rules.table.talk import Say
-from takuroku_rules.versions import TABLE_VERSION, Version
+from takuroku_rules.values.versions import TABLE_VERSION, Version
 from tests.support.archives import WitnessedTable, edited, first_fault, rehashed, verified, whole
 from tests.support.table import AKI, BEN, GM, WATCHER, Table
 

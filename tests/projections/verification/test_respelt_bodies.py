@@ -5,7 +5,7 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from takuroku_rules.table.talk import Say
+from takuroku_rules.table.chat.say import Say
 from tests.support.archives import WitnessedTable, edited, rehashed, verified, whole
 from tests.support.table import AKI, BEN
 

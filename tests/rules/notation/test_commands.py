@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from takuroku_events.dice import GivenDice
+from takuroku_events.fairness.dice import GivenDice
 from takuroku_rules.notation import Rolled, parse
 from tests.support.notation import refusal_of, rolled
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from takuroku_events.dice import FairDice, GivenDice
+from takuroku_events.fairness.dice import FairDice, GivenDice
 from takuroku_rules.games import all_games
 from takuroku_rules.notation import parse
 from takuroku_rules.notation.help import HELP

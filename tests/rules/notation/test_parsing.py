@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from takuroku_events.dice import FairDice, GivenDice
+from takuroku_events.fairness.dice import FairDice, GivenDice
 from takuroku_events.refusal import Refusal
 from takuroku_rules.notation import Quick, QuickForm, Rolled, parse
 from takuroku_rules.notation.palette import read_line

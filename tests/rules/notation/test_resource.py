@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from takuroku_events.dice import GivenDice
+from takuroku_events.fairness.dice import GivenDice
 from takuroku_rules.notation.resource import amount_of, parse_resource
 from tests.support.notation import refusal_of
 

@@ -2,14 +2,14 @@
 
 import pytest
 
-from takuroku_events.dice import FairDice
+from takuroku_events.fairness.dice import FairDice
 from takuroku_events.refusal import Refusal
+from takuroku_rules.core.state import Character
 from takuroku_rules.games import game_named
 from takuroku_rules.notation.palette import read_line
 from takuroku_rules.notation.resource import parse_resource
-from takuroku_rules.sheet import Resource, Sheet
-from takuroku_rules.state import Character
-from takuroku_rules.table.variables import variables_of
+from takuroku_rules.sheets.sheet import Resource, Sheet
+from takuroku_rules.table.chat.variables import variables_of
 
 GAME = game_named("cthulhutech")
 SHEET = Sheet(resources={"Vitality": Resource(7)}, params={"知覚": "65"})

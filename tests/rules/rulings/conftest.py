@@ -1,7 +1,7 @@
 import pytest
 
 from takuroku.testing import AKI, BEN, GM, Table
-from takuroku_rules.sheet import Resource
+from takuroku_rules.sheets.sheet import Resource
 from tests.support.cypher import CypherTable
 from tests.support.steam import SteamTable
 from tests.support.yuragi import YuragiTable

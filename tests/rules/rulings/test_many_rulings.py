@@ -8,13 +8,13 @@ import pytest
 
 from takuroku.testing import AKI, GM, Table, moves
 from takuroku_events.refusal import Refusal
-from takuroku_projections.settled import NEW_RESULT
+from takuroku_projections.reading.current_lines import NEW_RESULT
 from takuroku_projections.verification import verify_entries
-from takuroku_rules.event import CharacterEvent
-from takuroku_rules.outcome import OUTCOME_WORDS
-from takuroku_rules.roll import Roll
-from takuroku_rules.table.free_rolls import FreeRolled
-from takuroku_rules.table.points import NumberChanged
+from takuroku_rules.core.event import CharacterEvent
+from takuroku_rules.core.roll import Roll
+from takuroku_rules.table.characters.points import NumberChanged
+from takuroku_rules.table.chat.free_rolls import FreeRolled
+from takuroku_rules.values.outcome import OUTCOME_WORDS
 
 GAMES = int(os.environ.get("TWIN_GAMES", "25")) // 12
 

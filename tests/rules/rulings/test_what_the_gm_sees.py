@@ -3,15 +3,15 @@
 import pytest
 
 from takuroku.testing import AKI, BEN, GM, Table, refused
-from takuroku_projections.preview import preview
+from takuroku_projections.views.preview import preview
+from takuroku_rules.core.context import Inputs
 from takuroku_rules.table.menu import ruling_actions
-from takuroku_rules.turn import Context
 from tests.rules.rulings.steps import correct, gm, marks, told, typed, void
 
 
 def previewed(table, fields):
     command = table.game.vocabulary.command(fields)
-    return preview(table.game, table.knowledge, GM, command, Context(table.head + 1, "", cited=table.cited(command)))
+    return preview(table.game, table.knowledge, GM, command, Inputs(table.head + 1, "", cited=table.cited(command)))
 
 
 def offered(table, seq):

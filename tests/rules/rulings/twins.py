@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from takuroku.testing import AKI, BEN, GM, Bot, Table, plain
 from takuroku_events.refusal import Refusal
-from takuroku_projections.game_view import game_view
-from takuroku_rules.decide import decide
-from takuroku_rules.turn import Context
+from takuroku_projections.views.game_view import game_view
+from takuroku_rules.core.context import Inputs
+from takuroku_rules.table.decide import decide
 
 NOT_PLAYED = {"void", "correct", "challenge", "remove_character", "give_character", "show_character", "design_npc"}
 TYPED = [":HP-1D6", ":HP+1D6", ":HP-5", ":HP=1D6", ":HP=9", ":HP-1D6+1", "2D6>=7"]
@@ -43,8 +43,8 @@ class SeededDice:
 def tried(table, seat, fields, seed):
     """The events and the faces that the command would give. It raises the refusal, and changes nothing."""
     command, dice = table.game.vocabulary.command(fields), SeededDice(seed)
-    context = Context(table.head + 1, "", dice, table.cited(command))
-    return decide(table.game, table.knowledge, seat, command, context), [face for _, face in dice.drawn]
+    inputs = Inputs(table.head + 1, "", dice, table.cited(command))
+    return decide(table.game, table.knowledge, seat, command, inputs), [face for _, face in dice.drawn]
 
 
 def tag(event):

@@ -1,18 +1,18 @@
 import pytest
 
 from takuroku_rules.games import all_games
-from takuroku_rules.limits import MAX_CHARACTERS_PER_PLAYER
-from takuroku_rules.sheet import Resource, Sheet
-from takuroku_rules.table.characters import (
+from takuroku_rules.sheets.sheet import Resource, Sheet
+from takuroku_rules.table.characters.effects import AddEffect
+from takuroku_rules.table.characters.points import ChangeResource, SetPoints, SetResource
+from takuroku_rules.table.characters.roster import (
     CreateCharacter,
     GiveCharacter,
     RemoveCharacter,
     ShowCharacter,
     TakeReadyMade,
 )
-from takuroku_rules.table.edits import SetNumber, SetParam, SetRow
-from takuroku_rules.table.effects import AddEffect
-from takuroku_rules.table.points import ChangeResource, SetPoints, SetResource
+from takuroku_rules.table.characters.sheet_edits import SetNumber, SetParam, SetRow
+from takuroku_rules.values.limits import MAX_CHARACTERS_PER_PLAYER
 from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
 

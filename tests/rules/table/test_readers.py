@@ -7,18 +7,18 @@ import msgspec
 import pytest
 
 from takuroku_events.refusal import Refusal
-from takuroku_projections.preview import preview
+from takuroku_projections.views.preview import preview
+from takuroku_rules.core.context import Inputs
 from takuroku_rules.games import game_named
-from takuroku_rules.sheet import Resource
-from takuroku_rules.table.characters import CreateCharacter
-from takuroku_rules.table.edits import DescribeCharacter
+from takuroku_rules.sheets.sheet import Resource
+from takuroku_rules.table.characters.roster import CreateCharacter
+from takuroku_rules.table.characters.sheet_edits import DescribeCharacter
+from takuroku_rules.table.chat.message_edits import OpenSecretRolls
+from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.seats import RemoveSeat, RenameSeat, SeatTaken, TakeSeat
-from takuroku_rules.table.second_thoughts import OpenSecretRolls
 from takuroku_rules.table.sessions import StartSession
 from takuroku_rules.table.settings import SwitchSpectatorTalk
-from takuroku_rules.table.talk import Say
-from takuroku_rules.turn import Context
-from takuroku_rules.versions import Version
+from takuroku_rules.values.versions import Version
 from tests.support.archives import verified
 from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
@@ -69,7 +69,7 @@ def sent(sender, command):
     scene, table = set_scene(), Table.__new__(Table)
     vars(table).update(vars(scene), log=[*scene.log], events=[*scene.events], _seeds={**scene._seeds})
     table._threads = {root: [*seqs] for root, seqs in scene._threads.items()}
-    foreseen = preview(table.game, table.knowledge, sender, command, Context(table.head + 1, ""))
+    foreseen = preview(table.game, table.knowledge, sender, command, Inputs(table.head + 1, ""))
     first = table.do(sender, command)[0]
     assert (foreseen.to, foreseen.draws) == (first.to, first.draw is not None)
     if command.whisper or command.tab == "gm":

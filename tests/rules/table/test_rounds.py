@@ -1,6 +1,6 @@
 import pytest
 
-from takuroku_rules.table.effects import AddEffect, EndEffect
+from takuroku_rules.table.characters.effects import AddEffect, EndEffect
 from takuroku_rules.table.rounds import EndCombat, MarkActed, NextRound, NextTurn, SetInitiative, StartCombat
 from tests.support.table import AKI, BEN, GM, Table, refused
 

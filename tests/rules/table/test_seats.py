@@ -1,8 +1,8 @@
 import pytest
 
+from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.seats import ChangeRole, HandOver, IssueSeatLink, RemoveSeat, RenewInvites, TakeSeat
 from takuroku_rules.table.sessions import EndSession, StartSession
-from takuroku_rules.table.talk import Say
 from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
 

@@ -4,12 +4,12 @@ import pytest
 
 from takuroku_projections.character_files import read_characters, write_character
 from takuroku_rules.games import game_named
-from takuroku_rules.sheet import Resource
-from takuroku_rules.table.characters import TakeReadyMade
-from takuroku_rules.table.edits import DescribeCharacter, SetNumber, SetParam
-from takuroku_rules.table.points import ChangeResource, SetResource
-from takuroku_rules.table.talk import Say
-from takuroku_rules.versions import Version
+from takuroku_rules.sheets.sheet import Resource
+from takuroku_rules.table.characters.points import ChangeResource, SetResource
+from takuroku_rules.table.characters.roster import TakeReadyMade
+from takuroku_rules.table.characters.sheet_edits import DescribeCharacter, SetNumber, SetParam
+from takuroku_rules.table.chat.say import Say
+from takuroku_rules.values.versions import Version
 from tests.support.archives import verified
 from tests.support.character_files import ccfolia
 from tests.support.table import AKI, BEN, GM, Table, refused

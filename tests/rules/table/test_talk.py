@@ -2,22 +2,22 @@ import msgspec
 import pytest
 
 from takuroku_events.refusal import Refusal
-from takuroku_projections.account import account_of
-from takuroku_rules.display import Change
-from takuroku_rules.sheet import Resource
-from takuroku_rules.table.edits import DescribeCharacter
-from takuroku_rules.table.fairness import RollFailed, SecretRollMade
-from takuroku_rules.table.free_rolls import FreeRolled
-from takuroku_rules.table.second_thoughts import (
+from takuroku_projections.explain import explanation_of
+from takuroku_rules.display.lines import Change
+from takuroku_rules.sheets.sheet import Resource
+from takuroku_rules.table.characters.sheet_edits import DescribeCharacter
+from takuroku_rules.table.chat.free_rolls import FreeRolled
+from takuroku_rules.table.chat.message_edits import (
     AmendMessage,
     EraseMessage,
     OpenSecretRolls,
     RetractMessage,
     RevealEntry,
 )
+from takuroku_rules.table.chat.say import Said, Say
+from takuroku_rules.table.fairness import RollFailed, SecretRollMade
 from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_rules.table.settings import AddTab, SwitchSpectatorTalk
-from takuroku_rules.table.talk import Said, Say
 from tests.support.archives import edited, first_fault, log_of, verified
 from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
@@ -227,7 +227,7 @@ class TestSecondThoughts:
         table.do(GM, EraseMessage(note))
         assert table.lines(AKI) == before
         with log_of(table, AKI) as log:
-            assert account_of(log, note + 2).title.en == "Mio's roll"
+            assert explanation_of(log, note + 2).title.en == "Mio's roll"
         assert {line.tab for line in table.lines(GM)[len(before) :]} == {"gm"}
         assert all(verified(table, table.entries(seat)).ok for seat in table.state.seats)
 

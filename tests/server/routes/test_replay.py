@@ -5,9 +5,9 @@ import json
 
 import pytest
 
-from takuroku_projections.archive_log import ArchiveLog
 from takuroku_projections.exports import FORMATS
 from takuroku_projections.verification import verify_archive
+from takuroku_projections.verification.archive_log import ArchiveLog
 from takuroku_server.upkeep.importing import import_table
 from tests.support.server import LocalServer
 

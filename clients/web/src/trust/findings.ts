@@ -1,5 +1,5 @@
 // All that checking can find. The catalogue is the one that the Python client and `takuroku verify` read.
-import catalogue from "../../../../events/takuroku_events/findings.json";
+import catalogue from "../../../../events/takuroku_events/log/findings.json";
 import type { Text } from "../wire/types";
 
 export type Code = keyof typeof catalogue;

@@ -311,6 +311,14 @@ export type Refused = {
   field?: string;
 };
 export type RemoveTable = { title: string };
+export type ReplayPage = {
+  anchor: Standing;
+  view: TableView;
+  entries: Entry[];
+  lines: Line[];
+  patches: [number, Patch][];
+  next: number | null;
+};
 export type Resource = { value?: number; max?: number };
 export type Results = { lines: Line[]; next: number | null };
 export type Reveal = { seq: number; salt: string; body: string };
@@ -408,14 +416,6 @@ export type Step = {
   reason: Text | null;
   thread: number | null;
   void: boolean;
-};
-export type Stretch = {
-  anchor: Standing;
-  view: TableView;
-  entries: Entry[];
-  lines: Line[];
-  patches: [number, Patch][];
-  next: number | null;
 };
 export type Tab = { key: string; label: Text; writable?: boolean };
 export type TableList = { tables: TableSummary[] };

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Action, Events, Refusal, Text, Turn, Viewpoint, offer
+from takuroku_rules.kit import Action, Context, Events, Refusal, Text, Viewpoint, offer
 
 from .calls import ADVANTAGE_FIELD, DIFFICULTY_FIELD, SPECIALISED_FIELD, difficulty_of
 from .checks import Attempt, SkillCheck, unused_specialisation
@@ -34,17 +34,17 @@ class AdjustTest(kit.OnSide, frozen=True, tag="adjust_test"):
     difficulty: kit.Small | Degree | None = None
     advantage: Literal[0, 1, 2, 4, 8] | None = None
 
-    def decide(self, turn: Turn) -> Events:
-        check, side = self.side(turn)
+    def decide(self, context: Context) -> Events:
+        check, side = self.side(context)
         side = replace(side, approach=replace(side.approach, specialised=self.specialised))
-        side = check.rated(turn, side, turn.character(side.character))
+        side = check.rated(context, side, context.character(side.character))
         if self.difficulty is not None and not check.is_contest:
             side = replace(side, terms=replace(side.terms, difficulty=difficulty_of(self.difficulty)))
         if self.advantage and not _may_be_favoured(check, side):
             raise kit.one_side_only()
         if self.advantage is not None:
             side = replace(side, terms=replace(side.terms, advantage=self.advantage))
-        return kit.adjust(turn, check, side)
+        return kit.adjust(context, check, side)
 
     @classmethod
     def offers(cls, view: Viewpoint, check: SkillCheck, side: Attempt) -> Iterator[Action]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Character, Events, Fact, Odds, Text, Turn, Viewpoint, listed
+from takuroku_rules.kit import Character, Context, Events, Fact, Odds, Text, Viewpoint, listed
 
 from . import words
 from .events import ResistanceJudgedAnew, TieRuled
@@ -94,10 +94,10 @@ class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.tria
         casting = self.casting(view.state)
         return super().is_over(view) and not self.open_ties() and not (casting and casting.is_open)
 
-    def follow_side(self, turn: Turn, side: Attempt) -> Events:
-        if side.result is None and (character := turn.state.characters.get(side.character)):
-            side = self.rated(turn, side, character)
-        return self.meeting(turn, side, self.casting(turn.state))
+    def follow_side(self, context: Context, side: Attempt) -> Events:
+        if side.result is None and (character := context.state.characters.get(side.character)):
+            side = self.rated(context, side, character)
+        return self.meeting(context, side, self.casting(context.state))
 
     def meeting(
         self, view: Viewpoint, side: Attempt, casting: Attempt | None, outdates: tuple[int, ...] = ()
@@ -117,28 +117,28 @@ class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.tria
             )
             yield replace(anew, outdates=outdates)
 
-    def follow_correction(self, turn: Turn, correction: kit.Correction[Self]) -> Events:
-        yield from super().follow_correction(turn, correction)
+    def follow_correction(self, context: Context, correction: kit.Correction[Self]) -> Events:
+        yield from super().follow_correction(context, correction)
         for check in correction.resting():
             assert isinstance(check, Trial)
             if check.spell:
                 outdates = correction.outdated(kit.Part(check.id))
-                yield from check.meeting(turn, check.sides[0], self.side(check.spell.caster), outdates)
+                yield from check.meeting(context, check.sides[0], self.side(check.spell.caster), outdates)
             elif len({self.standing(self.side(character)) for character in check.characters()}) > 1:
                 # It was rolled to break a tie that there no longer is.
                 yield from correction.void(kit.Part(check.id))
 
-    def round_ended(self, turn: Turn) -> Events:
+    def round_ended(self, context: Context) -> Events:
         for side in self.sides:
-            yield from self.stood(turn, side)
+            yield from self.stood(context, side)
 
-    def wind_up(self, turn: Turn) -> Events:
+    def wind_up(self, context: Context) -> Events:
         if not self.rolled:
             return
         yield from map(self.tie_ruled, self.open_ties())
         # Again does not reach a closed resistance, so the total that it met must stand too.
-        if self.spell and (casting := self.casting(turn.state)):
-            yield from turn.check(self.spell.check, Trial).stood(turn, casting)
+        if self.spell and (casting := self.casting(context.state)):
+            yield from context.check(self.spell.check, Trial).stood(context, casting)
         yield kit.CheckClosed(thread=self.id)
 
     def contest_odds(self, side: Attempt, terms: DiceTerms) -> Odds:

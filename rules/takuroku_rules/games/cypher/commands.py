@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Action, Events, Refusal, Text, Turn, Viewpoint, offer
+from takuroku_rules.kit import Action, Context, Events, Refusal, Text, Viewpoint, offer
 
 from . import words
 from .calls import MODIFIER, MODIFIER_FOR, TARGET, Modifier
@@ -74,21 +74,21 @@ class RuleOnTie(kit.OnCard, frozen=True, tag="rule_on_tie"):
     check: kit.Seq
     roll_again: bool = False
 
-    def decide(self, turn: Turn) -> Events:
-        check = turn.check(self.check, Trial)
+    def decide(self, context: Context) -> Events:
+        check = context.check(self.check, Trial)
         if not check.open_ties():
-            raise check.out_of_turn(turn)
+            raise check.out_of_turn(context)
         for tie in check.open_ties():
             yield check.tie_ruled(tie, roll_again=self.roll_again)
             if self.roll_again:
                 sides = [check.side(character) for character in tie]
                 for side in sides:
-                    yield from check.stood(turn, side)
+                    yield from check.stood(context, side)
                 entrants = (
                     Entrant(character=s.character, name=s.name, approach=s.approach, terms=s.terms.fresh())
                     for s in sides
                 )
-                yield CheckCalled(thread=kit.new_check(turn), entrants=tuple(entrants))
+                yield CheckCalled(thread=kit.new_check(context), entrants=tuple(entrants))
 
     @classmethod
     def card_offers(cls, view: Viewpoint, check: Trial) -> Iterator[Action]:
@@ -108,18 +108,18 @@ class AdjustCheck(kit.OnCard, frozen=True, tag="adjust_check"):
     modifier_for: kit.Title = ""
     target: kit.Small | None = None
 
-    def decide(self, turn: Turn) -> Events:
-        check = turn.check(self.check, Trial)
+    def decide(self, context: Context) -> Events:
+        check = context.check(self.check, Trial)
         side = check.side(self.character)
         if not isinstance(side.terms, DiceTerms):
-            raise check.out_of_turn(turn)
+            raise check.out_of_turn(context)
         terms = replace(side.terms, modifier=self.modifier, modifier_for=self.modifier_for)
         if self.target is not None:
-            if check.is_contest or check.casting(turn.state):
+            if check.is_contest or check.casting(context.state):
                 problem = Text("この判定の目標値は相手の達成値です。", "This check is against another's total.")
                 raise Refusal("no_target", problem)
             terms = replace(terms, target=self.target)
-        return kit.adjust(turn, check, replace(side, terms=terms))
+        return kit.adjust(context, check, replace(side, terms=terms))
 
     @classmethod
     def offers(cls, view: Viewpoint, check: Trial, side: Attempt) -> Iterator[Action]:

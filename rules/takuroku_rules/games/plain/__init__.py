@@ -3,10 +3,10 @@
 from typing import Never
 
 from takuroku_events.text import Text
-from takuroku_rules.display import Fact
-from takuroku_rules.game import GameOf, ReadyMade
+from takuroku_rules.core.game import GameOf, ReadyMade
+from takuroku_rules.display.lines import Fact
 from takuroku_rules.games.plain import demo
-from takuroku_rules.sheet import Resource, Sheet
+from takuroku_rules.sheets.sheet import Resource, Sheet
 
 
 class Plain(GameOf[Never]):

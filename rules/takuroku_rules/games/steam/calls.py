@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Action, Character, Events, Field, Text, Turn, Viewpoint, offer
+from takuroku_rules.kit import Action, Character, Context, Events, Field, Text, Viewpoint, offer
 
 from . import words
 from .checks import CheckCalled, Entrant, Kind
@@ -62,12 +62,12 @@ class Call(NamesSkill, frozen=True, kw_only=True):
     def entrants(self, view: Viewpoint) -> list[Entrant]:
         raise NotImplementedError
 
-    def decide(self, turn: Turn) -> Events:
-        yield from self.open(turn, kit.new_check(turn), self.title)
+    def decide(self, context: Context) -> Events:
+        yield from self.open(context, kit.new_check(context), self.title)
 
-    def open(self, turn: Turn, thread: int, title: str) -> Events:
-        entrants, difficulty = tuple(self.entrants(turn)), difficulty_of(self.difficulty)
-        yield (rolled := TargetRolled.made(turn, TargetTerms(title=title, difficulty=difficulty), thread=thread))
+    def open(self, context: Context, thread: int, title: str) -> Events:
+        entrants, difficulty = tuple(self.entrants(context)), difficulty_of(self.difficulty)
+        yield (rolled := TargetRolled.made(context, TargetTerms(title=title, difficulty=difficulty), thread=thread))
         yield CheckCalled(
             thread=thread,
             kind=self.kind,
@@ -75,7 +75,7 @@ class Call(NamesSkill, frozen=True, kw_only=True):
             difficulty=difficulty,
             masters_dice=rolled.reading,
             entrants=entrants,
-            house_rules=turn.state.house_rules,
+            house_rules=context.state.house_rules,
         )
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Character, Events, Fact, Line, Outcome, Text, Turn, Viewpoint, listed
+from takuroku_rules.kit import Character, Context, Events, Fact, Line, Outcome, Text, Viewpoint, listed
 
 from . import words
 from .events import JudgedAnew, TargetRolled
@@ -101,8 +101,8 @@ class SuccessCheck(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="stea
         label = Text("{dice}D6で勝つ", "Winning on {dice}D6") if self.is_contest else Text.of("{dice}D6")
         return kit.Forecast(label.fill(dice=dice), odds)
 
-    def wind_up(self, turn: Turn) -> Events:
-        if verdict := list(self.verdict(turn)):
+    def wind_up(self, context: Context) -> Events:
+        if verdict := list(self.verdict(context)):
             yield from (*verdict, kit.CheckClosed(thread=self.id))
 
     def without(self, character: str) -> Self:
@@ -135,13 +135,15 @@ class SuccessCheck(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="stea
             check = check.with_result(side.character, judged, reading=replace(side.reading, level=level))
         return check
 
-    def follow_correction(self, turn: Turn, correction: kit.Correction[Self]) -> Events:
-        before, is_closed = correction.before, self.id not in turn.state.checks
+    def follow_correction(self, context: Context, correction: kit.Correction[Self]) -> Events:
+        before, is_closed = correction.before, self.id not in context.state.checks
         # An active side that has succeeded after all is owed an answer.
-        reopens = is_closed and self.due() and not before.due() and turn.state.characters.keys() >= {*self.characters()}
+        reopens = (
+            is_closed and self.due() and not before.due() and context.state.characters.keys() >= {*self.characters()}
+        )
         if reopens:
             yield CheckCalled.of(self)
-        is_moot = self.sides[0].outcome == "failure" and turn.version.game > 1
+        is_moot = self.sides[0].outcome == "failure" and context.version.game > 1
         for old, side in zip(before.sides, self.sides, strict=True):
             if side.reading is None or side.result is None:
                 continue
@@ -150,11 +152,11 @@ class SuccessCheck(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="stea
                 yield from correction.void(kit.Part(self.id, side.character))
             elif side.reading != old.reading:
                 anew = JudgedAnew(thread=self.id, character=side.character, reading=side.reading, total=side.total)
-                roll = side.result.roll if turn.version.game > 1 else 0
+                roll = side.result.roll if context.version.game > 1 else 0
                 outdates = correction.outdated(kit.Part(self.id, side.character))
                 yield replace(anew, name=side.name, roll=roll, outdates=outdates)
         if is_closed and not reopens:
-            yield from self.verdict(turn)
+            yield from self.verdict(context)
         # A party's roll that was ordered anew is against this same target.
         for check in correction.resting() if correction.character is None else ():
             yield from correction.carried_to(check)

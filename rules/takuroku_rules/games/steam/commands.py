@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Action, Events, Field, Refusal, Text, Turn, Viewpoint, offer
+from takuroku_rules.kit import Action, Context, Events, Field, Refusal, Text, Viewpoint, offer
 
 from .calls import ABOUT_THE_SKILL, ADVANTAGE, BONUS, Bonus, NamesSkill, entrant_of, plain_forecast, skill_field
 from .checks import Attempt, CheckCalled, SuccessCheck
@@ -41,14 +41,14 @@ class RollCheck(kit.CheckOption, frozen=True, tag="roll_check"):
     def effect(self, check: SuccessCheck, side: Attempt) -> CheckTerms:
         return check.terms(side, self.dice)
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         if self.dice > PLAIN_DICE:
-            require_room_for_despair(turn)
-        return super().decide(turn)
+            require_room_for_despair(context)
+        return super().decide(context)
 
-    def aftermath(self, turn: Turn, rolled: CheckRolled) -> Events:
+    def aftermath(self, context: Context, rolled: CheckRolled) -> Events:
         if rolled.reading.despair:
-            yield from despair(turn, turn.character(self.character))
+            yield from despair(context, context.character(self.character))
 
     @classmethod
     def offers(cls, view: Viewpoint, check: SuccessCheck, side: Attempt) -> Iterator[Action]:
@@ -79,14 +79,18 @@ class AdjustCheck(NamesSkill, frozen=True, tag="adjust_check"):
     bonus: Bonus = 0
     advantage: Bonus = 0
 
-    def decide(self, turn: Turn) -> Events:
-        check = kit.sided_check(turn, self.check)
+    def decide(self, context: Context) -> Events:
+        check = kit.sided_check(context, self.check)
         side = check.side(self.character)
         kit.require_seen(self.seen, side.revision)
         if self.advantage and not _may_be_favoured(check, side):
             raise kit.one_side_only()
-        anew = entrant_of(turn, side.character, self.approach(self.skill), bonus=self.bonus, advantage=self.advantage)
-        return kit.adjust(turn, check, replace(side, approach=anew.approach, terms=replace(side.terms, base=anew.base)))
+        anew = entrant_of(
+            context, side.character, self.approach(self.skill), bonus=self.bonus, advantage=self.advantage
+        )
+        return kit.adjust(
+            context, check, replace(side, approach=anew.approach, terms=replace(side.terms, base=anew.base))
+        )
 
     @classmethod
     def offers(cls, view: Viewpoint, check: SuccessCheck, side: Attempt) -> Iterator[Action]:
@@ -107,11 +111,11 @@ class RollTarget(kit.OnCard, frozen=True, tag="roll_target"):
     roles: ClassVar[kit.Roles] = kit.GM
     check: kit.Seq
 
-    def decide(self, turn: Turn) -> Events:
-        check = kit.sided_check(turn, self.check)
+    def decide(self, context: Context) -> Events:
+        check = kit.sided_check(context, self.check)
         if check.target is not None:
-            raise check.out_of_turn(turn)
-        yield TargetRolled.made(turn, TargetTerms(title=check.title, difficulty=check.difficulty), thread=check.id)
+            raise check.out_of_turn(context)
+        yield TargetRolled.made(context, TargetTerms(title=check.title, difficulty=check.difficulty), thread=check.id)
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
         check = kit.sided_check(view, self.check)

@@ -8,7 +8,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Action, Character, Events, Field, Text, Turn, Viewpoint, listed, offer
+from takuroku_rules.kit import Action, Character, Context, Events, Field, Text, Viewpoint, listed, offer
 
 from . import words
 from .checks import PowerCheck, TaskStated
@@ -45,9 +45,9 @@ class Declare(kit.GmCommand, frozen=True, tag="declare"):
     title: kit.Title = ""
     characters: Annotated[tuple[kit.Id, ...], Meta(max_length=kit.MAX_PARTY)] = ()
 
-    def decide(self, turn: Turn) -> Events:
-        for setup in self._setups(turn):
-            yield TaskStated(thread=kit.new_check(turn), setup=setup)
+    def decide(self, context: Context) -> Events:
+        for setup in self._setups(context):
+            yield TaskStated(thread=kit.new_check(context), setup=setup)
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
         return prospects(view, *self._setups(view))
@@ -67,17 +67,17 @@ class Narrate(kit.GmCommand, frozen=True, tag="narrate"):
     cap: Cap | None = None
     end_series: bool = False
 
-    def decide(self, turn: Turn) -> Events:
-        check = turn.check(self.check, PowerCheck)
+    def decide(self, context: Context) -> Events:
+        check = context.check(self.check, PowerCheck)
         if check.result is None:
-            raise check.out_of_turn(turn)
+            raise check.out_of_turn(context)
         if self.text.strip():
             yield Narrated(thread=check.id, text=self.text)
-        yield from check.finish(turn)
+        yield from check.finish(context)
         if check.setup.later:
             following = None
-            if setup := self._next_part(turn, check.setup):
-                following = kit.new_check(turn)
+            if setup := self._next_part(context, check.setup):
+                following = kit.new_check(context)
                 yield TaskStated(thread=following, setup=setup, why="next_part")
             yield PartFinished(thread=check.id, next=following)
 

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Events, Fact, Line, Outcome, Text, Turn, Viewpoint, listed
+from takuroku_rules.kit import Context, Events, Fact, Line, Outcome, Text, Viewpoint, listed
 
 from . import words
 from .events import PartFinished, ParticipantDropped, PowerGranted, PowersLapsed, PowersSubmitted
@@ -107,36 +107,36 @@ class PowerCheck(kit.Check, frozen=True, kw_only=True, tag="yuragi.check"):
             steps.append(Text("質問・提案へのSDの回答待ち。", "The SD has a question or proposal to answer."))
         return kit.sentences(*steps)
 
-    def follow(self, turn: Turn) -> Events:
+    def follow(self, context: Context) -> Events:
         for side in () if self.result else self.sides:
-            if character := turn.state.characters.get(side.character):
-                held = held_powers(turn.state, character)
+            if character := context.state.characters.get(side.character):
+                held = held_powers(context.state, character)
                 if lost := tuple(power for power in side.valid if power not in held):
                     yield PowersLapsed(thread=self.id, character=side.character, name=side.name, powers=lost)
 
-    def follow_correction(self, turn: Turn, correction: kit.Correction[Self]) -> Events:
+    def follow_correction(self, context: Context, correction: kit.Correction[Self]) -> Events:
         """A temporary power that was at stake goes with the result, unless its time has passed since."""
         had_won, has_won = (bool(check.result and check.result.succeeded) for check in (correction.before, self))
         if had_won and not has_won:
             yield from correction.take_back(PowerGranted)
         elif has_won and not had_won:
-            yield from (won for won in prize(turn, self.setup) if not correction.has_outlived(won.effect))
+            yield from (won for won in prize(context, self.setup) if not correction.has_outlived(won.effect))
 
-    def wind_up(self, turn: Turn) -> Events:
+    def wind_up(self, context: Context) -> Events:
         if self.result is None:
-            yield from refunds(turn, self.id, *self.sides)
+            yield from refunds(context, self.id, *self.sides)
             return
-        yield from self.finish(turn)
+        yield from self.finish(context)
         if self.setup.later:
             yield PartFinished(thread=self.id, next=None)
 
     def may_hold_stakes(self) -> bool:
         return self.result is None and any(side.hand().art for side in self.sides)
 
-    def finish(self, turn: Turn) -> Events:
+    def finish(self, context: Context) -> Events:
         yield kit.CheckClosed(thread=self.id)
         # If a player rolled, a hidden NPC's powers were out of their sight.
-        yield from used_up(turn, self.id, self.sides)
+        yield from used_up(context, self.id, self.sides)
 
     def caption(self, view: Viewpoint, character: str | None = None) -> kit.Caption:
         title, part = Text.of(self.setup.task.title) if self.setup.task.title else words.CHECK, self.setup.part()

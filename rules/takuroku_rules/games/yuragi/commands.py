@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 from msgspec import Meta, Struct
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Character, Events, Refusal, Text, Turn, Viewpoint
+from takuroku_rules.kit import Character, Context, Events, Refusal, Text, Viewpoint
 
 from . import words
 from .checks import PowerCheck, unrolled
@@ -39,13 +39,13 @@ class SubmitPowers(kit.OnSide, frozen=True, tag="submit_powers"):
     bought: Annotated[tuple[Use, ...], _MOST_POWERS] = ()
     """New powers, for a token each."""
 
-    def decide(self, turn: Turn) -> Events:
-        check, character = unrolled(turn, self.check), turn.controlled(self.character)
+    def decide(self, context: Context) -> Events:
+        check, character = unrolled(context, self.check), context.controlled(self.character)
         side = check.place_for(character.id, character.name)
         kit.require_seen(self.seen, side.revision)
         if side.ruled:
-            raise check.out_of_turn(turn)
-        powers = self._powers(turn, character, partners_powers(turn, check, side))
+            raise check.out_of_turn(context)
+        powers = self._powers(context, character, partners_powers(context, check, side))
         if sum(power.source != "temporary" for power in powers) > side.cap:
             problem = Text(
                 "提出できる呪力は{cap}個までです（一時呪力を除く）。",
@@ -56,14 +56,14 @@ class SubmitPowers(kit.OnSide, frozen=True, tag="submit_powers"):
             thread=check.id,
             character=character.id,
             name=side.name,
-            submitted=turn.seq,
+            submitted=context.seq,
             powers=powers,
-            puts_in_play=turn.version.table < 2,
+            puts_in_play=context.version.table < 2,
         )
         for name in (power.name for power in powers if power.source == "bought"):
-            reason = Text("〈{power}〉を習得", "learns “{power}”").fill(power=turn.term(name))
-            yield kit.payment(turn, turn.character(character.id), 1, reason)
-            yield from kit.set_row(turn, turn.character(character.id), "powers", name, {})
+            reason = Text("〈{power}〉を習得", "learns “{power}”").fill(power=context.term(name))
+            yield kit.payment(context, context.character(character.id), 1, reason)
+            yield from kit.set_row(context, context.character(character.id), "powers", name, {})
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
         """The best that these can do. Partners count for what they have submitted, or else for their caps."""
@@ -102,12 +102,12 @@ class RulePowers(kit.OnSide, frozen=True, tag="rule_powers"):
     rejected: Annotated[tuple[kit.Name, ...], _MOST_POWERS] = ()
     reason: kit.Note = ""
 
-    def decide(self, turn: Turn) -> Events:
-        check = unrolled(turn, self.check)
+    def decide(self, context: Context) -> Events:
+        check = unrolled(context, self.check)
         side = check.side(self.character)
         kit.require_seen(self.seen, side.revision)
         if side.submitted is None or side.ruled:
-            raise check.out_of_turn(turn)
+            raise check.out_of_turn(context)
         named = {same_name(typed, side.valid) for typed in self.rejected}
         if None in named:
             raise Refusal("unknown_power", Text("その呪力は提出されていません。", "That power was not submitted."))
@@ -153,33 +153,33 @@ class Choosing(kit.OnSide, frozen=True):
 class LockChoice(Choosing, frozen=True, tag="lock_choice"):
     """For those who cooperate. The last to choose can lock and roll at once with `RollCheck`."""
 
-    def decide(self, turn: Turn) -> Events:
-        check, side = self.chooser(turn)
+    def decide(self, context: Context) -> Events:
+        check, side = self.chooser(context)
         kit.require_seen(self.seen, side.revision)
         if side.choice:
-            raise check.out_of_turn(turn)
-        choice = self.choice(turn, side)
+            raise check.out_of_turn(context)
+        choice = self.choice(context, side)
         hand = Hand(side.name, side.valid, choice.dice, choice.art)
         yield ChoiceLocked(thread=check.id, character=side.character, name=side.name, hand=hand)
-        yield from art_payment(turn, turn.character(side.character), choice.art)
+        yield from art_payment(context, context.character(side.character), choice.art)
 
 
 class RollCheck(Choosing, frozen=True, tag="roll_check"):
     """Makes this character's choice, unless it is locked already, and rolls for all. Everyone else's must be locked."""
 
-    def decide(self, turn: Turn) -> Events:
-        check, side = self.chooser(turn)
+    def decide(self, context: Context) -> Events:
+        check, side = self.chooser(context)
         kit.require_seen(self.seen, check.revision)
         if not all(other.choice for other in check.others(side)):
-            raise check.out_of_turn(turn)
-        choice = self.choice(turn, side)
-        paid = [] if side.choice else art_payment(turn, turn.character(side.character), choice.art)
+            raise check.out_of_turn(context)
+        choice = self.choice(context, side)
+        paid = [] if side.choice else art_payment(context, context.character(side.character), choice.art)
         terms = check.terms_if(side, choice)
-        yield (rolled := PowersRolled.made(turn, terms, thread=check.id, character=side.character, name=side.name))
+        yield (rolled := PowersRolled.made(context, terms, thread=check.id, character=side.character, name=side.name))
         yield from paid
-        yield from used_up(turn, check.id, check.sides)
+        yield from used_up(context, check.id, check.sides)
         if rolled.outcome == "success":
-            yield from prize(turn, check.setup)
+            yield from prize(context, check.setup)
 
 
 def partners_powers(view: Viewpoint, check: PowerCheck, side: Attempt) -> dict[str, str]:

@@ -8,21 +8,21 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
-from takuroku_rules.check import Check, Part, Result
-from takuroku_rules.event import Event, Events
-from takuroku_rules.game import Game
-from takuroku_rules.outcome import Outcome
-from takuroku_rules.roll import Roll
-from takuroku_rules.state import Effect
+from takuroku_rules.core.check import Check, Part, Result
+from takuroku_rules.core.event import Event, Events
+from takuroku_rules.core.game import Game
+from takuroku_rules.core.roll import Roll
+from takuroku_rules.core.state import Effect
+from takuroku_rules.table.characters.points import ResourceSet
+from takuroku_rules.table.chat.free_rolls import FreeRolled
+from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.checks import CheckClosed
-from takuroku_rules.table.free_rolls import FreeRolled
-from takuroku_rules.table.points import ResourceSet
 from takuroku_rules.table.rulings.events import Corrected
 from takuroku_rules.table.rulings.history import History, Logged
 from takuroku_rules.table.rulings.slots import amount_of, typed_operator
 from takuroku_rules.table.rulings.takeback import Undo, shift, take_back
 from takuroku_rules.table.rulings.voiding import outdated, void_with
-from takuroku_rules.table.talk import Say
+from takuroku_rules.values.outcome import Outcome
 
 C = TypeVar("C", bound=Check)
 CORRECTED = Text("訂正", "corrected")
@@ -50,7 +50,7 @@ class Correction(Struct, Generic[C], frozen=True):
 
     def outdated(self, part: Part) -> tuple[int, ...]:
         """The lines that state the result of another roll, which is now judged anew."""
-        return outdated(self.history, part) if self.history.turn.version.table > 1 else ()
+        return outdated(self.history, part) if self.history.context.version.table > 1 else ()
 
     def void(self, part: Part) -> Events:
         """For what now has nothing to stand on."""
@@ -63,33 +63,38 @@ class Correction(Struct, Generic[C], frozen=True):
 
     def has_outlived(self, effect: Effect) -> bool:
         """Whether an effect that the roll should have started would be over by now."""
-        turn, elsewhere = self.history.turn, (e for e in self.history.since(self.about) if e.thread != self.after.id)
-        return any(turn.game.would_end(turn, logged.event, effect) for logged in elsewhere)
+        context, elsewhere = (
+            self.history.context,
+            (e for e in self.history.since(self.about) if e.thread != self.after.id),
+        )
+        return any(context.game.would_end(context, logged.event, effect) for logged in elsewhere)
 
     def carried_to(self, check: Check) -> Events:
         """The same correction, in another check that shares the roll."""
         old, new = check.result_of(self.character), self.after.result_of(self.character)
         if old and new and old != new:
             ruling = Corrected(thread=check.id, about=check.id, reason="", before=old, after=new, because=self.about)
-            caption = check.caption(self.history.turn)
+            caption = check.caption(self.history.context)
             yield from _applied(self.history, replace(ruling, character=self.character, caption=caption), check)
 
 
 def correct(history: History, subject: Logged, reason: str, total: int | None, outcome: Outcome | None) -> Events:
-    roll, turn, thread = subject.event, history.turn, subject.thread
+    roll, context, thread = subject.event, history.context, subject.thread
     assert isinstance(roll, Roll)
     require_latest(history, subject)
     check = history.check(thread)
     standing = check and check.result_of(roll.character)
     before = standing or standing_result(history, subject, roll)
-    _require_possible(turn.game, roll, before, total, outcome)
+    _require_possible(context.game, roll, before, total, outcome)
     if check and standing:
         after = check.judged(roll.character, total, outcome)
     else:
         judged = (
-            before.outcome if total in (None, before.total) else roll.outcome_for(turn.game, total or 0, before.outcome)
+            before.outcome
+            if total in (None, before.total)
+            else roll.outcome_for(context.game, total or 0, before.outcome)
         )
-        check, after = None, before.overruled(total, outcome, judged, roll.outcomes(turn.game))
+        check, after = None, before.overruled(total, outcome, judged, roll.outcomes(context.game))
     if after == before:
         return
     ruling = Corrected(
@@ -98,7 +103,7 @@ def correct(history: History, subject: Logged, reason: str, total: int | None, o
     yield from _applied(history, ruling, check)
     if isinstance(roll, FreeRolled) and roll.terms.resource:
         yield from _resource_follows(history, subject, roll, (after.total or 0) - (before.total or 0))
-    elif check is None and thread in turn.state.checks:
+    elif check is None and thread in context.state.checks:
         # A check that takes no corrections must not go on from the old result.
         yield CheckClosed(thread=thread)
 
@@ -108,7 +113,7 @@ def _applied(history: History, ruling: Corrected, check: Check | None) -> Events
     if check:
         after = check.corrected(ruling.character, ruling.after)
         correction = Correction(history, ruling.because or ruling.about, ruling.character, check, after)
-        yield from after.follow_correction(history.turn, correction)
+        yield from after.follow_correction(history.context, correction)
 
 
 def _replacement(history: History, subject: Logged) -> Logged | None:
@@ -161,11 +166,11 @@ def current_result(history: History, subject: Logged, roll: Roll) -> Result:
 
 def _resource_follows(history: History, subject: Logged, roll: FreeRolled, more: int) -> Events:
     """`:HP-1D6` takes off what the roll now says. The first change is missing if the dice made no difference."""
-    turn, label, say = history.turn, roll.terms.resource or "", history.command_of(subject)
+    context, label, say = history.context, roll.terms.resource or "", history.command_of(subject)
     first = next((logged for logged in history.thread(subject.thread) if isinstance(logged.event, ResourceSet)), None)
-    owned = [character.id for character in turn.state.characters.values() if character.owner == roll.by]
+    owned = [character.id for character in context.state.characters.values() if character.owner == roll.by]
     character = (first and first.character) or roll.character or next(iter(owned), None)
-    if character not in turn.state.characters or not isinstance(say, Say):
+    if character not in context.state.characters or not isinstance(say, Say):
         return
     operator = typed_operator(say, label)
     changed = first if first and first.cause is roll else None

@@ -5,16 +5,16 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from takuroku_events.text import Text
-from takuroku_rules.check import Caption, Result
-from takuroku_rules.display import Change, Line
-from takuroku_rules.event import CharacterEvent, Event
-from takuroku_rules.frozen import put
-from takuroku_rules.outcome import Outcome
-from takuroku_rules.sheet import Row
-from takuroku_rules.state import Dispute, Effect, Finding, State
-from takuroku_rules.table.findings import worst_level
+from takuroku_rules.core.check import Caption, Result
+from takuroku_rules.core.event import CharacterEvent, Event
+from takuroku_rules.core.state import Dispute, Effect, Finding, State
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.lines import Change, Line
+from takuroku_rules.sheets.sheet import Row
 from takuroku_rules.table.notices import sheet_line
-from takuroku_rules.viewpoint import Viewpoint
+from takuroku_rules.table.rulings.findings import worst_level
+from takuroku_rules.values.frozen import put
+from takuroku_rules.values.outcome import Outcome
 
 _AUDITS = {
     "sound": Text("問題なし", "nothing wrong"),

@@ -5,23 +5,23 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from takuroku_rules.check import Check, Part
-from takuroku_rules.command import Command
-from takuroku_rules.event import CharacterEvent, Event, Recorded
-from takuroku_rules.limits import MAX_RULING_REACH
-from takuroku_rules.roll import Roll
-from takuroku_rules.state import State
-from takuroku_rules.table.characters import CharacterCreated
+from takuroku_rules.core.check import Check, Part
+from takuroku_rules.core.command import Command
+from takuroku_rules.core.context import Context
+from takuroku_rules.core.event import CharacterEvent, Event, Recorded
+from takuroku_rules.core.roll import Roll
+from takuroku_rules.core.state import State
+from takuroku_rules.table.characters.effects import EffectEnded
+from takuroku_rules.table.characters.points import PointsChanged
+from takuroku_rules.table.characters.roster import CharacterCreated
+from takuroku_rules.table.characters.sheet_edits import CharacterDescribed, RowSet
+from takuroku_rules.table.chat.free_rolls import FreeRolled
 from takuroku_rules.table.checks import CheckOpened
-from takuroku_rules.table.edits import CharacterDescribed, RowSet
-from takuroku_rules.table.effects import EffectEnded
-from takuroku_rules.table.free_rolls import FreeRolled
-from takuroku_rules.table.points import PointsChanged
 from takuroku_rules.table.rounds import CombatEnded
 from takuroku_rules.table.rulings.events import ChangeKept, Ruling, Slot, Voided
 from takuroku_rules.table.rulings.slots import setting_of, slot_of
 from takuroku_rules.table.sessions import SessionEnded
-from takuroku_rules.turn import Turn
+from takuroku_rules.values.limits import MAX_RULING_REACH
 
 
 def with_sequel(
@@ -68,9 +68,9 @@ class Logged(Struct, frozen=True):
 class History:
     """What the command at hand has cited. It learns of the command's own voids through `mark_void`."""
 
-    def __init__(self, turn: Turn) -> None:
-        self.turn, self.head = turn, turn.seq - 1
-        self.entries = list(_logged(turn))
+    def __init__(self, context: Context) -> None:
+        self.context, self.head = context, context.seq - 1
+        self.entries = list(_logged(context))
         self._by_seq = {logged.seq: logged for logged in self.entries}
         self._threads: dict[int, list[Logged]] = defaultdict(list)
         self._changes: dict[tuple[str, Slot], list[Logged]] = defaultdict(list)
@@ -107,7 +107,7 @@ class History:
         return is_recent or not any(_can_be_built_on(logged.event) for logged in self.thread(thread))
 
     def command_of(self, logged: Logged) -> Command | None:
-        return self.turn.game.vocabulary.recorded_command(logged.cause.command) if logged.cause else None
+        return self.context.game.vocabulary.recorded_command(logged.cause.command) if logged.cause else None
 
     def stands(self, logged: Logged) -> bool:
         return logged.seq not in self._void
@@ -140,8 +140,8 @@ class History:
 
     def check(self, thread: int) -> Check | None:
         """The thread's check. One that is closed is played again, up to its closing."""
-        if thread in self.turn.state.checks:
-            return self.turn.state.checks[thread]
+        if thread in self.context.state.checks:
+            return self.context.state.checks[thread]
         state = State()
         for event in (logged.event for logged in self.thread(thread)):
             of_the_game = not str(event.__struct_config__.tag).startswith("table.")
@@ -196,10 +196,10 @@ def _sources(logged: Logged, opening: CheckOpened) -> Iterator[Part]:
         yield Part(cause.thread, cause.character if isinstance(cause, Voided) else None)
 
 
-def _logged(turn: Turn) -> Iterator[Logged]:
+def _logged(context: Context) -> Iterator[Logged]:
     cause, began_at = None, ""
     ended_by: dict[int | None, str | None] = {}
-    for recorded in turn.earlier:
+    for recorded in context.earlier:
         if (event := recorded.event) is None:
             continue
         if event.command:
@@ -209,7 +209,7 @@ def _logged(turn: Turn) -> Iterator[Logged]:
         if isinstance(event, EffectEnded):
             # An effect that ends with another goes with it, whoever had it.
             character = ended_by[event.effect.id] = ended_by.get(event.effect.depends_on, character)
-        public = recorded.entry.audience == "all" or (isinstance(event, Roll) and turn.is_public(recorded))
+        public = recorded.entry.audience == "all" or (isinstance(event, Roll) and context.is_public(recorded))
         known = cause if recorded.entry.at == began_at else None
         # The end of a session is written in the thread of a check that it closes, but is no part of that check.
         thread = recorded.entry.seq if isinstance(event, SessionEnded | CombatEnded) else recorded.thread

@@ -2,15 +2,15 @@
 
 import re
 
-from takuroku_rules.command import Command, Setting
-from takuroku_rules.event import Event
+from takuroku_rules.core.command import Command, Setting
+from takuroku_rules.core.event import Event
 from takuroku_rules.notation.keyboard import fold
-from takuroku_rules.sheet import Row
-from takuroku_rules.table.edits import NumberSet, RowSet
-from takuroku_rules.table.effects import EffectEnded, EffectStarted
-from takuroku_rules.table.points import PointsChanged, ResourceSet
+from takuroku_rules.sheets.sheet import Row
+from takuroku_rules.table.characters.effects import EffectEnded, EffectStarted
+from takuroku_rules.table.characters.points import PointsChanged, ResourceSet
+from takuroku_rules.table.characters.sheet_edits import NumberSet, RowSet
+from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.rulings.events import Slot
-from takuroku_rules.table.talk import Say
 
 POINTS: Slot = ("points",)
 

@@ -8,17 +8,17 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.check import Part
-from takuroku_rules.event import CharacterEvent, Event, Events
-from takuroku_rules.sheet import Row
-from takuroku_rules.state import Character, Effect
-from takuroku_rules.table.edits import NumberSet, RowSet, set_row
-from takuroku_rules.table.effects import EffectEnded, EffectStarted, end_effects, start_effect
-from takuroku_rules.table.points import VOIDED, PointsChanged, ResourceSet, set_points, set_resource
+from takuroku_rules.core.check import Part
+from takuroku_rules.core.context import Context
+from takuroku_rules.core.event import CharacterEvent, Event, Events
+from takuroku_rules.core.state import Character, Effect
+from takuroku_rules.sheets.sheet import Row
+from takuroku_rules.table.characters.effects import EffectEnded, EffectStarted, end_effects, start_effect
+from takuroku_rules.table.characters.points import VOIDED, PointsChanged, ResourceSet, set_points, set_resource
+from takuroku_rules.table.characters.sheet_edits import NumberSet, RowSet, set_row
 from takuroku_rules.table.rulings.events import ChangeKept, Slot
 from takuroku_rules.table.rulings.history import History, Logged
 from takuroku_rules.table.rulings.slots import POINTS, amount_of, is_number, numbers_in, setting_of, slot_of
-from takuroku_rules.turn import Turn
 
 
 class Undo(Struct, frozen=True):
@@ -38,7 +38,7 @@ def take_back(history: History, entries: Iterable[Logged], reason: Text = VOIDED
     by_slot: dict[tuple[str, Slot], list[Undo]] = defaultdict(list)
     for logged in sorted(entries, key=lambda logged: logged.seq):
         for undo in _undos(history, logged):
-            if undo.character in history.turn.state.characters:
+            if undo.character in history.context.state.characters:
                 by_slot[undo.character, undo.slot].append(undo)
     returning: list[Undo] = []
     for (_, slot), undos in by_slot.items():
@@ -49,15 +49,15 @@ def take_back(history: History, entries: Iterable[Logged], reason: Text = VOIDED
             if undo.effect:
                 returning.append(undo)
             else:
-                yield from _restore(history.turn, undo, later)
+                yield from _restore(history.context, undo, later)
     # Last, and oldest first: an effect may need the room of one that has just gone, or depend on an older one.
     for undo in sorted(returning, key=lambda undo: int(undo.slot[1])):
         yield from _bring_back(history, undo)
 
 
-def refund(turn: Turn, check: int, reason: Text, chosen: Callable[[list[Logged]], Iterable[Logged]]) -> Events:
+def refund(context: Context, check: int, reason: Text, chosen: Callable[[list[Logged]], Iterable[Logged]]) -> Events:
     """Give back payments in an open check, `chosen` from its changes. The command must cite it, and look back."""
-    history = History(turn)
+    history = History(context)
     changes = [logged for logged in history.part(Part(check)) if slot_of(logged.event)]
     for payment in chosen(changes) if history.reaches(check) else ():
         yield from take_back(history, [payment], reason)
@@ -65,7 +65,7 @@ def refund(turn: Turn, check: int, reason: Text, chosen: Callable[[list[Logged]]
 
 def shift(history: History, undos: list[Undo], reason: Text) -> Events:
     """Take these amounts off one number, each as of its own entry. What a later setting replaced stays."""
-    turn, last = history.turn, undos[-1]
+    context, last = history.context, undos[-1]
     left, kept = 0, dict[int, int]()
     for undo in undos:
         amount = undo.amount
@@ -75,15 +75,15 @@ def shift(history: History, undos: list[Undo], reason: Text) -> Events:
         left += amount
     for set_at, amount in kept.items():
         if amount:
-            yield replace(_kept(turn, last, set_at), amount=amount, amends=last.seq, in_part=bool(left))
-    for event in _moved(history, turn.character(last.character), last, -left, reason) if left else ():
+            yield replace(_kept(context, last, set_at), amount=amount, amends=last.seq, in_part=bool(left))
+    for event in _moved(history, context.character(last.character), last, -left, reason) if left else ():
         yield replace(event, thread=last.thread, amends=last.seq)
 
 
 def time_passed_at(history: History, effect: Effect, since: int) -> Logged | None:
     """The first entry after `since` that would have ended this effect, had it been running."""
-    turn = history.turn
-    endings = (logged for logged in history.since(since) if turn.game.would_end(turn, logged.event, effect))
+    context = history.context
+    endings = (logged for logged in history.since(since) if context.game.would_end(context, logged.event, effect))
     return next(endings, None)
 
 
@@ -137,7 +137,7 @@ def _moved(
     if kind == "resources":
         resource = character.sheet.resources.get(key)
         return set_resource(character, key, resource.value + by, reason) if resource else ()
-    layout = history.turn.game.layout
+    layout = history.context.game.layout
     if undo.slot == POINTS:
         if character.points + by < 0:
             raise _in_the_way(history, character, undo, layout.points, by)
@@ -176,32 +176,32 @@ def _next_change(history: History, undo: Undo) -> Logged | None:
     return next(iter(history.changes_since(undo.seq, undo.character, undo.slot)), None)
 
 
-def _restore(turn: Turn, undo: Undo, later: Logged | None) -> Events:
+def _restore(context: Context, undo: Undo, later: Logged | None) -> Events:
     """A row to what it was, or an effect to not being there."""
     if later:
-        yield replace(_kept(turn, undo, later.seq), row=undo.row)
+        yield replace(_kept(context, undo, later.seq), row=undo.row)
     elif undo.slot[0] == "effects":
-        yield from end_effects(turn, lambda effect: str(effect.id) == undo.slot[1], undo.thread)
+        yield from end_effects(context, lambda effect: str(effect.id) == undo.slot[1], undo.thread)
     else:
-        character, (_, listing, name) = turn.character(undo.character), undo.slot
+        character, (_, listing, name) = context.character(undo.character), undo.slot
         cells = numbers_in(undo.row) if name in character.sheet.rows(listing) else undo.row
-        yield from (replace(event, thread=undo.thread) for event in set_row(turn, character, listing, name, cells))
+        yield from (replace(event, thread=undo.thread) for event in set_row(context, character, listing, name, cells))
 
 
 def _bring_back(history: History, undo: Undo) -> Events:
-    turn, effect = history.turn, undo.effect
+    context, effect = history.context, undo.effect
     assert effect is not None
     later, over = _next_change(history, undo), time_passed_at(history, effect, undo.seq)
     if over and not (later and later.seq <= over.seq):
-        running = effect.id in turn.state.effects
-        yield replace(_kept(turn, undo, over.seq), effect=effect, lapsed=not running)
-        yield from _restore(turn, replace(undo, effect=None), later)
+        running = effect.id in context.state.effects
+        yield replace(_kept(context, undo, over.seq), effect=effect, lapsed=not running)
+        yield from _restore(context, replace(undo, effect=None), later)
     elif later:
-        yield replace(_kept(turn, undo, later.seq), effect=effect)
-    elif turn.state.effects.get(effect.id) != effect and effect.depends_on in (None, *turn.state.effects):
-        yield replace(start_effect(turn, effect), thread=undo.thread)
+        yield replace(_kept(context, undo, later.seq), effect=effect)
+    elif context.state.effects.get(effect.id) != effect and effect.depends_on in (None, *context.state.effects):
+        yield replace(start_effect(context, effect), thread=undo.thread)
 
 
-def _kept(turn: Turn, undo: Undo, set_at: int) -> ChangeKept:
-    name = turn.character(undo.character).name
+def _kept(context: Context, undo: Undo, set_at: int) -> ChangeKept:
+    name = context.character(undo.character).name
     return ChangeKept(thread=undo.thread, character=undo.character, name=name, slot=undo.slot, set_at=set_at)

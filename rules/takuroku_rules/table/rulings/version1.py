@@ -8,25 +8,25 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from takuroku_rules.check import Check, Part, Result
-from takuroku_rules.event import CharacterEvent, Event, Events
-from takuroku_rules.outcome import Outcome
-from takuroku_rules.roll import Roll
-from takuroku_rules.state import Character, Effect
+from takuroku_rules.core.check import Check, Part, Result
+from takuroku_rules.core.context import Context
+from takuroku_rules.core.event import CharacterEvent, Event, Events
+from takuroku_rules.core.roll import Roll
+from takuroku_rules.core.state import Character, Effect
+from takuroku_rules.table.characters.effects import EffectEnded, EffectStarted, end_effects, start_effect
+from takuroku_rules.table.characters.points import VOIDED, PointsChanged, ResourceSet, set_points, set_resource
+from takuroku_rules.table.characters.sheet_edits import NumberSet, RowSet
 from takuroku_rules.table.checks import CheckClosed, close_check
-from takuroku_rules.table.edits import NumberSet, RowSet
-from takuroku_rules.table.effects import EffectEnded, EffectStarted, end_effects, start_effect
-from takuroku_rules.table.points import VOIDED, PointsChanged, ResourceSet, set_points, set_resource
 from takuroku_rules.table.rulings.correcting import Correction, require_latest, standing_result
 from takuroku_rules.table.rulings.events import Corrected, Voided
 from takuroku_rules.table.rulings.history import History, Logged
 from takuroku_rules.table.rulings.voiding import open_anew
-from takuroku_rules.turn import Turn
+from takuroku_rules.values.outcome import Outcome
 
 
 class _Correction(Correction[Any], frozen=True):
     def resting(self) -> Iterator[Check]:
-        checks = self.history.turn.state.checks
+        checks = self.history.context.state.checks
         for check in () if self.after.id in checks else checks.values():
             spell = getattr(check, "spell", None)
             if spell and (spell.check, spell.caster) == (self.after.id, self.character):
@@ -35,7 +35,7 @@ class _Correction(Correction[Any], frozen=True):
     def take_back(self, kind: type[Event]) -> Events:
         for logged in self.history.thread(self.after.id):
             if isinstance(logged.event, kind):
-                yield from _undone(self.history.turn, logged.event)
+                yield from _undone(self.history.context, logged.event)
 
     def has_outlived(self, effect: Effect) -> bool:
         return False
@@ -61,20 +61,20 @@ def correct(history: History, subject: Logged, reason: str, total: int | None, o
     if check:
         mended = check.corrected(roll.character, after)
         correction = _Correction(history, subject.seq, roll.character, check, mended)
-        yield from mended.follow_correction(history.turn, correction)
+        yield from mended.follow_correction(history.context, correction)
 
 
 def void(history: History, subject: Logged, reason: str, *, roll_again: bool) -> Events:
-    turn, thread = history.turn, subject.thread
+    context, thread = history.context, subject.thread
     alone = history.part_with(subject).character if history.opening(thread) else None
     gone = {logged.event.character for logged in history.thread(thread) if isinstance(logged.event, Voided)}
     done = [each for each in history.thread(thread) if _whose(each) not in gone and alone in (None, _whose(each))]
     voids = tuple(each.seq for each in done if isinstance(each.event, Roll | PointsChanged) and each.public)
     yield Voided(thread=thread, about=subject.seq, reason=reason, voids=voids, roll_again=roll_again, character=alone)
-    if not alone and thread in turn.state.checks:
+    if not alone and thread in context.state.checks:
         yield CheckClosed(thread=thread)
     for logged in reversed(done):
-        yield from _undone(turn, logged.event)
+        yield from _undone(context, logged.event)
     if roll_again:
         yield from open_anew(history, Part(thread, alone))
 
@@ -83,10 +83,10 @@ def _whose(logged: Logged) -> str | None:
     return logged.event.character if isinstance(logged.event, Roll | CharacterEvent) else None
 
 
-def _undone(turn: Turn, event: Any) -> Events:
-    state, tag = turn.state, event.__struct_config__.tag
+def _undone(context: Context, event: Any) -> Events:
+    state, tag = context.state, event.__struct_config__.tag
     if isinstance(event, EffectStarted | EffectEnded):
-        yield from _effect_undone(turn, event)
+        yield from _effect_undone(context, event)
     elif isinstance(event, CharacterEvent) and event.character in state.characters:
         yield from _number_undone(state.characters[event.character], event)
     elif tag == "cypher.dice_rolled":
@@ -95,9 +95,9 @@ def _undone(turn: Turn, event: Any) -> Events:
     elif tag == "yuragi.rolled":
         held = ([e.id for e in state.effects_on(c) if e.kind.startswith("power_for_")] for c in state.characters)
         surplus = {effect for effects in held for effect in sorted(effects)[:-2]}
-        yield from end_effects(turn, lambda effect: effect.id in surplus)
+        yield from end_effects(context, lambda effect: effect.id in surplus)
     elif tag == "yuragi.part_finished" and event.next in state.checks:
-        yield from close_check(turn, event.next)
+        yield from close_check(context, event.next)
 
 
 def _number_undone(character: Character, event: CharacterEvent) -> Events:
@@ -115,16 +115,16 @@ def _number_undone(character: Character, event: CharacterEvent) -> Events:
             yield replace(event.unstamped(), before=event.after, after=event.before, reason="", to=None)
 
 
-def _effect_undone(turn: Turn, event: EffectStarted | EffectEnded) -> Events:
-    state, effect = turn.state, event.effect
+def _effect_undone(context: Context, event: EffectStarted | EffectEnded) -> Events:
+    state, effect = context.state, event.effect
     if isinstance(event, EffectStarted):
         former = event.replaced()
         if former is None or (former.expires or 0) <= state.clock.elapsed:
-            yield from end_effects(turn, lambda running: running == effect)
+            yield from end_effects(context, lambda running: running == effect)
         elif state.effects.get(effect.id) == effect:
-            yield start_effect(turn, former)
+            yield start_effect(context, former)
     elif (character := state.characters.get(event.character)) and effect.id not in state.effects:
         # Despair came back only if losing the points that lifted it left none.
         gained = getattr(event, "gained", None)
         if gained is None or (character.points <= gained and not state.effects_on(character.id, effect.kind)):
-            yield start_effect(turn, effect)
+            yield start_effect(context, effect)

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from takuroku_events.audience import GM_ONLY
-from takuroku_rules.check import Caption, Part
-from takuroku_rules.event import Events
-from takuroku_rules.roll import Roll
+from takuroku_events.log.audience import GM_ONLY
+from takuroku_rules.core.check import Caption, Part
+from takuroku_rules.core.event import Events
+from takuroku_rules.core.roll import Roll
 from takuroku_rules.table.checks import CheckClosed, new_check
 from takuroku_rules.table.rulings.events import Voided
 from takuroku_rules.table.rulings.history import History, Logged
@@ -47,7 +47,7 @@ def _void(history: History, ruling: Voided, first: Part, because: int) -> Events
             yield replace(private, about=hidden[0], voids=hidden)
         history.mark_void(part)
         gone += entries
-        if part.character is None and part.thread in history.turn.state.checks:
+        if part.character is None and part.thread in history.context.state.checks:
             yield CheckClosed(thread=part.thread)
     yield from take_back(history, gone)
 
@@ -76,7 +76,7 @@ def _done(entries: list[Logged], *, public: bool) -> tuple[int, ...]:
 
 def _caption(history: History, part: Part) -> Caption | None:
     check = history.check(part.thread)
-    return check.caption(history.turn, part.character) if check else None
+    return check.caption(history.context, part.character) if check else None
 
 
 def open_anew(history: History, part: Part) -> Events:
@@ -84,5 +84,5 @@ def open_anew(history: History, part: Part) -> Events:
         events = [logged.event for logged in history.thread(part.thread)]
         anew = (part.character and opening.part_of(part.character, events)) or opening.anew(events)
         for character in anew.start().characters():
-            history.turn.character(character)
-        yield replace(anew.unstamped(), thread=new_check(history.turn))
+            history.context.character(character)
+        yield replace(anew.unstamped(), thread=new_check(history.context))

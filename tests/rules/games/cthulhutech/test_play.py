@@ -6,14 +6,14 @@ from takuroku_rules.games.cthulhutech.calls import CallContest, CallTest
 from takuroku_rules.games.cthulhutech.commands import AcceptTest, AdjustTest, RollTest
 from takuroku_rules.games.cthulhutech.events import Accepted, ContestDecided, PoolRolled
 from takuroku_rules.games.cthulhutech.extras.drama_points import Pass, RefreshDramaPoints, SpendDramaPoint
-from takuroku_rules.table.characters import TakeReadyMade
+from takuroku_rules.table.characters.points import SetPoints
+from takuroku_rules.table.characters.roster import TakeReadyMade
+from takuroku_rules.table.characters.sheet_edits import SetNumber, SetRow
+from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.checks import CloseCheck
-from takuroku_rules.table.disputes import Correct, Corrected, Void
-from takuroku_rules.table.edits import SetNumber, SetRow
-from takuroku_rules.table.points import SetPoints
+from takuroku_rules.table.rulings.disputes import Correct, Corrected, Void
 from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_rules.table.settings import SwitchHouseRule
-from takuroku_rules.table.talk import Say
 from tests.support.table import AKI, BEN, GM, WATCHER, Table, only, refused
 
 

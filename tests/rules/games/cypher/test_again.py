@@ -3,16 +3,16 @@ from fractions import Fraction
 
 import pytest
 
-from takuroku_projections.archive_log import ArchiveLog
 from takuroku_projections.exports import export
+from takuroku_projections.verification.archive_log import ArchiveLog
 from takuroku_rules.games.cypher.checks import CheckCalled
 from takuroku_rules.games.cypher.commands import AdjustCheck, LetStand, RuleOnTie, UseAgain
 from takuroku_rules.games.cypher.events import ContestRanked, ResistanceJudgedAnew
 from takuroku_rules.games.cypher.extras.heroism import UseHeroism
+from takuroku_rules.table.characters.points import SetPoints
 from takuroku_rules.table.checks import CloseCheck
-from takuroku_rules.table.disputes import Void
-from takuroku_rules.table.points import SetPoints
 from takuroku_rules.table.rounds import NextRound
+from takuroku_rules.table.rulings.disputes import Void
 from takuroku_rules.table.sessions import EndSession, StartSession
 from tests.support.table import AKI, BEN, GM, WATCHER, only, refused
 

@@ -7,8 +7,8 @@ from takuroku_rules.games.cypher.calls import CallCheck, CallResistance, CallSpe
 from takuroku_rules.games.cypher.checks import CheckCalled
 from takuroku_rules.games.cypher.commands import AdjustCheck, DrawLuck, RollCheck, RuleOnTie
 from takuroku_rules.games.cypher.events import ContestRanked, TieRuled
+from takuroku_rules.table.characters.sheet_edits import SetNumber, SetRow
 from takuroku_rules.table.checks import CloseCheck
-from takuroku_rules.table.edits import SetNumber, SetRow
 from takuroku_rules.table.rounds import NextRound
 from takuroku_rules.table.settings import SwitchHouseRule
 from tests.support.table import AKI, BEN, GM, WATCHER, only, refused

@@ -1,8 +1,8 @@
 """The GM's correction reaches whatever used the old result."""
 
 from takuroku_rules.games.cypher.events import ContestRanked, ResistanceJudgedAnew
-from takuroku_rules.table.disputes import Correct, Corrected
 from takuroku_rules.table.rounds import NextRound
+from takuroku_rules.table.rulings.disputes import Correct, Corrected
 from tests.support.table import GM, only, refused
 
 

@@ -5,7 +5,7 @@ from itertools import product
 import icepool
 import pytest
 
-from takuroku_events.dice import GivenDice
+from takuroku_events.fairness.dice import GivenDice
 from takuroku_rules.games import game_named
 from takuroku_rules.games.cypher.extras.tarot import Hand
 from takuroku_rules.games.cypher.odds import Contender, check_odds, contest_odds, luck_odds, mean

@@ -11,14 +11,14 @@ from pathlib import Path
 import icepool
 import pytest
 
-from takuroku_events.dice import GivenDice
+from takuroku_events.fairness.dice import GivenDice
 from takuroku_rules.games.steam.__init__ import GAME
 from takuroku_rules.games.steam.odds import active_odds, check_odds, despair_risk, falls, plain_totals
 from takuroku_rules.games.steam.rules import MOST_DICE, Rating, band_of
 from takuroku_rules.games.steam.terms import Base, CheckTerms
 from takuroku_rules.notation import parse
-from takuroku_rules.table.characters import TakeReadyMade
-from takuroku_rules.table.talk import Say
+from takuroku_rules.table.characters.roster import TakeReadyMade
+from takuroku_rules.table.chat.say import Say
 from tests.support.notation import rolled
 from tests.support.table import AKI, refused
 

@@ -9,12 +9,12 @@ from takuroku_rules.games.steam.checks import CheckCalled
 from takuroku_rules.games.steam.commands import AdjustCheck, RollCheck, RollTarget
 from takuroku_rules.games.steam.events import TargetRolled
 from takuroku_rules.games.steam.extras.requests import GrantRequest, RequestCheck, WithdrawRequest
-from takuroku_rules.table.characters import RemoveCharacter, TakeReadyMade
+from takuroku_rules.table.characters.points import SetPoints
+from takuroku_rules.table.characters.roster import RemoveCharacter, TakeReadyMade
+from takuroku_rules.table.characters.sheet_edits import SetNumber, SetRow
 from takuroku_rules.table.checks import CloseCheck
-from takuroku_rules.table.disputes import Void
-from takuroku_rules.table.edits import SetNumber, SetRow
-from takuroku_rules.table.findings import follows_from_dice
-from takuroku_rules.table.points import SetPoints
+from takuroku_rules.table.rulings.disputes import Void
+from takuroku_rules.table.rulings.findings import follows_from_dice
 from tests.support.table import AKI, BEN, GM, WATCHER, only, refused
 
 

@@ -5,12 +5,12 @@ import pytest
 
 from takuroku_rules.games.steam.commands import RollCheck
 from takuroku_rules.games.steam.extras.hot_soul import DescribeAfterEffect, GiveHotSoul
-from takuroku_rules.limits import MAX_EFFECTS
-from takuroku_rules.table.characters import RemoveCharacter, TakeReadyMade
-from takuroku_rules.table.disputes import Void
-from takuroku_rules.table.effects import AddEffect, EndEffect
-from takuroku_rules.table.points import SetPoints
+from takuroku_rules.table.characters.effects import AddEffect, EndEffect
+from takuroku_rules.table.characters.points import SetPoints
+from takuroku_rules.table.characters.roster import RemoveCharacter, TakeReadyMade
+from takuroku_rules.table.rulings.disputes import Void
 from takuroku_rules.table.settings import SwitchHouseRule
+from takuroku_rules.values.limits import MAX_EFFECTS
 from tests.support.bots import moves
 from tests.support.table import AKI, BEN, GM, WATCHER, refused
 

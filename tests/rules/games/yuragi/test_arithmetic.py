@@ -3,7 +3,7 @@ from fractions import Fraction
 import icepool
 import pytest
 
-from takuroku_events.dice import GivenDice
+from takuroku_events.fairness.dice import GivenDice
 from takuroku_rules.games import game_named
 from takuroku_rules.games.yuragi.odds import odds_of, sensible
 from takuroku_rules.games.yuragi.rules import Target

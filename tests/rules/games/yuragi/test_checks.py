@@ -7,11 +7,11 @@ from takuroku_rules.games.yuragi.calls import Declare, Narrate
 from takuroku_rules.games.yuragi.commands import RollCheck, RulePowers, SubmitPowers, Use
 from takuroku_rules.games.yuragi.events import Narrated
 from takuroku_rules.games.yuragi.extras.setup import Task
+from takuroku_rules.table.characters.sheet_edits import SetRow
+from takuroku_rules.table.chat.say import Said, Say
 from takuroku_rules.table.checks import CloseCheck
-from takuroku_rules.table.disputes import Void
-from takuroku_rules.table.edits import SetRow
+from takuroku_rules.table.rulings.disputes import Void
 from takuroku_rules.table.settings import SwitchHouseRule
-from takuroku_rules.table.talk import Said, Say
 from tests.support.table import AKI, BEN, GM, WATCHER, only, refused
 
 

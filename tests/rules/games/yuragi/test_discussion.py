@@ -11,7 +11,7 @@ from takuroku_rules.games.yuragi.extras.discussion import (
 )
 from takuroku_rules.games.yuragi.extras.restating import Part, Split
 from takuroku_rules.games.yuragi.extras.setup import Task
-from takuroku_rules.table.disputes import Void
+from takuroku_rules.table.rulings.disputes import Void
 from takuroku_rules.table.sessions import EndSession, StartSession
 from tests.support.table import AKI, BEN, GM, refused
 

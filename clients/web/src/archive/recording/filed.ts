@@ -7,7 +7,16 @@ import type { Finding } from "../../trust/findings";
 import { isSigned } from "../../trust/hashes";
 import { START } from "../../trust/standing";
 import { patched } from "../../wire/derived";
-import type { Checkpoint, GameView, Language, Line, Results, SessionView, Stretch, TableView } from "../../wire/types";
+import type {
+  Checkpoint,
+  GameView,
+  Language,
+  Line,
+  ReplayPage,
+  Results,
+  SessionView,
+  TableView,
+} from "../../wire/types";
 import { Inspection, isWithheld } from "./inspection";
 import type { Filter, Playable, Recording, Span } from "./recording";
 
@@ -16,7 +25,7 @@ const BYTES_AT_A_TIME = 2 ** 20;
 const MOST_RESULTS = 100;
 const VIEW_EVERY = 100;
 
-export interface Filed extends Omit<Stretch, "next"> {
+export interface Filed extends Omit<ReplayPage, "next"> {
   header: { table: string; key: string };
   language: Language;
   title: string;

@@ -1,5 +1,5 @@
 // What a replay plays: a table on a server, or the log inside an exported file.
-import type { GameView, Results, Stretch, TableView } from "../../wire/types";
+import type { GameView, ReplayPage, Results, TableView } from "../../wire/types";
 import type { Inspection } from "./inspection";
 
 /** Both ends are included. */
@@ -9,7 +9,7 @@ export interface Span {
 }
 
 /** A stretch without the entries that it takes to check it. */
-export type Playable = Pick<Stretch, "view" | "patches" | "lines">;
+export type Playable = Pick<ReplayPage, "view" | "patches" | "lines">;
 
 /** An empty value is no filter. */
 export interface Filter {

@@ -2,7 +2,7 @@
 import type { LiveTable } from "../../live/table";
 import { Chain } from "../../trust/chain";
 import { START } from "../../trust/standing";
-import type { LogPage, Results, Standing, Stretch } from "../../wire/types";
+import type { LogPage, ReplayPage, Results, Standing } from "../../wire/types";
 import { Inspection, isWithheld } from "./inspection";
 import type { Filter, Playable, Recording, Span } from "./recording";
 
@@ -34,7 +34,7 @@ export class ServedRecording implements Recording {
   async stretch(after: number, until: number): Promise<Playable> {
     // One entry more, since a secret roll is only vouched for by the notice that follows it.
     const last = until + 1;
-    const page = (from: number) => this.table.api.json<Stretch>(`/replay?after=${from}&limit=${last - from}`);
+    const page = (from: number) => this.table.api.json<ReplayPage>(`/replay?after=${from}&limit=${last - from}`);
     let { anchor, entries, view, patches, lines, next } = await page(after);
     for (let done = after; next !== null && done < next && next < last; ) {
       done = next;

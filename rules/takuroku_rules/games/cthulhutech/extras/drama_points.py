@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Action, Character, Events, Line, Refusal, Text, Turn, Viewpoint, offer
+from takuroku_rules.kit import Action, Character, Context, Events, Line, Refusal, Text, Viewpoint, offer
 
 from ..checks import Attempt, SkillCheck
 from ..rules import MAX_POOL
@@ -118,11 +118,11 @@ class Pass(kit.OnCard, frozen=True, tag="pass"):
 
     check: kit.Seq
 
-    def decide(self, turn: Turn) -> Events:
-        check = turn.check(self.check, SkillCheck)
-        passing = tuple(character.id for character in check.yet_to_pass(turn) if turn.owns(character.id))
+    def decide(self, context: Context) -> Events:
+        check = context.check(self.check, SkillCheck)
+        passing = tuple(character.id for character in check.yet_to_pass(context) if context.owns(character.id))
         if not passing:
-            raise check.out_of_turn(turn)
+            raise check.out_of_turn(context)
         yield Passed(thread=check.id, characters=passing)
 
     @classmethod
@@ -135,8 +135,8 @@ class Pass(kit.OnCard, frozen=True, tag="pass"):
 class RefreshDramaPoints(kit.GmCommand, frozen=True, tag="refresh_drama_points"):
     sets: ClassVar[kit.Settings] = {kit.PointsChanged: "outright"}
 
-    def decide(self, turn: Turn) -> Events:
-        for character in _short_of_points(turn):
+    def decide(self, context: Context) -> Events:
+        for character in _short_of_points(context):
             yield from kit.set_points(character, character.sheet.numbers["drama"], Text("回復", "refreshed"))
 
 

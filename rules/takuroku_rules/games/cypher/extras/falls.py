@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Action, Character, Events, Fact, Field, Line, Refusal, Text, Turn, Viewpoint, offer
+from takuroku_rules.kit import Action, Character, Context, Events, Fact, Field, Line, Refusal, Text, Viewpoint, offer
 
 from .. import words
 from ..rules import MIRACLE_COST
@@ -39,12 +39,12 @@ class Brink(kit.SoloCheck, frozen=True, kw_only=True, tag="cypher.brink"):
         text = Text("{name}が{miracle}を使うかどうかを待っています。", "Waiting for {name} to use {miracle}, or not.")
         return text.fill(name=self.name, miracle=words.AVOIDANCES[self.fall])
 
-    def follow(self, turn: Turn) -> Events:
-        if not condition_of(turn.state, self.character, FALLEN[self.fall]):
+    def follow(self, context: Context) -> Events:
+        if not condition_of(context.state, self.character, FALLEN[self.fall]):
             yield kit.CheckClosed(thread=self.id)
 
-    def wind_up(self, turn: Turn) -> Events:
-        if turn.version.game > 1:
+    def wind_up(self, context: Context) -> Events:
+        if context.version.game > 1:
             yield BrinkPassed(thread=self.id, character=self.character, name=self.name, fall=self.fall)
         yield kit.CheckClosed(thread=self.id)
 
@@ -114,10 +114,10 @@ class DealDamage(kit.GmCommand, frozen=True, tag="deal_damage"):
     area: bool = False
     resource: Literal["HP", "MP"] = "HP"
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         reason = Text("範囲攻撃", "area attack") if self.area else Text("ダメージ", "damage")
-        for hit in kit.hidden_first(turn, self.characters):
-            if self.area and condition_of(turn.state, hit.id, "spared"):
+        for hit in kit.hidden_first(context, self.characters):
+            if self.area and condition_of(context.state, hit.id, "spared"):
                 yield AreaAttackMissed(character=hit.id, name=hit.name, amount=self.amount)
             else:
                 yield from kit.set_resource(
@@ -131,17 +131,17 @@ class DeclareFall(kit.GmCommand, frozen=True, tag="declare_fall"):
     character: kit.Id
     fall: words.Fall = "faint"
 
-    def decide(self, turn: Turn) -> Events:
-        fallen = turn.character(self.character)
-        if condition_of(turn.state, fallen.id, *(DOWN if self.fall == "faint" else ("dead",))):
+    def decide(self, context: Context) -> Events:
+        fallen = context.character(self.character)
+        if condition_of(context.state, fallen.id, *(DOWN if self.fall == "faint" else ("dead",))):
             problem = Text("{name}はすでに倒れています。", "{name} is already down.")
             raise Refusal("already_down", problem.fill(name=fallen.name), field="character")
-        yield from _start(turn, fallen, FALLEN[self.fall])
-        if earlier := brink_of(turn.state, fallen.id):
+        yield from _start(context, fallen, FALLEN[self.fall])
+        if earlier := brink_of(context.state, fallen.id):
             yield kit.CheckClosed(thread=earlier.id)
         # A card would tell everyone that a hidden NPC has points. The GM works its miracles from its sheet.
         if fallen.points >= MIRACLE_COST and not fallen.hidden:
-            yield BrinkReached(thread=kit.new_check(turn), character=fallen.id, name=fallen.name, fall=self.fall)
+            yield BrinkReached(thread=kit.new_check(context), character=fallen.id, name=fallen.name, fall=self.fall)
 
 
 class AvoidFall(kit.PlayerCommand, frozen=True):
@@ -149,42 +149,42 @@ class AvoidFall(kit.PlayerCommand, frozen=True):
 
     character: kit.Id
 
-    def avoid(self, turn: Turn, fall: words.Fall, least: int) -> Events:
-        fallen, brink = turn.controlled(self.character), brink_of(turn.state, self.character)
-        if fall == "faint" and condition_of(turn.state, fallen.id, "unwakeable"):
+    def avoid(self, context: Context, fall: words.Fall, least: int) -> Events:
+        fallen, brink = context.controlled(self.character), brink_of(context.state, self.character)
+        if fall == "faint" and condition_of(context.state, fallen.id, "unwakeable"):
             raise _cannot_wake(fallen)
         miracle = words.AVOIDANCES[fall]
-        if avoidable_fall(turn, fallen) != fall:
+        if avoidable_fall(context, fallen) != fall:
             problem = Text(
                 "{miracle}を使えるのは、GMが{fall}を宣言した直後だけです。",
                 "{miracle} works only straight after the GM declares that fall.",
             )
             raise Refusal("out_of_turn", problem.fill(miracle=miracle, fall=words.FALLS[fall]))
-        yield kit.payment(turn, fallen, MIRACLE_COST, miracle, brink.id if brink else None)
+        yield kit.payment(context, fallen, MIRACLE_COST, miracle, brink.id if brink else None)
         for label in VITALS:
             if label in fallen.sheet.resources:
                 yield from kit.set_resource(fallen, label, max(least, fallen.sheet.resources[label].value), miracle)
-        yield from _end(turn, fallen, "dead", "unconscious")
+        yield from _end(context, fallen, "dead", "unconscious")
 
 
 class AvoidFaint(AvoidFall, frozen=True, tag="avoid_faint"):
-    def decide(self, turn: Turn) -> Events:
-        yield from self.avoid(turn, "faint", least=1)
+    def decide(self, context: Context) -> Events:
+        yield from self.avoid(context, "faint", least=1)
 
 
 class AvoidDeath(AvoidFall, frozen=True, tag="avoid_death"):
-    def decide(self, turn: Turn) -> Events:
-        yield from self.avoid(turn, "death", least=0)
-        yield from _start(turn, turn.character(self.character), "spared")
-        if turn.state.clock.combat:
-            yield from _start(turn, turn.character(self.character), "unwakeable")
+    def decide(self, context: Context) -> Events:
+        yield from self.avoid(context, "death", least=0)
+        yield from _start(context, context.character(self.character), "spared")
+        if context.state.clock.combat:
+            yield from _start(context, context.character(self.character), "unwakeable")
 
 
 class AcceptFall(kit.PlayerCommand, frozen=True, tag="accept_fall"):
     check: kit.Seq
 
-    def decide(self, turn: Turn) -> Events:
-        turn.require_acting_for(turn.check(self.check, Brink).character)
+    def decide(self, context: Context) -> Events:
+        context.require_acting_for(context.check(self.check, Brink).character)
         yield kit.CheckClosed(thread=self.check)
 
 
@@ -193,16 +193,16 @@ class Wake(kit.GmCommand, frozen=True, tag="wake"):
     hot_blooded: bool = False
     """Wakes them even in the combat in which they avoided death."""
 
-    def decide(self, turn: Turn) -> Events:
-        sleeper = turn.character(self.character)
-        if condition_of(turn.state, sleeper.id, "dead"):
+    def decide(self, context: Context) -> Events:
+        sleeper = context.character(self.character)
+        if condition_of(context.state, sleeper.id, "dead"):
             raise Refusal("cannot_wake", Text("{name}は死亡しています。", "{name} is dead.").fill(name=sleeper.name))
-        barred = bool(condition_of(turn.state, sleeper.id, "unwakeable"))
+        barred = bool(condition_of(context.state, sleeper.id, "unwakeable"))
         if barred and not self.hot_blooded:
             raise _cannot_wake(sleeper)
-        if condition_of(turn.state, sleeper.id, *ASLEEP):
+        if condition_of(context.state, sleeper.id, *ASLEEP):
             yield Woken(character=sleeper.id, name=sleeper.name, hot_blooded=barred)
-        yield from _end(turn, sleeper, "unwakeable", *ASLEEP)
+        yield from _end(context, sleeper, "unwakeable", *ASLEEP)
 
 
 def brink_of(state: kit.State, character: str) -> Brink | None:
@@ -216,13 +216,13 @@ def avoidable_fall(view: Viewpoint, character: Character) -> words.Fall | None:
     return next((fall for fall in falls if condition_of(view.state, character.id, FALLEN[fall])), None)
 
 
-def _start(turn: Turn, character: Character, kind: Condition) -> Events:
-    if not condition_of(turn.state, character.id, kind):
-        yield kit.start_effect(turn, new_condition(turn.seq, character.id, kind))
+def _start(context: Context, character: Character, kind: Condition) -> Events:
+    if not condition_of(context.state, character.id, kind):
+        yield kit.start_effect(context, new_condition(context.seq, character.id, kind))
 
 
-def _end(turn: Turn, character: Character, *kinds: Condition) -> Events:
-    return kit.end_effects(turn, lambda effect: effect.character == character.id and effect.kind in kinds)
+def _end(context: Context, character: Character, *kinds: Condition) -> Events:
+    return kit.end_effects(context, lambda effect: effect.character == character.id and effect.kind in kinds)
 
 
 def _cannot_wake(character: Character) -> Refusal:

@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Action, Character, Events, Fact, Field, Line, Refusal, Text, Turn, Viewpoint, offer
+from takuroku_rules.kit import Action, Character, Context, Events, Fact, Field, Line, Refusal, Text, Viewpoint, offer
 
 from .. import words
 from ..rules import PERSONAL_CARDS, starting_skill_points
@@ -70,8 +70,8 @@ class DrawOwnCards(kit.PlayerCommand, frozen=True, tag="draw_own_cards"):
     character: kit.Id
     plus_one: bool = False
 
-    def decide(self, turn: Turn) -> Events:
-        character = turn.controlled(self.character)
+    def decide(self, context: Context) -> Events:
+        character = context.controlled(self.character)
         count = cards_to_draw(character, plus_one=self.plus_one)
         if not count:
             problem = Text(
@@ -80,14 +80,16 @@ class DrawOwnCards(kit.PlayerCommand, frozen=True, tag="draw_own_cards"):
             )
             raise Refusal("no_cards_to_draw", problem)
         cost = plus_one_cost(character) if self.plus_one else 0
-        paid = [replace(kit.payment(turn, character, cost, words.PLUS_ONE), spent=False)] if cost else []
-        deck, held = tarot.deck_size(turn.state.house_rules), hand_of(character.sheet).held
+        paid = [replace(kit.payment(context, character, cost, words.PLUS_ONE), spent=False)] if cost else []
+        deck, held = tarot.deck_size(context.state.house_rules), hand_of(character.sheet).held
         terms = DealTerms(count=count, deck=deck, held=held, plus_one=self.plus_one)
         to = kit.GM_ONLY if character.hidden else None
-        yield (dealt := CardsDealt.made(turn, terms, to, character=character.id, name=character.name))
+        yield (dealt := CardsDealt.made(context, terms, to, character=character.id, name=character.name))
         for card in dealt.reading:
             name = tarot.NAMES[card].en
-            yield from kit.set_row(turn, turn.character(character.id), CARDS.key, name, {"plus_one": self.plus_one})
+            yield from kit.set_row(
+                context, context.character(character.id), CARDS.key, name, {"plus_one": self.plus_one}
+            )
         yield from paid
 
 
@@ -99,15 +101,15 @@ class Award(kit.GmCommand, frozen=True, tag="award"):
     skill_points: SkillPoints = 0
     reason: kit.Note = ""
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         if not (self.experience or self.skill_points):
             problem = Text("経験点かSPを1点以上指定してください。", "Give some experience or skill points.")
             raise Refusal("no_change", problem, field="experience")
         reason = Text.of(self.reason) if self.reason else Text("報酬", "awarded")
-        for character in kit.hidden_first(turn, self.characters):
+        for character in kit.hidden_first(context, self.characters):
             if self.experience:
                 before = character.sheet.numbers["experience"]
-                turn.game.layout.number("experience").check(before + self.experience)
+                context.game.layout.number("experience").check(before + self.experience)
                 yield ExperienceAwarded(
                     character=character.id,
                     name=character.name,

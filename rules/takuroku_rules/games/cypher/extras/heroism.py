@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Action, Character, Events, Line, Text, Turn, Viewpoint, offer
+from takuroku_rules.kit import Action, Character, Context, Events, Line, Text, Viewpoint, offer
 
 from .. import words
 from ..rules import HEROISM_ROUNDS, MIRACLE_COST
@@ -30,17 +30,17 @@ class UseHeroism(kit.PlayerCommand, frozen=True, tag="use_heroism"):
 
     character: kit.Id
 
-    def decide(self, turn: Turn) -> Events:
-        hero = turn.controlled(self.character)
-        running, expires = condition_of(turn.state, hero.id, "heroism"), turn.state.clock.elapsed + HEROISM_ROUNDS
+    def decide(self, context: Context) -> Events:
+        hero = context.controlled(self.character)
+        running, expires = condition_of(context.state, hero.id, "heroism"), context.state.clock.elapsed + HEROISM_ROUNDS
         if running and running.expires == expires:
             return
-        yield kit.payment(turn, hero, MIRACLE_COST, words.HEROISM)
-        effect = kit.for_rounds(turn, running or new_condition(turn.seq, hero.id, "heroism"), HEROISM_ROUNDS)
+        yield kit.payment(context, hero, MIRACLE_COST, words.HEROISM)
+        effect = kit.for_rounds(context, running or new_condition(context.seq, hero.id, "heroism"), HEROISM_ROUNDS)
         if running:
             yield HeroismRestarted(character=hero.id, name=hero.name, effect=effect, former_expiry=running.expires or 0)
         else:
-            yield kit.start_effect(turn, effect)
+            yield kit.start_effect(context, effect)
 
 
 def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]:

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Action, Character, Events, Fact, Field, Line, Refusal, Text, Turn, Viewpoint, offer
+from takuroku_rules.kit import Action, Character, Context, Events, Fact, Field, Line, Refusal, Text, Viewpoint, offer
 
 from .. import words
 from ..calls import ATTRIBUTE_FIELD, Attribute
@@ -48,11 +48,11 @@ class Purchase(kit.SoloCheck, frozen=True, kw_only=True, tag="cypher.purchase"):
             return text.fill(name=self.name)
         return Text("GMの承認を待っています。", "Waiting for the GM's approval.")
 
-    def follow(self, turn: Turn) -> Events:
-        if skill_level(turn.character(self.character), self.lesson.skill) != self.lesson.before:
-            yield from self.wind_up(turn)
+    def follow(self, context: Context) -> Events:
+        if skill_level(context.character(self.character), self.lesson.skill) != self.lesson.before:
+            yield from self.wind_up(context)
 
-    def wind_up(self, turn: Turn) -> Events:
+    def wind_up(self, context: Context) -> Events:
         yield PurchaseDropped(thread=self.id, name=self.name, lesson=self.lesson)
         yield kit.CheckClosed(thread=self.id)
 
@@ -124,21 +124,21 @@ class RequestSkill(kit.PlayerCommand, frozen=True, tag="request_skill"):
     attribute: Attribute | None = None
     """For a new skill."""
 
-    def decide(self, turn: Turn) -> Events:
-        character = turn.controlled(self.character)
+    def decide(self, context: Context) -> Events:
+        character = context.controlled(self.character)
         if character.hidden:
             problem = Text(
                 "申請は全員に見えます。非公開のNPCはシートを直接編集してください。",
                 "Everyone sees a purchase. Edit a hidden NPC's sheet instead.",
             )
             raise Refusal("hidden_character", problem)
-        lesson = self._lesson(turn, character)
-        kit.payment(turn, character, self.price, lesson.words(turn))
-        for check in turn.state.checks.values():
+        lesson = self._lesson(context, character)
+        kit.payment(context, character, self.price, lesson.words(context))
+        for check in context.state.checks.values():
             if isinstance(check, Purchase) and (check.character, check.lesson.skill) == (character.id, lesson.skill):
-                raise check.out_of_turn(turn)
+                raise check.out_of_turn(context)
         yield SkillRequested(
-            thread=kit.new_check(turn), character=character.id, name=character.name, lesson=lesson, price=self.price
+            thread=kit.new_check(context), character=character.id, name=character.name, lesson=lesson, price=self.price
         )
 
     def _lesson(self, view: Viewpoint, character: Character) -> Lesson:
@@ -156,9 +156,9 @@ class OnPurchase(kit.PlayerCommand, frozen=True):
     check: kit.Seq
     seen: kit.Seq
 
-    def purchase(self, turn: Turn) -> Purchase:
-        purchase = turn.check(self.check, Purchase)
-        turn.require_acting_for(purchase.character)
+    def purchase(self, context: Context) -> Purchase:
+        purchase = context.check(self.check, Purchase)
+        context.require_acting_for(purchase.character)
         kit.require_seen(self.seen, purchase.revision)
         return purchase
 
@@ -166,14 +166,14 @@ class OnPurchase(kit.PlayerCommand, frozen=True):
 class AgreePurchase(OnPurchase, frozen=True, tag="agree_purchase"):
     """The GM approves the player's price, or the player takes the GM's."""
 
-    def decide(self, turn: Turn) -> Events:
-        purchase = self.purchase(turn)
-        if not (turn.is_gm or purchase.priced_by_gm):
-            raise purchase.out_of_turn(turn)
-        character, lesson = turn.character(purchase.character), purchase.lesson
-        yield kit.payment(turn, character, purchase.price, lesson.words(turn), purchase.id)
+    def decide(self, context: Context) -> Events:
+        purchase = self.purchase(context)
+        if not (context.is_gm or purchase.priced_by_gm):
+            raise purchase.out_of_turn(context)
+        character, lesson = context.character(purchase.character), purchase.lesson
+        yield kit.payment(context, character, purchase.price, lesson.words(context), purchase.id)
         cells: kit.Row = {"level": lesson.after, "attribute": lesson.attribute}
-        yield from kit.set_row(turn, character, SKILLS.key, lesson.skill, cells)
+        yield from kit.set_row(context, character, SKILLS.key, lesson.skill, cells)
         yield kit.CheckClosed(thread=purchase.id)
 
 
@@ -182,16 +182,16 @@ class NamePrice(OnPurchase, frozen=True, tag="name_price"):
 
     price: SkillPoints
 
-    def decide(self, turn: Turn) -> Events:
-        purchase = self.purchase(turn)
+    def decide(self, context: Context) -> Events:
+        purchase = self.purchase(context)
         yield PriceNamed(thread=purchase.id, name=purchase.name, lesson=purchase.lesson, price=self.price)
 
 
 class DropPurchase(OnPurchase, frozen=True, tag="drop_purchase"):
     """The GM declines, or the player withdraws."""
 
-    def decide(self, turn: Turn) -> Events:
-        yield from kit.close_check(turn, self.purchase(turn).id)
+    def decide(self, context: Context) -> Events:
+        yield from kit.close_check(context, self.purchase(context).id)
 
 
 def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]:

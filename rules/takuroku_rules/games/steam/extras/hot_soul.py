@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Action, Character, Events, Field, Line, Refusal, Text, Turn, Viewpoint, offer
+from takuroku_rules.kit import Action, Character, Context, Events, Field, Line, Refusal, Text, Viewpoint, offer
 
 from .. import words
 
@@ -32,9 +32,9 @@ class GiveHotSoul(kit.PlayerCommand, frozen=True, tag="give_hot_soul"):
     """The giver's points, as the sender saw them. So a double click gives once."""
     points: Annotated[int, Meta(ge=1, le=kit.MAX_NUMBER)] = 1
 
-    def decide(self, turn: Turn) -> Events:
-        giver, receiver = turn.controlled(self.giver), turn.character(self.receiver)
-        kit.require_no_spare(turn, giver)
+    def decide(self, context: Context) -> Events:
+        giver, receiver = context.controlled(self.giver), context.character(self.receiver)
+        kit.require_no_spare(context, giver)
         if giver.points != self.seen:
             problem = Text(
                 "熱い魂の点数が変わりました。確認してからもう一度どうぞ。",
@@ -49,7 +49,9 @@ class GiveHotSoul(kit.PlayerCommand, frozen=True, tag="give_hot_soul"):
             raise Refusal("not_fewer", problem)
         if receiver.points + self.points > kit.MAX_NUMBER:
             raise kit.over_limit(words.HOT_SOUL, kit.MAX_NUMBER)
-        paid = kit.payment(turn, giver, self.points, Text("{name}へ譲渡", "a gift to {name}").fill(name=receiver.name))
+        paid = kit.payment(
+            context, giver, self.points, Text("{name}へ譲渡", "a gift to {name}").fill(name=receiver.name)
+        )
         why = Text("{name}から譲渡", "a gift from {name}").fill(name=giver.name)
         changes = [paid, *kit.set_points(receiver, receiver.points + self.points, why)]
         # The first event records the command, so it must be the more secret one.
@@ -63,14 +65,14 @@ class DescribeAfterEffect(kit.GmCommand, frozen=True, tag="describe_after_effect
     def cites(self, state: kit.State) -> tuple[int, ...]:
         return (self.effect,)
 
-    def decide(self, turn: Turn) -> Events:
-        effect = turn.state.effects.get(self.effect)
+    def decide(self, context: Context) -> Events:
+        effect = context.state.effects.get(self.effect)
         if effect is None or effect.kind != AFTER_EFFECT:
             raise Refusal("unknown_effect", Text("その後遺症はもうありません。", "There is no such after-effect now."))
         described = replace(effect, label=kit.titled(words.AFTER_EFFECT, self.description))
         if described != effect:
             # In the thread of the roll that caused it, so that voiding the roll still takes it away.
-            yield replace(kit.start_effect(turn, described), thread=turn.cited(effect.id)[0].thread)
+            yield replace(kit.start_effect(context, described), thread=context.cited(effect.id)[0].thread)
 
 
 def may_give(giver: Character, receiver: Character) -> bool:
@@ -83,18 +85,18 @@ def require_room_for_despair(view: Viewpoint) -> None:
         raise kit.over_limit(Text("効果", "effects"), kit.MAX_EFFECTS)
 
 
-def despair(turn: Turn, character: Character) -> Events:
+def despair(context: Context, character: Character) -> Events:
     yield from kit.set_points(character, 0, words.DESPAIR)
     for kind, label in _LASTING.items():
-        yield kit.start_effect(turn, kit.Effect(id=turn.seq, character=character.id, label=label, kind=kind))
+        yield kit.start_effect(context, kit.Effect(id=context.seq, character=character.id, label=label, kind=kind))
 
 
-def recover(turn: Turn, character: Character) -> Events:
+def recover(context: Context, character: Character) -> Events:
     """Nobody who has Hot Soul is in Despair, however the points came."""
-    if character.points and (running := turn.state.effects_on(character.id, DESPAIR)):
+    if character.points and (running := context.state.effects_on(character.id, DESPAIR)):
         lifted = running[0]
         yield DespairLifted(character=character.id, name=character.name, effect=lifted, gained=character.points)
-        yield from kit.end_effects(turn, lambda other: other.depends_on == lifted.id)
+        yield from kit.end_effects(context, lambda other: other.depends_on == lifted.id)
 
 
 def lifts(event: kit.Event, effect: kit.Effect) -> bool:

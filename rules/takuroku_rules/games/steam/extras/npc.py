@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Action, Events, Field, Odds, Text, Turn, Viewpoint, offer
+from takuroku_rules.kit import Action, Context, Events, Field, Odds, Text, Viewpoint, offer
 
 from .. import words
 from ..calls import ATTRIBUTE_FIELD, DIFFICULTY, USUAL_DIFFICULTY
@@ -35,9 +35,9 @@ class DesignNpc(kit.GmCommand, frozen=True, tag="design_npc"):
     points: kit.Count = 0
     hidden: bool = True
 
-    def decide(self, turn: Turn) -> Events:
-        sheet = self._sheet(turn, self._chosen_level(self._needed_level(turn)))
-        yield from kit.CreateCharacter(self.name, sheet, hidden=self.hidden, points=self.points).decide(turn)
+    def decide(self, context: Context) -> Events:
+        sheet = self._sheet(context, self._chosen_level(self._needed_level(context)))
+        yield from kit.CreateCharacter(self.name, sheet, hidden=self.hidden, points=self.points).decide(context)
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
         needed = self._needed_level(view)

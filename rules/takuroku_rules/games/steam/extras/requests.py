@@ -6,7 +6,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Action, Character, Events, Fact, Line, Text, Turn, Viewpoint, offer
+from takuroku_rules.kit import Action, Character, Context, Events, Fact, Line, Text, Viewpoint, offer
 
 from ..calls import ABOUT_THE_SKILL, BONUS, DIFFICULTY, USUAL_DIFFICULTY, Bonus, Call, entrant_of, skill_field
 from ..checks import Entrant, SuccessCheck
@@ -65,12 +65,12 @@ class RequestCheck(kit.PlayerCommand, frozen=True, tag="request_check"):
     skill: kit.Name
     title: kit.Title = ""
 
-    def decide(self, turn: Turn) -> Events:
-        character = turn.controlled(self.character)
-        if request := request_of(turn, character.id):
-            raise request.out_of_turn(turn)
+    def decide(self, context: Context) -> Events:
+        character = context.controlled(self.character)
+        if request := request_of(context, character.id):
+            raise request.out_of_turn(context)
         yield CheckRequested(
-            thread=kit.new_check(turn),
+            thread=kit.new_check(context),
             character=character.id,
             name=character.name,
             skill=LAYOUT.stored_name(self.skill),
@@ -81,10 +81,10 @@ class RequestCheck(kit.PlayerCommand, frozen=True, tag="request_check"):
 class WithdrawRequest(kit.PlayerCommand, frozen=True, tag="withdraw_request"):
     check: kit.Seq
 
-    def decide(self, turn: Turn) -> Events:
-        request = _request(turn, self.check)
-        turn.require_acting_for(request.character)
-        yield from kit.close_check(turn, request.id)
+    def decide(self, context: Context) -> Events:
+        request = _request(context, self.check)
+        context.require_acting_for(request.character)
+        yield from kit.close_check(context, request.id)
 
 
 class GrantRequest(Call, frozen=True, tag="grant_request"):
@@ -97,8 +97,8 @@ class GrantRequest(Call, frozen=True, tag="grant_request"):
         request = _request(view, self.check)
         return [entrant_of(view, request.character, self.approach(self.skill or request.skill), bonus=self.bonus)]
 
-    def decide(self, turn: Turn) -> Events:
-        yield from self.open(turn, self.check, self.title or _request(turn, self.check).title)
+    def decide(self, context: Context) -> Events:
+        yield from self.open(context, self.check, self.title or _request(context, self.check).title)
 
 
 def request_of(view: Viewpoint, character: str) -> Request | None:

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Action, Events, Field, Line, Refusal, Text, Turn, Viewpoint, offer
+from takuroku_rules.kit import Action, Context, Events, Field, Line, Refusal, Text, Viewpoint, offer
 
 from .. import words
 from ..calls import REASON, rare
@@ -88,14 +88,14 @@ class Ask(kit.PlayerCommand, frozen=True, tag="ask"):
     check: kit.Seq
     text: kit.Reason
 
-    def decide(self, turn: Turn) -> Events:
-        check = unrolled(turn, self.check)
+    def decide(self, context: Context) -> Events:
+        check = unrolled(context, self.check)
         if check.discussion.state == "closed":
             problem = Text("議論は打ち切られました。", "The SD has closed the discussion. ")
-            raise Refusal("discussion_closed", problem + check.waiting(turn))
+            raise Refusal("discussion_closed", problem + check.waiting(context))
         unanswered = [request for request in check.discussion.requests if request.kind == "question"]
         kit.require_room(unanswered, MAX_OPEN_QUESTIONS, Text("未回答の質問", "unanswered questions"))
-        yield RequestMade(thread=check.id, request=Request(turn.seq, "question", turn.reader.seat, self.text))
+        yield RequestMade(thread=check.id, request=Request(context.seq, "question", context.reader.seat, self.text))
 
 
 class Proposing(kit.PlayerCommand, frozen=True):
@@ -103,15 +103,15 @@ class Proposing(kit.PlayerCommand, frozen=True):
 
     check: kit.Seq
 
-    def proposal(self, turn: Turn, check: PowerCheck) -> Request:
+    def proposal(self, context: Context, check: PowerCheck) -> Request:
         raise NotImplementedError
 
-    def decide(self, turn: Turn) -> Events:
-        check = unrolled(turn, self.check)
-        if check.discussion.has_proposal_by(turn.reader.seat):
+    def decide(self, context: Context) -> Events:
+        check = unrolled(context, self.check)
+        if check.discussion.has_proposal_by(context.reader.seat):
             problem = Text("前の提案がSDの回答待ちです。", "The SD has yet to answer your last proposal.")
             raise Refusal("proposal_pending", problem)
-        proposal = self.proposal(turn, check)
+        proposal = self.proposal(context, check)
         if proposal.kind != "cooperation" and proposal.seat in check.setup.reframed:
             problem = Text(
                 "前提変換と分割は、1つの判定につき1人1回までです。",
@@ -124,17 +124,19 @@ class Proposing(kit.PlayerCommand, frozen=True):
 class ProposeReframing(Proposing, frozen=True, tag="propose_reframing"):
     text: kit.Reason
 
-    def proposal(self, turn: Turn, check: PowerCheck) -> Request:
-        return Request(turn.seq, "reframing", turn.reader.seat, self.text)
+    def proposal(self, context: Context, check: PowerCheck) -> Request:
+        return Request(context.seq, "reframing", context.reader.seat, self.text)
 
 
 class ProposeSplit(Proposing, frozen=True, tag="propose_split"):
     parts: Annotated[tuple[Step, ...], Meta(max_length=MAX_PARTS)]
     text: kit.Note = ""
 
-    def proposal(self, turn: Turn, check: PowerCheck) -> Request:
+    def proposal(self, context: Context, check: PowerCheck) -> Request:
         require_parts(len(self.parts), check.setup)
-        return Request(turn.seq, "split", turn.reader.seat, self.text, parts=tuple(part.title for part in self.parts))
+        return Request(
+            context.seq, "split", context.reader.seat, self.text, parts=tuple(part.title for part in self.parts)
+        )
 
 
 class ProposeCooperation(Proposing, frozen=True, tag="propose_cooperation"):
@@ -143,11 +145,11 @@ class ProposeCooperation(Proposing, frozen=True, tag="propose_cooperation"):
     characters: kit.Party
     text: kit.Note = ""
 
-    def proposal(self, turn: Turn, check: PowerCheck) -> Request:
+    def proposal(self, context: Context, check: PowerCheck) -> Request:
         cap = check.setup.task.cap
         with kit.refusal_at("too_few_partners", "characters"):
-            joining = team(turn, dict.fromkeys(self.characters, cap), check.sides)
-        return Request(turn.seq, "cooperation", turn.reader.seat, self.text, partners=joining)
+            joining = team(context, dict.fromkeys(self.characters, cap), check.sides)
+        return Request(context.seq, "cooperation", context.reader.seat, self.text, partners=joining)
 
 
 class Answer(kit.GmCommand, frozen=True, tag="answer"):
@@ -157,24 +159,24 @@ class Answer(kit.GmCommand, frozen=True, tag="answer"):
     request: kit.Seq
     text: kit.Note = ""
 
-    def decide(self, turn: Turn) -> Events:
-        check = unrolled(turn, self.check)
+    def decide(self, context: Context) -> Events:
+        check = unrolled(context, self.check)
         yield RequestAnswered(thread=check.id, request=check.discussion.request(self.request), text=self.text)
 
 
 class WarnDiscussion(kit.GmCommand, frozen=True, tag="warn_discussion"):
     check: kit.Seq
 
-    def decide(self, turn: Turn) -> Events:
-        if unrolled(turn, self.check).discussion.state == "open":
+    def decide(self, context: Context) -> Events:
+        if unrolled(context, self.check).discussion.state == "open":
             yield DiscussionWarned(thread=self.check)
 
 
 class CloseDiscussion(kit.GmCommand, frozen=True, tag="close_discussion"):
     check: kit.Seq
 
-    def decide(self, turn: Turn) -> Events:
-        state = unrolled(turn, self.check).discussion.state
+    def decide(self, context: Context) -> Events:
+        state = unrolled(context, self.check).discussion.state
         if state == "open":
             problem = Text("打ち切る前に予告してください。", "Warn the players before you close the discussion. ")
             raise Refusal("warning_needed", problem + words.DISCUSSION_ADVICE)

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Action, Events, Field, Refusal, Text, Turn, Viewpoint, offer
+from takuroku_rules.kit import Action, Context, Events, Field, Refusal, Text, Viewpoint, offer
 
 from ..calls import CAP, DIFFICULTY, TITLE, Cap, amended, entrant, prospects
 from ..checks import PowerCheck, TaskStated, Why, unrolled
@@ -52,16 +52,16 @@ class Restating(Refunding, frozen=True):
     def restated(self, view: Viewpoint, setup: Setup) -> Setup:
         raise NotImplementedError
 
-    def decide(self, turn: Turn) -> Events:
-        check = unrolled(turn, self.check)
+    def decide(self, context: Context) -> Events:
+        check = unrolled(context, self.check)
         kit.require_seen(self.seen, check.revision)
-        setup = self.restated(turn, check.setup)
+        setup = self.restated(context, check.setup)
         if self.request is not None:
             proposal = check.discussion.request(self.request, self.accepts)
             if self.accepts != "cooperation":
                 setup = replace(setup, reframed=(*setup.reframed, proposal.seat))
         yield TaskStated(thread=check.id, setup=setup, why=self.why, request=self.request)
-        yield from refunds(turn, check.id, *check.sides)
+        yield from refunds(context, check.id, *check.sides)
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
         return prospects(view, self.restated(view, unrolled(view, self.check).setup))
@@ -100,23 +100,23 @@ class Cooperate(Restating, frozen=True, kw_only=True, tag="cooperate"):
     def restated(self, view: Viewpoint, setup: Setup) -> Setup:
         return replace(setup, entrants=team(view, {partner.character: partner.cap for partner in self.partners}))
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         """Those who had a card of their own for the same task are now on this one."""
-        yield from super().decide(turn)
-        joint = unrolled(turn, self.check)
-        for other in turn.state.checks.values() if turn.version.game > 1 else ():
+        yield from super().decide(context)
+        joint = unrolled(context, self.check)
+        for other in context.state.checks.values() if context.version.game > 1 else ():
             if not isinstance(other, PowerCheck) or other.id == joint.id or other.result or not other.sides:
                 continue
             if other.setup.task == joint.setup.task and set(other.characters()) <= set(joint.characters()):
-                yield from (*refunds(turn, other.id, *other.sides), kit.CheckClosed(thread=other.id))
+                yield from (*refunds(context, other.id, *other.sides), kit.CheckClosed(thread=other.id))
 
 
 class DropParticipant(Refunding, frozen=True, tag="drop_participant"):
     check: kit.Seq
     character: kit.Id
 
-    def decide(self, turn: Turn) -> Events:
-        check = unrolled(turn, self.check)
+    def decide(self, context: Context) -> Events:
+        check = unrolled(context, self.check)
         side = check.side(self.character)
         if not check.others(side):
             problem = Text(
@@ -125,7 +125,7 @@ class DropParticipant(Refunding, frozen=True, tag="drop_participant"):
             )
             raise Refusal("last_participant", problem)
         yield ParticipantDropped(thread=check.id, character=side.character, name=side.name)
-        yield from refunds(turn, check.id, side)
+        yield from refunds(context, check.id, side)
 
 
 def team(view: Viewpoint, caps: dict[str, int], already: tuple[Entrant, ...] = ()) -> tuple[Entrant, ...]:

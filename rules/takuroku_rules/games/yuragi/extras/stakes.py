@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Character, Events, Refusal, Text, Turn, Viewpoint
+from takuroku_rules.kit import Character, Context, Events, Refusal, Text, Viewpoint
 
 from .. import words
 from ..events import ChoiceLocked, PowerGranted, PowersRolled
@@ -14,29 +14,29 @@ from ..sheet import Art, Grant, held_powers, same_name, temporary_powers
 from .setup import Attempt, Setup
 
 
-def used_up(turn: Turn, thread: int, sides: tuple[Attempt, ...]) -> Events:
+def used_up(context: Context, thread: int, sides: tuple[Attempt, ...]) -> Events:
     """A power for one check goes with the first roll for which its holder could have submitted it."""
     over = {
         granted
         for side in sides
-        for granted, grant in temporary_powers(turn.state, side.character).items()
+        for granted, grant in temporary_powers(context.state, side.character).items()
         if grant.lasts == "check" and granted < (side.submitted or 0)
     }
-    yield from kit.end_effects(turn, lambda effect: effect.id in over, thread)
+    yield from kit.end_effects(context, lambda effect: effect.id in over, thread)
 
 
-def prize(turn: Turn, setup: Setup) -> Iterator[PowerGranted]:
+def prize(context: Context, setup: Setup) -> Iterator[PowerGranted]:
     """Won by succeeding at a check that was set for it, or at the last part of one."""
     won = setup.prize
-    if won is None or won.character not in turn.state.characters or setup.later:
+    if won is None or won.character not in context.state.characters or setup.later:
         return
-    held = held_powers(turn.state, turn.character(won.character))
+    held = held_powers(context.state, context.character(won.character))
     if sum(held.values()) < MAX_TEMPORARY and not same_name(won.power, held):
-        yield granted(turn, won)
+        yield granted(context, won)
 
 
-def granted(turn: Turn, grant: Grant, thread: int | None = None) -> PowerGranted:
-    started = kit.start_effect(turn, grant.effect(turn.seq))
+def granted(context: Context, grant: Grant, thread: int | None = None) -> PowerGranted:
+    started = kit.start_effect(context, grant.effect(context.seq))
     return PowerGranted(
         thread=thread, character=started.character, name=started.name, effect=started.effect, grant=grant
     )
@@ -56,7 +56,7 @@ def art_payment(view: Viewpoint, character: Character, art: Art | None) -> list[
     return list(kit.set_resource(character, art.resource, left - art.cost, reason))
 
 
-def refunds(turn: Turn, thread: int, *sides: Attempt) -> Events:
+def refunds(context: Context, thread: int, *sides: Attempt) -> Events:
     """For arts that were locked in and will now never be rolled."""
     reason = Text("絶技の払い戻し", "supreme art refunded")
     locked = {side.character for side in sides if (art := side.hand().art) and art.cost}
@@ -65,12 +65,12 @@ def refunds(turn: Turn, thread: int, *sides: Attempt) -> Events:
         paid = (change for change in changes if isinstance(change.cause, ChoiceLocked))
         return {change.character: change for change in paid if change.character in locked}.values()
 
-    if turn.version.game > 1:
-        yield from kit.refund(turn, thread, reason, latest) if locked else ()
+    if context.version.game > 1:
+        yield from kit.refund(context, thread, reason, latest) if locked else ()
         return
     # The first rules added the cost even to a number that had been set since.
     for side in sides:
-        art, character = side.hand().art, turn.state.characters.get(side.character)
+        art, character = side.hand().art, context.state.characters.get(side.character)
         if art is None or character is None:
             continue
         if not art.resource:

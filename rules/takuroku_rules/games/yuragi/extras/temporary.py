@@ -9,13 +9,13 @@ from takuroku_rules import kit
 from takuroku_rules.kit import (
     Action,
     Character,
+    Context,
     Events,
     Fact,
     Field,
     Line,
     Refusal,
     Text,
-    Turn,
     Viewpoint,
     listed,
     offer,
@@ -118,8 +118,8 @@ class GrantPower(Granting, frozen=True, tag="grant_power"):
     character: kit.Id
     power: kit.Name
 
-    def decide(self, turn: Turn) -> Events:
-        yield granted(turn, self.grant(turn, self.character, self.power))
+    def decide(self, context: Context) -> Events:
+        yield granted(context, self.grant(context, self.character, self.power))
 
 
 class RequestPower(Granting, frozen=True, tag="request_power"):
@@ -129,19 +129,19 @@ class RequestPower(Granting, frozen=True, tag="request_power"):
     power: kit.Name
     reason: kit.Reason
 
-    def decide(self, turn: Turn) -> Events:
-        character = turn.controlled(self.character)
+    def decide(self, context: Context) -> Events:
+        character = context.controlled(self.character)
         if character.hidden:
             problem = Text(
                 "申請は全員に見えます。非公開のNPCには直接与えてください。",
                 "Everyone sees a request. Grant the power to a hidden NPC directly.",
             )
             raise Refusal("hidden_character", problem)
-        if is_asking(turn.state, character.id):
+        if is_asking(context.state, character.id):
             problem = Text("前の申請がSDの回答待ちです。", "The SD has yet to answer the last request.")
             raise Refusal("proposal_pending", problem)
-        wanted = self.grant(turn, character.id, self.power)
-        yield PowerRequested(thread=kit.new_check(turn), name=character.name, wanted=wanted, reason=self.reason)
+        wanted = self.grant(context, character.id, self.power)
+        yield PowerRequested(thread=kit.new_check(context), name=character.name, wanted=wanted, reason=self.reason)
 
 
 class Answering(Granting, frozen=True):
@@ -155,8 +155,8 @@ class Answering(Granting, frozen=True):
 
 
 class GrantRequest(Answering, frozen=True, tag="grant_request"):
-    def decide(self, turn: Turn) -> Events:
-        yield granted(turn, self.agreed(turn), self.check)
+    def decide(self, context: Context) -> Events:
+        yield granted(context, self.agreed(context), self.check)
         yield kit.CheckClosed(thread=self.check)
 
 
@@ -165,10 +165,10 @@ class SetCheckForPower(Answering, frozen=True, tag="set_check_for_power"):
     cap: Cap
     title: kit.Title = ""
 
-    def decide(self, turn: Turn) -> Events:
-        setup = self._setup(turn)
+    def decide(self, context: Context) -> Events:
+        setup = self._setup(context)
         yield kit.CheckClosed(thread=self.check)
-        yield TaskStated(thread=kit.new_check(turn), setup=setup)
+        yield TaskStated(thread=kit.new_check(context), setup=setup)
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
         return prospects(view, self._setup(view))
@@ -187,8 +187,8 @@ class RefuseRequest(kit.GmCommand, frozen=True, tag="refuse_request"):
     check: kit.Seq
     reason: kit.Note = ""
 
-    def decide(self, turn: Turn) -> Events:
-        request = turn.check(self.check, PowerRequest)
+    def decide(self, context: Context) -> Events:
+        request = context.check(self.check, PowerRequest)
         yield PowerRefused(thread=request.id, name=request.name, wanted=request.wanted, reason=self.reason)
         yield kit.CheckClosed(thread=request.id)
 

@@ -1,0 +1,1 @@
+"""Dice that nobody can choose, and the check that a draw was made that way."""

@@ -1,0 +1,1 @@
+"""The log's format: entries, their bodies and readers, signatures and archives."""

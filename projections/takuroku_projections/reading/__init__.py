@@ -1,0 +1,1 @@
+"""Reading a log as one seat may, with later edits and rulings applied."""

@@ -1,0 +1,129 @@
+"""The log as it now reads. Search, "Why?", replays and exports all take their lines from here.
+
+Amended text and revealed rolls stand in their original place, and retracted messages are gone. A line that was ruled
+on has its current result, and keeps the first in `original`. What happened to a line is in its `changes`, under its
+own `seq`.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from takuroku_events.log.entry import Entry
+from takuroku_projections.reading.seat_log import SeatLog, events_of, thread_of, viewpoint_at
+from takuroku_projections.reading.taken_back import may_take_back, taken_back_in
+from takuroku_projections.views.lines import line_of
+from takuroku_rules.core.event import Recorded
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.lines import Change, How, Line, Original
+from takuroku_rules.table.chat.message_edits import MessageAmended, MessageRetracted, Revealed
+from takuroku_rules.table.fairness import SecretRollMade
+from takuroku_rules.table.rulings.events import Overruling
+
+NEW_RESULT: tuple[How, ...] = ("corrected", "rejudged", "outdated", "voided")
+_CHANGED, _TAKEN_BACK = 1, 2
+
+
+def settle(view: Viewpoint, thread: Sequence[Recorded]) -> dict[int, Line]:
+    """The lines of one thread, by `seq`."""
+    lines: dict[int, Line] = {}
+    for recorded in thread:
+        event = recorded.event
+        if isinstance(event, SecretRollMade) and event.roll in lines:
+            lines[event.roll] = replace(lines[event.roll], missed=event.unlock.missed if event.unlock else ())
+            continue
+        line = line_of(view, recorded.entry, event) if event else None
+        if line is None:
+            continue
+        if isinstance(event, MessageRetracted):
+            lines.pop(event.thread, None)
+        elif isinstance(event, MessageAmended):
+            # The first wording may be sealed, and the amendment then stands in for it.
+            lines.setdefault(event.thread, replace(line, seq=event.thread, thread=None, changes=()))
+            _mark(lines, Change(event.thread, "amended"), said=event.text)
+        elif isinstance(event, Revealed):
+            _mark(lines, Change(recorded.thread, "revealed"), private=None, tab=line.tab, note=line.note)
+        else:
+            lines[line.seq] = line
+            for change in (*line.changes, *_unnamed_verdicts(recorded, thread)):
+                _mark(lines, change)
+                if change.how in NEW_RESULT and change.seq in lines:
+                    lines[change.seq] = _with_result(lines[change.seq], change)
+    return lines
+
+
+def _unnamed_verdicts(ruling: Recorded, thread: Sequence[Recorded]) -> list[Change]:
+    """A ruling of version 1 does not name the verdicts that it overturns."""
+    event = ruling.event
+    if not (isinstance(event, Overruling) and event.rules == 1):
+        return []
+    earlier = (r for r in thread if r.entry.seq < ruling.entry.seq and r.event)
+    return [Change(r.entry.seq, "outdated") for r in earlier if r.event and r.event.states_result(event.character)]
+
+
+def _with_result(line: Line, change: Change) -> Line:
+    """A void or an outdated verdict carries no result, and so leaves the line with none."""
+    first = line.original or Original(line.total, line.outcome, line.grade)
+    original = None if first == Original() == Original(change.total, change.outcome) else first
+    return replace(line, total=change.total, outcome=change.outcome, grade=change.grade, original=original)
+
+
+def _mark(lines: dict[int, Line], change: Change, **fields: object) -> None:
+    if line := lines.get(change.seq):
+        # A ruling ends the challenge.
+        kept = (old for old in line.changes if old.seq != change.seq or old.how not in (change.how, "challenged"))
+        lines[change.seq] = replace(line, changes=(*kept, change), **fields)
+
+
+class CurrentLog:
+    """The entries after `after`, up to `until`, with what had happened to them by `as_of`.
+
+    A first pass notes which entries were changed, in a byte each. Only those are then read with their threads.
+    """
+
+    def __init__(self, log: SeatLog, after: int, until: int, as_of: int | None = None) -> None:
+        self._log, self._after, self._until = log, after, until
+        self._as_of = log.head if as_of is None else as_of
+        self.view = viewpoint_at(log, until)
+        self._flags = bytearray(until - after + 1)
+        for entry, event in events_of(log, after, self._as_of, naming='"thread"'):
+            if isinstance(event, SecretRollMade):
+                self._flag(_CHANGED, event.roll, entry.seq)
+            elif event.thread and event.thread <= until and (line := event.line(self.view)):
+                if may_take_back(event):
+                    self._flag(_TAKEN_BACK, *taken_back_in(self._thread(entry.seq)))
+                elif event.rules == 1 and isinstance(event, Overruling):
+                    self._flag(_CHANGED, *(recorded.entry.seq for recorded in self._thread(entry.seq)))
+                self._flag(_CHANGED, *(change.seq for change in line.changes))
+
+    def lines(self) -> Iterator[Line]:
+        read = self._log.game.vocabulary.event
+        for entry in self._log.entries(self._after, self._until):
+            line = None
+            if self._flags[entry.seq - self._after]:
+                line = settle(self.view, self._thread(entry.seq)).get(entry.seq)
+            elif entry.body is not None:
+                event = read(entry.body)
+                if not isinstance(event, MessageAmended | MessageRetracted | Revealed):
+                    line = line_of(self.view, entry, event)
+            if line:
+                yield line
+
+    def entries(self) -> Iterator[Entry]:
+        """With what was revealed opened, and what was taken back sealed. Their hashes still chain."""
+        for entry in self._log.entries(self._after, self._until):
+            flags = self._flags[entry.seq - self._after]
+            if flags & _TAKEN_BACK:
+                yield entry.sealed()
+            elif flags and entry.body is None:
+                yield next((r.entry for r in self._thread(entry.seq) if r.entry.seq == entry.seq), entry)
+            else:
+                yield entry
+
+    def _thread(self, seq: int) -> list[Recorded]:
+        return thread_of(self._log, seq, self._as_of)
+
+    def _flag(self, flag: int, *seqs: int) -> None:
+        for seq in seqs:
+            if self._after < seq <= self._until:
+                self._flags[seq - self._after] |= flag

@@ -1,0 +1,117 @@
+"""A table's log as one seat may read it. The server's store and an archive file both give one."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from takuroku_events.log.audience import ONLOOKER
+from takuroku_events.log.body import Reveal
+from takuroku_events.log.checkpoint import Checkpoint
+from takuroku_events.log.entry import Entry
+from takuroku_events.log.standing import Standing
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.core.event import Event, Recorded
+from takuroku_rules.core.game import Game
+from takuroku_rules.core.state import Session, State
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.core.vocabulary import Vocabulary
+
+
+class SeatLog(Protocol):
+    """Whatever the seat may not read is sealed, so nothing worked out from here can give away a secret."""
+
+    @property
+    def table(self) -> str: ...
+
+    @property
+    def key(self) -> str: ...
+
+    @property
+    def game(self) -> Game: ...
+
+    @property
+    def head(self) -> int: ...
+
+    @property
+    def withholds(self) -> bool:
+        """Whether it comes from a copy for publishing, which lacks the words that were taken back."""
+
+    def entries(self, after: int = 0, until: int | None = None) -> Iterator[Entry]:
+        """In order, up to `until` or else the head."""
+
+    def latest(self, after: int, until: int, tab: str | None = None) -> Iterator[Entry]:
+        """Newest first. With `tab`, it may leave out those that were not written in that tab."""
+
+    def thread(self, seq: int) -> list[Entry]:
+        """The entry at `seq`, then every entry that names it as its thread."""
+
+    def threads_past(self, seq: int, after: int, until: int) -> set[int]:
+        """Of the threads that begin in this range, those that go on after `seq`."""
+
+    def moment(self, seq: int) -> tuple[State, Standing]:
+        """Just after the entry at `seq`."""
+
+    def checkpoint(self, seq: int) -> Checkpoint | None:
+        """None where there is no signature to be had."""
+
+
+def viewpoint_at(log: SeatLog, seq: int) -> Viewpoint:
+    """It knows what the seat knew, and like an onlooker it is offered nothing to do."""
+    return Viewpoint(log.game, log.moment(seq)[0], ONLOOKER)
+
+
+def require_entry(log: SeatLog, seq: int) -> None:
+    if not 0 < seq <= log.head:
+        problem = Text(
+            "そのエントリはありません。ログは1から{head}までです。",
+            "There is no such entry: the log runs from 1 to {head}.",
+        )
+        raise Refusal("unknown_entry", problem.fill(head=log.head))
+
+
+def session_numbered(state: State, number: int) -> Session:
+    if not 0 < number <= len(state.sessions):
+        problem = Text(
+            "そのセッションはありません（全{count}回）。", "There is no such session: this table has had {count}."
+        )
+        raise Refusal("unknown_session", problem.fill(count=len(state.sessions)))
+    return state.sessions[number - 1]
+
+
+def span_of(log: SeatLog, session: Session | None) -> tuple[int, int]:
+    """The `after` and `until` of a session, or of the whole campaign."""
+    return (0, log.head) if session is None else (session.first - 1, session.last or log.head)
+
+
+def events_of(
+    log: SeatLog, after: int = 0, until: int | None = None, *, naming: str = ""
+) -> Iterator[tuple[Entry, Event]]:
+    """Those that are not sealed. `naming` spares decoding the ones whose JSON lacks that text."""
+    read = log.game.vocabulary.event
+    for entry in log.entries(after, until):
+        if entry.body is not None and naming in entry.body:
+            yield entry, read(entry.body)
+
+
+def thread_of(log: SeatLog, seq: int, until: int | None = None) -> list[Recorded]:
+    """What can be read of the thread that the entry at `seq` belongs to, up to `until` or else the head."""
+    last = log.head if until is None else until
+    return read_thread(log.game.vocabulary, lambda root: [e for e in log.thread(root) if e.seq <= last], seq)
+
+
+def read_thread(
+    vocabulary: Vocabulary, fetch: Callable[[int], list[Entry]], seq: int, reveals: Iterable[Reveal] = ()
+) -> list[Recorded]:
+    """In order. A sealed entry is opened if the thread, or one of `reveals`, reveals it, and is otherwise left out."""
+    found = {entry.seq: vocabulary.recorded(entry) for entry in fetch(seq) if entry.body is not None}
+    if seq in found and found[seq].thread != seq:
+        root = found[seq].thread
+        found = {entry.seq: vocabulary.recorded(entry) for entry in fetch(root) if entry.body is not None}
+    own = [recorded.event.reveal for recorded in found.values() if recorded.event and recorded.event.reveal]
+    for reveal in (*own, *reveals):
+        if reveal.seq not in found:
+            for sealed in fetch(reveal.seq)[:1]:
+                found[reveal.seq] = vocabulary.recorded(replace(sealed, salt=reveal.salt, body=reveal.body))
+    return [found[key] for key in sorted(found)]

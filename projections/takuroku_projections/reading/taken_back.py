@@ -1,0 +1,26 @@
+"""The words that their author took back, by retracting or amending a message. Exports leave them out."""
+
+from collections.abc import Sequence
+
+from takuroku_rules.core.event import Event, Recorded
+from takuroku_rules.table.chat.message_edits import MessageAmended, MessageRetracted, Revealed, copies_in
+
+
+def may_take_back(event: Event) -> bool:
+    """Whether it retracts or amends a message, or reveals an amendment."""
+    if isinstance(event, Revealed):
+        return event.thread != event.reveal.seq
+    return isinstance(event, MessageAmended | MessageRetracted)
+
+
+def taken_back_in(thread: Sequence[Recorded]) -> list[int]:
+    """The entries of a message's thread that hold any words but those that now stand."""
+    amendments = [recorded.entry.seq for recorded in thread if isinstance(recorded.event, MessageAmended)]
+    if any(isinstance(recorded.event, MessageRetracted) for recorded in thread):
+        return [copy.entry.seq for copy in copies_in(thread)]
+    return [copy.entry.seq for copy in copies_in(thread) if amendments and _wording(copy) != amendments[-1]]
+
+
+def _wording(copy: Recorded) -> int:
+    """The entry in which these words were first written."""
+    return copy.event.reveal.seq if isinstance(copy.event, Revealed) else copy.entry.seq

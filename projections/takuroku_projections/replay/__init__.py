@@ -1,0 +1,1 @@
+"""Looking back: past moments, pages of the log, search, sheet history and statistics."""

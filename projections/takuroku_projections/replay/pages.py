@@ -1,0 +1,90 @@
+"""Pages of the log: as it was written, or with all that it takes to replay it, in the shape of the HTML export."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from takuroku_events.log.entry import Entry
+from takuroku_events.log.standing import Standing
+from takuroku_projections.reading.current_lines import settle
+from takuroku_projections.reading.paging import PageSize
+from takuroku_projections.reading.seat_log import SeatLog, thread_of, viewpoint_at
+from takuroku_projections.replay.moments import entries_with_patches, view_at
+from takuroku_projections.views.lines import lines_of
+from takuroku_projections.views.table_view import TableView
+from takuroku_rules.display.lines import Line
+
+
+class LogPage(Struct, frozen=True):
+    anchor: Standing
+    """Just before the first entry."""
+    entries: list[Entry]
+    lines: list[Line]
+    next: int | None
+    """The `after` of the next page. None at the end of the log."""
+
+
+class ReplayPage(Struct, frozen=True):
+    anchor: Standing
+    view: TableView
+    """Like `anchor`, just before the first entry."""
+    entries: list[Entry]
+    """With those that were revealed since opened."""
+    lines: list[Line]
+    """Settled."""
+    patches: list[tuple[int, dict[str, Any]]]
+    next: int | None
+
+
+def page_of(log: SeatLog, after: int, until: int) -> LogPage:
+    """It ends before `until` if it is full."""
+    view, size = viewpoint_at(log, log.head), PageSize()
+    entries: list[Entry] = []
+    lines: list[Line] = []
+    for entry in log.entries(after, until):
+        shown = lines_of(view, (entry,))
+        entries.append(entry)
+        lines += shown
+        size.add((entry, shown))
+        if size.is_full:
+            break
+    return LogPage(log.moment(after)[1], entries, lines, _next(log, entries))
+
+
+def replay_page_of(log: SeatLog, after: int, until: int) -> ReplayPage:
+    """It ends before `until` if it is full.
+
+    It reads its own entries' threads and nothing else, so it costs the same anywhere in a log of any length.
+    """
+    after, until = min(after, log.head), min(until, log.head)
+    view, size = viewpoint_at(log, log.head), PageSize()
+    entries: list[Entry] = []
+    patches: list[tuple[int, dict[str, Any]]] = []
+    settled: dict[int, tuple[Entry, Line | None]] = {}
+    for entry, changed in entries_with_patches(log, after, until):
+        if entry.seq not in settled:
+            thread = thread_of(log, entry.seq)
+            lines = settle(view, thread)
+            found = {entry.seq: entry} | {r.entry.seq: r.entry for r in thread if after < r.entry.seq <= until}
+            for seq, opened in found.items():
+                settled[seq] = opened, lines.get(seq)
+                size.add(settled[seq])
+        entries.append(entry)
+        if changed:
+            patches.append((entry.seq, changed))
+            size.add(patches[-1])
+        if size.is_full:
+            break
+    shown = [settled[entry.seq] for entry in entries]
+    return ReplayPage(
+        log.moment(after)[1],
+        view_at(log, after),
+        [entry for entry, _ in shown],
+        [line for _, line in shown if line],
+        patches,
+        _next(log, entries),
+    )
+
+
+def _next(log: SeatLog, entries: list[Entry]) -> int | None:
+    return entries[-1].seq if entries and entries[-1].seq < log.head else None

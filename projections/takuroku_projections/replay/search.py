@@ -1,0 +1,151 @@
+"""Finding lines by their words, character, kind, outcome and tab, from either end of the log."""
+
+import unicodedata
+from collections.abc import Mapping
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_projections.reading.current_lines import settle
+from takuroku_projections.reading.paging import PageSize
+from takuroku_projections.reading.seat_log import SeatLog, thread_of, viewpoint_at
+from takuroku_projections.views.lines import line_of
+from takuroku_rules.core.event import Recorded
+from takuroku_rules.core.roll import Roll
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.lines import Kind, Line
+from takuroku_rules.table.chat.message_edits import MessageAmended, Revealed
+from takuroku_rules.table.fairness import SecretRollMade
+from takuroku_rules.values.bad_values import described
+from takuroku_rules.values.limits import Id, Name, Seq
+from takuroku_rules.values.outcome import Outcome
+
+MAX_LINES = 100
+MAX_SCANNED = 20_000
+MAX_SCANNED_CHARACTERS = 30_000_000
+MAX_SETTLED = 1_000
+"""Going backwards, the entries whose threads are read for one page."""
+
+
+class Query(Struct, frozen=True):
+    q: Annotated[str, Meta(max_length=200)] = ""
+    """Words that must all appear, in any width or case."""
+    character: Id | None = None
+    kind: Kind | None = None
+    outcome: Outcome | None = None
+    tab: Name | None = None
+    after: Seq = 0
+    until: Seq | None = None
+    backwards: bool = False
+
+    def matches(self, line: Line) -> bool:
+        if any(wanted not in (None, found) for wanted, found in self._pairs(line)):
+            return False
+        if not self.q:
+            return True
+        texts = [words for text in (line.text, line.grade) if text for words in (text.ja, text.en)]
+        words = _folded("\n".join((line.speaker, line.said, *texts)))
+        return all(word in words for word in _folded(self.q).split())
+
+    def _pairs(self, line: Line) -> tuple[tuple[str | None, str | None], ...]:
+        return (
+            (self.character, line.character),
+            (self.kind, line.kind),
+            (self.outcome, line.outcome),
+            (self.tab, line.tab),
+        )
+
+
+class Results(Struct, frozen=True):
+    lines: list[Line]
+    next: int | None
+    """Ask again with this as `after` (backwards, as `until`) until it is None. Even an empty answer may have it."""
+
+
+def read_query(fields: Mapping[str, str]) -> Query:
+    """From a query string, where an empty value is no filter."""
+    filters = {name: value for name, value in fields.items() if value}
+    try:
+        return msgspec.convert(filters, Query, strict=False)
+    except msgspec.ValidationError:
+        text = Text("その条件では検索できません。", "That search cannot be used. ")
+        raise Refusal("malformed", text + described(filters, Query, strict=False)) from None
+
+
+def search(log: SeatLog, query: Query) -> Results:
+    """The lines are settled: a message is found by its latest text, and a roll by its current outcome."""
+    until = log.head if query.until is None else min(query.until, log.head)
+    return (_backwards if query.backwards else _forwards)(log, query, until)
+
+
+def _forwards(log: SeatLog, query: Query, until: int) -> Results:
+    stop = min(until, query.after + MAX_SCANNED)
+    view, lines, size, scanned = viewpoint_at(log, log.head), [], PageSize(), 0
+    # A ruling may have changed the outcome of any roll that has a later entry in its thread.
+    since = query.after if query.outcome else until
+    going_on = log.threads_past(since, query.after, stop) if since < log.head else set()
+    for recorded in map(log.game.vocabulary.recorded, log.entries(query.after, stop)):
+        is_worth_a_look = recorded.entry.seq in going_on or _may_match(view, query, recorded)
+        if is_worth_a_look and (line := _settled_at(log, view, recorded, until)) and query.matches(line):
+            lines.append(line)
+            size.add(line)
+        scanned += len(recorded.entry.body or "")
+        if len(lines) == MAX_LINES or size.is_full or scanned >= MAX_SCANNED_CHARACTERS:
+            stop = recorded.entry.seq
+            break
+    return Results(lines, stop if stop < until else None)
+
+
+def _backwards(log: SeatLog, query: Query, until: int) -> Results:
+    """Newest first, each line at its own entry. Any tab but the main one is read through the store's index."""
+    tab = None if query.tab == "main" else query.tab
+    stop = query.after if tab else max(query.after, until - MAX_SCANNED)
+    view, lines, size, scanned, settled = viewpoint_at(log, log.head), [], PageSize(), 0, 0
+    going_on = set() if tab else log.threads_past(stop, stop, until)
+    for entry in log.latest(stop, until, tab):
+        # What is revealed from the GM's tab is shown in the main one.
+        if tab == "gm" and entry.body is None:
+            continue
+        line = None
+        if tab or entry.seq in going_on or _may_match(view, query, log.game.vocabulary.recorded(entry)):
+            line = settle(view, thread_of(log, entry.seq)).get(entry.seq)
+            # Where a page ends must not tell which sealed entries are in a tab.
+            settled += entry.body is not None or not tab
+        if line and query.matches(line):
+            lines.append(line)
+            size.add(line)
+        scanned += len(entry.body or "")
+        if len(lines) == MAX_LINES or size.is_full or settled == MAX_SETTLED or scanned >= MAX_SCANNED_CHARACTERS:
+            stop = entry.seq - 1
+            break
+    return Results(lines, stop if stop > query.after else None)
+
+
+def _may_match(view: Viewpoint, query: Query, recorded: Recorded) -> bool:
+    if isinstance(recorded.event, MessageAmended | Revealed | SecretRollMade):
+        return True
+    if query.outcome and isinstance(recorded.event, Roll) and recorded.event.thread:
+        return True
+    line = line_of(view, recorded.entry, recorded.event) if recorded.event else None
+    return line is not None and query.matches(line)
+
+
+def _settled_at(log: SeatLog, view: Viewpoint, recorded: Recorded, until: int) -> Line | None:
+    """Each line is found once: at the last entry that gave it its words or, if that is past `until`, at its own."""
+    here, event = recorded.entry.seq, recorded.event
+    thread = thread_of(log, here)
+    lines = settle(view, thread)
+    seq = recorded.thread if isinstance(event, MessageAmended | Revealed) else here
+    if isinstance(event, SecretRollMade) and seq not in lines and next(log.entries(here - 2, here - 1)).body is None:
+        # The seat could not read the roll, which has been revealed since.
+        seq = recorded.thread
+    reworded = [r.entry.seq for r in thread if r.thread == seq and isinstance(r.event, MessageAmended | Revealed)]
+    last = max(reworded, default=here)
+    return lines.get(seq) if here == (seq if last > until else last) else None
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()

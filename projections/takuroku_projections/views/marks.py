@@ -1,0 +1,44 @@
+"""The words that go beside a line, for what later happened to it and for how it was witnessed."""
+
+from takuroku_events.text import Text
+from takuroku_rules.display.lines import Change, Line, Original
+from takuroku_rules.values.outcome import OUTCOME_WORDS
+
+_MARKS = {
+    "amended": Text("編集済み", "edited"),
+    "revealed": Text("後から公開", "revealed later"),
+    "redone": Text("振り直し済み", "rolled again"),
+    "challenged": Text("異議あり", "challenged"),
+    "upheld": Text("有効と裁定", "upheld"),
+    "corrected": Text("GMが訂正", "corrected by the GM"),
+    "rejudged": Text("判定し直し", "judged anew"),
+    "outdated": Text("裁定により変更", "no longer holds, after a ruling"),
+    "voided": Text("無効", "void"),
+}
+_NOT_FULLY_WITNESSED = Text("立会い不完全", "not fully witnessed")
+_NOW = Text("現在の結果：{now}（元は {original}）", "now {now}, originally {original}")
+
+
+def result_words(result: Line | Original) -> Text:
+    """Such as "14 Success". Empty if there is no result."""
+    word = result.grade or (OUTCOME_WORDS[result.outcome] if result.outcome else None)
+    if result.total is None:
+        return word or Text.of("")
+    return Text.of(f"{result.total} ") + word if word else Text.of(result.total)
+
+
+def is_void(line: Line) -> bool:
+    return Change(line.seq, "voided") in line.changes
+
+
+def is_overruled(line: Line) -> bool:
+    """Whether its own words state a result that no longer holds."""
+    return line.original is not None or is_void(line) or Change(line.seq, "outdated") in line.changes
+
+
+def marks_of(line: Line) -> list[Text]:
+    marks = [_MARKS[change.how] for change in line.changes if change.seq == line.seq and change.how in _MARKS]
+    if line.original and (now := result_words(line)).en:
+        marks.append(_NOW.fill(now=now, original=result_words(line.original)))
+    marks += [line.note] if line.note else []
+    return [*marks, _NOT_FULLY_WITNESSED] if line.missed else marks

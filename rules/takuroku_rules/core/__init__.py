@@ -1,0 +1,1 @@
+"""The base types of the rules: state, commands, events, checks and games."""

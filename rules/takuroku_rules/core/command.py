@@ -1,0 +1,67 @@
+"""Commands: what a seat asks for. Each says who may send it and decides its own events."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, ClassVar, Literal, Protocol, runtime_checkable
+
+from msgspec import Struct
+
+from takuroku_events.log.audience import Role
+from takuroku_rules.core.event import Event, Events
+from takuroku_rules.core.state import State
+from takuroku_rules.values.odds import Forecast
+from takuroku_rules.values.versions import FIRST_VERSION, Version
+
+if TYPE_CHECKING:
+    from takuroku_rules.core.context import Context
+    from takuroku_rules.core.viewpoint import Viewpoint
+
+Roles = frozenset[Role | Literal["host"]]
+
+HOST: Roles = frozenset({"host"})
+GM: Roles = frozenset({"gm"})
+PLAYERS: Roles = frozenset({"gm", "player"})
+EVERY_SEAT: Roles = frozenset({"gm", "player", "spectator"})
+
+Setting = Literal["by_amount", "outright", "at_least"]
+Settings = Mapping[type[Event], Setting]
+
+
+class Command(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="type"):
+    """The command is recorded in its first event, so that event must be the most secret one."""
+
+    roles: ClassVar[Roles] = frozenset()
+    """Nobody, until a command says otherwise."""
+    internal: ClassVar[bool] = False
+    """Made by the server for an HTTP request or an operator, and never taken from a socket."""
+    decidable_from: ClassVar[Version] = FIRST_VERSION
+    """The oldest rules that `decide` can still follow. `verify` checks an older command only in part."""
+
+    looks_back: ClassVar[bool] = False
+    """Whether it needs all that has happened since what it cites, as a ruling does."""
+    sets: ClassVar[Settings] = {}
+    """The changes that it makes other than by an amount. Taking back an earlier change stops at them."""
+
+    def cites(self, state: State) -> tuple[int, ...]:
+        """The earlier entries that deciding needs. Each is fetched with its whole thread."""
+        return ()
+
+    def decide(self, context: "Context") -> Events:
+        """Yield the events, or raise a `Refusal`. After each yield, `context.state` includes that event."""
+        raise NotImplementedError
+
+
+class GmCommand(Command, frozen=True):
+    roles: ClassVar[Roles] = GM
+
+
+class PlayerCommand(Command, frozen=True):
+    """The GM may send it too."""
+
+    roles: ClassVar[Roles] = PLAYERS
+
+
+@runtime_checkable
+class Foreseeable(Protocol):
+    """A command whose odds a seat can ask for before sending it."""
+
+    def forecast(self, view: "Viewpoint") -> tuple[Forecast, ...]: ...

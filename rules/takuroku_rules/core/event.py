@@ -1,0 +1,75 @@
+"""Events: what happened. Each says how it changes the state and how it reads in the log."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from takuroku_events.log.body import NO_COMMAND, Body
+from takuroku_events.log.entry import Entry
+from takuroku_rules.core.state import Character, Effect, State
+from takuroku_rules.display.lines import Line
+from takuroku_rules.values.versions import Version
+
+if TYPE_CHECKING:
+    from takuroku_rules.core.viewpoint import Viewpoint
+
+Events = Iterator["Event"]
+
+
+class Event(Body, frozen=True, kw_only=True, tag_field="type"):
+    """A stored event's tag and shape never change. A new shape takes a new tag (`table.said.2`)."""
+
+    is_talk: ClassVar[bool] = False
+    """Talk cannot change a roll's terms, so it goes on while a roll is locked."""
+    shows_attendance: ClassVar[bool] = False
+
+    @property
+    def version(self) -> Version:
+        """The rules that decided its command. Only a command's first event has one."""
+        return Version(self.rules or 0, self.game_rules)
+
+    def evolve(self, state: State) -> State:
+        """Never decides and never fails: an old log replays the same after a rule is mended."""
+        return state
+
+    def line(self, view: "Viewpoint") -> Line | None:
+        """None for bookkeeping. `view` may be of any later moment, so take only seats' names and words from it."""
+        return None
+
+    def ends(self, effect: Effect) -> bool:
+        """Whether that effect cannot outlast this event, by the table's own rules."""
+        return False
+
+    def states_result(self, character: str | None) -> bool:
+        """Whether its line repeats that character's result, or with None anyone's, and so is outdated by a ruling."""
+        return False
+
+    def unstamped(self) -> Self:
+        """Without the marks of the command that made it, so that another command can make it again."""
+        return replace(self, by=None, command=NO_COMMAND, seq=None, rules=None, game_rules=1)
+
+
+class CharacterEvent(Event, frozen=True, kw_only=True):
+    """A change to one character. For a hidden NPC, `decide` limits it to the GM."""
+
+    character: str
+    name: str
+
+    def change(self, character: Character) -> Character:
+        return character
+
+    def evolve(self, state: State) -> State:
+        return state.with_character(self.change(state.characters[self.character]))
+
+
+class Recorded(Struct, frozen=True, gc=False):
+    """An earlier entry with its event, which is None if the entry is sealed."""
+
+    entry: Entry
+    event: Event | None
+
+    @property
+    def thread(self) -> int:
+        return (self.event and self.event.thread) or self.entry.seq

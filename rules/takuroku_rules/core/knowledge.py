@@ -1,0 +1,52 @@
+"""The two states that a table has: what everyone knows, and what the GM knows."""
+
+from typing import Any, Self
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from takuroku_events.log.audience import GM_ONLY, Reader
+from takuroku_rules.core.event import Event
+from takuroku_rules.core.state import State
+from takuroku_rules.core.vocabulary import Vocabulary
+
+
+def evolve(state: State, event: Event) -> State:
+    state = event.evolve(state)
+    # Nearly always, the seat has been counted in the latest session already.
+    if event.shows_attendance and state.sessions and event.by not in state.sessions[-1].players and event.to is None:
+        return state.with_attendance(state.session, event.by)
+    return state
+
+
+class Knowledge(Struct, frozen=True):
+    """Whispers and secret rolls change no state, so one of these is the fold of what any seat may read."""
+
+    public: State = State()
+    gm: State | None = None
+    """None until the GM knows more than the rest."""
+
+    def of(self, reader: Reader) -> State:
+        return self.gm if reader.role == "gm" and self.gm else self.public
+
+    def after(self, event: Event) -> "Knowledge":
+        """The very same object, if the event changes nothing."""
+        if event.to is None:
+            public, gm = evolve(self.public, event), self.gm and evolve(self.gm, event)
+            return self if public is self.public and gm is self.gm else Knowledge(public, gm)
+        if event.to == GM_ONLY:
+            return Knowledge(self.public, evolve(self.gm or self.public, event))
+        return self
+
+    @classmethod
+    def restore(cls, vocabulary: Vocabulary, saved: dict[str, Any]) -> Self:
+        """From the decoded JSON of a `Knowledge`. Only the game knows the types of its checks."""
+        gm = saved["gm"] and _restore(vocabulary, saved["gm"])
+        return cls(_restore(vocabulary, saved["public"]), gm)
+
+
+def _restore(vocabulary: Vocabulary, saved: dict[str, Any]) -> State:
+    checks = [vocabulary.check(check) for check in saved.get("checks", {}).values()]
+    state = msgspec.convert(saved | {"checks": {}}, State, str_keys=True)
+    return replace(state, checks={check.id: check for check in checks})

@@ -1,0 +1,168 @@
+"""A table at one moment, as far as one reader can know it."""
+
+from typing import Literal, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from takuroku_events.log.audience import Reader, Role
+from takuroku_events.text import Text
+from takuroku_rules.core.check import Check, Result
+from takuroku_rules.sheets.sheet import Sheet
+from takuroku_rules.values.frozen import put
+
+
+class Seat(Struct, frozen=True, omit_defaults=True):
+    id: str
+    name: str
+    role: Role
+    removed: bool = False
+    unnumbered: str | None = None
+    """The name that it chose, if `name` had to be numbered to tell it from another seat's."""
+
+    @property
+    def chosen_name(self) -> str:
+        return self.unnumbered or self.name
+
+    @property
+    def reader(self) -> Reader:
+        return Reader(self.id, self.role)
+
+
+class Character(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    id: str
+    name: str
+    owner: str | None = None
+    """The player's seat. An NPC has none."""
+    hidden: bool = False
+    color: str | None = None
+    sheet: Sheet
+    points: int = 0
+    """The game's points: Drama Points, power tokens, Hot Soul or skill points."""
+    initiative: float = 0.0
+    memo: str = ""
+    palette: str = ""
+    in_play: bool = False
+    """Whether it has been in a check or spent a point."""
+
+    @property
+    def is_npc(self) -> bool:
+        return self.owner is None
+
+
+class Session(Struct, frozen=True, omit_defaults=True):
+    number: int
+    title: str
+    first: int
+    started_at: str
+    last: int | None = None
+    ended_at: str | None = None
+    players: tuple[str, ...] = ()
+    """The seats that spoke or rolled in it."""
+    secret_rolls: tuple[int, ...] = ()
+    """Those that are still secret."""
+
+
+class Effect(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    id: int
+    character: str
+    label: Text
+    kind: str = ""
+    """Set by a game for an effect that its rules read. Players cannot add or end those by hand."""
+    expires: int | None = None
+    """The `Clock.elapsed` at which it runs out."""
+    ends_with: Literal["combat", "session"] | None = None
+    depends_on: int | None = None
+    until: str = ""
+    """A condition, in words, on which someone will end it."""
+
+
+class Clock(Struct, frozen=True, omit_defaults=True):
+    round: int = 0
+    turn: int = 0
+    elapsed: int = 0
+    """All the time that has passed, in rounds."""
+    combat: bool = False
+    acted: tuple[str, ...] = ()
+
+
+class Finding(Struct, frozen=True):
+    """One thing that the audit checked, and whether it holds."""
+
+    text: Text
+    holds: bool
+
+
+class Dispute(Struct, frozen=True):
+    id: int
+    about: int
+    thread: int
+    by: str
+    reason: str
+    findings: tuple[Finding, ...]
+    subject: str = ""
+    """The challenged event as JSON. Empty if it is very large, or was challenged under the first rules."""
+    result: Result | None = None
+    """Where a ruling has given it another."""
+
+
+class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    title: str = ""
+    seats: dict[str, Seat] = {}
+    characters: dict[str, Character] = {}
+    checks: dict[int, Check] = {}
+    effects: dict[int, Effect] = {}
+    disputes: dict[int, Dispute] = {}
+    sessions: tuple[Session, ...] = ()
+    clock: Clock = Clock()
+    house_rules: tuple[str, ...] = ()
+    tabs: tuple[str, ...] = ()
+    """The GM's own, beside the usual ones."""
+    spectators_talk: bool = False
+    invites: int = 0
+    """How often the invites were renewed."""
+    sealed_rolls: dict[str, int] = {}
+    """How many secret rolls are not revealed, by `sealed_rolls_key`."""
+
+    @property
+    def gm(self) -> Seat:
+        return next(seat for seat in self.seats.values() if seat.role == "gm")
+
+    @property
+    def session(self) -> Session | None:
+        """The one that is being played."""
+        return self.sessions[-1] if self.sessions and self.sessions[-1].last is None else None
+
+    def session_at(self, seq: int) -> Session | None:
+        return next((s for s in reversed(self.sessions) if s.first <= seq and (s.last is None or seq <= s.last)), None)
+
+    def sealed_rolls_key(self, seat: str | None, seq: int) -> str:
+        """One for each seat and session. The time between two sessions counts as a session of its own."""
+        session = next((s for s in reversed(self.sessions) if s.first <= seq), None)
+        start = 0 if session is None else session.first if seq <= (session.last or seq) else session.last
+        return f"{seat}/{start}"
+
+    def with_sealed_rolls(self, seat: str | None, seq: int, change: int) -> Self:
+        key = self.sealed_rolls_key(seat, seq)
+        return replace(self, sealed_rolls=put(self.sealed_rolls, key, self.sealed_rolls.get(key, 0) + change))
+
+    def effects_on(self, character: str, kind: str | None = None) -> list[Effect]:
+        return [e for e in self.effects.values() if e.character == character and kind in (None, e.kind)]
+
+    def with_seat(self, seat: Seat) -> Self:
+        return replace(self, seats=put(self.seats, seat.id, seat))
+
+    def with_character(self, character: Character) -> Self:
+        return replace(self, characters=put(self.characters, character.id, character))
+
+    def with_check(self, check: Check) -> Self:
+        return replace(self, checks=put(self.checks, check.id, check))
+
+    def with_session(self, session: Session) -> Self:
+        earlier, later = self.sessions[: session.number - 1], self.sessions[session.number :]
+        return replace(self, sessions=(*earlier, session, *later))
+
+    def with_attendance(self, session: Session | None, seat: str | None) -> Self:
+        if session is None or seat is None or seat in session.players:
+            return self
+        return self.with_session(replace(session, players=tuple(sorted((*session.players, seat)))))

@@ -1,0 +1,79 @@
+"""Reads a game's commands and events from JSON."""
+
+from collections.abc import Iterable, Mapping
+from types import ModuleType
+from typing import Any, TypeVar, Union
+
+import msgspec
+from msgspec import Raw, Struct
+
+from takuroku_events.log.entry import Entry
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.core.check import Check
+from takuroku_rules.core.command import Command
+from takuroku_rules.core.event import Event, Recorded
+from takuroku_rules.values.bad_values import refusal_of
+
+S = TypeVar("S", bound=Struct)
+
+
+class Vocabulary:
+    def __init__(self, modules: Iterable[ModuleType], made: Iterable[type] = ()) -> None:
+        """`made` are classes that stand in no module."""
+        found = [(member, module.__name__) for module in modules for member in vars(module).values()]
+        # Each where it is defined, and not where it is first imported, as their order is that of a card's buttons.
+        found.sort(key=lambda pair: getattr(pair[0], "__module__", None) != pair[1])
+        members = [*made, *(member for member, _ in found)]
+        self._kinds: dict[type, tuple[Any, ...]] = {}
+        self.commands = _by_tag(members, Command)
+        self.events = _by_tag(members, Event)
+        self.checks = _by_tag(members, Check)
+        self._commands: msgspec.json.Decoder[Command] = _decoder(self.commands)
+        self._events: msgspec.json.Decoder[Event] = _decoder(self.events)
+
+    def kinds(self, base: type[S]) -> tuple[type[S], ...]:
+        """The game's commands or events that derive from `base`, in the order in which they are defined."""
+        if base not in self._kinds:
+            every = (*self.commands.values(), *self.events.values())
+            self._kinds[base] = tuple(kind for kind in every if issubclass(kind, base))
+        return self._kinds[base]
+
+    def command(self, fields: Mapping[str, object], *, internal: bool = False) -> Command:
+        """A command as a client sent it: `type` and the command's own fields, no more and no less."""
+        name = fields.get("type")
+        kind = self.commands.get(name) if isinstance(name, str) else None
+        if kind is None or (kind.internal and not internal):
+            problem = Text("この卓に「{name:.40}」という操作はありません。", "This table has no command “{name:.40}”.")
+            raise Refusal("unknown_command", problem.fill(name=str(name)))
+        try:
+            return msgspec.convert(fields, kind)
+        except msgspec.ValidationError:
+            raise refusal_of(fields, kind) from None
+
+    def recorded_command(self, command: Raw) -> Command:
+        return self._commands.decode(command)
+
+    def event(self, body: str | bytes) -> Event:
+        return self._events.decode(body)
+
+    def recorded(self, entry: Entry) -> Recorded:
+        return Recorded(entry, None if entry.body is None else self.event(entry.body))
+
+    def check(self, fields: Mapping[str, Any]) -> Check:
+        return msgspec.convert(fields, self.checks[fields["type"]], str_keys=True)
+
+
+def _by_tag(members: list[object], base: type[S]) -> dict[str, type[S]]:
+    """The classes that were given a tag. The rest are bases, whose tag is just their name."""
+    kinds = (member for member in members if isinstance(member, type) and issubclass(member, base))
+    found: dict[str, type[S]] = {}
+    for kind in kinds:
+        tag = str(kind.__struct_config__.tag)
+        if tag != kind.__name__ and found.setdefault(tag, kind) is not kind:
+            raise TypeError(f"{kind.__name__} and {found[tag].__name__} are both tagged {tag!r}")
+    return found
+
+
+def _decoder(kinds: Mapping[str, type[Struct]]) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(Union[tuple(kinds.values())])  # noqa: UP007 - built at run time

@@ -1,0 +1,121 @@
+"""What the rules hand to a client to draw. No client knows any game: it draws these."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from takuroku_events.log.audience import Audience
+from takuroku_events.text import Text
+from takuroku_rules.values.outcome import Outcome
+
+Mark = Literal["plain", "counted", "dropped", "bad"]
+Kind = Literal["talk", "narration", "roll", "check", "points", "sheet", "table", "dispute"]
+How = Literal[
+    "amended",
+    "retracted",
+    "erased",
+    "revealed",
+    "redone",
+    "challenged",
+    "upheld",
+    "corrected",
+    "rejudged",
+    "outdated",
+    "voided",
+]
+"""A roll is `rejudged` when what it was rolled against changes. A verdict that no longer holds is `outdated`."""
+
+
+class Shown(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Left out of the JSON are the fields that hold their default."""
+
+
+class Die(Shown, frozen=True):
+    sides: int
+    face: int
+    mark: Mark = "plain"
+    card: Text | None = None
+    """The name of the card, if this is a card. `face` is then its number in the deck, from 0."""
+    symbol: str | None = None
+    """What is printed on that face, if not its number."""
+
+
+class DiceRow(Shown, frozen=True):
+    dice: tuple[Die, ...]
+    label: Text | None = None
+
+
+class Fact(Shown, frozen=True):
+    label: Text
+    value: Text
+
+    @classmethod
+    def of(cls, label: Text, value: object) -> "Fact":
+        return cls(label, value if isinstance(value, Text) else Text.of(value))
+
+
+class Change(Shown, frozen=True):
+    """What a line does to an earlier one."""
+
+    seq: int
+    how: How
+    total: int | None = None
+    outcome: Outcome | None = None
+    grade: Text | None = None
+    """With `total` and `outcome`: the whole of a roll's new result, once it is `corrected` or `rejudged`."""
+
+
+class Original(Shown, frozen=True):
+    """The result that a line gave before a ruling."""
+
+    total: int | None = None
+    outcome: Outcome | None = None
+    grade: Text | None = None
+
+
+class Line(Shown, frozen=True, kw_only=True):
+    """One event, for people. The rules fill in the first group of fields and the session log the second."""
+
+    kind: Kind
+    text: Text | None = None
+    """The table's own account of what happened. It never holds talk, so talk cannot pass for a roll."""
+    said: str = ""
+    """What the user typed: a message, or a roll as typed."""
+    speaker: str = ""
+    character: str | None = None
+    color: str | None = None
+    tab: str = "main"
+    dice: tuple[DiceRow, ...] = ()
+    total: int | None = None
+    outcome: Outcome | None = None
+    grade: Text | None = None
+    """The game's own word for this result, to show in place of the outcome's."""
+    changes: tuple[Change, ...] = ()
+    disputable: bool = False
+    """A change to a sheet that can be challenged and voided. A line of the kind `roll` always can be."""
+    note: Text | None = None
+    """A remark to show beside it, in small print."""
+
+    seq: int = 0
+    at: str = ""
+    by: str | None = None
+    thread: int | None = None
+    private: Text | None = None
+    """Who can read it, if not everyone."""
+    original: Original | None = None
+    """Set once a ruling has changed the result. `total`, `outcome` and `grade` are then the current one, if any."""
+    missed: tuple[str, ...] = ()
+    witnesses: tuple[str, ...] = ()
+    """The seats whose shares are in this roll's dice; `missed` are those that were asked and are not."""
+
+
+class Preview(Shown, frozen=True, kw_only=True):
+    """What a command would do."""
+
+    to: Audience | None = None
+    """The readers of its first entry, or None for everyone."""
+    draws: bool
+    lines: list[Line]
+    """Empty if it draws, as they depend on the dice."""
+    seen: int
+    """The last entry of the log that it was decided on."""

@@ -1,0 +1,27 @@
+"""How a command comes to be a button on a check's card."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from takuroku_rules.core.command import Command
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.offers import Action
+
+
+class OnCard(Command, frozen=True):
+    """A card asks every such command of its game, in the order in which they are defined."""
+
+    @classmethod
+    def offers(cls, view: Viewpoint, check: Any, side: Any) -> Iterator[Action]:
+        """The seat's buttons for that side."""
+        return iter(())
+
+    @classmethod
+    def card_offers(cls, view: Viewpoint, check: Any) -> Iterator[Action]:
+        """Those for the check as a whole, which come last."""
+        return iter(())
+
+    @classmethod
+    def could_change(cls, view: Viewpoint, check: Any, side: Any) -> bool:
+        """Whether anyone could use it on that side now. A result that nothing can change accepts itself."""
+        return False

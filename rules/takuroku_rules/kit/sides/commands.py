@@ -1,0 +1,212 @@
+"""Calling a check with sides, using an option on it, and accepting a result. A game gives each its tag."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar, Self
+
+from msgspec.structs import replace
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.core.check import require_seen
+from takuroku_rules.core.command import PLAYERS, Command, GmCommand, Roles
+from takuroku_rules.core.context import Context
+from takuroku_rules.core.event import Event, Events
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.offers import Action, Field, offer
+from takuroku_rules.kit.sides.buttons import OnCard
+from takuroku_rules.kit.sides.check import Sided, SidedCheck
+from takuroku_rules.kit.sides.events import Called, SideRolled
+from takuroku_rules.kit.sides.terms import Attempt
+from takuroku_rules.table.characters.points import is_spare, payment, require_no_spare
+from takuroku_rules.table.checks import new_check
+from takuroku_rules.values.limits import Id, Seq
+from takuroku_rules.values.odds import Forecast
+
+ADJUST = Text("条件を変更", "Adjust")
+
+
+class Call(GmCommand, frozen=True):
+    """Opens one check or several."""
+
+    def openings(self, view: Viewpoint) -> Sequence[Called]:
+        """With any `thread`: each is given its own as it opens."""
+        raise NotImplementedError
+
+    def decide(self, context: Context) -> Events:
+        for opening in self.openings(context):
+            yield replace(opening, thread=new_check(context))
+
+    def forecast(self, view: Viewpoint) -> tuple[Forecast, ...]:
+        checks = [opening.start() for opening in self.openings(view)]
+        return tuple(check.forecast(view, side, side.terms) for check in checks for side in check.sides)
+
+
+def require_rivals(characters: Sequence[str], field: str) -> None:
+    if not 1 < len(characters) == len(set(characters)):
+        problem = Text(
+            "対抗する判定には、別々のキャラクターが2人以上必要です。",
+            "A contest takes two or more characters, each once.",
+        )
+        raise Refusal("same_character", problem, field=field)
+
+
+def sided_check(view: Viewpoint, check: int) -> Any:
+    found = view.state.checks.get(check)
+    if found and not isinstance(found, SidedCheck):
+        raise found.out_of_turn(view)
+    return view.check(check, SidedCheck)
+
+
+def adjust(view: Viewpoint, check: Sided, side: Attempt) -> Events:
+    """For a game's command that gives `side` new terms."""
+    if not check.may_adjust(side):
+        raise check.out_of_turn(view)
+    return check.adjusted(view, side)
+
+
+def adjust_button(view: Viewpoint, check: Sided, side: Attempt, command: Command, *fields: Field) -> Action:
+    return offer(ADJUST + check.whose(view, side) if check.sides[1:] else ADJUST, command, *fields, rare=True)
+
+
+class OnSide(OnCard, frozen=True):
+    roles: ClassVar[Roles] = PLAYERS
+    check: Seq
+    character: Id
+    seen: Seq
+    """The side's revision, as the sender saw it."""
+
+    @classmethod
+    def on(cls, check: Sided, side: Attempt, **fields: Any) -> Self:
+        return cls(check.id, side.character, side.revision, **fields)
+
+    @property
+    def actor(self) -> str:
+        """The character whom the sender must be able to act for, and who pays."""
+        return self.character
+
+    def side(self, view: Viewpoint) -> tuple[Any, Any]:
+        check = sided_check(view, self.check)
+        side = check.side(self.character)
+        view.require_acting_for(self.actor)
+        require_seen(self.seen, side.revision)
+        return check, side
+
+
+class CheckOption(OnSide, frozen=True):
+    """Something that a side may do: roll, roll in another way, or pay to change its terms, before or after the roll.
+
+    A subclass gives its `label` and `cost`, when it `is_allowed`, and its `effect`. As it stands, it is the plain roll.
+    """
+
+    label: ClassVar[Text] = Text("ロール", "Roll")
+    cost: ClassVar[int] = 0
+    """In the game's points."""
+    rolls: ClassVar[bool] = True
+    """False if, used before the roll, it only changes the terms. After the roll, the dice are always read anew."""
+
+    def is_allowed(self, view: Viewpoint, check: Any, side: Any) -> bool:
+        return side in check.due()
+
+    def effect(self, check: Any, side: Any) -> Any:
+        """The side's new terms."""
+        return side.terms
+
+    def words(self, side: Any) -> Text:
+        """For its button."""
+        return self.label
+
+    def price(self, side: Any) -> int:
+        return self.cost
+
+    def why_not(self, view: Viewpoint, check: Any, side: Any) -> Refusal:
+        refusal: Refusal = check.out_of_turn(view)
+        return refusal
+
+    def reason(self, side: Any) -> Text:
+        """For the ledger."""
+        return self.label
+
+    def taken(self, view: Viewpoint, check: Any, side: Any, terms: Any) -> Event:
+        """The event of an option that is used before the roll and does not roll."""
+        return next(check.adjusted(view, replace(side, terms=terms)))  # type: ignore[no-any-return]
+
+    def aftermath(self, context: Context, rolled: Any) -> Events:
+        """What the dice bring about beside the result."""
+        return iter(())
+
+    @classmethod
+    def variants(cls, view: Viewpoint, check: Any, side: Any) -> Iterator[Self]:
+        """Every way to use it on that side that is worth a button, allowed or not."""
+        yield cls.on(check, side)
+
+    def button(self, view: Viewpoint, check: Any, side: Any) -> Action:
+        own, price = view.owns(self.actor), self.price(side)
+        cost = view.game.price(price) if price else None
+        is_plain = own and not price and side.result is None and self == self.on(check, side)
+        return offer(self.words(side) + check.whose(view, side), self, cost=cost, primary=is_plain, rare=not own)
+
+    @classmethod
+    def offers(cls, view: Viewpoint, check: Any, side: Any) -> Iterator[Action]:
+        for option in () if side.stands else cls.variants(view, check, side):
+            # The GM can act for an absent roller, but isn't offered every player's points on every card.
+            is_theirs = view.owns(option.actor) or (view.is_gm and option.actor == side.character)
+            if is_theirs and option._is_usable(view, check, side):
+                yield option.button(view, check, side)
+
+    @classmethod
+    def could_change(cls, view: Viewpoint, check: Any, side: Any) -> bool:
+        return any(option._is_usable(view, check, side) for option in cls.variants(view, check, side))
+
+    def decide(self, context: Context) -> Events:
+        check, side = self.allowed_side(context)
+        terms, price = self.effect(check, side), self.price(side)
+        paid = [payment(context, context.character(self.actor), price, self.reason(side))] if price else []
+        if not (self.rolls or side.result):
+            yield from (self.taken(context, check, side, terms), *paid)
+            return
+        kind = next(kind for kind in context.game.vocabulary.kinds(SideRolled) if kind.takes(terms))
+        yield (rolled := kind.made(context, terms, thread=check.id, character=side.character, name=side.name))
+        yield from paid
+        yield from self.aftermath(context, rolled)
+        # Going on to a new check accepts the last.
+        for other in context.state.checks.values() if side.result is None else ():
+            if isinstance(other, SidedCheck) and other.id != check.id and side.character in other.characters():
+                yield from other.stood(context, other.side(side.character))
+
+    def forecast(self, view: Viewpoint) -> tuple[Forecast, ...]:
+        check, side = self.allowed_side(view)
+        return (check.forecast(view, side, self.effect(check, side)),)
+
+    def allowed_side(self, view: Viewpoint) -> tuple[Any, Any]:
+        check, side = self.side(view)
+        if self.actor != side.character:
+            require_no_spare(view, view.character(self.actor))
+        if not self.is_allowed(view, check, side):
+            raise self.why_not(view, check, side)
+        return check, side
+
+    def _is_usable(self, view: Viewpoint, check: Sided, side: Attempt) -> bool:
+        if not self.is_allowed(view, check, side):
+            return False
+        if not (price := self.price(side)):
+            return True
+        payer = view.state.characters.get(self.actor)
+        if payer is None or payer.points < price:
+            return False
+        return payer.id == side.character or not is_spare(view.state, payer)
+
+
+class Accept(OnSide, frozen=True):
+    """Gives up any option that is left."""
+
+    def decide(self, context: Context) -> Events:
+        check, side = self.side(context)
+        if not side.is_open:
+            raise check.out_of_turn(context)
+        yield from check.stood(context, side)
+
+    @classmethod
+    def offers(cls, view: Viewpoint, check: Any, side: Any) -> Iterator[Action]:
+        if side.is_open and view.may_act_for(side.character):
+            own, label = view.owns(side.character), Text("この結果で確定", "Accept") + check.whose(view, side)
+            yield offer(label, cls.on(check, side), primary=own, rare=not own)

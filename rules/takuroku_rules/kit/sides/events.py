@@ -1,0 +1,260 @@
+"""What happens in a check with sides. A game gives each its tag, and narrows its fields."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, Any, Self, cast
+
+from msgspec import Struct
+from msgspec.structs import fields, replace
+
+from takuroku_events.text import Text, listed
+from takuroku_rules.core.event import Event
+from takuroku_rules.core.roll import Roll
+from takuroku_rules.core.state import State
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.lines import Fact, Line
+from takuroku_rules.display.phrases import DECLARED, arrows, noted, titled
+from takuroku_rules.kit.sides.terms import Attempt, RollResult, SideTerms
+from takuroku_rules.table.checks import CheckEvent, CheckOpened, put_in_play
+from takuroku_rules.values.outcome import Outcome
+
+if TYPE_CHECKING:
+    from takuroku_rules.kit.sides.check import Sided
+
+
+class Called(CheckOpened, frozen=True, kw_only=True):
+    entrants: tuple[Any, ...]
+    """Each side as it enters, with its `character` and `name`."""
+
+    def start(self) -> "Sided":
+        raise NotImplementedError
+
+    def anew(self, later: list[Event]) -> Self:
+        entrants = {entrant.character: entrant for entrant in self.entrants}
+        for event in later:
+            if isinstance(event, SideAdjusted):
+                entrants[event.character] = event.restating(entrants[event.character])
+        return replace(self, entrants=tuple(entrants.values()))
+
+    def line(self, view: Viewpoint) -> Line:
+        check = self.start()
+        text = listed(side.terms.heading(view, side.name) for side in check.sides)
+        if check.is_contest:
+            text = check.subject(view) + Text(" ", " of ") + text
+        return Line(kind="check", character=check.sides[0].character, text=titled(check.title, text))
+
+
+class SideEvent(CheckEvent, frozen=True, kw_only=True):
+    character: str
+    name: str = ""
+
+    def told(self, text: Text, said: str = "", **values: object) -> Line:
+        return Line(kind="check", character=self.character, text=text.fill(name=self.name, **values), said=said)
+
+
+class SideAdjusted(SideEvent, frozen=True, kw_only=True):
+    """Before the roll: by the GM's word, or because the sheet has changed."""
+
+    @classmethod
+    def of(cls, check: "Sided", side: Any) -> Self:
+        """`side` has the new terms."""
+        raise NotImplementedError
+
+    def restating(self, entrant: Any) -> Any:
+        """That side's entry in `Called`, as it would be now."""
+        raise NotImplementedError
+
+
+class TermsChanged(SideAdjusted, frozen=True, kw_only=True):
+    terms: SideTerms
+
+    @classmethod
+    def of(cls, check: "Sided", side: Any) -> Self:
+        return cls(thread=check.id, character=side.character, name=side.name, terms=side.terms)
+
+    def restating(self, entrant: Any) -> Any:
+        return replace(entrant, terms=self.terms.fresh())
+
+    def change(self, check: "Sided") -> "Sided":
+        return check.with_side(self.character, terms=self.terms)
+
+    def line(self, view: Viewpoint) -> Line:
+        now = listed(fact.label + Text.of(" ") + fact.value for fact in self.terms.facts(view))
+        text = Text("判定の変更：{heading}。{now}", "The check changes: {heading}. {now}")
+        return self.told(text, heading=self.terms.heading(view, self.name), now=now)
+
+
+class SideRolled(Roll, frozen=True, kw_only=True):
+    """A side's first roll, or what an option made of it."""
+
+    thread: int
+    character: str
+    terms: SideTerms
+
+    @classmethod
+    def takes(cls, terms: SideTerms) -> bool:
+        return isinstance(terms, _terms_of(cls))
+
+    def evolve(self, state: State) -> State:
+        check = state.checks[self.thread]
+        return put_in_play(state, [self.character]).with_check(self.change(cast("Sided", check)))
+
+    def change(self, check: "Sided") -> "Sided":
+        result, terms = RollResult(self.seq or 0, self.total, self.outcome), self.terms.after_roll(self.reading)
+        return check.with_result(self.character, result, terms=terms, reading=self.reading)
+
+    def manner(self) -> Text:
+        """Ends the declaration: which dice, say."""
+        return Text.of("")
+
+    def working(self, view: Viewpoint) -> Text | None:
+        """How the dice came to the total."""
+        return None
+
+    def steps(self, view: Viewpoint) -> Iterator[Text]:
+        yield self.terms.declared(view, self.name) + self.manner()
+        if working := self.working(view):
+            yield working
+        if self.total is not None:
+            yield Text.of(self.total)
+        if self.outcome:
+            yield self.terms.grade(self.total, self.outcome) or view.game.outcome_words[self.outcome]
+
+    def line(self, view: Viewpoint) -> Line:
+        return Line(
+            kind="roll",
+            speaker=self.name,
+            character=self.character,
+            text=arrows(*self.steps(view)),
+            dice=(self.terms.row(self.reading),),
+            total=self.total,
+            outcome=self.outcome,
+            grade=self.terms.grade(self.total, self.outcome),
+        )
+
+    def details(self, view: Viewpoint) -> Iterator[Fact]:
+        """For `explain`: how the dice were read, and the rules applied."""
+        yield Fact(Text("結果", "Result"), arrows(*list(self.steps(view))[1:]))
+        yield from view.game.help
+
+    def explain(self, view: Viewpoint) -> tuple[Fact, ...]:
+        return (Fact(DECLARED, self.terms.declared(view, self.name)), *self.terms.facts(view), *self.details(view))
+
+
+@cache
+def _terms_of(kind: type[SideRolled]) -> Any:
+    return next(field.type for field in fields(kind) if field.name == "terms")
+
+
+class SideStood(SideEvent, frozen=True, kw_only=True):
+    """No option can change this side's result any more."""
+
+    @classmethod
+    def of(cls, view: Viewpoint, check: "Sided", side: Attempt, *, automatic: bool) -> Self:
+        return cls(thread=check.id, character=side.character)
+
+    def change(self, check: "Sided") -> "Sided":
+        return check.with_side(self.character, stands=True)
+
+
+class Accepted(SideStood, frozen=True, kw_only=True):
+    """The same, with a line in the log."""
+
+    result: int
+    judged: Outcome | None
+    automatic: bool = False
+    """No option was left, so the roll's own line says it all."""
+    subject: Text | None = None
+    grade: Text | None = None
+
+    @classmethod
+    def of(cls, view: Viewpoint, check: "Sided", side: Attempt, *, automatic: bool) -> Self:
+        return cls(
+            thread=check.id,
+            character=side.character,
+            name=side.name,
+            result=side.total,
+            judged=side.outcome,
+            automatic=automatic,
+            subject=check.caption(view).subject if view.version.table > 1 and not automatic else None,
+            grade=side.terms.grade(side.total, side.outcome),
+        )
+
+    def states_result(self, character: str | None) -> bool:
+        return not self.automatic and character in (None, self.character)
+
+    def line(self, view: Viewpoint) -> Line | None:
+        if self.automatic:
+            return None
+        text = Text("{name}の結果は{total}で確定。", "{name} stands on {total}.").fill(
+            name=self.name, total=self.result
+        )
+        if self.judged:
+            text += Text("{outcome}。", " {outcome}.").fill(outcome=self.grade or view.game.outcome_words[self.judged])
+        text = titled(self.subject or "", text)
+        return Line(kind="check", character=self.character, text=text, outcome=self.judged, grade=self.grade)
+
+
+class Decided(CheckEvent, frozen=True, kw_only=True):
+    """How the sides compare. After a correction it is written again, also where the check has closed."""
+
+    @classmethod
+    def of(cls, view: Viewpoint, check: Any) -> Self | None:
+        """None if this is not the verdict of such a check, or there is none yet."""
+        raise NotImplementedError
+
+    def states_result(self, character: str | None) -> bool:
+        return True
+
+
+class Place(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    rank: int
+    character: str
+    name: str
+    total: int
+    fumble: bool = False
+    passive: bool = False
+    grade: Text | None = None
+
+
+class Ranked(Decided, frozen=True, kw_only=True):
+    title: str = ""
+    places: tuple[Place, ...]
+    """Best first."""
+    former_winners: tuple[str, ...] = ()
+    """Where an option or the GM has changed a total, who was first before."""
+
+    @classmethod
+    def of(cls, view: Viewpoint, check: "Sided") -> Self | None:
+        if not (check.is_contest and check.rolled):
+            return None
+        ranks = check.ranks()
+        places = (check.place(side, ranks[side.character]) for side in check.sides)
+        ordered = tuple(sorted(places, key=lambda place: place.rank))
+        return cls(thread=check.id, title=check.title, places=ordered, former_winners=check.winners)
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        return tuple(place.character for place in self.places if place.rank == 1)
+
+    def change(self, check: "Sided") -> "Sided":
+        return replace(check, ranked=True, winners=self.winners)
+
+    def line(self, view: Viewpoint) -> Line:
+        text = Text("判定し直し。", "Judged anew. ") if self.former_winners else Text.of("")
+        text += listed(self._words(view, place) for place in self.places) + Text("。", ". ") + self._verdict()
+        return Line(kind="check", text=titled(self.title, text))
+
+    def _words(self, view: Viewpoint, place: Place) -> Text:
+        score = view.game.outcome_words["fumble"] if place.fumble else place.total
+        text = Text("{rank}位 {name} {score}", "{rank}. {name} {score}")
+        text = text.fill(rank=place.rank, name=place.name, score=score)
+        note = Text("受動側", "passive") if place.passive else place.grade
+        return noted(text, note) if note else text
+
+    def _verdict(self) -> Text:
+        if len(self.winners) > 1:
+            return Text("1位は同値です。", "First place is tied.")
+        if self.former_winners in ((), self.winners):
+            return Text("{name}の勝ち。", "{name} wins.").fill(name=self.places[0].name)
+        return Text("勝者は{name}に変わりました。", "{name} now wins.").fill(name=self.places[0].name)

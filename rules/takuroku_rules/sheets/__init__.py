@@ -1,0 +1,1 @@
+"""Character sheets, and the layout that each game gives them."""

@@ -1,0 +1,1 @@
+"""Characters: making and removing them, and changing their sheets, points and effects."""

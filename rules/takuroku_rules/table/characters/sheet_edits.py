@@ -1,0 +1,286 @@
+"""Edits to a sheet. Each event holds the value before and after, so every number has a history."""
+
+from hashlib import sha256
+from typing import Annotated, ClassVar
+
+from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import replace
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text, listed
+from takuroku_rules.core.command import PLAYERS, Command, Roles, Settings
+from takuroku_rules.core.context import Context
+from takuroku_rules.core.event import CharacterEvent, Events
+from takuroku_rules.core.state import Character
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.lines import Line
+from takuroku_rules.sheets.layout import Column, require_small
+from takuroku_rules.sheets.sheet import Cell, Resource, Row
+from takuroku_rules.table.characters.points import NumberChanged, SetResource, payment, set_points
+from takuroku_rules.table.characters.roster import gm_only
+from takuroku_rules.table.notices import NOTHING, change_line, sheet_line
+from takuroku_rules.table.settings import switched
+from takuroku_rules.values.frozen import put
+from takuroku_rules.values.limits import Amount, Color, Id, Memo, Name, Note, Palette
+
+TextHash = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+
+
+class NumberSet(NumberChanged, frozen=True, kw_only=True, tag="table.number_set"):
+    key: str
+    before: int
+    after: int
+    reason: str = ""
+
+    def change(self, character: Character) -> Character:
+        sheet = character.sheet
+        return replace(character, sheet=replace(sheet, numbers=put(sheet.numbers, self.key, self.after)))
+
+    def line(self, view: Viewpoint) -> Line:
+        return self.change_line(view.game.layout.number(self.key).label, self.before, self.after, self.reason)
+
+
+class RowSet(CharacterEvent, frozen=True, kw_only=True, tag="table.row_set"):
+    listing: str
+    row: str
+    before: Row | None
+    after: Row | None
+    reason: str = ""
+    ahead_of: str | None = None
+
+    def change(self, character: Character) -> Character:
+        return replace(character, sheet=character.sheet.with_row(self.listing, self.row, self.after, self.ahead_of))
+
+    def line(self, view: Viewpoint) -> Line:
+        listing = view.game.layout.listing(self.listing)
+        before, after = self.before or {}, self.after or {}
+        changed = [c for c in listing.columns if before.get(c.key, c.default) != after.get(c.key, c.default)]
+
+        def described(row: Row | None) -> Text | str:
+            if row is None:
+                return NOTHING
+            return listed(c.label + Text.of(" ") + _cell(c, row[c.key]) for c in changed) if changed else listing.label
+
+        return change_line(self, view.term(self.row), described(self.before), described(self.after), self.reason)
+
+
+class ParamSet(CharacterEvent, frozen=True, kw_only=True, tag="table.param_set"):
+    label: str
+    before: str | None
+    after: str | None
+    ahead_of: str | None = None
+
+    def change(self, character: Character) -> Character:
+        sheet = character.sheet
+        return replace(character, sheet=replace(sheet, params=put(sheet.params, self.label, self.after, self.ahead_of)))
+
+    def line(self, view: Viewpoint) -> Line:
+        return change_line(self, self.label, self.before or NOTHING, self.after or NOTHING)
+
+
+class CharacterDescribed(CharacterEvent, frozen=True, kw_only=True, tag="table.character_described"):
+    """Fields that are None stay as they were."""
+
+    new_name: str | None = None
+    color: str | None = None
+    memo: str | None = None
+    palette: str | None = None
+
+    def change(self, character: Character) -> Character:
+        given = {"name": self.new_name, "color": self.color, "memo": self.memo, "palette": self.palette}
+        return replace(character, **{field: value for field, value in given.items() if value is not None})
+
+    def line(self, view: Viewpoint) -> Line | None:
+        if self.new_name not in (None, self.name):
+            return change_line(self, Text("名前", "Name"), self.name, self.new_name)
+        if self.palette is not None:
+            # Rolls use a palette's variables, so changing one is not done in silence.
+            return sheet_line(
+                self.character, Text("[ {name} ] チャットパレットを編集", "[ {name} ] Palette edited"), name=self.name
+            )
+        return None
+
+
+class SetNumber(Command, frozen=True, tag="set_number"):
+    roles: ClassVar[Roles] = PLAYERS
+    sets: ClassVar[Settings] = {NumberSet: "outright"}
+
+    character: Id
+    key: Name
+    value: Amount
+    reason: Note = ""
+
+    def decide(self, context: Context) -> Events:
+        character, number = context.controlled(self.character), context.game.layout.number(self.key)
+        if (number.gm_only or (number.earned and character.in_play)) and not context.is_gm:
+            raise gm_only(number.label)
+        number.check(self.value)
+        before = character.sheet.numbers.get(self.key, number.default)
+        if before != self.value:
+            yield NumberSet(
+                character=character.id,
+                name=character.name,
+                key=self.key,
+                before=before,
+                after=self.value,
+                reason=self.reason,
+            )
+            _check_sheet(context, character.id)
+            yield from _starting_points(context, character)
+
+
+class SetRow(Command, frozen=True, tag="set_row"):
+    """Adds the row or changes the cells given. With `cells` null it removes the row."""
+
+    roles: ClassVar[Roles] = PLAYERS
+    sets: ClassVar[Settings] = {RowSet: "outright"}
+
+    character: Id
+    listing: Name
+    row: Name
+    cells: Row | None
+    reason: Note = ""
+    ahead_of: Name | None = None
+
+    def decide(self, context: Context) -> Events:
+        character, listing = context.controlled(self.character), context.game.layout.listing(self.listing)
+        if listing.earned and character.in_play and not context.is_gm:
+            raise gm_only(listing.label)
+        yield from set_row(context, character, self.listing, self.row, self.cells, self.reason, self.ahead_of)
+        yield from _starting_points(context, character)
+
+
+class SetParam(Command, frozen=True, tag="set_param"):
+    """With `value` null it removes the value."""
+
+    roles: ClassVar[Roles] = PLAYERS
+
+    character: Id
+    label: Name
+    value: Note | None
+    ahead_of: Name | None = None
+
+    def decide(self, context: Context) -> Events:
+        character = context.controlled(self.character)
+        before = character.sheet.params.get(self.label)
+        if before != self.value:
+            yield ParamSet(
+                character=character.id,
+                name=character.name,
+                label=self.label,
+                before=before,
+                after=self.value,
+                ahead_of=self.ahead_of,
+            )
+            _check_sheet(context, character.id)
+
+
+class EditResource(Command, frozen=True, tag="edit_resource"):
+    """Sets a resource's value or its maximum, and leaves the other as it is by then. It adds one that is missing."""
+
+    roles: ClassVar[Roles] = PLAYERS
+    sets: ClassVar[Settings] = SetResource.sets
+
+    character: Id
+    label: Name
+    value: Amount | UnsetType = UNSET
+    max: Amount | UnsetType | None = UNSET
+
+    def decide(self, context: Context) -> Events:
+        given = {field: now for field, now in (("value", self.value), ("max", self.max)) if now is not UNSET}
+        resources = context.controlled(self.character).sheet.resources
+        label = context.game.layout.find_name(self.label, resources) or self.label
+        yield from SetResource(self.character, label, replace(resources.get(label, Resource()), **given)).decide(
+            context
+        )
+
+
+class DescribeCharacter(Command, frozen=True, tag="describe_character"):
+    roles: ClassVar[Roles] = PLAYERS
+
+    character: Id
+    name: Name | None = None
+    color: Color | None = None
+    memo: Memo | None = None
+    palette: Palette | None = None
+    seen_memo: TextHash | None = None
+    seen_palette: TextHash | None = None
+    """The SHA-256 of the text that the editor started from. With it, another's edit is never written over unseen."""
+
+    def decide(self, context: Context) -> Events:
+        character = context.controlled(self.character)
+        _require_no_conflict("memo", character.memo, self.memo, self.seen_memo)
+        _require_no_conflict("palette", character.palette, self.palette, self.seen_palette)
+        event = CharacterDescribed(
+            character=character.id,
+            name=character.name,
+            new_name=self.name,
+            color=self.color,
+            memo=self.memo,
+            palette=self.palette,
+        )
+        if event.change(character) != character:
+            yield event
+
+
+def set_row(
+    context: Context,
+    character: Character,
+    listing: str,
+    typed: str,
+    cells: Row | None,
+    reason: str = "",
+    ahead_of: str | None = None,
+) -> Events:
+    """For the games' own commands too: it checks the row, but not who is asking."""
+    layout = context.game.layout
+    row = layout.stored_name(typed)
+    before = character.sheet.rows(listing).get(row)
+    after = None if cells is None else layout.listing(listing).complete(row, (before or {}) | cells)
+    if before != after:
+        yield RowSet(
+            character=character.id,
+            name=character.name,
+            listing=listing,
+            row=row,
+            before=before,
+            after=after,
+            reason=reason,
+            ahead_of=ahead_of,
+        )
+        _check_sheet(context, character.id)
+
+
+def _require_no_conflict(field: str, now: str, wanted: str | None, seen: str | None) -> None:
+    if seen and wanted not in (None, now) and seen != sha256(now.encode()).hexdigest():
+        problem = Text(
+            "編集している間に、ほかの人が書き換えました。", "Someone else changed this while you were editing it."
+        )
+        raise Refusal("edit_conflict", problem, field=field)
+
+
+def _starting_points(context: Context, before: Character) -> Events:
+    """Until its first roll or spend a character is still being made, so its starting points follow its sheet."""
+    now = context.character(before.id)
+    was, due = (context.game.starting_points(sheet, npc=now.is_npc) for sheet in (before.sheet, now.sheet))
+    if now.in_play:
+        return
+    reason = Text("初期値の変更", "starting points changed")
+    if due < was:
+        yield replace(payment(context, now, was - due, reason), spent=False)
+    else:
+        yield from set_points(now, now.points + due - was, reason)
+
+
+def _check_sheet(context: Context, character: str) -> None:
+    sheet = context.character(character).sheet
+    require_small(sheet)
+    context.game.check_sheet(sheet)
+
+
+def _cell(column: Column, cell: Cell) -> Text:
+    if isinstance(cell, bool):
+        return switched(cell)
+    return next(
+        (option.label for option in column.options if option.value == cell), Text.of(NOTHING if cell == "" else cell)
+    )

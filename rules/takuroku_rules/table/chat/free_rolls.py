@@ -1,0 +1,97 @@
+"""A roll that is typed in the chat box, and touches no sheet."""
+
+from msgspec.structs import replace
+
+from takuroku_events.fairness.dice import Dice
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.core.game import Game
+from takuroku_rules.core.roll import Roll, Terms, Verdict
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.lines import Fact, Line
+from takuroku_rules.notation import Notation, Rolled, parse
+from takuroku_rules.notation.resource import amount_of
+from takuroku_rules.notation.rolled import Judged
+from takuroku_rules.values.odds import Odds
+from takuroku_rules.values.outcome import Outcome
+from takuroku_rules.values.versions import TABLE_VERSION
+
+
+class FreeTerms(Terms, frozen=True, kw_only=True):
+    text: str
+    """The line with its variables filled in, or with `resource`, the amount alone."""
+    resource: str | None = None
+
+    def roll_in(self, game: Game, dice: Dice, rules: int) -> Verdict[Rolled]:
+        notation = amount_of(self.text, rules) if self.resource else self.notation(game, rules)
+        rolled = notation.roll(dice)
+        return Verdict(rolled.total, rolled.outcome, replace(rolled, total=None, outcome=None))
+
+    def notation(self, game: Game, rules: int) -> Notation:
+        notation = parse(self.text, game.quick, rules)
+        if notation is None:
+            raise Refusal("bad_notation", Text("ダイスコマンドではありません。", "That is not dice notation."))
+        return notation
+
+
+class FreeRolled(Roll, frozen=True, kw_only=True, tag="table.rolled"):
+    """A roll that touches no sheet."""
+
+    terms: FreeTerms
+    reading: Rolled
+    typed: str | None = None
+    """The line as it was typed, if its variables made it differ."""
+    tab: str = "main"
+    color: str | None = None
+
+    def judge(self, game: Game, dice: Dice) -> Verdict[Rolled]:
+        return self.terms.roll_in(game, dice, self.rules or TABLE_VERSION)
+
+    def odds(self, game: Game) -> Odds | None:
+        try:
+            return None if self.resource_roll else self.terms.notation(game, self.rules or TABLE_VERSION).odds()
+        except Refusal:
+            return None
+
+    def outcomes(self, game: Game) -> tuple[Outcome, ...]:
+        command = self._command(game)
+        return command.outcomes() if command else ()
+
+    def outcome_for(self, game: Game, total: int, now: Outcome | None) -> Outcome | None:
+        command = self._command(game)
+        return command.outcome_for(total, replace(self.reading, total=self.total, outcome=now)) if command else now
+
+    def _command(self, game: Game) -> Judged | None:
+        command = None if self.resource_roll else self.terms.notation(game, self.rules or TABLE_VERSION).command
+        return command if isinstance(command, Judged) else None
+
+    @property
+    def resource_roll(self) -> bool:
+        return self.terms.resource is not None
+
+    def line(self, view: Viewpoint) -> Line:
+        return Line(
+            kind="roll",
+            text=self.reading.words,
+            said=self.typed or self.terms.text,
+            speaker=view.speaker(self.name, None if self.character else self.by),
+            character=self.character,
+            color=self.color,
+            tab=self.tab,
+            dice=self.reading.rows,
+            total=self.total,
+            outcome=self.outcome,
+        )
+
+    def explain(self, view: Viewpoint) -> tuple[Fact, ...]:
+        expanded = (Fact.of(Text("展開後の式", "With its variables"), self.terms.text),) if self.typed else ()
+        rule = Text(
+            "フリーロール。修正値はすべて入力されたもので、シートの技能やポイントは使われません。",
+            "A free roll. Every modifier was typed in, and no points can be spent on it.",
+        )
+        return (
+            Fact.of(Text("入力", "Typed"), self.typed or self.terms.text),
+            *expanded,
+            Fact(Text("計算", "Worked out"), self.reading.words),
+            Fact(Text("ルール", "Rule"), rule),
+        )

@@ -1,0 +1,62 @@
+"""What the audit finds in one roll or spend. Findings hold no numbers, so they can be attached in public."""
+
+from collections.abc import Iterable
+
+from takuroku_events.fairness.dice import FairDice, GivenDice
+from takuroku_events.log.findings import Level, finding
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Text
+from takuroku_rules.core.event import Event
+from takuroku_rules.core.game import Game
+from takuroku_rules.core.roll import Roll
+from takuroku_rules.core.state import Finding
+from takuroku_rules.table.characters.points import PointsChanged
+
+_EVERY_SHARE = Text("立会人全員の乱数が使われた", "Every witness's share went into the dice")
+"""Challenges store their findings as words, so these are fixed for good."""
+
+
+class RatedFinding(Finding, frozen=True):
+    level: Level
+    reason: Text | None = None
+    """Why it is weaker. People are shown this in place of the claim that does not hold."""
+
+
+def rated(found: Finding) -> RatedFinding:
+    """An honest server loses a witness now and then, so that is weaker, and not broken."""
+    if found == Finding(_EVERY_SHARE, False):
+        return RatedFinding(found.text, False, "weaker", finding(0, "not_fully_witnessed").text)
+    return RatedFinding(found.text, found.holds, "sound" if found.holds else "broken")
+
+
+def worst_level(findings: Iterable[Finding]) -> Level:
+    levels = {rated(found).level for found in findings}
+    return "broken" if "broken" in levels else "weaker" if "weaker" in levels else "sound"
+
+
+def follows_from_dice(game: Game, roll: Roll) -> bool:
+    """Whether the roll's terms and exactly its dice give its result."""
+    drawn = list(roll.draw.dice) if roll.draw else []
+    dice = GivenDice(face for _, face in drawn)
+    try:
+        return roll.judge(game, dice) == roll.verdict() and dice.drawn == drawn
+    except Refusal:
+        return False
+
+
+def findings_on(game: Game, event: Event, *, fully_witnessed: bool) -> tuple[Finding, ...]:
+    if isinstance(event, PointsChanged):
+        return (Finding(Text("支払えるだけのポイントがあった", "There were points enough to pay"), event.after >= 0),)
+    if not isinstance(event, Roll):
+        return ()
+    findings = []
+    if draw := event.draw:
+        dice = FairDice(draw.seed, draw.nonce, draw.shares)
+        fair = all(dice.roll(sides) == face for sides, face in draw.dice)
+        findings.append(
+            Finding(Text("出目はシードとノンスから正しく導かれる", "The dice follow from the seed and the nonce"), fair)
+        )
+    if event.intent:
+        findings.append(Finding(_EVERY_SHARE, fully_witnessed))
+    judged = Text("結果は出目とルールのとおり", "The result follows from the dice and the rules")
+    return (*findings, Finding(judged, follows_from_dice(game, event)))

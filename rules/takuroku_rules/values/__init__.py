@@ -1,0 +1,1 @@
+"""The small types and limits that all the rules share."""

@@ -1,0 +1,1 @@
+"""Starting and stopping a server: its keys, its socket and its processes."""

@@ -1,0 +1,165 @@
+"""From an operator's choices to a running server, and the words that tell them where it is."""
+
+import os
+import socket
+from contextlib import ExitStack
+from functools import partial
+from ipaddress import ip_address, ip_network
+from pathlib import Path
+from urllib.parse import quote
+
+import ifaddr
+from msgspec import Struct
+
+from takuroku_events.refusal import Refusal
+from takuroku_events.text import Language, Text
+from takuroku_server.boot.backup_schedule import keeping_backups
+from takuroku_server.boot.listening import listen
+from takuroku_server.boot.processes import serve, serve_with_workers
+from takuroku_server.boot.startup_keys import starting, weaknesses
+from takuroku_server.config.data_folder import DataFolder
+from takuroku_server.config.limits import Limits
+from takuroku_server.config.settings import Settings
+from takuroku_server.guards.origins import host_name
+
+_ONE_WORKER = Text(
+    "内蔵データベースを使えるプロセスは1つだけです。--workers を使うには --database で PostgreSQL を指定してください。",
+    "The embedded store takes one process. For --workers, use PostgreSQL with --database.",
+)
+_BAD_PROXY = Text(
+    "--proxy には 10.0.0.2 や 10.0.0.0/24 のようなアドレスを指定してください（{given}）。",
+    "--proxy takes an address or a network, such as 10.0.0.2 or 10.0.0.0/24, and not {given}.",
+)
+_BAD_DOMAIN = Text(
+    "--domain には trpg.example のような名前を指定してください（{given}）。",
+    "--domain takes a name, such as trpg.example, and not {given}.",
+)
+_RUNNING = Text(
+    "卓録が起動しました。次のリンクから卓を作れます。ホストキーを含むので、人には教えないでください。",
+    "Takuroku is running. This link lets you create tables. It carries the host key, so keep it to yourself.",
+)
+_ONLY_HERE = Text(
+    "今はこのコンピューターからだけ接続できます。ほかの端末から参加するには --host 0.0.0.0 を付けて起動してください。",
+    "Only this computer can connect. To let other devices join, start it with --host 0.0.0.0.",
+)
+_BACKUPS = Text(
+    "直近{days}日分のバックアップを {path} に自動で保存します。"
+    "ディスクの故障に備えて、ときどき別の場所にもコピーしてください。",
+    "It keeps backups of the last {days} days of play in {path}. "
+    "Copy one elsewhere now and then, in case the disk fails.",
+)
+_OWN_SECRET = Text(
+    "署名のシークレットは {file} にあります。失くさないでください。"
+    "ほかのノードには TAKUROKU_SECRET で同じ値を渡します。",
+    "The signing secret is in {file}. Keep it, and give it to any other node as TAKUROKU_SECRET.",
+)
+
+
+class Choices(Struct, frozen=True):
+    host: str
+    port: int
+    data: Path | None
+    database: str | None
+    redis: str | None
+    workers: int
+    open: bool
+    domains: list[str]
+    proxies: list[str]
+    limits: list[str]
+    backups: int = 0
+    language: Language = "en"
+
+
+def launch(choices: Choices) -> None:
+    folder = DataFolder(choices.data)
+    with ExitStack() as held:
+        settings = _settings(choices, folder, held)
+        listener = held.enter_context(listen(choices.host, choices.port))
+        backups = choices.backups if settings.database == folder.database else 0
+        if backups:
+            held.enter_context(keeping_backups(folder, backups))
+        started = partial(print, _greeting(settings, folder, listener, backups, choices.language), flush=True)
+        if choices.workers > 1:
+            serve_with_workers(settings, listener, started, choices.workers)
+        else:
+            serve(settings, listener, started)
+
+
+def _settings(choices: Choices, folder: DataFolder, held: ExitStack) -> Settings:
+    limits, domains, proxies = Limits.parse(_split(choices.limits)), _domains(choices), _proxies(choices)
+    database: Path | str = choices.database or folder.database
+    if isinstance(database, str) and database.startswith("sqlite:///"):
+        database = Path(database.removeprefix("sqlite:///"))
+    if choices.workers > 1 and isinstance(database, Path):
+        raise Refusal("one_worker", _ONE_WORKER)
+    secret, host_key = held.enter_context(starting(database, folder, _variable("SECRET"), _variable("HOST_KEY")))
+    return Settings(
+        database=database,
+        secret=secret,
+        host_key=host_key,
+        secret_elsewhere=database != folder.database or secret != folder.kept(folder.secret_file),
+        redis=choices.redis or None,
+        open=choices.open,
+        domains=domains,
+        proxies=proxies,
+        metrics_key=_variable("METRICS_KEY"),
+        limits=limits,
+    )
+
+
+def _variable(name: str) -> str | None:
+    """Keys have no options, because other users of a machine can read a command line."""
+    return os.environ.get(f"TAKUROKU_{name}", "").strip() or None
+
+
+def _split(values: list[str]) -> list[str]:
+    return [part for value in values for part in value.replace(",", " ").split()]
+
+
+def _domains(choices: Choices) -> tuple[str, ...]:
+    for given in (domains := _split(choices.domains)):
+        if not host_name(given) or "*" in given:
+            raise Refusal("bad_domain", _BAD_DOMAIN.fill(given=given))
+    return tuple(domains)
+
+
+def _proxies(choices: Choices) -> tuple[str, ...]:
+    networks = []
+    for given in _split(choices.proxies):
+        try:
+            networks.append(str(ip_network(given, strict=False)))
+        except ValueError:
+            raise Refusal("bad_proxy", _BAD_PROXY.fill(given=given)) from None
+    return tuple(networks)
+
+
+def _greeting(settings: Settings, folder: DataFolder, listener: socket.socket, backups: int, language: Language) -> str:
+    # A key that the operator gave is known to them, and this may be going into a log.
+    key = "<TAKUROKU_HOST_KEY>" if _variable("HOST_KEY") else quote(settings.host_key)
+    links = "\n".join(f"    {url}/#host={key}" for url in _urls(settings, listener))
+    notes = []
+    if ip_address(listener.getsockname()[0]).is_loopback and not settings.domains:
+        notes.append(_ONLY_HERE)
+    if settings.shared and not _variable("SECRET"):
+        notes.append(_OWN_SECRET.fill(file=folder.secret_file))
+    if backups:
+        notes.append(_BACKUPS.fill(days=backups, path=folder.backups))
+    notes += weaknesses(settings.secret, settings.host_key)
+    return "\n\n".join([_RUNNING[language], links, *(note[language] for note in notes)]) + "\n"
+
+
+def _urls(settings: Settings, listener: socket.socket) -> list[str]:
+    if settings.domains:
+        return [name.rstrip("/") if "://" in name else f"https://{name}" for name in settings.domains]
+    address, port = listener.getsockname()[:2]
+    places = [f"[{address}]" if ":" in address else address]
+    if ip_address(address).is_unspecified:
+        # An invite link takes after the address that the GM uses, so one that others can reach comes first.
+        places = [*_lan_addresses(), "127.0.0.1"]
+    return [f"http://{place}:{port}" for place in places]
+
+
+def _lan_addresses() -> list[str]:
+    adapters = ifaddr.get_adapters()
+    addresses = [ip_address(found.ip) for adapter in adapters for found in adapter.ips if isinstance(found.ip, str)]
+    return [str(address) for address in addresses if not (address.is_loopback or address.is_link_local)]

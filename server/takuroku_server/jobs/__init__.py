@@ -1,0 +1,1 @@
+"""Heavy reads and calculations, run away from the event loop."""

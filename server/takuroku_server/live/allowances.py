@@ -1,0 +1,93 @@
+"""The space that a table takes, or that all the tables of one opener take together."""
+
+import asyncio
+from collections import deque
+from functools import partial
+from math import inf
+from time import monotonic
+from weakref import WeakValueDictionary
+
+from takuroku_events.store import TableRecord
+from takuroku_server.config.limits import Limits
+from takuroku_server.guards.cpu_share import Pace
+from takuroku_server.guards.rates import Rate
+from takuroku_server.live.waiting import WaitingBytes
+from takuroku_server.storage.async_store import Storage
+from takuroku_server.storage.table_size import size_of
+
+RECOUNT_SECONDS = 5.0
+"""How soon a node notices an opener's tables that it does not have in memory growing, or being removed."""
+_KEPT_IDLE = 100
+
+
+class Allowance:
+    """The size is counted in the store, so it holds across restarts and nodes, and then follows each new entry."""
+
+    def __init__(self, record: TableRecord, storage: Storage, pace: Pace, writing: Rate, limits: Limits) -> None:
+        self._record, self._storage, self._pace, self._writing, self._limits = record, storage, pace, writing, limits
+        self.name = record.allowance
+        self.states: dict[str, int] = {}
+        """The bytes of state of each of its tables that this node has in memory."""
+        self.waiting = WaitingBytes(limits)
+        self._sizes: dict[str, tuple[int, int]] = {}
+        """The head and size of each table, at the last count."""
+        self._counted = self._written = 0
+        self._counted_at = -inf
+        self._has_shrunk = False
+        self._counting = asyncio.Lock()
+
+    def grow(self, size: int, *, erased: bool) -> None:
+        self._written += size
+        self._has_shrunk |= erased
+
+    async def is_full(self) -> bool:
+        if self._needs_count():
+            async with self._counting:
+                if self._needs_count():
+                    await self._count()
+        return self._looks_full()
+
+    def _looks_full(self) -> bool:
+        return self._counted + self._written >= self._limits.table_bytes
+
+    def _needs_count(self) -> bool:
+        if self._record.opener and monotonic() > self._counted_at + RECOUNT_SECONDS:
+            return True
+        return self._counted_at == -inf or (self._has_shrunk and self._looks_full())
+
+    async def _count(self) -> None:
+        written, self._has_shrunk = self._written, False
+        is_first = self._counted_at == -inf
+        # The first count of a long log may be slow, through no fault of its table.
+        read = self._read_sizes if is_first else partial(self._pace.run, self.name, self._read_sizes)
+        self._sizes = await self._storage.run(read)
+        counted = sum(size for _, size in self._sizes.values())
+        if not is_first:
+            # What other nodes wrote, to tables that this one does not follow.
+            self._writing.deduct(self.name, max(0, counted - self._counted - self._written))
+        self._counted, self._written, self._counted_at = counted, self._written - written, monotonic()
+
+    def _read_sizes(self) -> dict[str, tuple[int, int]]:
+        store, opener, known = self._storage.store, self._record.opener, self._sizes
+        heads = store.heads(store.opened_by(opener) if opener else [self._record.id])
+        return {
+            table: known[table] if table in known and known[table][0] == head else (head, size_of(store, table, head))
+            for table, head in heads.items()
+        }
+
+
+class Allowances:
+    """Each lasts as long as one of its tables is in memory."""
+
+    def __init__(self, storage: Storage, pace: Pace, writing: Rate, limits: Limits) -> None:
+        self._storage, self._pace, self._writing, self._limits = storage, pace, writing, limits
+        self._of_openers: WeakValueDictionary[str, Allowance] = WeakValueDictionary()
+        self._recent: deque[Allowance] = deque(maxlen=_KEPT_IDLE)
+        """Kept a little longer, or opening many tables would count them all again for each."""
+
+    def of(self, record: TableRecord) -> Allowance:
+        allowance = Allowance(record, self._storage, self._pace, self._writing, self._limits)
+        if record.opener:
+            allowance = self._of_openers.setdefault(record.opener, allowance)
+            self._recent.append(allowance)
+        return allowance

@@ -1,0 +1,1 @@
+"""One running server, and who may reach its tables."""

@@ -1,0 +1,129 @@
+"""Who is asking. Every credential is checked here, and a wrong one counts against its address."""
+
+from msgspec import Struct
+
+from takuroku_events.log.audience import Reader, Role
+from takuroku_events.refusal import Refusal
+from takuroku_events.store import Credential
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_server.config.refusals import refusal
+from takuroku_server.config.settings import is_key
+from takuroku_server.live.services import Services
+from takuroku_server.live.table import LiveTable
+from takuroku_server.live.tables import Tables
+
+_REQUEST_SECONDS = 0.001
+"""About the processor time of a request or a new socket, apart from the work that it asks for."""
+
+
+class Seated(Struct, frozen=True):
+    """The holder of a seat's token, or of the link to an imported table, whose seat is empty."""
+
+    table: LiveTable
+    credential: Credential
+    since: int
+    """The token was seen to work when the log had come this far."""
+
+    @property
+    def seat(self) -> str:
+        return self.credential.seat or ""
+
+    @property
+    def name(self) -> str:
+        """In the rate limits."""
+        return f"{self.table.id}/{self.seat}"
+
+    @property
+    def allowance(self) -> str:
+        return self.table.record.allowance
+
+    @property
+    def reader(self) -> Reader:
+        """With the role that the seat has at this instant."""
+        self.confirm()
+        if self.credential.role is not None:
+            return Reader("", self.credential.role)
+        return self.table.log.moment.knowledge.public.seats[self.seat].reader
+
+    @property
+    def viewpoint(self) -> Viewpoint:
+        return Viewpoint(self.table.game, self.table.log.moment.knowledge.of(self.reader), self.reader)
+
+    def confirm(self) -> None:
+        revoked = self.table.revoked.get(self.seat)
+        if revoked and revoked[0] > self.since:
+            raise refusal(revoked[1])
+
+
+class Invited(Struct, frozen=True):
+    table: LiveTable
+    role: Role
+    renewals: int
+
+    def confirm(self) -> None:
+        if self.table.log.moment.knowledge.public.invites != self.renewals:
+            raise refusal("bad_invite")
+
+
+class Access:
+    def __init__(self, services: Services, tables: Tables) -> None:
+        self._services, self._tables, self._store = services, tables, services.storage.store
+
+    def is_host(self, address: str, key: str | None) -> bool:
+        """For a request that may do without the host key."""
+        if key is None:
+            return False
+        try:
+            self.require_key(address, key, self._services.settings.host_key)
+        except Refusal:
+            return False
+        return True
+
+    def require_key(self, address: str, given: str | None, *keys: str | None) -> None:
+        """An operator may have chosen a weak key, so past the limit on failures not even the right one is tried."""
+        guesser = f"key/{address}"
+        self._services.rates.failures.require(guesser)
+        if given is None or not any(is_key(given, key) for key in keys):
+            raise self._failure(guesser, "bad_host_key")
+
+    async def seated(self, address: str, token: str | None) -> Seated:
+        found = await self._find(token)
+        if found is None or found[1].seat is None:
+            raise self._failure(address, "bad_token")
+        seated = Seated(*found)
+        self._services.rates.reads.take(seated.name)
+        self._services.pace.charge(seated.allowance, _REQUEST_SECONDS)
+        await self._services.pace.rest(seated.allowance)
+        return seated
+
+    async def invited(self, address: str, invite: str | None) -> Invited:
+        found = await self._find(invite)
+        if found is None or found[1].seat is not None or found[1].role is None:
+            raise self._failure(address, "bad_invite")
+        table, role = found[0], found[1].role
+        renewals = table.log.moment.knowledge.public.invites
+        if invite != self._services.keys.invite(table.id, role, renewals):
+            raise refusal("bad_invite")
+        return Invited(table, role, renewals)
+
+    async def _find(self, token: str | None) -> tuple[LiveTable, Credential, int] | None:
+        run = self._services.storage.run
+        if token is None or (credential := await run(self._store.credential, token)) is None:
+            return None
+        table = await self._tables.get(credential.table)
+        # Asked again now that the table is in memory, so that it sees any revocation that comes after the answer.
+        since = await run(self._head_while_valid, table.id, token)
+        if since is None:
+            return None
+        await table.reach(since)
+        if table.log.ended:
+            raise refusal("reconnect")
+        return table, credential, since
+
+    def _head_while_valid(self, table: str, token: str) -> int | None:
+        head = self._store.heads([table]).get(table)
+        return head if self._store.credential(token) else None
+
+    def _failure(self, address: str, code: str) -> Refusal:
+        self._services.rates.failures.take(address)
+        return refusal(code)

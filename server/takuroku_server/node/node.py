@@ -1,0 +1,141 @@
+"""One running server: its tables, and the chores that keep them true."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+
+from takuroku_events.log.checkpoint import Signer
+from takuroku_events.refusal import Refusal
+from takuroku_events.store import Store, open_store
+from takuroku_server.config.refusals import refusal
+from takuroku_server.config.settings import Settings
+from takuroku_server.guards.concurrency import ConcurrencyLimit
+from takuroku_server.live import presence
+from takuroku_server.live.services import Services
+from takuroku_server.live.tables import Tables
+from takuroku_server.node.access import Access
+from takuroku_server.node.rollbacks import Rollbacks
+from takuroku_server.storage.health import Health
+from takuroku_server.upkeep.renewal import renew_restored
+
+logger = logging.getLogger(__name__)
+_BEAT_SECONDS = 0.1
+_HEADS_SECONDS = 1
+"""With news from Redis, or with no other node. Without either, heads are checked at every beat."""
+_RATES_SECONDS = 0.25
+_CHECKPOINT_SECONDS = 3
+_STORE_SECONDS = 2
+_WATCH_SECONDS = 0.25
+_OUTAGE_SECONDS = 0.5
+"""How often a store that is down is tried again."""
+_DRAIN_SECONDS = 5
+
+
+class Node:
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self.services = services = Services(settings, store)
+        self.tables = Tables(services)
+        self.access = Access(services, self.tables)
+        self.rollbacks = Rollbacks(services)
+        self.sockets = ConcurrencyLimit(settings.limits, "sockets")
+        self.sockets_by_address = ConcurrencyLimit(settings.limits, "sockets_per_address")
+        self.downloads = ConcurrencyLimit(settings.limits, "downloads_per_table")
+        self.draining = False
+        self.health = Health(services.storage)
+        services.metrics.sockets.set_function(self.sockets.__len__)
+        services.metrics.tables.set_function(self.tables.__len__)
+        services.metrics.store_up.set_function(lambda: self.health.trouble() is None)
+        services.metrics.redis_up.set_function(lambda: services.news.connected)
+
+    def start(self) -> None:
+        services = self.services
+        services.tasks.start(services.news.run(self.tables.hear))
+        services.tasks.start(self.health.try_store())
+        for pause, chore in (
+            (self._heads_pause, self.tables.check_heads),
+            (lambda: _WATCH_SECONDS, self.health.watch),
+            (lambda: _OUTAGE_SECONDS if self.health.trouble() else _STORE_SECONDS, self.health.try_store),
+            (lambda: _STORE_SECONDS, self._tend_store),
+            (lambda: _RATES_SECONDS, self._share_rates),
+            (lambda: _CHECKPOINT_SECONDS, self._send_checkpoints),
+            (lambda: min(presence.REPEAT_SECONDS, services.limits.idle_table_seconds), self._tidy),
+        ):
+            services.tasks.start(_repeat(pause, chore))
+
+    async def drain(self) -> None:
+        """Take nothing new, finish what was begun, and send the clients elsewhere."""
+        self.draining = True
+        logger.info("draining")
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_DRAIN_SECONDS):
+                while self._can_finish_more():  # noqa: ASYNC110 - many tables, asked once
+                    await asyncio.sleep(0.02)
+        for table in self.tables:
+            table.end(refusal("shutting_down"))
+
+    def _can_finish_more(self) -> bool:
+        return not self.services.storage.overdue and any(table.commands.busy for table in self.tables)
+
+    def _heads_pause(self) -> float:
+        in_the_dark = self.services.settings.shared and not self.services.news.connected
+        return _BEAT_SECONDS if in_the_dark else _HEADS_SECONDS
+
+    async def _tend_store(self) -> None:
+        storage = self.services.storage
+        await storage.run(renew_restored, storage.store)
+        await self.tables.adopt_locks()
+
+    async def _share_rates(self) -> None:
+        self.services.news.spent(self.services.rates.report())
+
+    async def _send_checkpoints(self) -> None:
+        for table in self.tables:
+            table.send_checkpoint()
+
+    async def _tidy(self) -> None:
+        self.tables.drop_idle()
+        self.services.rates.forget_full()
+        self.services.pace.forget_rested()
+        self.services.jobs.pace.forget_rested()
+        for table in self.tables:
+            table.attendance.repeat()
+
+
+async def _repeat(pause: Callable[[], float], chore: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await asyncio.sleep(pause())
+        try:
+            await chore()
+        except Refusal:
+            continue  # The store is down, which is reported once.
+        except Exception:
+            logger.exception("chore_failed")
+
+
+def ready_store(settings: Settings) -> Store:
+    """Open and migrate the store, refuse it if it belongs to another secret, and renew a restored one's seeds."""
+    store = open_store(settings.database)
+    try:
+        store.claim_key(Signer(settings.secret).key, secret_elsewhere=settings.secret_elsewhere)
+        renew_restored(store)
+    except BaseException:
+        store.close()
+        raise
+    return store
+
+
+@asynccontextmanager
+async def running_node(settings: Settings) -> AsyncIterator[Node]:
+    store = await asyncio.to_thread(ready_store, settings)
+    try:
+        node = Node(settings, store)
+    except BaseException:
+        store.close()
+        raise
+    node.start()
+    try:
+        yield node
+    finally:
+        await node.services.tasks.cancel()
+        await node.services.storage.close()

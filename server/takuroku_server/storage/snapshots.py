@@ -1,0 +1,152 @@
+"""A table as it was at any entry. Snapshots keep that as quick in a long log as in a short one."""
+
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib.metadata import version
+from itertools import islice
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from takuroku_events.log.audience import Stored
+from takuroku_events.log.entry import Entry, Link
+from takuroku_events.log.standing import Standing
+from takuroku_events.refusal import Refusal
+from takuroku_events.store import Append, Snapshot, Store, TableRecord
+from takuroku_events.text import Text
+from takuroku_projections.reading.opening import game_opened_by
+from takuroku_rules.core.event import Event
+from takuroku_rules.core.game import Game
+from takuroku_rules.core.knowledge import Knowledge
+from takuroku_rules.games import game_named
+
+SNAPSHOT_EVERY = 200
+SNAPSHOTS_PER_COMMIT = 200
+_SNAPSHOT_BYTES = 64 * 1024
+_UNREADABLE = (ValueError, LookupError, TypeError, RecursionError)
+_RELEASE = version("takuroku")
+_DAMAGED = Text(
+    "この卓の記録は #{seq} で壊れています。ホストの方は takuroku check で確認し、バックアップから戻してください。",
+    "This table's log is damaged at #{seq}. Its host can look with `takuroku check`, and restore a backup.",
+)
+
+
+class TableDamaged(Refusal):
+    def __init__(self, seq: int) -> None:
+        super().__init__("table_damaged", _DAMAGED.fill(seq=seq))
+
+
+class Moment(Struct, frozen=True):
+    knowledge: Knowledge = Knowledge()
+    standing: Standing = Standing()
+
+    @property
+    def seq(self) -> int:
+        return self.standing.seq
+
+    def after(self, entry: Entry, event: Event | None) -> "Moment":
+        knowledge = self.knowledge if event is None else self.knowledge.after(event)
+        return Moment(knowledge, self.standing.after(entry, event))
+
+    def replaying(self, game: Game, stored: Stored) -> tuple["Moment", Event | None]:
+        """The next moment, from an entry that was read back. Raises `TableDamaged`."""
+        entry = stored.entry
+        if entry.prev != self.standing.hash:
+            raise TableDamaged(self.seq + 1)
+        try:
+            event = None if entry.body is None else game.vocabulary.event(entry.body)
+            return self.after(entry, event), event
+        except _UNREADABLE:
+            raise TableDamaged(entry.seq) from None
+
+    def through(self, game: Game, links: Iterable[Link]) -> "Moment":
+        """The same for many entries, without making the moments in between."""
+        knowledge, standing, read = self.knowledge, self.standing, game.vocabulary.event
+        seq, hash = standing.seq, standing.hash
+        for link in links:
+            seq += 1
+            if link.prev != hash or link.seq != seq:
+                raise TableDamaged(seq)
+            hash = link.hash
+            if link.body is None:
+                continue
+            try:
+                event = read(link.body)
+                knowledge = knowledge.after(event)
+            except _UNREADABLE:
+                raise TableDamaged(seq) from None
+            if event.bears_on_dice():
+                standing = standing.after(link, event)
+        return Moment(knowledge, replace(standing, seq=seq, hash=hash))
+
+
+def game_of(store: Store, record: TableRecord) -> Game:
+    """If it is not installed, the `Refusal` names the package that the log says it came from."""
+    try:
+        return game_named(record.game)
+    except Refusal:
+        with suppress(*_UNREADABLE):
+            game_opened_by(store.read(record.id, 0, 1)[0].entry)
+        raise
+
+
+def moment_at(store: Store, game: Game, table: str, seq: int | None = None) -> Moment:
+    """The table just after the entry `seq`, or at its head. Saves the snapshots that it finds missing on the way."""
+    seen = store.heads([table]).get(table, 0)
+    moment = _nearest_snapshot(store, game, table, seq)
+    while True:
+        moment, missing = replay_on(store, game, table, moment, seq, seen)
+        if missing:
+            # They are only a cache, so a full disk must not stop anyone from reading.
+            with suppress(Refusal):
+                store.commit(missing)
+        if len(missing) < SNAPSHOTS_PER_COMMIT:
+            return moment
+
+
+def replay_on(
+    store: Store, game: Game, table: str, moment: Moment, until: int | None, seen: int
+) -> tuple[Moment, list[Append]]:
+    """Go on from `moment`, for as long as it takes to make one commit's snapshots. With fewer, the log has ended."""
+    links = store.links(table, moment.seq, until)
+    snapshots: list[Append] = []
+    size = 0
+    while len(snapshots) < SNAPSHOTS_PER_COMMIT:
+        due = moment.seq - moment.seq % SNAPSHOT_EVERY + SNAPSHOT_EVERY
+        moment = moment.through(game, islice(links, due - moment.seq))
+        if moment.seq != due:
+            break
+        # The size of the last one spares making those that would not be kept.
+        if is_worth_keeping(due, size):
+            snapshot = snapshot_of(game, moment, seen)
+            size = len(snapshot.state)
+            if is_worth_keeping(due, size):
+                snapshots.append(Append(table, snapshot=snapshot))
+    return moment, snapshots
+
+
+def is_worth_keeping(seq: int, size: int) -> bool:
+    """Large snapshots are kept further apart, so that together they never take much more space than the log."""
+    return seq // SNAPSHOT_EVERY % (1 << (size // _SNAPSHOT_BYTES).bit_length()) == 0
+
+
+def snapshot_of(game: Game, moment: Moment, seen: int = 0) -> Snapshot:
+    return Snapshot(moment.seq, _version(game), zlib.compress(msgspec.json.encode(moment), 1), seen)
+
+
+def _version(game: Game) -> str:
+    """Any release may change what a state holds, so each keeps snapshots of its own."""
+    return f"{_RELEASE}/{game.latest_version}"
+
+
+def _nearest_snapshot(store: Store, game: Game, table: str, seq: int | None) -> Moment:
+    while snapshot := store.snapshot(table, _version(game), seq):
+        try:
+            saved = msgspec.json.decode(zlib.decompress(snapshot.state))
+            standing = msgspec.convert(saved["standing"], Standing)
+            return Moment(Knowledge.restore(game.vocabulary, saved["knowledge"]), standing)
+        except (zlib.error, ValueError, LookupError):
+            seq = snapshot.seq - 1
+    return Moment()

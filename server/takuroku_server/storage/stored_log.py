@@ -1,0 +1,71 @@
+"""A table's log in the store, as one reader may have it. It is all that the projections are ever given."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from msgspec import Struct
+
+from takuroku_events.log.audience import Reader
+from takuroku_events.log.checkpoint import Checkpoint, Signer
+from takuroku_events.log.entry import Entry
+from takuroku_events.log.standing import Standing
+from takuroku_events.store import Store, TableRecord
+from takuroku_rules.core.state import State
+from takuroku_rules.games import game_named
+from takuroku_server.config.settings import Settings
+from takuroku_server.storage.snapshots import Moment, TableDamaged, moment_at
+from takuroku_server.storage.table_size import size_of
+
+T = TypeVar("T")
+
+
+class Reading(Struct, frozen=True):
+    """Who reads which log, and how far. Unlike a `StoredLog`, it can be sent to another process."""
+
+    settings: Settings
+    record: TableRecord
+    reader: Reader
+    head: int
+
+    def run(self, projection: Callable[["StoredLog"], T], store: Store) -> T:
+        return projection(StoredLog(store, self))
+
+
+class StoredLog:
+    withholds = False
+
+    def __init__(self, store: Store, reading: Reading) -> None:
+        self._store, self._record, self._reader = store, reading.record, reading.reader
+        self._signer = Signer(reading.settings.secret)
+        self.table, self.head = reading.record.id, reading.head
+        self.key = reading.record.key or self._signer.key
+        self.game = game_named(reading.record.game)
+
+    def entries(self, after: int = 0, until: int | None = None) -> Iterator[Entry]:
+        for stored in self._store.scan(self.table, after, self.head if until is None else min(until, self.head)):
+            yield stored.for_reader(self._reader)
+
+    def latest(self, after: int, until: int, tab: str | None = None) -> Iterator[Entry]:
+        for stored in self._store.latest(self.table, after, min(until, self.head), tab):
+            yield stored.for_reader(self._reader)
+
+    def size(self) -> int:
+        return size_of(self._store, self.table, self.head)
+
+    def thread(self, seq: int) -> list[Entry]:
+        thread = self._store.thread(self.table, seq)
+        return [stored.for_reader(self._reader) for stored in thread if stored.entry.seq <= self.head]
+
+    def threads_past(self, seq: int, after: int, until: int) -> set[int]:
+        return self._store.threads_past(self.table, seq, after, until)
+
+    def moment(self, seq: int) -> tuple[State, Standing]:
+        moment = moment_at(self._store, self.game, self.table, min(seq, self.head)) if seq > 0 else Moment()
+        return moment.knowledge.of(self._reader), moment.standing
+
+    def checkpoint(self, seq: int) -> Checkpoint | None:
+        if imported := self._record.checkpoint:
+            return imported if imported.seq == seq else None
+        for entry in self.entries(seq - 1, seq):
+            return self._signer.checkpoint(self.table, seq, entry.hash)
+        raise TableDamaged(seq)
