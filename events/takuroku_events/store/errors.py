@@ -38,6 +38,7 @@ _CAUSES: dict[object, Text] = {
     "53300": BUSY,
     "55P03": BUSY,
     "57014": BUSY,
+    "57P01": UNREACHABLE,
     "42501": _DENIED,
 }
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, "XX001", "XX002"}
