@@ -141,19 +141,18 @@ class Twins:
         twin = self._with_loan(loan)
         try:
             theirs, twin_faces = tried(twin, seat, mirrored, seed if twin_seed is None else twin_seed)
-        except Refusal as refusal:
-            if refusal.code != "no_change" or not self._sets(fields, events):
-                return None
-            theirs, twin_faces = [], faces
+        except Refusal:
+            return None
         is_level = (twin_seed is not None or faces == twin_faces) and self._openings(events) == self._openings(theirs)
-        if not is_level or not self._sets(fields, theirs) <= self._sets(fields, events):
+        settings = self._sets(self.ruled, fields, events)
+        # A refresh leaves points above the maximum alone, and a miracle leaves a resource above its least value.
+        if not is_level or not self._sets(twin, fields, theirs) <= settings:
             return None
         self.twin = twin
         self.debts.update(loan)
-        if theirs:
-            twin.do(seat, mirrored, twin_faces)
+        twin.do(seat, mirrored, twin_faces)
         events = self.ruled.do(seat, fields, faces)
-        for character, what in self._sets(fields, events):
+        for character, what in settings:
             if what == "points":
                 # From here on the number is the same at both tables, whatever came before.
                 self.debts[character] = twin.points(character) - self.ruled.points(character)
@@ -192,14 +191,17 @@ class Twins:
         started = (event for event in events if hasattr(event, "start"))
         return [event.thread for event in started]
 
-    def _sets(self, fields, events):
-        """The numbers that the command sets outright, by the rules of the table."""
-        kinds = ("set_points", "set_resource", "refresh_drama_points", "avoid_death", "avoid_faint")
-        is_despair = events and getattr(getattr(events[0], "reading", None), "despair", False)
-        if not (fields["type"] in kinds or is_despair or fields.get("text", "").startswith(":HP=")):
-            return set()
-        points = {(e.character, "points") for e in events if tag(e) == "table.points_changed" and not e.spent}
-        return points | {(e.character, e.label) for e in events if tag(e) == "table.resource_set"}
+    def _sets(self, table, fields, events):
+        """The numbers that the command sets outright, whether or not they change. Ask before it is played."""
+        character = fields.get("character")
+        if fields["type"] == "refresh_drama_points":
+            players = (c for c in table.state.characters.values() if c.owner)
+            return {(c.id, "points") for c in players if c.points <= c.sheet.numbers["drama"]}
+        if fields["type"] == "set_points" or getattr(getattr(events[0], "reading", None), "despair", False):
+            return {(character, "points")}
+        if fields["type"] in ("avoid_death", "avoid_faint"):
+            return {(character, event.label) for event in events if tag(event) == "table.resource_set"}
+        return set()
 
     def _level(self):
         for table in self.ruled, self.twin:

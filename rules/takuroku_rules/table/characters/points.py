@@ -66,7 +66,13 @@ class ResourceSet(NumberChanged, frozen=True, kw_only=True, tag="table.resource_
 
     @property
     def is_disputable(self) -> bool:
-        return super().is_disputable and bool(self.before and self.after and self.before.value != self.after.value)
+        return super().is_disputable and self.sets_value
+
+    @property
+    def sets_value(self) -> bool:
+        """False if the resource is added or removed, or only its maximum changes."""
+        before, after = self.before, self.after
+        return bool(before and after and (before.value != after.value or before == after))
 
     def change(self, character: Character) -> Character:
         resources = put(character.sheet.resources, self.label, self.after, self.ahead_of)
@@ -94,7 +100,8 @@ class SetPoints(Command, frozen=True, tag="set_points"):
     def decide(self, context: Context) -> Events:
         if context.game.layout.points is None:
             raise Refusal("no_points", Text("このゲームにポイントはありません。", "This game has no points."))
-        yield from set_points(context.character(self.character), self.points, Text.of(self.reason))
+        character, always = context.character(self.character), context.version.table > 1
+        yield from set_points(character, self.points, Text.of(self.reason), always=always)
 
 
 class SetResource(Command, frozen=True, tag="set_resource"):
@@ -117,7 +124,7 @@ class SetResource(Command, frozen=True, tag="set_resource"):
         if label != self.label and self.resource == Resource():
             problem = Text("「{label}」はすでにあります。", "There is already a resource “{label}”.")
             raise Refusal("no_change", problem.fill(label=context.term(label)))
-        if before != self.resource:
+        if before != self.resource or (before and context.version.table > 1):
             yield ResourceSet(
                 character=character.id,
                 name=character.name,
@@ -165,19 +172,25 @@ def resource_of(character: Character, label: str) -> Resource:
     return character.sheet.resources[label]
 
 
-def set_resource(character: Character, label: str, value: int, reason: Text | None = None) -> Iterator[ResourceSet]:
+def set_resource(
+    character: Character, label: str, value: int, reason: Text | None = None, *, always: bool = False
+) -> Iterator[ResourceSet]:
+    """`always` is as in `set_points`."""
     before = resource_of(character, label)
     if abs(value) > MAX_NUMBER:
         raise over_limit(Text("リソースの値", "for a resource"), MAX_NUMBER)
-    if value != before.value:
+    if always or value != before.value:
         after = replace(before, value=value)
         yield ResourceSet(
             character=character.id, name=character.name, label=label, before=before, after=after, reason=reason
         )
 
 
-def set_points(character: Character, points: int, reason: Text, thread: int | None = None) -> Iterator[PointsChanged]:
-    if points != character.points:
+def set_points(
+    character: Character, points: int, reason: Text, thread: int | None = None, *, always: bool = False
+) -> Iterator[PointsChanged]:
+    """An outright setting passes `always`: a later void must find its entry even if the number was right already."""
+    if always or points != character.points:
         yield PointsChanged(
             character=character.id,
             name=character.name,

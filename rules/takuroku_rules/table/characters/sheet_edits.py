@@ -55,6 +55,8 @@ class RowSet(CharacterEvent, frozen=True, kw_only=True, tag="table.row_set"):
         listing = view.game.layout.listing(self.listing)
         before, after = self.before or {}, self.after or {}
         changed = [c for c in listing.columns if before.get(c.key, c.default) != after.get(c.key, c.default)]
+        if self.before == self.after:
+            changed = [column for column in listing.columns if column.kind == "number"]
 
         def described(row: Row | None) -> Text | str:
             if row is None:
@@ -116,7 +118,7 @@ class SetNumber(Command, frozen=True, tag="set_number"):
             raise gm_only(number.label)
         number.check(self.value)
         before = character.sheet.numbers.get(self.key, number.default)
-        if before != self.value:
+        if before != self.value or context.version.table > 1:
             yield NumberSet(
                 character=character.id,
                 name=character.name,
@@ -146,7 +148,10 @@ class SetRow(Command, frozen=True, tag="set_row"):
         character, listing = context.controlled(self.character), context.game.layout.listing(self.listing)
         if listing.earned and character.in_play and not context.is_gm:
             raise gm_only(listing.label)
-        yield from set_row(context, character, self.listing, self.row, self.cells, self.reason, self.ahead_of)
+        always = context.version.table > 1 and any(type(cell) is int for cell in (self.cells or {}).values())
+        yield from set_row(
+            context, character, self.listing, self.row, self.cells, self.reason, self.ahead_of, always=always
+        )
         yield from _starting_points(context, character)
 
 
@@ -190,9 +195,9 @@ class EditResource(Command, frozen=True, tag="edit_resource"):
         given = {field: now for field, now in (("value", self.value), ("max", self.max)) if now is not UNSET}
         resources = context.controlled(self.character).sheet.resources
         label = context.game.layout.find_name(self.label, resources) or self.label
-        yield from SetResource(self.character, label, replace(resources.get(label, Resource()), **given)).decide(
-            context
-        )
+        resource = replace(resources.get(label, Resource()), **given)
+        if "value" in given or resource != resources.get(label):
+            yield from SetResource(self.character, label, resource).decide(context)
 
 
 class DescribeCharacter(Command, frozen=True, tag="describe_character"):
@@ -231,13 +236,15 @@ def set_row(
     cells: Row | None,
     reason: str = "",
     ahead_of: str | None = None,
+    *,
+    always: bool = False,
 ) -> Events:
     """For the games' own commands too: it checks the row, but not who is asking."""
     layout = context.game.layout
     row = layout.stored_name(typed)
     before = character.sheet.rows(listing).get(row)
     after = None if cells is None else layout.listing(listing).complete(row, (before or {}) | cells)
-    if before != after:
+    if always or before != after:
         yield RowSet(
             character=character.id,
             name=character.name,

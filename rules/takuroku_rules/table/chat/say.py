@@ -219,7 +219,8 @@ class Say(Command, frozen=True, tag="say"):
             amount = change.amount.roll(context.dice(terms)).total or 0
         now = character.sheet.resources[change.label].value
         value = {"+": now + amount, "-": now - amount, "=": amount}[change.operator]
-        yield from set_resource(character, change.label, value, typed(change.comment))
+        always = change.operator == "=" and context.version.table > 1
+        yield from set_resource(character, change.label, value, typed(change.comment), always=always)
 
 
 def _game_command(context: Context, voice: _Voice, text: str) -> Command | None:

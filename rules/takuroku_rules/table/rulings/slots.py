@@ -20,11 +20,11 @@ def slot_of(event: Event) -> Slot | None:
     match event:
         case PointsChanged():
             return POINTS
-        case ResourceSet() if not (event.before and event.after) or amount_of(event):
+        case ResourceSet() if not (event.before and event.after) or event.sets_value:
             return "resources", event.label
         case NumberSet():
             return "numbers", event.key
-        case RowSet() if numbers_in(event.before) != numbers_in(event.after):
+        case RowSet() if numbers_in(event.before) != numbers_in(event.after) or event.before == event.after:
             return "lists", event.listing, event.row
         case EffectStarted() | EffectEnded():
             return "effects", str(event.effect.id)

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Action, Character, Context, Events, Line, Refusal, Text, Viewpoint, offer
+from takuroku_rules.kit import Action, Context, Events, Line, Refusal, Text, Viewpoint, offer
 
 from ..checks import Attempt, SkillCheck
 from ..rules import MAX_POOL
@@ -136,14 +136,11 @@ class RefreshDramaPoints(kit.GmCommand, frozen=True, tag="refresh_drama_points")
     sets: ClassVar[kit.Settings] = {kit.PointsChanged: "outright"}
 
     def decide(self, context: Context) -> Events:
-        for character in _short_of_points(context):
-            yield from kit.set_points(character, character.sheet.numbers["drama"], Text("回復", "refreshed"))
+        for character in context.player_characters():
+            if character.points <= (full := character.sheet.numbers["drama"]):
+                yield from kit.set_points(character, full, Text("回復", "refreshed"), always=context.version.game > 1)
 
 
 def actions(view: Viewpoint) -> Iterator[Action]:
-    if view.is_gm and _short_of_points(view):
+    if view.is_gm and any(each.points < each.sheet.numbers["drama"] for each in view.player_characters()):
         yield offer(Text("ドラマ・ポイントを回復", "Refresh Drama Points"), RefreshDramaPoints(), confirm=True)
-
-
-def _short_of_points(view: Viewpoint) -> list[Character]:
-    return [character for character in view.player_characters() if character.points < character.sheet.numbers["drama"]]
