@@ -19,7 +19,8 @@ async def sockets(run: Run) -> Section:
         earlier = Takuroku(stack, OURS, folder)
         seats = [earlier.take_seats() for _ in range(1 + tables)]
     with ExitStack() as stack:
-        ours = Takuroku(stack, OURS, folder)
+        # The backup that follows a start runs in a process of its own, whose memory would count as the sockets'.
+        ours = Takuroku(stack, OURS, folder, "--backups=0")
         each = {OURS: await _kib_each(ours, [partial(ours.connect, table) for table in seats])}
         for peer in all_peers(stack):
             each[peer.name] = await _kib_each(peer, [peer.open_table] * (1 + tables))
