@@ -51,7 +51,7 @@ def test_yuragi_goes_from_a_typed_task_through_a_reframing_to_its_narration(sit_
     expect(watcher.card).to_contain_text("蹴りを入れる")
     sd.press("All valid", sd.card)
 
-    expect(aki.card.get_by_role("button", name="ダイスなし・固定値4で判定")).to_contain_text("中間 100%")
+    expect(aki.card.get_by_role("button", name="ダイスなし・固定値4で判定")).to_contain_text("中間判定 100%")
     expect(aki.card.get_by_role("button", name="ダイス2個で判定")).to_contain_text("成功率 52.8%")
     aki.press("ダイス2個で判定", aki.card)
     expect(watcher.page.locator(".log .die")).to_have_count(2)
@@ -162,7 +162,7 @@ def test_a_dispute_goes_from_a_challenge_to_a_ruling_and_the_roll_stays_in_view(
     expect(watcher.page.locator("article.card")).to_have_count(0)
     expect(watcher.line("The rope counts")).to_contain_text(re.compile(r"Mio corrects #\d+: \d+ Failure → \d+ Success"))
     expect(jump[watcher].locator(".tag")).to_have_text(["corrected"])
-    expect(jump[watcher].locator(".outcome")).to_have_text("Failure")
+    expect(jump[watcher].locator(".outcome")).to_have_text(["Failure", "Success"])
 
     gm.on_line(jump[gm], "Void")
     gm.page.keyboard.type("There was no chasm")

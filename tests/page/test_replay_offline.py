@@ -100,7 +100,7 @@ FORGERIES = {
     "a total shown": (lambda data: a_roll(data).update(total=99), "not those in the record"),
     "a roll not shown": (lambda data: data["lines"].remove(a_roll(data)), "not those in the record"),
     "a message shown": (lambda data: a_narration(data).update(said="Sunshine."), "not those in the record"),
-    "a body": (lambda data: data["entries"][0].update(body='{"type":"x"}'), "changed after it was hashed"),
+    "a body": (lambda data: data["entries"][0].update(body='{"type":"x"}'), "does not match its digest"),
     "an entry cut out": (lambda data: data["entries"].pop(1), "missing"),
     "the signature": (lambda data: data["checkpoint"].update(signature="00" * 64), "signature"),
     "no signature": (lambda data: data.update(checkpoint=None), "signature"),

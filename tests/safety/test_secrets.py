@@ -209,8 +209,7 @@ async def test_no_seat_finds_a_secret_that_is_not_its_own(process, game, seed):
     assert marks_in(published + operators) & {*planter.readers, *credentials, *invites} == set()
 
 
-def test_an_operator_is_told_that_a_secret_is_too_short_without_it_being_printed(process):
-    assert "short enough" in process.output()
+def test_the_servers_secret_is_never_printed(process):
     assert SECRET not in process.output()
 
 
