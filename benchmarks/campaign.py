@@ -24,7 +24,7 @@ from takuroku_rules.games.cthulhutech.calls import CallTest
 from takuroku_rules.games.cthulhutech.checks import SkillCheck
 from takuroku_rules.games.cthulhutech.commands import AcceptTest, RollTest
 from takuroku_rules.sheets.sheet import Resource
-from takuroku_rules.table.characters.points import SetResource
+from takuroku_rules.table.characters.resources import SetResource
 from takuroku_rules.table.characters.roster import TakeReadyMade
 from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.decide import decide

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from takuroku_events.log.audience import Stored
 from takuroku_events.log.entry import make_entry
 from takuroku_events.store import Append, Committed, open_store
-from takuroku_rules.table.chat.say import Said
+from takuroku_rules.table.chat.messages import Said
 from tests.support.browser import Seat, Tap
 
 LONG_LOG = 100_000

@@ -9,10 +9,11 @@ from takuroku_rules.games import PACKAGES
 from takuroku_rules.games.steam.calls import CallCheck
 from takuroku_rules.games.steam.commands import RollCheck
 from takuroku_rules.sheets.sheet import Resource
-from takuroku_rules.table.characters.points import ChangeResource
-from takuroku_rules.table.chat.message_edits import RevealEntry
+from takuroku_rules.table.characters.resources import ChangeResource
+from takuroku_rules.table.chat.reveals import RevealEntry
 from takuroku_rules.table.chat.say import Say
-from takuroku_rules.table.rulings.disputes import Challenge, Comment, Correct, Void
+from takuroku_rules.table.rulings.disputes import Challenge, Comment
+from takuroku_rules.table.rulings.overrule import Correct, Void
 from tests.support.archives import WitnessedTable, campaign, log_of
 from tests.support.cypher import CypherTable
 from tests.support.steam import SteamTable

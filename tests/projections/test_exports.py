@@ -16,15 +16,10 @@ from takuroku_projections.exports import FORMATS, export
 from takuroku_projections.verification import verify_archive
 from takuroku_rules.games import PACKAGES
 from takuroku_rules.sheets.sheet import Resource
-from takuroku_rules.table.chat.message_edits import (
-    AmendMessage,
-    EraseMessage,
-    OpenSecretRolls,
-    RetractMessage,
-    RevealEntry,
-)
+from takuroku_rules.table.chat.message_edits import AmendMessage, EraseMessage, RetractMessage
+from takuroku_rules.table.chat.reveals import OpenSecretRolls, RevealEntry
 from takuroku_rules.table.chat.say import Say
-from takuroku_rules.table.rulings.disputes import Correct
+from takuroku_rules.table.rulings.overrule import Correct
 from takuroku_rules.table.seats import RenameSeat
 from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_rules.table.settings import AddTab, RenameTable

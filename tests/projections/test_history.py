@@ -4,7 +4,8 @@ from takuroku_projections.replay import sheet_history as history
 from takuroku_projections.replay.sheet_history import history_of
 from takuroku_rules.games import PACKAGES
 from takuroku_rules.sheets.sheet import Resource
-from takuroku_rules.table.characters.points import ChangeResource, SetPoints
+from takuroku_rules.table.characters.points import SetPoints
+from takuroku_rules.table.characters.resources import ChangeResource
 from takuroku_rules.table.characters.roster import ShowCharacter
 from takuroku_rules.table.characters.sheet_edits import SetRow
 from tests.support.archives import campaign, log_of

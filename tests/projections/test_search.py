@@ -4,7 +4,8 @@ from takuroku_projections.reading.current_lines import CurrentLog
 from takuroku_projections.replay import search as searching
 from takuroku_projections.replay.search import Query, read_query, search
 from takuroku_rules.games import PACKAGES
-from takuroku_rules.table.chat.message_edits import AmendMessage, RetractMessage, RevealEntry
+from takuroku_rules.table.chat.message_edits import AmendMessage, RetractMessage
+from takuroku_rules.table.chat.reveals import RevealEntry
 from takuroku_rules.table.chat.say import Say
 from tests.support.archives import campaign, log_of
 from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused

@@ -5,7 +5,7 @@ import pytest
 
 from takuroku_projections.replay.binomial import chance_of_straying
 from takuroku_projections.replay.statistics import statistics_of
-from takuroku_rules.table.chat.message_edits import OpenSecretRolls
+from takuroku_rules.table.chat.reveals import OpenSecretRolls
 from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.sessions import EndSession, StartSession
 from tests.support.archives import WitnessedTable, log_of

@@ -10,7 +10,8 @@ from takuroku_projections.exports import FORMATS, export
 from takuroku_projections.verification import verify_archive
 from takuroku_projections.verification.archive_log import ArchiveLog
 from takuroku_rules.games import game_named
-from takuroku_rules.table.chat.message_edits import AmendMessage, RetractMessage, RevealEntry
+from takuroku_rules.table.chat.message_edits import AmendMessage, RetractMessage
+from takuroku_rules.table.chat.reveals import RevealEntry
 from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_rules.values.versions import Version

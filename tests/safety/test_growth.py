@@ -9,7 +9,8 @@ from takuroku_rules.core.state import Seat
 from takuroku_rules.games import PACKAGES
 from takuroku_rules.table.characters.effects import AddEffect
 from takuroku_rules.table.characters.roster import CreateCharacter
-from takuroku_rules.table.chat.message_edits import AmendMessage, EraseMessage, OpenSecretRolls
+from takuroku_rules.table.chat.message_edits import AmendMessage, EraseMessage
+from takuroku_rules.table.chat.reveals import OpenSecretRolls
 from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.rulings.disputes import Challenge, Comment, Uphold
 from takuroku_rules.table.seats import ChangeRole, RemoveSeat, RenameSeat, TakeSeat

@@ -21,7 +21,7 @@ from takuroku_events.text import Language
 from takuroku_projections.views.lines import lines_of
 from takuroku_projections.views.table_view import TableView, table_view
 from takuroku_rules.core.command import Command
-from takuroku_rules.core.context import CountedDice, Inputs
+from takuroku_rules.core.context import Inputs, RecordingDice
 from takuroku_rules.core.event import Event, Recorded
 from takuroku_rules.core.knowledge import Knowledge
 from takuroku_rules.core.scene import Stage
@@ -33,7 +33,7 @@ from takuroku_rules.sheets.sheet import Resource, Sheet
 from takuroku_rules.table.characters.roster import CharacterCreated, CreateCharacter
 from takuroku_rules.table.decide import decide, forecast
 from takuroku_rules.table.fairness import with_draw
-from takuroku_rules.table.rulings.history import with_sequel
+from takuroku_rules.table.rulings.history import with_later_entries
 from takuroku_rules.table.seats import OpenTable, SeatTaken, TakeSeat
 from takuroku_rules.values.odds import Forecast
 
@@ -110,7 +110,7 @@ class Table:
         command = vocabulary.command(msgspec.json.decode(msgspec.json.encode(command)), internal=True)
         now = timestamp(EVENING + timedelta(seconds=self.head))
         cited = self.cited(command)
-        source: CountedDice = FairDice(self._seeds.get(seat, ""), self._secret()) if dice is None else GivenDice(dice)
+        source: RecordingDice = FairDice(self._seeds.get(seat, ""), self._secret()) if dice is None else GivenDice(dice)
         events = decide(self.game, self.knowledge, seat, command, Inputs(self.head + 1, now, source, cited))
         assert dice is None or len(source.drawn) == len(dice), f"only {source.drawn} were drawn"
         if fair:
@@ -141,7 +141,7 @@ class Table:
             return [self.game.vocabulary.recorded(stored.entry) for stored in log]
 
         threads = read(self.threads(*command.cites(self.state)))
-        return with_sequel(command, threads, self.head, lambda seq: read(self.log[seq - 1 :]))
+        return with_later_entries(command, threads, self.head, lambda seq: read(self.log[seq - 1 :]))
 
     def threads(self, *seqs: int) -> list[Stored]:
         roots = {self.log[seq - 1].thread or seq for seq in seqs if 0 < seq <= self.head}

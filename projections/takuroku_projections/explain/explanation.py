@@ -22,9 +22,10 @@ from takuroku_rules.core.roll import Roll
 from takuroku_rules.core.state import Character, Finding
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.display.lines import Fact, Line, Shown
-from takuroku_rules.table.characters.points import NumberChanged, PointsChanged
+from takuroku_rules.table.characters.number_changes import NumberChanged
+from takuroku_rules.table.characters.points import PointsChanged
 from takuroku_rules.table.fairness import RollFailed, SecretRollMade
-from takuroku_rules.table.rulings.disputes import DisputeEvent
+from takuroku_rules.table.rulings.events import DisputeEvent
 from takuroku_rules.table.rulings.findings import RatedFinding, findings_on, rated
 
 _VOID = Text("無効", "void")

@@ -7,7 +7,7 @@ from takuroku_projections.views.marks import is_void
 from takuroku_rules.core.roll import Roll
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.display.offers import Action
-from takuroku_rules.table.menu import ruling_actions
+from takuroku_rules.table.rulings.forms import ruling_actions
 
 
 def ruling_forms(log: SeatLog, reader: Reader, seq: int) -> list[Action]:

@@ -16,7 +16,8 @@ from takuroku_projections.views.lines import line_of
 from takuroku_rules.core.event import Recorded
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.display.lines import Change, How, Line, Original
-from takuroku_rules.table.chat.message_edits import MessageAmended, MessageRetracted, Revealed
+from takuroku_rules.table.chat.messages import MessageAmended, MessageRetracted
+from takuroku_rules.table.chat.reveals import Revealed
 from takuroku_rules.table.fairness import SecretRollMade
 from takuroku_rules.table.rulings.events import Overruling
 

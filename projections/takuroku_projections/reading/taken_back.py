@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from takuroku_rules.core.event import Event, Recorded
-from takuroku_rules.table.chat.message_edits import MessageAmended, MessageRetracted, Revealed, copies_in
+from takuroku_rules.table.chat.message_edits import copies_in
+from takuroku_rules.table.chat.messages import MessageAmended, MessageRetracted
+from takuroku_rules.table.chat.reveals import Revealed
 
 
 def may_take_back(event: Event) -> bool:

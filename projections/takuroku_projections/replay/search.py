@@ -17,7 +17,8 @@ from takuroku_rules.core.event import Recorded
 from takuroku_rules.core.roll import Roll
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.display.lines import Kind, Line
-from takuroku_rules.table.chat.message_edits import MessageAmended, Revealed
+from takuroku_rules.table.chat.messages import MessageAmended
+from takuroku_rules.table.chat.reveals import Revealed
 from takuroku_rules.table.fairness import SecretRollMade
 from takuroku_rules.values.bad_values import described
 from takuroku_rules.values.limits import Id, Name, Seq

@@ -15,7 +15,7 @@ from takuroku_rules.core.state import Character
 from takuroku_rules.sheets.layout import Layout
 from takuroku_rules.table.characters.points import PointsChanged
 from takuroku_rules.table.characters.roster import CharacterCreated, CharacterShown
-from takuroku_rules.table.rulings.disputes import Voided
+from takuroku_rules.table.rulings.events import Voided
 
 MAX_STEPS = 500
 Value = int | float | str | None

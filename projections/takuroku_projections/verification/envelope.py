@@ -6,7 +6,8 @@ from takuroku_events.log.standing import Standing
 from takuroku_projections.verification.faults import fault
 from takuroku_rules.core.event import Event
 from takuroku_rules.core.state import State
-from takuroku_rules.table.chat.message_edits import MessageErased, Revealed
+from takuroku_rules.table.chat.messages import MessageErased
+from takuroku_rules.table.chat.reveals import Revealed
 from takuroku_rules.table.fairness import CommitmentRenewed, Locked, Pledged, SecretRollMade
 from takuroku_rules.table.seats import RoleChanged, SeatLinkIssued, SeatRemoved, SeatTaken
 

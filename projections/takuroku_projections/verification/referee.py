@@ -16,14 +16,15 @@ from takuroku_projections.verification.report import Tally
 from takuroku_projections.verification.rerun import cited_by, rerun, sender
 from takuroku_projections.verification.spot_checks import fits_unread_message, may_send, spot_check
 from takuroku_projections.verification.versions import VersionHistory
-from takuroku_rules.core.command import Command
+from takuroku_rules.core.command import AboutEntry, Command
 from takuroku_rules.core.event import Event, Recorded
 from takuroku_rules.core.game import Game
 from takuroku_rules.core.knowledge import Knowledge
 from takuroku_rules.core.roll import Roll
-from takuroku_rules.table.chat.message_edits import AboutEntry, AboutMessage, RevealEntry
+from takuroku_rules.table.chat.message_edits import AboutMessage
+from takuroku_rules.table.chat.reveals import RevealEntry
 from takuroku_rules.table.fairness import SecretRollMade
-from takuroku_rules.table.rulings.history import with_sequel
+from takuroku_rules.table.rulings.history import with_later_entries
 
 
 class Read(Recorded, frozen=True):
@@ -114,7 +115,7 @@ class Referee:
             self._require_fit_with_sealed_message(seq, command, first)
             return 0, 1
         if command.looks_back and first.version.table > 1:
-            cited = list(with_sequel(command, cited, seq - 1, self._read_from))
+            cited = list(with_later_entries(command, cited, seq - 1, self._read_from))
         result = rerun(self._game, self.knowledge, command, first, run, cited)
         if result.mismatch is None:
             return result.agreed, result.agreed

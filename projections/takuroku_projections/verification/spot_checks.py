@@ -3,25 +3,18 @@
 from takuroku_events.log.audience import ONLOOKER, may_read
 from takuroku_events.log.entry import Entry
 from takuroku_projections.verification.faults import FaultFound, fault
-from takuroku_rules.core.command import Command
+from takuroku_rules.core.command import AboutEntry, Command
 from takuroku_rules.core.event import Event
 from takuroku_rules.core.game import Game
 from takuroku_rules.core.roll import Roll
 from takuroku_rules.core.state import State
 from takuroku_rules.core.viewpoint import Viewpoint
-from takuroku_rules.table.characters.points import PointsChanged, ResourceSet
+from takuroku_rules.table.characters.points import PointsChanged
+from takuroku_rules.table.characters.resources import ResourceSet
 from takuroku_rules.table.characters.sheet_edits import NumberSet, RowSet
-from takuroku_rules.table.chat.message_edits import (
-    AboutEntry,
-    AmendMessage,
-    EraseMessage,
-    MessageAmended,
-    MessageErased,
-    MessageRetracted,
-    RetractMessage,
-    Revealed,
-    RevealEntry,
-)
+from takuroku_rules.table.chat.message_edits import AmendMessage, EraseMessage, RetractMessage
+from takuroku_rules.table.chat.messages import MessageAmended, MessageErased, MessageRetracted
+from takuroku_rules.table.chat.reveals import Revealed, RevealEntry
 from takuroku_rules.table.rulings.findings import follows_from_dice
 from takuroku_rules.table.sessions import SessionStarted
 

@@ -7,7 +7,7 @@ from takuroku_events.log.findings import Finding
 from takuroku_projections.reading.taken_back import may_take_back
 from takuroku_projections.verification.faults import doubt
 from takuroku_rules.core.event import Event, Recorded
-from takuroku_rules.table.chat.message_edits import MessageAmended, MessageRetracted
+from takuroku_rules.table.chat.messages import MessageAmended, MessageRetracted
 
 
 class Withheld:

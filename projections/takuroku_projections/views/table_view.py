@@ -13,6 +13,7 @@ from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.display.lines import Fact, Shown
 from takuroku_rules.display.offers import Action, Card
 from takuroku_rules.table import menu
+from takuroku_rules.table.rulings.forms import dispute_card
 from takuroku_rules.table.settings import USUAL_TABS
 
 
@@ -72,7 +73,7 @@ def table_view(view: Viewpoint, watched: dict[str, CharacterView] | None = None)
         return watched[character.id]
 
     cards = {key: menu.check_card(view, check) for key, check in state.checks.items()}
-    cards |= {key: menu.dispute_card(view, dispute) for key, dispute in state.disputes.items()}
+    cards |= {key: dispute_card(view, dispute) for key, dispute in state.disputes.items()}
     return TableView(
         title=state.title,
         seats=state.seats,

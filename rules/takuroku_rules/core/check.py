@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from takuroku_rules.core.context import Context
     from takuroku_rules.core.event import Events
     from takuroku_rules.core.viewpoint import Viewpoint
-    from takuroku_rules.table.rulings.correcting import Correction
 
 
 class Result(Struct, frozen=True, omit_defaults=True):
@@ -90,7 +89,7 @@ class Check(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ty
         """
         return iter(())
 
-    def wind_up(self, context: "Context") -> "Events":
+    def before_closing(self, context: "Context") -> "Events":
         """Settle what can be settled, as the GM or the session's end is about to close the check."""
         return iter(())
 
@@ -116,8 +115,8 @@ class Check(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ty
     def corrected(self, character: str | None, result: Result) -> Self:
         return self
 
-    def follow_correction(self, context: "Context", correction: "Correction[Any]") -> "Events":
-        """What else a correction has changed, now that this is the check. A closed one gets no `follow` after it."""
+    def follow_correction(self, context: "Context", correction: Any) -> "Events":
+        """The further effects of a `kit.Correction`, asked of the corrected check. A closed check gets no `follow`."""
         return iter(())
 
     def without(self, character: str) -> Self:

@@ -1,19 +1,18 @@
 """Commands: what a seat asks for. Each says who may send it and decides its own events."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, ClassVar, Literal, Protocol, runtime_checkable
+from typing import ClassVar, Literal, Protocol, runtime_checkable
 
 from msgspec import Struct
 
 from takuroku_events.log.audience import Role
+from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import Event, Events
 from takuroku_rules.core.state import State
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.values.limits import Seq
 from takuroku_rules.values.odds import Forecast
 from takuroku_rules.values.versions import FIRST_VERSION, Version
-
-if TYPE_CHECKING:
-    from takuroku_rules.core.context import Context
-    from takuroku_rules.core.viewpoint import Viewpoint
 
 Roles = frozenset[Role | Literal["host"]]
 
@@ -22,8 +21,8 @@ GM: Roles = frozenset({"gm"})
 PLAYERS: Roles = frozenset({"gm", "player"})
 EVERY_SEAT: Roles = frozenset({"gm", "player", "spectator"})
 
-Setting = Literal["by_amount", "outright", "at_least"]
-Settings = Mapping[type[Event], Setting]
+ChangeMode = Literal["by_amount", "outright", "at_least"]
+ChangeModes = Mapping[type[Event], ChangeMode]
 
 
 class Command(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="type"):
@@ -38,14 +37,14 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
 
     looks_back: ClassVar[bool] = False
     """Whether it needs all that has happened since what it cites, as a ruling does."""
-    sets: ClassVar[Settings] = {}
+    sets: ClassVar[ChangeModes] = {}
     """The changes that it makes other than by an amount. Taking back an earlier change stops at them."""
 
     def cites(self, state: State) -> tuple[int, ...]:
         """The earlier entries that deciding needs. Each is fetched with its whole thread."""
         return ()
 
-    def decide(self, context: "Context") -> Events:
+    def decide(self, context: Context) -> Events:
         """Yield the events, or raise a `Refusal`. After each yield, `context.state` includes that event."""
         raise NotImplementedError
 
@@ -61,7 +60,14 @@ class PlayerCommand(Command, frozen=True):
 
 
 @runtime_checkable
-class Foreseeable(Protocol):
+class Forecastable(Protocol):
     """A command whose odds a seat can ask for before sending it."""
 
-    def forecast(self, view: "Viewpoint") -> tuple[Forecast, ...]: ...
+    def forecast(self, view: Viewpoint) -> tuple[Forecast, ...]: ...
+
+
+class AboutEntry(Command, frozen=True):
+    seq: Seq
+
+    def cites(self, state: State) -> tuple[int, ...]:
+        return (self.seq,)

@@ -10,8 +10,8 @@ from takuroku_events.log.audience import Audience, Reader, may_read
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.core.event import Event, Recorded
-from takuroku_rules.core.roll import Terms
 from takuroku_rules.core.state import State
+from takuroku_rules.core.terms import Terms
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.values.versions import Version
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from takuroku_rules.core.game import Game
 
 
-class CountedDice(Dice, Protocol):
+class RecordingDice(Dice, Protocol):
     drawn: list[tuple[int, int]]
 
 
@@ -28,7 +28,7 @@ class Inputs(Struct, frozen=True):
     """Of the command's first entry."""
     now: str
     """The `at` of its entries."""
-    dice: CountedDice | None = None
+    dice: RecordingDice | None = None
     """Without dice, a command that would draw raises `DiceNeeded`."""
     cited: Sequence[Recorded] = ()
     """The threads of what the command cites, in order, and whole: `Context.cited` asks who may read them."""

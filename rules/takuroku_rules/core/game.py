@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from types import ModuleType
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
 from takuroku_events.text import Text
-from takuroku_rules.core.check import Check
 from takuroku_rules.core.command import Command
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import Event, Events
@@ -23,8 +21,6 @@ from takuroku_rules.sheets.layout import Layout
 from takuroku_rules.sheets.sheet import Sheet
 from takuroku_rules.values.outcome import OUTCOME_WORDS, Outcome
 from takuroku_rules.values.versions import TABLE_VERSION, Version
-
-C = TypeVar("C", bound=Check)
 
 
 class ReadyMade(Struct, frozen=True):
@@ -41,8 +37,8 @@ class HouseRule(Struct, frozen=True):
     label: Text
 
 
-class GameOf(Generic[C]):
-    """`C` is the game's kind of check, or the union of its kinds."""
+class Game:
+    """A game subclasses `kit.GameOf`, which adds the table's own commands and events."""
 
     name: ClassVar[str]
     title: ClassVar[Text]
@@ -50,8 +46,6 @@ class GameOf(Generic[C]):
     gm_title: ClassVar[Text] = Text.of("GM")
     version: ClassVar[int] = 1
     """Raise it when one of the game's own commands would be decided differently."""
-    modules: ClassVar[tuple[ModuleType, ...]] = ()
-    """Where its commands, events and checks are defined."""
     layout: ClassVar[Layout] = Layout()
     points_unit: ClassVar[Text | None] = None
     """The points' short name, for a button's price."""
@@ -71,10 +65,7 @@ class GameOf(Generic[C]):
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        # The table's rules take a `Game`, so they cannot be imported before it exists.
-        from takuroku_rules.table import MODULES
-
-        return Vocabulary((*MODULES, *self.modules))
+        raise NotImplementedError
 
     def price(self, points: int) -> Text:
         return Text.of("{points} {unit}").fill(points=points, unit=self.points_unit or self.layout.points)
@@ -101,8 +92,8 @@ class GameOf(Generic[C]):
         """Numbers that follow from the sheet."""
         return iter(())
 
-    def card(self, view: Viewpoint, check: C) -> Card:
-        return check.card(view)
+    def card(self, view: Viewpoint, check: Any) -> Card:
+        raise NotImplementedError
 
     def follow_character(self, context: Context, character: Character) -> Events:
         """What follows by itself for a character that a command has changed, as `Check.follow` does for a check."""
@@ -115,6 +106,3 @@ class GameOf(Generic[C]):
     def scene(self, stage: Stage) -> Iterator[Cue]:
         """The demo: at least six rolls that show off the game."""
         raise NotImplementedError
-
-
-Game = GameOf[Any]

@@ -1,48 +1,17 @@
 """A roll's event stands alone: it holds its terms, its dice and its outcome, and can be judged again from them."""
 
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
-
-from msgspec import Struct
+from typing import Any, ClassVar, Self
 
 from takuroku_events.fairness.dice import Dice
 from takuroku_events.log.audience import Audience
+from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import Event
+from takuroku_rules.core.game import Game
+from takuroku_rules.core.terms import Terms, Verdict
+from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.display.lines import Fact
 from takuroku_rules.values.odds import Odds
 from takuroku_rules.values.outcome import Outcome
-
-if TYPE_CHECKING:
-    from takuroku_rules.core.context import Context
-    from takuroku_rules.core.game import Game
-    from takuroku_rules.core.viewpoint import Viewpoint
-
-R = TypeVar("R")
-
-
-class Verdict(Struct, Generic[R], frozen=True):
-    total: int | None
-    outcome: Outcome | None
-    reading: R
-    """The game's own account of how the dice were read."""
-
-
-class Terms(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """All that a roll depends on but its dice: base, pool, each modifier and its source, target and house rules."""
-
-    def roll(self, dice: Dice) -> Verdict[Any]:
-        raise NotImplementedError
-
-    def odds(self) -> Odds | None:
-        """None where the roll has no outcome of its own."""
-        return None
-
-    def outcomes(self) -> tuple[Outcome, ...]:
-        """Those that a roll of this kind can have, and so all that a correction may name."""
-        return ()
-
-    def outcome_for(self, total: int, *, fumble: bool) -> Outcome | None:
-        """How a total is judged. Whether the dice fumbled does not depend on it."""
-        return None
 
 
 class Roll(Event, frozen=True, kw_only=True):
@@ -58,7 +27,7 @@ class Roll(Event, frozen=True, kw_only=True):
     outcome: Outcome | None
 
     @classmethod
-    def made(cls, context: "Context", terms: Terms, to: Audience | None = None, **fields: Any) -> Self:
+    def made(cls, context: Context, terms: Terms, to: Audience | None = None, **fields: Any) -> Self:
         """Draws the command's dice under `terms`. `fields` are the event's others."""
         verdict = terms.roll(context.dice(terms, to))
         return cls(to=to, terms=terms, reading=verdict.reading, total=verdict.total, outcome=verdict.outcome, **fields)
@@ -66,20 +35,20 @@ class Roll(Event, frozen=True, kw_only=True):
     def verdict(self) -> Verdict[Any]:
         return Verdict(self.total, self.outcome, self.reading)
 
-    def judge(self, game: "Game", dice: Dice) -> Verdict[Any]:
+    def judge(self, game: Game, dice: Dice) -> Verdict[Any]:
         """What these terms give with `dice`. If that ever changes, go by `self.version`: old rolls are judged too."""
         return self.terms.roll(dice)
 
-    def odds(self, game: "Game") -> Odds | None:
+    def odds(self, game: Game) -> Odds | None:
         return self.terms.odds()
 
-    def outcomes(self, game: "Game") -> tuple[Outcome, ...]:
+    def outcomes(self, game: Game) -> tuple[Outcome, ...]:
         return self.terms.outcomes()
 
-    def outcome_for(self, game: "Game", total: int, now: Outcome | None) -> Outcome | None:
+    def outcome_for(self, game: Game, total: int, now: Outcome | None) -> Outcome | None:
         """For a corrected total. `now` is the outcome as it stands."""
         return self.terms.outcome_for(total, fumble=now == "fumble")
 
-    def explain(self, view: "Viewpoint") -> tuple[Fact, ...]:
+    def explain(self, view: Viewpoint) -> tuple[Fact, ...]:
         """In plain words: each modifier and its source, how the dice were read, and the rules applied."""
         raise NotImplementedError

@@ -12,6 +12,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.core.check import Check
 from takuroku_rules.core.command import Command
+from takuroku_rules.core.discovery import by_tag, members_of
 from takuroku_rules.core.event import Event, Recorded
 from takuroku_rules.values.bad_values import refusal_of
 
@@ -21,14 +22,11 @@ S = TypeVar("S", bound=Struct)
 class Vocabulary:
     def __init__(self, modules: Iterable[ModuleType], made: Iterable[type] = ()) -> None:
         """`made` are classes that stand in no module."""
-        found = [(member, module.__name__) for module in modules for member in vars(module).values()]
-        # Each where it is defined, and not where it is first imported, as their order is that of a card's buttons.
-        found.sort(key=lambda pair: getattr(pair[0], "__module__", None) != pair[1])
-        members = [*made, *(member for member, _ in found)]
+        members = [*made, *members_of(modules)]
         self._kinds: dict[type, tuple[Any, ...]] = {}
-        self.commands = _by_tag(members, Command)
-        self.events = _by_tag(members, Event)
-        self.checks = _by_tag(members, Check)
+        self.commands = by_tag(members, Command)
+        self.events = by_tag(members, Event)
+        self.checks = by_tag(members, Check)
         self._commands: msgspec.json.Decoder[Command] = _decoder(self.commands)
         self._events: msgspec.json.Decoder[Event] = _decoder(self.events)
 
@@ -62,17 +60,6 @@ class Vocabulary:
 
     def check(self, fields: Mapping[str, Any]) -> Check:
         return msgspec.convert(fields, self.checks[fields["type"]], str_keys=True)
-
-
-def _by_tag(members: list[object], base: type[S]) -> dict[str, type[S]]:
-    """The classes that were given a tag. The rest are bases, whose tag is just their name."""
-    kinds = (member for member in members if isinstance(member, type) and issubclass(member, base))
-    found: dict[str, type[S]] = {}
-    for kind in kinds:
-        tag = str(kind.__struct_config__.tag)
-        if tag != kind.__name__ and found.setdefault(tag, kind) is not kind:
-            raise TypeError(f"{kind.__name__} and {found[tag].__name__} are both tagged {tag!r}")
-    return found
 
 
 def _decoder(kinds: Mapping[str, type[Struct]]) -> msgspec.json.Decoder[Any]:

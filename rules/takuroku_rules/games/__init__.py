@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.core.game import Game, GameOf
+from takuroku_rules.core.game import Game
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -83,7 +83,7 @@ def _registered() -> dict[str, "EntryPoint"]:
 def _load(name: str) -> Game:
     try:
         game = _registered()[name].load()
-        if not (isinstance(game, GameOf) and game.name == name):
+        if not (isinstance(game, Game) and game.name == name):
             raise TypeError(f"its entry point must be a game whose name is {name!r}")
         game.vocabulary  # noqa: B018 - two classes with one tag fail here
     except Exception as cause:

@@ -5,13 +5,14 @@ from takuroku_events.log.audience import GM_ONLY
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
 from takuroku_rules.core.check import Caption, Check, Part, Result, SoloCheck, require_seen, side_of
-from takuroku_rules.core.command import GM, PLAYERS, Command, GmCommand, PlayerCommand, Roles, Settings
+from takuroku_rules.core.command import GM, PLAYERS, ChangeModes, Command, GmCommand, PlayerCommand, Roles
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import CharacterEvent, Event, Events
-from takuroku_rules.core.game import GameOf, HouseRule, ReadyMade
-from takuroku_rules.core.roll import Roll, Terms, Verdict
+from takuroku_rules.core.game import HouseRule, ReadyMade
+from takuroku_rules.core.roll import Roll
 from takuroku_rules.core.scene import Actor, Cue, Stage
 from takuroku_rules.core.state import Character, Effect, State
+from takuroku_rules.core.terms import Terms, Verdict
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.display.lines import Change, DiceRow, Die, Fact, Line, Mark
 from takuroku_rules.display.offers import Action, Card, Field, Option, Side, offer, options
@@ -48,6 +49,8 @@ from takuroku_rules.kit.fields import (
     usual_rivals,
     who_field,
 )
+from takuroku_rules.kit.game import GameOf
+from takuroku_rules.kit.sides.base_events import Decided, SideAdjusted, SideEvent, SideStood
 from takuroku_rules.kit.sides.buttons import OnCard
 from takuroku_rules.kit.sides.check import Sided, SidedCheck
 from takuroku_rules.kit.sides.commands import (
@@ -60,21 +63,10 @@ from takuroku_rules.kit.sides.commands import (
     require_rivals,
     sided_check,
 )
-from takuroku_rules.kit.sides.events import (
-    Accepted,
-    Called,
-    Decided,
-    Place,
-    Ranked,
-    SideAdjusted,
-    SideEvent,
-    SideRolled,
-    SideStood,
-    TermsChanged,
-)
+from takuroku_rules.kit.sides.events import Accepted, Called, Ranked, SideRolled, TermsChanged
 from takuroku_rules.kit.sides.script import Script
 from takuroku_rules.kit.sides.standard import SkillTerms, StandardGame
-from takuroku_rules.kit.sides.terms import Attempt, RollResult, SideTerms
+from takuroku_rules.kit.sides.terms import Attempt, Place, RollResult, SideTerms
 from takuroku_rules.notation.keyboard import fold
 from takuroku_rules.notation.quick import Quick, QuickForm
 from takuroku_rules.notation.rolled import Rollable, Rolled, no_target
@@ -84,15 +76,13 @@ from takuroku_rules.sheets.sheet import Resource, Row, Sheet
 from takuroku_rules.table.characters.effects import EffectEnded, EffectStarted, end_effects, for_rounds, start_effect
 from takuroku_rules.table.characters.points import (
     PointsChanged,
-    ResourceSet,
     SetPoints,
     is_spare,
     payment,
     require_no_spare,
-    resource_of,
     set_points,
-    set_resource,
 )
+from takuroku_rules.table.characters.resources import ResourceSet, resource_of, set_resource
 from takuroku_rules.table.characters.roster import CreateCharacter
 from takuroku_rules.table.characters.sheet_edits import NumberSet, set_row
 from takuroku_rules.table.checks import (
@@ -108,7 +98,7 @@ from takuroku_rules.table.notices import sheet_line
 from takuroku_rules.table.rounds import EndCombat, NextRound, StartCombat
 from takuroku_rules.table.rulings.correcting import Correction
 from takuroku_rules.table.rulings.events import Corrected, rejudged
-from takuroku_rules.table.rulings.history import Logged
+from takuroku_rules.table.rulings.history import PastEvent
 from takuroku_rules.table.rulings.takeback import refund
 from takuroku_rules.table.sessions import EndSession
 from takuroku_rules.values.limits import (
@@ -157,6 +147,7 @@ __all__ = [
     "Caption",
     "Card",
     "Change",
+    "ChangeModes",
     "Character",
     "CharacterEvent",
     "Check",
@@ -193,7 +184,6 @@ __all__ = [
     "Layout",
     "Line",
     "Listing",
-    "Logged",
     "Mark",
     "Memo",
     "Name",
@@ -208,6 +198,7 @@ __all__ = [
     "Outcome",
     "Part",
     "Party",
+    "PastEvent",
     "Place",
     "PlayerCommand",
     "PointsChanged",
@@ -230,7 +221,6 @@ __all__ = [
     "Script",
     "Seq",
     "SetPoints",
-    "Settings",
     "Sheet",
     "Side",
     "SideAdjusted",

@@ -143,7 +143,7 @@ class Brackets(Struct, frozen=True):
         return self.inner.spread(weigher)
 
 
-class Step(Struct, frozen=True):
+class Operation(Struct, frozen=True):
     operation: str
     """An operator, and after `/` the letter for its rounding."""
     operand: Part
@@ -156,7 +156,7 @@ class Chain(Struct, frozen=True):
     """Steps of equal precedence, from left to right. It is flat so that a long sum needs no deep recursion."""
 
     first: Part
-    steps: tuple[Step, ...]
+    steps: tuple[Operation, ...]
 
     @property
     def text(self) -> str:

@@ -13,8 +13,8 @@ from takuroku_rules.notation.arithmetic import (
     Keep,
     Negative,
     Number,
+    Operation,
     Part,
-    Step,
     value_of,
 )
 from takuroku_rules.notation.exploding import ExplodingDice
@@ -104,13 +104,13 @@ class SumReader:
     def _keep(self, how: Token, number: Node = None) -> Keep:
         return Keep(_KEEP_SPELLINGS.get(how, str(how)), 1 if number is None else self.at_least(0, number))
 
-    def _step(self, node: Node) -> Step:
+    def _step(self, node: Node) -> Operation:
         operator, operand = _OPERATORS[node.data], self.part(node.children[0])
         if operator in "+-" and isinstance(operand, Negative):
-            return Step("-" if operator == "+" else "+", operand.inner)
+            return Operation("-" if operator == "+" else "+", operand.inner)
         if operator == "/":
             if value_of(operand) == 0:
                 raise Fault(faults.ZERO_DIVISOR, place_of(node.children[0]))
             if rounding := node.children[1]:
                 operator += rounding.children[0].replace("C", "U")
-        return Step(operator, operand)
+        return Operation(operator, operand)

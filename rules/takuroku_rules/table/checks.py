@@ -117,7 +117,7 @@ def new_check(context: Context) -> int:
 
 def close_check(context: Context, check: int) -> Events:
     """A command that calls this cites the check if it is among those `with_stakes`, and `looks_back`."""
-    yield from context.state.checks[check].wind_up(context)
+    yield from context.state.checks[check].before_closing(context)
     if unfinished := context.state.checks.get(check):
         caption = unfinished.caption(context) if context.version.table > 1 else None
         yield CheckClosed(thread=check, how="called_off", caption=caption)

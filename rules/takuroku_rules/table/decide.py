@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from takuroku_events.log.audience import GM_ONLY, ONLOOKER, Reader
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.core.command import Command, Foreseeable
+from takuroku_rules.core.command import Command, Forecastable
 from takuroku_rules.core.context import Context, Inputs
 from takuroku_rules.core.event import CharacterEvent, Event, Events
 from takuroku_rules.core.game import Game
@@ -46,7 +46,7 @@ def decide(game: Game, knowledge: Knowledge, seat: str | None, command: Command,
 def forecast(game: Game, knowledge: Knowledge, seat: str, command: Command) -> tuple[Forecast, ...]:
     """The odds of `command`, from nothing but what `seat` may read."""
     reader = _permitted(knowledge, seat, command)
-    return command.forecast(Viewpoint(game, knowledge.of(reader), reader)) if isinstance(command, Foreseeable) else ()
+    return command.forecast(Viewpoint(game, knowledge.of(reader), reader)) if isinstance(command, Forecastable) else ()
 
 
 def _permitted(knowledge: Knowledge, seat: str | None, command: Command) -> Reader:

@@ -6,26 +6,19 @@ from msgspec.structs import replace
 
 from takuroku_events.text import Text, listed
 from takuroku_rules.core.check import Check
-from takuroku_rules.core.event import Event
-from takuroku_rules.core.roll import Roll
-from takuroku_rules.core.state import Character, Dispute
+from takuroku_rules.core.state import Character
 from takuroku_rules.core.viewpoint import Viewpoint
-from takuroku_rules.display.lines import Fact
-from takuroku_rules.display.offers import Action, Card, Field, Side, offer, options
+from takuroku_rules.display.offers import Action, Card, Field, offer, options
 from takuroku_rules.table.characters.effects import AddEffect
 from takuroku_rules.table.characters.hidden_npcs import guarded
-from takuroku_rules.table.characters.points import NumberChanged, SetPoints
+from takuroku_rules.table.characters.points import SetPoints
 from takuroku_rules.table.characters.roster import GiveCharacter, RemoveCharacter, ShowCharacter
-from takuroku_rules.table.chat.message_edits import OpenSecretRolls
+from takuroku_rules.table.chat.reveals import OpenSecretRolls
 from takuroku_rules.table.checks import CloseCheck, takes_part
 from takuroku_rules.table.rounds import EndCombat, NextRound, NextTurn, StartCombat
-from takuroku_rules.table.rulings.correcting import possible_outcomes
-from takuroku_rules.table.rulings.disputes import Comment, Correct, Uphold, Void
-from takuroku_rules.table.rulings.findings import rated
+from takuroku_rules.table.rulings.forms import REASON
 from takuroku_rules.table.sessions import EndSession, StartSession
-from takuroku_rules.values.outcome import Outcome
 
-REASON = Field("reason", Text("理由", "Reason"))
 _MOST_NAMED = 10
 _UNITS = options([("rounds", Text("ラウンド", "rounds")), ("turns", Text("ターン", "turns"))])
 _EFFECT_FIELDS = (
@@ -34,8 +27,6 @@ _EFFECT_FIELDS = (
     Field("unit", Text("単位", "Unit"), "choice", _UNITS),
     Field("until", Text("終了条件", "Until"), optional=True, rare=True),
 )
-
-_SIGNS = {"sound": "✓", "weaker": "△", "broken": "✗"}
 
 
 def session_actions(view: Viewpoint) -> Iterator[Action]:
@@ -93,58 +84,6 @@ def check_card(view: Viewpoint, check: Check) -> Card:
         return replace(card, actions=(), my_turn=False)
     close = (offer(Text("判定を閉じる", "Close the check"), CloseCheck(check.id), rare=True),) if view.is_gm else ()
     return replace(card, actions=(*guarded(view, card.actions, check.characters()), *close))
-
-
-def dispute_card(view: Viewpoint, dispute: Dispute) -> Card:
-    event = view.game.vocabulary.event(dispute.subject) if dispute.subject else None
-    found = (Fact(Text.of(_SIGNS[each.level]), each.reason or each.text) for each in map(rated, dispute.findings))
-    return Card(
-        title=Text("#{about} への異議", "Challenge to #{about}").fill(about=dispute.about),
-        about=dispute.about,
-        facts=(Fact.of(Text.of(view.seat_name(dispute.by)), dispute.reason), *found),
-        sides=tuple(_disputed(view, dispute, event)),
-        waiting=Text("{gm}の裁定を待っています。", "Waiting for the {gm}'s ruling.").fill(gm=view.game.gm_title),
-        my_turn=view.is_gm,
-        actions=tuple(_dispute_actions(view, dispute, event)),
-    )
-
-
-def ruling_actions(view: Viewpoint, seq: int, event: Event | None, outcome: Outcome | None = None) -> Iterator[Action]:
-    """The GM's forms for that entry, whose outcome is now `outcome`. Without its event, they ask for everything."""
-    if not view.is_gm:
-        return
-    if event is None or isinstance(event, Roll):
-        words = view.game.outcome_words
-        possible = possible_outcomes(view.game, event, outcome or event.outcome) if event else tuple(words)
-        has_total = event is None or event.total is not None
-        fields = []
-        if possible:
-            named = options((each, words[each]) for each in possible)
-            fields.append(Field("outcome", Text("結果", "Outcome"), "choice", named, optional=has_total))
-        if has_total:
-            fields.append(Field("total", Text("達成値", "Total"), "number", optional=bool(possible)))
-        if fields:
-            yield replace(offer(Text("訂正する", "Correct"), Correct(seq, ""), *fields, REASON), previews=True)
-    is_flat = isinstance(event, NumberChanged) and event.thread is None
-    again = () if is_flat else (Field("roll_again", Text("振り直させる", "Order a new roll"), "flag"),)
-    yield replace(offer(Text("無効にする", "Void"), Void(seq, ""), REASON, *again), previews=True)
-
-
-def _disputed(view: Viewpoint, dispute: Dispute, event: Event | None) -> Iterator[Side]:
-    if event and (line := event.line(view)) and line.text:
-        label, now = Text.of(f"#{dispute.about}"), dispute.result or line
-        if dispute.result:
-            label += Text("（裁定前）", " before the ruling")
-        name, facts = line.speaker or view.seat_name(event.by), (Fact(label, line.text),)
-        yield Side(name=name, facts=facts, dice=line.dice, total=now.total, outcome=now.outcome, grade=now.grade)
-
-
-def _dispute_actions(view: Viewpoint, dispute: Dispute, event: Event | None) -> Iterator[Action]:
-    if view.is_gm:
-        yield offer(Text("有効とする", "Uphold"), Uphold(dispute.about), replace(REASON, optional=True), primary=True)
-        yield from ruling_actions(view, dispute.about, event, dispute.result.outcome if dispute.result else None)
-    if view.reader.role != "spectator":
-        yield offer(Text("コメント", "Comment"), Comment(dispute.id, ""), Field("text", Text("コメント", "Comment")))
 
 
 def _asking_first(view: Viewpoint, action: Action, *, ends_rounds: bool) -> Action:

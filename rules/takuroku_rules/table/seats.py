@@ -15,8 +15,8 @@ from takuroku_rules.core.event import Event, Events
 from takuroku_rules.core.state import Seat, State
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.display.lines import Line
-from takuroku_rules.table.names import require_free_name, with_name
 from takuroku_rules.table.notices import notice
+from takuroku_rules.table.seat_names import require_free_name, with_name
 from takuroku_rules.values.limits import MAX_NAME, MAX_PLAYERS, MAX_SEATS, Id, Name, require_room
 
 

@@ -11,7 +11,7 @@ from takuroku_events.log.standing import make_intent
 from takuroku_events.store import OpenLock
 from takuroku_rules.core.context import DiceNeeded, Inputs
 from takuroku_rules.core.event import Recorded
-from takuroku_rules.core.roll import Terms
+from takuroku_rules.core.terms import Terms
 from takuroku_rules.table.decide import decide
 from takuroku_rules.table.fairness import CommitmentRenewed, Locked, Witnessing
 from takuroku_server.config.refusals import refusal

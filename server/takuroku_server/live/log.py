@@ -15,7 +15,7 @@ from takuroku_rules.core.command import Command
 from takuroku_rules.core.event import Event, Recorded
 from takuroku_rules.core.game import Game
 from takuroku_rules.table.fairness import CommitmentRenewed
-from takuroku_rules.table.rulings.history import with_sequel
+from takuroku_rules.table.rulings.history import with_later_entries
 from takuroku_server.config.refusals import refusal
 from takuroku_server.guards.cpu_share import Pace
 from takuroku_server.storage.async_store import Storage, may_go_on
@@ -138,7 +138,7 @@ class Log:
             return (self.game.vocabulary.recorded(each.entry) for each in self._store.scan(self.id, seq - 1, head))
 
         allowance = self.record.allowance
-        return await self._storage.run(self._pace.run, allowance, with_sequel, command, threads, head, read_from)
+        return await self._storage.run(self._pace.run, allowance, with_later_entries, command, threads, head, read_from)
 
     async def threads(self, seqs: Sequence[int]) -> list[Recorded]:
         """The whole threads of these entries, in order, as far as this log has come."""

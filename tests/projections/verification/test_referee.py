@@ -9,8 +9,11 @@ from takuroku_rules.games import game_named
 from takuroku_rules.games.cthulhutech.calls import CallTest
 from takuroku_rules.games.cthulhutech.commands import RollTest
 from takuroku_rules.sheets.sheet import Resource
-from takuroku_rules.table.characters.points import ChangeResource, PointsChanged, SetPoints
-from takuroku_rules.table.chat.message_edits import EraseMessage, MessageErased, RevealEntry
+from takuroku_rules.table.characters.points import PointsChanged, SetPoints
+from takuroku_rules.table.characters.resources import ChangeResource
+from takuroku_rules.table.chat.message_edits import EraseMessage
+from takuroku_rules.table.chat.messages import MessageErased
+from takuroku_rules.table.chat.reveals import RevealEntry
 from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.fairness import CommitmentRenewed, Pledged
 from takuroku_rules.table.sessions import StartSession

@@ -12,7 +12,7 @@ from takuroku_projections.reading.current_lines import NEW_RESULT
 from takuroku_projections.verification import verify_entries
 from takuroku_rules.core.event import CharacterEvent
 from takuroku_rules.core.roll import Roll
-from takuroku_rules.table.characters.points import NumberChanged
+from takuroku_rules.table.characters.number_changes import NumberChanged
 from takuroku_rules.table.chat.free_rolls import FreeRolled
 from takuroku_rules.values.outcome import OUTCOME_WORDS
 

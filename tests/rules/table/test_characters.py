@@ -3,7 +3,8 @@ import pytest
 from takuroku_rules.games import all_games
 from takuroku_rules.sheets.sheet import Resource, Sheet
 from takuroku_rules.table.characters.effects import AddEffect
-from takuroku_rules.table.characters.points import ChangeResource, SetPoints, SetResource
+from takuroku_rules.table.characters.points import SetPoints
+from takuroku_rules.table.characters.resources import ChangeResource, SetResource
 from takuroku_rules.table.characters.roster import (
     CreateCharacter,
     GiveCharacter,

@@ -1,10 +1,11 @@
 import pytest
 
 from takuroku_rules.sheets.sheet import Resource
-from takuroku_rules.table.characters.points import ChangeResource
-from takuroku_rules.table.chat.message_edits import RevealEntry
+from takuroku_rules.table.characters.resources import ChangeResource
+from takuroku_rules.table.chat.reveals import RevealEntry
 from takuroku_rules.table.chat.say import Say
-from takuroku_rules.table.rulings.disputes import Challenge, Comment, Correct, Uphold, Void
+from takuroku_rules.table.rulings.disputes import Challenge, Comment, Uphold
+from takuroku_rules.table.rulings.overrule import Correct, Void
 from tests.support.archives import WitnessedTable
 from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 

@@ -3,8 +3,8 @@
 import pytest
 
 from takuroku_rules.sheets.sheet import Resource
-from takuroku_rules.table.characters.points import ChangeResource
-from takuroku_rules.table.characters.sheet_edits import DescribeCharacter, EditResource, SetParam
+from takuroku_rules.table.characters.resources import ChangeResource, EditResource
+from takuroku_rules.table.characters.sheet_edits import DescribeCharacter, SetParam
 from tests.support.table import AKI, GM, Table, refused
 
 HASH_OF_ABC = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"

@@ -13,7 +13,7 @@ from takuroku_rules.games import game_named
 from takuroku_rules.sheets.sheet import Resource
 from takuroku_rules.table.characters.roster import CreateCharacter
 from takuroku_rules.table.characters.sheet_edits import DescribeCharacter
-from takuroku_rules.table.chat.message_edits import OpenSecretRolls
+from takuroku_rules.table.chat.reveals import OpenSecretRolls
 from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.seats import RemoveSeat, RenameSeat, SeatTaken, TakeSeat
 from takuroku_rules.table.sessions import StartSession

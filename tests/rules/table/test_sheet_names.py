@@ -5,7 +5,7 @@ import pytest
 from takuroku_projections.character_files import read_characters, write_character
 from takuroku_rules.games import game_named
 from takuroku_rules.sheets.sheet import Resource
-from takuroku_rules.table.characters.points import ChangeResource, SetResource
+from takuroku_rules.table.characters.resources import ChangeResource, SetResource
 from takuroku_rules.table.characters.roster import TakeReadyMade
 from takuroku_rules.table.characters.sheet_edits import DescribeCharacter, SetNumber, SetParam
 from takuroku_rules.table.chat.say import Say

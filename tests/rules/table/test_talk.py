@@ -7,14 +7,10 @@ from takuroku_rules.display.lines import Change
 from takuroku_rules.sheets.sheet import Resource
 from takuroku_rules.table.characters.sheet_edits import DescribeCharacter
 from takuroku_rules.table.chat.free_rolls import FreeRolled
-from takuroku_rules.table.chat.message_edits import (
-    AmendMessage,
-    EraseMessage,
-    OpenSecretRolls,
-    RetractMessage,
-    RevealEntry,
-)
-from takuroku_rules.table.chat.say import Said, Say
+from takuroku_rules.table.chat.message_edits import AmendMessage, EraseMessage, RetractMessage
+from takuroku_rules.table.chat.messages import Said
+from takuroku_rules.table.chat.reveals import OpenSecretRolls, RevealEntry
+from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.fairness import RollFailed, SecretRollMade
 from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_rules.table.settings import AddTab, SwitchSpectatorTalk

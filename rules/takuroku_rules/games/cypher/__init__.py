@@ -8,8 +8,8 @@ from takuroku_rules import kit
 from takuroku_rules.kit import Action, Character, Text, Viewpoint
 
 from . import calls, checks, commands, demo, events, sheet, words
+from .conditions import ASLEEP
 from .extras import falls, growth, heroism, purchases
-from .extras.conditions import ASLEEP
 from .extras.falls import Woken
 from .extras.ready_made import READY_MADE
 from .quick import QuickChecks

@@ -9,10 +9,9 @@ from msgspec.structs import replace
 from takuroku_rules import kit
 from takuroku_rules.kit import Action, Character, Field, Refusal, Text, Viewpoint, offer
 
-from . import words
+from . import tarot, words
 from .checks import CheckCalled, Entrant, castings
-from .extras import tarot
-from .extras.conditions import DOWN, condition_of
+from .conditions import DOWN, condition_of
 from .rules import PERSONAL_CARDS
 from .sheet import ATTRIBUTE_OPTIONS, SKILLS, Approach, hand_of
 from .terms import DiceTerms, LuckTerms, Spell

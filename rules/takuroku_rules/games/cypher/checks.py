@@ -132,7 +132,7 @@ class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.tria
         for side in self.sides:
             yield from self.stood(context, side)
 
-    def wind_up(self, context: Context) -> Events:
+    def before_closing(self, context: Context) -> Events:
         if not self.rolled:
             return
         yield from map(self.tie_ruled, self.open_ties())

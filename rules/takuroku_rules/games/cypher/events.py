@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from takuroku_rules import kit
 from takuroku_rules.kit import Fact, Line, Text, Viewpoint, listed
 
-from . import words
-from .extras import tarot
+from . import tarot, words
 from .rules import Reading
 from .terms import DiceTerms, LuckTerms, result_words
 

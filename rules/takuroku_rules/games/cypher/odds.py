@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 
 from takuroku_rules.kit import Odds
 
-from .extras import tarot
+from . import tarot
 from .rules import DICE_IN_A_THROW, SIDES, Mode, Standing, adds_a_throw, is_fumble, luck_of
 
 # Every chance on d10s is a finite decimal. Decimals multiply far faster than fractions, and rounding would raise.

@@ -8,9 +8,8 @@ from msgspec import Struct
 from takuroku_rules import kit
 from takuroku_rules.kit import Character, Fact, Refusal, Text, Viewpoint
 
-from . import words
-from .extras import tarot
-from .extras.conditions import condition_of
+from . import tarot, words
+from .conditions import condition_of
 from .rules import HEROISM_LEVELS, PERSONAL_CARDS, starting_skill_points
 
 MAX_LEVEL = 50

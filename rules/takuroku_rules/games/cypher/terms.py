@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from takuroku_rules import kit
 from takuroku_rules.kit import Fact, Odds, Outcome, Text, Viewpoint
 
-from . import words
-from .extras import tarot
+from . import tarot, words
 from .odds import check_odds, luck_odds
 from .rules import Mode, Reading, luck_of, outcome_of, outcomes_against
 from .sheet import Rating, is_skill

@@ -3,9 +3,10 @@
 from typing import Never
 
 from takuroku_events.text import Text
-from takuroku_rules.core.game import GameOf, ReadyMade
+from takuroku_rules.core.game import ReadyMade
 from takuroku_rules.display.lines import Fact
 from takuroku_rules.games.plain import demo
+from takuroku_rules.kit.game import GameOf
 from takuroku_rules.sheets.sheet import Resource, Sheet
 
 

@@ -6,7 +6,7 @@ from takuroku_rules.core.scene import Cue, Stage
 from takuroku_rules.sheets.sheet import Resource, Sheet
 from takuroku_rules.table.characters.effects import AddEffect
 from takuroku_rules.table.characters.roster import CreateCharacter, TakeReadyMade
-from takuroku_rules.table.chat.message_edits import OpenSecretRolls
+from takuroku_rules.table.chat.reveals import OpenSecretRolls
 from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.rounds import EndCombat, NextRound, StartCombat
 from takuroku_rules.table.sessions import EndSession, StartSession

@@ -101,7 +101,7 @@ class SuccessCheck(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="stea
         label = Text("{dice}D6で勝つ", "Winning on {dice}D6") if self.is_contest else Text.of("{dice}D6")
         return kit.Forecast(label.fill(dice=dice), odds)
 
-    def wind_up(self, context: Context) -> Events:
+    def before_closing(self, context: Context) -> Events:
         if verdict := list(self.verdict(context)):
             yield from (*verdict, kit.CheckClosed(thread=self.id))
 

@@ -22,7 +22,7 @@ MOST_DICE_ON_A_BUTTON = 7
 class RollCheck(kit.CheckOption, frozen=True, tag="roll_check"):
     """Hot Soul allows more dice. It is not spent, but Despair takes all of it."""
 
-    sets: ClassVar[kit.Settings] = {kit.PointsChanged: "outright"}
+    sets: ClassVar[kit.ChangeModes] = {kit.PointsChanged: "outright"}
     dice: Annotated[int, Meta(ge=PLAIN_DICE, le=MOST_DICE)] = PLAIN_DICE
 
     def is_allowed(self, view: Viewpoint, check: SuccessCheck, side: Attempt) -> bool:

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from takuroku_rules import kit
 from takuroku_rules.kit import Action, Character, Text, Viewpoint
 
-from . import calls, checks, commands, demo, events, rules, sheet, words
-from .extras import buttons, discussion, restating, stakes, temporary
+from . import calls, checks, commands, demo, events, rules, sheet, stakes, words
+from .extras import buttons, discussion, restating, temporary
 from .quick import QuickChecks, typed
 
 

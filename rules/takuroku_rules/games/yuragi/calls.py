@@ -13,9 +13,9 @@ from takuroku_rules.kit import Action, Character, Context, Events, Field, Text, 
 from . import words
 from .checks import PowerCheck, TaskStated
 from .events import Narrated, PartFinished
-from .extras.setup import Entrant, Setup, Task
 from .odds import choices_with, sensible
 from .rules import FLAT, MAX_CAP, TIE_IS_INTERMEDIATE, Target
+from .setup import Entrant, Setup, Task
 from .sheet import held_powers
 
 Cap = Annotated[int, Meta(ge=0, le=MAX_CAP)]

@@ -10,10 +10,10 @@ from takuroku_rules.kit import Context, Events, Fact, Line, Outcome, Text, Viewp
 
 from . import words
 from .events import PartFinished, ParticipantDropped, PowerGranted, PowersLapsed, PowersSubmitted
-from .extras.setup import REQUEST_WORDS, Attempt, Choice, Discussion, Power, Reading, Setup
-from .extras.stakes import prize, refunds, used_up
 from .rules import shown
+from .setup import REQUEST_WORDS, Attempt, Choice, Discussion, Power, Reading, Setup
 from .sheet import held_powers
+from .stakes import prize, refunds, used_up
 from .terms import PowerTerms, is_spoiled
 
 Stage = Literal["submit", "rule", "choose", "narrate"]
@@ -122,7 +122,7 @@ class PowerCheck(kit.Check, frozen=True, kw_only=True, tag="yuragi.check"):
         elif has_won and not had_won:
             yield from (won for won in prize(context, self.setup) if not correction.has_outlived(won.effect))
 
-    def wind_up(self, context: Context) -> Events:
+    def before_closing(self, context: Context) -> Events:
         if self.result is None:
             yield from refunds(context, self.id, *self.sides)
             return

@@ -10,11 +10,11 @@ from takuroku_rules.kit import Character, Context, Events, Refusal, Text, Viewpo
 from . import words
 from .checks import PowerCheck, unrolled
 from .events import ChoiceLocked, PowersRolled, PowersRuled, PowersSubmitted
-from .extras.setup import Attempt, Choice, Power, Source
-from .extras.stakes import art_payment, prize, used_up
 from .odds import choices_with, sensible
 from .rules import MAX_CAP, MAX_TEMPORARY
+from .setup import Attempt, Choice, Power, Source
 from .sheet import art_named, held_powers, same_name
+from .stakes import art_payment, prize, used_up
 from .terms import Hand
 
 _MOST_POWERS = Meta(max_length=MAX_CAP + MAX_TEMPORARY)

@@ -8,7 +8,7 @@ from takuroku_rules.kit import Cue, Script
 from .calls import Declare, Narrate
 from .checks import PowerCheck
 from .commands import LockChoice, RollCheck, RulePowers, SubmitPowers, Use
-from .extras.discussion import Answer, Ask, ProposeCooperation, ProposeReframing, ProposeSplit, Step
+from .extras.discussion import Answer, Ask, ProposeCooperation, ProposedPart, ProposeReframing, ProposeSplit
 from .extras.restating import Cooperate, Part, Partner, Reframe, Split
 from .extras.temporary import GrantRequest, PowerRequest, RequestPower
 
@@ -87,7 +87,7 @@ def _ink(script: _Script) -> Iterator[Cue]:
     words = script.words
     yield script.say("gm", "インクの川を渡る：10：2", "Cross the river of ink: 10: 2")
     steps = words("書架を倒す", "Topple a bookcase"), words("その上を渡る", "Walk across it")
-    yield Cue("ben", ProposeSplit(script.task.id, tuple(map(Step, steps))))
+    yield Cue("ben", ProposeSplit(script.task.id, tuple(map(ProposedPart, steps))))
     yield Cue("gm", Split(*script.proposal, parts=tuple(Part(5, 2, step) for step in steps)))
     arm = script.power("Iron Arm", "根元を殴る", "I punch out its base")
     yield from script.submit("ben", arm, script.power("Alley Brawling", "足払いの要領で", "Like sweeping a leg"))

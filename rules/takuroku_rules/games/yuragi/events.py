@@ -8,8 +8,8 @@ from takuroku_rules import kit
 from takuroku_rules.kit import Fact, Line, Text, Viewpoint, listed
 
 from . import words
-from .extras.setup import Choice, Power, Reading
 from .rules import shown
+from .setup import Choice, Power, Reading
 from .sheet import Grant
 from .terms import Faces, Hand, PowerTerms, is_spoiled
 

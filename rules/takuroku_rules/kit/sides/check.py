@@ -14,13 +14,13 @@ from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.display.lines import Fact
 from takuroku_rules.display.offers import Card, Side
 from takuroku_rules.display.phrases import for_character, naming, sentences
+from takuroku_rules.kit.sides.base_events import Decided, SideAdjusted, SideStood
 from takuroku_rules.kit.sides.buttons import OnCard
-from takuroku_rules.kit.sides.events import Decided, Place, SideAdjusted, SideStood
-from takuroku_rules.kit.sides.terms import Attempt, RollResult
+from takuroku_rules.kit.sides.terms import Attempt, Place, RollResult
 from takuroku_rules.table.characters.points import PointsChanged
 from takuroku_rules.table.checks import CheckClosed
 from takuroku_rules.table.rulings.correcting import Correction
-from takuroku_rules.table.rulings.history import Logged
+from takuroku_rules.table.rulings.history import PastEvent
 from takuroku_rules.table.rulings.takeback import refund
 from takuroku_rules.values.odds import Forecast, Odds
 from takuroku_rules.values.outcome import Outcome
@@ -153,7 +153,7 @@ class SidedCheck(Check, Generic[A], frozen=True, kw_only=True):
         if side.is_open:
             yield view.game.vocabulary.kinds(SideStood)[0].of(view, self, side, automatic=automatic)
 
-    def wind_up(self, context: Context) -> Events:
+    def before_closing(self, context: Context) -> Events:
         for side in self.sides:
             yield from self.stood(context, side)
         yield from context.check(self.id, type(self)).conclude(context)
@@ -163,9 +163,9 @@ class SidedCheck(Check, Generic[A], frozen=True, kw_only=True):
     def may_hold_stakes(self) -> bool:
         return any(side.revision and side.result is None for side in self.sides)
 
-    def _spent_in_vain(self, changes: list[Logged]) -> Iterator[Logged]:
+    def _spent_in_vain(self, changes: list[PastEvent]) -> Iterator[PastEvent]:
         unrolled = {side.character for side in self.sides if side.result is None}
-        payments = (logged for logged in changes if isinstance(logged.event, PointsChanged) and logged.event.spent)
+        payments = (past for past in changes if isinstance(past.event, PointsChanged) and past.event.spent)
         return (payment for payment in payments if getattr(payment.cause, "character", None) in unrolled)
 
     # Corrections

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import Any, Self, cast
 
-from msgspec import Struct
 from msgspec.structs import fields, replace
 
 from takuroku_events.text import Text, listed
@@ -14,19 +13,18 @@ from takuroku_rules.core.state import State
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.display.lines import Fact, Line
 from takuroku_rules.display.phrases import DECLARED, arrows, noted, titled
-from takuroku_rules.kit.sides.terms import Attempt, RollResult, SideTerms
-from takuroku_rules.table.checks import CheckEvent, CheckOpened, put_in_play
+from takuroku_rules.kit.sides.base_events import Decided, SideAdjusted, SideStood
+from takuroku_rules.kit.sides.check import Sided
+from takuroku_rules.kit.sides.terms import Attempt, Place, RollResult, SideTerms
+from takuroku_rules.table.checks import CheckOpened, put_in_play
 from takuroku_rules.values.outcome import Outcome
-
-if TYPE_CHECKING:
-    from takuroku_rules.kit.sides.check import Sided
 
 
 class Called(CheckOpened, frozen=True, kw_only=True):
     entrants: tuple[Any, ...]
     """Each side as it enters, with its `character` and `name`."""
 
-    def start(self) -> "Sided":
+    def start(self) -> Sided:
         raise NotImplementedError
 
     def anew(self, later: list[Event]) -> Self:
@@ -44,38 +42,17 @@ class Called(CheckOpened, frozen=True, kw_only=True):
         return Line(kind="check", character=check.sides[0].character, text=titled(check.title, text))
 
 
-class SideEvent(CheckEvent, frozen=True, kw_only=True):
-    character: str
-    name: str = ""
-
-    def told(self, text: Text, said: str = "", **values: object) -> Line:
-        return Line(kind="check", character=self.character, text=text.fill(name=self.name, **values), said=said)
-
-
-class SideAdjusted(SideEvent, frozen=True, kw_only=True):
-    """Before the roll: by the GM's word, or because the sheet has changed."""
-
-    @classmethod
-    def of(cls, check: "Sided", side: Any) -> Self:
-        """`side` has the new terms."""
-        raise NotImplementedError
-
-    def restating(self, entrant: Any) -> Any:
-        """That side's entry in `Called`, as it would be now."""
-        raise NotImplementedError
-
-
 class TermsChanged(SideAdjusted, frozen=True, kw_only=True):
     terms: SideTerms
 
     @classmethod
-    def of(cls, check: "Sided", side: Any) -> Self:
+    def of(cls, check: Sided, side: Any) -> Self:
         return cls(thread=check.id, character=side.character, name=side.name, terms=side.terms)
 
     def restating(self, entrant: Any) -> Any:
         return replace(entrant, terms=self.terms.fresh())
 
-    def change(self, check: "Sided") -> "Sided":
+    def change(self, check: Sided) -> Sided:
         return check.with_side(self.character, terms=self.terms)
 
     def line(self, view: Viewpoint) -> Line:
@@ -97,9 +74,9 @@ class SideRolled(Roll, frozen=True, kw_only=True):
 
     def evolve(self, state: State) -> State:
         check = state.checks[self.thread]
-        return put_in_play(state, [self.character]).with_check(self.change(cast("Sided", check)))
+        return put_in_play(state, [self.character]).with_check(self.change(cast(Sided, check)))
 
-    def change(self, check: "Sided") -> "Sided":
+    def change(self, check: Sided) -> Sided:
         result, terms = RollResult(self.seq or 0, self.total, self.outcome), self.terms.after_roll(self.reading)
         return check.with_result(self.character, result, terms=terms, reading=self.reading)
 
@@ -146,17 +123,6 @@ def _terms_of(kind: type[SideRolled]) -> Any:
     return next(field.type for field in fields(kind) if field.name == "terms")
 
 
-class SideStood(SideEvent, frozen=True, kw_only=True):
-    """No option can change this side's result any more."""
-
-    @classmethod
-    def of(cls, view: Viewpoint, check: "Sided", side: Attempt, *, automatic: bool) -> Self:
-        return cls(thread=check.id, character=side.character)
-
-    def change(self, check: "Sided") -> "Sided":
-        return check.with_side(self.character, stands=True)
-
-
 class Accepted(SideStood, frozen=True, kw_only=True):
     """The same, with a line in the log."""
 
@@ -168,7 +134,7 @@ class Accepted(SideStood, frozen=True, kw_only=True):
     grade: Text | None = None
 
     @classmethod
-    def of(cls, view: Viewpoint, check: "Sided", side: Attempt, *, automatic: bool) -> Self:
+    def of(cls, view: Viewpoint, check: Sided, side: Attempt, *, automatic: bool) -> Self:
         return cls(
             thread=check.id,
             character=side.character,
@@ -195,28 +161,6 @@ class Accepted(SideStood, frozen=True, kw_only=True):
         return Line(kind="check", character=self.character, text=text, outcome=self.judged, grade=self.grade)
 
 
-class Decided(CheckEvent, frozen=True, kw_only=True):
-    """How the sides compare. After a correction it is written again, also where the check has closed."""
-
-    @classmethod
-    def of(cls, view: Viewpoint, check: Any) -> Self | None:
-        """None if this is not the verdict of such a check, or there is none yet."""
-        raise NotImplementedError
-
-    def states_result(self, character: str | None) -> bool:
-        return True
-
-
-class Place(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    rank: int
-    character: str
-    name: str
-    total: int
-    fumble: bool = False
-    passive: bool = False
-    grade: Text | None = None
-
-
 class Ranked(Decided, frozen=True, kw_only=True):
     title: str = ""
     places: tuple[Place, ...]
@@ -225,7 +169,7 @@ class Ranked(Decided, frozen=True, kw_only=True):
     """Where an option or the GM has changed a total, who was first before."""
 
     @classmethod
-    def of(cls, view: Viewpoint, check: "Sided") -> Self | None:
+    def of(cls, view: Viewpoint, check: Sided) -> Self | None:
         if not (check.is_contest and check.rolled):
             return None
         ranks = check.ranks()
@@ -237,7 +181,7 @@ class Ranked(Decided, frozen=True, kw_only=True):
     def winners(self) -> tuple[str, ...]:
         return tuple(place.character for place in self.places if place.rank == 1)
 
-    def change(self, check: "Sided") -> "Sided":
+    def change(self, check: Sided) -> Sided:
         return replace(check, ranked=True, winners=self.winners)
 
     def line(self, view: Viewpoint) -> Line:

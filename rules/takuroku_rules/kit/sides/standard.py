@@ -4,7 +4,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 from math import prod
 from typing import Any, ClassVar
@@ -18,14 +18,12 @@ from takuroku_rules.core.check import Check, Result
 from takuroku_rules.core.command import GM, Roles
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import Events
-from takuroku_rules.core.game import GameOf
 from takuroku_rules.core.scene import Actor, Cue, Stage
 from takuroku_rules.core.state import Character
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.core.vocabulary import Vocabulary
 from takuroku_rules.display.lines import Fact
 from takuroku_rules.display.offers import Action, Field, offer, options
-from takuroku_rules.games import game_named
 from takuroku_rules.kit.fields import (
     PURPOSE,
     RIVALS,
@@ -36,12 +34,13 @@ from takuroku_rules.kit.fields import (
     usual_rivals,
     who_field,
 )
+from takuroku_rules.kit.game import GameOf
 from takuroku_rules.kit.sides.check import SidedCheck
 from takuroku_rules.kit.sides.commands import Accept, Call, CheckOption, OnSide, adjust, adjust_button, require_rivals
-from takuroku_rules.kit.sides.events import Accepted, Called, Place, Ranked, SideRolled, TermsChanged
+from takuroku_rules.kit.sides.events import Accepted, Called, Ranked, SideRolled, TermsChanged
 from takuroku_rules.kit.sides.script import Script
-from takuroku_rules.kit.sides.terms import Attempt, SideTerms
-from takuroku_rules.table import MODULES
+from takuroku_rules.kit.sides.terms import Attempt, Place, SideTerms
+from takuroku_rules.table.modules import MODULES
 from takuroku_rules.table.sessions import EndSession
 from takuroku_rules.values.limits import Id, Name, Party, Small, Title
 from takuroku_rules.values.odds import Odds, every_throw
@@ -205,8 +204,14 @@ class StandardGame(GameOf[StandardCheck]):
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        made = (RollCheck, AcceptCheck, CallCheck, CallContest, AdjustCheck, *_classes_for(self))
-        return Vocabulary((*MODULES, *(self.modules or [sys.modules[type(self).__module__]])), made)
+        return self.class_vocabulary()
+
+    @classmethod
+    @cache
+    def class_vocabulary(cls) -> Vocabulary:
+        """One for each game class, so that an unpickled check finds the same generated classes."""
+        made = (RollCheck, AcceptCheck, CallCheck, CallContest, AdjustCheck, *_classes_for(cls))
+        return Vocabulary((*MODULES, *(cls.modules or [sys.modules[cls.__module__]])), made)
 
     def level(self, character: Character, skill: str) -> int:
         """From the sheet, or else from what the layout knows of that skill."""
@@ -267,11 +272,11 @@ def _difficulty(view: Viewpoint, given: int | None) -> int:
     return next(iter(named), 0) if given is None else given
 
 
-def _unpickled(game: str, fields: dict[str, Any]) -> Check:
-    return game_named(game).vocabulary.check(fields)
+def _unpickled(game: type[StandardGame], fields: dict[str, Any]) -> Check:
+    return game.class_vocabulary().check(fields)
 
 
-def _classes_for(game: StandardGame) -> tuple[type, ...]:
+def _classes_for(game: type[StandardGame]) -> tuple[type, ...]:
     """The check and its events, each with the game's tag and its types of terms and reading."""
 
     def kind(tag: str, base: type[Struct], namespace: dict[str, Any] | None = None, **fields: Any) -> type:
@@ -280,7 +285,7 @@ def _classes_for(game: StandardGame) -> tuple[type, ...]:
 
     def pickled(check: StandardCheck) -> tuple[object, ...]:
         """The server works out odds in another process, and pickle cannot import a class that is made here."""
-        return _unpickled, (game.name, to_builtins(check, str_keys=True))
+        return _unpickled, (game, to_builtins(check, str_keys=True))
 
     terms = game.terms
     entrant: Any = defstruct("Entrant", [("character", str), ("name", str), ("terms", terms)], frozen=True)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from takuroku_events.text import Text
 from takuroku_rules.core.check import Result
-from takuroku_rules.core.roll import Terms
+from takuroku_rules.core.terms import Terms
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.display.lines import DiceRow, Fact
 from takuroku_rules.display.phrases import titled
@@ -96,3 +96,13 @@ class Attempt(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def is_open(self) -> bool:
         """It is rolled, and an option could still change it."""
         return self.result is not None and not self.stands
+
+
+class Place(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    rank: int
+    character: str
+    name: str
+    total: int
+    fumble: bool = False
+    passive: bool = False
+    grade: Text | None = None

@@ -3,20 +3,21 @@
 from hashlib import sha256
 from typing import Annotated, ClassVar
 
-from msgspec import UNSET, Meta, UnsetType
+from msgspec import Meta
 from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
-from takuroku_rules.core.command import PLAYERS, Command, Roles, Settings
+from takuroku_rules.core.command import PLAYERS, ChangeModes, Command, Roles
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import CharacterEvent, Events
 from takuroku_rules.core.state import Character
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.display.lines import Line
 from takuroku_rules.sheets.layout import Column, require_small
-from takuroku_rules.sheets.sheet import Cell, Resource, Row
-from takuroku_rules.table.characters.points import NumberChanged, SetResource, payment, set_points
+from takuroku_rules.sheets.sheet import Cell, Row
+from takuroku_rules.table.characters.number_changes import NumberChanged
+from takuroku_rules.table.characters.points import payment, set_points
 from takuroku_rules.table.characters.roster import gm_only
 from takuroku_rules.table.notices import NOTHING, change_line, sheet_line
 from takuroku_rules.table.settings import switched
@@ -105,7 +106,7 @@ class CharacterDescribed(CharacterEvent, frozen=True, kw_only=True, tag="table.c
 
 class SetNumber(Command, frozen=True, tag="set_number"):
     roles: ClassVar[Roles] = PLAYERS
-    sets: ClassVar[Settings] = {NumberSet: "outright"}
+    sets: ClassVar[ChangeModes] = {NumberSet: "outright"}
 
     character: Id
     key: Name
@@ -135,7 +136,7 @@ class SetRow(Command, frozen=True, tag="set_row"):
     """Adds the row or changes the cells given. With `cells` null it removes the row."""
 
     roles: ClassVar[Roles] = PLAYERS
-    sets: ClassVar[Settings] = {RowSet: "outright"}
+    sets: ClassVar[ChangeModes] = {RowSet: "outright"}
 
     character: Id
     listing: Name
@@ -178,26 +179,6 @@ class SetParam(Command, frozen=True, tag="set_param"):
                 ahead_of=self.ahead_of,
             )
             _check_sheet(context, character.id)
-
-
-class EditResource(Command, frozen=True, tag="edit_resource"):
-    """Sets a resource's value or its maximum, and leaves the other as it is by then. It adds one that is missing."""
-
-    roles: ClassVar[Roles] = PLAYERS
-    sets: ClassVar[Settings] = SetResource.sets
-
-    character: Id
-    label: Name
-    value: Amount | UnsetType = UNSET
-    max: Amount | UnsetType | None = UNSET
-
-    def decide(self, context: Context) -> Events:
-        given = {field: now for field, now in (("value", self.value), ("max", self.max)) if now is not UNSET}
-        resources = context.controlled(self.character).sheet.resources
-        label = context.game.layout.find_name(self.label, resources) or self.label
-        resource = replace(resources.get(label, Resource()), **given)
-        if "value" in given or resource != resources.get(label):
-            yield from SetResource(self.character, label, resource).decide(context)
 
 
 class DescribeCharacter(Command, frozen=True, tag="describe_character"):

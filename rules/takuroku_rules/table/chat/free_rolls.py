@@ -5,13 +5,17 @@ from msgspec.structs import replace
 from takuroku_events.fairness.dice import Dice
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
+from takuroku_rules.core.context import Context
 from takuroku_rules.core.game import Game
-from takuroku_rules.core.roll import Roll, Terms, Verdict
+from takuroku_rules.core.roll import Roll
+from takuroku_rules.core.terms import Terms, Verdict
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.display.lines import Fact, Line
 from takuroku_rules.notation import Notation, Rolled, parse
 from takuroku_rules.notation.resource import amount_of
 from takuroku_rules.notation.rolled import Judged
+from takuroku_rules.table.chat.messages import Voice
+from takuroku_rules.values.limits import MAX_SECRET_ROLLS, require_room
 from takuroku_rules.values.odds import Odds
 from takuroku_rules.values.outcome import Outcome
 from takuroku_rules.values.versions import TABLE_VERSION
@@ -95,3 +99,24 @@ class FreeRolled(Roll, frozen=True, kw_only=True, tag="table.rolled"):
             Fact(Text("計算", "Worked out"), self.reading.words),
             Fact(Text("ルール", "Rule"), rule),
         )
+
+
+def free_roll(context: Context, voice: Voice, line: str, terms: FreeTerms) -> FreeRolled:
+    if context.reader.role == "spectator":
+        raise Refusal("forbidden", Text("見学者はダイスを振れません。", "Spectators cannot roll."))
+    if voice.to and voice.to.gm and voice.to.seats and (session := context.state.session):
+        kept = Text("1セッションの未公開のシークレットダイス", "unopened secret rolls in a session")
+        require_room(session.secret_rolls, MAX_SECRET_ROLLS, kept)
+    verdict = terms.roll_in(context.game, context.dice(terms, voice.to), context.version.table)
+    return FreeRolled(
+        to=voice.to,
+        character=voice.character,
+        name=voice.name,
+        terms=terms,
+        reading=verdict.reading,
+        total=verdict.total,
+        outcome=verdict.outcome,
+        typed=None if line == terms.text else line,
+        tab=voice.tab,
+        color=voice.color,
+    )

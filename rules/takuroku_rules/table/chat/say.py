@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar
 
-from msgspec import Meta, Struct, to_builtins
+from msgspec import Meta, to_builtins
 from msgspec.structs import replace
 
 from takuroku_events.log.audience import GM_ONLY, Audience
@@ -10,55 +10,16 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.core.command import EVERY_SEAT, Command, Roles
 from takuroku_rules.core.context import Context
-from takuroku_rules.core.event import Event, Events
-from takuroku_rules.core.state import Character
-from takuroku_rules.core.viewpoint import Viewpoint
-from takuroku_rules.display.lines import Line
+from takuroku_rules.core.event import Events
 from takuroku_rules.notation import is_meant_secret
-from takuroku_rules.notation.resource import ResourceCommand
-from takuroku_rules.table.characters.points import set_resource, typed
-from takuroku_rules.table.chat.free_rolls import FreeRolled, FreeTerms
+from takuroku_rules.table.chat.free_rolls import FreeTerms, free_roll
+from takuroku_rules.table.chat.messages import Said, Voice
 from takuroku_rules.table.chat.readers import Privacy, readers_of
+from takuroku_rules.table.chat.resource_lines import change_resource
 from takuroku_rules.table.chat.speaker_sheet import read_change, read_roll, shows_hidden_values
 from takuroku_rules.table.chat.whispers import read_whisper, refuse_mistyped_whisper
 from takuroku_rules.table.settings import USUAL_TABS
-from takuroku_rules.values.limits import MAX_PARTY, MAX_SECRET_ROLLS, Color, Id, Message, Name, require_room
-
-
-class Talk(Event, frozen=True, kw_only=True):
-    """The words of a message, with how and where they were said."""
-
-    is_talk: ClassVar[bool] = True
-
-    text: str
-    tab: str = "main"
-    character: str | None = None
-    name: str = ""
-    color: str | None = None
-    narration: bool = False
-
-    def line(self, view: Viewpoint) -> Line:
-        return Line(
-            kind="narration" if self.narration else "talk",
-            said=self.text,
-            speaker=view.speaker(self.name, None if self.character else self.by),
-            character=self.character,
-            color=self.color,
-            tab=self.tab,
-        )
-
-
-class Said(Talk, frozen=True, kw_only=True, tag="table.said"):
-    shows_attendance: ClassVar[bool] = True
-
-
-class _Voice(Struct, frozen=True):
-    tab: str
-    to: Audience | None
-    name: str
-    character: str | None
-    color: str | None
-
+from takuroku_rules.values.limits import MAX_PARTY, Color, Id, Message, Name
 
 _HIDDEN_VALUES = Text(
     "この発言には、非公開のNPCのシートの値が入ります。GMタブで送るか、値を直接書いてください。",
@@ -67,10 +28,6 @@ _HIDDEN_VALUES = Text(
 _SECRET_AS_SPEECH = Text(
     "シークレットダイスに見える行は、発言としては送れません。",
     "A line that looks like a secret roll cannot be sent as speech.",
-)
-_RESOURCE_IS_PUBLIC = Text(
-    "リソースの変更は全員に見えます。秘話やシークレットにせず、通常のタブから送ってください。",
-    "Everyone sees a change to a resource, so send it openly, in an open tab.",
 )
 
 
@@ -115,16 +72,16 @@ class Say(Command, frozen=True, tag="say"):
             raise Refusal("malformed", Text("発言が空です。", "There is nothing to send."))
         return text, Privacy(self._tab(context, whispered=bool(whispers)) == "gm", tuple(whispers))
 
-    def _interpret(self, context: Context, voice: _Voice, line: str, privacy: Privacy) -> Events:
+    def _interpret(self, context: Context, voice: Voice, line: str, privacy: Privacy) -> Events:
         text, notation = read_roll(context, self.character, line)
         refuse_mistyped_whisper(context, text)
         shows_hidden = text != line and shows_hidden_values(context, self.character, line, text)
         if notation:
             if notation.secret or shows_hidden:
                 voice = replace(voice, to=readers_of(context, replace(privacy, secret=True)))
-            yield self._roll(context, voice, line, FreeTerms(text=text))
+            yield free_roll(context, voice, line, FreeTerms(text=text))
         elif change := read_change(context, self.character, text):
-            yield from self._change_resource(context, voice, line, *change)
+            yield from change_resource(context, voice, line, *change)
         elif shows_hidden and voice.to != GM_ONLY:
             raise Refusal("hidden_character", _HIDDEN_VALUES)
         else:
@@ -139,20 +96,20 @@ class Say(Command, frozen=True, tag="say"):
         text, notation = (self.text, None) if self.narration else read_roll(context, self.character, self.text)
         if notation:
             to = voice.to or readers_of(context, Privacy(secret=notation.secret))
-            yield self._roll(context, replace(voice, to=to), self.text, FreeTerms(text=text))
+            yield free_roll(context, replace(voice, to=to), self.text, FreeTerms(text=text))
         elif not self.narration and (change := read_change(context, self.character, text)):
-            yield from self._change_resource(context, voice, self.text, *change)
+            yield from change_resource(context, voice, self.text, *change)
         else:
             yield from self._speak(context, voice, text)
 
-    def _voice(self, context: Context, to: Audience | None) -> _Voice:
+    def _voice(self, context: Context, to: Audience | None) -> Voice:
         tab = "chatter" if context.reader.role == "spectator" else self.tab or "main"
         if self.narration and not context.is_gm:
             raise Refusal("forbidden", Text("ナレーションができるのはGMだけです。", "Only the GM can narrate."))
         if self.character is None:
-            return _Voice(tab, to, context.seat(context.reader.seat).chosen_name, None, self.color)
+            return Voice(tab, to, context.seat(context.reader.seat).chosen_name, None, self.color)
         character = context.controlled(self.character)
-        return _Voice(tab, to, character.name, character.id, self.color or character.color)
+        return Voice(tab, to, character.name, character.id, self.color or character.color)
 
     def _tab(self, context: Context, *, whispered: bool) -> str:
         if context.reader.role == "spectator":
@@ -168,13 +125,13 @@ class Say(Command, frozen=True, tag="say"):
             raise Refusal("unknown_tab", Text("そのタブには書き込めません。", "There is no such tab to write in."))
         return tab
 
-    def _speak(self, context: Context, voice: _Voice, text: str) -> Events:
+    def _speak(self, context: Context, voice: Voice, text: str) -> Events:
         if not self.narration and (meant := _game_command(context, voice, text)):
             yield from meant.decide(context)
         else:
             yield self._said(voice, text)
 
-    def _said(self, voice: _Voice, text: str) -> Said:
+    def _said(self, voice: Voice, text: str) -> Said:
         return Said(
             to=voice.to,
             text=text,
@@ -185,45 +142,8 @@ class Say(Command, frozen=True, tag="say"):
             narration=self.narration,
         )
 
-    def _roll(self, context: Context, voice: _Voice, line: str, terms: FreeTerms) -> FreeRolled:
-        if context.reader.role == "spectator":
-            raise Refusal("forbidden", Text("見学者はダイスを振れません。", "Spectators cannot roll."))
-        if voice.to and voice.to.gm and voice.to.seats and (session := context.state.session):
-            kept = Text("1セッションの未公開のシークレットダイス", "unopened secret rolls in a session")
-            require_room(session.secret_rolls, MAX_SECRET_ROLLS, kept)
-        verdict = terms.roll_in(context.game, context.dice(terms, voice.to), context.version.table)
-        return FreeRolled(
-            to=voice.to,
-            character=voice.character,
-            name=voice.name,
-            terms=terms,
-            reading=verdict.reading,
-            total=verdict.total,
-            outcome=verdict.outcome,
-            typed=None if line == terms.text else line,
-            tab=voice.tab,
-            color=voice.color,
-        )
 
-    def _change_resource(
-        self, context: Context, voice: _Voice, line: str, character: Character, change: ResourceCommand
-    ) -> Events:
-        if (voice.to or change.secret) and not character.hidden:
-            raise Refusal("not_private", _RESOURCE_IS_PUBLIC)
-        terms = FreeTerms(text=change.expression, resource=change.label)
-        if change.draws:
-            rolled = self._roll(context, replace(voice, to=GM_ONLY if character.hidden else None), line, terms)
-            yield rolled
-            amount = rolled.total or 0
-        else:
-            amount = change.amount.roll(context.dice(terms)).total or 0
-        now = character.sheet.resources[change.label].value
-        value = {"+": now + amount, "-": now - amount, "=": amount}[change.operator]
-        always = change.operator == "=" and context.version.table > 1
-        yield from set_resource(character, change.label, value, typed(change.comment), always=always)
-
-
-def _game_command(context: Context, voice: _Voice, text: str) -> Command | None:
+def _game_command(context: Context, voice: Voice, text: str) -> Command | None:
     command = context.game.typed(context, text) if voice.to is None and voice.tab == "main" else None
     if command is None or context.reader.role not in command.roles:
         return None

@@ -9,7 +9,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.notation.keyboard import finder_of, fold, trim_start
-from takuroku_rules.table.names import name_key
+from takuroku_rules.table.seat_names import name_key
 from takuroku_rules.values.limits import MAX_NAME, MAX_PARTY
 
 _VERB = re.compile(r"(?<![^\n\r\u2028\u2029])[^\S\n\r]*/(?:(?P<gm>GM)|WHISPER|W|MSG|TELL|PM|DM)(?![A-Z])\s*")

@@ -13,12 +13,12 @@ from takuroku_rules.core.event import Event, Events
 from takuroku_rules.core.game import Game
 from takuroku_rules.core.roll import Roll
 from takuroku_rules.core.state import Effect
-from takuroku_rules.table.characters.points import ResourceSet
+from takuroku_rules.table.characters.resources import ResourceSet
 from takuroku_rules.table.chat.free_rolls import FreeRolled
 from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.checks import CheckClosed
 from takuroku_rules.table.rulings.events import Corrected
-from takuroku_rules.table.rulings.history import History, Logged
+from takuroku_rules.table.rulings.history import History, PastEvent
 from takuroku_rules.table.rulings.slots import amount_of, typed_operator
 from takuroku_rules.table.rulings.takeback import Undo, shift, take_back
 from takuroku_rules.table.rulings.voiding import outdated, void_with
@@ -45,7 +45,7 @@ class Correction(Struct, Generic[C], frozen=True):
 
     def has_written(self, kind: type[Event]) -> bool:
         """Whether a line of this kind stated the result that has now been corrected."""
-        events = (logged.event for logged in self.history.thread(self.after.id))
+        events = (past.event for past in self.history.thread(self.after.id))
         return any(isinstance(event, kind) and event.states_result(self.character) for event in events)
 
     def outdated(self, part: Part) -> tuple[int, ...]:
@@ -59,7 +59,7 @@ class Correction(Struct, Generic[C], frozen=True):
     def take_back(self, kind: type[Event]) -> Events:
         """The check's latest change of this kind, which the old result had earned."""
         own = self.history.part(Part(self.after.id))
-        return take_back(self.history, [logged for logged in own if isinstance(logged.event, kind)][-1:], CORRECTED)
+        return take_back(self.history, [past for past in own if isinstance(past.event, kind)][-1:], CORRECTED)
 
     def has_outlived(self, effect: Effect) -> bool:
         """Whether an effect that the roll should have started would be over by now."""
@@ -67,7 +67,7 @@ class Correction(Struct, Generic[C], frozen=True):
             self.history.context,
             (e for e in self.history.since(self.about) if e.thread != self.after.id),
         )
-        return any(context.game.would_end(context, logged.event, effect) for logged in elsewhere)
+        return any(context.game.would_end(context, past.event, effect) for past in elsewhere)
 
     def carried_to(self, check: Check) -> Events:
         """The same correction, in another check that shares the roll."""
@@ -78,7 +78,7 @@ class Correction(Struct, Generic[C], frozen=True):
             yield from _applied(self.history, replace(ruling, character=self.character, caption=caption), check)
 
 
-def correct(history: History, subject: Logged, reason: str, total: int | None, outcome: Outcome | None) -> Events:
+def correct(history: History, subject: PastEvent, reason: str, total: int | None, outcome: Outcome | None) -> Events:
     roll, context, thread = subject.event, history.context, subject.thread
     assert isinstance(roll, Roll)
     require_latest(history, subject)
@@ -116,12 +116,12 @@ def _applied(history: History, ruling: Corrected, check: Check | None) -> Events
         yield from after.follow_correction(history.context, correction)
 
 
-def _replacement(history: History, subject: Logged) -> Logged | None:
-    rolls = (logged for logged in history.thread(subject.thread) if isinstance(logged.event, Roll))
+def _replacement(history: History, subject: PastEvent) -> PastEvent | None:
+    rolls = (past for past in history.thread(subject.thread) if isinstance(past.event, Roll))
     return next((roll for roll in rolls if roll.seq > subject.seq and roll.character == subject.character), None)
 
 
-def require_latest(history: History, subject: Logged) -> None:
+def require_latest(history: History, subject: PastEvent) -> None:
     if later := _replacement(history, subject):
         problem = Text(
             "このロールは振り直されています。新しいほう（#{seq}）を訂正してください。",
@@ -152,22 +152,22 @@ def _require_possible(game: Game, roll: Roll, now: Result, total: int | None, ou
     raise Refusal("impossible_outcome", problem)
 
 
-def standing_result(history: History, subject: Logged, roll: Roll) -> Result:
-    rulings = (logged.event for logged in reversed(history.thread(subject.thread)))
+def standing_result(history: History, subject: PastEvent, roll: Roll) -> Result:
+    rulings = (past.event for past in reversed(history.thread(subject.thread)))
     earlier = (ruling.after for ruling in rulings if isinstance(ruling, Corrected) and ruling.about == subject.seq)
     return next(earlier, Result(roll.total, roll.outcome))
 
 
-def current_result(history: History, subject: Logged, roll: Roll) -> Result:
+def current_result(history: History, subject: PastEvent, roll: Roll) -> Result:
     """After any correction of the roll itself, or of one that it was against."""
     check = None if _replacement(history, subject) else history.check(subject.thread)
     return (check and check.result_of(roll.character)) or standing_result(history, subject, roll)
 
 
-def _resource_follows(history: History, subject: Logged, roll: FreeRolled, more: int) -> Events:
+def _resource_follows(history: History, subject: PastEvent, roll: FreeRolled, more: int) -> Events:
     """`:HP-1D6` takes off what the roll now says. The first change is missing if the dice made no difference."""
     context, label, say = history.context, roll.terms.resource or "", history.command_of(subject)
-    first = next((logged for logged in history.thread(subject.thread) if isinstance(logged.event, ResourceSet)), None)
+    first = next((past for past in history.thread(subject.thread) if isinstance(past.event, ResourceSet)), None)
     owned = [character.id for character in context.state.characters.values() if character.owner == roll.by]
     character = (first and first.character) or roll.character or next(iter(owned), None)
     if character not in context.state.characters or not isinstance(say, Say):

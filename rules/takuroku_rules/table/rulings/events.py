@@ -32,7 +32,7 @@ class DisputeEvent(Event, frozen=True, kw_only=True):
     about: int
     reason: str
 
-    def account(self, view: Viewpoint, text: Text, *changes: Change, **values: object) -> Line:
+    def dispute_line(self, view: Viewpoint, text: Text, *changes: Change, **values: object) -> Line:
         name = view.seat_name(self.by)
         text = text.fill(name=name, about=self.about, **values)
         return Line(kind="dispute", speaker=name, said=self.reason, text=text, changes=changes)
@@ -59,14 +59,14 @@ class Challenged(DisputeEvent, frozen=True, kw_only=True, tag="table.challenged"
             "{name}が #{about} に異議を申し立てました。監査：{audit}。",
             "{name} challenges #{about}. The audit finds: {audit}.",
         )
-        return self.account(view, text, Change(self.about, "challenged"), audit=audit)
+        return self.dispute_line(view, text, Change(self.about, "challenged"), audit=audit)
 
 
 class DisputeCommented(DisputeEvent, frozen=True, tag="table.dispute_commented"):
     is_talk: ClassVar[bool] = True
 
     def line(self, view: Viewpoint) -> Line:
-        return self.account(view, Text("#{about} の異議へのコメント", "On the challenge to #{about}"))
+        return self.dispute_line(view, Text("#{about} の異議へのコメント", "On the challenge to #{about}"))
 
 
 class Ruling(DisputeEvent, frozen=True):
@@ -80,7 +80,7 @@ class Ruling(DisputeEvent, frozen=True):
 class Upheld(Ruling, frozen=True, tag="table.upheld"):
     def line(self, view: Viewpoint) -> Line:
         text = Text("{name}の裁定：#{about} はそのまま有効です。", "{name} rules that #{about} stands.")
-        return self.account(view, text, Change(self.about, "upheld"))
+        return self.dispute_line(view, text, Change(self.about, "upheld"))
 
 
 class Overruling(Ruling, frozen=True, kw_only=True):
@@ -118,7 +118,9 @@ class Corrected(Overruling, frozen=True, kw_only=True, tag="table.corrected"):
             changes.insert(0, Change(self.about, "corrected", total, outcome, self.after.grade))
         before, after = (result.words(view.game.outcome_words) for result in (self.before, self.after))
         caption = self.caption and self.caption.words()
-        line = self.account(view, text, *changes, before=before, after=after, because=self.because, caption=caption)
+        line = self.dispute_line(
+            view, text, *changes, before=before, after=after, because=self.because, caption=caption
+        )
         return replace(line, total=total, outcome=outcome, grade=self.after.grade)
 
 
@@ -151,7 +153,7 @@ class Voided(Overruling, frozen=True, kw_only=True, tag="table.voided"):
             text += Text("振り直してください。", " It is to be rolled again.")
         what = self.caption.words() if self.caption else f"#{self.about}"
         changes = (Change(seq, "voided") for seq in (*self.voids, *self.outdates))
-        return self.account(view, text, *changes, because=self.because, what=what)
+        return self.dispute_line(view, text, *changes, because=self.because, what=what)
 
 
 class ChangeKept(CharacterEvent, frozen=True, kw_only=True, tag="table.change_kept"):

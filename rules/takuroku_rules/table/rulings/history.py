@@ -19,12 +19,12 @@ from takuroku_rules.table.chat.free_rolls import FreeRolled
 from takuroku_rules.table.checks import CheckOpened
 from takuroku_rules.table.rounds import CombatEnded
 from takuroku_rules.table.rulings.events import ChangeKept, Ruling, Slot, Voided
-from takuroku_rules.table.rulings.slots import setting_of, slot_of
+from takuroku_rules.table.rulings.slots import change_mode_of, slot_of
 from takuroku_rules.table.sessions import SessionEnded
 from takuroku_rules.values.limits import MAX_RULING_REACH
 
 
-def with_sequel(
+def with_later_entries(
     command: Command, cited: Sequence[Recorded], head: int, read_from: Callable[[int], Iterable[Recorded]]
 ) -> Sequence[Recorded]:
     """The cited threads and, for a command that `looks_back`, what has happened since they began.
@@ -52,7 +52,7 @@ def _may_matter(event: Event | None) -> bool:
     return not (event is None or event.is_talk or isinstance(event, CharacterCreated | CharacterDescribed))
 
 
-class Logged(Struct, frozen=True):
+class PastEvent(Struct, frozen=True):
     """An event with its place in the log."""
 
     seq: int
@@ -70,72 +70,72 @@ class History:
 
     def __init__(self, context: Context) -> None:
         self.context, self.head = context, context.seq - 1
-        self.entries = list(_logged(context))
-        self._by_seq = {logged.seq: logged for logged in self.entries}
-        self._threads: dict[int, list[Logged]] = defaultdict(list)
-        self._changes: dict[tuple[str, Slot], list[Logged]] = defaultdict(list)
+        self.entries = list(_past_events(context))
+        self._by_seq = {past.seq: past for past in self.entries}
+        self._threads: dict[int, list[PastEvent]] = defaultdict(list)
+        self._changes: dict[tuple[str, Slot], list[PastEvent]] = defaultdict(list)
         self._kept: dict[int, list[ChangeKept]] = defaultdict(list)
         self._resting: dict[int, list[tuple[Part, int]]] = defaultdict(list)
         self._void: set[int] = set()
-        for logged in self.entries:
-            self._note(logged)
+        for past in self.entries:
+            self._note(past)
 
-    def _note(self, logged: Logged) -> None:
-        event = logged.event
+    def _note(self, past: PastEvent) -> None:
+        event = past.event
         if isinstance(event, Voided):
-            self.mark_void(Part(logged.thread, event.character))
+            self.mark_void(Part(past.thread, event.character))
         elif isinstance(event, ChangeKept):
             for seq in {event.set_at, event.amends or event.set_at}:
                 self._kept[seq].append(event)
         elif isinstance(event, CheckOpened):
-            for source in _sources(logged, event):
-                self._resting[source.thread].append((source, logged.thread))
+            for source in _sources(past, event):
+                self._resting[source.thread].append((source, past.thread))
         elif isinstance(event, CharacterEvent) and (slot := slot_of(event)):
-            if isinstance(logged.cause, Voided):
+            if isinstance(past.cause, Voided):
                 # It only cancels a change that is itself void.
-                self._void.add(logged.seq)
+                self._void.add(past.seq)
             else:
-                self._changes[event.character, slot].append(logged)
-        self._threads[logged.thread].append(logged)
+                self._changes[event.character, slot].append(past)
+        self._threads[past.thread].append(past)
 
-    def __getitem__(self, seq: int) -> Logged:
+    def __getitem__(self, seq: int) -> PastEvent:
         return self._by_seq[seq]
 
     def reaches(self, thread: int) -> bool:
         """Whether all that may rest on this thread has been read."""
         is_recent = self.head - thread < MAX_RULING_REACH
-        return is_recent or not any(_can_be_built_on(logged.event) for logged in self.thread(thread))
+        return is_recent or not any(_can_be_built_on(past.event) for past in self.thread(thread))
 
-    def command_of(self, logged: Logged) -> Command | None:
-        return self.context.game.vocabulary.recorded_command(logged.cause.command) if logged.cause else None
+    def command_of(self, past: PastEvent) -> Command | None:
+        return self.context.game.vocabulary.recorded_command(past.cause.command) if past.cause else None
 
-    def stands(self, logged: Logged) -> bool:
-        return logged.seq not in self._void
+    def stands(self, past: PastEvent) -> bool:
+        return past.seq not in self._void
 
     def mark_void(self, part: Part) -> None:
-        self._void.update(logged.seq for logged in self.part(part))
+        self._void.update(past.seq for past in self.part(part))
 
-    def thread(self, thread: int) -> list[Logged]:
+    def thread(self, thread: int) -> list[PastEvent]:
         """Void or not."""
         return self._threads.get(thread, [])
 
-    def part(self, part: Part) -> list[Logged]:
+    def part(self, part: Part) -> list[PastEvent]:
         """What still stands of it."""
-        own = (logged for logged in self.thread(part.thread) if part.character in (None, logged.character))
-        return [logged for logged in own if self.stands(logged)]
+        own = (past for past in self.thread(part.thread) if part.character in (None, past.character))
+        return [past for past in own if self.stands(past)]
 
-    def since(self, seq: int) -> Iterator[Logged]:
-        return (logged for logged in self.entries if logged.seq > seq and self.stands(logged))
+    def since(self, seq: int) -> Iterator[PastEvent]:
+        return (past for past in self.entries if past.seq > seq and self.stands(past))
 
-    def changes_since(self, seq: int, character: str, slot: Slot) -> list[Logged]:
-        return [logged for logged in self._changes[character, slot] if logged.seq > seq and self.stands(logged)]
+    def changes_since(self, seq: int, character: str, slot: Slot) -> list[PastEvent]:
+        return [past for past in self._changes[character, slot] if past.seq > seq and self.stands(past)]
 
     def kept(self, seq: int) -> list[ChangeKept]:
         """The changes that this entry has taken over from others, or handed on to them."""
         return self._kept.get(seq, [])
 
     def opening(self, thread: int) -> CheckOpened | None:
-        events = (logged.event for logged in reversed(self.thread(thread)))
+        events = (past.event for past in reversed(self.thread(thread)))
         return next((event for event in events if isinstance(event, CheckOpened)), None)
 
     def check(self, thread: int) -> Check | None:
@@ -143,15 +143,15 @@ class History:
         if thread in self.context.state.checks:
             return self.context.state.checks[thread]
         state = State()
-        for event in (logged.event for logged in self.thread(thread)):
+        for event in (past.event for past in self.thread(thread)):
             of_the_game = not str(event.__struct_config__.tag).startswith("table.")
             if isinstance(event, Ruling) or (of_the_game and not isinstance(event, CharacterEvent)):
                 state = event.evolve(state)
         return state.checks.get(thread)
 
-    def part_with(self, subject: Logged) -> Part:
+    def part_with(self, subject: PastEvent) -> Part:
         """What a void of `subject` takes back at the least."""
-        events = [logged.event for logged in self.thread(subject.thread)]
+        events = [past.event for past in self.thread(subject.thread)]
         if opening := self.opening(subject.thread):
             alone = subject.character is not None and opening.part_of(subject.character, events) is not None
         else:
@@ -165,7 +165,7 @@ class History:
             for source, thread in self._resting.get(base.thread, ()):
                 if None not in (base.character, source.character) and base.character != source.character:
                     continue
-                if any(isinstance(logged.event, CheckOpened) for logged in self.part(Part(thread))):
+                if any(isinstance(past.event, CheckOpened) for past in self.part(Part(thread))):
                     found.append(thread)
                 elif Part(thread) not in parts:
                     parts.append(Part(thread))
@@ -178,25 +178,25 @@ class History:
         thread = self.part(Part(part.thread))
         if part.character and any(isinstance(each.event, PointsChanged) and each.event.spent for each in thread):
             # A payment and what it paid for go together, like the two halves of a gift.
-            others = (logged.character for logged in thread if slot_of(logged.event))
+            others = (past.character for past in thread if slot_of(past.event))
             yield from (Part(part.thread, character) for character in others if not self.opening(part.thread))
-        for logged in self.part(part):
-            if isinstance(logged.event, RowSet) and (slot := slot_of(logged.event)):
-                for later in self.changes_since(logged.seq, logged.event.character, slot)[:1]:
-                    if setting_of(self.command_of(later), later.event) == "by_amount":
+        for past in self.part(part):
+            if isinstance(past.event, RowSet) and (slot := slot_of(past.event)):
+                for later in self.changes_since(past.seq, past.event.character, slot)[:1]:
+                    if change_mode_of(self.command_of(later), later.event) == "by_amount":
                         yield self.part_with(later)
 
 
-def _sources(logged: Logged, opening: CheckOpened) -> Iterator[Part]:
+def _sources(past: PastEvent, opening: CheckOpened) -> Iterator[Part]:
     """A check rests on what it says it does, and on the check whose command opened it."""
     if source := opening.rests_on():
         yield source
-    cause = logged.cause
-    if cause and cause.thread and cause.thread != logged.thread and not isinstance(cause, CheckOpened):
+    cause = past.cause
+    if cause and cause.thread and cause.thread != past.thread and not isinstance(cause, CheckOpened):
         yield Part(cause.thread, cause.character if isinstance(cause, Voided) else None)
 
 
-def _logged(context: Context) -> Iterator[Logged]:
+def _past_events(context: Context) -> Iterator[PastEvent]:
     cause, began_at = None, ""
     ended_by: dict[int | None, str | None] = {}
     for recorded in context.earlier:
@@ -213,4 +213,4 @@ def _logged(context: Context) -> Iterator[Logged]:
         known = cause if recorded.entry.at == began_at else None
         # The end of a session is written in the thread of a check that it closes, but is no part of that check.
         thread = recorded.entry.seq if isinstance(event, SessionEnded | CombatEnded) else recorded.thread
-        yield Logged(recorded.entry.seq, thread, event, public, known, character)
+        yield PastEvent(recorded.entry.seq, thread, event, public, known, character)

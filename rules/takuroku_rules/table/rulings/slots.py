@@ -2,12 +2,13 @@
 
 import re
 
-from takuroku_rules.core.command import Command, Setting
+from takuroku_rules.core.command import ChangeMode, Command
 from takuroku_rules.core.event import Event
 from takuroku_rules.notation.keyboard import fold
 from takuroku_rules.sheets.sheet import Row
 from takuroku_rules.table.characters.effects import EffectEnded, EffectStarted
-from takuroku_rules.table.characters.points import PointsChanged, ResourceSet
+from takuroku_rules.table.characters.points import PointsChanged
+from takuroku_rules.table.characters.resources import ResourceSet
 from takuroku_rules.table.characters.sheet_edits import NumberSet, RowSet
 from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.rulings.events import Slot
@@ -47,7 +48,7 @@ def numbers_in(row: Row | None) -> Row | None:
     return row and {column: cell for column, cell in row.items() if isinstance(cell, int)}
 
 
-def setting_of(command: Command | None, event: Event) -> Setting:
+def change_mode_of(command: Command | None, event: Event) -> ChangeMode:
     if isinstance(command, Say) and isinstance(event, ResourceSet):
         return "outright" if typed_operator(command, event.label) == "=" else "by_amount"
     return command.sets.get(type(event), "by_amount") if command else "by_amount"

@@ -14,11 +14,13 @@ from takuroku_rules.core.event import CharacterEvent, Event, Events
 from takuroku_rules.core.state import Character, Effect
 from takuroku_rules.sheets.sheet import Row
 from takuroku_rules.table.characters.effects import EffectEnded, EffectStarted, end_effects, start_effect
-from takuroku_rules.table.characters.points import VOIDED, PointsChanged, ResourceSet, set_points, set_resource
+from takuroku_rules.table.characters.number_changes import VOIDED
+from takuroku_rules.table.characters.points import PointsChanged, set_points
+from takuroku_rules.table.characters.resources import ResourceSet, set_resource
 from takuroku_rules.table.characters.sheet_edits import NumberSet, RowSet, set_row
 from takuroku_rules.table.rulings.events import ChangeKept, Slot
-from takuroku_rules.table.rulings.history import History, Logged
-from takuroku_rules.table.rulings.slots import POINTS, amount_of, is_number, numbers_in, setting_of, slot_of
+from takuroku_rules.table.rulings.history import History, PastEvent
+from takuroku_rules.table.rulings.slots import POINTS, amount_of, change_mode_of, is_number, numbers_in, slot_of
 
 
 class Undo(Struct, frozen=True):
@@ -33,11 +35,11 @@ class Undo(Struct, frozen=True):
     effect: Effect | None = None
 
 
-def take_back(history: History, entries: Iterable[Logged], reason: Text = VOIDED) -> Events:
+def take_back(history: History, entries: Iterable[PastEvent], reason: Text = VOIDED) -> Events:
     """Everything that these entries changed. Refuses if a number cannot go back that far."""
     by_slot: dict[tuple[str, Slot], list[Undo]] = defaultdict(list)
-    for logged in sorted(entries, key=lambda logged: logged.seq):
-        for undo in _undos(history, logged):
+    for past in sorted(entries, key=lambda past: past.seq):
+        for undo in _undos(history, past):
             if undo.character in history.context.state.characters:
                 by_slot[undo.character, undo.slot].append(undo)
     returning: list[Undo] = []
@@ -55,10 +57,12 @@ def take_back(history: History, entries: Iterable[Logged], reason: Text = VOIDED
         yield from _bring_back(history, undo)
 
 
-def refund(context: Context, check: int, reason: Text, chosen: Callable[[list[Logged]], Iterable[Logged]]) -> Events:
+def refund(
+    context: Context, check: int, reason: Text, chosen: Callable[[list[PastEvent]], Iterable[PastEvent]]
+) -> Events:
     """Give back payments in an open check, `chosen` from its changes. The command must cite it, and look back."""
     history = History(context)
-    changes = [logged for logged in history.part(Part(check)) if slot_of(logged.event)]
+    changes = [past for past in history.part(Part(check)) if slot_of(past.event)]
     for payment in chosen(changes) if history.reaches(check) else ():
         yield from take_back(history, [payment], reason)
 
@@ -80,28 +84,28 @@ def shift(history: History, undos: list[Undo], reason: Text) -> Events:
         yield replace(event, thread=last.thread, amends=last.seq)
 
 
-def time_passed_at(history: History, effect: Effect, since: int) -> Logged | None:
+def time_passed_at(history: History, effect: Effect, since: int) -> PastEvent | None:
     """The first entry after `since` that would have ended this effect, had it been running."""
     context = history.context
-    endings = (logged for logged in history.since(since) if context.game.would_end(context, logged.event, effect))
+    endings = (past for past in history.since(since) if context.game.would_end(context, past.event, effect))
     return next(endings, None)
 
 
-def _undos(history: History, logged: Logged) -> Iterator[Undo]:
+def _undos(history: History, past: PastEvent) -> Iterator[Undo]:
     """The entry's own change, and those that it has taken over from earlier rulings."""
-    event, undos = logged.event, dict[tuple[str, Slot], Undo]()
+    event, undos = past.event, dict[tuple[str, Slot], Undo]()
 
     def blank(character: str, slot: Slot) -> Undo:
-        return Undo(logged.seq, logged.thread, character, slot)
+        return Undo(past.seq, past.thread, character, slot)
 
     if isinstance(event, CharacterEvent) and (slot := slot_of(event)):
         own = replace(blank(event.character, slot), amount=amount_of(event))
         if isinstance(event, PointsChanged | ResourceSet | NumberSet) and event.amends:
             own = replace(own, seq=event.amends)
         undos[event.character, slot] = replace(own, row=_row_before(event), effect=_effect_before(event))
-    for kept in history.kept(logged.seq):
+    for kept in history.kept(past.seq):
         undo = undos.get((kept.character, kept.slot)) or blank(kept.character, kept.slot)
-        if kept.set_at == logged.seq:
+        if kept.set_at == past.seq:
             undo = replace(undo, amount=undo.amount + kept.amount, row=kept.row, effect=kept.effect)
         else:
             undo = replace(undo, amount=undo.amount - kept.amount)
@@ -119,9 +123,9 @@ def _effect_before(event: Event) -> Effect | None:
     return event.effect if isinstance(event, EffectEnded) else None
 
 
-def _absorbed(history: History, later: Logged, amount: int, already: int) -> int:
+def _absorbed(history: History, later: PastEvent, amount: int, already: int) -> int:
     """How much of `amount` made no difference once `later` had happened."""
-    match setting_of(history.command_of(later), later.event):
+    match change_mode_of(history.command_of(later), later.event):
         case "outright":
             return amount
         case "at_least":
@@ -150,7 +154,7 @@ def _moved(
 
 def _in_the_way(history: History, character: Character, undo: Undo, label: Text | None, by: int) -> Refusal:
     later = history.changes_since(undo.seq, undo.character, undo.slot)
-    used = [logged.seq for logged in later if amount_of(logged.event) * by > 0]
+    used = [past.seq for past in later if amount_of(past.event) * by > 0]
     problem = Text(
         "{name}の{label}はその後に使われているため、戻せません。先に #{seq} を無効にしてください。",
         "That cannot be taken back: {name} has since used those {label}. Void #{seq} first.",
@@ -163,20 +167,20 @@ def _in_the_way(history: History, character: Character, undo: Undo, label: Text 
     return Refusal("void_first", problem.fill(name=character.name, label=label, seq=max(used, default=0)))
 
 
-def _earliest(history: History, undos: list[Undo]) -> Iterator[tuple[Undo, Logged | None]]:
+def _earliest(history: History, undos: list[Undo]) -> Iterator[tuple[Undo, PastEvent | None]]:
     """Of changes to one row or effect with nothing else in between, the first, and the change that came after them."""
-    runs: dict[int, tuple[Undo, Logged | None]] = {}
+    runs: dict[int, tuple[Undo, PastEvent | None]] = {}
     for undo in undos:
         later = _next_change(history, undo)
         runs.setdefault(later.seq if later else 0, (undo, later))
     return iter(runs.values())
 
 
-def _next_change(history: History, undo: Undo) -> Logged | None:
+def _next_change(history: History, undo: Undo) -> PastEvent | None:
     return next(iter(history.changes_since(undo.seq, undo.character, undo.slot)), None)
 
 
-def _restore(context: Context, undo: Undo, later: Logged | None) -> Events:
+def _restore(context: Context, undo: Undo, later: PastEvent | None) -> Events:
     """A row to what it was, or an effect to not being there."""
     if later:
         yield replace(_kept(context, undo, later.seq), row=undo.row)

@@ -14,12 +14,14 @@ from takuroku_rules.core.event import CharacterEvent, Event, Events
 from takuroku_rules.core.roll import Roll
 from takuroku_rules.core.state import Character, Effect
 from takuroku_rules.table.characters.effects import EffectEnded, EffectStarted, end_effects, start_effect
-from takuroku_rules.table.characters.points import VOIDED, PointsChanged, ResourceSet, set_points, set_resource
+from takuroku_rules.table.characters.number_changes import VOIDED
+from takuroku_rules.table.characters.points import PointsChanged, set_points
+from takuroku_rules.table.characters.resources import ResourceSet, set_resource
 from takuroku_rules.table.characters.sheet_edits import NumberSet, RowSet
 from takuroku_rules.table.checks import CheckClosed, close_check
 from takuroku_rules.table.rulings.correcting import Correction, require_latest, standing_result
 from takuroku_rules.table.rulings.events import Corrected, Voided
-from takuroku_rules.table.rulings.history import History, Logged
+from takuroku_rules.table.rulings.history import History, PastEvent
 from takuroku_rules.table.rulings.voiding import open_anew
 from takuroku_rules.values.outcome import Outcome
 
@@ -33,15 +35,15 @@ class _Correction(Correction[Any], frozen=True):
                 yield check
 
     def take_back(self, kind: type[Event]) -> Events:
-        for logged in self.history.thread(self.after.id):
-            if isinstance(logged.event, kind):
-                yield from _undone(self.history.context, logged.event)
+        for past in self.history.thread(self.after.id):
+            if isinstance(past.event, kind):
+                yield from _undone(self.history.context, past.event)
 
     def has_outlived(self, effect: Effect) -> bool:
         return False
 
 
-def correct(history: History, subject: Logged, reason: str, total: int | None, outcome: Outcome | None) -> Events:
+def correct(history: History, subject: PastEvent, reason: str, total: int | None, outcome: Outcome | None) -> Events:
     roll, thread = subject.event, subject.thread
     assert isinstance(roll, Roll)
     require_latest(history, subject)
@@ -64,23 +66,23 @@ def correct(history: History, subject: Logged, reason: str, total: int | None, o
         yield from mended.follow_correction(history.context, correction)
 
 
-def void(history: History, subject: Logged, reason: str, *, roll_again: bool) -> Events:
+def void(history: History, subject: PastEvent, reason: str, *, roll_again: bool) -> Events:
     context, thread = history.context, subject.thread
     alone = history.part_with(subject).character if history.opening(thread) else None
-    gone = {logged.event.character for logged in history.thread(thread) if isinstance(logged.event, Voided)}
+    gone = {past.event.character for past in history.thread(thread) if isinstance(past.event, Voided)}
     done = [each for each in history.thread(thread) if _whose(each) not in gone and alone in (None, _whose(each))]
     voids = tuple(each.seq for each in done if isinstance(each.event, Roll | PointsChanged) and each.public)
     yield Voided(thread=thread, about=subject.seq, reason=reason, voids=voids, roll_again=roll_again, character=alone)
     if not alone and thread in context.state.checks:
         yield CheckClosed(thread=thread)
-    for logged in reversed(done):
-        yield from _undone(context, logged.event)
+    for past in reversed(done):
+        yield from _undone(context, past.event)
     if roll_again:
         yield from open_anew(history, Part(thread, alone))
 
 
-def _whose(logged: Logged) -> str | None:
-    return logged.event.character if isinstance(logged.event, Roll | CharacterEvent) else None
+def _whose(past: PastEvent) -> str | None:
+    return past.event.character if isinstance(past.event, Roll | CharacterEvent) else None
 
 
 def _undone(context: Context, event: Any) -> Events:

@@ -8,12 +8,12 @@ from takuroku_rules.core.event import Events
 from takuroku_rules.core.roll import Roll
 from takuroku_rules.table.checks import CheckClosed, new_check
 from takuroku_rules.table.rulings.events import Voided
-from takuroku_rules.table.rulings.history import History, Logged
+from takuroku_rules.table.rulings.history import History, PastEvent
 from takuroku_rules.table.rulings.slots import slot_of
 from takuroku_rules.table.rulings.takeback import take_back
 
 
-def void(history: History, subject: Logged, reason: str, *, roll_again: bool) -> Events:
+def void(history: History, subject: PastEvent, reason: str, *, roll_again: bool) -> Events:
     part = history.part_with(subject)
     ruling = replace(_voided(history, part), about=subject.seq, reason=reason, roll_again=roll_again)
     yield from _void(history, replace(ruling, caption=None) if part.character else ruling, part, subject.seq)
@@ -29,11 +29,11 @@ def void_with(history: History, part: Part, because: int) -> Events:
 def outdated(history: History, part: Part) -> tuple[int, ...]:
     """The lines that state this part's result, other than its rolls."""
     standing = history.part(Part(part.thread))
-    return tuple(logged.seq for logged in standing if logged.public and logged.event.states_result(part.character))
+    return tuple(past.seq for past in standing if past.public and past.event.states_result(part.character))
 
 
 def _void(history: History, ruling: Voided, first: Part, because: int) -> Events:
-    gone: list[Logged] = []
+    gone: list[PastEvent] = []
     parts = [first]
     for part in parts:
         entries = history.part(part)
@@ -41,7 +41,7 @@ def _void(history: History, ruling: Voided, first: Part, because: int) -> Events
             continue
         parts += history.resting_on(part)
         yield ruling if part is first else replace(_voided(history, part), because=because)
-        if (hidden := _done(entries, public=False)) and any(logged.public for logged in entries):
+        if (hidden := _done(entries, public=False)) and any(past.public for past in entries):
             # The public ruling cannot name a hidden NPC's changes, so the GM is told of them apart.
             private = replace(_voided(history, part), to=GM_ONLY, because=because, caption=None, outdates=())
             yield replace(private, about=hidden[0], voids=hidden)
@@ -54,7 +54,7 @@ def _void(history: History, ruling: Voided, first: Part, because: int) -> Events
 
 def _voided(history: History, part: Part) -> Voided:
     entries = history.part(part)
-    is_public = any(logged.public for logged in entries)
+    is_public = any(past.public for past in entries)
     voids = _done(entries, public=is_public)
     return Voided(
         to=None if is_public else GM_ONLY,
@@ -68,10 +68,10 @@ def _voided(history: History, part: Part) -> Voided:
     )
 
 
-def _done(entries: list[Logged], *, public: bool) -> tuple[int, ...]:
+def _done(entries: list[PastEvent], *, public: bool) -> tuple[int, ...]:
     """The rolls and changes that everyone can read, or those that only the GM can."""
-    done = (logged for logged in entries if isinstance(logged.event, Roll) or slot_of(logged.event))
-    return tuple(logged.seq for logged in done if logged.public == public)
+    done = (past for past in entries if isinstance(past.event, Roll) or slot_of(past.event))
+    return tuple(past.seq for past in done if past.public == public)
 
 
 def _caption(history: History, part: Part) -> Caption | None:
@@ -81,7 +81,7 @@ def _caption(history: History, part: Part) -> Caption | None:
 
 def open_anew(history: History, part: Part) -> Events:
     if opening := history.opening(part.thread):
-        events = [logged.event for logged in history.thread(part.thread)]
+        events = [past.event for past in history.thread(part.thread)]
         anew = (part.character and opening.part_of(part.character, events)) or opening.anew(events)
         for character in anew.start().characters():
             history.context.character(character)

@@ -11,7 +11,8 @@ from takuroku_rules.table.characters.roster import TakeReadyMade
 from takuroku_rules.table.characters.sheet_edits import SetNumber, SetRow
 from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.checks import CloseCheck
-from takuroku_rules.table.rulings.disputes import Correct, Corrected, Void
+from takuroku_rules.table.rulings.events import Corrected
+from takuroku_rules.table.rulings.overrule import Correct, Void
 from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_rules.table.settings import SwitchHouseRule
 from tests.support.table import AKI, BEN, GM, WATCHER, Table, only, refused

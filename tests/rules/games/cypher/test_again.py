@@ -12,7 +12,7 @@ from takuroku_rules.games.cypher.extras.heroism import UseHeroism
 from takuroku_rules.table.characters.points import SetPoints
 from takuroku_rules.table.checks import CloseCheck
 from takuroku_rules.table.rounds import NextRound
-from takuroku_rules.table.rulings.disputes import Void
+from takuroku_rules.table.rulings.overrule import Void
 from takuroku_rules.table.sessions import EndSession, StartSession
 from tests.support.table import AKI, BEN, GM, WATCHER, only, refused
 

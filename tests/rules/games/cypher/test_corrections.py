@@ -2,7 +2,8 @@
 
 from takuroku_rules.games.cypher.events import ContestRanked, ResistanceJudgedAnew
 from takuroku_rules.table.rounds import NextRound
-from takuroku_rules.table.rulings.disputes import Correct, Corrected
+from takuroku_rules.table.rulings.events import Corrected
+from takuroku_rules.table.rulings.overrule import Correct
 from tests.support.table import GM, only, refused
 
 

@@ -4,13 +4,13 @@ from takuroku_projections.character_files import read_characters
 from takuroku_rules.games.cypher.extras.growth import Award, DrawOwnCards
 from takuroku_rules.games.cypher.extras.heroism import UseHeroism
 from takuroku_rules.games.cypher.extras.purchases import AgreePurchase, DropPurchase, NamePrice, RequestSkill
-from takuroku_rules.games.cypher.extras.tarot import Hand
 from takuroku_rules.games.cypher.sheet import hand_of
+from takuroku_rules.games.cypher.tarot import Hand
 from takuroku_rules.sheets.sheet import Sheet
 from takuroku_rules.table.characters.roster import CreateCharacter
 from takuroku_rules.table.characters.sheet_edits import SetNumber, SetRow
 from takuroku_rules.table.chat.say import Say
-from takuroku_rules.table.rulings.disputes import Void
+from takuroku_rules.table.rulings.overrule import Void
 from takuroku_rules.table.sessions import EndSession, StartSession
 from tests.support.character_files import ccfolia
 from tests.support.table import AKI, BEN, GM, refused

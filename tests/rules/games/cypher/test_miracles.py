@@ -14,7 +14,7 @@ from takuroku_rules.table.characters.effects import AddEffect, EndEffect
 from takuroku_rules.table.characters.points import SetPoints
 from takuroku_rules.table.checks import CloseCheck
 from takuroku_rules.table.rounds import EndCombat, MarkActed, NextRound, NextTurn, StartCombat
-from takuroku_rules.table.rulings.disputes import Void
+from takuroku_rules.table.rulings.overrule import Void
 from tests.support.table import AKI, BEN, GM, only, refused
 
 

@@ -7,9 +7,9 @@ import pytest
 
 from takuroku_events.fairness.dice import GivenDice
 from takuroku_rules.games import game_named
-from takuroku_rules.games.cypher.extras.tarot import Hand
 from takuroku_rules.games.cypher.odds import Contender, check_odds, contest_odds, luck_odds, mean
 from takuroku_rules.games.cypher.rules import Standing
+from takuroku_rules.games.cypher.tarot import Hand
 from takuroku_rules.notation import parse
 from tests.support.table import refused
 

@@ -13,8 +13,8 @@ from takuroku_rules.table.characters.points import SetPoints
 from takuroku_rules.table.characters.roster import RemoveCharacter, TakeReadyMade
 from takuroku_rules.table.characters.sheet_edits import SetNumber, SetRow
 from takuroku_rules.table.checks import CloseCheck
-from takuroku_rules.table.rulings.disputes import Void
 from takuroku_rules.table.rulings.findings import follows_from_dice
+from takuroku_rules.table.rulings.overrule import Void
 from tests.support.table import AKI, BEN, GM, WATCHER, only, refused
 
 

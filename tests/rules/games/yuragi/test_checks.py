@@ -6,11 +6,12 @@ import pytest
 from takuroku_rules.games.yuragi.calls import Declare, Narrate
 from takuroku_rules.games.yuragi.commands import RollCheck, RulePowers, SubmitPowers, Use
 from takuroku_rules.games.yuragi.events import Narrated
-from takuroku_rules.games.yuragi.extras.setup import Task
+from takuroku_rules.games.yuragi.setup import Task
 from takuroku_rules.table.characters.sheet_edits import SetRow
-from takuroku_rules.table.chat.say import Said, Say
+from takuroku_rules.table.chat.messages import Said
+from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.checks import CloseCheck
-from takuroku_rules.table.rulings.disputes import Void
+from takuroku_rules.table.rulings.overrule import Void
 from takuroku_rules.table.settings import SwitchHouseRule
 from tests.support.table import AKI, BEN, GM, WATCHER, only, refused
 

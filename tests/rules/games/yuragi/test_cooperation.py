@@ -6,7 +6,7 @@ from takuroku_rules.games.yuragi.commands import LockChoice, RollCheck, Use
 from takuroku_rules.games.yuragi.extras.discussion import ProposeCooperation
 from takuroku_rules.games.yuragi.extras.restating import Cooperate, DropParticipant, Partner
 from takuroku_rules.table.checks import CloseCheck
-from takuroku_rules.table.rulings.disputes import Void
+from takuroku_rules.table.rulings.overrule import Void
 from tests.support.table import AKI, BEN, GM, refused
 
 

@@ -3,7 +3,8 @@
 from takuroku_rules.games.yuragi.calls import Narrate
 from takuroku_rules.games.yuragi.extras.restating import Part, Split
 from takuroku_rules.games.yuragi.extras.temporary import GrantPower, RequestPower, SetCheckForPower
-from takuroku_rules.table.rulings.disputes import Correct, Corrected, Void
+from takuroku_rules.table.rulings.events import Corrected
+from takuroku_rules.table.rulings.overrule import Correct, Void
 from takuroku_rules.table.sessions import EndSession, StartSession
 from tests.support.table import AKI, GM, only
 

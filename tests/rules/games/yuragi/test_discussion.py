@@ -5,17 +5,17 @@ from takuroku_rules.games.yuragi.extras.discussion import (
     Answer,
     Ask,
     CloseDiscussion,
+    ProposedPart,
     ProposeSplit,
-    Step,
     WarnDiscussion,
 )
 from takuroku_rules.games.yuragi.extras.restating import Part, Split
-from takuroku_rules.games.yuragi.extras.setup import Task
-from takuroku_rules.table.rulings.disputes import Void
+from takuroku_rules.games.yuragi.setup import Task
+from takuroku_rules.table.rulings.overrule import Void
 from takuroku_rules.table.sessions import EndSession, StartSession
 from tests.support.table import AKI, BEN, GM, refused
 
-STEPS = Step("Shame it"), Step("Trick it")
+STEPS = ProposedPart("Shame it"), ProposedPart("Trick it")
 
 
 class TestReframing:

@@ -5,7 +5,7 @@ from takuroku_rules.games.yuragi.calls import Narrate
 from takuroku_rules.games.yuragi.extras.restating import Part, Split
 from takuroku_rules.games.yuragi.extras.temporary import GrantPower, RefuseRequest, RequestPower, SetCheckForPower
 from takuroku_rules.table.characters.effects import EndEffect
-from takuroku_rules.table.rulings.disputes import Void
+from takuroku_rules.table.rulings.overrule import Void
 from takuroku_rules.table.sessions import EndSession, StartSession
 from tests.support.table import AKI, BEN, GM, refused
 

@@ -133,7 +133,7 @@ class Pass(kit.OnCard, frozen=True, tag="pass"):
 
 
 class RefreshDramaPoints(kit.GmCommand, frozen=True, tag="refresh_drama_points"):
-    sets: ClassVar[kit.Settings] = {kit.PointsChanged: "outright"}
+    sets: ClassVar[kit.ChangeModes] = {kit.PointsChanged: "outright"}
 
     def decide(self, context: Context) -> Events:
         for character in context.player_characters():

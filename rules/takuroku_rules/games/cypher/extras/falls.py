@@ -9,9 +9,9 @@ from takuroku_rules import kit
 from takuroku_rules.kit import Action, Character, Context, Events, Fact, Field, Line, Refusal, Text, Viewpoint, offer
 
 from .. import words
+from ..conditions import ASLEEP, DOWN, FALLEN, Condition, condition_of, new_condition
 from ..rules import MIRACLE_COST
 from ..sheet import VITALS
-from .conditions import ASLEEP, DOWN, FALLEN, Condition, condition_of, new_condition
 
 _DAMAGE = (
     Field("amount", Text("点数", "Amount"), "number", low=1),
@@ -43,12 +43,12 @@ class Brink(kit.SoloCheck, frozen=True, kw_only=True, tag="cypher.brink"):
         if not condition_of(context.state, self.character, FALLEN[self.fall]):
             yield kit.CheckClosed(thread=self.id)
 
-    def wind_up(self, context: Context) -> Events:
+    def before_closing(self, context: Context) -> Events:
         if context.version.game > 1:
             yield BrinkPassed(thread=self.id, character=self.character, name=self.name, fall=self.fall)
         yield kit.CheckClosed(thread=self.id)
 
-    round_ended = wind_up
+    round_ended = before_closing
 
     def lost_with_the_round(self, view: Viewpoint) -> Text:
         return self.caption(view).words()
@@ -145,7 +145,7 @@ class DeclareFall(kit.GmCommand, frozen=True, tag="declare_fall"):
 
 
 class AvoidFall(kit.PlayerCommand, frozen=True):
-    sets: ClassVar[kit.Settings] = {kit.ResourceSet: "at_least"}
+    sets: ClassVar[kit.ChangeModes] = {kit.ResourceSet: "at_least"}
 
     character: kit.Id
 

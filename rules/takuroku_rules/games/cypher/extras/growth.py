@@ -9,11 +9,10 @@ from msgspec.structs import replace
 from takuroku_rules import kit
 from takuroku_rules.kit import Action, Character, Context, Events, Fact, Field, Line, Refusal, Text, Viewpoint, offer
 
-from .. import words
+from .. import tarot, words
 from ..rules import PERSONAL_CARDS, starting_skill_points
 from ..sheet import CARDS, hand_of
 from ..terms import DealTerms
-from . import tarot
 
 MAX_PRICE = 1_000
 

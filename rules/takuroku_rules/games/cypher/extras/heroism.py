@@ -8,8 +8,8 @@ from takuroku_rules import kit
 from takuroku_rules.kit import Action, Character, Context, Events, Line, Text, Viewpoint, offer
 
 from .. import words
+from ..conditions import condition_of, new_condition
 from ..rules import HEROISM_ROUNDS, MIRACLE_COST
-from .conditions import condition_of, new_condition
 
 
 class HeroismRestarted(kit.EffectStarted, frozen=True, kw_only=True, tag="cypher.heroism_restarted"):

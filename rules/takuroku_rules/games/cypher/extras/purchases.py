@@ -50,9 +50,9 @@ class Purchase(kit.SoloCheck, frozen=True, kw_only=True, tag="cypher.purchase"):
 
     def follow(self, context: Context) -> Events:
         if skill_level(context.character(self.character), self.lesson.skill) != self.lesson.before:
-            yield from self.wind_up(context)
+            yield from self.before_closing(context)
 
-    def wind_up(self, context: Context) -> Events:
+    def before_closing(self, context: Context) -> Events:
         yield PurchaseDropped(thread=self.id, name=self.name, lesson=self.lesson)
         yield kit.CheckClosed(thread=self.id)
 

@@ -12,9 +12,9 @@ from ..calls import REASON, rare
 from ..checks import PowerCheck
 from ..commands import LockChoice, RollCheck, RulePowers, SubmitPowers, Use, partners_powers
 from ..odds import merit, sensible
+from ..setup import Attempt, Choice
 from ..sheet import Art, arts_of, held_powers
 from ..terms import Hand
-from .setup import Attempt, Choice
 
 MOST_ARTS_AS_BUTTONS = 2
 USUAL_MOST_DICE = 2

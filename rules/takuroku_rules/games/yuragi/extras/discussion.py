@@ -13,9 +13,9 @@ from .. import words
 from ..calls import REASON, rare
 from ..checks import PowerCheck, unrolled
 from ..rules import MAX_OPEN_QUESTIONS, MAX_PARTS
+from ..setup import Request, RequestKind
 from . import temporary
 from .restating import PARTS, DropParticipant, cooperate_form, reframe_form, require_parts, split_form, team
-from .setup import Request, RequestKind
 
 _NOUNS: dict[RequestKind, Text] = {
     "question": Text("質問", "question"),
@@ -80,7 +80,7 @@ class DiscussionClosed(kit.CheckEvent, frozen=True, tag="yuragi.discussion_close
         return Line(kind="check", text=text)
 
 
-class Step(Struct, frozen=True, forbid_unknown_fields=True):
+class ProposedPart(Struct, frozen=True, forbid_unknown_fields=True):
     title: kit.Name
 
 
@@ -129,7 +129,7 @@ class ProposeReframing(Proposing, frozen=True, tag="propose_reframing"):
 
 
 class ProposeSplit(Proposing, frozen=True, tag="propose_split"):
-    parts: Annotated[tuple[Step, ...], Meta(max_length=MAX_PARTS)]
+    parts: Annotated[tuple[ProposedPart, ...], Meta(max_length=MAX_PARTS)]
     text: kit.Note = ""
 
     def proposal(self, context: Context, check: PowerCheck) -> Request:
@@ -206,7 +206,9 @@ def _proposals(view: Viewpoint, check: PowerCheck) -> Iterator[Action]:
         angle = Field("text", Text("どんな切り口で挑むか", "Your new angle on the task"))
         yield offer(Text("前提変換を提案", "Propose a reframing"), ProposeReframing(check.id, ""), angle)
         parts = replace(PARTS, columns=(Field("title", words.TASK),))
-        yield offer(Text("分割判定を提案", "Propose a split"), ProposeSplit(check.id, (Step(""),) * 2), parts, _REMARK)
+        yield offer(
+            Text("分割判定を提案", "Propose a split"), ProposeSplit(check.id, (ProposedPart(""),) * 2), parts, _REMARK
+        )
     free = tuple(option for option in view.character_options() if option.value not in check.characters())
     if free and len(free) + len(check.sides) > 1:
         mine = tuple(c.id for c in own if c.id not in check.characters())[:1]

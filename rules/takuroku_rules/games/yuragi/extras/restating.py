@@ -12,8 +12,8 @@ from ..calls import CAP, DIFFICULTY, TITLE, Cap, amended, entrant, prospects
 from ..checks import PowerCheck, TaskStated, Why, unrolled
 from ..events import ParticipantDropped
 from ..rules import MAX_PARTS
-from .setup import Entrant, Request, RequestKind, Setup
-from .stakes import refunds
+from ..setup import Entrant, Request, RequestKind, Setup
+from ..stakes import refunds
 
 
 class Part(Struct, frozen=True, forbid_unknown_fields=True):

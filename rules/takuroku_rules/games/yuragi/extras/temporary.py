@@ -25,9 +25,9 @@ from .. import words
 from ..calls import CAP, DIFFICULTY, REASON, TITLE, USUAL_CAP, USUAL_DIFFICULTY, Cap, entrant, prospects, rare
 from ..checks import PowerCheck, TaskStated
 from ..rules import MAX_TEMPORARY, Lasts
+from ..setup import Setup, Task
 from ..sheet import Grant, held_powers, same_name, temporary_powers
-from .setup import Setup, Task
-from .stakes import granted
+from ..stakes import granted
 
 _POWER = Field("power", words.TEMPORARY_POWER, hint=Text("短い一文で", "In one short phrase"))
 _UNSTATED = Text(

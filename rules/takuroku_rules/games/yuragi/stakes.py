@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from takuroku_rules import kit
 from takuroku_rules.kit import Character, Context, Events, Refusal, Text, Viewpoint
 
-from .. import words
-from ..events import ChoiceLocked, PowerGranted, PowersRolled
-from ..rules import MAX_TEMPORARY
-from ..sheet import Art, Grant, held_powers, same_name, temporary_powers
+from . import words
+from .events import ChoiceLocked, PowerGranted, PowersRolled
+from .rules import MAX_TEMPORARY
 from .setup import Attempt, Setup
+from .sheet import Art, Grant, held_powers, same_name, temporary_powers
 
 
 def used_up(context: Context, thread: int, sides: tuple[Attempt, ...]) -> Events:
@@ -61,7 +61,7 @@ def refunds(context: Context, thread: int, *sides: Attempt) -> Events:
     reason = Text("絶技の払い戻し", "supreme art refunded")
     locked = {side.character for side in sides if (art := side.hand().art) and art.cost}
 
-    def latest(changes: list[kit.Logged]) -> Iterable[kit.Logged]:
+    def latest(changes: list[kit.PastEvent]) -> Iterable[kit.PastEvent]:
         paid = (change for change in changes if isinstance(change.cause, ChoiceLocked))
         return {change.character: change for change in paid if change.character in locked}.values()
 

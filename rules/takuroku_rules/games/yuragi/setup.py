@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from takuroku_rules import kit
 from takuroku_rules.kit import Outcome, Refusal, Text, listed
 
-from .. import words
-from ..sheet import LAYOUT, Art, Grant
-from ..terms import Faces, Hand
+from . import words
+from .sheet import LAYOUT, Art, Grant
+from .terms import Faces, Hand
 
 Source = Literal["sheet", "bought", "temporary"]
 RequestKind = Literal["question", "reframing", "split", "cooperation"]

@@ -5,7 +5,7 @@ from typing import Literal
 from takuroku_rules import kit
 from takuroku_rules.kit import Text
 
-from .. import words
+from . import words
 
 Condition = Literal["heroism", "dead", "unconscious", "spared", "unwakeable"]
 

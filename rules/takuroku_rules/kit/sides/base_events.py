@@ -1,0 +1,53 @@
+"""The kinds of event that a check with sides writes by itself. It finds the game's subclasses in the vocabulary."""
+
+from typing import Any, Self
+
+from takuroku_events.text import Text
+from takuroku_rules.core.viewpoint import Viewpoint
+from takuroku_rules.display.lines import Line
+from takuroku_rules.kit.sides.terms import Attempt
+from takuroku_rules.table.checks import CheckEvent
+
+
+class SideEvent(CheckEvent, frozen=True, kw_only=True):
+    character: str
+    name: str = ""
+
+    def told(self, text: Text, said: str = "", **values: object) -> Line:
+        return Line(kind="check", character=self.character, text=text.fill(name=self.name, **values), said=said)
+
+
+class SideAdjusted(SideEvent, frozen=True, kw_only=True):
+    """Before the roll: by the GM's word, or because the sheet has changed."""
+
+    @classmethod
+    def of(cls, check: Any, side: Any) -> Self:
+        """`side` has the new terms."""
+        raise NotImplementedError
+
+    def restating(self, entrant: Any) -> Any:
+        """That side's entry in `Called`, as it would be now."""
+        raise NotImplementedError
+
+
+class SideStood(SideEvent, frozen=True, kw_only=True):
+    """No option can change this side's result any more."""
+
+    @classmethod
+    def of(cls, view: Viewpoint, check: Any, side: Attempt, *, automatic: bool) -> Self:
+        return cls(thread=check.id, character=side.character)
+
+    def change(self, check: Any) -> Any:
+        return check.with_side(self.character, stands=True)
+
+
+class Decided(CheckEvent, frozen=True, kw_only=True):
+    """How the sides compare. After a correction it is written again, also where the check has closed."""
+
+    @classmethod
+    def of(cls, view: Viewpoint, check: Any) -> Self | None:
+        """None if this is not the verdict of such a check, or there is none yet."""
+        raise NotImplementedError
+
+    def states_result(self, character: str | None) -> bool:
+        return True

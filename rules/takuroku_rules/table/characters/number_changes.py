@@ -1,0 +1,24 @@
+"""The base of the events that change a character's points, resources or other numbers."""
+
+from msgspec.structs import replace
+
+from takuroku_events.text import Text
+from takuroku_rules.core.event import CharacterEvent
+from takuroku_rules.display.lines import Line
+from takuroku_rules.table.notices import change_line
+
+VOIDED = Text("取り消し", "voided")
+
+
+class NumberChanged(CharacterEvent, frozen=True, kw_only=True):
+    """A change that can be challenged and voided."""
+
+    amends: int | None = None
+    """If this takes back or corrects the change in an earlier entry: that entry."""
+
+    @property
+    def is_disputable(self) -> bool:
+        return self.amends is None and getattr(self, "reason", None) != VOIDED
+
+    def change_line(self, label: Text | str, before: object, after: object, reason: Text | str) -> Line:
+        return replace(change_line(self, label, before, after, reason), disputable=self.is_disputable)

@@ -1,0 +1,28 @@
+"""The modules that define the table's own commands and events."""
+
+from takuroku_rules.table import checks, fairness, rounds, seats, sessions, settings
+from takuroku_rules.table.characters import effects, points, resources, roster, sheet_edits
+from takuroku_rules.table.chat import free_rolls, message_edits, messages, reveals, say
+from takuroku_rules.table.rulings import disputes, events, overrule
+
+MODULES = (
+    roster,
+    checks,
+    disputes,
+    overrule,
+    events,
+    sheet_edits,
+    effects,
+    fairness,
+    free_rolls,
+    points,
+    resources,
+    rounds,
+    seats,
+    messages,
+    message_edits,
+    reveals,
+    say,
+    sessions,
+    settings,
+)
