@@ -80,15 +80,15 @@ class Campaign:
         for player in players:
             yield player, TakeReadyMade("investigator", "ja")
         characters = list(self._moment.knowledge.public.characters.values())
-        for context in count():
-            if context % _TURNS_PER_SESSION == 0:
-                if context:
+        for turn in count():
+            if turn % _TURNS_PER_SESSION == 0:
+                if turn:
                     yield gm, EndSession()
                 yield gm, StartSession()
-            character = characters[context % len(characters)]
+            character = characters[turn % len(characters)]
             yield from zip((gm, character.owner, character.owner), map(Say, _TALK), strict=True)
             yield character.owner, Say(ROLL)
-            yield character.owner, SetResource(character.id, "Ammunition", Resource(context % 12, 12))
+            yield character.owner, SetResource(character.id, "Ammunition", Resource(turn % 12, 12))
             yield gm, CallTest((character.id,), "Research")
             for step in (RollTest, AcceptTest):
                 for check in self._moment.knowledge.public.checks.values():
