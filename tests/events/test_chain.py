@@ -78,11 +78,11 @@ class TestHonestLogs:
                 chain, findings = check(entries[cut:], anchor=anchor)
                 assert (cut, findings, chain.standing) == (cut, [], log.standing)
 
-    def test_a_reveal_from_before_the_anchor_is_counted_as_unchecked(self, log):
+    def test_a_reveal_from_before_the_anchor_is_no_fault(self, log):
         secret = log.roll("a", secret=True)
         anchor = log.standing
         log.reveal(secret)
-        assert check(log.entries[-1:], anchor=anchor)[0].counts.unchecked_reveals == 1
+        assert check(log.entries[-1:], anchor=anchor)[1] == []
 
     def test_feeding_returns_what_the_given_decoder_made(self, log):
         class Said(Body, frozen=True):

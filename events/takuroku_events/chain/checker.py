@@ -18,8 +18,6 @@ from takuroku_events.log.findings import Finding, finding
 from takuroku_events.log.standing import Standing
 from takuroku_events.refusal import Refusal
 
-__all__ = ["Chain", "Counts"]
-
 B = TypeVar("B", bound=Body)
 _START = Standing()
 _looks_like_time = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCII).fullmatch
@@ -163,9 +161,7 @@ class Chain(Generic[B]):
     def _check_reveal(self, seq: int, reveal: Reveal) -> None:
         before_anchor = 0 < reveal.seq <= self._anchor_seq
         said = self._past.binding_of(reveal.seq, digest_of(reveal.salt, reveal.body)) if is_salt(reveal.salt) else None
-        if before_anchor:
-            self.counts.unchecked_reveals += 1
-        elif said is None:
+        if said is None and not before_anchor:
             self._report(finding(seq, "wrong_reveal", target=reveal.seq))
             return
         body = self._read(reveal.seq, reveal.body, public=False)

@@ -24,8 +24,6 @@ class Counts(Struct):
     """Commitments that gave way to another with no roll. A restore does that; so would a dropped roll."""
     pledges_dropped: int = 0
     """Pledges that ended on the host's word, as in a restore or with a removed seat."""
-    unchecked_reveals: int = 0
-    """Reveals of entries from before the anchor."""
 
 
 class Promises:

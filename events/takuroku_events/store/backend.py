@@ -25,7 +25,7 @@ class Claim(Struct, array_like=True, gc=False):
 
 
 decode_claims = json.Decoder(dict[str, Claim], strict=False).decode
-decode_acks = json.Decoder(list[tuple[str, str, int]]).decode
+_decode_acks = json.Decoder(list[tuple[str, str, int]]).decode
 
 
 def write_and_delete(connection: Connection) -> None:
@@ -38,6 +38,8 @@ def write_and_delete(connection: Connection) -> None:
 
 class Backend(Protocol):
     readers: Engine
+    acks_sql: str
+    tails_sql: str
 
     def open(self) -> None:
         """Make or upgrade the schema. Refuses a database that cannot hold a store, or has lost the one that it had."""
@@ -71,11 +73,13 @@ class Backend(Protocol):
 
     def acks(self, connection: Connection, commands: Sequence[tuple[str, str]]) -> list[tuple[str, str, int]]:
         """Those of these tables and command keys that are committed, each with its last entry."""
+        return _decode_acks(connection.exec_driver_sql(self.acks_sql, (json.encode(commands).decode(),)).scalar_one())
 
     def tails(
         self, connection: Connection, starts: Sequence[tuple[str, int]], limit: int, most_bytes: int
     ) -> Sequence[Sequence[Any]]:
         """The rows of `Reads.tails`: the start's place, then `TAIL_COLUMNS`."""
+        return connection.exec_driver_sql(self.tails_sql, (json.encode(starts).decode(), limit, most_bytes)).all()
 
     def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
         """Insert whole rows with as few statements as can be."""

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from threading import RLock
-from typing import Any
 
 from msgspec import json
 from sqlalchemy import URL, ColumnElement, Connection, LargeBinary, Table, create_engine, delete, event, func
@@ -12,7 +11,7 @@ from sqlalchemy.exc import DBAPIError
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import schema
-from takuroku_events.store.backend import TAIL_COLUMNS, Claim, Row, decode_acks, decode_claims, write_and_delete
+from takuroku_events.store.backend import TAIL_COLUMNS, Backend, Claim, Row, decode_claims, write_and_delete
 from takuroku_events.store.errors import TURNED_AWAY, StoreUnavailable
 from takuroku_events.store.migrations import migrate
 from takuroku_events.text import Text
@@ -79,7 +78,9 @@ _NOT_UTF8 = Text(
 )
 
 
-class Postgres:
+class Postgres(Backend):
+    acks_sql, tails_sql = _ACKS, _TAILS
+
     def __init__(self, url: URL, *, create: bool) -> None:
         self._name, self._may_create = url.database or "PostgreSQL", create
         self._home = self._claim = ""
@@ -148,14 +149,6 @@ class Postgres:
     def claim(self, connection: Connection, tables: Collection[str]) -> dict[str, Claim]:
         wanted = json.encode(list(tables)).decode()
         return decode_claims(connection.exec_driver_sql(self._claim, (wanted,)).scalar_one())
-
-    def acks(self, connection: Connection, commands: Sequence[tuple[str, str]]) -> list[tuple[str, str, int]]:
-        return decode_acks(connection.exec_driver_sql(_ACKS, (json.encode(commands).decode(),)).scalar_one())
-
-    def tails(
-        self, connection: Connection, starts: Sequence[tuple[str, int]], limit: int, most_bytes: int
-    ) -> Sequence[Sequence[Any]]:
-        return connection.exec_driver_sql(_TAILS, (json.encode(starts).decode(), limit, most_bytes)).all()
 
     def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
         # One JSON parameter is encoded in C, and the statement stays prepared for any number of rows.

@@ -105,6 +105,9 @@ class Reads:
         parts = (wanted[start : start + _MOST_PARAMETERS] for start in range(0, len(wanted), _MOST_PARAMETERS))
         return {table: seq for part in parts for table, seq in self._rows(_HEADS, tables=part)}
 
+    def head(self, table: str) -> int:
+        return self.heads([table]).get(table, 0)
+
     def read(self, table: str, after: int = 0, until: int | None = None, limit: int = PAGE) -> list[Stored]:
         """Large entries end it before `limit`, so only an empty answer means that there are no more."""
         found = self._entries(self._range, READ_BYTES, table=table, limit=_in_range(limit), **_bounds(after, until))

@@ -1,57 +1,31 @@
 """The embedded store: one file, one writer connection, and readers that never wait for it."""
 
 import sqlite3
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import cache
-from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from msgspec import json
-from sqlalchemy import URL, ColumnElement, Connection, Engine, LargeBinary, Table, create_engine
+from sqlalchemy import URL, ColumnElement, Connection, Engine, LargeBinary, create_engine
 
 from takuroku_events.refusal import Refusal
-from takuroku_events.store import compaction
-from takuroku_events.store.backend import TAIL_COLUMNS, Claim, Row, decode_acks, decode_claims, write_and_delete
+from takuroku_events.store import compaction, sqlite_sql
+from takuroku_events.store.backend import Backend, Claim, decode_claims, write_and_delete
 from takuroku_events.store.disk import Disk
 from takuroku_events.store.errors import StoreMissing, refusing
-from takuroku_events.store.markers import Markers
+from takuroku_events.store.markers import Markers, count_run
 from takuroku_events.store.migrations import migrate
 from takuroku_events.store.writer_lock import WriterLock
 
 _BUSY_SECONDS = 10
 _SCRUB_WAIT_MS = 100
-_MOST_ROWS = 128
 # For every connection that writes. Only some builds of SQLite, such as Debian's, delete securely by default.
 _WRITING = ("fullfsync = ON", "secure_delete = ON")
-# The driver gives up the GIL for every row that it steps over, and a busy event loop is slow to hand it back.
-# So the hot path sends many rows in one statement, and gets many answers in one row.
-_CLAIM = """
-    SELECT json_group_object(id, json_array(
-        coalesce((SELECT seq || ':' || hash FROM entries WHERE table_id = id ORDER BY seq DESC LIMIT 1), ''),
-        home = ?, imported_key IS NOT NULL))
-    FROM tables WHERE id IN (SELECT value FROM json_each(?))
-"""
-_ACKS = """
-    SELECT json_group_array(json_array(table_id, command, seq)) FROM json_each(?) CROSS JOIN entries
-    WHERE table_id = json_extract(value, '$[0]') AND command = json_extract(value, '$[1]')
-"""
-_START = "json_extract(value, '$[1]')"
-_TAILS = f"""
-    SELECT key, {TAIL_COLUMNS.format(start=_START)} FROM json_each(?) CROSS JOIN entries
-    WHERE table_id = json_extract(value, '$[0]') AND seq IN (
-        SELECT seq FROM (
-            SELECT seq, total(size) OVER (ORDER BY seq ROWS UNBOUNDED PRECEDING EXCLUDE CURRENT ROW) AS earlier FROM (
-                SELECT seq, CASE WHEN seq > {_START} THEN length(CAST(body AS BLOB)) END AS size FROM entries
-                WHERE table_id = json_extract(value, '$[0]') AND seq >= {_START}
-                ORDER BY seq LIMIT ?))
-        WHERE earlier < ?)
-    ORDER BY seq
-"""
 
 
-class SQLite:
+class SQLite(Backend):
+    acks_sql, tails_sql = sqlite_sql.ACKS, sqlite_sql.TAILS
+
     def __init__(self, path: Path, *, create: bool) -> None:
         self._path = path.resolve()
         self._markers = Markers(self._path)
@@ -110,11 +84,7 @@ class SQLite:
             is_new = migrate(connection, self._path, create=self._may_create)
         self._home = self._markers.home()
         with self.maintaining() as connection:
-            runs, latest = _runs(connection), self._markers.latest_run()
-            if runs < latest:  # The file was swapped for an older one.
-                connection.exec_driver_sql("UPDATE tables SET home = ''")
-                connection.exec_driver_sql(f"PRAGMA user_version = {latest}")
-            elif not runs and not is_new:
+            if not self._markers.reconcile_runs(connection) and not is_new:
                 # From 0.1.0, whose home was the inode and a time, and whose compaction could leave stale text.
                 old_home = f"{self._path.stat().st_ino} %"
                 connection.exec_driver_sql("UPDATE tables SET home = ? WHERE home LIKE ?", (self._home, old_home))
@@ -183,8 +153,7 @@ class SQLite:
         """Count in the file and then beside it, before a process's first write and after its last."""
         with suppress(Refusal, OSError), refusing():
             with self.maintaining() as connection:
-                runs = _runs(connection) + 1
-                connection.exec_driver_sql(f"PRAGMA user_version = {runs}")
+                runs = count_run(connection)
             self._markers.record_run(runs)
 
     def home(self, connection: Connection) -> str:
@@ -192,24 +161,9 @@ class SQLite:
 
     def claim(self, connection: Connection, tables: Collection[str]) -> dict[str, Claim]:
         wanted = json.encode(list(tables)).decode()
-        return decode_claims(connection.exec_driver_sql(_CLAIM, (self._home, wanted)).scalar_one())
+        return decode_claims(connection.exec_driver_sql(sqlite_sql.CLAIM, (self._home, wanted)).scalar_one())
 
-    def acks(self, connection: Connection, commands: Sequence[tuple[str, str]]) -> list[tuple[str, str, int]]:
-        return decode_acks(connection.exec_driver_sql(_ACKS, (json.encode(commands).decode(),)).scalar_one())
-
-    def tails(
-        self, connection: Connection, starts: Sequence[tuple[str, int]], limit: int, most_bytes: int
-    ) -> Sequence[Sequence[Any]]:
-        return connection.exec_driver_sql(_TAILS, (json.encode(starts).decode(), limit, most_bytes)).all()
-
-    def insert(self, connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:
-        done = 0
-        while done < len(rows):
-            # Powers of two keep the statements few enough to stay prepared.
-            count = min(_MOST_ROWS, 1 << (len(rows) - done).bit_length() - 1)
-            values = tuple(chain.from_iterable(rows[done : done + count]))
-            connection.exec_driver_sql(_insert(table, count, on_conflict), values)
-            done += count
+    insert = staticmethod(sqlite_sql.insert)
 
     def utf8(self, text: ColumnElement[str]) -> ColumnElement[bytes]:
         return text.cast(LargeBinary)
@@ -254,15 +208,3 @@ class SQLite:
         self.scrub()
         self._writer.dispose()
         self._lock.close()
-
-
-def _runs(connection: Connection) -> int:
-    return int(connection.exec_driver_sql("PRAGMA user_version").scalar_one())
-
-
-@cache
-def _insert(table: Table, count: int, on_conflict: str) -> str:
-    row = f"({', '.join('?' * len(table.columns))})"
-    return (
-        f"INSERT INTO {table.name} ({', '.join(table.columns.keys())}) VALUES {', '.join([row] * count)} {on_conflict}"
-    )

@@ -92,13 +92,10 @@ class Store(Reads):
             if removed and isinstance(self._backend, SQLite):
                 self._set_fact(connection, schema.REMOVED + fingerprint(table), secrets.token_hex(8))
         if removed:
-            self._compact()
+            # The deletion stands if compaction fails, and `tidy` finishes it later.
+            with suppress(StoreUnavailable), refusing():
+                self._backend.compact()
         return removed
-
-    def _compact(self) -> None:
-        """The deletion stands if this fails, and `tidy` goes on with it."""
-        with suppress(StoreUnavailable), refusing():
-            self._backend.compact()
 
     def drop_snapshots(self, table: str, after: int = 0, until: int | None = None) -> None:
         seq = schema.snapshots.c.seq
@@ -120,8 +117,7 @@ class Store(Reads):
             current = int(connection.execute(_GENERATION).scalar() or 0)
             if generation is not None and generation < current:
                 return False
-            following = ("generation", str(max(current, generation or 0) + 1))
-            self._backend.insert(connection, schema.facts, [following], _REPLACE_FACT)
+            self._set_fact(connection, "generation", str(max(current, generation or 0) + 1))
             connection.execute(update(schema.tables).values(home=""))
         return True
 
@@ -129,7 +125,7 @@ class Store(Reads):
         """Go on from another store's generation, disowning nothing."""
         with refusing(), self._backend.maintaining() as connection:
             if generation > int(connection.execute(_GENERATION).scalar() or 0):
-                self._backend.insert(connection, schema.facts, [("generation", str(generation))], _REPLACE_FACT)
+                self._set_fact(connection, "generation", str(generation))
 
     def has_foreign_seeds(self) -> bool:
         """Whether any table's seeds were made in another database, and have not been disowned yet."""
@@ -148,13 +144,8 @@ class Store(Reads):
 
     def adopt(self, record: TableRecord, entries: Iterable[Stored], credentials: Sequence[Credential]) -> None:
         """Add a whole table, such as an imported archive. If `entries` raises, nothing of it stays."""
-        self._add_table(
-            record,
-            {
-                schema.entries: (entry_row(record.id, stored) for stored in entries),
-                schema.credentials: map(astuple, credentials),
-            },
-        )
+        rows = (entry_row(record.id, stored) for stored in entries)
+        self._add_table(record, {schema.entries: rows, schema.credentials: map(astuple, credentials)})
 
     def copy_table(self, source: "Store", record: TableRecord) -> None:
         """Bring a table over as it is, with its tokens, seeds and command ids. Nobody may be playing at it."""

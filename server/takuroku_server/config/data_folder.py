@@ -2,8 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from hashlib import sha256
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -162,19 +161,13 @@ class DataFolder:
                     os.fsync(draft.fileno())
                 Path(draft.name).replace(file)
 
-    @contextmanager
-    def exclusive(self) -> Iterator[None]:
-        """Hold the folder against any other server. The system lets go of the lock when its process dies."""
+    def exclusive(self) -> AbstractContextManager[object]:
+        """Lock the folder against any other server, for a `with` block. The lock also ends if its process dies."""
         self.create()
-        lock = FileLock(self.lock_file, mode=0o600, thread_local=False)
         try:
-            lock.acquire(blocking=False)
+            return FileLock(self.lock_file, mode=0o600, thread_local=False).acquire(blocking=False)
         except Timeout:
             raise Refusal("data_folder_in_use", _IN_USE.fill(path=self.path)) from None
-        try:
-            yield
-        finally:
-            lock.release()
 
 
 def is_servers_file(file: Path) -> bool:

@@ -15,6 +15,8 @@ T = TypeVar("T")
 _NOT_AN_OBJECT = Text(
     "壊れた文字があるか、JSONのオブジェクトではありません。", "It has a broken character, or is not a JSON object."
 )
+_NOT_TEXT = Text("テキストフレームではありません。", "It is not a text frame.")
+_NO_OP = Text("op がありません。", "It has no op.")
 _decode_object = msgspec.json.Decoder(dict[str, Any]).decode
 _ID = re.compile(rf'"id"\s*:\s*"([ !#-\[\]-~]{{1,{MAX_ID}}})"')
 
@@ -28,6 +30,17 @@ def read_object(text: str, limits: Limits) -> dict[str, Any]:
         raise limits.passed("nesting") from None
     if text.count("[") + text.count("{") > limits.nesting and _is_deeper(fields, limits.nesting):
         raise limits.passed("nesting")
+    return fields
+
+
+def read_frame(text: str | None, limits: Limits) -> dict[str, Any]:
+    if text is None:
+        raise malformed(_NOT_TEXT)
+    if len(text) * 4 > limits.frame_bytes and len(text.encode()) > limits.frame_bytes:
+        raise limits.passed("frame_bytes")
+    fields = read_object(text, limits)
+    if not isinstance(fields.get("op"), str):
+        raise malformed(_NO_OP)
     return fields
 
 

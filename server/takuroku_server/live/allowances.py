@@ -80,13 +80,13 @@ class Allowances:
     """Each lasts as long as one of its tables is in memory."""
 
     def __init__(self, storage: Storage, pace: Pace, writing: Rate, limits: Limits) -> None:
-        self._storage, self._pace, self._writing, self._limits = storage, pace, writing, limits
+        self._make = partial(Allowance, storage=storage, pace=pace, writing=writing, limits=limits)
         self._of_openers: WeakValueDictionary[str, Allowance] = WeakValueDictionary()
         self._recent: deque[Allowance] = deque(maxlen=_KEPT_IDLE)
         """Kept a little longer, or opening many tables would count them all again for each."""
 
     def of(self, record: TableRecord) -> Allowance:
-        allowance = Allowance(record, self._storage, self._pace, self._writing, self._limits)
+        allowance = self._make(record)
         if record.opener:
             allowance = self._of_openers.setdefault(record.opener, allowance)
             self._recent.append(allowance)

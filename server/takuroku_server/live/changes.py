@@ -1,5 +1,6 @@
 """From decided events to all that the store must write with them. No I/O."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
@@ -21,7 +22,6 @@ from takuroku_server.config.settings import Keys
 from takuroku_server.live.log import Change, Log
 
 INVITED: tuple[Role, ...] = ("player", "spectator")
-_ACCESS = (TableOpened, SeatTaken, SeatRemoved, SeatLinkIssued, InvitesRenewed)
 
 
 class Submission(Struct, frozen=True, gc=False):
@@ -54,7 +54,7 @@ def next_seed(seat: str) -> tuple[dict[str, str | None], Commit]:
 
 
 def log_change(log: Log, at: str, events: Sequence[Event], **parts: Any) -> Change:
-    """Of the log's own events, which no command makes. `parts` are the rest of the `Append`."""
+    """Chain `events` on to the log's head. `parts` are the other fields of the `Append`."""
     return Change(Append(log.id, seal(log.id, log.moment.standing, at, events), **parts), events)
 
 
@@ -75,42 +75,32 @@ def roll_change(
 ) -> Change:
     seeds, commit = next_seed(submission.seat or "")
     events = with_draw(events, draw, commit, witnessing)
-    return Change(
-        Append(
-            log.id, seal(log.id, log.moment.standing, at, events), submission.key, seeds, unlock=witnessing is not None
-        ),
-        events,
-    )
+    return log_change(log, at, events, command=submission.key, seeds=seeds, unlock=witnessing is not None)
 
 
 def plain_change(log: Log, keys: Keys, submission: Submission, at: str, events: list[Event]) -> Change:
-    """Of a command that drew no dice."""
-    append = Append(log.id)
+    """For a command that drew no dice."""
+    seeds: dict[str, str | None] = {}
     for place, event in enumerate(events):
         if isinstance(event, SeatTaken):
             seeds, commit = next_seed(event.seat)
             events[place] = replace(event, commit=commit)
-            append = replace(append, seeds=seeds)
-        if isinstance(event, _ACCESS):
-            append = _with_access(append, log, keys, submission, event)
-    append = replace(
-        append,
-        entries=seal(log.id, log.moment.standing, at, events),
-        command=submission.key,
-        erase=[seq for event in events for seq in event.erase],
-        new_table=None if log.moment.seq else log.record,
-    )
-    return Change(append, events)
+    erase, new_table = [seq for event in events for seq in event.erase], None if log.moment.seq else log.record
+    access = _access_changes(log, keys, submission.token, events)
+    return log_change(log, at, events, command=submission.key, seeds=seeds, erase=erase, new_table=new_table, **access)
 
 
-def _with_access(append: Append, log: Log, keys: Keys, submission: Submission, event: Event) -> Append:
-    granted: list[Credential] = []
-    if isinstance(event, SeatRemoved | SeatLinkIssued):
-        append = replace(append, revoke_seats=(*append.revoke_seats, event.seat))
-    if isinstance(event, SeatTaken | SeatLinkIssued) and submission.token:
-        granted = [Credential.for_seat(submission.token, log.id, event.seat)]
-    if isinstance(event, TableOpened | InvitesRenewed):
-        renewals = event.evolve(log.moment.knowledge.public).invites
-        granted = [Credential.for_invite(keys.invite(log.id, role, renewals), log.id, role) for role in INVITED]
-        append = replace(append, revoke_invites=INVITED)
-    return replace(append, credentials=(*append.credentials, *granted))
+def _access_changes(log: Log, keys: Keys, token: str | None, events: list[Event]) -> dict[str, list[Any]]:
+    """The credentials that these events grant and revoke, as fields of an `Append`."""
+    fields: defaultdict[str, list[Any]] = defaultdict(list)
+    for event in events:
+        if isinstance(event, (SeatRemoved, SeatLinkIssued)):
+            fields["revoke_seats"].append(event.seat)
+        if token and isinstance(event, (SeatTaken, SeatLinkIssued)):
+            fields["credentials"].append(Credential.for_seat(token, log.id, event.seat))
+        if isinstance(event, (TableOpened, InvitesRenewed)):
+            renewals = event.evolve(log.moment.knowledge.public).invites
+            for role in INVITED:
+                fields["revoke_invites"].append(role)
+                fields["credentials"].append(Credential.for_invite(keys.invite(log.id, role, renewals), log.id, role))
+    return fields

@@ -5,7 +5,6 @@ import logging
 from collections import deque
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -33,19 +32,14 @@ class Accepted(Struct, frozen=True, gc=False):
     """What was committed just now. None if the command had been committed before."""
 
 
-class Deferred(Struct, frozen=True, gc=False):
-    """Nothing can be written, or answered, until the open lock and the work that came earlier are done."""
+class Pending(Struct, frozen=True, eq=False, gc=False):
+    """A command that has not been answered yet."""
 
-
-Outcome = Accepted | Deferred | Refusal
-
-
-class Sender(Protocol):
-    def confirm(self) -> None:
-        """Raise a `Refusal` if the credential that it came with no longer holds."""
-
-    def answer(self, submission: Submission, outcome: Accepted | Refusal) -> None:
-        """Called once, after the command's entries have gone out."""
+    submission: Submission
+    confirm: Callable[[], None]
+    """Raises a `Refusal` if the sender's credential no longer holds."""
+    answer: Callable[[Accepted | Refusal], None]
+    """Called once, after the command's entries have been broadcast."""
 
 
 class CommandLoop:
@@ -53,7 +47,7 @@ class CommandLoop:
         self, services: Services, log: Log, decisions: Decisions, witnesses: Witnesses, waiting: WaitingBytes
     ) -> None:
         self._services, self._log, self._decisions, self._witnesses = services, log, decisions, witnesses
-        self._deferred: deque[tuple[Submission, Sender]] = deque()
+        self._deferred: deque[Pending] = deque()
         self._waiting = waiting
         self._wants_new_seeds = False
         self._running = False
@@ -62,17 +56,19 @@ class CommandLoop:
     def busy(self) -> bool:
         return self._running or self._log.turn.locked()
 
-    async def submit(self, submission: Submission, sender: Sender) -> None:
+    async def submit(self, pending: Pending) -> None:
         """Returns once the command is answered or deferred, so that its socket is free to send shares."""
         if self._log.record.read_only:
-            sender.answer(submission, refusal("read_only"))
+            pending.answer(refusal("read_only"))
             return
         async with self._log.turn:
-            if self._deferred and not self._waiting.has_room(self._log.id, submission):
-                sender.answer(submission, self._services.limits.passed("waiting_bytes"))
-            elif not await self._handle(submission, sender, only_talk=self._has_backlog()):
-                self._deferred.append((submission, sender))
-                self._waiting.add(self._log.id, submission)
+            if self._deferred and not self._waiting.has_room(self._log.id, pending.submission):
+                pending.answer(self._services.limits.passed("waiting_bytes"))
+            elif outcome := await self._handle(pending, only_talk=self._has_backlog()):
+                pending.answer(outcome)
+            else:
+                self._deferred.append(pending)
+                self._waiting.add(self._log.id, pending.submission)
         self.wake()
 
     def replace_seeds(self) -> None:
@@ -88,14 +84,14 @@ class CommandLoop:
             self._running = True
             self._services.tasks.start(self._run())
 
-    def _stop_deferring(self, submission: Submission, sender: Sender) -> None:
-        self._deferred.remove((submission, sender))
-        self._waiting.remove(self._log.id, submission)
+    def _answer_deferred(self, pending: Pending, outcome: Accepted | Refusal) -> None:
+        self._deferred.remove(pending)
+        self._waiting.remove(self._log.id, pending.submission)
+        pending.answer(outcome)
 
     def _has_backlog(self) -> bool:
-        return bool(self._deferred or self._wants_new_seeds) or self._witnesses.pledges.has_work(
-            self._log.moment.standing
-        )
+        standing = self._log.moment.standing
+        return bool(self._deferred or self._wants_new_seeds) or self._witnesses.pledges.has_work(standing)
 
     def _has_work(self) -> bool:
         if self._log.ended or self._log.record.read_only:
@@ -112,9 +108,7 @@ class CommandLoop:
                 except Exception as problem:
                     reason = self._as_refusal(problem)
                     while self._deferred:
-                        submission, sender = self._deferred[0]
-                        self._stop_deferring(submission, sender)
-                        sender.answer(submission, reason)
+                        self._answer_deferred(self._deferred[0], reason)
                     await asyncio.sleep(_RETRY_SECONDS)
         finally:
             self._running = False
@@ -122,24 +116,27 @@ class CommandLoop:
     async def _work_off_backlog(self) -> None:
         if (round := self._witnesses.current_round()) and round.phase is Phase.READY:
             await self._end_lock(round)
-        if self._wants_new_seeds and isinstance(await self._commit(self._decide_new_seeds), Accepted):
+        if self._wants_new_seeds and await self._commit(self._decide_new_seeds):
             self._wants_new_seeds = False
         if self._witnesses.pledges.has_work(self._log.moment.standing):
             await self._services.pace.rest(self._log.record.allowance)
             await self._commit(self._decide_pledges)
             self._witnesses.pledges.forget_settled(self._log.moment.standing)
-        if self._deferred and await self._handle(*self._deferred[0], only_talk=False):
-            self._stop_deferring(*self._deferred[0])
+        if self._deferred and (outcome := await self._handle(self._deferred[0], only_talk=False)):
+            self._answer_deferred(self._deferred[0], outcome)
 
-    async def _commit(self, decide: Callable[[], Awaitable[Change | Accepted | Deferred]]) -> Accepted | Deferred:
-        """Every entry is written here. If another node has written first, it decides again on top of that."""
+    async def _commit(self, decide: Callable[[], Awaitable[Change | Accepted | None]]) -> Accepted | None:
+        """Write what `decide` returns, and decide again if another node wrote first. Every entry is written here.
+
+        None, from `decide` or from this method, means that the work must wait for the open lock or for earlier work.
+        """
         for _ in range(_ATTEMPTS):
             if not isinstance(change := await decide(), Change):
                 return change
             match await self._log.commit(change):
                 case Committed() if change.append.lock:
                     self._witnesses.own_lock = change.append.lock
-                    return Deferred()
+                    return None
                 case Committed():
                     return Accepted(self._log.moment.seq, change)
                 case Duplicate(seq):
@@ -147,64 +144,58 @@ class CommandLoop:
             self._services.metrics.conflicts.inc()
         raise refusal("busy")
 
-    async def _handle(self, submission: Submission, sender: Sender, *, only_talk: bool) -> bool:
-        """False if the command has to wait."""
-        outcome: Outcome
+    async def _handle(self, pending: Pending, *, only_talk: bool) -> Accepted | Refusal | None:
+        """Returns None if the command has to wait."""
         await self._services.pace.rest(self._log.record.allowance)
         try:
-            outcome = await self._commit(partial(self._decide_command, submission, sender, only_talk))
+            return await self._commit(partial(self._decide_command, pending, only_talk))
         except Exception as problem:
-            outcome = self._as_refusal(problem)
-        if isinstance(outcome, Deferred):
-            return False
-        sender.answer(submission, outcome)
-        return True
+            return self._as_refusal(problem)
 
     async def _decide_command(
-        self, submission: Submission, sender: Sender, only_talk: bool, *, has_caught_up: bool = False
-    ) -> Change | Accepted | Deferred:
+        self, pending: Pending, only_talk: bool, *, has_caught_up: bool = False
+    ) -> Change | Accepted | None:
         only_talk = only_talk or self._log.moment.standing.lock is not None
         try:
-            sender.confirm()
-            change = await self._decisions.command(submission)
+            pending.confirm()
+            change = await self._decisions.command(pending.submission)
         except StoreUnavailable:
             raise
         except Refusal:
             if only_talk:
-                return Deferred()
+                return None
             # It may be the resend of a command that succeeded, or rest on news that has not reached this node.
-            if seq := await self._log.acked(submission.seat, submission.id):
+            if seq := await self._log.acked(pending.submission.key):
                 return Accepted(seq)
             if has_caught_up or not await self._log.catch_up():
                 raise
-            return await self._decide_command(submission, sender, only_talk, has_caught_up=True)
-        return Deferred() if only_talk and not all(event.is_talk for event in change.events) else change
+            return await self._decide_command(pending, only_talk, has_caught_up=True)
+        return None if only_talk and not all(event.is_talk for event in change.events) else change
 
     async def _end_lock(self, round: Round) -> None:
         outcome = await self._commit(partial(self._decide_roll, round, with_id=True))
-        if isinstance(outcome, Accepted) and outcome.change is None:
+        if outcome and outcome.change is None:
             # A roller who has spent the command's id on talk meanwhile must not escape the roll.
             outcome = await self._commit(partial(self._decide_roll, round, with_id=False))
-        if isinstance(outcome, Accepted) and outcome.change:
+        if outcome and outcome.change:
             self._services.metrics.missed.inc(len(round.missed))
             key = outcome.change.append.command
-            for submission, sender in [waiting for waiting in self._deferred if key and waiting[0].key == key]:
-                self._stop_deferring(submission, sender)
-                sender.answer(submission, outcome)
+            for pending in [pending for pending in self._deferred if key and pending.submission.key == key]:
+                self._answer_deferred(pending, outcome)
 
-    async def _decide_roll(self, round: Round, *, with_id: bool) -> Change | Deferred:
+    async def _decide_roll(self, round: Round, *, with_id: bool) -> Change | None:
         if self._witnesses.current_round() is not round:
-            return Deferred()
+            return None
         change = await self._decisions.locked_roll(round, self._witnesses.own_lock)
         return change if with_id else Change(replace(change.append, command=None), change.events)
 
-    async def _decide_new_seeds(self) -> Change | Deferred:
-        return Deferred() if self._log.moment.standing.lock else new_seeds_change(self._log)
+    async def _decide_new_seeds(self) -> Change | None:
+        return None if self._log.moment.standing.lock else new_seeds_change(self._log)
 
-    async def _decide_pledges(self) -> Change | Deferred:
+    async def _decide_pledges(self) -> Change | None:
         standing = self._log.moment.standing
         events = [] if standing.lock else self._witnesses.pledges.events(standing)
-        return log_change(self._log, now(), events) if events else Deferred()
+        return log_change(self._log, now(), events) if events else None
 
     def _as_refusal(self, problem: Exception) -> Refusal:
         if isinstance(problem, Refusal):

@@ -10,7 +10,7 @@ from takuroku_events.log.body import Commit, Intent, Share, Unlock
 from takuroku_events.log.standing import make_intent
 from takuroku_events.store import OpenLock
 from takuroku_rules.core.context import DiceNeeded, Inputs
-from takuroku_rules.core.event import Recorded
+from takuroku_rules.core.event import Event, Recorded
 from takuroku_rules.core.terms import Terms
 from takuroku_rules.table.decide import decide
 from takuroku_rules.table.fairness import CommitmentRenewed, Locked, Witnessing
@@ -42,7 +42,7 @@ class Decisions:
         """For a roll that has witnesses, this is its lock. Raises `Refusal`."""
         await self._budget.admit(submission)
         log, seat, nonce = self._log, submission.seat or "", submission.nonce
-        knowledge, standing = log.moment.knowledge, log.moment.standing
+        standing = log.moment.standing
         cited = await log.cited(submission.command, submission.seat)
         may_draw = nonce is not None and submission.commitment == standing.commitments.get(seat, "")
         witnessed = standing.lock is not None or bool(standing.witnesses(seat))
@@ -52,9 +52,7 @@ class Decisions:
         await self._services.pace.rest(log.record.allowance)
         inputs = Inputs(standing.seq + 1, now(), dice, cited)
         try:
-            events = self._services.pace.run(
-                log.record.allowance, decide, log.game, knowledge, submission.seat, submission.command, inputs
-            )
+            events = self._decide(submission, inputs)
         except DiceNeeded as needed:
             if nonce is None or submission.commitment is None:
                 raise refusal("bad_nonce") from None
@@ -84,6 +82,11 @@ class Decisions:
             return self._abandon(round)
         return self._roll(round, roll, Submission(round.lock.seat, command, roll.id), seed, cited)
 
+    def _decide(self, submission: Submission, inputs: Inputs) -> list[Event]:
+        log, seat, command = self._log, submission.seat, submission.command
+        knowledge = log.moment.knowledge
+        return self._services.pace.run(log.record.allowance, decide, log.game, knowledge, seat, command, inputs)
+
     def _lock(self, submission: Submission, nonce: str, at: str, terms: Terms) -> Change:
         """It fixes the roll before any share is asked for."""
         standing, command = self._log.moment.standing, Raw(json.encode(submission.command))
@@ -99,15 +102,7 @@ class Decisions:
         dice = FairDice(seed, roll.nonce, tuple([Share(answer.seat, answer.share) for answer in answers]))
         inputs = Inputs(log.moment.seq + 1, now(), dice, cited)
         try:
-            events = self._services.pace.run(
-                log.record.allowance,
-                decide,
-                log.game,
-                log.moment.knowledge,
-                submission.seat,
-                submission.command,
-                inputs,
-            )
+            events = self._decide(submission, inputs)
             as_locked = bool(dice.drawn) and json.encode(getattr(events[0], "terms", None)) == bytes(roll.terms)
         except Exception:
             logger.exception("locked_roll_failed", extra={"table": log.id, "seq": round.seq})

@@ -108,11 +108,11 @@ class Log:
         self._follower.end(refusal("reconnect"))
         raise refusal("reconnect")
 
-    async def acked(self, seat: str | None, command_id: str | None) -> int | None:
-        """The last entry of this command, if it was committed before."""
-        if seat is None or command_id is None:
+    async def acked(self, key: tuple[str, str] | None) -> int | None:
+        """The last entry of the command with this `Submission.key`, if it was committed before."""
+        if key is None:
             return None
-        seq = await self._storage.run(self._store.acked, self.id, seat, command_id)
+        seq = await self._storage.run(self._store.acked, self.id, *key)
         if seq is not None and seq > self.moment.seq:
             await self.catch_up()
         return seq

@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from time import monotonic
 
 from takuroku_events.refusal import Refusal
@@ -68,7 +69,7 @@ class Tables:
             if table in live:
                 live[table].room.tell(Typing(seat), but=seat)
         if bulletin.removed & live.keys():
-            self._services.tasks.start(self._check_heads_if_possible())
+            self._services.tasks.start(_ignoring_refusals(self.check_heads))
         self._services.rates.hear(bulletin.spent)
 
     async def check_heads(self) -> None:
@@ -103,15 +104,7 @@ class Tables:
 
     def _follow(self, live: LiveTable, head: int) -> None:
         if head > live.log.moment.seq:
-            self._services.tasks.start(self._reach_if_possible(live, head))
-
-    async def _reach_if_possible(self, live: LiveTable, head: int) -> None:
-        with suppress(Refusal):
-            await live.reach(head)
-
-    async def _check_heads_if_possible(self) -> None:
-        with suppress(Refusal):
-            await self.check_heads()
+            self._services.tasks.start(_ignoring_refusals(partial(live.reach, head)))
 
     async def _load(self, table: str) -> LiveTable | Refusal:
         try:
@@ -130,3 +123,8 @@ class Tables:
             raise refusal("unknown_table")
         game = game_of(self._store, record)
         return record, game, moment_at(self._store, game, table)
+
+
+async def _ignoring_refusals(work: Callable[[], Awaitable[None]]) -> None:
+    with suppress(Refusal):
+        await work()

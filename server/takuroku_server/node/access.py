@@ -1,5 +1,7 @@
 """Who is asking. Every credential is checked here, and a wrong one counts against its address."""
 
+from contextlib import suppress
+
 from msgspec import Struct
 
 from takuroku_events.log.audience import Reader, Role
@@ -71,13 +73,11 @@ class Access:
 
     def is_host(self, address: str, key: str | None) -> bool:
         """For a request that may do without the host key."""
-        if key is None:
-            return False
-        try:
-            self.require_key(address, key, self._services.settings.host_key)
-        except Refusal:
-            return False
-        return True
+        if key is not None:
+            with suppress(Refusal):
+                self.require_key(address, key, self._services.settings.host_key)
+                return True
+        return False
 
     def require_key(self, address: str, given: str | None, *keys: str | None) -> None:
         """An operator may have chosen a weak key, so past the limit on failures not even the right one is tried."""

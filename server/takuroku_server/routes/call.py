@@ -16,7 +16,7 @@ from takuroku_projections.wire.frames import HttpProblem
 from takuroku_server.config.refusals import malformed, refusal
 from takuroku_server.guards.client_json import read_as, read_object
 from takuroku_server.live.changes import Submission
-from takuroku_server.live.commands import Accepted
+from takuroku_server.live.commands import Accepted, Pending
 from takuroku_server.live.table import LiveTable
 from takuroku_server.node.access import Seated
 from takuroku_server.node.node import Node
@@ -100,21 +100,11 @@ class Call:
         """Commit a command, and return its last entry's `seq`."""
         if self.node.draining:
             raise refusal("shutting_down")
-        caller = _Caller(confirm)
-        await table.commands.submit(submission, caller)
-        if isinstance(answer := await caller.answered, Refusal):
-            raise answer
-        return answer.seq
-
-
-class _Caller:
-    def __init__(self, confirm: Callable[[], None]) -> None:
-        self.confirm = confirm
-        self.answered: asyncio.Future[Accepted | Refusal] = asyncio.get_running_loop().create_future()
-
-    def answer(self, submission: Submission, outcome: Accepted | Refusal) -> None:
-        if not self.answered.done():
-            self.answered.set_result(outcome)
+        outcomes: asyncio.Queue[Accepted | Refusal] = asyncio.Queue()
+        await table.commands.submit(Pending(submission, confirm, outcomes.put_nowait))
+        if isinstance(outcome := await outcomes.get(), Refusal):
+            raise outcome
+        return outcome.seq
 
 
 def route(method: str, path: str, handler: Callable[[Call], Awaitable[Response]]) -> Route:

@@ -6,7 +6,6 @@ from urllib.parse import quote
 from msgspec import Struct, json
 from starlette.responses import Response
 
-from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language, Text
 from takuroku_projections.character_files import (
     MAX_FILE_BYTES,
@@ -36,7 +35,9 @@ async def read_file(call: Call) -> Response:
     table, services = seated.table, call.services
     assigned = read_as(dict[str, str], read_object(call.query(_Upload).assign, services.limits))
     with call.node.downloads.one(seated.allowance):
-        data = await call.body(MAX_FILE_BYTES, _too_large())
+        data = await call.body(
+            MAX_FILE_BYTES, over_limit(Text("ファイルのバイト数", "bytes in a file"), MAX_FILE_BYTES)
+        )
         job = partial(_drafts, data, table.game.name, seated.reader.role == "gm", assigned)
         return Response(await services.jobs.compute(seated.allowance, job), media_type="application/json")
 
@@ -52,10 +53,6 @@ async def write_file(call: Call) -> Response:
 def _drafts(data: bytes, game_name: str, gm: bool, assigned: dict[str, str]) -> bytes:
     game = game_named(game_name)
     return json.encode(CharacterDrafts(read_characters(data, game, gm=gm, assigned=assigned), targets(game)))
-
-
-def _too_large() -> Refusal:
-    return over_limit(Text("ファイルのバイト数", "bytes in a file"), MAX_FILE_BYTES)
 
 
 ROUTES = [

@@ -11,13 +11,14 @@ from starlette.responses import FileResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from takuroku_events.log.audience import ONLOOKER
+from takuroku_events.store import Store
 from takuroku_events.text import Language
 from takuroku_projections.exports import Format, export
 from takuroku_rules.values.limits import Seq
 from takuroku_server.config.limits import Limits
 from takuroku_server.node.access import Seated
 from takuroku_server.routes.call import Call, route
-from takuroku_server.storage.stored_log import Reading, StoredLog
+from takuroku_server.storage.stored_log import LogOpener, StoredLog
 
 _TIMES_THE_LOG = 10
 
@@ -48,8 +49,9 @@ async def download_export(call: Call) -> Response:
     return await _download(call, await call.seated(), call.query(_Wish))
 
 
-def _write(wish: _Wish, file: Path, limits: Limits, log: StoredLog) -> tuple[str, str]:
+def _write(wish: _Wish, file: Path, limits: Limits, open_log: LogOpener, store: Store) -> tuple[str, str]:
     """Return the file's name for its reader, and its media type."""
+    log = open_log(store)
     exported = export(log, wish.format, wish.session, wish.language, secrets=wish.secrets)
     log_size = cache(log.size)
     with file.open("wb") as opened:
@@ -68,9 +70,9 @@ async def _download(call: Call, seated: Seated, wish: _Wish) -> Response:
         file = Path(cleanup.enter_context(TemporaryDirectory(prefix="takuroku-"))) / "download"
         while True:
             services.rates.exports.take(seated.name)
-            head = table.log.moment.seq
-            reading = Reading(services.settings, table.record, seated.reader if wish.secrets else ONLOOKER, head)
-            job = partial(reading.run, partial(_write, wish, file, services.limits))
+            head, reader = table.log.moment.seq, seated.reader if wish.secrets else ONLOOKER
+            open_log = partial(StoredLog, services.settings.secret, table.record, reader, head)
+            job = partial(_write, wish, file, services.limits, open_log)
             name, media_type = await services.jobs.read(seated.allowance, job, entries=head, lane="long")
             if not await table.erased_after(head):
                 return _Download(file, name, media_type, cleanup.pop_all(), services.limits.long_job_seconds)

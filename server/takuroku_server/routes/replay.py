@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, json
 from starlette.responses import Response
 
 from takuroku_events.log.audience import Reader
+from takuroku_events.store import Store
 from takuroku_projections.explain import explanation_of
 from takuroku_projections.explain.ruling_forms import ruling_forms
 from takuroku_projections.replay.moments import sessions_of, view_at
@@ -22,7 +23,7 @@ from takuroku_server.jobs.runner import FEW_ENTRIES, Lane
 from takuroku_server.node.access import Seated
 from takuroku_server.routes.call import Call, route
 from takuroku_server.storage.snapshots import SNAPSHOT_EVERY
-from takuroku_server.storage.stored_log import Reading, StoredLog
+from takuroku_server.storage.stored_log import LogOpener, StoredLog
 
 _Projection = Callable[[StoredLog], LogAnswer]
 
@@ -30,6 +31,10 @@ _Projection = Callable[[StoredLog], LogAnswer]
 class _Page(Struct, frozen=True):
     after: Seq = 0
     limit: Annotated[int, Meta(ge=1, le=1_000)] = 200
+
+    @property
+    def until(self) -> int:
+        return self.after + self.limit
 
 
 class _Scope(Struct, frozen=True):
@@ -43,12 +48,13 @@ class _Until(Struct, frozen=True):
 
 async def read_log(call: Call) -> Response:
     seated, page = await call.seated(), call.query(_Page)
-    return await _project(call, seated, partial(_page, page), entries=page.limit)
+    return await _project(call, seated, partial(page_of, after=page.after, until=page.until), entries=page.limit)
 
 
 async def replay_stretch(call: Call) -> Response:
     seated, page = await call.seated(), call.query(_Page)
-    return await _project(call, seated, partial(_stretch, page), entries=page.limit)
+    projection = partial(replay_page_of, after=page.after, until=page.until)
+    return await _project(call, seated, projection, entries=page.limit)
 
 
 async def list_sessions(call: Call) -> Response:
@@ -86,10 +92,6 @@ async def show_statistics(call: Call) -> Response:
     return await _project(call, seated, partial(statistics_of, session=scope.session, after=scope.after), lane="long")
 
 
-def _stretch(page: _Page, log: StoredLog) -> LogAnswer:
-    return replay_page_of(log, page.after, page.after + page.limit)
-
-
 def _sessions(log: StoredLog) -> LogAnswer:
     return SessionList(sessions_of(log))
 
@@ -102,23 +104,19 @@ def _moment(seq: int, log: StoredLog) -> LogAnswer:
     return PastView(view_at(log, seq))
 
 
-def _page(page: _Page, log: StoredLog) -> LogAnswer:
-    return page_of(log, page.after, page.after + page.limit)
-
-
 async def _project(
     call: Call, seated: Seated, projection: _Projection, *, entries: int | None = None, lane: Lane = "quick"
 ) -> Response:
     """`entries` is about how many it reads, if not the whole log."""
-    table = seated.table
-    reading = Reading(call.services.settings, table.record, seated.reader, table.log.moment.seq)
-    job = partial(reading.run, partial(_encoded, projection, call.services.limits))
-    content = await call.services.jobs.read(seated.allowance, job, entries=entries or reading.head, lane=lane)
+    services, head = call.services, seated.table.log.moment.seq
+    open_log = partial(StoredLog, services.settings.secret, seated.table.record, seated.reader, head)
+    job = partial(_encoded, projection, services.limits, open_log)
+    content = await services.jobs.read(seated.allowance, job, entries=entries or head, lane=lane)
     return Response(content, media_type="application/json")
 
 
-def _encoded(projection: _Projection, limits: Limits, log: StoredLog) -> bytes:
-    content = json.encode(projection(log))
+def _encoded(projection: _Projection, limits: Limits, open_log: LogOpener, store: Store) -> bytes:
+    content = json.encode(projection(open_log(store)))
     if len(content) > limits.answer_bytes:
         raise limits.passed("answer_bytes")
     return content

@@ -22,9 +22,8 @@ async def take_seat(call: Call) -> Response:
     invited = await call.node.access.invited(call.address, asked.invite)
     call.services.rates.seats.take(call.address)
     table, token = invited.table, new_token()
-    command = table.game.vocabulary.command(
-        {"type": "take_seat", "name": asked.name, "role": invited.role}, internal=True
-    )
+    fields = {"type": "take_seat", "name": asked.name, "role": invited.role}
+    command = table.game.vocabulary.command(fields, internal=True)
     seq = await call.play(table, Submission(None, command, token=token), invited.confirm)
     (taken,) = await table.log.threads([seq])
     assert taken.event

@@ -94,7 +94,7 @@ def game_of(store: Store, record: TableRecord) -> Game:
 
 def moment_at(store: Store, game: Game, table: str, seq: int | None = None) -> Moment:
     """The table just after the entry `seq`, or at its head. Saves the snapshots that it finds missing on the way."""
-    seen = store.heads([table]).get(table, 0)
+    seen = store.head(table)
     moment = _nearest_snapshot(store, game, table, seq)
     while True:
         moment, missing = replay_on(store, game, table, moment, seq, seen)

@@ -1,9 +1,6 @@
 """A table's log in the store, as one reader may have it. It is all that the projections are ever given."""
 
 from collections.abc import Callable, Iterator
-from typing import TypeVar
-
-from msgspec import Struct
 
 from takuroku_events.log.audience import Reader
 from takuroku_events.log.checkpoint import Checkpoint, Signer
@@ -12,34 +9,22 @@ from takuroku_events.log.standing import Standing
 from takuroku_events.store import Store, TableRecord
 from takuroku_rules.core.state import State
 from takuroku_rules.games import game_named
-from takuroku_server.config.settings import Settings
 from takuroku_server.storage.snapshots import Moment, TableDamaged, moment_at
 from takuroku_server.storage.table_size import size_of
 
-T = TypeVar("T")
-
-
-class Reading(Struct, frozen=True):
-    """Who reads which log, and how far. Unlike a `StoredLog`, it can be sent to another process."""
-
-    settings: Settings
-    record: TableRecord
-    reader: Reader
-    head: int
-
-    def run(self, projection: Callable[["StoredLog"], T], store: Store) -> T:
-        return projection(StoredLog(store, self))
+LogOpener = Callable[[Store], "StoredLog"]
+"""A `partial` of `StoredLog`, which can be sent to a job's process and given the store there."""
 
 
 class StoredLog:
     withholds = False
 
-    def __init__(self, store: Store, reading: Reading) -> None:
-        self._store, self._record, self._reader = store, reading.record, reading.reader
-        self._signer = Signer(reading.settings.secret)
-        self.table, self.head = reading.record.id, reading.head
-        self.key = reading.record.key or self._signer.key
-        self.game = game_named(reading.record.game)
+    def __init__(self, secret: str, record: TableRecord, reader: Reader, head: int, store: Store) -> None:
+        self._store, self._record, self._reader = store, record, reader
+        self._signer = Signer(secret)
+        self.table, self.head = record.id, head
+        self.key = record.key or self._signer.key
+        self.game = game_named(record.game)
 
     def entries(self, after: int = 0, until: int | None = None) -> Iterator[Entry]:
         for stored in self._store.scan(self.table, after, self.head if until is None else min(until, self.head)):

@@ -116,7 +116,7 @@ class _Reading:
 
     def _one_by_one(self, start: int) -> Iterator[Stored]:
         """One bad row spoils its whole page of results, so this finds which it is."""
-        for seq in range(start, self._store.heads([self._table]).get(self._table, 0) + 1):
+        for seq in range(start, self._store.head(self._table) + 1):
             try:
                 yield from self._store.read(self._table, seq - 1, seq)
             except StoreDamaged:

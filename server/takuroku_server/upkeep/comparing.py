@@ -39,7 +39,7 @@ def loss(old: Backup, new: Backup, damaged: Collection[str]) -> Text | None:
             return _HAS_TABLE.fill(table=record.id)
         if record.id in damaged and is_sound(old, record):
             return _HAS_SOUND_TABLE.fill(table=record.id)
-        head = old.store.heads([record.id])[record.id]
+        head = old.store.head(record.id)
         if hash_at(old, record.id, head) != hash_at(new, record.id, head):
             return _HAS_ENTRIES.fill(table=record.id)
     return None

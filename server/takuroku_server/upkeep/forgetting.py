@@ -7,7 +7,6 @@ from msgspec import Struct
 from takuroku_events.log.sealing import seal
 from takuroku_events.store import Append, Committed, Store, StoreDamaged, TableRecord
 from takuroku_rules.core.context import Inputs
-from takuroku_rules.core.event import Recorded
 from takuroku_rules.table.chat.message_edits import EraseMessage
 from takuroku_rules.table.decide import decide
 from takuroku_server.live.changes import now
@@ -67,11 +66,10 @@ def forget(store: Store, found: Leftovers) -> None:
 def _erasure(store: Store, record: TableRecord, seq: int) -> Append:
     game, table, at = game_of(store, record), record.id, now()
     moment = moment_at(store, game, table)
-    entries = [stored.entry for stored in store.thread(table, seq)]
-    thread = [Recorded(entry, game.vocabulary.event(entry.body) if entry.body else None) for entry in entries]
-    seats = moment.knowledge.public.seats
-    author = seats.get((thread[0].event and thread[0].event.by) or "")
-    seat = author if author and not author.removed else next(seat for seat in seats.values() if seat.role == "gm")
+    thread = [game.vocabulary.recorded(stored.entry) for stored in store.thread(table, seq)]
+    public = moment.knowledge.public
+    author = public.seats.get((thread[0].event and thread[0].event.by) or "")
+    seat = author if author and not author.removed else public.gm
     events = decide(game, moment.knowledge, seat.id, EraseMessage(seq), Inputs(moment.seq + 1, at, cited=thread))
     erase = [seq for event in events for seq in event.erase]
     return Append(table, seal(table, moment.standing, at, events), erase=erase)

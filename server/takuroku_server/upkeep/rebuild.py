@@ -15,7 +15,7 @@ class Rebuilt(Struct, frozen=True):
 def rebuild_table(store: Store, record: TableRecord) -> Rebuilt:
     """Raises `Refusal` if the log is damaged. The snapshots past the damage stay, as they may keep it playable."""
     game, table = game_of(store, record), record.id
-    head = store.heads([table]).get(table, 0)
+    head = store.head(table)
     try:
         cached = moment_at(store, game, table, head)
     except TableDamaged:

@@ -46,7 +46,7 @@ def _new_gm_link(store: Store, record: TableRecord) -> tuple[Append, dict[Role, 
     moment = moment_at(store, game, table)
     if moment.standing.lock is not None:
         return None
-    gm = next(seat.id for seat in moment.knowledge.public.seats.values() if seat.role == "gm")
+    gm = moment.knowledge.public.gm.id
     token, at = new_token(), now()
     events = decide(game, moment.knowledge, None, IssueSeatLink(gm), Inputs(moment.seq + 1, at))
     entries, credential = seal(table, moment.standing, at, events), Credential.for_seat(token, table, gm)
