@@ -10,7 +10,7 @@ from takuroku_events.log.entry import ENVELOPE_CHARACTERS
 from takuroku_events.store import schema
 from takuroku_projections.verification import verify_archive
 from takuroku_server.live import allowances, budget
-from takuroku_server.storage import snapshots as history
+from takuroku_server.storage.snapshots import is_worth_keeping
 from takuroku_server.storage.table_size import size_of
 from tests.events.store.writers import direct
 from tests.server.long_logs import add_talk
@@ -253,5 +253,5 @@ async def test_a_long_logs_size_is_counted_once_and_again_after_an_erasure(serve
 @pytest.mark.parametrize("size", [1_000, 100_000, 3_000_000])
 def test_snapshots_take_no_more_space_than_the_shortest_entries_between_them(size):
     entries = 1_000_000
-    kept = sum(history.is_worth_keeping(seq, size) for seq in range(200, entries, 200))
+    kept = sum(is_worth_keeping(seq, size) for seq in range(200, entries, 200))
     assert 0 < kept * size <= entries * ENVELOPE_CHARACTERS

@@ -5,7 +5,7 @@ import pytest
 
 from takuroku_events.store import Append, Snapshot, TableRecord, open_store
 from takuroku_rules.games import PACKAGES
-from takuroku_server.storage import snapshots as history
+from takuroku_server.storage import snapshots
 from takuroku_server.storage.snapshots import SNAPSHOT_EVERY, Moment, moment_at, snapshot_of
 from takuroku_server.upkeep import rebuild
 from takuroku_server.upkeep.rebuild import Rebuilt, rebuild_table
@@ -30,7 +30,7 @@ def stored(store, table):
 
 @pytest.mark.parametrize("game", PACKAGES)
 def test_a_moment_from_a_snapshot_equals_the_fold_of_the_whole_log(store, game, monkeypatch):
-    monkeypatch.setattr(history, "SNAPSHOT_EVERY", 7)
+    monkeypatch.setattr(snapshots, "SNAPSHOT_EVERY", 7)
     table = played(game, 1, 120)
     moments = stored(store, table)
     assert moment_at(store, table.game, table.id).knowledge == table.knowledge
@@ -103,12 +103,12 @@ async def test_a_damaged_entry_takes_down_its_own_table_alone(server):
 
 
 def test_a_rebuild_of_many_commits_replaces_every_snapshot(store, monkeypatch):
-    monkeypatch.setattr(history, "SNAPSHOT_EVERY", 2)
-    for module in (history, rebuild):
+    monkeypatch.setattr(snapshots, "SNAPSHOT_EVERY", 2)
+    for module in (snapshots, rebuild):
         monkeypatch.setattr(module, "SNAPSHOTS_PER_COMMIT", 25)
     table = played("cthulhutech", 1, 120)
     moments, record = stored(store, table), store.table(table.id)
-    assert table.head > 2 * 2 * history.SNAPSHOTS_PER_COMMIT
+    assert table.head > 2 * 2 * snapshots.SNAPSHOTS_PER_COMMIT
     wrong = [snapshot_of(table.game, Moment(standing=moments[seq].standing)) for seq in (4, 101, table.head - 9)]
     store.commit([Append(table.id, snapshot=snapshot) for snapshot in wrong])
 

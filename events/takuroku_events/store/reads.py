@@ -64,13 +64,12 @@ class Reads:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self.reads, self.writes = Trips(), Trips()
+        dialect = backend.readers.dialect.name
         # SQLite makes rows as they are fetched. PostgreSQL sends them all at once, so its queries must end themselves.
-        streams = backend.readers.dialect.name == "sqlite"
+        streams = dialect == "sqlite"
         self._range: Select[Any] = _RANGE if streams else cut_by_bytes(_RANGE)
         self._thread: Executable = _THREAD if streams else cut_by_bytes(_THREAD)
-        self._latest_in_tab = _LATEST.where(
-            literal_column(TAB_OF_BODY[backend.readers.dialect.name]) == bindparam("tab")
-        )
+        self._latest_in_tab = _LATEST.where(literal_column(TAB_OF_BODY[dialect]) == bindparam("tab"))
         found = self._range.selected_columns
         body = backend.utf8(found.body).label("body")
         self._links = self._range.with_only_columns(found.seq, found.audience, found.prev, found.hash, body)

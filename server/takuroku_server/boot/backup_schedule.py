@@ -2,7 +2,6 @@
 
 import logging
 import multiprocessing
-import os
 import signal
 import sys
 import time
@@ -13,6 +12,7 @@ from threading import Event, Thread
 from takuroku_events.refusal import Refusal
 from takuroku_events.store.file_copy import Progress, read_progress
 from takuroku_server.config.data_folder import DataFolder
+from takuroku_server.jobs.worker import lower_priority
 from takuroku_server.runtime.json_logging import log_to_stderr
 from takuroku_server.upkeep.rotation import rotate
 
@@ -44,19 +44,15 @@ class _Schedule:
         self._folder, self._days = folder, days
         self._saved: Progress | None = None
         self._saved_at = 0.0
-        self._failures = 0
         self.stopping = Event()
 
     def run(self) -> None:
-        pause: float = _LOOK_SECONDS
-        while not self.stopping.wait(pause):
-            began, progress = time.monotonic(), self._progress()
+        failures, pause = 0, 0.0
+        while not self.stopping.wait(max(pause, _LOOK_SECONDS)):
+            began, progress, pause = time.monotonic(), self._progress(), 0
             if progress and self._is_due(progress):
-                self._failures = 0 if self._back_up(progress) else self._failures + 1
-                least = min(_FIRST_RETRY_SECONDS * self._failures, _BETWEEN_SECONDS) or _LOOK_SECONDS
-                pause = max(least, _REST * (time.monotonic() - began))
-            else:
-                pause = _LOOK_SECONDS
+                failures = 0 if self._back_up(progress) else failures + 1
+                pause = max(min(_FIRST_RETRY_SECONDS * failures, _BETWEEN_SECONDS), _REST * (time.monotonic() - began))
         if self._saved and (progress := self._progress()) and progress.deleted != self._saved.deleted:
             self._back_up(progress)
 
@@ -90,8 +86,7 @@ class _Schedule:
 
 def _work(folder: DataFolder, days: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches this process too, but the server ends it.
-    if sys.platform != "win32":
-        os.nice(10)
+    lower_priority(10)
     log_to_stderr()
     try:
         rotate(folder, days)

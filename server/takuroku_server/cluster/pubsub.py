@@ -14,8 +14,7 @@ from takuroku_events.text import Text
 from takuroku_projections.wire.frames import Presence
 
 if TYPE_CHECKING:
-    from redis.asyncio import Redis
-    from redis.asyncio.client import PubSub
+    from redis.asyncio import Redis, client
 
 logger = logging.getLogger(__name__)
 _RETRY_SECONDS = 0.5
@@ -49,28 +48,23 @@ class News:
         self.connected = False
 
     def moved(self, table: str, seq: int) -> None:
-        if self._tell():
-            self._next.heads[table] = seq
+        self._pending().heads[table] = seq
 
     def answered(self, table: str) -> None:
-        if self._tell():
-            self._next.answered.add(table)
+        self._pending().answered.add(table)
 
     def removed(self, table: str) -> None:
-        if self._tell():
-            self._next.removed.add(table)
+        self._pending().removed.add(table)
 
     def present(self, table: str, presence: Presence) -> None:
-        if self._tell():
-            self._next.present[table] = presence
+        self._pending().present[table] = presence
 
     def typing(self, table: str, seat: str) -> None:
-        if self._tell():
-            self._next.typing.append((table, seat))
+        self._pending().typing.append((table, seat))
 
     def spent(self, spending: dict[str, dict[str, float]]) -> None:
-        if spending and self._tell():
-            self._next.spent = spending
+        if spending:
+            self._pending().spent = spending
 
     async def run(self, hear: Callable[[Bulletin], None]) -> None:
         if self._redis is None:
@@ -89,10 +83,12 @@ class News:
                 await redis.connection_pool.disconnect()
                 await asyncio.sleep(_RETRY_SECONDS)
 
-    def _tell(self) -> bool:
-        if self.connected:
-            self._due.set()
-        return self.connected
+    def _pending(self) -> Bulletin:
+        """The update to record a change in. Without a connection it is never sent."""
+        if not self.connected:
+            return Bulletin("")
+        self._due.set()
+        return self._next
 
     async def _converse(self, redis: "Redis", hear: Callable[[Bulletin], None]) -> None:
         async with redis.pubsub() as subscription:
@@ -106,7 +102,7 @@ class News:
                 await asyncio.gather(*both, return_exceptions=True)
             ended.pop().result()
 
-    async def _listen(self, subscription: "PubSub", hear: Callable[[Bulletin], None]) -> None:
+    async def _listen(self, subscription: "client.PubSub", hear: Callable[[Bulletin], None]) -> None:
         while not _is_cancelled() and (message := await subscription.get_message(timeout=_SILENCE_SECONDS)):
             if message["type"] != "message":
                 continue

@@ -1,7 +1,11 @@
 """The server's own ways of saying no, apart from its limits."""
 
+import logging
+
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
+
+logger = logging.getLogger(__name__)
 
 _TEXTS = {
     "bad_token": Text(
@@ -66,6 +70,14 @@ _MALFORMED = Text("内容を読み取れません。", "That cannot be read. ")
 
 def refusal(code: str) -> Refusal:
     return Refusal(code, _PASSING.get(code) or _TEXTS[code], retry=code in _PASSING)
+
+
+def as_refusal(problem: Exception, log_event: str, **fields: object) -> Refusal:
+    """Any other exception is a bug: it is logged, and the client is told only that the server is at fault."""
+    if isinstance(problem, Refusal):
+        return problem
+    logger.error(log_event, exc_info=problem, extra=fields)
+    return refusal("server_fault")
 
 
 def malformed(cause: Text) -> Refusal:

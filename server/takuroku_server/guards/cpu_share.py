@@ -19,7 +19,7 @@ class Pace:
     It is known by its `TableRecord.allowance`, so one opener's tables have one share.
     """
 
-    def __init__(self, share: float, burst: float, peak: "Pace | None" = None) -> None:
+    def __init__(self, share: float, burst: float, peak: "CpuShare | None" = None) -> None:
         """`peak` is a higher share with a shorter burst, so that others have turns while a burst is being spent."""
         self._share, self._window, self._peak = share, burst / share, peak
         self._loop_thread = get_ident()

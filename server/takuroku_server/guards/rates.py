@@ -30,16 +30,13 @@ class Rate:
         if not self.has_room(who):
             raise self._limits.passed(f"{self.name}_per_second")
 
-    def charge(self, who: str, cost: float = 1) -> None:
+    def take(self, who: str, cost: float = 1) -> None:
+        self.require(who)
         self.unreported[who] += cost
         self.deduct(who, cost)
 
-    def take(self, who: str, cost: float = 1) -> None:
-        self.require(who)
-        self.charge(who, cost)
-
     def deduct(self, who: str, cost: float) -> None:
-        """Like `charge`, for what other nodes need not be told."""
+        """Unlike `take`, this never refuses, and is not reported to other nodes."""
         self._full_at[who] = max(self._full_at.get(who, 0), monotonic()) + cost * self._interval
 
     def forget_full(self) -> None:

@@ -16,7 +16,7 @@ _store_of_this_process = cache(open_store)
 
 def at_low_priority(job: Callable[[], T]) -> T:
     """Play comes first, as there may be more job processes than cores."""
-    _lower_priority()
+    lower_priority(_NICENESS)
     return job()
 
 
@@ -25,6 +25,6 @@ def with_store(database: Path | str, job: Callable[[Store], T]) -> T:
 
 
 @cache
-def _lower_priority() -> None:
+def lower_priority(niceness: int) -> None:
     if sys.platform != "win32":
-        os.nice(_NICENESS)
+        os.nice(niceness)

@@ -1,7 +1,6 @@
 """A table's command loop: decide, commit, answer, one command at a time. While a roll is locked, all but talk waits."""
 
 import asyncio
-import logging
 from collections import deque
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import Committed, Duplicate, StoreUnavailable
-from takuroku_server.config.refusals import refusal
+from takuroku_server.config.refusals import as_refusal, refusal
 from takuroku_server.live.changes import Submission, log_change, new_seeds_change, now
 from takuroku_server.live.decisions import Decisions
 from takuroku_server.live.log import Change, Log
@@ -20,7 +19,6 @@ from takuroku_server.live.services import Services
 from takuroku_server.live.waiting import WaitingBytes
 from takuroku_server.live.witnesses import Witnesses
 
-logger = logging.getLogger(__name__)
 _ATTEMPTS = 50
 _RETRY_SECONDS = 0.25
 
@@ -106,7 +104,7 @@ class CommandLoop:
                     async with self._log.turn:
                         await self._work_off_backlog()
                 except Exception as problem:
-                    reason = self._as_refusal(problem)
+                    reason = as_refusal(problem, "command_failed", table=self._log.id)
                     while self._deferred:
                         self._answer_deferred(self._deferred[0], reason)
                     await asyncio.sleep(_RETRY_SECONDS)
@@ -150,7 +148,7 @@ class CommandLoop:
         try:
             return await self._commit(partial(self._decide_command, pending, only_talk))
         except Exception as problem:
-            return self._as_refusal(problem)
+            return as_refusal(problem, "command_failed", table=self._log.id)
 
     async def _decide_command(
         self, pending: Pending, only_talk: bool, *, has_caught_up: bool = False
@@ -196,9 +194,3 @@ class CommandLoop:
         standing = self._log.moment.standing
         events = [] if standing.lock else self._witnesses.pledges.events(standing)
         return log_change(self._log, now(), events) if events else None
-
-    def _as_refusal(self, problem: Exception) -> Refusal:
-        if isinstance(problem, Refusal):
-            return problem
-        logger.error("command_failed", exc_info=problem, extra={"table": self._log.id})
-        return refusal("server_fault")

@@ -38,7 +38,7 @@ class Change(Struct, frozen=True, gc=False):
 
 
 class Follower(Protocol):
-    def moved(self, steps: list[Step]) -> None: ...
+    def on_entries(self, steps: list[Step]) -> None: ...
 
     def end(self, reason: Refusal) -> None: ...
 
@@ -128,10 +128,10 @@ class Log:
     async def cited(self, command: Command, seat: str | None) -> Sequence[Recorded]:
         """The earlier entries that deciding it needs."""
         head, knowledge = self.moment.seq, self.moment.knowledge
-        state = knowledge.gm or knowledge.public
-        threads = await self.threads(command.cites(state))
+        known = knowledge.gm or knowledge.public
+        threads = await self.threads(command.cites(known))
         # Only the GM rules, and nobody else may set off the long read for a ruling.
-        if not (threads and command.looks_back and seat == state.gm.id):
+        if not (threads and command.looks_back and seat == known.gm.id):
             return threads
 
         def read_from(seq: int) -> Iterator[Recorded]:
@@ -157,4 +157,4 @@ class Log:
 
     def _advance(self, steps: list[Step]) -> None:
         self.moment = steps[-1].moment
-        self._follower.moved(steps)
+        self._follower.on_entries(steps)

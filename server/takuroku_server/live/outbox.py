@@ -1,7 +1,6 @@
 """What is on its way to one socket. Putting a frame here never waits, so a slow reader holds up nobody."""
 
 import asyncio
-import logging
 from collections import defaultdict, deque
 from collections.abc import AsyncGenerator, Callable, Collection
 from contextlib import aclosing
@@ -11,12 +10,11 @@ from websockets import CloseCode
 from takuroku_events.refusal import Refusal
 from takuroku_projections.wire.frames import Closing, Frame, encode_frame
 from takuroku_server.config.limits import Limits
-from takuroku_server.config.refusals import refusal
+from takuroku_server.config.refusals import as_refusal
 from takuroku_server.guards.unread import Unread
 from takuroku_server.transport.unread_answer import buffered_bytes
 from takuroku_server.transport.websocket import Framer, Websocket
 
-logger = logging.getLogger(__name__)
 _MOST_HELD = 4 * 2**20
 _HEAVY = 256 * 1024
 """A broadcast of this many bytes in all is written at once, so that the time counts against its table's pace."""
@@ -153,11 +151,8 @@ class Outbox:
             async with aclosing(parts):
                 while not self.closed and (frames := await anext(parts, None)):
                     await self._send_part(frames)
-        except Refusal as reason:
-            self.close(reason)
-        except Exception:
-            logger.exception("catch_up_failed")
-            self.close(refusal("server_fault"))
+        except Exception as problem:
+            self.close(as_refusal(problem, "catch_up_failed"))
 
     async def _send_part(self, frames: list[bytes]) -> None:
         """Empties the list, so that whoever made it keeps nothing while the next part waits its turn."""

@@ -169,7 +169,7 @@ class LiveTable:
             after = page.last
         yield [encode_frame(Checkpointed(self.checkpoint(head.seq, head.standing.hash)))]
 
-    def moved(self, steps: list[Step]) -> None:
+    def on_entries(self, steps: list[Step]) -> None:
         try:
             self.budget.charge(steps)
             for place, step in enumerate(steps, 1):

@@ -87,10 +87,9 @@ class Access:
             raise self._failure(guesser, "bad_host_key")
 
     async def seated(self, address: str, token: str | None) -> Seated:
-        found = await self._find(token)
-        if found is None or found[1].seat is None:
+        seated = await self._find(token)
+        if seated is None or seated.credential.seat is None:
             raise self._failure(address, "bad_token")
-        seated = Seated(*found)
         self._services.rates.reads.take(seated.name)
         self._services.pace.charge(seated.allowance, _REQUEST_SECONDS)
         await self._services.pace.rest(seated.allowance)
@@ -98,15 +97,15 @@ class Access:
 
     async def invited(self, address: str, invite: str | None) -> Invited:
         found = await self._find(invite)
-        if found is None or found[1].seat is not None or found[1].role is None:
+        if found is None or found.credential.seat is not None or found.credential.role is None:
             raise self._failure(address, "bad_invite")
-        table, role = found[0], found[1].role
+        table, role = found.table, found.credential.role
         renewals = table.log.moment.knowledge.public.invites
         if invite != self._services.keys.invite(table.id, role, renewals):
             raise refusal("bad_invite")
         return Invited(table, role, renewals)
 
-    async def _find(self, token: str | None) -> tuple[LiveTable, Credential, int] | None:
+    async def _find(self, token: str | None) -> Seated | None:
         run = self._services.storage.run
         if token is None or (credential := await run(self._store.credential, token)) is None:
             return None
@@ -118,7 +117,7 @@ class Access:
         await table.reach(since)
         if table.log.ended:
             raise refusal("reconnect")
-        return table, credential, since
+        return Seated(table, credential, since)
 
     def _head_while_valid(self, table: str, token: str) -> int | None:
         head = self._store.heads([table]).get(table)

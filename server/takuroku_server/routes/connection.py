@@ -1,7 +1,6 @@
 """One websocket, from its hello to its close (contract 2)."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -13,7 +12,7 @@ from takuroku_events.store import StoreUnavailable
 from takuroku_events.text import Text
 from takuroku_projections.wire import frames
 from takuroku_rules.core.command import Command
-from takuroku_server.config.refusals import malformed, refusal
+from takuroku_server.config.refusals import as_refusal, malformed, refusal
 from takuroku_server.guards.client_json import id_in, read_as, read_frame
 from takuroku_server.live.changes import Submission
 from takuroku_server.live.commands import Accepted, Pending
@@ -25,7 +24,6 @@ from takuroku_server.node.node import Node
 from takuroku_server.routes import questions
 from takuroku_server.transport.websocket import Websocket
 
-logger = logging.getLogger(__name__)
 _Answer = Callable[[Services, Seated, str, Command], Awaitable[frames.Frame]]
 _TYPING_SECONDS = 1
 _FLOOD_PAUSE = 0.002
@@ -53,11 +51,8 @@ class Connection:
         try:
             with node.sockets.one(), node.sockets_by_address.one(self._address):
                 await self._converse()
-        except Refusal as reason:
-            self._outbox.close(reason)
-        except Exception:
-            logger.exception("socket_failed")
-            self._outbox.close(refusal("server_fault"))
+        except Exception as problem:
+            self._outbox.close(as_refusal(problem, "socket_failed"))
         finally:
             self._outbox.abandon()
 
@@ -189,9 +184,8 @@ class Connection:
                 self._outbox.put(await answer(self._services, seated, asked.id, command))
             except Refusal as reason:
                 self._outbox.put(frames.Refused.of(reason, id=asked.id))
-            except Exception:
-                logger.exception("question_failed", extra={"table": seated.table.id})
-                self._refuse(asked.id, refusal("server_fault"))
+            except Exception as problem:
+                self._refuse(asked.id, as_refusal(problem, "question_failed", table=seated.table.id))
 
         self._services.rates.reads.take(seated.name)
         self._services.tasks.start(reply())

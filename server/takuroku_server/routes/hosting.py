@@ -94,9 +94,9 @@ def _summary(store: Store, record: TableRecord) -> TableSummary:
         if reason.retry:
             raise
         return summary(title=record.id, gm=None, damaged=True, problem=reason.text)
-    state = moment.knowledge.public
-    gms = (SeatName(seat.id, seat.name) for seat in state.seats.values() if seat.role == "gm")
-    return summary(title=state.title, gm=None if record.read_only else next(gms, None), bytes=size)
+    public = moment.knowledge.public
+    gms = (SeatName(seat.id, seat.name) for seat in public.seats.values() if seat.role == "gm")
+    return summary(title=public.title, gm=None if record.read_only else next(gms, None), bytes=size)
 
 
 ROUTES = [

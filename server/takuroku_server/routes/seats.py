@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from takuroku_events.refusal import Refusal
 from takuroku_projections.wire.lobby import InviteInfo, Invites, JoinTable, NewSeat, SeatInfo, SeatToken
-from takuroku_rules.table.seats import RenewInvites
+from takuroku_rules.table.seats import RenewInvites, SeatTaken
 from takuroku_server.config.settings import new_token
 from takuroku_server.guards.client_json import read_as
 from takuroku_server.live.changes import INVITED, Submission
@@ -26,9 +26,8 @@ async def take_seat(call: Call) -> Response:
     command = table.game.vocabulary.command(fields, internal=True)
     seq = await call.play(table, Submission(None, command, token=token), invited.confirm)
     (taken,) = await table.log.threads([seq])
-    assert taken.event
-    assert taken.event.by
-    return answer(NewSeat(token, table.id, taken.event.by), 201)
+    assert isinstance(taken.event, SeatTaken)
+    return answer(NewSeat(token, table.id, taken.event.seat), 201)
 
 
 async def show_seat(call: Call) -> Response:

@@ -10,7 +10,7 @@ from takuroku_events.log.checkpoint import Receipt
 from takuroku_events.log.sealing import seal
 from takuroku_events.log.standing import Standing
 from takuroku_events.refusal import Refusal
-from takuroku_events.store import Append, Committed, Store, StoreUnavailable, TableRecord
+from takuroku_events.store import Append, Store, StoreUnavailable, TableRecord
 from takuroku_rules.games import game_named, game_names
 from takuroku_rules.table.fairness import CommitmentRenewed
 from takuroku_server.live.changes import now
@@ -23,7 +23,6 @@ def renew_all(store: Store) -> int:
     """Renew every table that can be played at, and count them."""
     store.disown_seeds()
     renew_restored(store)
-    # Not what that returns: a running node may have renewed some of them first.
     return sum(not record.read_only for record in store.tables()) - len(store.restored_tables())
 
 
@@ -47,22 +46,21 @@ def renew_after_rollback(store: Store, receipt: Receipt) -> bool:
     return receipt.table not in store.restored_tables()
 
 
-def renew_restored(store: Store) -> int:
-    """Renew every table that came from another database, and count them. Any number of nodes may do this at once."""
+def renew_restored(store: Store) -> None:
+    """Renew every table that came from another database. Any number of nodes may do this at once."""
     if not store.restored_tables():
-        return 0
-    generation, renewed = store.generation(), 0
+        return
+    generation = store.generation()
     if store.has_foreign_seeds():
         store.disown_seeds(generation)
     for table in store.restored_tables():
         try:
             if record := store.table(table):
-                renewed += store.commit([_renewal(table, _standing_of(store, record))]) == [Committed()]
+                store.commit([_renewal(table, _standing_of(store, record))])
         except StoreUnavailable:
             raise
         except (Refusal, DecodeError):
             continue  # A damaged table stays closed to play, and holds up no other.
-    return renewed
 
 
 def _standing_of(store: Store, record: TableRecord) -> Standing:
