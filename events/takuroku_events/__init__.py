@@ -1,1 +1,1 @@
-"""The log: entries, their hash chain, fair dice, archives, wire frames and the store."""
+"""The log: entries, their hash chain, fair dice, archives and the store."""

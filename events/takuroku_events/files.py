@@ -10,7 +10,7 @@ from pathlib import Path
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a draft, which takes the place of `path` if the block ends well. A device or a pipe is its own draft."""
+    """Yield a temporary path that replaces `path` if the block succeeds. A device or a pipe is written directly."""
     if path.exists() and not path.is_file():
         yield path
         return
@@ -29,7 +29,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def put_in_place(draft: Path, target: Path) -> None:
-    """Both must be on the same disk."""
+    """Durably rename `draft` to `target`. Both must be on the same disk."""
     with draft.open("r+b") as file:
         os.fsync(file.fileno())
     draft.replace(target)

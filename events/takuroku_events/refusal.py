@@ -1,4 +1,4 @@
-"""The one way of saying no."""
+"""The exception for every request that is refused."""
 
 from takuroku_events.text import Text
 
@@ -18,5 +18,5 @@ class Refusal(Exception):
         """For a line of chat: whether it could be sent as speech instead."""
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Lets a job's process raise it. It arrives as a plain `Refusal`, since subclasses take other arguments."""
+        """Lets a job's process raise a refusal. Subclasses take other arguments, so they arrive as `Refusal`."""
         return Refusal, (self.code, self.text), vars(self)

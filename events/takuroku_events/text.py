@@ -1,4 +1,4 @@
-"""Words in both of the product's languages."""
+"""Text in both of the product's languages."""
 
 from collections.abc import Iterable
 from typing import Literal, Self

@@ -32,7 +32,7 @@ class _Limited(Struct, frozen=True, gc=False):
 
 
 class Chain(Generic[B]):
-    """Feed it entries in order, from the first or from just after `anchor`.
+    """Checks entries that are fed in order, from the first or from just after `anchor`.
 
     Whatever is wrong goes to `report`, and checking goes on from the entry as it stands. Some faults show only
     later, so the first bad entry is the lowest `seq` reported. Pass a temporary file as `scratch` to keep memory
@@ -84,13 +84,13 @@ class Chain(Generic[B]):
         return min(self._stripped, default=None)
 
     def caught_up(self) -> None:
-        """Say that the log's head is reached, so that no erasure can still explain a missing public body."""
+        """Call at the log's head. No later erasure can then explain a missing public body."""
         stripped, self._stripped = self._stripped, set()
         for seq in sorted(stripped):
             self._report(finding(seq, "stripped"))
 
     def finish(self) -> None:
-        """Say that the log ends here."""
+        """Call at the end of the log."""
         self.caught_up()
         if self._limited is not None and self._limited.body is not None and self._limited.body.draw is not None:
             self._report(finding(self._limited.seq, "notice_missing"))

@@ -1,4 +1,4 @@
-"""The little that a checker must remember of earlier entries, since a reveal or an erasure may name any of them."""
+"""What a checker remembers of earlier entries, since a reveal or an erasure may name any of them."""
 
 import struct
 from bisect import bisect_left
@@ -22,7 +22,7 @@ class Past:
         self._records += 1
 
     def binding_of(self, seq: int, digest: str) -> bytes | None:
-        """What the notice after a limited entry said of it. None if no limited entry has this seq and digest."""
+        """The `binding` of the notice after a limited entry. None if no limited entry has this seq and digest."""
         place = bisect_left(range(self._records), seq, key=lambda index: self._record(index)[0])
         record = self._record(place) if place < self._records else None
         self._scratch.seek(self._records * _RECORD.size)
@@ -33,7 +33,7 @@ class Past:
         return _RECORD.unpack(self._scratch.read(_RECORD.size))
 
     def mark_permanent(self, place: int) -> None:
-        """The entry fed in this place is part of a roll or a promise, so it may never be erased."""
+        """Record that the entry at this position is part of a roll or a promise, so it may never be erased."""
         while len(self._permanent) <= place >> 3:
             self._permanent += bytes(256)
         self._permanent[place >> 3] |= 1 << (place & 7)

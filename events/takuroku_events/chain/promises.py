@@ -17,13 +17,13 @@ class Counts(Struct):
     sealed: int = 0
     erased: int = 0
     draws: int = 0
-    """Open and secret ones. A secret one counts by its notice, so every reader gets the same figure."""
+    """Open and secret rolls. A secret roll is counted by its notice, so every reader gets the same figure."""
     witnessed: int = 0
     not_fully_witnessed: int = 0
     replaced_unopened: int = 0
-    """Commitments that gave way to another with no roll. A restore does that; so would a dropped roll."""
+    """Commitments that were replaced without a roll. A restore does that, and so would a dropped roll."""
     pledges_dropped: int = 0
-    """Pledges that ended on the host's word, as in a restore or with a removed seat."""
+    """Pledges that the host ended without the witness's secret, as in a restore or for a removed seat."""
 
 
 class Promises:
@@ -33,7 +33,7 @@ class Promises:
         self._lock_is_stale = False
 
     def check(self, standing: Standing, entry: Entry, body: Body, is_notice: bool) -> None:
-        """`standing` is that before `entry`. `is_notice` says that the entry before was this one's secret roll."""
+        """`standing` is from before `entry`. `is_notice` says that `entry` announces a secret roll just before it."""
         if body.draw is not None:
             self._check_draw(standing, entry, body, body.draw)
         if entry.audience != "all":
@@ -105,10 +105,10 @@ class Promises:
         elif not is_secret(secret) or commitment_to(secret) != standing.withdrawals.get(seat):
             self._report(finding(seq, "wrong_withdrawal"))
         elif standing.lock is not None:
-            # Whoever held it back until the shares were in would have two results to choose from.
+            # A host who delayed a withdrawal until the shares were in could choose between two results.
             self._report(finding(seq, "late_withdrawal"))
         elif not self._spent.spend(seat + secret):
-            # Any player can pledge under an old secret again, so this does not condemn the log.
+            # Any player can reuse an old secret, so this is not counted as the host's fault.
             self._report(finding(seq, "withdrawal_reused"))
 
     def _check_lock(self, standing: Standing, seq: int, lock: Lock) -> None:
@@ -120,8 +120,8 @@ class Promises:
             or lock.commitment != standing.commitments.get(lock.seat)
         ):
             self._report(finding(seq, "wrong_lock"))
-        # A lock spends its pledges, since a share may have been sent even if the roll names it as missed. Any
-        # player can pledge an old share again, so that weakens the one roll and does not condemn the log.
+        # A lock spends its pledges, since a share may have been sent even if the roll names it as missed. Any player
+        # can pledge an old share again, so that only weakens this roll, and is not the host's fault.
         fresh = [self._spent.spend(witness.seat + witness.hash) for witness in lock.witnesses]
         self._lock_is_stale = not all(fresh)
         if self._lock_is_stale:

@@ -1,4 +1,4 @@
-"""Dice that come from a seed, a nonce and the witnesses' shares, and from nothing else (contract 1)."""
+"""Dice that come from a seed, a nonce and the witnesses' shares, and from nothing else."""
 
 import hmac
 import os

@@ -1,4 +1,4 @@
-"""Whether a draw is the one that the public log had bound the server to."""
+"""Checks that a draw matches what the server had committed to in the public log."""
 
 import re
 from hashlib import sha256
@@ -48,7 +48,7 @@ def shares_fit(lock: Lock, shares: tuple[Share, ...], missed: tuple[str, ...]) -
 
 
 def opened_intent(body: Body, text: str) -> str | None:
-    """The hash of a roll's intent, if that says what the roll then did. `text` is the body as stored."""
+    """The hash of a roll's intent, or None if the intent differs from the roll. `text` is the body as stored."""
     if body.intent is None or body.draw is None or not is_salt(body.intent.salt):
         return None
     try:
@@ -59,7 +59,7 @@ def opened_intent(body: Body, text: str) -> str | None:
 
 
 def binding(seat: str | None, commitment: str | None, shares: tuple[Share, ...], intent: str | None) -> bytes:
-    """A fingerprint of all that a notice says about its secret roll, for the day that the roll is revealed."""
+    """A hash of what a notice says about its secret roll, to compare when the roll is revealed."""
     return sha256(json.encode((seat, commitment, shares, intent))).digest()
 
 
@@ -73,7 +73,7 @@ class SpentSecrets:
         self._old: set[str] = set()
 
     def spend(self, commitment: str) -> bool:
-        """False if it was spent before."""
+        """Returns False if the commitment was spent before."""
         if commitment in self._new or commitment in self._old:
             return False
         if len(self._new) == self.GENERATION:

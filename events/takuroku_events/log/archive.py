@@ -1,4 +1,4 @@
-"""A whole log as one file of JSON Lines (contract 1), written and read as a stream."""
+"""A whole log as one file of JSON Lines, written and read as a stream."""
 
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
@@ -14,12 +14,12 @@ from takuroku_events.text import Text
 
 FORMAT = "takuroku/1"
 WITHHOLDING_FORMAT = "takuroku/2"
-"""The same, but words that a later entry retracts or amends may be sealed."""
+"""Like `FORMAT`, but a message that a later entry retracts or amends may be sealed."""
 MAX_LINE_MIB = 8
 _MAX_LINE = MAX_LINE_MIB * 2**20
 _UNREADABLE = (DecodeError, UnicodeError, RecursionError)
 _LINE_BREAKS = [(chr(code).encode(), b"\\u%04x" % code) for code in (0x85, 0x2028, 0x2029)]
-"""JSON lets these stand in a string, but other programs end a line at them, and editors offer to remove them."""
+"""JSON allows these in a string, but other programs end a line at them, and editors offer to remove them."""
 
 _EMPTY = Text("ファイルが空です。", "The file is empty.")
 _FOREIGN = Text(
@@ -101,7 +101,7 @@ class ArchiveReader:
         header = self._read_header()
         self.table, self.key = header.table, header.key
         self.receipt = header.receipt
-        """That of whoever saved this archive as evidence."""
+        """The receipt of whoever saved this archive as evidence."""
         self.withholds = header.format == WITHHOLDING_FORMAT
 
     def __iter__(self) -> Iterator[Entry]:
@@ -120,7 +120,7 @@ class ArchiveReader:
         raise BrokenArchive(finding(seq + 1, "cut_off", last=seq, line=self._line))
 
     def _next_line(self) -> bytes:
-        """The next line that is not blank. Lines are split as bytes, so U+2028 in a message ends none."""
+        """The next line that is not blank. Lines are split as bytes, so U+2028 in a message does not end one."""
         while line := self._file.readline(_MAX_LINE + 1):
             self._line += 1
             if self._line == 1:
@@ -144,7 +144,7 @@ class ArchiveReader:
         raise Refusal("not_an_archive", _FOREIGN)
 
     def _read_end(self, line: bytes, last: int, cause: Exception) -> Checkpoint:
-        """A line that is no entry is the checkpoint, the stump of a file that was cut off, or damage."""
+        """Read a line that is not an entry: the checkpoint, the end of a truncated file, or damage."""
         number = self._line
         try:
             return json.decode(line, type=_End).checkpoint

@@ -23,7 +23,7 @@ class Audience(Struct, frozen=True, omit_defaults=True, gc=False):
 
 GM_ONLY = Audience(gm=True)
 ONLOOKER = Reader("", "spectator")
-"""Reads what is public and nothing else."""
+"""A reader of public entries only."""
 
 
 def may_read(reader: Reader, entry: Entry, to: Audience | None) -> bool:

@@ -1,4 +1,4 @@
-"""The fields that the log itself gives a meaning to, whatever the event (contract 1)."""
+"""The fields that the log itself gives a meaning to, whatever the event."""
 
 from msgspec import Raw, Struct, json
 
@@ -59,7 +59,7 @@ class Unlock(Struct, frozen=True, omit_defaults=True, gc=False):
     missed: tuple[str, ...] = ()
     """The lock's witnesses whose shares are not in the dice."""
     abandoned: bool = False
-    """The lock ends with no roll, because a restored backup burnt its seed and shares. Always reported."""
+    """The lock ends with no roll, because a restore made its seed and shares unsafe. Always reported."""
 
 
 class Body(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
@@ -76,7 +76,7 @@ class Body(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     rules: int | None = None
     """The version of the table's rules that decided the command."""
     game_rules: int = 1
-    """The version of the game's own."""
+    """The version of the game's rules."""
 
     commit: Commit | None = None
     draw: Draw | None = None
@@ -85,7 +85,7 @@ class Body(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
 
     pledges: tuple[Commit, ...] = ()
     withdrawal_hash: str | None = None
-    """With a new pledge: SHA-256 of the secret that withdraws it, and the pledges that later rolls renew it with."""
+    """With a new pledge: SHA-256 of the secret that withdraws this pledge and its later renewals."""
     withdrawal: str | None = None
     """With a pledge that is withdrawn: that secret. Only the witness knew it, so it proves that the witness left."""
     lock: Lock | None = None
@@ -95,11 +95,11 @@ class Body(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """On the notice of a secret roll: the shares that went into it."""
 
     def bears_on_dice(self) -> bool:
-        """Whether it has any of the fields that move the log's commitments, pledges or lock."""
+        """Whether the body changes the log's commitments, pledges or lock."""
         return bool(self.draw or self.commit or self.pledges or self.lock or self.unlock)
 
     def has_log_fields(self) -> bool:
-        """Whether it has any field from `commit` on. Most events have none."""
+        """Whether the body has any field from `commit` on. Most events have none."""
         others = self.reveal or self.erase or self.intent or self.shares or self.withdrawal or self.withdrawal_hash
         return self.bears_on_dice() or bool(others)
 

@@ -1,4 +1,4 @@
-"""The server's signature on the head of a log (contract 1)."""
+"""The server's signature on the head of a log."""
 
 import hmac
 from functools import lru_cache
@@ -17,12 +17,12 @@ class Checkpoint(Struct, frozen=True, omit_defaults=True, gc=False):
     hash: str
     signature: str
     generation: int = 0
-    """Of the store's seeds, when this was signed. It rises each time that they are all renewed."""
+    """The generation of the store's seeds at signing. It rises each time that all seeds are renewed."""
     generation_signature: str = ""
-    """Apart from `signature`, which clients that know no generations can still check."""
+    """Separate from `signature`, so that clients that predate generations can still check that one."""
 
     def is_signed(self, table: str, key: str) -> bool:
-        """With its generation, if it has one."""
+        """Checks the generation's signature too, if there is one."""
         if not _is_signature(self.signature, key, _message(table, self.seq, self.hash)):
             return False
         message = _generation_message(self.signature, self.generation)
@@ -30,7 +30,7 @@ class Checkpoint(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Receipt(Struct, frozen=True, gc=False):
-    """What a client keeps from live play, to hold the server to the history that it showed."""
+    """What a client keeps from live play, to prove later which history the server showed it."""
 
     table: str
     key: str
@@ -39,7 +39,7 @@ class Receipt(Struct, frozen=True, gc=False):
 
 @lru_cache(maxsize=8)
 def stretched(secret: str) -> bytes:
-    """What every key derives from. Any seat can test guesses at the secret offline, so each guess is made costly."""
+    """The root of every key. Any seat can test guesses at the secret offline, so each guess is made costly."""
     return scrypt(secret.encode(), salt=b"takuroku-secret-1", n=2**14, r=8, p=1, dklen=32)
 
 
@@ -58,7 +58,7 @@ class Signer:
 
 
 def read_receipt(content: bytes) -> Receipt:
-    """Read a receipt's file. Whether it is really signed is for the caller to ask."""
+    """Parse a receipt's file. The caller must check its signature."""
     try:
         return json.decode(content.decode("utf-8-sig"), type=Receipt)
     except (DecodeError, UnicodeError, RecursionError) as cause:

@@ -1,4 +1,4 @@
-"""An event in its hashed envelope (contract 1)."""
+"""An event in its hashed envelope."""
 
 import os
 from datetime import UTC, datetime
@@ -26,7 +26,7 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def size(self) -> int:
-        """About the bytes that it takes to store or send."""
+        """About how many bytes the entry takes to store or send."""
         return ENVELOPE_CHARACTERS + len((self.body or "").encode())
 
     def sealed(self) -> "Entry":
@@ -35,7 +35,7 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Link(Struct, frozen=True, gc=False):
-    """As much of an entry as a fold looks at, which the store reads in little more than half the time."""
+    """The columns of an entry that a fold needs. The store reads them in little more than half the time."""
 
     seq: int
     audience: str

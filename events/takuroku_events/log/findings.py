@@ -29,7 +29,7 @@ class Kind(Struct, frozen=True):
     ja: str
     en: str
     quiet: bool = False
-    """People already see it on the roll or in a refusal, so it should not interrupt them."""
+    """People already see the finding on the roll or in a refusal, so it should not interrupt them."""
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Events into entries."""
+"""Turns events into chained entries."""
 
 from collections.abc import Iterable
 

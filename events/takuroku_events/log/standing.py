@@ -23,7 +23,7 @@ class Anchor(Struct, frozen=True, gc=False):
 
 
 class Standing(Anchor, frozen=True, gc=False):
-    """The same for every reader, since only public bodies move it. Its dicts are shared, so never change them."""
+    """The same for every reader, since only public bodies change it. Its dicts are shared: never modify them."""
 
     withdrawals: dict[str, str] = {}
     """For each witness that can withdraw its pledge, the hash of the secret that does so."""
@@ -33,7 +33,7 @@ class Standing(Anchor, frozen=True, gc=False):
         return Anchor(self.seq, self.hash, self.commitments, self.pledges, self.lock, self.lock_seq)
 
     def after(self, entry: Entry | Link, body: Body | None) -> "Standing":
-        """Advance over `entry`, on trust. `body` is its decoded body, or None if it is sealed."""
+        """The standing after `entry`, which is not checked. `body` is None if the entry is sealed."""
         commitments, pledges, lock, lock_seq = self.commitments, self.pledges, self.lock, self.lock_seq
         withdrawals = self.withdrawals
         if body is not None and entry.audience == "all":
@@ -55,7 +55,7 @@ class Standing(Anchor, frozen=True, gc=False):
         return Standing(entry.seq, entry.hash, commitments, pledges, lock, lock_seq, withdrawals)
 
     def witnesses(self, roller: str) -> tuple[Commit, ...]:
-        """The pledges that a roll by this seat must lock. With none, it takes no lock."""
+        """The pledges that a roll by this seat must lock. If there are none, the roll needs no lock."""
         if not self.pledges:
             return ()
         return tuple([Commit(seat, hash) for seat, hash in sorted(self.pledges.items()) if seat != roller])

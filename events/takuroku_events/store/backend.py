@@ -13,12 +13,12 @@ from takuroku_events.store.schema import STORED, snapshots
 Row = tuple[object, ...]
 _TRIAL_BYTES = 64 * 1024
 TAIL_COLUMNS = ", ".join("CASE WHEN seq > {start} THEN body END" if c.name == "body" else c.name for c in STORED)
-"""Those of a stored entry. The reader of a tail has its first entry already, and wants only the hash."""
+"""The columns of a stored entry. A tail's reader needs only the hash of the first, so that has no body."""
 
 
 class Claim(Struct, array_like=True, gc=False):
     head: str
-    """As `seq:hash`."""
+    """The table's last entry, as `seq:hash`."""
     at_home: bool
     """False if the table's seeds were made in another database."""
     read_only: bool
@@ -29,7 +29,7 @@ _decode_acks = json.Decoder(list[tuple[str, str, int]]).decode
 
 
 def write_and_delete(connection: Connection) -> None:
-    """Take more room than most commits need, and leave the store as it was."""
+    """A trial write, which needs more space than most commits and leaves the store unchanged."""
     nobody = f"trial/{secrets.token_hex(8)}"
     row = {"table_id": nobody, "version": "", "seq": 0, "state": secrets.token_bytes(_TRIAL_BYTES)}
     connection.execute(insert(snapshots), row)
@@ -51,28 +51,28 @@ class Backend(Protocol):
         """
 
     def maintaining(self) -> AbstractContextManager[Connection]:
-        """The same for work that may take long, and that no other node may do at the same time."""
+        """Like `writing`, for work that may take long and that no other node may do at the same time."""
 
     def removing(self) -> AbstractContextManager[Connection]:
-        """The same for the two deletions below, with whatever room can be made for them."""
+        """Like `maintaining`, for the two deletions below. It first frees what disk space it can."""
 
     def delete_table(self, connection: Connection, table: str) -> bool:
-        """False if there was none. Its rows may stay, out of every reader's way, until `compact`."""
+        """Returns False if there is no such table. Its rows may remain, hidden from readers, until `compact`."""
 
     def delete_leftovers(self, connection: Connection, table: str) -> bool:
-        """The same for the rows of a table that has no row in `tables`."""
+        """Like `delete_table`, for the rows of a table that has no row in `tables`."""
 
     def try_writing(self, thorough: bool) -> None:
         """Raise unless a commit would work now. Only a `thorough` trial needs as much room as one."""
 
     def home(self, connection: Connection) -> str:
-        """Names this very database. Any copy of it, however it was made, has another name."""
+        """An id of this database. Any copy of it, however it was made, has another id."""
 
     def claim(self, connection: Connection, tables: Collection[str]) -> dict[str, Claim]:
-        """Reserve these tables for this transaction. One that another has is left out, never waited for."""
+        """Lock these tables for this transaction. A table that is locked already is left out, not waited for."""
 
     def acks(self, connection: Connection, commands: Sequence[tuple[str, str]]) -> list[tuple[str, str, int]]:
-        """Those of these tables and command keys that are committed, each with its last entry."""
+        """The (table, command key) pairs that are committed, each with the `seq` of its last entry."""
         return _decode_acks(connection.exec_driver_sql(self.acks_sql, (json.encode(commands).decode(),)).scalar_one())
 
     def tails(
@@ -85,10 +85,10 @@ class Backend(Protocol):
         """Insert whole rows with as few statements as can be."""
 
     def utf8(self, text: ColumnElement[str]) -> ColumnElement[bytes]:
-        """A text as its bytes, which spares decoding it only for a JSON reader to encode it again."""
+        """Select a text as bytes, which saves decoding it only for a JSON reader to encode it again."""
 
     def scrub(self, *, erased: bool = False) -> None:
-        """Drive erased text out of the database's files. Without `erased`, finish what a reader held up before."""
+        """Remove erased text from the database's files. Without `erased`, only retry a scrub that was blocked."""
 
     def compact(self) -> None:
         """Leave no trace of rows that were deleted, and free their space."""

@@ -20,7 +20,7 @@ _UNLOCK = [delete(table).where(table.c.table_id.in_(bindparam("tables"))) for ta
 
 
 class Batch:
-    """Judges each append against its table's head, and writes those that pass with one statement for each kind of row.
+    """Checks each append against its table's head, and writes those that pass with one statement per kind of row.
 
     A command id that is used again is rare, so by default the unique index finds it: `write` then raises
     `IntegrityError`, and the caller starts again with `careful`, which looks the ids up first.
@@ -52,7 +52,7 @@ class Batch:
                     acks[append.table, key] = append.entries[-1].entry.seq
         self._flush()
 
-        # A resend whose first answer was lost is behind the head, and deserves its ack rather than a conflict.
+        # A resend whose first answer was lost is behind the head. It gets its ack, not a conflict.
         if losers := [place for place, result in enumerate(results) if result is _CONFLICT and self._keys[place]]:
             acks = self._first_acks(losers)
             for place in losers:
@@ -78,7 +78,7 @@ class Batch:
         if claim.read_only:
             return _GONE
         first, last = append.entries[0].entry, append.entries[-1].entry
-        # If a table that is to be renewed is at home, another node has just renewed it.
+        # A renewal conflicts if the table is `at_home` already: another node has just renewed it.
         if claim.head != f"{first.seq - 1}:{first.prev}" or (append.renews and claim.at_home):
             return _CONFLICT
         if not (claim.at_home or append.renews):

@@ -1,4 +1,4 @@
-"""Group commit: whatever is waiting when the disk falls free goes into the next transaction."""
+"""Group commit: all appends that arrive during one transaction go into the next."""
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
@@ -13,13 +13,13 @@ from takuroku_events.store.store import Store
 
 _LARGEST_BATCH = 1000
 _TIDY_SECONDS = 2.0
-# The pauses before asking again for a table that another node is writing: about 12 s in all, which outlasts a
-# node that hangs in its transaction. The store's patience may end them sooner.
+# The pauses between retries on a table that another node is writing: about 12 s in all, which outlasts a node that
+# hangs in its transaction. The store's timeout may end them sooner.
 _PAUSES = (*(0.001 * 2**step for step in range(8)), *(0.25,) * 47)
 
 
 class Committer:
-    """The event loop's way of writing to a store. It owns one writer thread, and is used from one loop."""
+    """Writes to a store for one event loop, on a thread of its own."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -29,7 +29,7 @@ class Committer:
         self._closed = False
 
     async def append(self, append: Append) -> Result:
-        """Return once `append` is durable or was turned away. Cancelling the wait does not take it back."""
+        """Return once `append` is durable or rejected. Cancelling the wait does not cancel the write."""
         deadline = monotonic() + self._store.writes.patience
         for pause in _PAUSES:
             if self._closed or monotonic() > deadline:
@@ -43,7 +43,7 @@ class Committer:
         raise StoreUnavailable(BUSY)
 
     def give_up(self) -> None:
-        """Refuse every append that waits. One that lands late moves its table's head, as another node's would."""
+        """Refuse every waiting append. One that still commits later looks like another node's write."""
         self._commits.give_up()
 
     async def close(self) -> None:

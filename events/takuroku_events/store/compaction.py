@@ -18,7 +18,7 @@ SHRINKABLE = "auto_vacuum = INCREMENTAL"
 FREE_BYTES = "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size"
 _USED_BYTES = f"SELECT page_count * page_size - ({FREE_BYTES}) FROM pragma_page_count, pragma_page_size"
 _DUE = "compaction/"
-"""Alone, names the fact that the file is to be rewritten. With a table's id, that its rows are to be deleted."""
+"""The name of the fact that a rewrite is due or, followed by a table's id, that its rows await deletion."""
 _TRIGGER = "tables_removed_whole"
 _RECORD = "INSERT OR IGNORE INTO facts VALUES (?, '')"
 _NEXT_TABLE = f"SELECT name FROM facts WHERE name GLOB '{_DUE}?*' LIMIT 1"
@@ -74,7 +74,7 @@ class Compaction:
             self._rewrite()
 
     def _in_steps(self, work: Callable[[sqlite3.Connection, int], bool]) -> None:
-        """`work` handles so many rows or pages, and says whether there are more."""
+        """`work` handles the given number of rows or pages, and returns whether there are more."""
         more, most = True, _MOST_ROWS
         while more:
             with self._step() as connection:
@@ -116,7 +116,7 @@ def _delete_rows(connection: sqlite3.Connection, count: int) -> bool:
 
 
 def _drop_free_pages(connection: sqlite3.Connection, count: int) -> bool:
-    """A store from 0.1.0 cannot, and keeps them for new rows."""
+    """A store from 0.1.0 cannot drop free pages, and keeps them for new rows."""
     before = connection.execute("PRAGMA freelist_count").fetchone()[0]
     connection.executescript(f"PRAGMA incremental_vacuum({4 * count})")
     return bool(0 < connection.execute("PRAGMA freelist_count").fetchone()[0] < before)

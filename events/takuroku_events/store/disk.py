@@ -1,4 +1,4 @@
-"""The free space around an embedded store. Play stops short of the end, because SQLite needs room even to delete."""
+"""The free space for an embedded store. Writes stop before it runs out, as SQLite needs room even to delete."""
 
 import shutil
 from collections.abc import Callable
@@ -13,7 +13,7 @@ _RESERVE = 64 * _MIB
 _SPARE = 2 * _MIB
 _PLENTY = 256 * _MIB
 _TRUST_SECONDS = 0.1
-"""With plenty of room, commits are spared a look at the disk for this long."""
+"""With plenty of room, commits skip the check of free space for this long."""
 
 
 class Disk:
@@ -32,7 +32,7 @@ class Disk:
         return self.free() > 1.1 * size
 
     def is_exhausted(self) -> bool:
-        """If so, there may be no room even for the journal of a small transaction."""
+        """Whether there may be no room even for the journal of a small transaction."""
         return self.free() < self._spare_bytes // 2
 
     def require_room(self, empty_journal: Callable[[], None], reusable_bytes: Callable[[], int]) -> None:
@@ -42,7 +42,7 @@ class Disk:
         if (free := self.free()) > _PLENTY:
             self._plenty_until = monotonic() + _TRUST_SECONDS
             return
-        # Emptying the journal makes the main file grow first, so keep it within what the spare file can pay for.
+        # Emptying the journal grows the main file first, so keep it smaller than what the spare file can free.
         if _size(self._journal) > (0 if free < self._reserve else self._spare_bytes // 4):
             empty_journal()
             free = self.free()
@@ -57,7 +57,7 @@ class Disk:
                 self._spare.write_bytes(bytes(self._spare_bytes))
 
     def use_spare(self) -> bool:
-        """Free the spare file's space if room is short, and say whether it is."""
+        """If space is short, delete the spare file and return True."""
         if is_short := self.free() < self._reserve:
             self._spare.unlink(missing_ok=True)
         return is_short

@@ -1,4 +1,4 @@
-"""The database's failures as refusals. The driver's own errors can quote rows, and so secrets: they stop here."""
+"""The database's failures as refusals. The driver's errors can quote rows, and so secrets: they never escape."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -45,7 +45,7 @@ _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, "XX001", "XX002"}
 
 
 class StoreUnavailable(Refusal):
-    """Nothing is half written. If the answer to a commit was lost, all of it may be: resend the same command id."""
+    """Nothing is half written. A commit whose answer was lost may have succeeded, so resend the same command id."""
 
     def __init__(self, cause: Text) -> None:
         super().__init__("store_unavailable", _UNAVAILABLE.fill(cause=cause), retry=True)

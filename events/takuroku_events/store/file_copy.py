@@ -31,16 +31,16 @@ class Facts(Struct, frozen=True):
 
     @property
     def is_removing(self) -> bool:
-        """A removed table's rows are deleted in steps, and some are still there."""
+        """Whether some rows of a removed table remain. They are deleted in steps."""
         return has_rows_to_delete(self.values)
 
     def removal_of(self, table: str) -> str | None:
-        """Names the latest time that this table was removed on purpose."""
+        """An id of the latest deliberate removal of this table."""
         return self.values.get(REMOVED + fingerprint(table))
 
 
 class Progress(Struct, frozen=True):
-    """Cheap to read, and only good for seeing that something has changed."""
+    """A cheap summary of a store, only for noticing that it has changed."""
 
     written: int = 0
     deleted: tuple[float, str] = (0, "")
@@ -63,7 +63,7 @@ def read_progress(file: Path) -> Progress:
 
 
 def copy_file(source: Path, target: Path) -> None:
-    """Copy one moment of `source`, with what is still in its journal, and without any trace of deleted rows."""
+    """Copy a consistent state of `source`, including its journal, and without any trace of deleted rows."""
     with _connected(source) as live:
         live.execute("PRAGMA secure_delete = ON").fetchall()
         live.execute("VACUUM INTO ?", (str(target.resolve()),))

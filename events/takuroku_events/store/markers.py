@@ -13,7 +13,7 @@ _FS_IOC_GETVERSION = 0x80087601
 
 
 class Markers:
-    """Owner, mode and times play no part, since ordinary housekeeping changes those."""
+    """Ignores the files' owner, mode and times, since ordinary housekeeping changes those."""
 
     def __init__(self, database: Path) -> None:
         self._database = database
@@ -25,7 +25,7 @@ class Markers:
         return self._home.exists()
 
     def home(self) -> str:
-        """Names these very files. A copy of them has another name, and a renamed folder keeps it."""
+        """An id of these files. A copy of them has another id, and a renamed folder keeps the same one."""
         with suppress(FileExistsError):
             self._home.touch(0o600, exist_ok=False)
         return f"{self._database.stat().st_ino}:{self._home.stat().st_ino}:{_generation(self._home)}"

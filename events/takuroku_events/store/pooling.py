@@ -1,4 +1,4 @@
-"""Many tables' requests of one kind, made of the store in one go."""
+"""Combines many tables' requests of one kind into one call to the store."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ Reply = TypeVar("Reply")
 
 
 class Pooled(Generic[Request, Reply]):
-    """Whatever is waiting when one call of `work` ends goes into the next, so a lone request waits for nothing.
+    """All requests that arrive during one call of `work` go into the next, so a lone request is not delayed.
 
     `work` runs on `threads`, and replies to each request in order. This is used from one event loop.
     """
@@ -24,7 +24,7 @@ class Pooled(Generic[Request, Reply]):
         self._working: asyncio.Task[None] | None = None
 
     def ask(self, request: Request) -> asyncio.Future[Reply]:
-        """Cancelling the wait does not take the request back."""
+        """Cancelling the future does not cancel the request."""
         reply = asyncio.get_running_loop().create_future()
         self._waiting.append((request, reply))
         if self._working is None:
@@ -54,7 +54,7 @@ class Pooled(Generic[Request, Reply]):
             results = await asyncio.get_running_loop().run_in_executor(self._threads, self._work, requests)
         except Exception as problem:
             if len(batch) > 1 and not isinstance(problem, StoreUnavailable):
-                # Not the database as a whole, so one table's trouble must not fail the rest.
+                # The database itself works, so retry one by one: one table's error must not fail the others.
                 for waiting in batch:
                     await self._answer([waiting])
                 return

@@ -52,7 +52,7 @@ _CLAIM = """
         home = ({home}), imported_key IS NOT NULL)), '{{}}')::text
     FROM claimed
 """
-# The limit keeps the planner to one look in the index for each, whatever it guesses of the table's size.
+# The limit makes the planner use one index lookup per command, whatever it guesses of the table's size.
 _ACKS = """
     SELECT coalesce(json_agg(json_build_array(table_id, command, seq)), '[]')::text
     FROM json_array_elements(%s::json) AS item,
@@ -117,7 +117,7 @@ class Postgres(Backend):
 
     @contextmanager
     def writing(self, *, needs_room: bool = True) -> Iterator[Connection]:
-        """No query tells how much room PostgreSQL's disk has left."""
+        """Ignores `needs_room`: no query tells how much room PostgreSQL's disk has left."""
         with self._lock, self._writer.begin() as connection:
             yield connection
 

@@ -1,4 +1,4 @@
-"""Every question that the store answers. Each is one short statement, so no reader holds up the writer."""
+"""Every read of the store. Each is one short statement, so no reader blocks the writer."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -31,7 +31,7 @@ _OF_TABLE = entries.c.table_id == bindparam("table")
 _STORED = select(*STORED).where(_OF_TABLE)
 _IN_RANGE = _OF_TABLE & (entries.c.seq > bindparam("after")) & (entries.c.seq <= bindparam("until"))
 _RANGE = select(*STORED).where(_IN_RANGE).order_by(entries.c.seq).limit(bindparam("limit"))
-# So few that even the largest entries fit in memory.
+# The page is small, so that even the largest entries fit in memory.
 _LATEST = select(*STORED).where(_IN_RANGE).order_by(entries.c.seq.desc()).limit(25)
 _BODY_BYTES = func.coalesce(ByteLength(entries.c.body), 0)
 _SIZE = select(func.coalesce(func.sum(_BODY_BYTES + ENVELOPE_CHARACTERS), 0))
@@ -79,7 +79,7 @@ class Reads:
             return connection.execute(query, values).all()
 
     def _entries(self, query: Executable, most: int, **values: object) -> Iterator[Sequence[Sequence[Any]]]:
-        """A few rows at a time, up to about `most` bytes. It holds a connection until it is used up."""
+        """Yield a few rows at a time, up to about `most` bytes. The iterator holds a connection until it ends."""
         with self.reads.one(), self._backend.readers.connect() as connection:
             yield from fetch_within(connection.execute(query, values | {"bytes": most}), most)
 
@@ -87,7 +87,7 @@ class Reads:
         self._rows(select(tables.c.id).limit(1))
 
     def table(self, table: str) -> TableRecord | None:
-        """The one read that may be given any text as an id."""
+        """Unlike the other reads, this accepts any text as an id."""
         rows = self._rows(_TABLES.where(tables.c.id == table)) if table.isprintable() else ()
         return table_from(rows[0]) if rows else None
 
@@ -108,12 +108,12 @@ class Reads:
         return self.heads([table]).get(table, 0)
 
     def read(self, table: str, after: int = 0, until: int | None = None, limit: int = PAGE) -> list[Stored]:
-        """Large entries end it before `limit`, so only an empty answer means that there are no more."""
+        """Large entries cut the page short of `limit`, so only an empty page means that there are no more."""
         found = self._entries(self._range, READ_BYTES, table=table, limit=_in_range(limit), **_bounds(after, until))
         return stored_from([row for rows in found for row in rows])
 
     def tails(self, starts: Sequence[tuple[str, int]], limit: int, most_bytes: int = READ_BYTES) -> list[list[Stored]]:
-        """For each of these tables and entries: that entry without its body, and those after it, `limit` at most.
+        """For each (table, seq): that entry without its body, and the entries after it, `limit` at most.
 
         A tail also ends once the bodies after its first have reached `most_bytes`.
         """
@@ -138,7 +138,7 @@ class Reads:
             until = page[-1].entry.seq - 1
 
     def links(self, table: str, after: int = 0, until: int | None = None) -> Iterator[Link]:
-        """Like `scan`, for a fold. They name no readers, so they are never sent to anyone."""
+        """Like `scan`, for a fold. Links do not name their readers, so they must never be sent to a client."""
         while until is None or after < until:
             page: list[Link] = []
             for rows in self._entries(self._links, READ_BYTES, table=table, limit=PAGE, **_bounds(after, until)):
@@ -153,7 +153,7 @@ class Reads:
         return int(self._rows(_RANGE_SIZE, table=table, **_bounds(after, until))[0][0])
 
     def thread_size(self, table: str, seq: int) -> int:
-        """The same, of the entries that name `seq` as their thread."""
+        """The bytes of the entries that name `seq` as their thread."""
         return int(self._rows(_THREAD_SIZE, table=table, seq=_in_range(seq))[0][0])
 
     def readable_sizes(self, table: str, reader: Reader, after: int, until: int) -> dict[int, int]:
@@ -170,7 +170,7 @@ class Reads:
         return thread
 
     def whole_threads(self, table: str, seqs: Sequence[int]) -> list[Stored]:
-        """Every entry of the threads that these entries belong to, in order. Refuses more than can be held."""
+        """Every entry of the threads that these entries belong to, in order. Refuses if they are too large."""
         found: dict[int, Stored] = {}
         size = 0
         for seq in seqs:
@@ -184,7 +184,7 @@ class Reads:
         return [found[seq] for seq in sorted(found)]
 
     def threads_past(self, table: str, seq: int, after: int, until: int) -> set[int]:
-        """Of the threads that begin in this range, those that go on after `seq`."""
+        """The threads that begin in this range and continue after `seq`."""
         bounds = _bounds(after, until) | {"seq": _in_range(seq)}
         return {thread for (thread,) in self._rows(_THREADS_PAST, table=table, **bounds)}
 
@@ -206,7 +206,7 @@ class Reads:
         return OpenLock(*rows[0]) if rows else None
 
     def answers(self, open_locks: Sequence[tuple[str, int]]) -> list[list[Answer]]:
-        """For each of these tables and locks: each witness's first answer, by seat id."""
+        """For each (table, lock's seq): each witness's first answer, by seat id."""
         found: defaultdict[tuple[str, int], list[Answer]] = defaultdict(list)
         for table, *answer in self._rows(_ANSWERS, tables=[table for table, _ in open_locks]):
             found[table, answer[0]].append(Answer(*answer))
@@ -227,7 +227,7 @@ class Reads:
         return Snapshot(*rows[0]) if rows else None
 
     def restored_tables(self) -> list[str]:
-        """Tables whose seeds were made in another database. They take no entry but an append that `renews`."""
+        """Tables whose seeds were made in another database. They accept only an append that `renews`."""
         with self.reads.one(), self._backend.readers.connect() as connection:
             restored = (tables.c.home != self._backend.home(connection)) & tables.c.imported_key.is_(None)
             return list(connection.execute(select(tables.c.id).where(restored)).scalars())

@@ -17,11 +17,11 @@ class TableRecord(Struct, frozen=True, gc=False):
     checkpoint: Checkpoint | None = None
     """With `key`: the signature that an imported archive came with."""
     opener: str | None = None
-    """A pseudonym of the address that opened it, if that was done without the host key."""
+    """A pseudonym of the address that opened the table, if that was done without the host key."""
 
     @property
     def allowance(self) -> str:
-        """Whose share of the processor, of writing and of space it uses. One opener's tables share one."""
+        """The key that the table's CPU time, writes and size count against. One opener's tables share one."""
         return f"opener/{self.opener}" if self.opener else self.id
 
     @property
@@ -75,7 +75,7 @@ class Snapshot(Struct, frozen=True, gc=False):
     version: str
     state: bytes
     seen: int = 0
-    """The table's head when its maker began to read, if that was past `seq`: it holds no text erased by then."""
+    """The table's head when the fold began, if that was past `seq`. The snapshot holds no text erased by then."""
 
 
 class Append(Struct, frozen=True, gc=False):
@@ -83,7 +83,7 @@ class Append(Struct, frozen=True, gc=False):
 
     table: str
     entries: Sequence[Stored] = ()
-    """They must extend the stored head. With none, the rest is written whatever the head is."""
+    """These must extend the stored head. If there are none, the rest is written whatever the head is."""
     command: tuple[str, str] | None = None
     """The seat and its command's id, which are remembered with the last entry."""
     seeds: Mapping[str, str | None] = {}
@@ -92,7 +92,7 @@ class Append(Struct, frozen=True, gc=False):
     credentials: Sequence[Credential] = ()
     revoke_seats: Sequence[str] = ()
     revoke_invites: Sequence[Role] = ()
-    """Both kinds are revoked before `credentials` are added."""
+    """Seats and invites are revoked before `credentials` are added."""
     lock: OpenLock | None = None
     unlock: bool = False
     """Forget the open lock and its answers."""
@@ -100,9 +100,9 @@ class Append(Struct, frozen=True, gc=False):
     erase: Sequence[int] = ()
     snapshot: Snapshot | None = None
     begins: tuple[str, str] | None = None
-    """Like `command`, for one that a later append will end: it is looked for, and not yet remembered."""
+    """Like `command`, for a command that a later append ends: checked for a duplicate, but not yet stored."""
     renews: bool = False
-    """This replaces every seed and pledge, so a restored table may be played again."""
+    """Whether the append replaces every seed and pledge, so that a restored table may be played again."""
 
     def __post_init__(self) -> None:
         if not self.entries and (self.command or self.erase or self.new_table or self.renews):
@@ -121,7 +121,7 @@ class Conflict(Struct, frozen=True, gc=False):
 
 
 class Duplicate(Struct, frozen=True, gc=False):
-    """The command was committed before, and this was its last entry."""
+    """The command was committed before, and `seq` is its last entry."""
 
     seq: int
 

@@ -14,7 +14,7 @@ from takuroku_events.store.records import TableRecord, fingerprint
 from takuroku_events.text import Text
 
 OPENER = "opener/"
-"""With a table's id: the name of the fact that holds its `opener`."""
+"""Followed by a table's id: the name of the fact that holds its `opener`."""
 _decode_audience = json.Decoder(Audience).decode
 
 

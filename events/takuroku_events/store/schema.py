@@ -1,4 +1,4 @@
-"""The schema as queries see it. The migrations make it, with its triggers, and a test holds the two together."""
+"""The schema as queries see it. The migrations create it, with its triggers, and a test checks that they agree."""
 
 from sqlalchemy import BigInteger, Column, Index, LargeBinary, MetaData, Table, Text, text
 
@@ -23,7 +23,7 @@ tables = Table(
     Column("game", Text, nullable=False),
     Column("imported_key", Text),
     Column("checkpoint", Text),
-    # The database in which the table's seeds were made. In any other, they are a backup's.
+    # The id of the database in which the table's seeds were made. Any other database is a restored copy.
     Column("home", Text, nullable=False),
     # The latest entry that erased another.
     Column("erased_at", BigInteger, nullable=False),
@@ -43,7 +43,7 @@ entries = Table(
     Column("body", Text),
     Column("readers", Text),
     Column("thread", BigInteger),
-    # On a command's last entry: a hash of its seat and id. One row thus settles both kinds of race.
+    # On a command's last entry: a hash of its seat and id, so that one insert detects conflicts and resends.
     Column("command", Text),
     Index(
         "entries_by_thread",
@@ -112,4 +112,4 @@ snapshots = Table(
 )
 
 PARTS = [part for part in metadata.tables.values() if "table_id" in part.columns]
-"""Where a table has rows, besides its own in `tables`."""
+"""The SQL tables in which a game table has rows, besides its own row in `tables`."""

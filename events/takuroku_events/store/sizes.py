@@ -22,7 +22,7 @@ _TOO_MUCH = Text(
 
 
 class ByteLength(FunctionElement[int]):
-    """Of a text. SQLite has `octet_length` only since 3.43."""
+    """The length of a text in bytes. SQLite has `octet_length` only since 3.43."""
 
     type = BigInteger()
     inherit_cache = True
@@ -59,6 +59,6 @@ def fetch_within(found: CursorResult[Any], most: int) -> Iterator[Sequence[Seque
 
 
 def require_readable(size: int) -> None:
-    """`size` is that of threads that must be in memory together."""
+    """`size` is the total of the threads that must be in memory together."""
     if size >= MAX_THREAD_BYTES:
         raise Refusal("limit", _TOO_MUCH.fill(limit=MAX_THREAD_BYTES))

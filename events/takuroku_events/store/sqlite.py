@@ -85,7 +85,7 @@ class SQLite(Backend):
         self._home = self._markers.home()
         with self.maintaining() as connection:
             if not self._markers.reconcile_runs(connection) and not is_new:
-                # From 0.1.0, whose home was the inode and a time, and whose compaction could leave stale text.
+                # A store from 0.1.0, whose home was the inode and a time, and whose compaction could leave stale text.
                 old_home = f"{self._path.stat().st_ino} %"
                 connection.exec_driver_sql("UPDATE tables SET home = ? WHERE home LIKE ?", (self._home, old_home))
                 self._compaction_due = True
@@ -124,7 +124,7 @@ class SQLite(Backend):
     def try_writing(self, thorough: bool) -> None:
         with self._lock:
             self._disk.keep_spare()
-        # The lock and the free space tell enough, and so an idle server leaves its disk alone.
+        # Taking the lock and checking free space is enough of a trial, so an idle server writes nothing.
         with self.writing() as connection:
             if thorough:
                 write_and_delete(connection)
@@ -150,7 +150,7 @@ class SQLite(Backend):
             yield connection
 
     def _count_run(self) -> None:
-        """Count in the file and then beside it, before a process's first write and after its last."""
+        """Raise the run count in the database and its marker, before a process's first write and after its last."""
         with suppress(Refusal, OSError), refusing():
             with self.maintaining() as connection:
                 runs = count_run(connection)

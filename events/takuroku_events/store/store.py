@@ -39,7 +39,7 @@ class Store(Reads):
     """Safe to call from any thread. Any method may raise `StoreUnavailable` or `StoreDamaged`."""
 
     def commit(self, appends: Sequence[Append]) -> list[Result]:
-        """Write these appends, of any tables, in one durable transaction, and answer for each in order."""
+        """Write these appends, of any tables, in one durable transaction, and return their results in order."""
         with self.writes.one():
             try:
                 results = self._commit(appends, careful=False)
@@ -59,7 +59,6 @@ class Store(Reads):
             self._backend.tidy()
 
     def try_writing(self, thorough: bool = False) -> None:
-        """Raise unless a commit would work now. Only a `thorough` trial needs as much room as one."""
         with self.writes.one():
             self._backend.try_writing(thorough)
 
@@ -104,12 +103,12 @@ class Store(Reads):
             connection.execute(dropping if until is None else dropping.where(seq <= until))
 
     def generation(self) -> int:
-        """It rises each time that all the seeds are disowned."""
+        """The generation of the seeds, which rises with each `disown_seeds`."""
         rows = self._rows(_GENERATION)
         return int(rows[0][0]) if rows else 0
 
     def disown_seeds(self, generation: int | None = None) -> bool:
-        """Mark every table as restored, whatever this database's own name says, and begin a new generation.
+        """Mark every table as restored, so that its seeds must be renewed, and begin a new generation.
 
         Given a `generation`, begin the one after that. If the store is already past it, do nothing and return False.
         """
@@ -122,7 +121,7 @@ class Store(Reads):
         return True
 
     def reach_generation(self, generation: int) -> None:
-        """Go on from another store's generation, disowning nothing."""
+        """Raise the generation to another store's, without marking any table as restored."""
         with refusing(), self._backend.maintaining() as connection:
             if generation > int(connection.execute(_GENERATION).scalar() or 0):
                 self._set_fact(connection, "generation", str(generation))
@@ -135,7 +134,6 @@ class Store(Reads):
             return connection.execute(select(tables.id).where(foreign).limit(1)).first() is not None
 
     def faults(self) -> list[Text]:
-        """What the database's own check of its files finds."""
         try:
             with refusing():
                 return [Text.of(" ".join(fault.split())) for fault in self._backend.faults()]
@@ -148,14 +146,14 @@ class Store(Reads):
         self._add_table(record, {schema.entries: rows, schema.credentials: map(astuple, credentials)})
 
     def copy_table(self, source: "Store", record: TableRecord) -> None:
-        """Bring a table over as it is, with its tokens, seeds and command ids. Nobody may be playing at it."""
+        """Copy a table unchanged, with its tokens, seeds and command ids. Nobody may be playing at it."""
         parts = (schema.entries, schema.credentials, schema.seeds, schema.locks, schema.answers)
         restored = record.id in source.restored_tables()
         rows = {part: source._dump(part, record.id) for part in parts}
         self._add_table(record, rows, restored=restored, facts=[(schema.COPIED + fingerprint(record.id), "")])
 
     def has_copied(self, table: str) -> bool:
-        """Whether `copy_table` ever brought it here."""
+        """Whether `copy_table` ever copied this table here."""
         name = schema.facts.c.name
         return bool(self._rows(select(name).where(name == schema.COPIED + fingerprint(table))))
 

@@ -1,4 +1,4 @@
-"""Trips to the database that are under way, so that another thread can tell when one takes too long."""
+"""Times the database calls in progress, so that another thread can tell when one takes too long."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,9 +14,9 @@ class Trips:
 
     def __init__(self) -> None:
         self.patience = inf
-        """After this many seconds a trip is overdue. It goes on, but no other may begin until it ends."""
+        """After this many seconds a call is overdue. It continues, but no other may begin until it ends."""
         self.failure: Text | None = None
-        """Why the last trip that failed did so. Whoever reports it clears it."""
+        """The cause of the last failed call. Whoever reports it clears it."""
         self._began: dict[object, float] = {}
 
     @property

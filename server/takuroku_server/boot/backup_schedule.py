@@ -22,7 +22,7 @@ _BETWEEN_SECONDS = 15 * 60
 _FIRST_RETRY_SECONDS = 30
 _STOP_SECONDS = 3
 _REST = 4
-"""Times as long as a run took, so that endless erasures cannot keep the disk busy."""
+"""After a backup, pause this many times as long as it took, so that endless erasures cannot keep the disk busy."""
 
 
 @contextmanager

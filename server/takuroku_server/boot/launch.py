@@ -1,4 +1,4 @@
-"""From an operator's choices to a running server, and the words that tell them where it is."""
+"""Starts a server from the command line's options, and prints where it can be reached."""
 
 import os
 import socket
@@ -108,7 +108,7 @@ def _settings(choices: Choices, folder: DataFolder, held: ExitStack) -> Settings
 
 
 def _variable(name: str) -> str | None:
-    """Keys have no options, because other users of a machine can read a command line."""
+    """Keys come only from the environment, because other users of a machine can read a command line."""
     return os.environ.get(f"TAKUROKU_{name}", "").strip() or None
 
 
@@ -134,7 +134,7 @@ def _proxies(choices: Choices) -> tuple[str, ...]:
 
 
 def _greeting(settings: Settings, folder: DataFolder, listener: socket.socket, backups: int, language: Language) -> str:
-    # A key that the operator gave is known to them, and this may be going into a log.
+    # An operator who set the key knows it already, and this output may be going into a log.
     key = "<TAKUROKU_HOST_KEY>" if _variable("HOST_KEY") else quote(settings.host_key)
     links = "\n".join(f"    {url}/#host={key}" for url in _urls(settings, listener))
     notes = []
@@ -154,7 +154,7 @@ def _urls(settings: Settings, listener: socket.socket) -> list[str]:
     address, port = listener.getsockname()[:2]
     places = [f"[{address}]" if ":" in address else address]
     if ip_address(address).is_unspecified:
-        # An invite link takes after the address that the GM uses, so one that others can reach comes first.
+        # An invite link uses the GM's own address, so an address that others can reach comes first.
         places = [*_lan_addresses(), "127.0.0.1"]
     return [f"http://{place}:{port}" for place in places]
 

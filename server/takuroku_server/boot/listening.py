@@ -1,4 +1,4 @@
-"""A node behind uvicorn, on a socket."""
+"""Opens the listening socket, and serves a node on it with uvicorn."""
 
 import asyncio
 import socket
@@ -30,7 +30,7 @@ def listen(host: str, port: int) -> socket.socket:
         listener = socket.create_server((host, port), family=family, backlog=_BACKLOG, dualstack_ipv6=host == "::")
     except (OSError, ValueError, TypeError) as problem:
         raise Refusal("cannot_listen", _CANNOT_LISTEN.fill(host=host, port=port, cause=problem)) from None
-    # Accepted sockets inherit these. Without the second, one whose peer never reads could never finish closing.
+    # Accepted sockets inherit these options. Without the timeout, one whose peer never reads could never close.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if hasattr(socket, "TCP_USER_TIMEOUT"):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _UNANSWERED_MS)

@@ -49,12 +49,12 @@ class _Stop:
 
 
 def serve(settings: Settings, listener: socket.socket, started: Callable[[], None]) -> None:
-    """Until SIGTERM or Ctrl+C."""
+    """Serve until SIGTERM or Ctrl+C."""
     log_to_stderr()
     stop = _Stop()
     Thread(target=_enforce, args=(stop,), name="takuroku-stop", daemon=True).start()
     _allow_many_sockets()
-    # Now, so that no table is held up by another's first game or first roll.
+    # Warm up now, so that no table is held up by another's first game or first roll.
     all_games()
     parse("1D6")
     with asyncio.Runner(loop_factory=new_event_loop) as runner:
@@ -91,7 +91,7 @@ def serve_with_workers(settings: Settings, listener: socket.socket, started: Cal
 
 async def _serve(settings: Settings, listener: socket.socket, started: Callable[[], None], stop: _Stop) -> None:
     async with serving(settings, listener) as node:
-        # What is loaded by now lives for good, and play makes next to no cycles, so collecting seldom pays.
+        # What is loaded by now is never freed, and play makes almost no cycles, so collect garbage rarely.
         gc.freeze()
         gc.set_threshold(20_000, 20, 20)
         # The event loop and the writer's thread should not wait long for each other.
@@ -106,7 +106,7 @@ async def _serve(settings: Settings, listener: socket.socket, started: Callable[
 
 
 def _enforce(stop: _Stop) -> None:
-    """End the process in time, whatever it is waiting for. A worker also stops when its parent is gone."""
+    """Force an exit if a stop takes too long. A worker also stops when its parent is gone."""
     parent = multiprocessing.parent_process()
     while not stop.asked:
         time.sleep(0.2)
@@ -137,7 +137,7 @@ def _work(settings: Settings, listener: socket.socket) -> None:
 
 
 def _allow_many_sockets() -> None:
-    """Systems often start a process with room for a thousand, and let it ask for more."""
+    """Raise the limit on open files, which is often only about a thousand by default."""
     if sys.platform != "win32":
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         with suppress(ValueError, OSError):

@@ -30,7 +30,7 @@ _EMPTIED = Text(
 def starting(
     database: Path | str, folder: DataFolder, secret: str | None, host_key: str | None
 ) -> Iterator[tuple[str, str]]:
-    """Yield the secret and the host key, holding an embedded store against other servers. Given keys come first."""
+    """Yield the secret and the host key, with an embedded store locked. Given keys override the folder's."""
     if database == folder.database:
         folder.require_not_moved()
         folder.require_not_lost()

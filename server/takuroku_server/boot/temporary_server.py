@@ -19,7 +19,7 @@ class Throwaway(Struct, frozen=True):
 
 @asynccontextmanager
 async def throwaway_server() -> AsyncIterator[Throwaway]:
-    """On a free loopback port, with its store in a temporary folder."""
+    """Serve on a free loopback port, with the store in a temporary folder."""
     with TemporaryDirectory(prefix="takuroku-") as folder, listen("127.0.0.1", 0) as listener:
         database = DataFolder(Path(folder)).database
         settings = Settings(database=database, secret=new_token(), host_key=new_token(), job_processes=False)

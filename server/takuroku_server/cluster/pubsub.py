@@ -1,4 +1,4 @@
-"""What nodes tell each other through Redis. Any of it may be lost: it only makes them look in the store sooner."""
+"""Redis pub/sub between nodes. Any message may be lost: it only makes the others read the store sooner."""
 
 import asyncio
 import logging
@@ -19,14 +19,14 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 _RETRY_SECONDS = 0.5
 _SILENCE_SECONDS = 3
-"""A node hears its own bulletins, and sends one every second. So silence means that the link is dead."""
+"""A node publishes every second and receives its own messages, so silence means that the connection is dead."""
 _BAD_URL = Text(
     "RedisのURLは redis://ホスト:ポート の形で指定してください。", "A Redis URL has the form redis://host:port."
 )
 
 
 class Bulletin(Struct, omit_defaults=True):
-    """All that one node has to tell since its last bulletin, by table. It holds no secret, and no entry."""
+    """What has changed at one node since its last update, by table. It holds no secret, and no entry."""
 
     node: str
     heads: dict[str, int] = {}
@@ -38,7 +38,7 @@ class Bulletin(Struct, omit_defaults=True):
 
 
 class News:
-    """With no Redis, or while it is down, what is told here is dropped."""
+    """Collects changes and publishes them together. They are dropped if there is no Redis, or while it is down."""
 
     def __init__(self, url: str | None, cluster: str) -> None:
         self._redis = _client(url) if url else None
@@ -134,7 +134,7 @@ def _is_cancelled() -> bool:
 
 
 def _client(url: str) -> "Redis":
-    # A server without Redis starts sooner, and smaller, for not importing it.
+    # Imported late, so that a server without Redis starts sooner and uses less memory.
     from redis.asyncio import Redis
     from redis.asyncio.retry import Retry
     from redis.backoff import NoBackoff

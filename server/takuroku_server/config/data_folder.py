@@ -82,11 +82,11 @@ class DataFolder:
         return file.name in [one.name for one in ours] or file.name.startswith(helpers)
 
     def secret(self) -> str:
-        """What the signing key derives from. Made on first use."""
+        """The secret that the signing key derives from. Made on first use."""
         return self._key(self.secret_file)
 
     def host_key(self) -> str:
-        """What it takes to create a table. Made on first use."""
+        """The key that lets its holder create tables. Made on first use."""
         return self._key(self.host_key_file)
 
     def kept(self, file: Path) -> str | None:
@@ -104,7 +104,7 @@ class DataFolder:
         return False
 
     def own_backups(self) -> list[Path]:
-        """Those that the server made by itself, oldest first."""
+        """The server's automatic backups, oldest first."""
         return sorted(self.backups.glob("auto-????-??-??-??????-??????.zip"))
 
     def signing_secret(self, facts: Facts, given: str | None) -> str | None:
@@ -151,7 +151,7 @@ class DataFolder:
         raise Refusal("empty_key", _EMPTY_KEY.fill(path=file))
 
     def _make_key(self, file: Path) -> None:
-        """The file appears whole, and workers that start together get the same key."""
+        """The key's file appears atomically, and workers that start together get the same key."""
         self.create()
         with FileLock(f"{self.lock_file}-keys", mode=0o600):
             if not file.exists():

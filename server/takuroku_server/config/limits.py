@@ -15,7 +15,7 @@ KIB, MIB, GIB = 2**10, 2**20, 2**30
 
 
 class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A rate has a burst: that many may come at once, and the allowance then grows back at the rate."""
+    """Each rate is a token bucket: it holds up to `_burst`, and refills at `_per_second`."""
 
     frame_bytes: Count = 512 * KIB
     request_bytes: Count = 16 * KIB
@@ -24,13 +24,13 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     unread_bytes: Count = 128 * MIB
     """All backlogs, catch-ups and HTTP answers of a node together."""
     waiting_bytes: Count = 4 * MIB
-    """Of a table's commands that wait for a locked roll."""
+    """The size of a table's commands that wait for a locked roll."""
     answer_bytes: Count = 32 * MIB
     export_bytes: Count = 256 * MIB
-    """Beyond ten times the size of the log."""
+    """How far an export may exceed ten times the size of the log."""
 
     table_bytes: Count = 4 * GIB
-    """Of a log, or of all the logs of one opener."""
+    """The size of a log, or of all the logs of one opener."""
     state_bytes: Count = 8 * MIB
     """A table's sheets, checks, seats and sessions as they stand, which every join is sent."""
     state_bytes_per_opener: Count = 32 * MIB
@@ -43,7 +43,7 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Searches, forecasts and the like, running or waiting."""
     downloads_per_table: Count = 8
     pings_per_minute: Count = 600
-    """The websocket's own, on one socket. Any other frame that carries nothing counts as one."""
+    """Websocket pings on one socket. Any other empty frame counts as one."""
 
     header_seconds: Amount = 20
     hello_seconds: Amount = 10
@@ -56,10 +56,10 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     idle_table_seconds: Amount = 60
 
     commands_per_second: Amount = 100
-    """Of a seat. Every frame counts, and a large one counts as several."""
+    """Per seat. Every frame counts, and a large one counts as several."""
     commands_burst: Amount = 2_000
     reads_per_second: Amount = 30
-    """Of a seat: requests, forecasts and new connections."""
+    """Per seat: requests, forecasts and new connections."""
     reads_burst: Amount = 600
     exports_per_second: Amount = 0.5
     exports_burst: Amount = 60
@@ -69,10 +69,10 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     table_writing_per_second: Amount = 128 * KIB
     table_writing_burst: Amount = 32 * MIB
     spare_writing_per_second: Amount = 256
-    """Of a seat, once its own budget or its table's is spent."""
+    """Per seat, once its own budget or its table's is spent."""
     spare_writing_burst: Amount = 128 * KIB
     requests_per_second: Amount = 500
-    """Of an address, as are the rest."""
+    """Per address, as are the next three."""
     requests_burst: Amount = 20_000
     seats_per_second: Amount = 10
     seats_burst: Amount = 6_000
@@ -86,14 +86,14 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Seconds of processor time for one table's commands. Past it, they wait."""
     work_burst: Amount = 2
     peak_work_per_second: Amount = 0.3
-    """The same, while a table is spending its burst."""
+    """The same limit, while a table is spending its burst."""
     peak_work_burst: Amount = 0.1
     rate_factor: Amount = 1
     """Multiplies every rate and burst."""
 
     @classmethod
     def parse(cls, settings: Iterable[str]) -> Self:
-        """From `name=value` texts."""
+        """Parse `name=value` texts."""
         values = dict(setting.partition("=")[::2] for setting in settings)
         try:
             return msgspec.convert(values, cls, strict=False)

@@ -1,4 +1,4 @@
-"""The server's own ways of saying no, apart from its limits."""
+"""The server's refusals, apart from those of its limits."""
 
 import logging
 

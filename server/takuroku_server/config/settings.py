@@ -1,4 +1,4 @@
-"""What an operator chooses, and the keys that follow from it."""
+"""The operator's settings, and the keys that derive from the secret."""
 
 import hmac
 import secrets
@@ -43,11 +43,11 @@ class Keys:
         self.signer = Signer(secret)
 
     def invite(self, table: str, role: Role, renewals: int) -> str:
-        """Derived, so that the GM can ask for it again although the store has only its hash."""
+        """Invites are derived, so that the GM can ask for one again although the store has only its hash."""
         return derive(self._secret, f"invite\n{table}\n{role}\n{renewals}")
 
     def pseudonym(self, address: str) -> str:
-        """Stands for an address in the rate limits, which other nodes hear of through Redis."""
+        """Stands for an address in the rate limits, so that no real address is sent through Redis."""
         return derive(self._secret, f"address\n{address}")[:16]
 
 

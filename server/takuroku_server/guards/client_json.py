@@ -1,4 +1,4 @@
-"""JSON from a client, within the limits."""
+"""Parses JSON from a client, within the limits."""
 
 import re
 from typing import Any, TypeVar

@@ -10,16 +10,13 @@ from weakref import WeakValueDictionary
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 _MOST_STRETCH = 8
-"""A busy machine makes work take longer. Past this many times, the node was stopped, and no table is to blame."""
+"""The most wall time charged per second of CPU time. Beyond that the process was paused, which is no table's fault."""
 
 
 class Pace:
-    """A table may use `burst` seconds at once, and `share` of each second from then on.
+    """A table may use `burst` seconds at once, then `share` of each second. Tables of one allowance share this."""
 
-    It is known by its `TableRecord.allowance`, so one opener's tables have one share.
-    """
-
-    def __init__(self, share: float, burst: float, peak: "CpuShare | None" = None) -> None:
+    def __init__(self, share: float, burst: float, peak: "Pace | None" = None) -> None:
         """`peak` is a higher share with a shorter burst, so that others have turns while a burst is being spent."""
         self._share, self._window, self._peak = share, burst / share, peak
         self._loop_thread = get_ident()
@@ -27,7 +24,7 @@ class Pace:
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def run(self, allowance: str, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """Any thread may call this. Processor time is counted or, on the event loop, the time that others waited."""
+        """Run `work` and charge its CPU time or, on the event loop, its wall time. Any thread may call this."""
         began, start = monotonic(), thread_time()
         try:
             return work(*arguments)
@@ -48,7 +45,7 @@ class Pace:
         return max(owed, self._peak.owed(allowance) if self._peak else 0)
 
     async def rest(self, allowance: str) -> None:
-        """Those who wait go on one at a time. All at once, they would hold up every other table."""
+        """Wait until the table is within its share. Waiters resume one at a time, so as not to block other tables."""
         if self.owed(allowance):
             async with self._queues.setdefault(allowance, asyncio.Lock()):
                 await asyncio.sleep(self.owed(allowance))

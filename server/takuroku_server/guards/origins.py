@@ -10,8 +10,7 @@ from takuroku_server.config.refusals import refusal
 
 
 class Origins:
-    """Another site can point a name of its own at this server, and then use it from a visitor's browser. It cannot do
-    that with a bare address or a local name, so those need no setting."""
+    """Guards against DNS rebinding. That cannot use a bare address or a local name, so those need no setting."""
 
     def __init__(self, domains: Iterable[str]) -> None:
         self._domains = {host_name(domain) for domain in domains}
@@ -30,7 +29,7 @@ class Origins:
 
 
 def host_name(place: str) -> str:
-    """Of a URL or a `name:port`, as a browser would send it. Empty if there is none."""
+    """The host name in a URL or a `name:port`, as a browser would send it. Empty if there is none."""
     try:
         return (urlsplit(place if "://" in place else f"//{place}").hostname or "").encode("idna").decode()
     except ValueError:
@@ -39,7 +38,7 @@ def host_name(place: str) -> str:
 
 @lru_cache(1024)
 def network_of(address: str) -> str:
-    """What one household or venue holds: an IPv4 address, or a /64 of IPv6."""
+    """The network of one household or venue: an IPv4 address, or a /64 of IPv6."""
     if _is_address(address) and isinstance(parsed := ip_address(address), IPv6Address):
         return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
     return address

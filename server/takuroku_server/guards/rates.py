@@ -10,7 +10,7 @@ from time import monotonic
 from takuroku_server.config.limits import Limits
 
 Spending = dict[str, dict[str, float]]
-"""By the rate's name, then by who spent."""
+"""Amounts spent, by the rate's name and then by the spender."""
 
 
 class Rate:

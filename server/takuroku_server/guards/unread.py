@@ -1,19 +1,19 @@
-"""One bound on all that a node holds for clients that are not reading it, on sockets and over HTTP."""
+"""Limits the total that a node buffers for clients that are not reading, on sockets and over HTTP."""
 
 from collections import Counter
 from typing import Protocol
 
 _NEGLIGIBLE = 16 * 1024
 _AFTER_CUTTING = 0.75
-"""Of the limit, so that the next frame does not start it all again."""
+"""Connections are cut down to this fraction of the limit, so that the next frame does not cut more."""
 
 
 class Holder(Protocol):
-    """A connection."""
+    """A connection's unsent output."""
 
     @property
     def allowance(self) -> str:
-        """Whom it counts against."""
+        """The allowance that these bytes count against."""
 
     def unread_bytes(self) -> int: ...
 
@@ -22,16 +22,16 @@ class Holder(Protocol):
 
 
 class Unread:
-    """Past the limit, whoever holds the most loses connections. Refusing new ones would punish everyone else."""
+    """Past the limit, the allowance with the most unread bytes loses connections. Refusing new ones would hurt all."""
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
         self._held: dict[Holder, int] = {}
         self._total = 0
-        """Too high if clients have read since, so all are asked again before any is cut off."""
+        """An overestimate if clients have read since, so it is recounted before any connection is cut."""
 
     def note(self, holder: Holder) -> None:
-        """Call whenever it may hold more than before."""
+        """Call whenever this buffer may have grown."""
         self._total -= self._held.pop(holder, 0)
         if (size := holder.unread_bytes()) > _NEGLIGIBLE:
             self._held[holder] = size
@@ -40,7 +40,7 @@ class Unread:
                 self._make_room()
 
     def recount(self) -> int:
-        """Also forgets those that have caught up or closed."""
+        """Also forgets the connections that have caught up or closed."""
         self._held = {holder: size for holder in self._held if (size := holder.unread_bytes())}
         self._total = sum(self._held.values())
         return self._total

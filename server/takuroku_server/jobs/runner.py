@@ -41,7 +41,7 @@ class Jobs:
         self._locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
     async def read(self, allowance: str, job: Callable[[Store], T], *, entries: int, lane: Lane = "quick") -> T:
-        """Run a job that reads about so many `entries` from the store."""
+        """Run a job that reads about this many `entries` from the store."""
         in_process = partial(with_store, self._settings.database, job)
         async with self._storage.waiting():
             if entries > FEW_ENTRIES and self._settings.job_processes:

@@ -15,7 +15,7 @@ _store_of_this_process = cache(open_store)
 
 
 def at_low_priority(job: Callable[[], T]) -> T:
-    """Play comes first, as there may be more job processes than cores."""
+    """Live play must come first, and there may be more job processes than cores."""
     lower_priority(_NICENESS)
     return job()
 

@@ -21,13 +21,13 @@ _KEPT_IDLE = 100
 
 
 class Allowance:
-    """The size is counted in the store, so it holds across restarts and nodes, and then follows each new entry."""
+    """The size is counted in the store, so it is right across restarts and nodes. New entries are then added to it."""
 
     def __init__(self, record: TableRecord, storage: Storage, pace: Pace, writing: Rate, limits: Limits) -> None:
         self._record, self._storage, self._pace, self._writing, self._limits = record, storage, pace, writing, limits
         self.name = record.allowance
         self.states: dict[str, int] = {}
-        """The bytes of state of each of its tables that this node has in memory."""
+        """The bytes of state of each of this allowance's tables that the node has in memory."""
         self.waiting = WaitingBytes(limits)
         self._sizes: dict[str, tuple[int, int]] = {}
         """The head and size of each table, at the last count."""
@@ -63,7 +63,7 @@ class Allowance:
         self._sizes = await self._storage.run(read)
         counted = sum(size for _, size in self._sizes.values())
         if not is_first:
-            # What other nodes wrote, to tables that this one does not follow.
+            # Charge what other nodes wrote to tables that this node does not follow.
             self._writing.deduct(self.name, max(0, counted - self._counted - self._written))
         self._counted, self._written, self._counted_at = counted, self._written - written, monotonic()
 
@@ -77,13 +77,13 @@ class Allowance:
 
 
 class Allowances:
-    """Each lasts as long as one of its tables is in memory."""
+    """An allowance lasts as long as one of its tables is in memory."""
 
     def __init__(self, storage: Storage, pace: Pace, writing: Rate, limits: Limits) -> None:
         self._make = partial(Allowance, storage=storage, pace=pace, writing=writing, limits=limits)
         self._of_openers: WeakValueDictionary[str, Allowance] = WeakValueDictionary()
         self._recent: deque[Allowance] = deque(maxlen=_KEPT_IDLE)
-        """Kept a little longer, or opening many tables would count them all again for each."""
+        """Keeps recent allowances alive, or opening many tables would recount all of them each time."""
 
     def of(self, record: TableRecord) -> Allowance:
         allowance = self._make(record)

@@ -21,7 +21,7 @@ from takuroku_server.live.log import Change, Step
 from takuroku_server.live.services import Services
 
 _ALWAYS_ALLOWED = (EraseMessage, RemoveSeat)
-"""Each can happen only once for something that the table has already paid for."""
+"""Each of these can happen only once per message or seat, which the table was already charged for."""
 _NEW_KEYS = (RenewInvites, IssueSeatLink)
 """A full table needs these to shut someone out or let a reader back in. They can be repeated, so they are rationed."""
 _NEW_KEY_BYTES = 1024
@@ -29,7 +29,7 @@ _SECONDS_PER_BYTE = 5e-8
 """About the processor time of reading a large command, and of encoding, hashing and committing its entry."""
 _STATE_SLACK_BYTES = 16 * 1024
 _THREAD_CHECK_BYTES = 64 * 1024
-"""A thread is measured in the store about once in this many bytes, which spares ordinary play the trip."""
+"""A thread is measured in the store about once in this many bytes, which saves ordinary play a query."""
 _FULL = Text(
     "この卓は容量の上限（{limit:,}バイト）に達しました。閲覧、書き出し、発言の消去、参加者の退席は今もできます。"
     "続けるには、ホストに上限（table_bytes）を上げてもらうか、新しい卓を開いてください。",
@@ -91,7 +91,7 @@ class Budget:
             await self._require_room_in_thread(submission, thread, size)
 
     def charge(self, steps: Sequence[Step]) -> None:
-        """For every new entry, whichever node wrote it, so each node has the whole table's spending."""
+        """Call for every new entry, whichever node wrote it, so that each node knows the whole table's spending."""
         rates = self._rates
         for step in steps:
             size, name = step.stored.entry.size, self._seat_name(step.event.by if step.event else None)
@@ -116,7 +116,7 @@ class Budget:
         return self._rates.seat_writing.has_room(name) and self._rates.table_writing.has_room(self._name)
 
     def _has_spare(self, name: str) -> bool:
-        """A seat's own, which no other can spend. The reserve bounds them all together, since seats are free."""
+        """Each seat has a spare budget of its own. The table's reserve caps their total, since anyone can add seats."""
         return self._rates.spare_writing.has_room(name) and self._rates.table_writing.has_room(self._reserve)
 
     def _require_room_in_state(self, change: Change) -> None:
@@ -156,6 +156,6 @@ class Budget:
         held = await storage.run(storage.store.thread_size, self._record.id, thread)
         if held >= self._limits.thread_bytes:
             self._full_threads.add(thread)
-            # The GM has as much again, to rule on it or close it.
+            # The GM gets twice the limit, to rule on the thread or close it.
             if not (seat and seat.role == "gm" and held < 2 * self._limits.thread_bytes):
                 raise self._limits.passed("thread_bytes")

@@ -1,4 +1,4 @@
-"""Entries as frames of a bounded size, and a page of the past as one reader may have it."""
+"""Packs entries into frames of a bounded size, and reads the past entries that a joining client needs."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -20,13 +20,13 @@ from takuroku_server.storage.snapshots import TableDamaged
 RECENT = 200
 MAX_RECENT_BYTES = 2**20
 _FRAME_CHARACTERS = 100_000
-"""Of entries. With their lines, a frame stays well under the 1 MiB that websocket libraries take by default."""
+"""The size of a frame's entries. With their lines, it stays well under websocket libraries' usual 1 MiB limit."""
 
 
 def in_frames(
     entries: Sequence[Entry], lines: Sequence[Line | None], view: dict[str, Any] | None = None
 ) -> list[bytes]:
-    """`lines` has a place for each entry, and that of a sealed one is left out. `view` goes with the last."""
+    """`lines` has an item for each entry; a sealed entry's line is left out. `view` goes in the last frame."""
     frames: list[bytes] = []
     held: list[Entry] = []
     shown: list[Line] = []
@@ -50,7 +50,7 @@ class Page(Struct, frozen=True):
 
 
 def recent_start(store: Store, table: str, reader: Reader, head: int) -> int:
-    """The entry after which a client that asked for no particular one begins."""
+    """The `seq` after which catch-up begins, for a client that named none."""
     after, size = max(0, head - RECENT), 0
     for seq, body_bytes in reversed(store.readable_sizes(table, reader, after, head).items()):
         size += body_bytes
@@ -60,7 +60,7 @@ def recent_start(store: Store, table: str, reader: Reader, head: int) -> int:
 
 
 def read_page(table: str, game: str, state: State, reader: Reader, after: int, until: int, store: Store) -> Page:
-    """It ends before `until` if it is full. `state` is the public one, at `until` or later."""
+    """A full page ends before `until`. `state` is the public state, at `until` or later."""
     onlooker, size = Viewpoint(game_named(game), state, ONLOOKER), PageSize()
     entries: list[Entry] = []
     lines: list[Line | None] = []

@@ -1,4 +1,4 @@
-"""From decided events to all that the store must write with them. No I/O."""
+"""Builds all that the store must write for a command's events. No I/O."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ INVITED: tuple[Role, ...] = ("player", "spectator")
 
 
 class Submission(Struct, frozen=True, gc=False):
-    """A command, with what came with it."""
+    """A command, with its sender and the other fields of its frame."""
 
     seat: str | None
     """None for the host."""
@@ -34,13 +34,13 @@ class Submission(Struct, frozen=True, gc=False):
     nonce: str | None = None
     commitment: str | None = None
     token: str | None = None
-    """For the seat that the command creates, or gives a new link."""
+    """The token of the seat that the command creates, or gives a new link."""
     size: int = 0
     """About the bytes of the frame that it came in."""
 
     @property
     def key(self) -> tuple[str, str] | None:
-        """What makes a resend the same command."""
+        """The key that identifies a resend of the same command."""
         return None if self.seat is None or self.id is None else (self.seat, self.id)
 
 
@@ -59,7 +59,7 @@ def log_change(log: Log, at: str, events: Sequence[Event], **parts: Any) -> Chan
 
 
 def new_seeds_change(log: Log) -> Change:
-    """For the GM and the players. Each old commitment is withdrawn first, which raises no alarm in released clients."""
+    """New seeds for the GM and players. Each commitment is withdrawn first, so released clients raise no alarm."""
     seeds: dict[str, str | None] = {}
     events = []
     for seat in log.moment.knowledge.public.seats.values():

@@ -25,7 +25,7 @@ _RETRY_SECONDS = 0.25
 
 class Accepted(Struct, frozen=True, gc=False):
     seq: int
-    """Of the command's last entry."""
+    """The `seq` of the command's last entry."""
     change: Change | None = None
     """What was committed just now. None if the command had been committed before."""
 
@@ -162,7 +162,7 @@ class CommandLoop:
         except Refusal:
             if only_talk:
                 return None
-            # It may be the resend of a command that succeeded, or rest on news that has not reached this node.
+            # The command may be a resend of one that succeeded, or depend on entries that this node lacks.
             if seq := await self._log.acked(pending.submission.key):
                 return Accepted(seq)
             if has_caught_up or not await self._log.catch_up():
@@ -173,7 +173,7 @@ class CommandLoop:
     async def _end_lock(self, round: Round) -> None:
         outcome = await self._commit(partial(self._decide_roll, round, with_id=True))
         if outcome and outcome.change is None:
-            # A roller who has spent the command's id on talk meanwhile must not escape the roll.
+            # A roller must not escape the roll by using its command id for a chat message meanwhile.
             outcome = await self._commit(partial(self._decide_roll, round, with_id=False))
         if outcome and outcome.change:
             self._services.metrics.missed.inc(len(round.missed))

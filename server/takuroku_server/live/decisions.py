@@ -1,4 +1,4 @@
-"""Runs the rules on a command, or on a locked roll, and returns the change to commit. It reads, and never writes."""
+"""Runs the rules on a command, or on a locked roll, and returns what to commit. It reads, and never writes."""
 
 import logging
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 
 class _LockedRoll(Struct, frozen=True):
-    """The lock's private half: all that any node needs to finish the roll."""
+    """What is stored privately with a lock, so that any node can finish the roll."""
 
     id: str | None
     command: Raw
@@ -39,7 +39,7 @@ class Decisions:
         self._services, self._log, self._budget = services, log, budget
 
     async def command(self, submission: Submission) -> Change:
-        """For a roll that has witnesses, this is its lock. Raises `Refusal`."""
+        """For a roll that has witnesses, returns the lock and not yet the roll. Raises `Refusal`."""
         await self._budget.admit(submission)
         log, seat, nonce = self._log, submission.seat or "", submission.nonce
         standing = log.moment.standing
@@ -48,7 +48,7 @@ class Decisions:
         witnessed = standing.lock is not None or bool(standing.witnesses(seat))
         seed = await log.seed(seat) if may_draw and not witnessed else None
         dice = FairDice(seed, nonce) if seed and nonce else None
-        # Again, with no pause before the work: tables that share a pace may all have been within it a moment ago.
+        # Throttle again just before the work: tables that share an allowance may have used it up meanwhile.
         await self._services.pace.rest(log.record.allowance)
         inputs = Inputs(standing.seq + 1, now(), dice, cited)
         try:
@@ -72,7 +72,7 @@ class Decisions:
             private = await storage.run(storage.store.open_lock, log.id)
         seed = await log.seed(round.lock.seat)
         if seed is None or private is None or private.seq != round.seq:
-            # Another node has ended the lock, which the commit will find out. Otherwise the store has lost them.
+            # Either another node has ended the lock, which the commit will detect, or the store lost its secrets.
             return self._abandon(round)
         try:
             roll = json.decode(private.private, type=_LockedRoll)
@@ -88,7 +88,7 @@ class Decisions:
         return self._services.pace.run(log.record.allowance, decide, log.game, knowledge, seat, command, inputs)
 
     def _lock(self, submission: Submission, nonce: str, at: str, terms: Terms) -> Change:
-        """It fixes the roll before any share is asked for."""
+        """The lock fixes the roll before any share is asked for."""
         standing, command = self._log.moment.standing, Raw(json.encode(submission.command))
         intent = make_intent(command, nonce, terms)
         locked = Locked(by=submission.seat, lock=standing.lock_for(submission.seat or "", intent))
@@ -108,7 +108,7 @@ class Decisions:
             logger.exception("locked_roll_failed", extra={"table": log.id, "seq": round.seq})
             as_locked = False
         if not as_locked:
-            # Only an upgrade or a fault in the rules can do this. The table goes on, and the log says so loudly.
+            # Only an upgrade or a bug in the rules can cause this. Play goes on, and every checker reports the lock.
             return self._abandon(round)
         pledges = tuple([Commit(answer.seat, answer.pledge) for answer in answers if answer.pledge])
         witnessing = Witnessing(roll.intent, Unlock(round.seq, round.missed), pledges)

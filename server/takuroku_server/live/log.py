@@ -1,4 +1,4 @@
-"""A table's log as this node knows it. It moves only by what the store has committed."""
+"""A table's log as this node knows it. It advances only by what the store has committed."""
 
 import asyncio
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,7 +23,7 @@ from takuroku_server.storage.snapshots import Moment, TableDamaged
 
 
 class Step(Struct, frozen=True, gc=False):
-    """An entry, and the table just after it."""
+    """A committed entry, with its event and the table's state just after it."""
 
     stored: Stored
     event: Event | None
@@ -55,14 +55,14 @@ class Log:
         self.moment = moment
         self.turn = asyncio.Lock()
         self.ended: Refusal | None = None
-        """Why this copy is no longer in use."""
+        """Why this node's copy of the table is no longer in use."""
         self.generation: int | None = None
-        """That of the store's seeds, once `read_generation` has been called. It follows each renewal."""
+        """The generation of the store's seeds, once `read_generation` has been called. Renewals update it."""
         self._seeds: dict[str, tuple[str, str]] = {}
         """Each seat's commitment, and the seed behind it."""
 
     async def commit(self, change: Change) -> Result:
-        """Whatever the result, the log has caught up with it. Raises if the table is gone or the store is down."""
+        """Afterwards the log is up to date, whatever the result. Raises if the table is gone or the store is down."""
         if self.ended:
             raise refusal("reconnect" if self.ended.retry else self.ended.code)
         result = await self._storage.append(change.append)
@@ -80,7 +80,7 @@ class Log:
         return result
 
     async def catch_up(self) -> bool:
-        """Take in what others have committed. False if there was nothing."""
+        """Apply what other nodes have committed. Returns False if there was nothing."""
         start = self.moment
         while steps := await self._next_steps():
             if any(isinstance(step.event, CommitmentRenewed) for step in steps):
@@ -96,7 +96,7 @@ class Log:
 
     async def _next_steps(self) -> list[Step]:
         moment, steps = self.moment, []
-        # From our own head, since a restore may have left the store with another history.
+        # The read includes our own head, since a restore may have left the store with another history.
         page = await self._storage.tails.ask((self.id, moment.seq))
         with suppress(TableDamaged):
             if page and page[0].entry.hash == moment.standing.hash:
@@ -118,7 +118,7 @@ class Log:
         return seq
 
     async def seed(self, seat: str) -> str | None:
-        """The one behind the seat's commitment. None if the store has moved on to the next."""
+        """The seed behind the seat's commitment. None if the store already has a newer one."""
         commitment = self.moment.standing.commitments.get(seat)
         if seat not in self._seeds or self._seeds[seat][0] != commitment:
             self._keep_seeds((await self._storage.run(self._store.seeds, self.id)).items())
@@ -126,7 +126,7 @@ class Log:
         return seed if known == commitment else None
 
     async def cited(self, command: Command, seat: str | None) -> Sequence[Recorded]:
-        """The earlier entries that deciding it needs."""
+        """The earlier entries that are needed to decide this command."""
         head, knowledge = self.moment.seq, self.moment.knowledge
         known = knowledge.gm or knowledge.public
         threads = await self.threads(command.cites(known))

@@ -1,4 +1,4 @@
-"""What is on its way to one socket. Putting a frame here never waits, so a slow reader holds up nobody."""
+"""The queue of frames for one socket. Adding a frame never waits, so a slow reader blocks nobody."""
 
 import asyncio
 from collections import defaultdict, deque
@@ -17,11 +17,11 @@ from takuroku_server.transport.websocket import Framer, Websocket
 
 _MOST_HELD = 4 * 2**20
 _HEAVY = 256 * 1024
-"""A broadcast of this many bytes in all is written at once, so that the time counts against its table's pace."""
+"""A broadcast of this many bytes in all is written at once, so that the time counts against its table's CPU share."""
 
 
 class Post:
-    """Holds a node's frames until the end of this turn of the event loop, and then writes each socket's at once.
+    """Buffers a node's frames until the event loop's next iteration, and then writes each socket's in one call.
 
     An ack so shares a system call with its entries, and sending does not drive the tables' work out of the processor's
     caches.
@@ -80,7 +80,6 @@ class Outbox:
         self._post.hold((self,), encode_frame(frame))
 
     def take(self, frames: list[bytes]) -> None:
-        """From the post."""
         if self.closed:
             return
         if self._writer is None and self._socket.is_keeping_up():
@@ -94,11 +93,11 @@ class Outbox:
             self._post.unread.note(self)
 
     def lead_with(self, parts: AsyncGenerator[list[bytes], None]) -> None:
-        """Send these at the socket's own pace, ahead of all that is put meanwhile."""
+        """Send these as fast as the socket reads, ahead of all frames that are queued meanwhile."""
         self._writer = asyncio.create_task(self._work_off(parts))
 
     def close(self, reason: Refusal) -> None:
-        """Say why, and hang up. The client resumes from the last entry that it got, so the backlog is dropped."""
+        """Send the reason and close. The client resumes from the last entry that it got, so the backlog is dropped."""
         self._post.deliver()
         self._hang_up(reason)
 
@@ -112,7 +111,7 @@ class Outbox:
         return self._size + self._leading + buffered_bytes(self._socket.transport, self._last_write)
 
     def cut_off(self) -> None:
-        """There is no saying why to a client that does not read. It connects again, and resumes."""
+        """Close without a reason, which the client would not read. It connects again, and resumes."""
         self._on_close(self._limits.passed("unread_bytes"))
         self.abandon()
         self._socket.transport.abort()
@@ -155,7 +154,7 @@ class Outbox:
             self.close(as_refusal(problem, "catch_up_failed"))
 
     async def _send_part(self, frames: list[bytes]) -> None:
-        """Empties the list, so that whoever made it keeps nothing while the next part waits its turn."""
+        """Empties `frames`, so that the generator that made it holds no memory while the next part waits."""
         try:
             while frames and not self.closed:
                 self._leading = sum(map(len, frames[1:]))

@@ -26,11 +26,10 @@ class Offer(Struct, frozen=True):
 class PledgeQueue:
     def __init__(self) -> None:
         self._offers: dict[str, Offer] = {}
-        """By seat."""
         self._standing_by: dict[Hashable, Offer] = {}
         """By socket: a pledge for when its seat has none, so that no roll falls between two devices."""
         self.withdrawals: set[tuple[str, str]] = set()
-        """Seats and secrets."""
+        """Pairs of a seat and its withdrawal secret."""
         self._spent: deque[str] = deque(maxlen=_SPENT_KEPT)
 
     def offer(self, offer: Offer) -> None:
@@ -40,7 +39,7 @@ class PledgeQueue:
         self._standing_by[socket] = offer
 
     def withdraw(self, seat: str, secret: str, standing: Standing) -> bool:
-        """False if it is repeated, or if there is nothing that it withdraws."""
+        """Returns False if the withdrawal is a repeat, or matches no pledge."""
         device = (seat, commitment_to(secret))
         # An offer may be on its way into the log at this moment.
         offered = map(_device, [*self._offers.values(), *self._standing_by.values()])
@@ -59,7 +58,7 @@ class PledgeQueue:
         self._standing_by = {key: offer for key, offer in self._standing_by.items() if offer.seat != seat}
 
     def spend(self, lock: Lock) -> None:
-        """A client may have offered one pledge to two nodes. The copy at this one must not outlive its share."""
+        """A client may have offered one pledge to two nodes. This node must drop its copy once a lock has used it."""
         self._spent.extend([witness.hash for witness in lock.witnesses])
 
     def has_work(self, standing: Standing) -> bool:
@@ -68,7 +67,7 @@ class PledgeQueue:
         return any(offer.seat not in standing.pledges for offer in self._standing_by.values())
 
     def events(self, standing: Standing) -> list[Pledged]:
-        """What the log lacks. Ask between locks, with no commit under way: whatever is settled by then is forgotten."""
+        """The events that the log still lacks. Call between locks, with no commit under way."""
         self.forget_settled(standing)
         leaving = dict(self.withdrawals)
         offers = self._offers.copy()

@@ -11,7 +11,7 @@ REPEAT_SECONDS = 5
 _FORGET_SECONDS = 3 * REPEAT_SECONDS
 _SETTLE_SECONDS = 0.2
 _CROWD_PER_SECOND = 200
-"""Each change is told to everyone, so a crowd hears of changes less often."""
+"""Each change is broadcast to everyone, so a table with many spectators is updated less often."""
 _NOBODY = Presence((), 0)
 
 
@@ -34,7 +34,7 @@ class Attendance:
             asyncio.get_running_loop().call_later(pause, self._tell)
 
     def welcome(self) -> Presence:
-        """For a socket that has just entered."""
+        """The presence to send to a socket that has just joined."""
         self._welcomed = True
         self.changed()
         return self.now()
@@ -68,7 +68,7 @@ class Attendance:
         self._due = False
         if self._here() != self._reported:
             self._report()
-        # Also when it is as before: someone may have been welcomed in between.
+        # Broadcast even if unchanged: a socket that joined in between may have been sent another value.
         presence = self.now()
         if presence != self._told or self._welcomed:
             self._told, self._welcomed = presence, False

@@ -67,7 +67,7 @@ class Room:
                 self._forget(seat)
 
     def show_out(self, seat: str, steps: Sequence[Step]) -> list[Outbox]:
-        """Send a seat its last entries, and no more after them."""
+        """Send a seat its last entries, remove it from the room, and return its sockets."""
         if not self.has(seat):
             return []
         reader, outboxes = self._readers[seat], self.outboxes(seat)
@@ -96,12 +96,12 @@ class Room:
             for outboxes, frames in self._tailored(before, steps, lines, limited):
                 self._put(outboxes, frames)
         if len(self._everyone) > _CROWD:
-            self._post.deliver()  # Now, so that the time counts against this table's pace.
+            self._post.deliver()  # Now, so that the time counts against this table's CPU share.
 
     def _tailored(
         self, before: Knowledge, steps: Sequence[Step], lines: list[Line | None], limited: list[Stored]
     ) -> Iterable[tuple[list[Outbox], list[bytes]]]:
-        """The sockets that get the same frames, and those frames."""
+        """Yield each group of sockets that get the same frames, with those frames."""
         shared: dict[tuple[bool, ...], tuple[list[Outbox], list[bytes]]] = {}
         watched: dict[str, CharacterView] = {}
         for viewer, party in self._parties.items():

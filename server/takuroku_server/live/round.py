@@ -12,7 +12,7 @@ from takuroku_events.store import Answer
 LOOK_SECONDS = 0.05
 """How often a node looks in the store for the answers that other nodes were given."""
 HEAD_START_SECONDS = 1
-"""Any node can end a lock, in case the one that made it has died. The others wait this long, to spare it a race."""
+"""Any node can end a lock, in case the one that made it has died. The others wait this long, to avoid a race."""
 
 
 class Phase(Enum):
@@ -44,7 +44,7 @@ class Round:
     def __init__(
         self, seq: int, lock: Lock, withdrawals: Mapping[str, str], *, is_own: bool, now: float, patience: float
     ) -> None:
-        """`withdrawals` are the standing's. `patience` is how many seconds the witnesses get."""
+        """`withdrawals` comes from the `Standing`. `timeout` is how many seconds the witnesses get."""
         self.seq, self.lock = seq, lock
         self.phase = Phase.GATHERING if is_own else Phase.STANDING_BY
         self.awaited = {witness.seat: witness.hash for witness in lock.witnesses}
@@ -65,7 +65,7 @@ class Round:
         return tuple([witness.seat for witness in self.lock.witnesses if witness.seat not in self._shares])
 
     def take(self, answer: Answer) -> bool:
-        """An answer that this node was given. False if it is late, repeated or wrong.
+        """Record an answer that this node received. Returns False if it is late, repeated or wrong.
 
         In place of a share it may hold the secret of a withdrawal. That is a miss, but nobody need wait for it.
         """
@@ -80,7 +80,7 @@ class Round:
             self._add(answer)
 
     def next(self, now: float, *, in_a_hurry: bool = False) -> Wait | Exchange | Roll:
-        """`in_a_hurry` says that work waits at this node. Whoever ends a lock goes next, so it does not stand by."""
+        """With `has_backlog`, this node does not stand by: the node that ends a lock gets to write next."""
         if self.phase is Phase.STANDING_BY and (in_a_hurry or now >= self._phase_ends):
             self.phase, self._phase_ends = Phase.GATHERING, now + self._patience
         # The time is up only after a last look, so that no share in the store is left out.

@@ -9,9 +9,9 @@ from takuroku_server.live.services import Services
 from takuroku_server.storage.snapshots import SNAPSHOT_EVERY, Moment, is_worth_keeping, snapshot_of
 
 _EVERY_CHARACTERS = 2**20
-"""Large entries get snapshots in between the usual ones."""
+"""An extra snapshot is saved after this much text, so that large entries do not slow a fold."""
 _LOG_PER_SNAPSHOT = 8
-"""But only after this many times the size of the last one."""
+"""An extra snapshot also waits for this many times the size of the last one."""
 
 
 class Snapshots:

@@ -1,4 +1,4 @@
-"""A table in memory, and what follows each time that its log moves."""
+"""A table in memory: it connects the log, the command loop and the sockets."""
 
 import asyncio
 import logging
@@ -87,7 +87,7 @@ class LiveTable:
             self.commands.replace_seeds()
 
     async def erased_after(self, seq: int) -> bool:
-        """If so, a copy that ends at `seq` may have a blank entry and nothing to explain it, and look like a fraud."""
+        """Whether a later entry erases something. A copy that ends at `seq` could then have an unexplained gap."""
         await self.refresh()
         return self._erased_at > seq
 
@@ -111,7 +111,7 @@ class LiveTable:
             self.room.tell(Checkpointed(self.checkpoint(standing.seq, standing.hash)))
 
     def join(self, reader: Reader, outbox: Outbox, after: int | None) -> None:
-        """From this instant the socket is owed every new entry. They queue behind the past that it asked for."""
+        """From now on the socket gets every new entry. They queue behind the past entries that it asked for."""
         limits = self._services.limits
         if self.log.ended:
             raise refusal("reconnect")
@@ -128,7 +128,7 @@ class LiveTable:
         self.used_at = monotonic()
 
     def end(self, reason: Refusal) -> None:
-        """Give up this copy of the table. The next to ask for it gets a new one from the store."""
+        """Discard this copy of the table. The next request for it loads a new one from the store."""
         self.log.ended = reason
         self.budget.close()
         self.room.close(reason)
@@ -193,7 +193,7 @@ class LiveTable:
             self.revoked[seat] = (steps[-1].moment.seq, code)
         self.witnesses.pledges.seat_dismissed(seat)
         for outbox in self.room.show_out(seat, steps):
-            # Soon, not now: the GM who hands over the table is still owed an ack.
+            # Close later: the GM who hands over the table has not had the ack yet.
             asyncio.get_running_loop().call_soon(outbox.close, refusal(code))
 
 

@@ -1,4 +1,4 @@
-"""The tables that this node has in memory, kept level with the store."""
+"""The tables that this node has in memory, kept up to date with the store."""
 
 import asyncio
 import logging
@@ -34,7 +34,7 @@ class Tables:
         return len(self._live)
 
     async def get(self, table: str) -> LiveTable:
-        """It may be a little behind the store: see `LiveTable.reach`."""
+        """The table may be a little behind the store: see `LiveTable.reach`."""
         live = self._live.get(table)
         if live is None or live.log.ended:
             if table not in self._loading:
@@ -50,7 +50,7 @@ class Tables:
         try:
             await self._storage.run(self._store.remove_table, table)
         except StoreUnavailable:
-            # Rewriting a large store can outlast everyone's patience, long after the table has gone.
+            # Rewriting a large store can time out long after the table itself has gone.
             if await self._storage.run(self._store.table, table):
                 raise
         logger.info("table_removed", extra={"table": table})
@@ -73,7 +73,7 @@ class Tables:
         self._services.rates.hear(bulletin.spent)
 
     async def check_heads(self) -> None:
-        """Heals whatever news was lost, and notices what an operator has done to the store."""
+        """Poll the store, which makes up for lost pub/sub messages and notices an operator's changes."""
         known = [(live, live.log.moment.seq) for live in self]
         heads = await self._storage.run(self._store.heads, list(self._live))
         for live, seq in known:
@@ -86,7 +86,7 @@ class Tables:
                 self._follow(live, heads[live.id])
 
     async def adopt_locks(self) -> None:
-        """Load the tables that were locked last time too: a node that died may have left a roll unfinished."""
+        """Load the tables that were locked at the last check too: a node that died may have left a roll unfinished."""
         before, self._locked = self._locked, set(await self._storage.run(self._store.locked_tables))
         for table in (before & self._locked) - self._live.keys():
             with suppress(Refusal):

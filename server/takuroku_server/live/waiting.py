@@ -9,7 +9,7 @@ _LEAST_BYTES = 1024
 
 
 class WaitingBytes:
-    """Of one allowance. A seat with nothing waiting has as much again, so a greedy seat does not shut out the rest."""
+    """Counts for one allowance. A seat with nothing waiting gets twice the limit, so no seat shuts out the rest."""
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits

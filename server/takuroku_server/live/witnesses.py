@@ -18,12 +18,12 @@ class Witnesses:
         self._services, self._log, self._room = services, log, room
         self.pledges = PledgeQueue()
         self.own_lock: OpenLock | None = None
-        """The latest that this node committed, which it need not read back."""
+        """The latest lock that this node committed, which it need not read back."""
         self._round: Round | None = None
         self._changed = asyncio.Event()
 
     def current_round(self) -> Round | None:
-        """That of the lock which is open in the log."""
+        """The round of the lock that is open in the log."""
         standing = self._log.moment.standing
         if standing.lock is None or standing.lock_seq is None:
             self._round = None
@@ -42,7 +42,7 @@ class Witnesses:
         return self._round
 
     def take_share(self, seat: str, given: GiveShare) -> bool:
-        """One that is late, repeated or wrong is ignored: the roll's entry tells the client what became of it."""
+        """A late, repeated or wrong share is ignored: the roll's entry tells the client what became of it."""
         return self._take(Answer(given.lock, seat, given.share, given.pledge or ""))
 
     def take_withdrawal(self, seat: str, secret: str) -> bool:
@@ -53,13 +53,13 @@ class Witnesses:
         return is_taken
 
     def look_in_store(self) -> None:
-        """Another node has saved an answer."""
+        """Exchange answers with the store now, as when another node has saved one."""
         if current := self.current_round():
             current.is_due = True
             self._changed.set()
 
     def notify(self) -> None:
-        """The log has moved, or there is work that waits."""
+        """Call when the log has advanced, or when work is waiting."""
         self._changed.set()
 
     async def gather(self, in_a_hurry: Callable[[], bool]) -> None:
@@ -77,7 +77,7 @@ class Witnesses:
         current = self.current_round()
         if not (current and current.take(answer)):
             return False
-        # While more answers are expected here, the store can wait: most locks then need no trip to it.
+        # Don't save yet while more answers are expected here: most locks then need no query.
         if not any(map(self._room.has, current.awaited)):
             self.look_in_store()
         return True

@@ -1,4 +1,4 @@
-"""Who is asking. Every credential is checked here, and a wrong one counts against its address."""
+"""Authentication. Every credential is checked here, and a wrong one counts against its address."""
 
 from contextlib import suppress
 
@@ -24,7 +24,7 @@ class Seated(Struct, frozen=True):
     table: LiveTable
     credential: Credential
     since: int
-    """The token was seen to work when the log had come this far."""
+    """The log's head when the token was last found valid."""
 
     @property
     def seat(self) -> str:
@@ -32,7 +32,7 @@ class Seated(Struct, frozen=True):
 
     @property
     def name(self) -> str:
-        """In the rate limits."""
+        """The seat's key in the rate limits."""
         return f"{self.table.id}/{self.seat}"
 
     @property
@@ -41,7 +41,7 @@ class Seated(Struct, frozen=True):
 
     @property
     def reader(self) -> Reader:
-        """With the role that the seat has at this instant."""
+        """The seat as a reader, with its current role."""
         self.confirm()
         if self.credential.role is not None:
             return Reader("", self.credential.role)
@@ -72,7 +72,7 @@ class Access:
         self._services, self._tables, self._store = services, tables, services.storage.store
 
     def is_host(self, address: str, key: str | None) -> bool:
-        """For a request that may do without the host key."""
+        """Check the host key of a request for which it is optional."""
         if key is not None:
             with suppress(Refusal):
                 self.require_key(address, key, self._services.settings.host_key)
@@ -110,7 +110,7 @@ class Access:
         if token is None or (credential := await run(self._store.credential, token)) is None:
             return None
         table = await self._tables.get(credential.table)
-        # Asked again now that the table is in memory, so that it sees any revocation that comes after the answer.
+        # Check again now that the table is in memory, so that no revocation falls between the check and the load.
         since = await run(self._head_while_valid, table.id, token)
         if since is None:
             return None

@@ -1,4 +1,4 @@
-"""One running server: its tables, and the chores that keep them true."""
+"""One running server: its tables and its periodic tasks."""
 
 import asyncio
 import logging
@@ -22,7 +22,7 @@ from takuroku_server.upkeep.renewal import renew_restored
 logger = logging.getLogger(__name__)
 _BEAT_SECONDS = 0.1
 _HEADS_SECONDS = 1
-"""With news from Redis, or with no other node. Without either, heads are checked at every beat."""
+"""How often heads are polled with Redis, or with no other node. Otherwise it is every `_BEAT_SECONDS`."""
 _RATES_SECONDS = 0.25
 _CHECKPOINT_SECONDS = 3
 _STORE_SECONDS = 2
@@ -64,7 +64,7 @@ class Node:
             services.tasks.start(_repeat(pause, chore))
 
     async def drain(self) -> None:
-        """Take nothing new, finish what was begun, and send the clients elsewhere."""
+        """Refuse new work, finish the commands in progress, and tell the clients to reconnect."""
         self.draining = True
         logger.info("draining")
         with suppress(TimeoutError):

@@ -1,4 +1,4 @@
-"""The ASGI application: one gate, then the websocket or the routes."""
+"""The ASGI application: it checks each request's origin and rate, then serves the websocket or a route."""
 
 from functools import partial
 
@@ -68,7 +68,7 @@ class App:
         await Connection(self._node, scope["takuroku.address"], websocket_in(scope)).serve()
 
     def _admit(self, scope: Scope) -> str:
-        """Return the name that the sender's address has in the limits."""
+        """Check the request, and return its address's key in the rate limits."""
         services, headers = self._node.services, Headers(scope=scope)
         address = services.keys.pseudonym(network_of(scope["client"][0] if scope["client"] else ""))
         if scope["type"] == "websocket" and scope["path"] != "/ws":

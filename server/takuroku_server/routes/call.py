@@ -54,7 +54,7 @@ class Call:
         self.node.access.require_key(self.address, self.bearer, self.services.settings.host_key)
 
     async def seated(self, *roles: Role) -> Seated:
-        """At the table in the path, if there is one, and with one of `roles`, if any are given."""
+        """Authenticate a seat. It must be at the path's table, if any, and have one of `roles`, if given."""
         seated = await self.node.access.seated(self.address, self.bearer)
         self.request.scope[ALLOWANCE] = seated.allowance
         if self.request.path_params.get("table", seated.table.id) != seated.table.id:

@@ -1,4 +1,4 @@
-"""One websocket, from its hello to its close (contract 2)."""
+"""One websocket, from its hello to its close."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -27,12 +27,12 @@ from takuroku_server.transport.websocket import Websocket
 _Answer = Callable[[Services, Seated, str, Command], Awaitable[frames.Frame]]
 _TYPING_SECONDS = 1
 _FLOOD_PAUSE = 0.002
-"""After each refused frame. A flood is then read slowly, and waits in its own sender's buffers."""
+"""The pause after each refused frame. A flood is then read slowly, and waits in its sender's buffers."""
 _CHARACTERS_PER_COMMAND = 4096
 _FRAME_SECONDS = 0.0005
 """About the processor time of reading, committing and answering a frame. The rules' time is measured apart."""
 _REFUSAL_SECONDS = 0.001
-"""On top of that, since a command is refused only after two looks in the store."""
+"""The extra time for a refusal, since a command is refused only after two reads of the store."""
 _BAD_ID = Text(
     f"id は1〜{frames.MAX_ID}文字の文字列にしてください。", f"An id is a string of 1 to {frames.MAX_ID} characters."
 )
@@ -46,7 +46,6 @@ class Connection:
         self._typed_at = 0.0
 
     async def serve(self) -> None:
-        """The socket has been accepted."""
         node = self._node
         try:
             with node.sockets.one(), node.sockets_by_address.one(self._address):
@@ -100,7 +99,7 @@ class Connection:
                 rate.take(seated.name, bulk)
             fields = read_frame(text, self._limits)
             id = fields["id"] if isinstance(fields.get("id"), str) and len(fields["id"]) <= frames.MAX_ID else None
-            # A page that closes hangs up right after its withdrawal, so that is taken even then.
+            # A page sends its withdrawal just before it closes, so that frame counts even on a closed socket.
             if self._take_owed(seated, fields) or self._outbox.closed:
                 return
             rate.take(seated.name)
@@ -115,7 +114,7 @@ class Connection:
         await self._services.pace.rest(seated.allowance)
 
     def _take_owed(self, seated: Seated, fields: dict[str, Any]) -> bool:
-        """A share that was asked for is free, and so is a withdrawal, or a busy table would lose its witnesses."""
+        """A requested share or a withdrawal skips the rate limit, or a busy table would lose its witnesses."""
         table = seated.table
         if fields["op"] == "share":
             return table.witnesses.take_share(seated.seat, read_as(frames.GiveShare, fields))
@@ -176,7 +175,7 @@ class Connection:
             self._services.news.typing(seated.table.id, seated.seat)
 
     def _ask(self, seated: Seated, asked: frames.AskForecast, answer: _Answer) -> None:
-        """A question about a command. It writes nothing, so it waits for no other command and holds up none."""
+        """Answer a question about a command. It writes nothing, so it runs outside the command loop."""
 
         async def reply() -> None:
             try:

@@ -53,7 +53,7 @@ async def open_table(call: Call) -> Response:
     command = game.vocabulary.command(fields, internal=True)
     table = LiveTable(services, TableRecord(secrets.token_hex(8), game.name, opener=opener), game, Moment())
     with closing(table.budget):
-        # The command loop would take this refusal for a sign that the table, which is not stored yet, had moved on.
+        # Checked here: on a refusal the command loop would try to catch up with a table that is not stored yet.
         await table.budget.admit_seat(None)
         await call.play(table, Submission(None, command, token=token))
     logger.info("table_opened", extra={"table": table.id, "game": game.name})
@@ -85,7 +85,7 @@ def _summaries(store: Store) -> list[TableSummary]:
 
 
 def _summary(store: Store, record: TableRecord) -> TableSummary:
-    """A table that cannot be read goes by its id, so that the host can still see it and remove it."""
+    """A table that cannot be read gets its id as its title, so that the host can still see it and remove it."""
     summary = partial(TableSummary, record.id, record.game, record.read_only)
     try:
         moment = moment_at(store, game_of(store, record), record.id)

@@ -1,4 +1,4 @@
-"""For load balancers and monitors."""
+"""Health checks and metrics, for load balancers and monitors."""
 
 from ipaddress import ip_address
 

@@ -107,7 +107,7 @@ def _moment(seq: int, log: StoredLog) -> LogAnswer:
 async def _project(
     call: Call, seated: Seated, projection: _Projection, *, entries: int | None = None, lane: Lane = "quick"
 ) -> Response:
-    """`entries` is about how many it reads, if not the whole log."""
+    """`entries` is about how many entries the projection reads. The default is the whole log."""
     services, head = call.services, seated.table.log.moment.seq
     open_log = partial(StoredLog, services.settings.secret, seated.table.record, seated.reader, head)
     job = partial(_encoded, projection, services.limits, open_log)

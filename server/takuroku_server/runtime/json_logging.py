@@ -1,4 +1,4 @@
-"""One JSON object a line. It holds ids and counts, never what anyone sent."""
+"""Logs one JSON object a line. A line holds ids and counts, never what anyone sent."""
 
 import logging
 import traceback

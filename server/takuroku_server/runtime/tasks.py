@@ -1,4 +1,4 @@
-"""Work that goes on in the background, and ends with its node."""
+"""Background tasks, which end with their node."""
 
 import asyncio
 import logging
@@ -10,7 +10,7 @@ logger = logging.getLogger(__name__)
 
 
 class Tasks:
-    """Unlike a task group, it lets the rest go on when one fails."""
+    """Unlike a task group, this keeps the other tasks running when one fails."""
 
     def __init__(self) -> None:
         self._running: set[asyncio.Task[Any]] = set()

@@ -27,11 +27,11 @@ class Storage:
         self.store = store
         self._patience = store.reads.patience = store.writes.patience = patience
         self._waits: dict[asyncio.Timeout, tuple[float, bool]] = {}
-        """A way to end each wait, with when it began and whether it may write."""
+        """Each wait's timeout, with when the wait began and whether it may write."""
         self._committer = Committer(store)
         self._threads = ThreadPoolExecutor(8, "takuroku-reader")
         self.append = self._committer.append
-        # A node reads these whenever another has written, so under load one statement must do for many tables.
+        # A node reads these whenever another has written, so under load one statement must serve many tables.
         self.tails = Pooled(partial(store.tails, limit=_TAIL, most_bytes=_TAIL_BYTES), self._threads, _TABLES_PER_READ)
         self.answers = Pooled(store.answers, self._threads, _TABLES_PER_READ)
 
@@ -46,10 +46,7 @@ class Storage:
 
     @asynccontextmanager
     async def waiting(self, *, may_write: bool = False) -> AsyncIterator[None]:
-        """Give up the block if the database stalls.
-
-        It has no time limit of its own: many trips that are each prompt, or a queue for the threads, are no outage.
-        """
+        """Cancel the block if the database stalls. Many quick calls, or a queue for the threads, are not a stall."""
         self.store.reads.refuse_if_overdue()
         try:
             async with asyncio.timeout(None) as wait:
@@ -62,7 +59,7 @@ class Storage:
             raise StoreUnavailable(OVERDUE) from None
 
     def give_up_overdue(self) -> None:
-        """Refuse those who wait behind an overdue trip. The trip itself cannot be stopped, and may yet succeed."""
+        """Refuse the callers that wait behind an overdue call. That call cannot be stopped, and may yet succeed."""
         reads, writes = self.store.reads.overdue, self.store.writes.overdue
         if writes:
             self._committer.give_up()

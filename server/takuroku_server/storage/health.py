@@ -1,4 +1,4 @@
-"""Whether the store can be played on: the one answer behind `/readyz`, the metric and the log."""
+"""Whether the store is usable, as reported by `/readyz`, the metrics and the log."""
 
 import logging
 
@@ -11,7 +11,7 @@ logger = logging.getLogger(__name__)
 
 
 class Health:
-    """Any failed or overdue trip to the database begins an outage. Only a trial that succeeds ends it."""
+    """Any failed or overdue database call begins an outage. Only a successful `try_store` ends it."""
 
     def __init__(self, storage: Storage) -> None:
         self._storage, self._store = storage, storage.store
@@ -30,7 +30,7 @@ class Health:
             self._storage.give_up_overdue()
 
     async def try_store(self) -> None:
-        """Reads can work while commits do not, and a node that a balancer avoids gets no commands to find out by."""
+        """Try a read and a write. Reads can work while commits fail, and a node that is not ready gets no commands."""
         was_down = self.trouble() is not None
         try:
             await self._storage.run(self._store.ping)

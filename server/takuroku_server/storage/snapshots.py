@@ -51,7 +51,7 @@ class Moment(Struct, frozen=True):
         return Moment(knowledge, self.standing.after(entry, event))
 
     def replaying(self, game: Game, stored: Stored) -> tuple["Moment", Event | None]:
-        """The next moment, from an entry that was read back. Raises `TableDamaged`."""
+        """The state after an entry that was read from the store, and its event. Raises `TableDamaged`."""
         entry = stored.entry
         if entry.prev != self.standing.hash:
             raise TableDamaged(self.seq + 1)
@@ -62,7 +62,7 @@ class Moment(Struct, frozen=True):
             raise TableDamaged(entry.seq) from None
 
     def through(self, game: Game, links: Iterable[Link]) -> "Moment":
-        """The same for many entries, without making the moments in between."""
+        """Like `replaying`, for many entries, without making the states in between."""
         knowledge, standing, read = self.knowledge, self.standing, game.vocabulary.event
         seq, hash = standing.seq, standing.hash
         for link in links:
@@ -83,7 +83,7 @@ class Moment(Struct, frozen=True):
 
 
 def game_of(store: Store, record: TableRecord) -> Game:
-    """If it is not installed, the `Refusal` names the package that the log says it came from."""
+    """If the game is not installed, the `Refusal` names the package that the log says it came from."""
     try:
         return game_named(record.game)
     except Refusal:
@@ -109,7 +109,7 @@ def moment_at(store: Store, game: Game, table: str, seq: int | None = None) -> M
 def replay_on(
     store: Store, game: Game, table: str, moment: Moment, until: int | None, seen: int
 ) -> tuple[Moment, list[Append]]:
-    """Go on from `moment`, for as long as it takes to make one commit's snapshots. With fewer, the log has ended."""
+    """Fold on from `state` until one commit's worth of snapshots is made. Fewer means that the log has ended."""
     links = store.links(table, moment.seq, until)
     snapshots: list[Append] = []
     size = 0
@@ -118,7 +118,7 @@ def replay_on(
         moment = moment.through(game, islice(links, due - moment.seq))
         if moment.seq != due:
             break
-        # The size of the last one spares making those that would not be kept.
+        # Judge by the last snapshot's size first, to avoid making one that would not be kept.
         if is_worth_keeping(due, size):
             snapshot = snapshot_of(game, moment, seen)
             size = len(snapshot.state)

@@ -11,7 +11,7 @@ _TOTAL_EVERY_ENTRIES, _TOTAL_EVERY_BYTES = 1_000, 2**20
 
 
 def size_of(store: Store, table: str, head: int) -> int:
-    """Up to the entry `head`. Saves the running totals that it finds missing on the way."""
+    """The log's size up to the entry `head`. Saves the running totals that it finds missing on the way."""
     saved = store.snapshot(table, _VERSION, head)
     seq, size = (saved.seq, int(saved.state)) if saved and saved.state.isdigit() else (0, 0)
     totals = []

@@ -1,1 +1,1 @@
-"""The two protocol classes that uvicorn is given: what a connection is before it reaches the application."""
+"""The HTTP and websocket protocol classes that uvicorn is given, below the application."""

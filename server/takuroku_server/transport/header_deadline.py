@@ -1,4 +1,4 @@
-"""uvicorn would wait for ever for a request's headers that never come, or never end."""
+"""A timeout for a request's headers, for which uvicorn would otherwise wait for ever."""
 
 import asyncio
 from collections.abc import Iterator, Mapping
@@ -22,7 +22,7 @@ class HeaderDeadline:
 
     @staticmethod
     def of(state: Mapping[str, Any]) -> "HeaderDeadline":
-        """`state` is that of an ASGI scope."""
+        """`state` is an ASGI scope's."""
         deadline: HeaderDeadline = state[STATE_KEY]
         return deadline
 

@@ -7,7 +7,7 @@ from starlette.types import Message, Scope, Send
 from takuroku_server.guards.unread import Unread
 
 ALLOWANCE = "takuroku.allowance"
-"""In an ASGI scope: whom its answer counts against, if not its address."""
+"""The scope's key for the allowance that an answer counts against. The default is the client's address."""
 _LOOK_SECONDS = 0.05
 
 

@@ -1,4 +1,4 @@
-"""A websocket's opening request goes to the application as ASGI, so that it passes the same gate as any other."""
+"""Passes a websocket's opening request to the application as ASGI, so that it is checked like any other."""
 
 from functools import partial
 from http import HTTPStatus
@@ -14,7 +14,7 @@ _SOCKET = "takuroku.websocket"
 
 
 def websocket_in(scope: Scope) -> Websocket:
-    """ASGI's `send` only answers the handshake. Frames are written to this."""
+    """The socket to write frames to. ASGI's `send` only answers the handshake."""
     socket: Websocket = scope[_SOCKET]
     return socket
 

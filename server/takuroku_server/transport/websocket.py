@@ -23,7 +23,7 @@ _DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 
 
 class Framer:
-    """A server masks nothing, and ours compresses nothing, so the same bytes do for every socket."""
+    """A server masks nothing, and ours compresses nothing, so a message is framed once for all sockets."""
 
     def __init__(self) -> None:
         self._wire = ServerProtocol(state=State.OPEN)
@@ -64,7 +64,7 @@ class Websocket(asyncio.Protocol):
             self._in(KEEPALIVE_SECONDS, self._keep_alive)
 
     async def receive(self) -> Message:
-        """As ASGI has it. What came before the socket closed is still given."""
+        """ASGI's `receive`. Messages that arrived before the socket closed are still returned."""
         while self._open and not self._inbox:
             self.transport.resume_reading()
             self._arrival = asyncio.get_running_loop().create_future()
@@ -144,7 +144,7 @@ class Websocket(asyncio.Protocol):
         self._wake()
 
     def _count_ping(self) -> None:
-        """Or any other frame that carries nothing. No rate sees those, and the pongs would pile up unread."""
+        """Count a ping, or any other empty frame. No rate limit sees those, and the pongs would pile up unread."""
         if (now := monotonic()) > self._minute + 60:
             self._pings, self._minute = 0, now
         self._pings += 1
@@ -165,7 +165,7 @@ class Websocket(asyncio.Protocol):
         self._flush()
 
     def _flush(self) -> None:
-        """Send what the protocol itself has to say. Once that is goodbye, the peer has a while to hang up."""
+        """Send the protocol's own frames. After a close frame, the peer has `CLOSING_SECONDS` to disconnect."""
         for data in self._wire.data_to_send():
             if self.transport.is_closing():
                 break

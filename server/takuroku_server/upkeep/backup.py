@@ -1,4 +1,4 @@
-"""Saving an embedded store with its keys, and the way back. Neither replaces anything with something worse."""
+"""Backing up an embedded store with its keys, and restoring it. Neither overwrites data that would be lost."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -93,7 +93,7 @@ def drafted(
 
 
 def restore(file: Path, folder: DataFolder) -> Saved:
-    """Into an empty folder, or one that has lost its store. Nothing is put in place until all of it is checked."""
+    """Restore into an empty folder, or one that has lost its store. Everything is checked before it is put in place."""
     _require_vacant(folder)
     folder.create()
     with unpacked(file, folder.path) as backup:

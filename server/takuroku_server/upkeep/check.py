@@ -43,7 +43,7 @@ class Checked(Struct, frozen=True):
     title: str
     entries: int
     findings: list[Finding]
-    """By `seq`."""
+    """Sorted by `seq`."""
 
     @property
     def ok(self) -> bool:
@@ -91,7 +91,7 @@ class _Reading:
                 self._found(self._standing.seq + 1, "unreadable_row")
                 continue
             body = None
-            # A body that is no event is the verifier's to report.
+            # The verifier reports a body that is not an event.
             with suppress(DecodeError, RecursionError):
                 body = None if entry.body is None else decode_body(entry.body)
             if body is not None and (body.to, body.thread) != (stored.to, stored.thread):

@@ -58,5 +58,5 @@ def is_sound(backup: Backup, record: TableRecord) -> bool:
 
 
 def hash_at(backup: Backup, table: str, seq: int) -> str | None:
-    """It stands for the whole log up to there."""
+    """The hash at `seq`, which identifies the whole log up to there."""
     return next((link.hash for link in backup.store.links(table, seq - 1, seq)), None)

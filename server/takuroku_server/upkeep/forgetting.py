@@ -37,7 +37,7 @@ def erased_in(backup: Backup) -> dict[str, dict[int, str]]:
 
 
 def leftovers(old: Backup, new: Backup, erased: dict[str, dict[int, str]]) -> Leftovers:
-    """`erased` is of `new`."""
+    """`erased` is the result of `erased_in(new)`."""
     found = Leftovers([], [])
     for record in old.store.tables():
         if was_removed(record.id, old, new):
@@ -53,11 +53,11 @@ def leftovers(old: Backup, new: Backup, erased: dict[str, dict[int, str]]) -> Le
 
 
 def forget(store: Store, found: Leftovers) -> None:
-    """Delete them from a backup's scratch copy in the usual ways, so that its logs still verify."""
+    """Delete the leftovers from a backup's scratch copy in the usual ways, so that its logs still verify."""
     for table in found.tables:
         store.remove_table(table)
     if found.messages:
-        renew_restored(store)  # A copy takes no entry before this.
+        renew_restored(store)  # A copy accepts no entry until its seeds are renewed.
     for record, seq in found.messages:
         if store.commit([_erasure(store, record, seq)]) != [Committed()]:
             raise TableDamaged(seq)

@@ -38,7 +38,7 @@ def import_table(store: Store, log: ArchiveLog) -> dict[Role, str]:
     tokens, credentials = viewer_tokens(log.table)
     record = TableRecord(log.table, log.game.name, log.key, log.report.checkpoint)
     store.adopt(record, _filed(log.entries()), credentials)
-    # This leaves its snapshots, so that the first viewer does not wait for them.
+    # This saves the table's snapshots, so that the first viewer does not wait for them.
     moment_at(store, log.game, log.table)
     return tokens
 

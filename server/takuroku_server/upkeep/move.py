@@ -1,4 +1,4 @@
-"""From the embedded store into PostgreSQL."""
+"""Moves tables from the embedded store into PostgreSQL."""
 
 from collections.abc import Iterator
 
@@ -24,12 +24,12 @@ def move_tables(source: Store, target: Store) -> Iterator[tuple[str, bool]]:
     for table, head in source.heads(arrived).items():
         if head != arrived[table] or source.read(table, head - 1) != target.read(table, head - 1):
             raise Refusal("table_exists", _DIFFERS.fill(table=table))
-    # Otherwise the receipts of a history that was lost long ago would count as news of a rollback again.
+    # Otherwise receipts from a history that was lost long ago would be taken for a new rollback.
     target.reach_generation(source.generation())
     for record in records:
         was_removed = record.id not in arrived and target.has_copied(record.id)
         if record.id not in arrived and not was_removed:
             target.copy_table(source, record)
         yield record.id, not was_removed
-    # The seeds are now spent over there. If the old folder is ever served again, it must not use them.
+    # The target now uses these seeds. If the old folder is ever served again, it must renew them.
     source.disown_seeds()

@@ -1,4 +1,4 @@
-"""Snapshots are the only derived thing in a store. This makes them again from the log."""
+"""Rebuilds a table's snapshots from its log. They are the only derived data in a store."""
 
 from msgspec import Struct
 

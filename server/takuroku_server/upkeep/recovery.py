@@ -1,4 +1,4 @@
-"""A new way in to a table whose link is lost."""
+"""Issues a new link to a table whose link is lost."""
 
 import time
 
@@ -41,7 +41,7 @@ def _new_viewers(record: TableRecord) -> tuple[Append, dict[Role, str]]:
 
 
 def _new_gm_link(store: Store, record: TableRecord) -> tuple[Append, dict[Role, str]] | None:
-    """Everyone sees it in the log. None while a roll is locked, when nothing but talk may be written."""
+    """The new link is announced in the log. None while a roll is locked, when only talk may be written."""
     game, table = game_of(store, record), record.id
     moment = moment_at(store, game, table)
     if moment.standing.lock is not None:

@@ -27,7 +27,7 @@ def renew_all(store: Store) -> int:
 
 
 def shows_rollback(store: Store, key: str, receipt: Receipt) -> bool:
-    """Whether this server signed an entry that its store lacks. Of a removed or imported table, that says nothing."""
+    """Whether this server signed an entry that its store lacks. Always False for a removed or imported table."""
     record, signed = store.table(receipt.table), receipt.checkpoint
     if record is None or record.read_only:
         return False

@@ -1,4 +1,4 @@
-"""The backups that the embedded server keeps of its own: the last of each of a few days."""
+"""The embedded server's automatic backups: it keeps the last one of each of a few days."""
 
 import logging
 import shutil
@@ -19,9 +19,9 @@ logger = logging.getLogger(__name__)
 _DAY = len("auto-2027-01-31")
 _SCRATCH_COPIES = 3
 _LEFT_FREE = 128 * 2**20
-"""More than play needs to go on."""
+"""The space that a backup leaves free, which is more than play needs."""
 _LEAST_LEFT_FREE = 4 * 2**20
-"""Replacing earlier backups gives its room back within moments, so it may borrow from play's reserve."""
+"""A backup that replaces earlier ones frees its space again within moments, so it may use play's reserve."""
 
 
 def rotate(folder: DataFolder, days: int | None = None) -> None:
@@ -55,7 +55,7 @@ def _wanted(files: list[Path], days: int | None) -> list[Path]:
 
 
 def _review_all(earlier: list[Path], wanted: list[Path], draft: Draft) -> None:
-    """Trouble with one file holds up no other."""
+    """An error with one file does not stop the review of the others."""
     erased = erased_in(draft.backup) if earlier else {}
     problems = []
     for file in earlier:
@@ -78,7 +78,7 @@ def _review(file: Path, draft: Draft, erased: dict[str, dict[int, str]], *, want
         if loss(old, draft.backup, draft.damaged) is None:
             file.unlink()
         elif found:
-            # It has something that the store has lost, so it stays whatever its age.
+            # This backup has something that the store has lost, so it stays whatever its age.
             forget(old.store, found)
             old.store.close()
             rewritten = pack(old.folder)
