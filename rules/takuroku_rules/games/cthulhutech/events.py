@@ -95,5 +95,5 @@ class ContestDecided(kit.Decided, frozen=True, kw_only=True, tag="cthulhutech.co
             by_tie = self.totals[0] == self.totals[1] and not self.fumbled
             verdict = Text("同値のため防御側の{name}の勝ち", "{name} wins the tie, as the defender.")
             verdict = (verdict if by_tie else Text("{name}の勝ち", "{name} wins.")).fill(name=self.names[self.winner])
-        text = scores[0] + Text(" 対 ", ", ") + scores[1] + Text("：", ": ") + verdict
+        text = kit.titled(scores[0] + Text(" 対 ", ", ") + scores[1], verdict)
         return Line(kind="check", text=kit.titled(self.title, text))

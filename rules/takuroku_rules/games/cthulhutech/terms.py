@@ -15,9 +15,7 @@ from .rules import SIDES, Pool, Rating, Reading, Score, degree_of, outcome_of, r
 
 def difficulty_words(difficulty: int) -> Text:
     degree = degree_of(difficulty)
-    if degree is None:
-        return Text.of(difficulty)
-    return Text("{number}（{degree}）", "{number} ({degree})").fill(number=difficulty, degree=words.DEGREES[degree])
+    return kit.noted(difficulty, words.DEGREES[degree]) if degree else Text.of(difficulty)
 
 
 class PoolTerms(kit.SideTerms, frozen=True, kw_only=True):
@@ -77,12 +75,8 @@ class PoolTerms(kit.SideTerms, frozen=True, kw_only=True):
 
     def facts(self, view: Viewpoint) -> tuple[Fact, ...]:
         rating, pool = self.rating, self.pool
-        level = (
-            Text("{skill} {level}", "{skill} {level}")
-            if rating.level
-            else Text("{skill}（未修得）", "{skill} (unskilled)")
-        )
-        sources = level.fill(skill=view.term(rating.skill), level=rating.level)
+        level = Text.of(f" {rating.level}") if rating.level else kit.aside(Text("未修得", "unskilled"))
+        sources = view.term(rating.skill) + level
         for label, dice in (
             (words.SPECIALISATION, rating.specialisation),
             (Text.of("DP"), self.spends.count(1)),
@@ -93,7 +87,7 @@ class PoolTerms(kit.SideTerms, frozen=True, kw_only=True):
         size = Text("{dice}D10の半分", "half of {dice}D10") if pool.halved else Text.of("{dice}D10")
         facts = (
             Fact(Text("ベース", "Base"), words.ATTRIBUTES[rating.attribute] + Text.of(f" {rating.base}")),
-            Fact(Text("ダイス", "Dice"), size.fill(dice=pool.dice) + Text("：", ": ") + sources),
+            Fact(Text("ダイス", "Dice"), kit.titled(size.fill(dice=pool.dice), sources)),
         )
         return (*facts, Fact.of(words.ADVANTAGE, f"+{self.advantage}")) if self.advantage else facts
 

@@ -24,19 +24,11 @@ Modifier = Annotated[int, Meta(ge=-MAX_MODIFIER, le=MAX_MODIFIER)]
 USUAL_TARGET = 10
 USUAL_LUCK = 3
 
-TARGET = Field(
-    "target",
-    words.TARGET,
-    "number",
-    kit.options(
-        (n, Text("{n}（{who}）", "{n} (for {who})").fill(n=n, who=who)) for n, who in words.GUIDE_TARGETS.items()
-    ),
-    optional=True,
-)
+_GUIDES = ((n, kit.noted(n, Text("{who}", "for {who}").fill(who=who))) for n, who in words.GUIDE_TARGETS.items())
+TARGET = Field("target", words.TARGET, "number", kit.options(_GUIDES), optional=True)
 MODIFIER = Field("modifier", words.MODIFIER, "number", low=-MAX_MODIFIER, high=MAX_MODIFIER, optional=True)
 MODIFIER_FOR = Field("modifier_for", Text("修正の理由", "The modifier is for"), optional=True)
 ATTRIBUTE_FIELD = kit.attribute_field(ATTRIBUTE_OPTIONS)
-_ATTRIBUTES_BY_NAME = kit.options((label.en, label) for label in words.ATTRIBUTES.values())
 _MODIFIERS = (replace(MODIFIER, rare=True), replace(MODIFIER_FOR, rare=True))
 
 
@@ -167,7 +159,7 @@ def actions(view: Viewpoint, who: Field) -> Iterator[Action]:
 
 
 def using_field(view: Viewpoint, characters: Iterable[Character]) -> Field:
-    known = (*kit.skill_options(view, characters, SKILLS.known), *_ATTRIBUTES_BY_NAME)
+    known = kit.skill_options(view, characters, (*SKILLS.known, *(label.en for label in words.ATTRIBUTES.values())))
     return Field("using", Text("技能または能力値", "Skill or attribute"), "text", known)
 
 

@@ -203,11 +203,11 @@ class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.tria
         return self.is_tempted(view, side) if side.result else view.owns(side.character)
 
     def waiting(self, view: Viewpoint) -> Text:
-        if names := [side.name for side in self.due()]:
-            text = Text("{names}のロールを待っています。", "Waiting for {names} to roll.")
-            if isinstance(self.sides[0].terms, LuckTerms):
-                text = Text("{names}がカードを引くのを待っています。", "Waiting for {names} to draw.")
-            return text.fill(names=listed(names))
+        if self.due() and isinstance(self.sides[0].terms, LuckTerms):
+            text = Text("{name}がカードを引くのを待っています。", "Waiting for {name} to draw.")
+            return text.fill(name=self.sides[0].name)
+        if self.due():
+            return kit.naming(self.waits_for(view))[0]
         if self.open_ties():
             return Text(
                 "同値です。引き分けか振り直しか、GMの判断を待っています。",

@@ -1,13 +1,13 @@
 """Exact chances. Added throws have no end, but each is as likely as the last, so their series sum in closed form."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Context, Decimal, Inexact, localcontext
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import product
 from math import comb, prod
 from operator import le, lt
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from takuroku_rules.kit import Odds
 
@@ -16,6 +16,7 @@ from .rules import DICE_IN_A_THROW, SIDES, Mode, Standing, adds_a_throw, is_fumb
 
 # Every chance on d10s is a finite decimal. Decimals multiply far faster than fractions, and rounding would raise.
 _EXACT = Context(prec=100_000, traps=[Inexact])
+_Order = Callable[[Standing, Standing], bool]
 
 
 class _Throws(NamedTuple):
@@ -47,10 +48,9 @@ def _reaches(mode: Mode, value: int) -> Decimal:
     return _EXACT.multiply(_EXACT.power(throws.added, added), throws.at_least[rest])
 
 
-def mean(mode: Mode, *, added_throws: bool = True) -> Fraction:
+def mean(mode: Mode) -> Fraction:
     throws = _throws(mode)
-    one = Fraction(sum(throws.at_least))
-    return one / (1 - Fraction(throws.added)) if added_throws else one
+    return Fraction(sum(throws.at_least)) / (1 - Fraction(throws.added))
 
 
 def check_odds(mode: Mode, base: int, target: int) -> Odds:
@@ -63,10 +63,6 @@ class Contender(NamedTuple):
 
     base: int
     passive: bool
-
-
-class _Order(Protocol):
-    def __call__(self, rival: Standing, own: Standing, /) -> bool: ...
 
 
 def contest_odds(mode: Mode, own: Contender, rolled: Sequence[Standing], unrolled: Sequence[Contender]) -> Odds:

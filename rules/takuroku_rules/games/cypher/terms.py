@@ -76,9 +76,7 @@ class DiceTerms(kit.SideTerms, frozen=True, kw_only=True, tag_field="kind", tag=
             return Text.of(self.target)
         if self.spell.fumbled:
             return Text("なし（{name}が絶対失敗）", "none ({name} fumbled)").fill(name=self.spell.name)
-        return Text("{target}（{name}の達成値）", "{target} ({name}'s total)").fill(
-            target=self.target, name=self.spell.name
-        )
+        return kit.noted(self.target, Text("{name}の達成値", "{name}'s total").fill(name=self.spell.name))
 
     def addends(self, view: Viewpoint) -> Text:
         """Each part of the check value with its source, as in `+2(Sword)+3(Dexterity)`."""
@@ -96,11 +94,9 @@ class DiceTerms(kit.SideTerms, frozen=True, kw_only=True, tag_field="kind", tag=
     def facts(self, view: Viewpoint) -> tuple[Fact, ...]:
         if self.rating.attribute is None and not self.modifier:
             return (Fact.of(self.subject(view), self.base),)
-        return (Fact(words.CHECK_VALUE, Text.of(f"{self.base} = ") + _unsigned(self.addends(view))),)
-
-
-def _unsigned(addends: Text) -> Text:
-    return Text(addends.ja.removeprefix("+"), addends.en.removeprefix("+"))
+        addends = self.addends(view)
+        unsigned = Text(addends.ja.removeprefix("+"), addends.en.removeprefix("+"))
+        return (Fact(words.CHECK_VALUE, Text.of(f"{self.base} = ") + unsigned),)
 
 
 class LuckTerms(kit.SideTerms, frozen=True, kw_only=True, tag_field="kind", tag="luck"):

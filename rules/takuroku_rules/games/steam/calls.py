@@ -172,16 +172,13 @@ def actions(view: Viewpoint) -> Iterator[Action]:
     if not characters[1:]:
         return
     skill, (active, passive) = skill_field(view, characters), kit.usual_rivals(view)
-    acts, resists = Text("仕掛ける側", "who acts"), Text("受ける側", "who resists")
     sides = {"active": words.ACTIVE, "passive": words.PASSIVE}
     opposed = CallOpposed(active, "Stealth", passive, "Observation", difficulty=USUAL_DIFFICULTY)
     first, _, second, answer = kit.rival_fields(view, sides, skill)
     edge = kit.advantage_fields(kit.options(sides.items()), ADVANTAGE, USUAL_ADVANTAGE)
     rare: tuple[Field, ...] = (*edge, *ABOUT_THE_SKILL, kit.of_side(second, ATTRIBUTE_FIELD))
-    first, second = (
-        replace(first, label=kit.noted(first.label, acts)),
-        replace(second, label=kit.noted(second.label, resists)),
-    )
+    first = replace(first, label=kit.noted(first.label, Text("仕掛ける側", "who acts")))
+    second = replace(second, label=kit.noted(second.label, Text("受ける側", "who resists")))
     yield offer(words.OPPOSED, opposed, first, skill, second, answer, DIFFICULTY, kit.PURPOSE, *rare)
     equals = CallEquals(tuple(c.id for c in characters if not c.hidden)[:2], "Agility", difficulty=USUAL_DIFFICULTY)
     rare = *kit.advantage_fields(who.options, ADVANTAGE, USUAL_ADVANTAGE), *ABOUT_THE_SKILL

@@ -243,15 +243,11 @@ class CheckCalled(kit.Called, frozen=True, kw_only=True, tag="steam.check_called
         return character is None
 
     def line(self, view: Viewpoint) -> Line:
-        entries = [
-            kit.noted(_entry_words(e.name, e.base), words.ADVANTAGE + Text.of(f" +{e.base.advantage}"))
-            if e.base.advantage
-            else _entry_words(e.name, e.base)
-            for e in self.entrants
-        ]
+        check = self.start()
+        entries = [_entry(view, side) for side in check.sides]
         match self.kind:
             case "plain":
-                if ability := self.start().ability:
+                if ability := check.ability:
                     names = listed(entrant.name for entrant in self.entrants)
                     entries = [Text("{names}が{ability}", "{ability} for {names}").fill(names=names, ability=ability)]
                 text = Text("{all}で判定。", "A check of {all}. ")
@@ -260,15 +256,16 @@ class CheckCalled(kit.Called, frozen=True, kw_only=True, tag="steam.check_called
             case "equals":
                 text = Text("同格の対抗ロール。{all}。", "A roll among equals: {all}. ")
         text = text.fill(all=listed(entries), first=entries[0], last=entries[-1])
-        if (target := self.start().target) is None:
+        if check.target is None:
             text += Text("目標値は振り直します。", "The target is to be rolled anew.")
         else:
-            text += Text("目標値は{target}。", "The target is {target}.").fill(target=target)
+            text += Text("目標値は{target}。", "The target is {target}.").fill(target=check.target)
         return Line(kind="check", character=self.entrants[0].character, text=text)
 
 
-def _entry_words(name: str, base: Base) -> Text:
-    return Text("{name}の{ability}", "{name}'s {ability}").fill(name=name, ability=base.ability)
+def _entry(view: Viewpoint, side: Attempt) -> Text:
+    heading, advantage = side.terms.heading(view, side.name), side.base.advantage
+    return kit.noted(heading, words.ADVANTAGE + Text.of(f" +{advantage}")) if advantage else heading
 
 
 _SHARED_FIELDS = ("kind", "title", "difficulty", "masters_dice", "house_rules")

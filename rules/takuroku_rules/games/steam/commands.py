@@ -85,12 +85,10 @@ class AdjustCheck(NamesSkill, frozen=True, tag="adjust_check"):
         kit.require_seen(self.seen, side.revision)
         if self.advantage and not _may_be_favoured(check, side):
             raise kit.one_side_only()
-        anew = entrant_of(
-            context, side.character, self.approach(self.skill), bonus=self.bonus, advantage=self.advantage
-        )
-        return kit.adjust(
-            context, check, replace(side, approach=anew.approach, terms=replace(side.terms, base=anew.base))
-        )
+        approach = self.approach(self.skill)
+        anew = entrant_of(context, side.character, approach, bonus=self.bonus, advantage=self.advantage)
+        adjusted = replace(side, approach=anew.approach, terms=replace(side.terms, base=anew.base))
+        return kit.adjust(context, check, adjusted)
 
     @classmethod
     def offers(cls, view: Viewpoint, check: SuccessCheck, side: Attempt) -> Iterator[Action]:

@@ -28,9 +28,9 @@ class TargetRolled(kit.Roll, frozen=True, kw_only=True, tag="steam.target_rolled
 
     def evolve(self, state: kit.State) -> kit.State:
         check = state.checks.get(self.thread)
-        return (
-            state.with_check(replace(check, masters_dice=self.reading)) if isinstance(check, kit.SidedCheck) else state
-        )
+        if isinstance(check, kit.SidedCheck):
+            return state.with_check(replace(check, masters_dice=self.reading))
+        return state
 
     def line(self, view: Viewpoint) -> Line:
         heading = kit.titled(self.terms.title, words.TARGET) + Text.of(f" ({PLAIN_DICE}D6)")
@@ -60,8 +60,7 @@ class BaseChanged(kit.SideAdjusted, frozen=True, kw_only=True, tag="steam.base_c
 
     @classmethod
     def of(cls, check: kit.Sided, side: Any) -> Self:
-        base = side.base
-        return cls(thread=check.id, character=side.character, name=side.name, approach=side.approach, base=base)
+        return cls(thread=check.id, character=side.character, name=side.name, approach=side.approach, base=side.base)
 
     def restating(self, entrant: Any) -> Any:
         return replace(entrant, approach=self.approach, base=self.base)

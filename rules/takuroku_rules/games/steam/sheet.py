@@ -85,7 +85,7 @@ class Approach(Struct, frozen=True, omit_defaults=True):
         # Only specialist skills come in fields.
         if level or not (self.specialist or row.get("specialist") or field):
             return Rating(attribute, score, self.skill, level)
-        if field and any(other["level"] and _same(str(other["field"]), field) for other in skills.values()):
+        if field and LAYOUT.find_name(field, [str(other["field"]) for other in skills.values() if other["level"]]):
             return Rating(attribute, score, self.skill, waived_by=field)
         return Rating(attribute, score, self.skill, penalty=UNTRAINED_PENALTY)
 
@@ -106,11 +106,8 @@ def attribute_needed(skill: str) -> Refusal:
 
 
 def _row(skills: dict[str, kit.Row], skill: str) -> kit.Row | None:
-    return skills.get(skill) or next((row for name, row in skills.items() if _same(name, skill)), None)
-
-
-def _same(one: str, other: str) -> bool:
-    return kit.folded(LAYOUT.stored_name(one)) == kit.folded(other)
+    name = LAYOUT.find_name(skill, skills)
+    return None if name is None else skills[name]
 
 
 def _sheet(attributes: tuple[int, ...], skills: dict[str, int]) -> kit.Sheet:

@@ -52,10 +52,8 @@ class Base(Struct, frozen=True, omit_defaults=True):
         if rating.penalty:
             yield Text("専門技能が未修得", "untrained specialist"), rating.penalty
         if rating.waived_by:
-            yield (
-                Text("{field}の心得で減点なし", "penalty waived by {field}").fill(field=LAYOUT.term(rating.waived_by)),
-                0,
-            )
+            waived = Text("{field}の心得で減点なし", "penalty waived by {field}")
+            yield waived.fill(field=LAYOUT.term(rating.waived_by)), 0
         if self.bonus:
             yield words.BONUS, self.bonus
         if self.advantage:

@@ -32,7 +32,7 @@ class Yuragi(kit.GameOf[checks.PowerCheck | temporary.PowerRequest]):
     quick_help = words.QUICK_HELP
     help = words.HELP
     actions = staticmethod(calls.actions)
-    character_facts = staticmethod(temporary.character_facts)
+    character_facts = staticmethod(sheet.character_facts)
     scene = staticmethod(demo.scene)
 
     def starting_points(self, sheet: kit.Sheet, *, npc: bool) -> int:

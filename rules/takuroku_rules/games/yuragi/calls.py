@@ -13,7 +13,7 @@ from takuroku_rules.kit import Action, Character, Context, Events, Field, Text, 
 from . import words
 from .checks import PowerCheck, TaskStated
 from .events import Narrated, PartFinished
-from .odds import choices_with, sensible
+from .odds import best_choices
 from .rules import FLAT, MAX_CAP, TIE_IS_INTERMEDIATE, Target
 from .setup import Entrant, Setup, Task
 from .sheet import held_powers
@@ -27,13 +27,8 @@ TITLE = Field("title", words.TASK, optional=True)
 DIFFICULTY = Field("difficulty", words.DIFFICULTY, "number", default=USUAL_DIFFICULTY)
 CAP = Field("cap", words.CAP, "number", low=0, high=MAX_CAP, default=USUAL_CAP)
 REASON = Field("reason", words.REASON, optional=True)
-
-
-def rare(action: Action) -> Action:
-    return replace(action, rare=True)
-
-
 _DECLARE = Text("判定を宣言", "Declare a check")
+_SHORTCUT = Text("チャットに「扉を破る：6：3」と書いても宣言できます", "Or type “Force the door: 6: 3” in the chat")
 _NARRATION = Field("text", Text("結果の描写", "What happens"), "long_text", optional=True)
 
 
@@ -110,7 +105,11 @@ def prospects(view: Viewpoint, *setups: Setup) -> tuple[kit.Forecast, ...]:
     for setup in setups:
         powers = sum(_usable(view, one) for one in setup.entrants) if setup.entrants else setup.task.cap
         by_powers[powers] += [one.name for one in setup.entrants]
-    forecasts = [forecast for powers, names in by_powers.items() for forecast in _choices(names, powers, target)]
+    forecasts = []
+    for powers, names in by_powers.items():
+        who = listed(names) if names else Text("呪力{n}個", "1 power" if powers == 1 else "{n} powers").fill(n=powers)
+        for dice, odds in sorted(best_choices(powers, target).items()):
+            forecasts.append(kit.Forecast(kit.titled(who, words.choice(dice, powers)), odds))
     usual = FLAT * (sum(one.cap for one in first.entrants) if first.entrants else first.task.cap)
     if target.difficulty > usual:
         advice = Text(
@@ -126,32 +125,15 @@ def _usable(view: Viewpoint, one: Entrant) -> int:
     return min(one.cap, temporary.count(False)) + temporary.count(True)
 
 
-def _choices(names: list[str], powers: int, target: Target) -> Iterator[kit.Forecast]:
-    choices = choices_with(powers, target)
-    who = listed(names) if names else Text("呪力{n}個", "1 power" if powers == 1 else "{n} powers").fill(n=powers)
-    for dice in sorted(sensible(choices)):
-        yield kit.Forecast(who + Text("：", ": ") + words.choice(dice, powers), choices[dice])
-
-
 def actions(view: Viewpoint) -> Iterator[Action]:
-    if not view.is_gm:
-        return
-    who = Field(
-        "characters",
-        Text("判定する人", "Who"),
-        "choices",
-        view.character_options(),
-        low=0,
-        high=kit.MAX_PARTY,
-        hint=Text(
+    if view.is_gm:
+        anyone = Text(
             "選ばなければ誰でも挑戦できます。複数選ぶと、それぞれが判定します",
             "Pick nobody to let anyone try. Pick several, and each has their own check",
-        ),
-        optional=True,
-    )
-    shortcut = Text("チャットに「扉を破る：6：3」と書いても宣言できます", "Or type “Force the door: 6: 3” in the chat")
-    title = replace(TITLE, hint=shortcut)
-    yield offer(_DECLARE, Declare(USUAL_DIFFICULTY, USUAL_CAP), title, DIFFICULTY, CAP, who, primary=True)
+        )
+        who = replace(kit.who_field(view), low=0, hint=anyone, optional=True)
+        title = replace(TITLE, hint=_SHORTCUT)
+        yield offer(_DECLARE, Declare(USUAL_DIFFICULTY, USUAL_CAP), title, DIFFICULTY, CAP, who, primary=True)
 
 
 def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]:
@@ -160,12 +142,13 @@ def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]
 
 
 def narration(check: PowerCheck) -> Iterator[Action]:
-    def last(label: Text, command: Narrate, *, primary: bool) -> Action:
-        return replace(offer(label, command, _NARRATION, primary=primary), forecasts=False)
+    def ending(label: Text, *fields: Field, primary: bool = False) -> Action:
+        command = Narrate(check.id, end_series=bool(check.setup.later))
+        return replace(offer(label, command, *fields, primary=primary), forecasts=False)
 
     if not check.setup.later:
-        yield last(Text("結果を描写", "Narrate the result"), Narrate(check.id), primary=True)
-        yield replace(offer(Text("書かずに終える", "Finish without it"), Narrate(check.id)), forecasts=False)
+        yield ending(Text("結果を描写", "Narrate the result"), _NARRATION, primary=True)
+        yield ending(Text("書かずに終える", "Finish without it"))
         return
     following = check.setup.later[0]
     yield offer(
@@ -176,4 +159,4 @@ def narration(check: PowerCheck) -> Iterator[Action]:
         replace(CAP, rare=True),
         primary=True,
     )
-    yield last(Text("描写して打ち切る", "Narrate and stop here"), Narrate(check.id, end_series=True), primary=False)
+    yield ending(Text("描写して打ち切る", "Narrate and stop here"), _NARRATION)

@@ -20,11 +20,11 @@ Stage = Literal["submit", "rule", "choose", "narrate"]
 
 Why = Literal["declared", "reframed", "split", "cooperation", "next_part"]
 _HEADINGS: dict[Why, Text] = {
-    "declared": Text("判定", "Check"),
+    "declared": words.CHECK,
     "reframed": Text("前提変換", "Reframed"),
-    "split": Text("分割判定", "Split"),
-    "cooperation": Text("協力判定", "Cooperation"),
-    "next_part": Text("分割判定", "Split"),
+    "split": words.SPLIT,
+    "cooperation": words.COOPERATION,
+    "next_part": words.SPLIT,
 }
 
 _DISCUSSION = {"warned": Text("まもなく打ち切り", "Closing soon"), "closed": Text("打ち切り", "Closed")}
@@ -48,6 +48,10 @@ class PowerCheck(kit.Check, frozen=True, kw_only=True, tag="yuragi.check"):
         if not self.sides or any(side.submitted is None for side in self.sides):
             return "submit"
         return "choose" if all(side.ruled for side in self.sides) else "rule"
+
+    @property
+    def succeeded(self) -> bool:
+        return self.result is not None and self.result.outcome in ("success", "critical")
 
     def characters(self) -> tuple[str, ...]:
         return tuple(side.character for side in self.sides)
@@ -116,10 +120,9 @@ class PowerCheck(kit.Check, frozen=True, kw_only=True, tag="yuragi.check"):
 
     def follow_correction(self, context: Context, correction: kit.Correction[Self]) -> Events:
         """A temporary power that was at stake goes with the result, unless its time has passed since."""
-        had_won, has_won = (bool(check.result and check.result.succeeded) for check in (correction.before, self))
-        if had_won and not has_won:
+        if correction.before.succeeded and not self.succeeded:
             yield from correction.take_back(PowerGranted)
-        elif has_won and not had_won:
+        elif self.succeeded and not correction.before.succeeded:
             yield from (won for won in prize(context, self.setup) if not correction.has_outlived(won.effect))
 
     def before_closing(self, context: Context) -> Events:
@@ -139,13 +142,13 @@ class PowerCheck(kit.Check, frozen=True, kw_only=True, tag="yuragi.check"):
         yield from used_up(context, self.id, self.sides)
 
     def caption(self, view: Viewpoint, character: str | None = None) -> kit.Caption:
-        title, part = Text.of(self.setup.task.title) if self.setup.task.title else words.CHECK, self.setup.part()
-        return kit.Caption(title + Text.of(" ") + part if part else title, tuple(side.name for side in self.sides))
+        subject = self.setup.numbered(words.task_name(self.setup.task.title))
+        return kit.Caption(subject, tuple(side.name for side in self.sides))
 
     def card(self, view: Viewpoint) -> kit.Card:
         """Without its buttons, which `Yuragi.card` adds."""
         return kit.Card(
-            title=Text.of(self.setup.task.title) if self.setup.task.title else words.CHECK,
+            title=words.task_name(self.setup.task.title),
             facts=tuple(_facts(view, self)),
             sides=tuple(_side(self, side) for side in self.sides),
             waiting=self.waiting(view),
@@ -186,26 +189,16 @@ class TaskStated(kit.CheckOpened, frozen=True, kw_only=True, tag="yuragi.task_st
         if not isinstance(before, PowerCheck):
             return state
         check, revision = self.start(), before.revision + 1
-        return state.with_check(
-            replace(
-                check,
-                sides=tuple(replace(side, revision=revision) for side in check.sides),
-                revision=revision,
-                discussion=before.discussion.without(self.request),
-                drafts=before.drafts | {side.character: side.powers for side in before.sides if side.powers},
-            )
-        )
+        sides = tuple(replace(side, revision=revision) for side in check.sides)
+        drafts = before.drafts | {side.character: side.powers for side in before.sides if side.powers}
+        discussion = before.discussion.without(self.request)
+        return state.with_check(replace(check, sides=sides, revision=revision, discussion=discussion, drafts=drafts))
 
     def line(self, view: Viewpoint) -> Line:
-        setup, part = self.setup, self.setup.part()
-        heading = _HEADINGS[self.why] + (Text.of(" ") + part if part else Text.of(""))
+        setup, heading = self.setup, self.setup.numbered(_HEADINGS[self.why])
         text = Text("【{heading}】{task}", "[{heading}] {task}").fill(heading=heading, task=setup.task.words())
         if setup.entrants:
-            own_cap = Text("{name} 上限{cap}", "{name} with cap {cap}")
-            names = (
-                e.name if e.cap == setup.task.cap else own_cap.fill(name=e.name, cap=e.cap) for e in setup.entrants
-            )
-            text += kit.aside(listed(names))
+            text += kit.aside(listed(entrant.words(setup.task.cap) for entrant in setup.entrants))
         if setup.later:
             text += Text("。続いて ", ". Then ") + listed(words.bracketed(task.words()) for task in setup.later)
         if setup.prize:
@@ -218,8 +211,7 @@ def _facts(view: Viewpoint, check: PowerCheck) -> Iterator[Fact]:
     yield Fact.of(words.DIFFICULTY, setup.task.difficulty)
     if len(check.sides) < 2:
         yield Fact.of(words.CAP, check.sides[0].cap if check.sides else setup.task.cap)
-    if check.terms().target.tie_is_intermediate:
-        yield Fact(kit.HOUSE_RULE, words.TIE_IS_INTERMEDIATE)
+    yield from check.terms().house_rule_facts()
     if part := setup.part():
         yield Fact(words.SPLIT, part)
     if setup.later:
@@ -234,9 +226,8 @@ def _facts(view: Viewpoint, check: PowerCheck) -> Iterator[Fact]:
     if talk.state in _DISCUSSION:
         yield Fact(Text("議論", "Discussion"), _DISCUSSION[talk.state])
     if talk.questions and view.is_gm:
-        yield Fact(
-            Text("質問の数", "Questions so far"), Text.of(talk.questions) + Text("。", ". ") + words.DISCUSSION_ADVICE
-        )
+        count = Text.of(talk.questions) + Text("。", ". ") + words.DISCUSSION_ADVICE
+        yield Fact(Text("質問の数", "Questions so far"), count)
     for request in talk.requests:
         yield Fact.of(REQUEST_WORDS[request.kind] + kit.aside(view.seat_name(request.seat)), request.detail())
 
@@ -246,16 +237,12 @@ def _side(check: PowerCheck, side: Attempt) -> kit.Side:
     facts += [_power(power, ruled=side.ruled) for power in side.powers]
     if side.choice:
         facts.append(Fact(Text("選択", "Choice"), side.hand().choice()))
-    so_far = kit.Side(name=side.name, character=side.character, facts=tuple(facts))
-    if check.result is None:
-        return so_far
-    faces = check.result.faces[check.sides.index(side)]
-    return replace(
-        so_far,
-        dice=(kit.DiceRow(shown(faces)),) if faces else (),
-        total=side.hand().flat + sum(faces) if check.others(side) else check.result.total,
-        outcome=None if check.others(side) else check.result.outcome,
-    )
+    shown_side = kit.Side(name=side.name, character=side.character, facts=tuple(facts))
+    if (result := check.result) is None:
+        return shown_side
+    faces = result.faces[check.sides.index(side)]
+    total, outcome = (side.hand().flat + sum(faces), None) if check.others(side) else (result.total, result.outcome)
+    return replace(shown_side, dice=(kit.DiceRow(shown(faces)),) if faces else (), total=total, outcome=outcome)
 
 
 def _power(power: Power, *, ruled: bool) -> Fact:

@@ -10,26 +10,30 @@ from takuroku_rules.kit import Character, Context, Events, Refusal, Text, Viewpo
 from . import words
 from .checks import PowerCheck, unrolled
 from .events import ChoiceLocked, PowersRolled, PowersRuled, PowersSubmitted
-from .odds import choices_with, sensible
+from .odds import best_choices
 from .rules import MAX_CAP, MAX_TEMPORARY
 from .setup import Attempt, Choice, Power, Source
-from .sheet import art_named, held_powers, same_name
+from .sheet import LAYOUT, arts_of, held_powers
 from .stakes import art_payment, prize, used_up
-from .terms import Hand
 
 _MOST_POWERS = Meta(max_length=MAX_CAP + MAX_TEMPORARY)
-_PROBLEMS = {
-    "unknown_power": Text("{power}を持っていません。", "The character lacks {power}."),
-    "already_held": Text("{power}はすでに持っています。", "{power} is already held."),
-    "power_repeated": Text("{power}は1回だけ提出できます。", "Submit {power} only once."),
-    "use_needed": Text("{power}の使い方を書いてください。", "Say how {power} is used."),
-}
+_LACKED = Text("{power}を持っていません。", "The character lacks {power}.")
+_HELD = Text("{power}はすでに持っています。", "{power} is already held.")
+_REPEATED = Text("{power}は1回だけ提出できます。", "Submit {power} only once.")
+_UNEXPLAINED = Text("{power}の使い方を書いてください。", "Say how {power} is used.")
+_NOT_A_PARTNERS_POWER = Text(
+    "{power}と組み合わせられるのは、協力する相手の呪力だけです。",
+    "{power} can be combined only with a power of another participant.",
+)
 
 
 class Use(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     power: kit.Name
     how: kit.Title = ""
     combined_with: kit.Name | None = None
+
+    def refusal(self, code: str, problem: Text, field: str | None = None) -> Refusal:
+        return Refusal(code, problem.fill(power=words.bracketed(LAYOUT.term(self.power))), field=field)
 
 
 class SubmitPowers(kit.OnSide, frozen=True, tag="submit_powers"):
@@ -70,27 +74,29 @@ class SubmitPowers(kit.OnSide, frozen=True, tag="submit_powers"):
         check, character = unrolled(view, self.check), view.controlled(self.character)
         others = check.others(check.place_for(character.id, character.name))
         powers = len(self.powers) + len(self.bought) + sum(len(o.valid) if o.submitted else o.cap for o in others)
-        choices = choices_with(powers, check.terms().target)
-        dice = sensible(choices)[0]
+        dice, odds = next(iter(best_choices(powers, check.terms().target).items()))
         label = Text("すべて有効なら、{choice}で", "If all are valid, with {choice}")
-        return (kit.Forecast(label.fill(choice=words.choice(dice, powers)), choices[dice]),)
+        return (kit.Forecast(label.fill(choice=words.choice(dice, powers)), odds),)
 
     def _powers(self, view: Viewpoint, character: Character, partners: dict[str, str]) -> tuple[Power, ...]:
         held, powers = held_powers(view.state, character), list[Power]()
         for field, uses in ("powers", self.powers), ("bought", self.bought):
             for place, use in enumerate(uses):
-                row, name = f"{field}.{place}", same_name(use.power, held)
+                row, name = f"{field}.{place}", LAYOUT.find_name(use.power, held)
                 if field == "bought" and name:
-                    raise _about(view, "already_held", use, f"{row}.power")
+                    raise use.refusal("already_held", _HELD, f"{row}.power")
                 if field == "powers" and name is None:
-                    raise _about(view, "unknown_power", use, f"{row}.power")
-                if same_name(use.power, (power.name for power in powers)):
-                    raise _about(view, "power_repeated", use, f"{row}.power")
+                    raise use.refusal("unknown_power", _LACKED, f"{row}.power")
+                if LAYOUT.find_name(use.power, [power.name for power in powers]):
+                    raise use.refusal("power_repeated", _REPEATED, f"{row}.power")
                 if not use.how.strip():
-                    raise _about(view, "use_needed", use, f"{row}.how")
+                    raise use.refusal("use_needed", _UNEXPLAINED, f"{row}.how")
+                partner = use.combined_with and LAYOUT.find_name(use.combined_with, partners)
+                if use.combined_with and not partner:
+                    raise use.refusal("unknown_power", _NOT_A_PARTNERS_POWER)
                 source: Source = "bought" if name is None else "temporary" if held[name] else "sheet"
-                name = name or view.game.layout.stored_name(use.power)
-                powers.append(Power(name, use.how, source, _combination(view, use, partners)))
+                name = name or LAYOUT.stored_name(use.power)
+                powers.append(Power(name, use.how, source, partner))
         return tuple(powers)
 
 
@@ -108,7 +114,7 @@ class RulePowers(kit.OnSide, frozen=True, tag="rule_powers"):
         kit.require_seen(self.seen, side.revision)
         if side.submitted is None or side.ruled:
             raise check.out_of_turn(context)
-        named = {same_name(typed, side.valid) for typed in self.rejected}
+        named = {LAYOUT.find_name(typed, side.valid) for typed in self.rejected}
         if None in named:
             raise Refusal("unknown_power", Text("その呪力は提出されていません。", "That power was not submitted."))
         rejected = tuple(name for name in side.valid if name in named)
@@ -140,7 +146,12 @@ class Choosing(kit.OnSide, frozen=True):
                 "振れるダイスは有効な呪力の数（{most}個）までです。", "Each valid power gives one die: {most} at most."
             )
             raise Refusal("too_many_dice", problem.fill(most=len(side.valid)))
-        return Choice(self.dice, art_named(view.character(side.character), self.art) if self.art else None)
+        arts = arts_of(character := view.character(side.character))
+        art = LAYOUT.find_name(self.art, arts) if self.art else None
+        if self.art and not art:
+            problem = Text("{name}に絶技【{art}】はありません。", "{name} has no supreme art “{art}”.")
+            raise Refusal("unknown_art", problem.fill(name=character.name, art=self.art))
+        return Choice(self.dice, arts[art] if art else None)
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
         check, side = self.chooser(view)
@@ -159,8 +170,7 @@ class LockChoice(Choosing, frozen=True, tag="lock_choice"):
         if side.choice:
             raise check.out_of_turn(context)
         choice = self.choice(context, side)
-        hand = Hand(side.name, side.valid, choice.dice, choice.art)
-        yield ChoiceLocked(thread=check.id, character=side.character, name=side.name, hand=hand)
+        yield ChoiceLocked(thread=check.id, character=side.character, name=side.name, hand=side.hand(choice))
         yield from art_payment(context, context.character(side.character), choice.art)
 
 
@@ -191,19 +201,3 @@ def partners_powers(view: Viewpoint, check: PowerCheck, side: Attempt) -> dict[s
             found |= dict.fromkeys(held_powers(view.state, character), other.name)
         found |= dict.fromkeys(other.valid, other.name)
     return found
-
-
-def _combination(view: Viewpoint, use: Use, partners: dict[str, str]) -> str | None:
-    if use.combined_with is None:
-        return None
-    if name := same_name(use.combined_with, partners):
-        return name
-    problem = Text(
-        "{power}と組み合わせられるのは、協力する相手の呪力だけです。",
-        "{power} can be combined only with a power of another participant.",
-    )
-    raise Refusal("unknown_power", problem.fill(power=words.bracketed(view.term(use.power))))
-
-
-def _about(view: Viewpoint, code: str, use: Use, field: str) -> Refusal:
-    return Refusal(code, _PROBLEMS[code].fill(power=words.bracketed(view.term(use.power))), field=field)

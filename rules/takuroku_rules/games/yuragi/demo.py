@@ -48,8 +48,8 @@ class _Script(Script):
     def roll(self, actor: kit.Actor, success: str, otherwise: str, harder: int | None = None) -> Iterator[Cue]:
         """One die, and the narration. `harder` is the next part's difficulty if this one does not succeed."""
         yield Cue(actor, RollCheck(self.task.id, self.ids(actor)[0], self.task.revision, 1))
-        has_won = self.task.result and self.task.result.succeeded
-        yield Cue("gm", Narrate(self.task.id, success) if has_won else Narrate(self.task.id, otherwise, harder))
+        check = self.task
+        yield Cue("gm", Narrate(check.id, success) if check.succeeded else Narrate(check.id, otherwise, harder))
 
 
 def _door(script: _Script) -> Iterator[Cue]:

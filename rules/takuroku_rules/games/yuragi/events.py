@@ -124,17 +124,13 @@ class PowersRolled(kit.Roll, frozen=True, kw_only=True, tag="yuragi.rolled"):
     def line(self, view: Viewpoint) -> Line:
         together = len(self.terms.hands) > 1
         sums = [Text.of(f"{hand.name} " if together else "") + hand.sum(faces) for hand, faces in self._hands()]
-        text = Text.of("{task} ＞ {sums} ＞ {total} ＞ {verdict}")
+        rows = (kit.DiceRow(shown(faces), Text.of(hand.name) if together else None) for hand, faces in self._hands())
         return Line(
             kind="roll",
             speaker=self.name,
             character=self.character,
-            text=text.fill(task=self._task(), sums=listed(sums), total=self.total, verdict=self._verdict()),
-            dice=tuple(
-                kit.DiceRow(shown(faces), Text.of(hand.name) if together else None)
-                for hand, faces in self._hands()
-                if faces
-            ),
+            text=kit.arrows(self._task(), listed(sums), Text.of(self.total), self._verdict()),
+            dice=tuple(row for row in rows if row.dice),
             total=self.total,
             outcome=self.outcome,
         )
@@ -143,21 +139,16 @@ class PowersRolled(kit.Roll, frozen=True, kw_only=True, tag="yuragi.rolled"):
         facts = [Fact(kit.DECLARED, self._task())]
         for hand, faces in self._hands():
             worth = hand.sum(faces) + Text.of(f" = {hand.flat + sum(faces)}")
-            facts.append(Fact(Text.of(hand.name), hand.choice() + Text("：", ": ") + worth))
-        facts += [
-            Fact(Text("達成値", "Total"), Text.of(f"{self.total} ＞ ") + self._verdict()),
-            Fact(kit.RULE, words.CHECK_RULE),
-        ]
-        if self.terms.target.tie_is_intermediate:
-            facts.append(Fact(kit.HOUSE_RULE, words.TIE_IS_INTERMEDIATE))
-        return tuple(facts)
+            facts.append(Fact(Text.of(hand.name), kit.titled(hand.choice(), worth)))
+        facts.append(Fact(Text("達成値", "Total"), kit.arrows(Text.of(self.total), self._verdict())))
+        return (*facts, Fact(kit.RULE, words.CHECK_RULE), *self.terms.house_rule_facts())
 
     def _hands(self) -> list[tuple[Hand, tuple[int, ...]]]:
         return list(zip(self.terms.hands, self.reading, strict=False))
 
     def _task(self) -> Text:
-        title = Text.of(self.terms.title) if self.terms.title else words.CHECK
-        return title + kit.aside(Text("難易度{n}", "difficulty {n}").fill(n=self.terms.difficulty))
+        difficulty = Text("難易度{n}", "difficulty {n}").fill(n=self.terms.difficulty)
+        return kit.noted(words.task_name(self.terms.title), difficulty)
 
     def _verdict(self) -> Text:
         return words.SPOILED if is_spoiled(self.reading) else words.OUTCOMES[self.outcome or "failure"]

@@ -30,14 +30,15 @@ def _safe_ways(dice: int) -> list[int]:
     return ways
 
 
-def choices_with(powers: int, target: Target) -> dict[int, Odds]:
-    """By how many of the powers are rolled."""
-    return {dice: odds_of(dice, FLAT * (powers - dice), target) for dice in range(min(powers, MAX_CAP) + 1)}
-
-
 def merit(odds: Odds) -> tuple[Fraction, Fraction]:
     """The chance to succeed, then the chance not to fail."""
     return odds.outcomes.get("success", Fraction(0)), 1 - odds.outcomes.get("failure", Fraction(0))
+
+
+def best_choices(powers: int, target: Target) -> dict[int, Odds]:
+    """The odds of each sensible number of dice, with the other powers taken flat. The best comes first."""
+    choices = {dice: odds_of(dice, FLAT * (powers - dice), target) for dice in range(min(powers, MAX_CAP) + 1)}
+    return {dice: choices[dice] for dice in sensible(choices)}
 
 
 def sensible(choices: Mapping[int, Odds]) -> list[int]:

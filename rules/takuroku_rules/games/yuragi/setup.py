@@ -29,14 +29,17 @@ class Task(Struct, frozen=True, omit_defaults=True):
 
     def words(self) -> Text:
         numbers = Text("難易度{difficulty}：上限{cap}", "difficulty {difficulty}, cap {cap}")
-        titled = Text("{title}：", "{title}: ") + numbers if self.title else numbers
-        return titled.fill(title=self.title, difficulty=self.difficulty, cap=self.cap)
+        return kit.titled(self.title, numbers.fill(difficulty=self.difficulty, cap=self.cap))
 
 
 class Entrant(Struct, frozen=True, omit_defaults=True):
     character: str
     name: str
     cap: int
+
+    def words(self, usual_cap: int) -> Text:
+        own_cap = Text("{name} 上限{cap}", "{name} with cap {cap}").fill(name=self.name, cap=self.cap)
+        return Text.of(self.name) if self.cap == usual_cap else own_cap
 
 
 class Setup(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -65,6 +68,9 @@ class Setup(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def part(self) -> Text | None:
         parts = self.earlier + 1 + len(self.later)
         return Text("{n}/{parts}", "{n} of {parts}").fill(n=self.earlier + 1, parts=parts) if parts > 1 else None
+
+    def numbered(self, heading: Text) -> Text:
+        return heading + Text.of(" ") + part if (part := self.part()) else heading
 
 
 class Power(Struct, frozen=True, omit_defaults=True):
@@ -104,9 +110,9 @@ class Attempt(Entrant, frozen=True, kw_only=True):
     def valid(self) -> tuple[str, ...]:
         return tuple(power.name for power in self.powers if not power.struck)
 
-    def hand(self) -> Hand:
+    def hand(self, choice: Choice | None = None) -> Hand:
         """All flat until a choice is made. A power that lapses after that takes flat points with it before dice."""
-        choice = self.choice or Choice()
+        choice = choice or self.choice or Choice()
         return Hand(self.name, self.valid, min(choice.dice, len(self.valid)), choice.art)
 
     def striking(self, names: tuple[str, ...], why: Literal["rejected", "lapsed"]) -> Self:
@@ -151,7 +157,3 @@ class Reading(Struct, frozen=True):
     faces: Faces
     total: int
     outcome: Outcome | None
-
-    @property
-    def succeeded(self) -> bool:
-        return self.outcome in ("success", "critical")

@@ -1,11 +1,11 @@
 """The Yuragi sheet, and what a character can bring to a check."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 from msgspec import Struct
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Character, Refusal, Text
+from takuroku_rules.kit import Character, Fact, Text, Viewpoint, listed
 
 from . import words
 from .rules import Lasts
@@ -48,10 +48,8 @@ class Art(Struct, frozen=True, omit_defaults=True):
         return Text("【{name}】+{bonus}", "{name} +{bonus}").fill(name=LAYOUT.term(self.name), bonus=self.bonus)
 
     def is_affordable(self, character: Character) -> bool:
-        purse = (
-            character.sheet.resources.get(self.resource, kit.Resource()).value if self.resource else character.points
-        )
-        return not self.cost or purse >= self.cost
+        resource = character.sheet.resources.get(self.resource, kit.Resource())
+        return not self.cost or (resource.value if self.resource else character.points) >= self.cost
 
 
 class Grant(Struct, frozen=True, omit_defaults=True):
@@ -89,30 +87,21 @@ def held_powers(state: kit.State, character: Character) -> dict[str, bool]:
     return dict.fromkeys(character.sheet.rows("powers"), False) | temporary
 
 
-def same_name(typed: str, names: Iterable[str]) -> str | None:
-    """Which of `names` was meant, in whichever language or width it was typed."""
-    wanted = kit.folded(LAYOUT.stored_name(typed))
-    alike = [name for name in names if kit.folded(LAYOUT.stored_name(name)) == wanted]
-    return typed if typed in alike else next(iter(alike), None)
+def character_facts(view: Viewpoint, character: Character) -> Iterator[Fact]:
+    if held := temporary_powers(view.state, character.id):
+        yield Fact(Text("一時呪力", "Temporary powers"), listed(grant.words() for grant in held.values()))
 
 
 def arts_of(character: Character) -> dict[str, Art]:
+    resources = character.sheet.resources
+
     def purse(typed: str) -> str:
-        return "" if LAYOUT.names_points(typed) else same_name(typed, character.sheet.resources) or typed.strip()
+        return "" if LAYOUT.names_points(typed) else LAYOUT.find_name(typed, resources) or typed.strip()
 
     return {
         name: Art(name, int(row["bonus"]), int(row["cost"]), purse(str(row["resource"])))
         for name, row in character.sheet.rows("arts").items()
     }
-
-
-def art_named(character: Character, typed: str) -> Art:
-    arts = arts_of(character)
-    name = same_name(typed, arts)
-    if name is None:
-        problem = Text("{name}に絶技【{art}】はありません。", "{name} has no supreme art “{art}”.")
-        raise Refusal("unknown_art", problem.fill(name=character.name, art=typed))
-    return arts[name]
 
 
 def _sheet(powers: tuple[str, ...], art: Art, hp: int, mp: int) -> kit.Sheet:

@@ -11,7 +11,7 @@ from . import words
 from .events import ChoiceLocked, PowerGranted, PowersRolled
 from .rules import MAX_TEMPORARY
 from .setup import Attempt, Setup
-from .sheet import Art, Grant, held_powers, same_name, temporary_powers
+from .sheet import LAYOUT, Art, Grant, held_powers, temporary_powers
 
 
 def used_up(context: Context, thread: int, sides: tuple[Attempt, ...]) -> Events:
@@ -31,15 +31,13 @@ def prize(context: Context, setup: Setup) -> Iterator[PowerGranted]:
     if won is None or won.character not in context.state.characters or setup.later:
         return
     held = held_powers(context.state, context.character(won.character))
-    if sum(held.values()) < MAX_TEMPORARY and not same_name(won.power, held):
+    if sum(held.values()) < MAX_TEMPORARY and not LAYOUT.find_name(won.power, held):
         yield granted(context, won)
 
 
 def granted(context: Context, grant: Grant, thread: int | None = None) -> PowerGranted:
-    started = kit.start_effect(context, grant.effect(context.seq))
-    return PowerGranted(
-        thread=thread, character=started.character, name=started.name, effect=started.effect, grant=grant
-    )
+    holder, effect = context.character(grant.character), kit.start_effect(context, grant.effect(context.seq)).effect
+    return PowerGranted(thread=thread, character=holder.id, name=holder.name, effect=effect, grant=grant)
 
 
 def art_payment(view: Viewpoint, character: Character, art: Art | None) -> list[kit.Event]:
@@ -91,4 +89,4 @@ def would_end(view: Viewpoint, event: kit.Event, effect: kit.Effect) -> bool:
     if not (isinstance(event, PowerGranted) and event.character == holder.id):
         return False
     is_full = len(temporary_powers(view.state, holder.id)) >= MAX_TEMPORARY
-    return is_full or same_name(event.grant.power, [effect.label.en]) is not None
+    return is_full or LAYOUT.find_name(event.grant.power, [effect.label.en]) is not None

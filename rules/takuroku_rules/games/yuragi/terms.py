@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from takuroku_rules import kit
-from takuroku_rules.kit import Odds, Outcome, Text, listed
+from takuroku_rules.kit import Fact, Odds, Outcome, Text, listed
 
 from . import words
 from .odds import odds_of
@@ -54,6 +54,9 @@ class PowerTerms(kit.Terms, frozen=True, kw_only=True):
     @property
     def flat(self) -> int:
         return sum(hand.flat for hand in self.hands)
+
+    def house_rule_facts(self) -> tuple[Fact, ...]:
+        return (Fact(kit.HOUSE_RULE, words.TIE_IS_INTERMEDIATE),) if self.target.tie_is_intermediate else ()
 
     def roll(self, dice: kit.Dice) -> kit.Verdict[Faces]:
         faces = tuple(tuple(dice.roll(SIDES) for _ in range(hand.dice)) for hand in self.hands)

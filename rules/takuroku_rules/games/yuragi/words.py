@@ -130,6 +130,10 @@ QUICK_HELP = (
 )
 
 
+def task_name(title: str) -> Text:
+    return Text.of(title) if title else CHECK
+
+
 def bracketed(name: Text | str) -> Text:
     return Text("〈{name}〉", "“{name}”").fill(name=name)
 

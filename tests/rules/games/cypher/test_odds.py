@@ -8,7 +8,7 @@ import pytest
 from takuroku_events.fairness.dice import GivenDice
 from takuroku_rules.games import game_named
 from takuroku_rules.games.cypher.odds import Contender, check_odds, contest_odds, luck_odds, mean
-from takuroku_rules.games.cypher.rules import Standing
+from takuroku_rules.games.cypher.rules import Reading, Standing
 from takuroku_rules.games.cypher.tarot import Hand
 from takuroku_rules.notation import parse
 from tests.support.table import refused
@@ -37,7 +37,8 @@ def quick(text):
 
 class TestTheRulebooksFigures:
     def test_the_higher_of_two_d10_has_a_mean_of_7_15(self):
-        assert mean("2D10H", added_throws=False) == Fraction("7.15") == icepool.d10.highest(2).mean()
+        first_throws = (Reading((throw,)).value for throw in product(range(1, 11), repeat=2))
+        assert Fraction(sum(first_throws), 100) == Fraction("7.15") == icepool.d10.highest(2).mean()
 
     def test_with_its_added_throws_the_mean_is_65_ninths(self):
         assert mean("2D10H") == Fraction(65, 9)

@@ -120,9 +120,8 @@ class DealDamage(kit.GmCommand, frozen=True, tag="deal_damage"):
             if self.area and condition_of(context.state, hit.id, "spared"):
                 yield AreaAttackMissed(character=hit.id, name=hit.name, amount=self.amount)
             else:
-                yield from kit.set_resource(
-                    hit, self.resource, kit.resource_of(hit, self.resource).value - self.amount, reason
-                )
+                left = kit.resource_of(hit, self.resource).value - self.amount
+                yield from kit.set_resource(hit, self.resource, left, reason)
 
 
 class DeclareFall(kit.GmCommand, frozen=True, tag="declare_fall"):
@@ -136,7 +135,7 @@ class DeclareFall(kit.GmCommand, frozen=True, tag="declare_fall"):
         if condition_of(context.state, fallen.id, *(DOWN if self.fall == "faint" else ("dead",))):
             problem = Text("{name}はすでに倒れています。", "{name} is already down.")
             raise Refusal("already_down", problem.fill(name=fallen.name), field="character")
-        yield from _start(context, fallen, FALLEN[self.fall])
+        yield from _start(context, fallen.id, FALLEN[self.fall])
         if earlier := brink_of(context.state, fallen.id):
             yield kit.CheckClosed(thread=earlier.id)
         # A card would tell everyone that a hidden NPC has points. The GM works its miracles from its sheet.
@@ -175,9 +174,9 @@ class AvoidFaint(AvoidFall, frozen=True, tag="avoid_faint"):
 class AvoidDeath(AvoidFall, frozen=True, tag="avoid_death"):
     def decide(self, context: Context) -> Events:
         yield from self.avoid(context, "death", least=0)
-        yield from _start(context, context.character(self.character), "spared")
+        yield from _start(context, self.character, "spared")
         if context.state.clock.combat:
-            yield from _start(context, context.character(self.character), "unwakeable")
+            yield from _start(context, self.character, "unwakeable")
 
 
 class AcceptFall(kit.PlayerCommand, frozen=True, tag="accept_fall"):
@@ -216,9 +215,9 @@ def avoidable_fall(view: Viewpoint, character: Character) -> words.Fall | None:
     return next((fall for fall in falls if condition_of(view.state, character.id, FALLEN[fall])), None)
 
 
-def _start(context: Context, character: Character, kind: Condition) -> Events:
-    if not condition_of(context.state, character.id, kind):
-        yield kit.start_effect(context, new_condition(context.seq, character.id, kind))
+def _start(context: Context, character: str, kind: Condition) -> Events:
+    if not condition_of(context.state, character, kind):
+        yield kit.start_effect(context, new_condition(context.seq, character, kind))
 
 
 def _end(context: Context, character: Character, *kinds: Condition) -> Events:
@@ -245,7 +244,13 @@ def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]
     yield offer(Text("ダメージ", "Deal damage"), DealDamage((character.id,), 1), *_DAMAGE, discreet=True)
     if character.hidden and character.points >= MIRACLE_COST and (fall := avoidable_fall(view, character)):
         yield _avoidance(view, character.id, fall)
-    yield from _wake(view, character)
+    if condition_of(view.state, character.id, "dead"):
+        return
+    if condition_of(view.state, character.id, "unwakeable"):
+        label = Text("熱血戦闘で目覚めさせる", "Wake for hot-blooded combat")
+        yield offer(label, Wake(character.id, hot_blooded=True))
+    elif condition_of(view.state, character.id, *ASLEEP):
+        yield offer(Text("目覚めさせる", "Wake"), Wake(character.id), primary=True)
 
 
 def _avoidance(view: Viewpoint, character: str, fall: words.Fall) -> Action:
@@ -266,13 +271,3 @@ def _declare_fall(view: Viewpoint, characters: list[Character]) -> Iterator[Acti
         Field("fall", Text("宣言", "Declare"), "choice", kit.options(words.FALLS.items())),
         discreet=True,
     )
-
-
-def _wake(view: Viewpoint, character: Character) -> Iterator[Action]:
-    if condition_of(view.state, character.id, "dead"):
-        return
-    if condition_of(view.state, character.id, "unwakeable"):
-        label = Text("熱血戦闘で目覚めさせる", "Wake for hot-blooded combat")
-        yield offer(label, Wake(character.id, hot_blooded=True))
-    elif condition_of(view.state, character.id, *ASLEEP):
-        yield offer(Text("目覚めさせる", "Wake"), Wake(character.id), primary=True)

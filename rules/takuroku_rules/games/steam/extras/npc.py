@@ -40,37 +40,25 @@ class DesignNpc(kit.GmCommand, frozen=True, tag="design_npc"):
         yield from kit.CreateCharacter(self.name, sheet, hidden=self.hidden, points=self.points).decide(context)
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
-        needed = self._needed_level(view)
-        cap = Text(
+        needed, cap = self._needed_level(view), skill_cap(self.age)
+        advice = Text(
             "{age}歳なら技能は{cap}レベルまで。プロは5〜8、未熟なら4以下が目安です。",
             "At {age}, no skill should be above level {cap}. A professional has 5 to 8, a novice at most 4.",
-        )
-        need = Text(
+        ).fill(age=self.age, cap=cap)
+        difficulty = words.difficulty_words(difficulty_of(self.difficulty))
+        goal = Text(
             "難易度修正{difficulty}で成功レベル{wanted}以上を{percent}%以上出すには、",
             "To reach success level {wanted} at difficulty {difficulty} at least {percent}% of the time, ",
-        ) + (
-            Text("技能が{most}レベルでも足りません。", "even skill level {most} is not enough.")
-            if needed is None
-            else Text("技能{needed}レベルが必要です。", "it needs skill level {needed}.")
-        )
-        made = Text("技能{level}レベルで作成", "To be made with skill level {level}")
-        if (level := self._chosen_level(needed)) > skill_cap(self.age):
+        ).fill(difficulty=difficulty, wanted=words.signed(self.wanted_level), percent=self.wanted_percent)
+        if needed is None:
+            goal += Text("技能が{n}レベルでも足りません。", "even skill level {n} is not enough.").fill(n=MAX_LEVEL)
+        else:
+            goal += Text("技能{n}レベルが必要です。", "it needs skill level {n}.").fill(n=needed)
+        level = self._chosen_level(needed)
+        made = Text("技能{n}レベルで作成", "To be made with skill level {n}").fill(n=level)
+        if level > cap:
             made = kit.noted(made, Text("年齢の目安を超えています", "more than its age suggests"))
-        values = {
-            "age": self.age,
-            "cap": skill_cap(self.age),
-            "difficulty": words.difficulty_words(difficulty_of(self.difficulty)),
-            "wanted": words.signed(self.wanted_level),
-            "percent": self.wanted_percent,
-            "most": MAX_LEVEL,
-            "needed": needed,
-            "level": level,
-        }
-        return (
-            kit.Forecast(cap.fill(**values)),
-            kit.Forecast(need.fill(**values)),
-            kit.Forecast(made.fill(**values), self._odds(view, level)),
-        )
+        return kit.Forecast(advice), kit.Forecast(goal), kit.Forecast(made, self._odds(view, level))
 
     def _needed_level(self, view: Viewpoint) -> int | None:
         wanted = Fraction(self.wanted_percent, 100)

@@ -8,13 +8,12 @@ from takuroku_rules import kit
 from takuroku_rules.kit import Action, Character, Field, Text, Viewpoint, offer
 
 from .. import words
-from ..calls import REASON, rare
+from ..calls import REASON
 from ..checks import PowerCheck
 from ..commands import LockChoice, RollCheck, RulePowers, SubmitPowers, Use, partners_powers
 from ..odds import merit, sensible
 from ..setup import Attempt, Choice
 from ..sheet import Art, arts_of, held_powers
-from ..terms import Hand
 
 MOST_ARTS_AS_BUTTONS = 2
 USUAL_MOST_DICE = 2
@@ -55,11 +54,12 @@ def _submission(view: Viewpoint, check: PowerCheck, side: Attempt, character: Ch
     command = SubmitPowers(check.id, character.id, side.revision, tuple(kept[:most]), tuple(bought[:tokens]))
     fields = _submission_fields(view, held, partners, most, tokens)
     if side.submitted:
-        return rare(offer(Text("提出し直す", "Submit again") + _whose(view, side), command, *fields))
+        return offer(Text("提出し直す", "Submit again") + _whose(view, side), command, *fields, rare=True)
     # A task that is open to all is the players' to take on, so the SD's NPCs don't press for it.
     mine = view.owns(character.id) and bool(check.sides or not view.is_gm)
-    action = offer(Text("呪力を提出", "Submit powers") + _whose(view, side), command, *fields, primary=mine)
-    return action if mine else rare(action)
+    return offer(
+        Text("呪力を提出", "Submit powers") + _whose(view, side), command, *fields, primary=mine, rare=not mine
+    )
 
 
 def _submission_fields(
@@ -72,9 +72,7 @@ def _submission_fields(
     fields = []
     if most:
         free = kit.aside(Text("一時呪力・上限外", "temporary, outside the cap"))
-        mine = kit.options(
-            (name, view.term(name) + (free if temporary else Text.of(""))) for name, temporary in held.items()
-        )
+        mine = kit.options((name, view.term(name) + free if held[name] else view.term(name)) for name in held)
         power = Field("power", words.POWER, "choice", mine)
         label = Text("提出する呪力（{most}個まで）", "Powers to use (up to {most})").fill(most=most)
         worth = Text("1個につき、固定値2かダイス1個になります", "Each is worth a flat 2 or one die")
@@ -91,8 +89,9 @@ def _rulings(view: Viewpoint, check: PowerCheck, side: Attempt) -> Iterator[Acti
     whose = _whose(view, side) if check.others(side) else Text.of("")
     yield offer(Text("すべて有効", "All valid") + whose, ruling, primary=True)
     if side.valid:
-        submitted = kit.options((name, view.term(name)) for name in side.valid)
-        rejected = Field("rejected", Text("無効にする呪力", "Not valid"), "choices", submitted, low=1)
+        rejected = Field(
+            "rejected", Text("無効にする呪力", "Not valid"), "choices", view.term_options(side.valid), low=1
+        )
         yield offer(Text("無効な呪力を選ぶ", "Reject some") + whose, ruling, rejected, REASON)
 
 
@@ -117,7 +116,7 @@ def _choices(view: Viewpoint, check: PowerCheck, side: Attempt, character: Chara
         priced = kit.options((art.name, art.words() + kit.aside(art.price())) for art in arts)
         fields.append(Field("art", words.ART, "choice", priced, optional=True))
     if not view.owns(character.id):
-        yield rare(offer(Text("代わりに選ぶ", "Choose") + _whose(view, side), command(), *fields))
+        yield offer(Text("代わりに選ぶ", "Choose") + _whose(view, side), command(), *fields, rare=True)
         return
     choices = _worth_making(check, side, arts)
     if not last:
@@ -125,16 +124,15 @@ def _choices(view: Viewpoint, check: PowerCheck, side: Attempt, character: Chara
         few = (Choice(dice) for dice in range(min(len(side.valid), USUAL_MOST_DICE) + 1))
         choices = list(dict.fromkeys((*choices, *few)))
     for choice in sorted(choices, key=lambda choice: (choice.art is not None, choice.dice)):
-        hand = Hand(side.name, side.valid, choice.dice, choice.art)
         verb = Text("{choice}で判定", "Roll {choice}" if choice.dice else "Take {choice}")
-        label = (verb if last else Text("{choice}で確定", "Lock in {choice}")).fill(choice=hand.choice())
+        label = (verb if last else Text("{choice}で確定", "Lock in {choice}")).fill(choice=side.hand(choice).choice())
         yield offer(
             label + _whose(view, side),
             command(choice.dice, choice.art.name if choice.art else None),
             cost=choice.art.price() if choice.art and choice.art.cost else None,
             primary=choice == choices[0],
         )
-    yield rare(offer(Text("ほかの選び方", "Choose otherwise") + _whose(view, side), command(), *fields))
+    yield offer(Text("ほかの選び方", "Choose otherwise") + _whose(view, side), command(), *fields, rare=True)
 
 
 def _worth_making(check: PowerCheck, side: Attempt, arts: list[Art]) -> list[Choice]:

@@ -1,7 +1,7 @@
 """Questions and proposals before the roll, the SD's answers, and the SD's say in how long they go on."""
 
 from collections.abc import Iterator
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from takuroku_rules import kit
 from takuroku_rules.kit import Action, Context, Events, Field, Line, Refusal, Text, Viewpoint, offer
 
 from .. import words
-from ..calls import REASON, rare
+from ..calls import REASON
 from ..checks import PowerCheck, unrolled
 from ..rules import MAX_OPEN_QUESTIONS, MAX_PARTS
 from ..setup import Request, RequestKind
@@ -103,40 +103,34 @@ class Proposing(kit.PlayerCommand, frozen=True):
 
     check: kit.Seq
 
-    def proposal(self, context: Context, check: PowerCheck) -> Request:
-        raise NotImplementedError
-
-    def decide(self, context: Context) -> Events:
-        check = unrolled(context, self.check)
-        if check.discussion.has_proposal_by(context.reader.seat):
+    def propose(self, context: Context, kind: RequestKind, text: str, **details: Any) -> Events:
+        check, seat = unrolled(context, self.check), context.reader.seat
+        if check.discussion.has_proposal_by(seat):
             problem = Text("前の提案がSDの回答待ちです。", "The SD has yet to answer your last proposal.")
             raise Refusal("proposal_pending", problem)
-        proposal = self.proposal(context, check)
-        if proposal.kind != "cooperation" and proposal.seat in check.setup.reframed:
+        if kind != "cooperation" and seat in check.setup.reframed:
             problem = Text(
                 "前提変換と分割は、1つの判定につき1人1回までです。",
                 "You have had your one reframing or split in this check.",
             )
             raise Refusal("reframing_used", problem)
-        yield RequestMade(thread=check.id, request=proposal)
+        yield RequestMade(thread=check.id, request=Request(context.seq, kind, seat, text, **details))
 
 
 class ProposeReframing(Proposing, frozen=True, tag="propose_reframing"):
     text: kit.Reason
 
-    def proposal(self, context: Context, check: PowerCheck) -> Request:
-        return Request(context.seq, "reframing", context.reader.seat, self.text)
+    def decide(self, context: Context) -> Events:
+        return self.propose(context, "reframing", self.text)
 
 
 class ProposeSplit(Proposing, frozen=True, tag="propose_split"):
     parts: Annotated[tuple[ProposedPart, ...], Meta(max_length=MAX_PARTS)]
     text: kit.Note = ""
 
-    def proposal(self, context: Context, check: PowerCheck) -> Request:
-        require_parts(len(self.parts), check.setup)
-        return Request(
-            context.seq, "split", context.reader.seat, self.text, parts=tuple(part.title for part in self.parts)
-        )
+    def decide(self, context: Context) -> Events:
+        require_parts(len(self.parts), unrolled(context, self.check).setup)
+        return self.propose(context, "split", self.text, parts=tuple(part.title for part in self.parts))
 
 
 class ProposeCooperation(Proposing, frozen=True, tag="propose_cooperation"):
@@ -145,11 +139,11 @@ class ProposeCooperation(Proposing, frozen=True, tag="propose_cooperation"):
     characters: kit.Party
     text: kit.Note = ""
 
-    def proposal(self, context: Context, check: PowerCheck) -> Request:
-        cap = check.setup.task.cap
+    def decide(self, context: Context) -> Events:
+        check = unrolled(context, self.check)
         with kit.refusal_at("too_few_partners", "characters"):
-            joining = team(context, dict.fromkeys(self.characters, cap), check.sides)
-        return Request(context.seq, "cooperation", context.reader.seat, self.text, partners=joining)
+            joining = team(context, dict.fromkeys(self.characters, check.setup.task.cap), check.sides)
+        return self.propose(context, "cooperation", self.text, partners=joining)
 
 
 class Answer(kit.GmCommand, frozen=True, tag="answer"):
@@ -186,13 +180,13 @@ class CloseDiscussion(kit.GmCommand, frozen=True, tag="close_discussion"):
 
 def actions(view: Viewpoint, check: PowerCheck) -> Iterator[Action]:
     if not view.is_gm:
-        yield from map(rare, _proposals(view, check))
+        yield from (replace(action, rare=True) for action in _proposals(view, check))
         return
     for request in check.discussion.requests:
         yield from _answers(view, check, request)
     if check.discussion.state == "warned":
         yield offer(Text("議論を打ち切る", "Close the discussion"), CloseDiscussion(check.id))
-    yield from map(rare, _interventions(view, check))
+    yield from (replace(action, rare=True) for action in _interventions(view, check))
 
 
 def _proposals(view: Viewpoint, check: PowerCheck) -> Iterator[Action]:

@@ -1,9 +1,9 @@
 """Before the roll, the SD reframes or splits a task, or changes who takes part."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from takuroku_rules import kit
 from takuroku_rules.kit import Action, Context, Events, Field, Refusal, Text, Viewpoint, offer
@@ -48,6 +48,10 @@ class Restating(Refunding, frozen=True):
     check: kit.Seq
     seen: kit.Seq
     request: kit.Seq | None = None
+
+    @classmethod
+    def on(cls, check: PowerCheck, request: Request | None, **fields: Any) -> Self:
+        return cls(check.id, check.revision, request.id if request else None, **fields)
 
     def restated(self, view: Viewpoint, setup: Setup) -> Setup:
         raise NotImplementedError
@@ -149,15 +153,7 @@ def require_parts(parts: int, setup: Setup) -> None:
 
 
 def reframe_form(view: Viewpoint, check: PowerCheck, request: Request | None) -> Action:
-    task = check.setup.task
-    command = Reframe(
-        check.id,
-        check.revision,
-        request.id if request else None,
-        difficulty=task.difficulty,
-        cap=task.cap,
-        title=task.title,
-    )
+    command = Reframe.on(check, request, **asdict(check.setup.task))
     return offer(Text("前提変換する", "Reframe"), command, TITLE, DIFFICULTY, CAP)
 
 
@@ -165,7 +161,7 @@ def split_form(view: Viewpoint, check: PowerCheck, request: Request | None) -> A
     task, titles = check.setup.task, request.parts if request else ("", "")
     share = -(-task.difficulty // len(titles))
     parts = tuple(Part(share, task.cap, title) for title in titles)
-    command = Split(check.id, check.revision, request.id if request else None, parts=parts)
+    command = Split.on(check, request, parts=parts)
     return offer(Text("分割する", "Split"), command, replace(PARTS, columns=(TITLE, DIFFICULTY, CAP)))
 
 
@@ -178,6 +174,6 @@ def cooperate_form(view: Viewpoint, check: PowerCheck, request: Request | None) 
     columns = Field("character", Text("参加者", "Who"), "choice", view.character_options()), replace(CAP, default=cap)
     return offer(
         Text("協力判定にする", "Make it a joint check"),
-        Cooperate(check.id, check.revision, request.id if request else None, partners=partners),
+        Cooperate.on(check, request, partners=partners),
         Field("partners", Text("参加者", "Participants"), "rows", columns=columns, low=2, high=kit.MAX_PARTY),
     )

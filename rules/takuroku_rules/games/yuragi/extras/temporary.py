@@ -6,27 +6,14 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from takuroku_rules import kit
-from takuroku_rules.kit import (
-    Action,
-    Character,
-    Context,
-    Events,
-    Fact,
-    Field,
-    Line,
-    Refusal,
-    Text,
-    Viewpoint,
-    listed,
-    offer,
-)
+from takuroku_rules.kit import Action, Character, Context, Events, Fact, Field, Line, Refusal, Text, Viewpoint, offer
 
 from .. import words
-from ..calls import CAP, DIFFICULTY, REASON, TITLE, USUAL_CAP, USUAL_DIFFICULTY, Cap, entrant, prospects, rare
+from ..calls import CAP, DIFFICULTY, REASON, TITLE, USUAL_CAP, USUAL_DIFFICULTY, Cap, entrant, prospects
 from ..checks import PowerCheck, TaskStated
 from ..rules import MAX_TEMPORARY, Lasts
 from ..setup import Setup, Task
-from ..sheet import Grant, held_powers, same_name, temporary_powers
+from ..sheet import LAYOUT, Grant, held_powers, temporary_powers
 from ..stakes import granted
 
 _POWER = Field("power", words.TEMPORARY_POWER, hint=Text("短い一文で", "In one short phrase"))
@@ -108,7 +95,7 @@ class Granting(kit.GmCommand, frozen=True, kw_only=True):
                 "A character holds at most {most} temporary powers, counting any that an open check would win.",
             )
             raise Refusal("too_many_temporary", problem.fill(most=MAX_TEMPORARY))
-        if same_name(power, (*held_powers(view.state, character), *_at_stake(view.state, holder))):
+        if LAYOUT.find_name(power, (*held_powers(view.state, character), *_at_stake(view.state, holder))):
             problem = Text("{name}はすでに〈{power}〉を持っています。", "{name} already has “{power}”.")
             raise Refusal("already_held", problem.fill(name=character.name, power=power), field="power")
         return Grant(holder, power.strip(), lasts, until if lasts == "condition" else "")
@@ -212,21 +199,11 @@ def character_actions(view: Viewpoint, character: Character) -> Iterator[Action]
     if not has_room(view.state, character.id):
         return
     if view.is_gm:
-        yield offer(
-            Text("一時呪力を与える", "Grant a temporary power"),
-            GrantPower(character.id, ""),
-            _POWER,
-            *_DURATION,
-            discreet=True,
-        )
+        label = Text("一時呪力を与える", "Grant a temporary power")
+        yield offer(label, GrantPower(character.id, ""), _POWER, *_DURATION, discreet=True)
     elif not is_asking(view.state, character.id):
         label, why = Text("一時呪力を申請", "Ask for a temporary power"), replace(REASON, optional=False)
         yield offer(label, RequestPower(character.id, "", ""), _POWER, why, *_DURATION)
-
-
-def character_facts(view: Viewpoint, character: Character) -> Iterator[Fact]:
-    if held := temporary_powers(view.state, character.id):
-        yield Fact(Text("一時呪力", "Temporary powers"), listed(grant.words() for grant in held.values()))
 
 
 def _answers(request: PowerRequest) -> Iterator[Action]:
@@ -237,4 +214,4 @@ def _answers(request: PowerRequest) -> Iterator[Action]:
     rarely = (replace(field, rare=True) for field in _DURATION)
     yield offer(Text("判定を課す", "Set a check for it"), check, TITLE, DIFFICULTY, CAP, *rarely)
     yield offer(Text("却下", "Refuse"), RefuseRequest(request.id), REASON)
-    yield rare(offer(Text("持続を変えて認める", "Grant it with another duration"), grant, *_DURATION))
+    yield offer(Text("持続を変えて認める", "Grant it with another duration"), grant, *_DURATION, rare=True)
