@@ -21,7 +21,7 @@ PACKAGES = {
     "cypher": "takuroku_rules.games.cypher",
     "plain": "takuroku_rules.games.plain",
 }
-"""Our own. No other package can take these names."""
+"""The built-in games. No other package can take these names."""
 
 _UNKNOWN = Text(
     "「{name:.40}」というゲームはありません。{names} から選んでください。",
@@ -38,7 +38,7 @@ _BROKEN = Text(
 
 
 def game_named(name: str, package: str | None = None) -> Game:
-    """`package` is where a log says that its game came from, to be named if the game is missing."""
+    """`package` is the one that a log names as its game's source. The refusal names it if the game is missing."""
     if name in PACKAGES:
         game: Game = import_module(PACKAGES[name]).GAME
         return game
@@ -54,13 +54,13 @@ def game_names() -> list[str]:
 
 
 def package_of(name: str) -> str | None:
-    """None for our own games."""
+    """The package that registers the game, or None for a built-in game."""
     point = None if name in PACKAGES else _registered().get(name)
     return point.dist.name if point and point.dist else None
 
 
 def all_games() -> list[Game]:
-    """Those that load. One package that is broken takes no other game with it."""
+    """Every game that loads. A broken package is logged and skipped."""
     games = []
     for name in game_names():
         try:

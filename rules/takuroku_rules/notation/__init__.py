@@ -1,4 +1,4 @@
-"""Dice notation: BCDice's commands, other tools' habits, and each game's quick form. See docs/notation.md."""
+"""Dice notation: BCDice's commands, some from other tools, and each game's quick form. See docs/notation.md."""
 
 from takuroku_rules.notation.notation import Notation
 from takuroku_rules.notation.parsing import is_meant_secret, parse

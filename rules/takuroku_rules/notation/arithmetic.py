@@ -1,4 +1,4 @@
-"""Sums of dice and numbers: how each part is written, rolled and weighed."""
+"""Expressions of dice and numbers: how each is written and rolled, and the values that it can give."""
 
 import operator
 from collections.abc import Callable
@@ -17,7 +17,7 @@ TENS_AND_UNITS = 66
 
 
 def _nearest(dividend: int, divisor: int) -> int:
-    """Halves go away from zero."""
+    """Divides and rounds to the nearest integer, with halves going away from zero."""
     size = (2 * abs(dividend) + abs(divisor)) // (2 * abs(divisor))
     return size if (dividend < 0) == (divisor < 0) else -size
 
@@ -33,12 +33,12 @@ _OPERATIONS: dict[str, Callable[[int, int], int]] = {
 }
 
 
-class Part(Protocol):
+class Expression(Protocol):
     @property
     def text(self) -> str: ...
 
     def roll(self, dice: Dice, rows: list[DiceRow]) -> tuple[int, str]:
-        """The value and its working. The dice that fell are added to `rows`."""
+        """Returns the value and its written working, and adds the rolled dice to `rows`."""
 
     def spread(self, weigher: Weigher) -> Spread: ...
 
@@ -71,7 +71,7 @@ class Keep(Struct, frozen=True):
         return named if self.how[0] == "K" else count - named
 
 
-class Handful(Struct, frozen=True):
+class DiceTerm(Struct, frozen=True):
     count: int
     sides: int
     keep: Keep | None = None
@@ -114,7 +114,7 @@ class Handful(Struct, frozen=True):
 
 
 class Negative(Struct, frozen=True):
-    inner: Part
+    inner: Expression
 
     @property
     def text(self) -> str:
@@ -129,7 +129,7 @@ class Negative(Struct, frozen=True):
 
 
 class Brackets(Struct, frozen=True):
-    inner: Part
+    inner: Expression
 
     @property
     def text(self) -> str:
@@ -144,63 +144,63 @@ class Brackets(Struct, frozen=True):
 
 
 class Operation(Struct, frozen=True):
-    operation: str
+    sign: str
     """An operator, and after `/` the letter for its rounding."""
-    operand: Part
+    operand: Expression
 
     def around(self, operand: str) -> str:
-        return f"{self.operation[0]}{operand}{self.operation[1:]}"
+        return f"{self.sign[0]}{operand}{self.sign[1:]}"
 
 
 class Chain(Struct, frozen=True):
-    """Steps of equal precedence, from left to right. It is flat so that a long sum needs no deep recursion."""
+    """Operations of equal precedence, from left to right. A flat list spares a long sum deep recursion."""
 
-    first: Part
-    steps: tuple[Operation, ...]
+    first: Expression
+    operations: tuple[Operation, ...]
 
     @property
     def text(self) -> str:
-        return self.first.text + "".join([step.around(step.operand.text) for step in self.steps])
+        return self.first.text + "".join([operation.around(operation.operand.text) for operation in self.operations])
 
     def roll(self, dice: Dice, rows: list[DiceRow]) -> tuple[int, str]:
         value, working = self.first.roll(dice, rows)
-        for step in self.steps:
-            operand, shown = step.operand.roll(dice, rows)
-            if operand == 0 and step.operation[0] == "/":
+        for operation in self.operations:
+            operand, shown = operation.operand.roll(dice, rows)
+            if operand == 0 and operation.sign[0] == "/":
                 problem = Text("割る数 {divisor} が0になりました。", "The divisor {divisor} came to zero.")
                 raise Refusal("division_by_zero", problem.fill(divisor=shown))
-            value = _OPERATIONS[step.operation](value, operand)
-            working += step.around(shown)
+            value = _OPERATIONS[operation.sign](value, operand)
+            working += operation.around(shown)
         return value, working
 
     def spread(self, weigher: Weigher) -> Spread:
         spread = self.first.spread(weigher)
-        for step in self.steps:
-            operand = step.operand.spread(weigher)
-            if 0 in operand and step.operation[0] == "/":
+        for operation in self.operations:
+            operand = operation.operand.spread(weigher)
+            if 0 in operand and operation.sign[0] == "/":
                 problem = Text(
                     "割る数が0になることがあるため、確率は出せません。",
                     "There are no odds: a divisor can come to zero.",
                 )
                 raise Refusal("no_odds", problem)
-            spread = weigher.combine(spread, operand, _OPERATIONS[step.operation])
+            spread = weigher.combine(spread, operand, _OPERATIONS[operation.sign])
         return spread
 
 
-def value_of(part: Part) -> int | None:
-    """What a part comes to, or None if that depends on dice."""
-    match part:
+def value_of(expression: Expression) -> int | None:
+    """The expression's value, or None if it depends on dice."""
+    match expression:
         case Number(value):
             return value
         case Brackets(inner):
             return value_of(inner)
         case Negative(inner):
             return None if (size := value_of(inner)) is None else -size
-        case Chain(first, steps):
+        case Chain(first, operations):
             total = value_of(first)
-            for step in steps:
-                if total is None or (operand := value_of(step.operand)) is None:
+            for operation in operations:
+                if total is None or (operand := value_of(operation.operand)) is None:
                     return None
-                total = _OPERATIONS[step.operation](total, operand)
+                total = _OPERATIONS[operation.sign](total, operand)
             return total
     return None

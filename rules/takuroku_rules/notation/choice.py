@@ -7,14 +7,14 @@ from msgspec import Struct
 from takuroku_events.fairness.dice import Dice
 from takuroku_rules.notation import limits
 from takuroku_rules.notation.keyboard import fold
-from takuroku_rules.notation.rolled import Rolled, Unjudged
+from takuroku_rules.notation.rolled import Rolled, WithoutOutcome
 
 CLOSERS = {"[": "]", "(": ")"}
 _NUMBERS = re.compile(r"([0-9]+)-([0-9]+)")
 _LETTERS = re.compile(r"[a-z]-[a-z]|[A-Z]-[A-Z]|[ａ-ｚ][-－ー−][ａ-ｚ]|[Ａ-Ｚ][-－ー−][Ａ-Ｚ]")
 
 
-class Choice(Unjudged, Struct, frozen=True):
+class Choice(WithoutOutcome, Struct, frozen=True):
     picks: int
     opener: str
     items: tuple[str, ...]

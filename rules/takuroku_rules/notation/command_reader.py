@@ -1,4 +1,4 @@
-"""From the tree of a line to the command that it stands for. Each of the grammar's commands has its method here."""
+"""Turns a line's parse tree into a command. Each command rule of the grammar has a method of the same name."""
 
 import re
 
@@ -19,8 +19,8 @@ from takuroku_rules.notation.spacing import without_spaces
 from takuroku_rules.notation.sum_reader import Node, SumReader, place_of
 from takuroku_rules.notation.totals import Calculation, TensAndUnits, Total
 
-_SAYS_NOTHING = re.compile(r"(?<![0-9)UCRF])\+|(?<![0-9])0+(?=[0-9])")
-"""A unary plus, or leading zeros."""
+_REDUNDANT = re.compile(r"(?<![0-9)UCRF])\+|(?<![0-9])0+(?=[0-9])")
+"""Matches a unary plus or leading zeros."""
 _EXPLODING_FACES = re.compile(r"D([0-9]+)![<>]([0-9]+)")
 
 
@@ -31,7 +31,7 @@ class CommandReader(SumReader):
         self._form = form
 
     def line(self, tree: ParseTree) -> Notation | None:
-        """None if the game declines its quick form."""
+        """The line's command, or None if the game declines its quick form."""
         nodes: list[Node] = tree.children
         secret, *repeats, node = nodes
         if repeats[1:]:
@@ -51,8 +51,8 @@ class CommandReader(SumReader):
 
     def _total(self, sum_: Node, test: Node) -> Total:
         if test and test.children[1] == "?":
-            return Total(self.part(sum_), open_test=usual_sign(str(test.children[0])) + "?")
-        total = Total(self.part(sum_), self._test(test))
+            return Total(self.expression(sum_), open_test=usual_sign(str(test.children[0])) + "?")
+        total = Total(self.expression(sum_), self._test(test))
         # In Roll20, `3d6!>5` says which faces explode.
         faces = _EXPLODING_FACES.search(fold(self._typed))
         if faces and int(faces[2]) <= int(faces[1]):
@@ -109,8 +109,8 @@ class CommandReader(SumReader):
 
     def _calculation(self, sum_: Node) -> Calculation:
         # Unlike a sum of dice, a calculation is echoed with its minus signs as typed, and with C for rounding up.
-        text = _SAYS_NOTHING.sub("", without_spaces(fold(self._typed[place_of(sum_) :]))).replace("U", "C")
-        return Calculation(text if isinstance(self.part(sum_), Brackets) else f"({text})", self.number(sum_))
+        text = _REDUNDANT.sub("", without_spaces(fold(self._typed[place_of(sum_) :]))).replace("U", "C")
+        return Calculation(text if isinstance(self.expression(sum_), Brackets) else f"({text})", self.number(sum_))
 
     def _quick(self, count: Node, _die: Token, modifier: Node, typed_test: Node, at: Node) -> Rollable | None:
         assert self._form, "only a game's die is marked as one"

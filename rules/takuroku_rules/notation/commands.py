@@ -5,24 +5,24 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from takuroku_rules.notation import faults, limits, version_1
+from takuroku_rules.notation import faults, limits
 from takuroku_rules.notation.command_reader import CommandReader
 from takuroku_rules.notation.dialect import Dialect
 from takuroku_rules.notation.faults import Fault
-from takuroku_rules.notation.grammar import BCDICE, GAME_DIE, HABITS, check_brackets, tree_of
+from takuroku_rules.notation.grammar import BCDICE, GAME_DIE, OTHER_TOOLS, check_brackets, tree_of
 from takuroku_rules.notation.keyboard import fold
 from takuroku_rules.notation.notation import Notation
 from takuroku_rules.notation.quick import QuickForm
 from takuroku_rules.notation.spacing import end_of_command, without_spaces
 from takuroku_rules.notation.speech import ARITHMETIC, MAY_BE_DICE, extent, meant_as_roll, starts_like_bcdice
 
-_HABITS_DICE = re.compile(rf"(?:{ARITHMETIC}|[-+(]*+)D%|{ARITHMETIC}DF(?![A-Z])|[-+(]*+D[0-9]++(?:!|K[0-9])")
+_OTHER_TOOLS_DICE = re.compile(rf"(?:{ARITHMETIC}|[-+(]*+)D%|{ARITHMETIC}DF(?![A-Z])|[-+(]*+D[0-9]++(?:!|K[0-9])")
 _DICE_AFTER_NUMBERS = re.compile(r"(?![-+]\s)[-+*/()0-9\s]++D[0-9%F]")
-"""`10 + 1d6`, but not the item of a list, `- 2d6 damage`."""
+"""Matches `10 + 1d6`, but not a list item such as `- 2d6 damage`."""
 
 
 def _end_of_dice(folded: str, start: int) -> int | None:
-    if MAY_BE_DICE.match(folded, start) or _HABITS_DICE.match(folded, start):
+    if MAY_BE_DICE.match(folded, start) or _OTHER_TOOLS_DICE.match(folded, start):
         end = end_of_command(folded, start)
         if (line_end := folded.find("\n", start, end)) >= 0:
             raise Fault(faults.LINE_BREAK, line_end - 1)
@@ -35,19 +35,15 @@ def _end_of_dice(folded: str, start: int) -> int | None:
 
 def _starts_clearly(folded: str) -> bool:
     command = without_spaces(folded)
-    return starts_like_bcdice(command) or _HABITS_DICE.match(command) is not None
+    return starts_like_bcdice(command) or _OTHER_TOOLS_DICE.match(command) is not None
 
 
-TODAY = Dialect(
-    BCDICE + HABITS,
+CURRENT = Dialect(
+    BCDICE + OTHER_TOOLS,
     re.compile(r"S?(?:(?:(?:REPEAT|REP|X)[0-9]++\s++|[0-9]++#\s*+)S?)*"),
     _end_of_dice,
     _starts_clearly,
 )
-
-
-def dialect_of(rules: int) -> Dialect:
-    return version_1.DIALECT if rules == 1 else TODAY
 
 
 def read_command(typed: str, quick: QuickForm | None, dialect: Dialect) -> Notation | None:
@@ -81,7 +77,7 @@ def _read(typed: str, folded: str, quick: QuickForm | None, dialect: Dialect) ->
                 return notation
         except Fault as fault:
             found.append((fault, True))
-    # The reading that got furthest is the one that was meant.
+    # Report the fault of the reading that parsed furthest.
     furthest, meant = max(found, key=lambda attempt: attempt[0].place)
     if meant:
         raise furthest
@@ -89,7 +85,7 @@ def _read(typed: str, folded: str, quick: QuickForm | None, dialect: Dialect) ->
 
 
 def _readings(folded: str, quick: QuickForm | None) -> list[str]:
-    """The line with the game's die marked as such, if it has one, and then as a common command."""
+    """The texts to try in turn: the line with the game's die marked, if it has one, and then the line as it is."""
     if quick is None or "CHOICE" in folded:
         return [folded]
     marked = re.sub(rf"(?<=[0-9)]){re.escape(quick.die)}(?![0-9])", GAME_DIE * len(quick.die), folded, count=1)

@@ -1,4 +1,4 @@
-"""Comments that read as more of the roll. Rolling without them would give another number than the player meant."""
+"""Refusing comments that look like part of the roll, as ignoring them would give a number that was not meant."""
 
 import re
 

@@ -23,5 +23,5 @@ class Comparison(Struct, frozen=True):
         return bool(_HOLDS[self.sign](value, self.target))
 
     def holds_for_every_face(self, sides: int) -> bool:
-        # If any face fails, then one at an end does, or the target itself.
+        # It is enough to try the lowest face, the highest, and the one nearest the target.
         return all(map(self.holds, (1, sides, min(max(1, self.target), sides))))

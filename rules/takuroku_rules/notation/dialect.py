@@ -1,4 +1,4 @@
-"""What differs between versions of the notation, within one command."""
+"""The parts of reading a command that differ between versions of the rules."""
 
 import re
 from collections.abc import Callable
@@ -7,12 +7,12 @@ from msgspec import Struct
 
 
 class Dialect(Struct, frozen=True, eq=False):
-    """Its patterns and functions take folded text (see `keyboard`)."""
+    """The pattern and the functions take folded text (see `keyboard`)."""
 
     grammar: str
     opening: re.Pattern[str]
-    """Matches the `S` and the repeats before a command, which may be nothing."""
+    """Matches the `S` and any repeats before a command. The match may be empty."""
     end_of_dice: Callable[[str, int], int | None]
-    """Where the dice that begin at an index end, or None if there can be none there."""
+    """Given a start index, finds where the dice end, or None if no dice can start there."""
     starts_clearly: Callable[[str], bool]
-    """Whether text that the grammar rejects still begins like nothing but dice."""
+    """Tells whether text that the grammar rejects was still clearly meant as dice."""

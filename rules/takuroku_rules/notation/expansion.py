@@ -10,7 +10,7 @@ from takuroku_rules.notation.keyboard import fold
 from takuroku_rules.notation.spacing import end_of_command
 
 Source = Callable[[str], tuple[str, str] | None]
-"""Gives the name under which it knows a typed one, and what that stands for."""
+"""Looks up a typed name, and returns the name as the source spells it, with its value."""
 
 _BRACE = re.compile(r"([{}｛｝])")
 _OPENERS, _CLOSERS = ("{", "｛"), ("}", "｝")
@@ -44,9 +44,9 @@ class Expansion:
         self._stand_in = stand_in
         self._done: dict[tuple[int, str], str | None] = {}
         self._open: list[tuple[int, str]] = []
-        self._spoiler: tuple[str, str] | None = None
+        self._bad_value: tuple[str, str] | None = None
         self.refusal: Refusal | None = None
-        """Why the first name that could not be replaced was not."""
+        """The reason for the first name that could not be replaced."""
 
     def of(self, text: str) -> str:
         pieces: list[str] = []
@@ -68,7 +68,7 @@ class Expansion:
                 if value is None:
                     value = self._stand_in or braced
                 elif _spoils_sum(fold(pieces[start - 1]), fold(value).strip(), fold(parts[place + 1])):
-                    self._spoiler = self._spoiler or (name, value)
+                    self._bad_value = self._bad_value or (name, value)
                 pieces[start:] = [value]
                 added += max(0, len(value) - len(braced))
                 if added > limits.EXPANSION.most:
@@ -76,9 +76,9 @@ class Expansion:
         return "".join(pieces)
 
     def require_whole_sums(self) -> None:
-        """For a text that turned out to be a command. Refuses if a value would have it roll something else."""
-        if self._spoiler:
-            name, value = self._spoiler
+        """Refuses if a value would change what the command rolls. Call it once the text is known to be a command."""
+        if self._bad_value:
+            name, value = self._bad_value
             raise Refusal("bad_notation", (_CUTS_THE_SUM if value.strip() else _BLANK).fill(name=name, value=value))
 
     def _value(self, name: str) -> str | None:
@@ -86,7 +86,7 @@ class Expansion:
         if not known:
             self.refusal = self.refusal or Refusal("unknown_name", _UNKNOWN.fill(name=name))
             return None
-        # In `//HP={HP}+2`, the inner name is the one that the definition hides.
+        # In `//HP={HP}+2`, the inner name refers to the sheet's HP, which the definition hides.
         key, definition = known[1] if known[1:] and known[0][0] in self._open else known[0]
         if key not in self._done:
             self._done[key] = self._work_out(key, definition)

@@ -9,7 +9,7 @@ from takuroku_events.fairness.dice import Dice
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.display.lines import DiceRow, Die
-from takuroku_rules.notation.arithmetic import Brackets, Chain, Negative, Part, value_of
+from takuroku_rules.notation.arithmetic import Brackets, Chain, Expression, Negative, value_of
 from takuroku_rules.notation.spread import Spread, Weigher
 
 _NO_BOUND = Text(
@@ -41,22 +41,22 @@ class ExplodingDice(Struct, frozen=True):
         return weigher.exploding(self.count, self.sides)
 
 
-def spread_for_target(part: Part, target: int) -> Spread:
-    """A spread with the exact shares below, at and above `target`, even if the sum has no upper bound.
+def spread_for_target(expression: Expression, target: int) -> Spread:
+    """A distribution with the exact chances below, at and above `target`, even if the sum has no upper bound.
 
-    Explosions are followed to some depth, and longer runs are given first their least total and then a huge one. They
-    all push the sum one way, so if both give the same shares, so does anything between. If not, the depth is doubled.
+    Explosions are counted to some depth. Longer runs are given first their least total, and then a huge one. All
+    explosions push the sum the same way, so if both tries agree, the chances are exact. If not, the depth is doubled.
     """
     weigher = Weigher()
-    if not _trend(part):
-        return part.spread(weigher)
+    if not _trend(expression):
+        return expression.spread(weigher)
     # Each character of a sum can scale it by less than ten.
-    huge = (abs(target) + 2) * 100 ** len(part.text)
+    huge = (abs(target) + 2) * 100 ** len(expression.text)
     while True:
         weigher.long_run = None
-        spread = part.spread(weigher)
+        spread = expression.spread(weigher)
         weigher.long_run = huge
-        if _shares(spread, target) == _shares(part.spread(weigher), target):
+        if _shares(spread, target) == _shares(expression.spread(weigher), target):
             return spread
         weigher.explosions *= 2
 
@@ -68,24 +68,25 @@ def _shares(spread: Spread, target: int) -> dict[int, Fraction]:
     return {side: Fraction(number, ways.total()) for side, number in ways.items()}
 
 
-def _trend(part: Part) -> int:
-    """1 if explosions can only raise `part`, -1 if they can only lower it, and 0 if they do neither."""
-    match part:
+def _trend(expression: Expression) -> int:
+    """1 if explosions can only raise `expression`, -1 if they can only lower it, and 0 if they do neither."""
+    match expression:
         case ExplodingDice():
             return 1
         case Brackets(inner):
             return _trend(inner)
         case Negative(inner):
             return -_trend(inner)
-        case Chain(first, steps):
+        case Chain(first, operations):
             trend = _trend(first)
-            for place, step in enumerate(steps):
-                other = _trend(step.operand) * (-1 if step.operation == "-" else 1)
-                if step.operation in "+-" and trend * other >= 0:
+            for place, operation in enumerate(operations):
+                sign, operand = operation.sign, operation.operand
+                other = _trend(operand) * (-1 if sign == "-" else 1)
+                if sign in "+-" and trend * other >= 0:
                     trend = trend or other
-                elif trend and (factor := value_of(step.operand)) is not None:
+                elif trend and (factor := value_of(operand)) is not None:
                     trend *= _sign(factor)
-                elif other and step.operation == "*" and (factor := value_of(Chain(first, steps[:place]))) is not None:
+                elif other and sign == "*" and (factor := value_of(Chain(first, operations[:place]))) is not None:
                     trend = other * _sign(factor)
                 elif trend or other:
                     raise Refusal("no_odds", _NO_BOUND)

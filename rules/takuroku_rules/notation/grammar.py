@@ -9,7 +9,7 @@ from lark import Lark, ParseTree, UnexpectedInput, UnexpectedToken
 from takuroku_rules.notation import faults, limits
 
 GAME_DIE = "\x00"
-"""Stands for each letter of a quick form's die, so that one grammar serves every game."""
+"""Replaces each letter of a quick form's die before parsing, so that one grammar serves every game."""
 
 BCDICE = r"""
 line: [SECRET] repeat* _command
@@ -71,7 +71,7 @@ GAME_DIE: /\x00+/
 %ignore /\s+/
 """
 
-HABITS = r"""
+OTHER_TOOLS = r"""
 %extend repeat: TIMES [SECRET]
 %extend ?sides: PERCENT
 %extend dice: atom "D" sides short_keep

@@ -1,4 +1,4 @@
-"""The many ways of typing one character."""
+"""Folding text, so that full-width, lower-case and look-alike characters all read as one."""
 
 import re
 from collections.abc import Callable
@@ -11,12 +11,12 @@ _FOLDED = _FULL_WIDTH | _LOWER_CASE | {ord(typed): meant for meant, ways in _LOO
 
 
 def fold(text: str) -> str:
-    """Half-width upper case. Unlike NFKC it keeps each character's place, so a match can be cut from the original."""
+    """To half-width upper case. Unlike NFKC this keeps every index, so a match can be cut from the original."""
     return text.translate(_FOLDED)
 
 
 def finder_of(characters: str) -> Callable[[str], object]:
-    """Finds any way of typing one of these in a text that is not folded, which is far quicker than folding it."""
+    """Returns a search for any way of typing one of `characters`. That is far quicker than folding the text first."""
     ways = characters + "".join(chr(typed) for typed, meant in _FOLDED.items() if meant in characters)
     return re.compile(f"[{re.escape(ways)}]").search
 
@@ -26,5 +26,5 @@ def trim(text: str) -> str:
 
 
 def trim_start(text: str) -> str:
-    """Without the spaces in front, or the invisible marks that pasting can leave there."""
+    """Strips leading spaces, and the invisible marks that pasting can leave there."""
     return text.lstrip().lstrip("\ufeff\u200b\u2060").lstrip()

@@ -44,7 +44,7 @@ EXPANSION = Limit(
 
 
 class CountedDice:
-    """Stops a command whose dice keep adding more."""
+    """Wraps the dice, and refuses once a command that keeps adding dice passes the limit."""
 
     def __init__(self, dice: Dice) -> None:
         self._dice = dice

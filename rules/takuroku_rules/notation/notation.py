@@ -16,9 +16,9 @@ class Notation(Struct, frozen=True):
     comment: str = ""
 
     def roll(self, dice: Dice) -> Rolled:
-        """Refuses only what the dice themselves cause: a divisor of zero, or added dice past the limit."""
+        """Refuses only if the dice cause it: a divisor comes to zero, or added dice pass the limit."""
         return self.command.roll(CountedDice(dice))
 
     def odds(self) -> Odds:
-        """Exact. Refuses with `no_odds` if nothing is judged, or if the answer would take long."""
+        """The exact odds. Refuses with `no_odds` if the roll cannot succeed or fail, or if counting would take long."""
         return self.command.odds()

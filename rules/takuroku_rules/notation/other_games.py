@@ -1,8 +1,8 @@
 """Recognising the commands of games that this table does not play, such as `CCB<=70`. Patterns match folded text.
 
-Hundreds of games have commands of their own, so all but the most played are told by their shape. A command that is
-only a name, or a name and a number, cannot be told from talk such as `K9` and `B-52`. With an S in front a mistake
-would be a leak, so the usual names of tables, which are no words, count too.
+Hundreds of games have their own commands, so all but the most played are recognised by their shape. A bare name, or a
+name and a number, cannot be told from talk such as `K9` and `B-52`. After an S, though, posting it as talk would leak
+a secret roll, so the usual names of dice tables are recognised there too.
 """
 
 import re
@@ -35,14 +35,14 @@ _BY_SHAPE = re.compile(
     re.VERBOSE,
 )
 _ADDRESS = re.compile(r"\.[A-Z]")
-"""How `bob1@163.com` goes on."""
+"""Matches the rest of an email address such as `bob1@163.com`."""
 _EVERYDAY_NAMES = """HP MP SP XP EXP GP LV LVL DC AC CR STR DEX CON INT WIS CHA POW APP SIZ EDU SAN SPD STA
 AGE AM PM FT KM KG"""
 _EVERYDAY = re.compile(rf"[0-9]*+(?:{'|'.join(_EVERYDAY_NAMES.split())})(?![A-Z])")
 _OUR_DICE = re.compile(
     rf"{ARITHMETIC}[RU][0-9]++(?![A-Z])|(?:{ARITHMETIC}[DB]|[-+(]*+[DC])(?![0-9]*+[A-CE-JL-Z]|[^@]*+@)"
 )
-"""A mistake in one of these is better explained by the grammar."""
+"""Matches our own commands, whose mistakes the grammar explains better."""
 
 _NOT_OURS = Text(
     "「{command}」は別のゲームのコマンドのようです。この卓では振れません。"
@@ -53,7 +53,7 @@ _NOT_OURS = Text(
 
 
 def end_of_other_command(folded: str, start: int) -> int | None:
-    """Where such a command ends, if one begins at `start`, after any `S` and repeats."""
+    """Where another game's command ends, if one begins at `start`, which is after any `S` and repeats."""
     # An S may make it secret, or be the first letter of its name.
     starts = (start - 1, start) if folded[:start].endswith("S") else (start,)
     if _EVERYDAY.match(folded, starts[0]):

@@ -46,7 +46,7 @@ def read_line(
 ) -> tuple[str, Notation | None]:
     """The expanded text, and its roll if it is one. In speech, braces that name nothing stay as they are.
 
-    `{name}` comes from the palette, or else from `values`. `layout` knows the names that go by two languages.
+    `{name}` comes from the palette, or else from `values`. `layout` matches names across the two languages.
     """
     if not has_braces(typed):
         return typed, parse(typed, quick, rules)
@@ -89,7 +89,7 @@ def _look_up(named: list[tuple[str, str]], layout: Layout) -> Source:
 
 
 def _is_command(text: str, quick: QuickForm | None, rules: int) -> bool:
-    """Refuses another game's command, which no variable would mend."""
+    """Whether the text is a command, even a faulty one. Another game's command is refused at once."""
     try:
         return looks_like_resource_command(text, rules) or parse(text, quick, rules) is not None
     except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""Reading a message: it is speech, or it asks for one roll. Whatever else it seems to ask for is refused."""
+"""Reading a message as speech or as one roll. A message that seems to ask for anything else is refused."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_rules.notation import faults, version_1
-from takuroku_rules.notation.commands import TODAY, read_command
+from takuroku_rules.notation.commands import CURRENT, read_command
 from takuroku_rules.notation.comments import check_comment
 from takuroku_rules.notation.faults import Fault, secret_refusal
 from takuroku_rules.notation.keyboard import fold, trim
@@ -20,12 +20,12 @@ from takuroku_rules.notation.speech import ANY_CHANGE, end_of, is_pasted, starts
 from takuroku_rules.values.versions import TABLE_VERSION
 
 _SHORT = 100
-"""Players send the same few lines again and again, so those up to this long are remembered whole."""
+"""Lines up to this length are cached, as players send the same few again and again."""
 
 _BREAKS = r"\n\r\v\f\x85\u2028\u2029"
 _LINE = re.compile(rf"\S[^{_BREAKS}]*")
 _PLAIN_WORD = re.compile(r"(?![CS])[A-Z']++[,.!?]?(?: |$)|[^\x00-\x7f]")
-"""Dismisses most talk at a glance: only `choice`, `CCB` and `S` begin a command with a word of letters alone."""
+"""Rules out most talk quickly: only `choice`, `CCB` and `S` begin a command with a word of letters alone."""
 _MAY_HOLD_MORE = re.compile(rf"[{_BREAKS}\[［]")
 _INLINE = re.compile(r"\[\[((?:(?!\[\[).)*?)(?:(\]\])(?!\])|$)", re.MULTILINE)
 _SUM_BEFORE_INLINE = re.compile(r"(?:[0-9\]] ?[+*/]|[0-9\]]-|[0-9]D) ?$")
@@ -108,7 +108,7 @@ def _leading_roll(typed: str, quick: QuickForm | None) -> Notation | None:
 def _command(typed: str, quick: QuickForm | None) -> Notation | None:
     folded = fold(typed)
     try:
-        notation = read_command(typed, quick, TODAY)
+        notation = read_command(typed, quick, CURRENT)
     except Fault:
         _refuse_other_game(typed, folded, quick)
         raise
@@ -124,13 +124,13 @@ def _command(typed: str, quick: QuickForm | None) -> Notation | None:
 
 
 def _refuse_other_game(typed: str, folded: str, quick: QuickForm | None) -> None:
-    start = end_of(TODAY.opening, folded, 0)
+    start = end_of(CURRENT.opening, folded, 0)
     if not starts_like_quick_form(folded[start:], quick) and (end := end_of_other_command(folded, start)):
         raise other_game(typed[:end])
 
 
 def _later_lines(typed: str, folded: str) -> list[int]:
-    return [line.start() for line in _LINE.finditer(typed, end_of(TODAY.opening, folded, 0))][1:]
+    return [line.start() for line in _LINE.finditer(typed, end_of(CURRENT.opening, folded, 0))][1:]
 
 
 def _refuse_commands_at(starts: list[int], typed: str, quick: QuickForm | None) -> None:
@@ -157,13 +157,13 @@ def _begins_secretly(line: str, quick: QuickForm | None) -> bool:
     except Fault:
         return False
     start = prefix.end if prefix else 0
-    return "S" in folded[start : end_of(TODAY.opening, folded, start)] and _is_command(typed[start:], quick)
+    return "S" in folded[start : end_of(CURRENT.opening, folded, start)] and _is_command(typed[start:], quick)
 
 
 def _inline_rolls(
     typed: str, folded: str, after: int, quick: QuickForm | None
 ) -> Iterator[tuple[re.Match[str], Notation]]:
-    """Brackets that hold speech, such as a wiki's `[[link]]`, are passed over."""
+    """Each `[[roll]]` from the index `after` on. Speech in brackets, such as a wiki's `[[link]]`, is skipped."""
     for found in _INLINE.finditer(folded, after):
         inner = typed[found.start(1) : found.end(1)]
         start = found.end(1) - len(inner.lstrip())

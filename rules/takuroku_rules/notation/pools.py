@@ -10,7 +10,7 @@ from takuroku_events.text import Text
 from takuroku_rules.display.lines import DiceRow, Die
 from takuroku_rules.notation.comparison import Comparison
 from takuroku_rules.notation.quick import signed
-from takuroku_rules.notation.rolled import Rolled, Unjudged
+from takuroku_rules.notation.rolled import Rolled, WithoutOutcome
 
 
 class Pool(Struct, frozen=True):
@@ -22,7 +22,9 @@ class Pool(Struct, frozen=True):
         return [Die(self.sides, face, "counted" if test and test.holds(face) else "plain") for face in faces]
 
 
-class Count(Unjudged, Struct, frozen=True):
+class Count(WithoutOutcome, Struct, frozen=True):
+    """`3B6>=4` counts the dice that meet the test."""
+
     pools: tuple[Pool, ...]
     test: Comparison | None
 
@@ -35,7 +37,9 @@ class Count(Unjudged, Struct, frozen=True):
         return Rolled.of(*steps, _successes(successes), total=successes, rows=_rows(throws))
 
 
-class Reroll(Unjudged, Struct, frozen=True):
+class Reroll(WithoutOutcome, Struct, frozen=True):
+    """`2R6>=5` counts successes, and rolls one more die for each that meets `again`."""
+
     pools: tuple[Pool, ...]
     again: Comparison
     test: Comparison | None
@@ -55,7 +59,9 @@ class Reroll(Unjudged, Struct, frozen=True):
         return Rolled.of(command, working, _successes(successes), total=successes, rows=_rows(throws))
 
 
-class Upper(Unjudged, Struct, frozen=True):
+class Upper(WithoutOutcome, Struct, frozen=True):
+    """`2U6[6]`, BCDice's upper dice: a die that reaches the threshold is rolled again, and its faces add up."""
+
     pools: tuple[Pool, ...]
     threshold: int
     modifier: int
@@ -83,7 +89,7 @@ class Upper(Unjudged, Struct, frozen=True):
         return [Die(sides, face, "counted" if succeeds else "plain") for face in faces]
 
 
-class Tally(Unjudged, Struct, frozen=True):
+class Tally(WithoutOutcome, Struct, frozen=True):
     pool: Pool
     letters: str
     """TY leaves out the faces that did not come up; TZ lists them too."""

@@ -27,7 +27,7 @@ class Prefix(Struct, frozen=True):
 
 
 def prefix_of(folded: str) -> Prefix | None:
-    """Raises `Fault` for one that is misspelt, or that asks for a kind of roll that we lack."""
+    """The text's prefix, if any. Raises `Fault` if it is misspelt, or asks for a kind of roll that we lack."""
     if known := _SECRET.match(folded) or _OPEN.match(folded):
         return Prefix(known.end(), secret=known.re is _SECRET)
     if unknown := _UNKNOWN_SECRET.match(folded) or _UNKNOWN.match(folded):

@@ -28,7 +28,7 @@ class Quick(Struct, frozen=True):
 
 
 class QuickForm(ABC):
-    """A game has one instance of its subclass. Secrecy, repeats, comments and full-width typing come for free."""
+    """A game has one instance of a subclass. The notation handles secrecy, repeats, comments and full-width text."""
 
     die: str
     """What follows the count, in upper case: `SB` for `5SB+5>=22`."""

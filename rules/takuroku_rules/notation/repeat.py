@@ -27,5 +27,5 @@ class Repeat(Struct, frozen=True):
         return Rolled.of(words, rows=rows)
 
     def odds(self) -> Odds:
-        """Of each single roll."""
+        """The odds of each single roll."""
         return self.command.odds()

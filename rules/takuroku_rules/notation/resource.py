@@ -12,7 +12,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
 from takuroku_rules.notation import faults, limits, version_1
 from takuroku_rules.notation.arithmetic import Chain
-from takuroku_rules.notation.commands import dialect_of
+from takuroku_rules.notation.commands import CURRENT
 from takuroku_rules.notation.comments import check_comment
 from takuroku_rules.notation.faults import Fault, secret_refusal
 from takuroku_rules.notation.grammar import check_brackets, tree_of
@@ -40,7 +40,7 @@ _NO_SUCH_OPERATOR = Text(
 
 class ResourceCommand(Struct, frozen=True):
     label: str
-    """As on the sheet."""
+    """The resource's label, as the sheet spells it."""
     operator: Operator
     expression: str
     """The amount, in a form that `amount_of` reads."""
@@ -136,8 +136,8 @@ def _command(typed: str, label: str, sign: str, span: tuple[int, int], rules: in
         refuse_more_commands(typed, end)
     assert isinstance(total, Total)
     # The line reads as arithmetic: in `:HP-10+3` the minus belongs to the 10 alone.
-    if operator == "-" and isinstance(total.sum, Chain) and total.sum.steps[0].operation in "+-":
-        # As a sign, it would also turn the rounding of `:HP-7/2+1` around.
+    if operator == "-" and isinstance(total.sum, Chain) and total.sum.operations[0].sign in "+-":
+        # A leading minus would reverse the rounding in `:HP-7/2+1`, so subtract from 0 instead.
         subtracts = rules > 1 and isinstance(total.sum.first, Chain)
         operator, expression = "+", f"0-{expression}" if subtracts else f"-{expression}"
     return ResourceCommand(label, operator, expression, amount_of(expression, rules), comment)
@@ -149,6 +149,6 @@ def _amount(typed: str, rules: int) -> Notation:
         raise Fault(faults.UNFINISHED, 0)
     folded = fold(typed)
     check_brackets(folded)
-    reader = SumReader()
-    total = Total(reader.part(tree_of(folded, typed, dialect_of(rules).grammar, "sum")))
+    reader, dialect = SumReader(), version_1.DIALECT if rules == 1 else CURRENT
+    total = Total(reader.expression(tree_of(folded, typed, dialect.grammar, "sum")))
     return Notation(total, draws=limits.DICE_IN_COMMAND.check(reader.dice) > 0)

@@ -1,4 +1,4 @@
-"""What any dice command can do, and what it gives."""
+"""The interface of a dice command, and its result."""
 
 from collections.abc import Mapping
 from typing import Protocol, runtime_checkable
@@ -19,7 +19,7 @@ class Rolled(Struct, frozen=True, omit_defaults=True):
     """The result of a line of notation, as it is stored in the log."""
 
     text: str
-    """In BCDice's Japanese wording."""
+    """The result in BCDice's Japanese wording."""
     english: str = ""
     """Empty where it would equal `text`."""
     total: int | None = None
@@ -65,23 +65,19 @@ class Judged(Protocol):
 
 
 def no_target() -> Refusal:
-    return Refusal(
-        "no_odds",
-        Text(
-            "確率を出すには、2D6>=7 のように目標値を付けてください。",
-            "Odds need a target to succeed or fail against, as in 2D6>=7.",
-        ),
+    problem = Text(
+        "確率を出すには、2D6>=7 のように目標値を付けてください。",
+        "Odds need a target to succeed or fail against, as in 2D6>=7.",
     )
+    return Refusal("no_odds", problem)
 
 
-class Unjudged:
+class WithoutOutcome:
     """A command that neither succeeds nor fails."""
 
     def odds(self) -> Odds:
-        raise Refusal(
-            "no_odds",
-            Text(
-                "このコマンドには成功・失敗がないため、確率は出せません。2D6>=7 のような判定を指定してください。",
-                "This command neither succeeds nor fails, so it has no odds. Give a check such as 2D6>=7.",
-            ),
+        problem = Text(
+            "このコマンドには成功・失敗がないため、確率は出せません。2D6>=7 のような判定を指定してください。",
+            "This command neither succeeds nor fails, so it has no odds. Give a check such as 2D6>=7.",
         )
+        raise Refusal("no_odds", problem)

@@ -1,7 +1,7 @@
 """Telling a roll from talk, and a command from its comment.
 
-A line is read in three steps: `extent` dismisses most talk at a glance, the grammar tries what is left, and where that
-fails `meant_as_roll` decides between a refusal and talk. Patterns match folded text unless they say so.
+A line is read in three steps: `extent` rules out most talk quickly, the grammar tries what is left, and if that fails,
+`meant_as_roll` decides between a refusal and talk. Patterns match folded text unless they say otherwise.
 """
 
 import re
@@ -23,9 +23,9 @@ ANY_CHANGE = re.compile(
     r"S?: ?(?P<label>[\w【〈《][^\s:]{0,99}?(?: [^\s:]{1,30}?){0,2}?)"
     r"(?:[-+=]\(*+(?:D?[0-9]|\[\[)(?!\S*:(?!\S))|(?<!:.) ?[-+=] ?[0-9][-+*/D0-9]*+(?!\S))"
 )
-"""A change to any resource, but not an emoji's name, such as `:keycap-1:`."""
+"""Matches a change to any resource, but not an emoji's name such as `:keycap-1:`."""
 _PASTED = re.compile(r"^\S*\) ＞ |\([0-9]+[A-Z]\S*\) ＞ |(?:\)|\s)\s?[＞>→]\s?[-(]*[0-9]+\[[0-9,]+\]")
-"""A result, in the text as typed: folding would make BCDice's arrow a comparison."""
+"""Matches a pasted result. It takes unfolded text, as folding would turn BCDice's arrow into a comparison."""
 
 _CHOICE = re.compile(r"CHOICE([0-9]*)(?=[\[(\s])")
 _SENTENCE = re.compile(r"\s+(?:IS|ISN.T|WAS|WASN.T|OF|BETWEEN|HAS|WILL|CAN|DOES|DOESN.T|MATTERS|MADE)\b")
@@ -38,7 +38,7 @@ _CLEAR_START = re.compile(
     re.VERBOSE,
 )
 TALK_GOES_ON = re.compile(r"(?<=[0-9A-Z)\]])(?:[をでがはにのとかもだっやねよじしな、。…]|(?:'?S|[?,.:;]+)(?!\S))")
-"""What follows dice that are only being talked about: `2d6を振って`, `2d6, right?`."""
+"""Matches what follows dice that are only being talked about: `2d6を振って`, `2d6, right?`."""
 
 
 def extent(typed: str, folded: str, dialect: Dialect) -> int | None:

@@ -12,20 +12,20 @@ from takuroku_events.text import Text
 Spread = dict[int, int]
 """The number of ways to get each value."""
 
-_STEPS = 1_200_000
-"""The work that one question may take, in additions to a spread. It is counted, not timed, so all machines agree."""
-_BITS_PER_STEP = 400
+_BUDGET = 1_200_000
+"""The budget for one calculation of odds, in additions. Work is counted and not timed, so that all machines agree."""
+_BITS_PER_ADDITION = 400
 
 
 class Weigher:
-    """Works out spreads until its allowance is gone."""
+    """Counts the ways to get each value, and refuses once its budget of work is spent."""
 
     def __init__(self) -> None:
-        self._steps_left = _STEPS
+        self._budget_left = _BUDGET
         self.explosions = 2
         """A term of exploding dice is counted exactly while it adds fewer dice than this."""
         self.long_run: int | None = None
-        """The total that stands for its other throws. None for the least of them."""
+        """The total given to throws with more explosions than that. None gives them their least possible total."""
 
     def sum_of(self, count: int, sides: int) -> Spread:
         self._spend(count * count * sides // 6 + count * sides)
@@ -41,8 +41,8 @@ class Weigher:
         if not count:
             return {0: 1}
         last_faces = self.sum_of(count, sides - 1)
-        bulk = 1 + (count + self.explosions) * sides.bit_length() // _BITS_PER_STEP
-        self._spend(self.explosions * (len(last_faces) + 10) * bulk)
+        cost_factor = 1 + (count + self.explosions) * sides.bit_length() // _BITS_PER_ADDITION
+        self._spend(self.explosions * (len(last_faces) + 10) * cost_factor)
         spread: Spread = defaultdict(int)
         for added in range(self.explosions):
             _add(spread, last_faces, added * sides, comb(added + count - 1, added) * sides ** (self.explosions - added))
@@ -61,7 +61,7 @@ class Weigher:
             following: dict[int, Spread] = defaultdict(lambda: defaultdict(int))
             for placed, totals in unfinished.items():
                 free, wanted = count - placed, kept - placed
-                self._spend((len(totals) + 10) * (wanted + 1) * (1 + free * worse.bit_length() // _BITS_PER_STEP))
+                self._spend((len(totals) + 10) * (wanted + 1) * (1 + free * worse.bit_length() // _BITS_PER_ADDITION))
                 enough = (worse + 1) ** free
                 for showing in range(wanted):
                     orders = comb(free, showing)
@@ -72,16 +72,16 @@ class Weigher:
         return spread
 
     def combine(self, left: Spread, right: Spread, operation: Callable[[int, int], int]) -> Spread:
-        self._spend(len(left) * len(right) * _bulk(left) * _bulk(right))
+        self._spend(len(left) * len(right) * _cost_factor(left) * _cost_factor(right))
         spread: Spread = defaultdict(int)
         for one, one_ways in left.items():
             for other, other_ways in right.items():
                 spread[operation(one, other)] += one_ways * other_ways
         return spread
 
-    def _spend(self, steps: int) -> None:
-        self._steps_left -= steps
-        if self._steps_left < 0:
+    def _spend(self, additions: int) -> None:
+        self._budget_left -= additions
+        if self._budget_left < 0:
             problem = Text(
                 "組み合わせが多すぎて、正確な確率をすぐには計算できません。ダイスの個数か面数を減らしてください。",
                 "There are too many combinations to work out exact odds quickly. Use fewer dice or fewer sides.",
@@ -94,6 +94,6 @@ def _add(spread: Spread, totals: Spread, shift: int, factor: int) -> None:
         spread[total + shift] += ways * factor
 
 
-def _bulk(spread: Spread) -> int:
-    """Long numbers make each step slower."""
-    return 1 + max(max(spread.values()), max(spread), -min(spread)).bit_length() // _BITS_PER_STEP
+def _cost_factor(spread: Spread) -> int:
+    """A factor for the cost of an addition, which grows with the length of the numbers."""
+    return 1 + max(max(spread.values()), max(spread), -min(spread)).bit_length() // _BITS_PER_ADDITION

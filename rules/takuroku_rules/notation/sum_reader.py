@@ -1,4 +1,4 @@
-"""From the tree of a sum to its arithmetic, refusing whatever can be seen to be wrong before any die is rolled."""
+"""Turns a sum's parse tree into an expression, and refuses the mistakes that show before any die is rolled."""
 
 from typing import Any
 
@@ -9,12 +9,12 @@ from takuroku_rules.notation.arithmetic import (
     TENS_AND_UNITS,
     Brackets,
     Chain,
-    Handful,
+    DiceTerm,
+    Expression,
     Keep,
     Negative,
     Number,
     Operation,
-    Part,
     value_of,
 )
 from takuroku_rules.notation.exploding import ExplodingDice
@@ -39,30 +39,30 @@ class SumReader:
         self.dice = 0
         """How many dice have been asked for so far."""
 
-    def part(self, node: Node) -> Part:
+    def expression(self, node: Node) -> Expression:
         if isinstance(node, Token):
             return Number(100 if node == "%" else int(node))
         match str(node.data), node.children:
             case "sum" | "product", [only]:
-                return self.part(only)
-            case "sum" | "product", [first, *steps]:
-                return Chain(self.part(first), tuple(map(self._step, steps)))
-            case "modifier", steps:
-                return Chain(Number(0), tuple(map(self._step, steps)))
+                return self.expression(only)
+            case "sum" | "product", [first, *operations]:
+                return Chain(self.expression(first), tuple(map(self._operation, operations)))
+            case "modifier", operations:
+                return Chain(Number(0), tuple(map(self._operation, operations)))
             case "signed", [*minuses, inner]:
-                return Negative(self.part(inner)) if len(minuses) % 2 else self.part(inner)
+                return Negative(self.expression(inner)) if len(minuses) % 2 else self.expression(inner)
             case "dice", [count, sides, keep]:
-                return self._handful(self.count(count), sides, keep)
+                return self._dice_term(self.count(count), sides, keep)
             case "die", [sides, keep]:
-                return self._handful(1, sides, keep)
+                return self._dice_term(1, sides, keep)
             case "exploding", [count, sides, mark]:
                 return self._exploding(self._dice_of(count), self.sides(sides), mark)
             case "fudge", [count]:
                 return FudgeDice(self._dice_of(count))
-        return Brackets(self.part(node.children[0]))
+        return Brackets(self.expression(node.children[0]))
 
     def number(self, node: Node) -> int:
-        value = value_of(self.part(node))
+        value = value_of(self.expression(node))
         if value is None:
             raise Fault(faults.DICE_IN_NUMBER, place_of(node))
         return value
@@ -82,14 +82,14 @@ class SumReader:
             raise Fault(faults.NO_SIDES, place_of(node))
         return limits.SIDES.check(sides)
 
-    def _handful(self, count: int, typed_sides: Node, keep: Node) -> Handful:
+    def _dice_term(self, count: int, typed_sides: Node, keep: Node) -> DiceTerm:
         sides = _USUAL_SIDES if typed_sides is None else self.sides(typed_sides)
         self.dice += 2 * count if sides == TENS_AND_UNITS else count
         kept = self._keep(*keep.children) if keep else None
-        # `1d20d6` is two rolls run together, more likely than a wish for nothing.
+        # `1d20d6` drops every die, and is more likely two rolls run together.
         if kept and keep.children[0] == "D" and not kept.kept_of(count):
             raise Fault(faults.DROPS_ALL, place_of(keep))
-        return Handful(count, sides, kept, self._sort)
+        return DiceTerm(count, sides, kept, self._sort)
 
     def _dice_of(self, typed_count: Node) -> int:
         count = 1 if typed_count is None else self.count(typed_count)
@@ -104,8 +104,8 @@ class SumReader:
     def _keep(self, how: Token, number: Node = None) -> Keep:
         return Keep(_KEEP_SPELLINGS.get(how, str(how)), 1 if number is None else self.at_least(0, number))
 
-    def _step(self, node: Node) -> Operation:
-        operator, operand = _OPERATORS[node.data], self.part(node.children[0])
+    def _operation(self, node: Node) -> Operation:
+        operator, operand = _OPERATORS[node.data], self.expression(node.children[0])
         if operator in "+-" and isinstance(operand, Negative):
             return Operation("-" if operator == "+" else "+", operand.inner)
         if operator == "/":

@@ -4,19 +4,19 @@ from msgspec import Struct
 
 from takuroku_events.fairness.dice import Dice
 from takuroku_rules.display.lines import DiceRow, Die
-from takuroku_rules.notation.arithmetic import Handful, Number, Part
+from takuroku_rules.notation.arithmetic import DiceTerm, Expression, Number
 from takuroku_rules.notation.comparison import Comparison
 from takuroku_rules.notation.exploding import spread_for_target
-from takuroku_rules.notation.rolled import Rolled, Unjudged, no_target
+from takuroku_rules.notation.rolled import Rolled, WithoutOutcome, no_target
 from takuroku_rules.values.odds import Odds
 from takuroku_rules.values.outcome import OUTCOME_WORDS, Outcome
 
 
 class Total(Struct, frozen=True):
-    sum: Part
+    sum: Expression
     test: Comparison | None = None
     open_test: str = ""
-    """A comparison with `?`, which the GM judges."""
+    """A comparison with `?` as its target, which the GM judges."""
 
     def roll(self, dice: Dice) -> Rolled:
         rows: list[DiceRow] = []
@@ -41,15 +41,15 @@ class Total(Struct, frozen=True):
         return _judge(self.test, total) if self.test else rolled.outcome
 
     def _is_one_value(self) -> bool:
-        part = self.sum
-        return isinstance(part, Number) or (isinstance(part, Handful) and part.count <= 1 and not part.keep)
+        term = self.sum
+        return isinstance(term, Number) or (isinstance(term, DiceTerm) and term.count <= 1 and not term.keep)
 
 
 def _judge(test: Comparison, total: int) -> Outcome:
     return "success" if test.holds(total) else "failure"
 
 
-class TensAndUnits(Unjudged, Struct, frozen=True):
+class TensAndUnits(WithoutOutcome, Struct, frozen=True):
     order: str
     """A or S for ascending, D for descending, N or nothing for as rolled."""
 
@@ -62,7 +62,7 @@ class TensAndUnits(Unjudged, Struct, frozen=True):
         return Rolled.of(f"(D66{self.order})", total, total=total, rows=(row,))
 
 
-class Calculation(Unjudged, Struct, frozen=True):
+class Calculation(WithoutOutcome, Struct, frozen=True):
     text: str
     value: int
 

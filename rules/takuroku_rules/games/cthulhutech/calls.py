@@ -29,7 +29,7 @@ _SAMPLE_TASKS = tuple(
 
 
 class CallTest(kit.Call, frozen=True, tag="call_test"):
-    """Opens a test of their own for each of the characters."""
+    """Opens a separate test for each character."""
 
     characters: kit.Party
     skill: kit.Name
@@ -76,7 +76,7 @@ def difficulty_of(named: int | Degree) -> int:
 def _entrant(view: Viewpoint, character: str, approach: Approach, **called: Any) -> Entrant:
     entering = view.character(character)
     approach = replace(approach, skill=kit.skill_named(view, entering, approach.skill))
-    approach = approach.as_known_to(entering, view.state.characters.values())
+    approach = approach.for_character(entering, view.state.characters.values())
     terms = PoolTerms(rating=approach.rating(entering), house_rules=view.state.house_rules, **called)
     return Entrant(character=character, name=entering.name, npc=entering.is_npc, approach=approach, terms=terms)
 

@@ -66,7 +66,7 @@ class SkillCheck(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cthulh
         return in_time and not (opposed or side.stands)
 
     def yet_to_pass(self, view: Viewpoint) -> list[Character]:
-        """The players' characters who could take a die from an NPC. Rolling your own side is as good as a pass."""
+        """The player characters who could still remove a die from an NPC. Rolling one's own side counts as passing."""
         npcs = [side for side in self.sides if side.npc and side.terms.pool.dice]
         done = {*self.passed, *(side.character for side in self.sides if side.result)}
         able = (c for c in view.player_characters() if c.points and any(self.may_spend(c, npc, -1) for npc in npcs))
@@ -117,7 +117,7 @@ class CheckCalled(kit.Called, frozen=True, kw_only=True, tag="cthulhutech.check_
 
 
 def unused_specialisation(view: Viewpoint, side: Attempt) -> str | None:
-    """Its name and dice, for those who could bring it up before the roll."""
+    """The name and dice of a specialisation that is not yet applied. Only the side's player and the GM see it."""
     if side.reading or side.approach.specialised or not view.may_act_for(side.character):
         return None
     row = view.character(side.character).sheet.rows("skills").get(side.approach.skill)

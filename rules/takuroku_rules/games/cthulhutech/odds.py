@@ -1,4 +1,4 @@
-"""Every way a pool can fall, counted through the judge's own reading."""
+"""Exact odds, from the same reading of the dice as a real roll."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from .rules import SIDES, Scan, Score, contest_winner, is_fumble, read
 
 
 def scores(base: int, dice: int, kept: tuple[int, ...] = (), *, halved: bool = False) -> Mapping[Score, int]:
-    """In how many ways each score comes up, for a pool of `dice` of which `kept` already lie on the table."""
+    """The number of ways to get each score, for a pool of `dice` in which the faces `kept` are already rolled."""
     if halved and dice:
         readings = (read((face,), halved=True) for face in kept or range(1, SIDES + 1))
         return Counter(Score(base + reading.value, reading.fumble) for reading in readings)
@@ -22,7 +22,7 @@ def scores(base: int, dice: int, kept: tuple[int, ...] = (), *, halved: bool = F
 
 @lru_cache(maxsize=1024)
 def _readings(dice: int, kept: tuple[int, ...]) -> Counter[Score]:
-    """Deals the new dice out face by face. Scans of equal worth go on alike, so one stands for them all."""
+    """Assigns the new dice face by face. Scans with the same best sum and run behave alike, so they are merged."""
     ways: Counter[tuple[int, bool, Scan]] = Counter({(dice - len(kept), False, Scan()): 1})
     for face in range(1, SIDES + 1):
         dealt: Counter[tuple[int, bool, Scan]] = Counter()
@@ -40,7 +40,7 @@ def _readings(dice: int, kept: tuple[int, ...]) -> Counter[Score]:
 
 
 def contest_odds(initiator: Mapping[Score, int], opponent: Mapping[Score, int], side: int, *, defended: bool) -> Odds:
-    """For `side`: a win is a success, and a draw is intermediate."""
+    """The odds for the side at index `side`. A win counts as a success, and a draw as intermediate."""
 
     def outcome(first: Score, second: Score) -> Outcome:
         winner = contest_winner(first, second, defended=defended)

@@ -55,7 +55,7 @@ class Pool(Struct, frozen=True, omit_defaults=True):
         return pool
 
     def after(self, spend: int) -> "Pool":
-        """The same pool, if a point would change nothing."""
+        """The pool after one more point is spent. It is equal to this one if the point would change nothing."""
         if spend < 0:
             return Pool(max(0, self.dice - 1), self.halved)
         if self.halved:
@@ -81,7 +81,7 @@ class Reading(Struct, frozen=True, omit_defaults=True):
 
 
 class Scan(NamedTuple):
-    """Reading a pool from its lowest face up. The judge and the odds both read through `step`."""
+    """The state of reading a pool from its lowest face up. Real rolls and the odds both use `step`."""
 
     best: tuple[int, ...] = ()
     run: tuple[int, ...] = ()

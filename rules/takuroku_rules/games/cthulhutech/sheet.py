@@ -40,16 +40,16 @@ _FEAT_ATTRIBUTES = {feat.en: attribute for attribute, feat in words.FEATS.items(
 
 
 class Approach(Struct, frozen=True, omit_defaults=True):
-    """How the Storyguide says that a character goes about a test."""
+    """The skill and attribute that the Storyguide has named for a character's test."""
 
     skill: str
     attribute: str | None = None
-    """In place of the skill's own."""
+    """Overrides the skill's usual attribute."""
     specialised: bool = False
     professional: bool = False
 
-    def as_known_to(self, character: Character, table: Iterable[Character]) -> Self:
-        """A skill that the character lacks is what the first open sheet that has it says it is."""
+    def for_character(self, character: Character, table: Iterable[Character]) -> Self:
+        """If the character lacks the skill, takes its attribute and kind from the first public sheet that has it."""
         rows = (other.sheet.rows("skills").get(self.skill) for other in table if not other.hidden)
         if self.skill in character.sheet.rows("skills") or not (row := next(filter(None, rows), None)):
             return self

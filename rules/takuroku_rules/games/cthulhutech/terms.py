@@ -23,7 +23,7 @@ class PoolTerms(kit.SideTerms, frozen=True, kw_only=True):
     advantage: int = 0
     spends: tuple[int, ...] = ()
     kept: tuple[int, ...] = ()
-    """Faces that already lie on the table. Only the rest of the pool is rolled."""
+    """The faces that are already rolled. Only the rest of the pool is rolled."""
     difficulty: int | None = None
     """None in a contest."""
     house_rules: tuple[str, ...] = ()
@@ -38,7 +38,7 @@ class PoolTerms(kit.SideTerms, frozen=True, kw_only=True):
 
     @property
     def barred(self) -> bool:
-        """A professional skill that the character lacks, until a point opens it."""
+        """Whether this is a professional skill that the character lacks, and no point has been spent to try it."""
         return self.rating.professional and self.pool.halved
 
     def after(self, spend: int) -> Self:

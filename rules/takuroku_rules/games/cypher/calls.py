@@ -10,7 +10,7 @@ from takuroku_rules import kit
 from takuroku_rules.kit import Action, Character, Field, Refusal, Text, Viewpoint, offer
 
 from . import tarot, words
-from .checks import CheckCalled, Entrant, castings
+from .checks import CheckCalled, Entrant, resistible_rolls
 from .conditions import DOWN, condition_of
 from .rules import PERSONAL_CARDS
 from .sheet import ATTRIBUTE_OPTIONS, SKILLS, Approach, hand_of
@@ -43,7 +43,7 @@ class Call(kit.Call, frozen=True, kw_only=True):
 
 
 class CallEach(Call, frozen=True):
-    """Opens a check of their own for each of the characters."""
+    """Opens a separate check for each character."""
 
     characters: kit.Party
 
@@ -87,7 +87,7 @@ class CallSpellResistance(CallDice, frozen=True, tag="call_spell_resistance"):
     roll: kit.Seq
 
     def each(self, view: Viewpoint, character: str) -> Entrant:
-        if self.roll not in (open_totals := castings(view.state)):
+        if self.roll not in (open_totals := resistible_rolls(view.state)):
             problem = Text(
                 "その達成値はもう選べません。新しい達成値を選ぶか、抵抗判定で数値を指定してください。",
                 "That total can no longer be chosen. Pick the new one, or call a resistance against the number.",
@@ -210,7 +210,7 @@ def _call_resistances(view: Viewpoint, party: list[Character], who: Field) -> It
         kit.PURPOSE,
         *_MODIFIERS,
     )
-    totals = {roll: side for roll, (_, side) in castings(view.state).items()}
+    totals = {roll: side for roll, (_, side) in resistible_rolls(view.state).items()}
     if not totals:
         return
     labels = (

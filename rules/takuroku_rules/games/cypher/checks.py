@@ -1,4 +1,4 @@
-"""An open check of dice or cards. This is where Again or a correction reaches whatever used the old total."""
+"""An open check of dice or cards, and how Again or a correction updates whatever used the old total."""
 
 from collections.abc import Iterator
 from typing import ClassVar, Self
@@ -21,7 +21,7 @@ class Entrant(Struct, frozen=True, kw_only=True, omit_defaults=True):
     character: str
     name: str
     approach: Approach | None = None
-    """None for luck."""
+    """None for a luck draw."""
     terms: DiceTerms | LuckTerms
 
 
@@ -38,7 +38,7 @@ class Attempt(kit.Attempt, frozen=True, kw_only=True):
 class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.trial"):
     """A check, a resistance or a luck draw has one side, and a contest has more.
 
-    Once everyone has rolled, it rests: it stays open only for as long as Again could still change it.
+    After everyone has rolled, it stays open for as long as Again could still change it.
     """
 
     stays_open: ClassVar[bool] = True
@@ -50,12 +50,12 @@ class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.tria
         return terms.spell if isinstance(terms, DiceTerms) else None
 
     def casting(self, state: kit.State) -> Attempt | None:
-        """The attempt that this resistance is against, while its check is open."""
+        """The caster's side that this resistance is against, or None once the caster's check has closed."""
         source = self.spell and state.checks.get(self.spell.check)
         return source.side(self.spell.caster) if self.spell and isinstance(source, Trial) else None
 
     def with_result(self, character: str, result: kit.RollResult, **changes: object) -> Self:
-        """A new result calls for a new word on any tie of that character's."""
+        """A new result cancels the GM's ruling on any tie that includes this character."""
         ruled_ties = tuple(tie for tie in self.ruled_ties if character not in tie)
         return replace(super().with_result(character, result, **changes), ruled_ties=ruled_ties)
 
@@ -73,7 +73,7 @@ class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.tria
         return replace(super().place(side, rank), passive=side.passive)
 
     def open_ties(self) -> list[tuple[str, ...]]:
-        """Those for the GM to rule on. Passive sides simply share a rank, and so do fumblers behind someone else."""
+        """The ties that the GM must rule on. Passive sides simply share a rank, as do fumblers unless all fumbled."""
         if not self.rolled:
             return []
         level: dict[Standing, tuple[str, ...]] = {}
@@ -82,7 +82,7 @@ class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.tria
         return [
             tie
             for standing, tie in level.items()
-            if len(tie) > 1 and not standing.passive and (standing.sound or len(level) == 1)
+            if len(tie) > 1 and not standing.passive and (standing.unfumbled or len(level) == 1)
             if tie not in self.ruled_ties
         ]
 
@@ -97,19 +97,19 @@ class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.tria
     def follow_side(self, context: Context, side: Attempt) -> Events:
         if side.result is None and (character := context.state.characters.get(side.character)):
             side = self.rated(context, side, character)
-        return self.meeting(context, side, self.casting(context.state))
+        return self.against_caster(context, side, self.casting(context.state))
 
-    def meeting(
+    def against_caster(
         self, view: Viewpoint, side: Attempt, casting: Attempt | None, outdates: tuple[int, ...] = ()
     ) -> Events:
-        """The side's new terms, where they or the caster's total have changed, and its new result if it has rolled."""
+        """Updates the side's terms to the caster's current total, and judges the side again if it has rolled."""
         terms = side.terms
         if casting and isinstance(terms, DiceTerms) and terms.spell:
             terms = replace(terms, target=casting.total, spell=replace(terms.spell, fumbled=casting.fumbled))
         if side.result is None:
             yield from self.adjusted(view, replace(side, terms=terms))
         elif terms != side.terms and isinstance(side.reading, Reading):
-            # A caster's fumble hides the resister's own.
+            # While the caster had fumbled the outcome was a success, so only the dice tell of the resister's fumble.
             fumble = side.reading.fumble if self.spell and self.spell.fumbled else side.fumbled
             after = replace(side.result, outcome=terms.outcome_for(side.total, fumble=fumble))
             anew = ResistanceJudgedAnew(
@@ -123,9 +123,9 @@ class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.tria
             assert isinstance(check, Trial)
             if check.spell:
                 outdates = correction.outdated(kit.Part(check.id))
-                yield from check.meeting(context, check.sides[0], self.side(check.spell.caster), outdates)
+                yield from check.against_caster(context, check.sides[0], self.side(check.spell.caster), outdates)
             elif len({self.standing(self.side(character)) for character in check.characters()}) > 1:
-                # It was rolled to break a tie that there no longer is.
+                # This check was rolled to break a tie, and the correction has removed the tie.
                 yield from correction.void(kit.Part(check.id))
 
     def round_ended(self, context: Context) -> Events:
@@ -136,7 +136,7 @@ class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.tria
         if not self.rolled:
             return
         yield from map(self.tie_ruled, self.open_ties())
-        # Again does not reach a closed resistance, so the total that it met must stand too.
+        # Again cannot change a closed resistance, so the caster's total must now stand too.
         if self.spell and (casting := self.casting(context.state)):
             yield from context.check(self.spell.check, Trial).stood(context, casting)
         yield kit.CheckClosed(thread=self.id)
@@ -162,9 +162,9 @@ class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.tria
         return kit.Forecast(label.fill(name=side.name, mean=float(terms.base + mean(terms.mode))))
 
     def _resisters(self, view: Viewpoint, side: Attempt) -> list[Attempt]:
-        """To that side's spell, where they are all that is at stake for it, with the one that matters most first.
+        """The sides that resist this side's spell, or none if it has failed or is in a contest.
 
-        That is the weakest who now holds out, then one who has yet to roll, and then the strongest.
+        The most relevant comes first: the weakest successful resister, else one yet to roll, else the strongest.
         """
         if side.outcome == "failure" or self.is_contest:
             return []
@@ -194,13 +194,13 @@ class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.tria
         if side.terms.redoes:
             yield Fact(Text("アゲインの前", "Before Again"), result_words(side.terms.redoes))
 
-    def is_tempted(self, view: Viewpoint, side: Attempt) -> bool:
+    def may_want_again(self, view: Viewpoint, side: Attempt) -> bool:
         """Whether the seat's own side has missed, and can pay for Again."""
         has_missed = side.is_open and view.owns(side.character) and self.shown_outcome(side) in ("failure", "fumble")
         return has_missed and view.character(side.character).points >= MIRACLE_COST
 
     def is_waiting_for(self, view: Viewpoint, side: Attempt) -> bool:
-        return self.is_tempted(view, side) if side.result else view.owns(side.character)
+        return self.may_want_again(view, side) if side.result else view.owns(side.character)
 
     def waiting(self, view: Viewpoint) -> Text:
         if self.due() and isinstance(self.sides[0].terms, LuckTerms):
@@ -213,14 +213,14 @@ class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.tria
                 "同値です。引き分けか振り直しか、GMの判断を待っています。",
                 "A tie. Waiting for the GM to pick a draw or a new roll.",
             )
-        if any(self.is_tempted(view, side) for side in self.sides):
+        if any(self.may_want_again(view, side) for side in self.sides):
             return Text(
                 "1 SPでやり直すか、この結果で確定してください。", "Try again for 1 SP, or let the result stand."
             )
         return Text("判定済み。変えられるのはアゲインだけです。", "Decided. Only Again can change it.")
 
     def card(self, view: Viewpoint) -> kit.Card:
-        """A decided check is folded away, and then only its title says whose it is."""
+        """A decided check is drawn folded, so its title must say whose it is."""
         card = super().card(view)
         if card.my_turn or not self.rolled or self.open_ties():
             return card
@@ -243,7 +243,7 @@ def trials(state: kit.State) -> Iterator[Trial]:
     return (check for check in state.checks.values() if isinstance(check, Trial))
 
 
-def castings(state: kit.State) -> dict[int, tuple[Trial, Attempt]]:
+def resistible_rolls(state: kit.State) -> dict[int, tuple[Trial, Attempt]]:
     """The totals that a resistance can be called against, by the `seq` of their rolls, latest first."""
     found = {
         side.result.roll: (check, side)

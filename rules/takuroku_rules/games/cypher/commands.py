@@ -1,4 +1,4 @@
-"""Rolling, drawing, Again, and the GM's word on a side's terms or on a tie."""
+"""Rolling, drawing, Again, and the GM's adjustments and rulings on ties."""
 
 from collections.abc import Iterator
 from typing import ClassVar, Self
@@ -65,7 +65,7 @@ class UseAgain(kit.CheckOption, frozen=True, tag="use_again"):
 class LetStand(kit.Accept, frozen=True, tag="let_stand"):
     @classmethod
     def offers(cls, view: Viewpoint, check: Trial, side: Attempt) -> Iterator[Action]:
-        if check.is_tempted(view, side):
+        if check.may_want_again(view, side):
             yield offer(Text("この結果で確定", "Let it stand") + check.whose(view, side), cls.on(check, side))
 
 
@@ -98,7 +98,7 @@ class RuleOnTie(kit.OnCard, frozen=True, tag="rule_on_tie"):
 
 
 class AdjustCheck(kit.OnCard, frozen=True, tag="adjust_check"):
-    """Before that character rolls. A contest has no target, and a spell's follows the caster's open check."""
+    """Changes a side's terms before it rolls. The target of a contest or of an open spell cannot be set."""
 
     roles: ClassVar[kit.Roles] = kit.GM
 

@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 
 
 class TermsChanged(kit.TermsChanged, frozen=True, kw_only=True, tag="cypher.terms_changed"):
-    """Also by Heroism, or by a change to the caster's total."""
+    """The terms were changed by the GM, a sheet edit, Heroism or a new total for the caster."""
 
     terms: DiceTerms | LuckTerms
 
 
 class ResistanceJudgedAnew(TermsChanged, frozen=True, kw_only=True, tag="cypher.resistance_judged_anew"):
-    """The caster's total changed after this resistance was rolled. Its dice stay, and meet the new total."""
+    """The caster's total changed after this resistance was rolled. The same dice are judged against the new total."""
 
     before: kit.RollResult
     after: kit.RollResult
@@ -111,7 +111,7 @@ class TieRuled(kit.CheckEvent, frozen=True, kw_only=True, tag="cypher.tie_ruled"
     characters: tuple[str, ...]
     names: tuple[str, ...]
     roll_again: bool = False
-    """A contest among just these follows."""
+    """If true, a new contest among the tied characters follows."""
 
     def change(self, check: "Trial") -> "Trial":
         return replace(check, ruled_ties=(*check.ruled_ties, self.characters))

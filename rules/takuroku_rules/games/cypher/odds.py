@@ -1,4 +1,4 @@
-"""Exact chances. Added throws have no end, but each is as likely as the last, so their series sum in closed form."""
+"""Exact odds. A roll can add throws without end, but their chances form a geometric series with a closed form."""
 
 from collections.abc import Callable, Sequence
 from decimal import Context, Decimal, Inexact, localcontext
@@ -25,7 +25,7 @@ class _Throws(NamedTuple):
     fumble: Decimal
     added: Decimal
     at_least: tuple[Decimal, ...]
-    """Of being worth 1, 2 … 10 or more."""
+    """The chances that the throw is worth at least 1, at least 2, and so on up to 10."""
 
 
 @cache
@@ -66,7 +66,7 @@ class Contender(NamedTuple):
 
 
 def contest_odds(mode: Mode, own: Contender, rolled: Sequence[Standing], unrolled: Sequence[Contender]) -> Odds:
-    """First place alone is a success, and shared it is intermediate. The `unrolled` are taken to throw 2D10H."""
+    """Winning outright counts as a success, and sharing first place as intermediate. `unrolled` sides use 2D10H."""
     alone, first = (_leads(mode, own, rolled, unrolled, behind) for behind in (lt, le))
     fumble = Fraction(_throws(mode).fumble)
     return Odds.tally(
@@ -85,7 +85,7 @@ def _leads(
     def exactly(total: int) -> Decimal:
         return _reaches(mode, total - own.base) - _reaches(mode, total - own.base + 1)
 
-    # What each rival's dice must add to the total in hand, so as not to be behind it.
+    # A rival is not behind if their dice come to at least this side's total plus their handicap.
     handicaps = [behind(standing(0, rival), standing(0)) - rival.base for rival in unrolled]
     # From this total up, every rolled rival is behind, and ten more scales every other chance by a fixed ratio.
     steady = 2 + max([own.base, *(rival.base for rival in unrolled), *(rival.total for rival in rolled)])

@@ -29,7 +29,7 @@ def is_fumble(first: Throw) -> bool:
 
 class Reading(Struct, frozen=True):
     throws: tuple[Throw, ...]
-    """The first, and then each added one. A throw is worth its higher die."""
+    """The first throw, and then each added one. A throw is worth its higher die."""
 
     @classmethod
     def thrown(cls, mode: Mode, dice: kit.Dice) -> "Reading":
@@ -70,9 +70,9 @@ def outcome_of(total: int, target: int | None, *, fumble: bool) -> Outcome | Non
 
 
 class Standing(NamedTuple):
-    """A side of a contest. The greater one ranks higher, and equal ones are tied."""
+    """The sort key for a side of a contest. The greater ranks higher, and equal ones are tied."""
 
-    sound: bool
+    unfumbled: bool
     total: int
     passive: bool
 
@@ -82,7 +82,7 @@ class Standing(NamedTuple):
 
 
 def luck_of(matches: int, *, plus_one: bool) -> Outcome:
-    """`matches` of the character's three cards were drawn, and maybe the plus-one."""
+    """`matches` is how many of the character's three cards were drawn."""
     if plus_one:
         return "fumble"
     return "critical" if matches > 1 else "success" if matches else "failure"

@@ -86,7 +86,7 @@ def is_skill(name: str) -> bool:
 
 
 def attribute_of(state: kit.State, character: Character, skill: str, usual: str | None = None) -> str:
-    """For a skill that the character lacks, the attribute that the game or another open sheet gives it."""
+    """The skill's attribute, from the character's sheet, else `usual`, else a public sheet or the game's list."""
     others = (other.sheet.rows(SKILLS.key) for other in state.characters.values() if not other.hidden)
     for rows in chain([character.sheet.rows(SKILLS.key)], others, [SKILLS.known]):
         if skill in rows:
@@ -102,7 +102,7 @@ class Rating(Struct, frozen=True, omit_defaults=True):
     using: str
     """A skill, an attribute or a resistance, by its stored name."""
     level: int
-    """Of the skill or the character. For a resistance, its whole value."""
+    """The skill's level or the character's. For a resistance, its whole value."""
     attribute: str | None = None
     """None for a resistance."""
     attribute_modifier: int = 0
@@ -114,11 +114,11 @@ class Rating(Struct, frozen=True, omit_defaults=True):
 
 
 class Approach(Struct, frozen=True, omit_defaults=True):
-    """How the GM says that a character goes about a check."""
+    """The skill, attribute or resistance that the GM has named for a character's check."""
 
     using: str
     attribute: str | None = None
-    """In place of a skill's own."""
+    """Overrides the skill's usual attribute."""
 
     def rating(self, state: kit.State, character: Character, usual_attribute: str | None = None) -> Rating:
         numbers = character.sheet.numbers

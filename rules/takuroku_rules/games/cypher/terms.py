@@ -21,7 +21,7 @@ class Spell(Struct, frozen=True, omit_defaults=True):
     caster: str
     name: str
     fumbled: bool = False
-    """Again can end in a fumble, which leaves nothing to resist."""
+    """The caster fumbled with Again, which leaves nothing to resist."""
 
 
 class DiceTerms(kit.SideTerms, frozen=True, kw_only=True, tag_field="kind", tag="dice"):
@@ -103,7 +103,7 @@ class LuckTerms(kit.SideTerms, frozen=True, kw_only=True, tag_field="kind", tag=
     hand: tarot.Hand
     count: int
     deck: int
-    """How many cards it has: the house rule that the check was called under."""
+    """The size of the deck, under the house rule in force when the check was called."""
     redoes: kit.RollResult | None = None
 
     def roll(self, dice: kit.Dice) -> kit.Verdict[tuple[int, ...]]:
@@ -118,7 +118,7 @@ class LuckTerms(kit.SideTerms, frozen=True, kw_only=True, tag_field="kind", tag=
         return "critical", "success", "failure", "fumble"
 
     def grade(self, total: int | None, outcome: Outcome | None) -> Text | None:
-        """The rules have one word for a fumble of the dice, and another for one of the cards."""
+        """The rulebook's word for a fumble of the dice (絶対失敗) does not apply to cards."""
         return kit.OUTCOME_WORDS["fumble"] if outcome == "fumble" else None
 
     def fresh(self) -> Self:

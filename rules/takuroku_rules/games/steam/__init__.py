@@ -39,7 +39,7 @@ class Steam(kit.GameOf[requests.Request | checks.SuccessCheck]):
         return 0 if npc else STARTING_HOT_SOUL
 
     def would_end(self, view: Viewpoint, event: kit.Event, effect: kit.Effect) -> bool:
-        return hot_soul.lifts(event, effect) or super().would_end(view, event, effect)
+        return hot_soul.ends_despair(event, effect) or super().would_end(view, event, effect)
 
     def actions(self, view: Viewpoint) -> Iterator[Action]:
         if view.is_gm:

@@ -39,7 +39,7 @@ ABOUT_THE_SKILL = (
 
 
 class NamesSkill(kit.OnCard, frozen=True, kw_only=True):
-    """What the Master may say of a skill, where no sheet says it or the sheet's word does not fit."""
+    """The Master's description of a skill, for when no sheet has the skill or the sheet's entry does not fit."""
 
     roles: ClassVar[kit.Roles] = kit.GM
 
@@ -139,7 +139,7 @@ class CallEquals(Call, frozen=True, tag="call_equals"):
         return entrants
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
-        """On two dice each, the target moves every level alike and so changes no rank."""
+        """With two dice each, the target shifts every level equally, so it is left out."""
         entrants, forecasts = self.entrants(view), []
         for entrant in entrants:
             rivals = [other.base.value for other in entrants if other is not entrant]
@@ -150,7 +150,7 @@ class CallEquals(Call, frozen=True, tag="call_equals"):
 
 def entrant_of(view: Viewpoint, character: str, approach: Approach, *, bonus: int = 0, advantage: int = 0) -> Entrant:
     entering = view.character(character)
-    approach = approach.taken_by(entering, view.state.characters.values())
+    approach = approach.for_character(entering, view.state.characters.values())
     base = Base(approach.rating(entering.sheet), bonus, advantage)
     return Entrant(character=character, name=entering.name, approach=approach, base=base)
 

@@ -29,7 +29,7 @@ class Entrant(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class Attempt(kit.Attempt, frozen=True, kw_only=True):
     approach: Approach
     terms: CheckTerms
-    """Until the roll, their dice and target are blanks: see `SuccessCheck.terms`."""
+    """`dice` and `target` are 0 until the roll. `SuccessCheck.terms` fills them in."""
     reading: Reading | None = None
 
     @property
@@ -38,7 +38,7 @@ class Attempt(kit.Attempt, frozen=True, kw_only=True):
 
 
 class SuccessCheck(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="steam.check"):
-    """All sides share the Master's target, but an opposed roll's second side, the passive one, answers the first."""
+    """Every side rolls against the Master's target, but for a passive side, whose target is the active side's total."""
 
     kind: Kind
     difficulty: int
@@ -71,7 +71,7 @@ class SuccessCheck(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="stea
         return self.target is not None and not self.due()
 
     def may_adjust(self, side: Attempt) -> bool:
-        """Where sides are compared, nothing is granted once any of them has shown its dice."""
+        """In a contest, no side can be adjusted once any side has rolled."""
         return not any(other.result for other in (self.sides if self.is_contest else (side,)))
 
     def rated(self, view: Viewpoint, side: Attempt, character: Character) -> Attempt:
@@ -82,13 +82,13 @@ class SuccessCheck(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="stea
         return (side.reading.level if side.reading else 0,)
 
     def terms(self, side: Attempt, dice: int) -> CheckTerms:
-        """For a side that is due or has rolled."""
+        """The side's terms with its dice and target. The side must be due to roll or have rolled."""
         if self.is_passive(side):
             return replace(side.terms, dice=dice, target=self.sides[0].total, against=self.sides[0].name)
         return replace(side.terms, dice=dice, target=self.target or 0)
 
     def forecast(self, view: Viewpoint, side: Attempt, terms: CheckTerms) -> kit.Forecast:
-        """Of winning, where sides are compared. Those yet to roll are taken to roll two dice."""
+        """In a contest, gives the odds of winning, assuming that the sides yet to roll use two dice."""
         dice, base, fails, rivals = terms.dice, terms.base.value, terms.despair_fails, self.rivals(side)
         bases = [rival.base.value for rival in rivals if not rival.reading]
         if not self.is_contest or self.is_passive(side):
@@ -111,14 +111,14 @@ class SuccessCheck(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="stea
         return replace(self, sides=tuple(side for side in self.sides if side.character != character))
 
     def result_of(self, character: str | None) -> kit.Result | None:
-        """With no character, of the Master's roll."""
+        """With no character, gives the Master's roll for the target."""
         return kit.Result(self.target, None) if character is None else super().result_of(character)
 
     def judged(self, character: str | None, total: int | None, outcome: Outcome | None) -> kit.Result:
         return self.corrected(character, kit.Result(total, outcome)).result_of(character) or kit.Result(total, outcome)
 
     def corrected(self, character: str | None, result: kit.Result) -> Self:
-        """A new target is a new difficulty. An outcome against the total moves the level just far enough."""
+        """A corrected target changes the difficulty. An outcome at odds with the total sets the level to 0 or −1."""
         check = self
         if character is None and result.total is not None and self.target is not None:
             check = replace(self, difficulty=self.difficulty + result.total - self.target)
@@ -137,7 +137,7 @@ class SuccessCheck(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="stea
 
     def follow_correction(self, context: Context, correction: kit.Correction[Self]) -> Events:
         before, is_closed = correction.before, self.id not in context.state.checks
-        # An active side that has succeeded after all is owed an answer.
+        # If the active side now succeeds, the check reopens so that the passive side can roll.
         reopens = (
             is_closed and self.due() and not before.due() and context.state.characters.keys() >= {*self.characters()}
         )
@@ -148,7 +148,7 @@ class SuccessCheck(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="stea
             if side.reading is None or side.result is None:
                 continue
             if self.is_passive(side) and is_moot and side.reading.despair:
-                # It would never have been rolled, so its Despair cannot stay.
+                # The passive side would never have rolled, so its Despair must be undone.
                 yield from correction.void(kit.Part(self.id, side.character))
             elif side.reading != old.reading:
                 anew = JudgedAnew(thread=self.id, character=side.character, reading=side.reading, total=side.total)
@@ -157,7 +157,7 @@ class SuccessCheck(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="stea
                 yield replace(anew, name=side.name, roll=roll, outdates=outdates)
         if is_closed and not reopens:
             yield from self.verdict(context)
-        # A party's roll that was ordered anew is against this same target.
+        # A party member's new roll after a void is against this same target.
         for check in correction.resting() if correction.character is None else ():
             yield from correction.carried_to(check)
 
@@ -230,7 +230,7 @@ class CheckCalled(kit.Called, frozen=True, kw_only=True, tag="steam.check_called
         return replace(adjusted, entrants=(kit.side_of(adjusted.entrants, character),))
 
     def _adjusted(self, later: list[kit.Event]) -> Self:
-        """With the target as it was rolled and corrected, and the Master's other adjustments."""
+        """This call with the target as it was rolled and corrected, and with the Master's adjustments."""
         difficulty, dice = self.difficulty, self.masters_dice
         for event in later:
             if isinstance(event, TargetRolled):

@@ -104,7 +104,7 @@ class AdjustCheck(NamesSkill, frozen=True, tag="adjust_check"):
 
 
 class RollTarget(kit.OnCard, frozen=True, tag="roll_target"):
-    """For a check that was voided and opened anew."""
+    """Rolls the target of a check that was voided and reopened."""
 
     roles: ClassVar[kit.Roles] = kit.GM
     check: kit.Seq
@@ -127,5 +127,5 @@ class RollTarget(kit.OnCard, frozen=True, tag="roll_target"):
 
 
 def _may_be_favoured(check: SuccessCheck, side: Attempt) -> bool:
-    """Someone must be left without an advantage, or it would be none."""
+    """At least one side must have no advantage."""
     return check.is_contest and not all(other.base.advantage for other in check.rivals(side))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class TargetRolled(kit.Roll, frozen=True, kw_only=True, tag="steam.target_rolled"):
-    """A roll is its command's first event, so this comes just before the `CheckCalled` of a new check."""
+    """A roll must be its command's first event, so this comes before the `CheckCalled` of a new check."""
 
     thread: int
     terms: TargetTerms
@@ -111,7 +111,7 @@ class CheckRolled(kit.SideRolled, frozen=True, kw_only=True, tag="steam.check_ro
 
 
 class JudgedAnew(kit.SideEvent, frozen=True, kw_only=True, tag="steam.judged_anew"):
-    """A correction changed this side's level. If it opened the check again, this puts the roll back in it."""
+    """A correction changed this side's level. If the correction reopened the check, this restores the side's roll."""
 
     reading: Reading
     total: int
@@ -137,7 +137,7 @@ class OpposedDecided(kit.Decided, frozen=True, kw_only=True, tag="steam.opposed_
     passive: str
     active_wins: bool
     level: int | None
-    """The passive side's, or None if the active side missed the Master's target."""
+    """The passive side's success level, or None if the active side missed the Master's target."""
     title: str = ""
 
     @classmethod
@@ -172,7 +172,7 @@ class Place(Struct, frozen=True):
 
 class EqualsRanked(kit.Decided, frozen=True, kw_only=True, tag="steam.equals_ranked"):
     places: tuple[Place, ...]
-    """Best first. Those who have not rolled are left out."""
+    """Best first. Sides that have not rolled are left out."""
     title: str = ""
 
     @classmethod

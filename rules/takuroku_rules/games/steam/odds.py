@@ -1,4 +1,4 @@
-"""Every way the dice can fall, judged by the same rules as a roll."""
+"""Exact odds, judged by the same functions as a real roll."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -14,42 +14,42 @@ from . import words
 from .rules import DESPAIR_ONES, PLAIN_DICE, SIDES, is_despair, outcome_of, success_level
 
 
-class Fall(NamedTuple):
+class ThrowResult(NamedTuple):
     value: int
     despair: bool
 
 
 @lru_cache(maxsize=32)
-def falls(dice: int) -> Mapping[Fall, int]:
-    """Counts the throws with too few 1s for Despair. Those with enough are whatever is left."""
+def throw_results(dice: int) -> Mapping[ThrowResult, int]:
+    """The number of ways to get each result. Throws without Despair are counted, and the rest are Despair."""
     weigher = kit.Weigher()
     left = Counter(weigher.sum_of(dice, SIDES))
-    ways: Counter[Fall] = Counter()
+    ways: Counter[ThrowResult] = Counter()
     for ones in range(DESPAIR_ONES):
         # A die that shows no 1 is a five-sided die plus one.
         for rest, count in weigher.sum_of(dice - ones, SIDES - 1).items():
-            ways[Fall(rest + dice, is_despair(ones, dice))] += count * comb(dice, ones)
+            ways[ThrowResult(rest + dice, is_despair(ones, dice))] += count * comb(dice, ones)
             left[rest + dice] -= count * comb(dice, ones)
     for value, count in left.items():
-        ways[Fall(value, is_despair(DESPAIR_ONES, dice))] += count
+        ways[ThrowResult(value, is_despair(DESPAIR_ONES, dice))] += count
     return +ways
 
 
 def plain_totals(plus: int) -> dict[int, int]:
-    """Of two dice and a number: the Master's target before it is rolled, or a character without Hot Soul."""
-    return {fall.value + plus: ways for fall, ways in falls(PLAIN_DICE).items()}
+    """The ways to get each total of 2D6 + `plus`: an unrolled target, or a roll without Hot Soul."""
+    return {throw.value + plus: ways for throw, ways in throw_results(PLAIN_DICE).items()}
 
 
 def despair_risk(dice: int) -> kit.Risk:
-    despairing = sum(ways for fall, ways in falls(dice).items() if fall.despair)
+    despairing = sum(ways for throw, ways in throw_results(dice).items() if throw.despair)
     return kit.Risk("despair", words.DESPAIR, Fraction(despairing, SIDES**dice))
 
 
 def check_odds(dice: int, base: int, targets: Mapping[int, int], *, despair_fails: bool = False) -> Odds:
-    """`targets` are the ways in which each target can come up."""
+    """`targets` maps each possible target to the number of ways that it can come up."""
     cases = (
-        (outcome_of(success_level(fall.value + base, target, doomed=fall.despair and despair_fails)), m * n)
-        for fall, m in falls(dice).items()
+        (outcome_of(success_level(throw.value + base, target, doomed=throw.despair and despair_fails)), m * n)
+        for throw, m in throw_results(dice).items()
         for target, n in targets.items()
     )
     return Odds.tally(cases, _risks(dice))
@@ -58,17 +58,17 @@ def check_odds(dice: int, base: int, targets: Mapping[int, int], *, despair_fail
 def active_odds(
     dice: int, base: int, passive_base: int, targets: Mapping[int, int], *, despair_fails: bool = False
 ) -> Odds:
-    """Of the active side meeting the Master's target, and then beating a passive side that rolls two dice."""
+    """The odds that the active side meets the Master's target, and then beats a passive side that rolls two dice."""
 
-    def outcome(fall: Fall, target: int, answer: int) -> Outcome:
-        total = fall.value + base
-        own = outcome_of(success_level(total, target, doomed=fall.despair and despair_fails))
+    def outcome(throw: ThrowResult, target: int, answer: int) -> Outcome:
+        total = throw.value + base
+        own = outcome_of(success_level(total, target, doomed=throw.despair and despair_fails))
         return own if outcome_of(success_level(answer, total)) == "failure" else "failure"
 
     answers = plain_totals(passive_base)
     cases = (
-        (outcome(fall, target, answer), k * m * n)
-        for fall, k in falls(dice).items()
+        (outcome(throw, target, answer), k * m * n)
+        for throw, k in throw_results(dice).items()
         for target, m in targets.items()
         for answer, n in answers.items()
     )
@@ -78,9 +78,9 @@ def active_odds(
 def equals_odds(
     dice: int, base: int, levels: Sequence[int], bases: Sequence[int], target: int, *, despair_fails: bool = False
 ) -> Odds:
-    """First place alone is a success, and shared it is intermediate.
+    """Winning outright counts as a success, and sharing first place as intermediate.
 
-    Some rivals have reached `levels`, and the rest will roll two dice on `bases`.
+    `levels` are those of the rivals who have rolled, and `bases` those of the rivals who will roll two dice.
     """
     rivals = [{level: 1} for level in levels]
     rivals += [{success_level(total, target): ways for total, ways in plain_totals(b).items()} for b in bases]
@@ -91,8 +91,8 @@ def equals_odds(
 
     whole = prod(sum(rival.values()) for rival in rivals)
     cases: list[tuple[Outcome, int]] = []
-    for fall, ways in falls(dice).items():
-        level = success_level(fall.value + base, target, doomed=fall.despair and despair_fails)
+    for throw, ways in throw_results(dice).items():
+        level = success_level(throw.value + base, target, doomed=throw.despair and despair_fails)
         alone, first = ways * all_below(level), ways * all_below(level + 1)
         cases += [("success", alone), ("intermediate", first - alone), ("failure", ways * whole - first)]
     return Odds.tally(cases, _risks(dice))

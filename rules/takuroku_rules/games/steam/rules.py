@@ -70,7 +70,7 @@ def is_despair(ones: int, dice: int) -> bool:
 
 
 def success_level(total: int, target: int, *, doomed: bool = False) -> int:
-    """`doomed` is Despair at a table whose house rule makes it fail."""
+    """`doomed` means that the roll is Despair and the house rule `despair_fails` is on."""
     return min(total - target, -1) if doomed else total - target
 
 

@@ -54,21 +54,21 @@ _ATTRIBUTES_BY_NAME = {label.en: key for key, label in words.ATTRIBUTES.items()}
 
 
 class Approach(Struct, frozen=True, omit_defaults=True):
-    """How the Master says that a character goes about a check."""
+    """The skill and attribute that the Master has named for a character's check."""
 
     skill: str
-    """Or an attribute's name, where no skill applies."""
+    """A skill's name, or an attribute's if no skill applies."""
     attribute: str | None = None
-    """In place of the skill's own."""
+    """Overrides the skill's usual attribute."""
     specialist: bool = False
     field: str = ""
     usual: kit.Row = {}
-    """What kind of skill it is, for as long as the character's own sheet does not list it."""
+    """The skill's attribute and field, used while the character's own sheet does not list the skill."""
 
-    def taken_by(self, character: Character, table: Iterable[Character]) -> Self:
+    def for_character(self, character: Character, table: Iterable[Character]) -> Self:
         own = _row(character.sheet.rows("skills"), self.skill)
         # Checks are public, so nothing but the attribute comes from a sheet that may be hidden.
-        return replace(self, usual=described(self.skill, table) or ({"attribute": own["attribute"]} if own else {}))
+        return replace(self, usual=skill_kind(self.skill, table) or ({"attribute": own["attribute"]} if own else {}))
 
     def rating(self, sheet: kit.Sheet) -> Rating:
         skills = sheet.rows("skills")
@@ -90,8 +90,8 @@ class Approach(Struct, frozen=True, omit_defaults=True):
         return Rating(attribute, score, self.skill, penalty=UNTRAINED_PENALTY)
 
 
-def described(skill: str, table: Iterable[Character]) -> kit.Row:
-    """What kind of skill it is, by the first open sheet that lists it, or else by what the game knows."""
+def skill_kind(skill: str, table: Iterable[Character]) -> kit.Row:
+    """The skill's row without its level, from the first public sheet that lists it, or else from the game's list."""
     rows = (_row(other.sheet.rows("skills"), skill) for other in table if not other.hidden)
     row = next(filter(None, rows), SKILLS.known.get(skill, {}))
     return {column: cell for column, cell in row.items() if column != "level"}

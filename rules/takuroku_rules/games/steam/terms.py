@@ -26,7 +26,7 @@ def dice_row(thrown: Throw) -> kit.DiceRow:
 
 
 class Base(Struct, frozen=True, omit_defaults=True):
-    """All that is added to a character's dice."""
+    """The base value (基本値): everything that is added to a character's dice."""
 
     rating: Rating
     bonus: int = 0

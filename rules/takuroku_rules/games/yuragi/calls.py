@@ -33,7 +33,7 @@ _NARRATION = Field("text", Text("結果の描写", "What happens"), "long_text",
 
 
 class Declare(kit.GmCommand, frozen=True, tag="declare"):
-    """Opens a check of their own for each of the characters. With none, it is for whoever takes it on."""
+    """Opens a separate check for each character. With no characters, it opens one that anyone may take on."""
 
     difficulty: kit.Small
     cap: Cap
@@ -45,7 +45,7 @@ class Declare(kit.GmCommand, frozen=True, tag="declare"):
             yield TaskStated(thread=kit.new_check(context), setup=setup)
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
-        return prospects(view, *self._setups(view))
+        return task_forecasts(view, *self._setups(view))
 
     def _setups(self, view: Viewpoint) -> list[Setup]:
         setup = Setup(task=Task(self.title, self.difficulty, self.cap), house_rules=view.state.house_rules)
@@ -78,12 +78,12 @@ class Narrate(kit.GmCommand, frozen=True, tag="narrate"):
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
         setup = self._next_part(view, view.check(self.check, PowerCheck).setup)
-        return prospects(view, setup) if setup else ()
+        return task_forecasts(view, setup) if setup else ()
 
     def _next_part(self, view: Viewpoint, setup: Setup) -> Setup | None:
         if self.end_series or not setup.later:
             return None
-        following = setup.facing(amended(setup.later[0], self.difficulty, self.cap))
+        following = setup.with_task(amended(setup.later[0], self.difficulty, self.cap))
         return replace(following, earlier=setup.earlier + 1, later=setup.later[1:], house_rules=view.state.house_rules)
 
 
@@ -97,8 +97,8 @@ def amended(task: Task, difficulty: int | None, cap: int | None, title: str = ""
     )
 
 
-def prospects(view: Viewpoint, *setups: Setup) -> tuple[kit.Forecast, ...]:
-    """For checks of one task: the odds if every power that can be submitted is valid, with no tokens or arts."""
+def task_forecasts(view: Viewpoint, *setups: Setup) -> tuple[kit.Forecast, ...]:
+    """The odds of checks that share a task, assuming that every power is valid and no token or art is used."""
     first = setups[0]
     target = Target(first.task.difficulty, TIE_IS_INTERMEDIATE in first.house_rules)
     by_powers: defaultdict[int, list[str]] = defaultdict(list)

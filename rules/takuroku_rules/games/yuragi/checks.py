@@ -10,10 +10,10 @@ from takuroku_rules.kit import Context, Events, Fact, Line, Outcome, Text, Viewp
 
 from . import words
 from .events import PartFinished, ParticipantDropped, PowerGranted, PowersLapsed, PowersSubmitted
-from .rules import shown
-from .setup import REQUEST_WORDS, Attempt, Choice, Discussion, Power, Reading, Setup
+from .rules import marked_dice
+from .setup import REQUEST_WORDS, Attempt, CheckResult, Choice, Discussion, Power, Setup
 from .sheet import held_powers
-from .stakes import prize, refunds, used_up
+from .stakes import prize, refunds, use_up_powers
 from .terms import PowerTerms, is_spoiled
 
 Stage = Literal["submit", "rule", "choose", "narrate"]
@@ -35,11 +35,11 @@ class PowerCheck(kit.Check, frozen=True, kw_only=True, tag="yuragi.check"):
     setup: Setup
     sides: tuple[Attempt, ...] = ()
     revision: int = 0
-    """Of the roll's terms. A side's own is the check's at its last change, so others' moves leave it be."""
+    """Counts changes to the terms. A side has the count at its own last change, so others' moves don't affect it."""
     discussion: Discussion = Discussion()
     drafts: dict[str, tuple[Power, ...]] = {}
-    """What each character had submitted before the task was restated or voided, to start their form from."""
-    result: Reading | None = None
+    """Each character's powers from before the task was restated or voided. Their form starts with these."""
+    result: CheckResult | None = None
 
     @property
     def stage(self) -> Stage:
@@ -83,7 +83,7 @@ class PowerCheck(kit.Check, frozen=True, kw_only=True, tag="yuragi.check"):
         return kit.Result(total, outcome or self.terms().target.outcome(total, spoiled=is_spoiled(self.result.faces)))
 
     def corrected(self, character: str | None, result: kit.Result) -> Self:
-        return replace(self, result=self.result and Reading(self.result.faces, result.total or 0, result.outcome))
+        return replace(self, result=self.result and CheckResult(self.result.faces, result.total or 0, result.outcome))
 
     def terms(self) -> PowerTerms:
         task, hands = self.setup.task, tuple(side.hand() for side in self.sides)
@@ -119,7 +119,7 @@ class PowerCheck(kit.Check, frozen=True, kw_only=True, tag="yuragi.check"):
                     yield PowersLapsed(thread=self.id, character=side.character, name=side.name, powers=lost)
 
     def follow_correction(self, context: Context, correction: kit.Correction[Self]) -> Events:
-        """A temporary power that was at stake goes with the result, unless its time has passed since."""
+        """Grants or takes back the temporary power at stake. One that would have expired by now is not granted."""
         if correction.before.succeeded and not self.succeeded:
             yield from correction.take_back(PowerGranted)
         elif self.succeeded and not correction.before.succeeded:
@@ -138,15 +138,15 @@ class PowerCheck(kit.Check, frozen=True, kw_only=True, tag="yuragi.check"):
 
     def finish(self, context: Context) -> Events:
         yield kit.CheckClosed(thread=self.id)
-        # If a player rolled, a hidden NPC's powers were out of their sight.
-        yield from used_up(context, self.id, self.sides)
+        # A player's roll cannot use up a hidden NPC's powers, as the player cannot see them.
+        yield from use_up_powers(context, self.id, self.sides)
 
     def caption(self, view: Viewpoint, character: str | None = None) -> kit.Caption:
         subject = self.setup.numbered(words.task_name(self.setup.task.title))
         return kit.Caption(subject, tuple(side.name for side in self.sides))
 
     def card(self, view: Viewpoint) -> kit.Card:
-        """Without its buttons, which `Yuragi.card` adds."""
+        """The card without its buttons, which `Yuragi.card` adds."""
         return kit.Card(
             title=words.task_name(self.setup.task.title),
             facts=tuple(_facts(view, self)),
@@ -157,12 +157,12 @@ class PowerCheck(kit.Check, frozen=True, kw_only=True, tag="yuragi.check"):
 
 
 class TaskStated(kit.CheckOpened, frozen=True, kw_only=True, tag="yuragi.task_stated"):
-    """Opens a check. In the thread of one that is open, it begins that check again on new terms."""
+    """Opens a check, or restarts an open check on new terms."""
 
     setup: Setup
     why: Why = "declared"
     request: int | None = None
-    """The proposal that this accepts."""
+    """The id of the proposal that the SD accepted, if any."""
     drafts: dict[str, tuple[Power, ...]] = {}
     """For a new roll after a void: what each character had submitted, so that nobody has to write it again."""
 
@@ -207,7 +207,7 @@ class TaskStated(kit.CheckOpened, frozen=True, kw_only=True, tag="yuragi.task_st
 
 
 def _facts(view: Viewpoint, check: PowerCheck) -> Iterator[Fact]:
-    setup, talk = check.setup, check.discussion
+    setup, discussion = check.setup, check.discussion
     yield Fact.of(words.DIFFICULTY, setup.task.difficulty)
     if len(check.sides) < 2:
         yield Fact.of(words.CAP, check.sides[0].cap if check.sides else setup.task.cap)
@@ -223,12 +223,12 @@ def _facts(view: Viewpoint, check: PowerCheck) -> Iterator[Fact]:
             verdict = words.OUTCOMES[result.outcome or "failure"]
             yield Fact(Text("合計", "Together"), Text.of(f"{result.total} ＞ ") + verdict)
         return
-    if talk.state in _DISCUSSION:
-        yield Fact(Text("議論", "Discussion"), _DISCUSSION[talk.state])
-    if talk.questions and view.is_gm:
-        count = Text.of(talk.questions) + Text("。", ". ") + words.DISCUSSION_ADVICE
+    if discussion.state in _DISCUSSION:
+        yield Fact(Text("議論", "Discussion"), _DISCUSSION[discussion.state])
+    if discussion.questions and view.is_gm:
+        count = Text.of(discussion.questions) + Text("。", ". ") + words.DISCUSSION_ADVICE
         yield Fact(Text("質問の数", "Questions so far"), count)
-    for request in talk.requests:
+    for request in discussion.requests:
         yield Fact.of(REQUEST_WORDS[request.kind] + kit.aside(view.seat_name(request.seat)), request.detail())
 
 
@@ -237,12 +237,12 @@ def _side(check: PowerCheck, side: Attempt) -> kit.Side:
     facts += [_power(power, ruled=side.ruled) for power in side.powers]
     if side.choice:
         facts.append(Fact(Text("選択", "Choice"), side.hand().choice()))
-    shown_side = kit.Side(name=side.name, character=side.character, facts=tuple(facts))
+    on_card = kit.Side(name=side.name, character=side.character, facts=tuple(facts))
     if (result := check.result) is None:
-        return shown_side
+        return on_card
     faces = result.faces[check.sides.index(side)]
     total, outcome = (side.hand().flat + sum(faces), None) if check.others(side) else (result.total, result.outcome)
-    return replace(shown_side, dice=(kit.DiceRow(shown(faces)),) if faces else (), total=total, outcome=outcome)
+    return replace(on_card, dice=(kit.DiceRow(marked_dice(faces)),) if faces else (), total=total, outcome=outcome)
 
 
 def _power(power: Power, *, ruled: bool) -> Fact:

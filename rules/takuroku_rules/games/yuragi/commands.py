@@ -14,7 +14,7 @@ from .odds import best_choices
 from .rules import MAX_CAP, MAX_TEMPORARY
 from .setup import Attempt, Choice, Power, Source
 from .sheet import LAYOUT, arts_of, held_powers
-from .stakes import art_payment, prize, used_up
+from .stakes import art_payment, prize, use_up_powers
 
 _MOST_POWERS = Meta(max_length=MAX_CAP + MAX_TEMPORARY)
 _LACKED = Text("{power}を持っていません。", "The character lacks {power}.")
@@ -37,7 +37,7 @@ class Use(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class SubmitPowers(kit.OnSide, frozen=True, tag="submit_powers"):
-    """Until the SD has ruled, it replaces an earlier submission."""
+    """Submitting again before the SD has ruled replaces the earlier submission."""
 
     powers: Annotated[tuple[Use, ...], _MOST_POWERS] = ()
     bought: Annotated[tuple[Use, ...], _MOST_POWERS] = ()
@@ -70,7 +70,7 @@ class SubmitPowers(kit.OnSide, frozen=True, tag="submit_powers"):
             yield from kit.set_row(context, context.character(character.id), "powers", name, {})
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
-        """The best that these can do. Partners count for what they have submitted, or else for their caps."""
+        """The best odds with these powers. A partner counts for their submitted powers, or else for their cap."""
         check, character = unrolled(view, self.check), view.controlled(self.character)
         others = check.others(check.place_for(character.id, character.name))
         powers = len(self.powers) + len(self.bought) + sum(len(o.valid) if o.submitted else o.cap for o in others)
@@ -162,7 +162,7 @@ class Choosing(kit.OnSide, frozen=True):
 
 
 class LockChoice(Choosing, frozen=True, tag="lock_choice"):
-    """For those who cooperate. The last to choose can lock and roll at once with `RollCheck`."""
+    """Locks one participant's choice in a joint check. The last to choose can use `RollCheck` instead."""
 
     def decide(self, context: Context) -> Events:
         check, side = self.chooser(context)
@@ -187,13 +187,13 @@ class RollCheck(Choosing, frozen=True, tag="roll_check"):
         terms = check.terms_if(side, choice)
         yield (rolled := PowersRolled.made(context, terms, thread=check.id, character=side.character, name=side.name))
         yield from paid
-        yield from used_up(context, check.id, check.sides)
+        yield from use_up_powers(context, check.id, check.sides)
         if rolled.outcome == "success":
             yield from prize(context, check.setup)
 
 
 def partners_powers(view: Viewpoint, check: PowerCheck, side: Attempt) -> dict[str, str]:
-    """The powers that one may be combined with, and whose each is. Of a hidden NPC's, only those submitted."""
+    """The partners' powers, each with its owner's name. A hidden NPC shows only those that it has submitted."""
     found: dict[str, str] = {}
     for other in check.others(side):
         character = view.state.characters.get(other.character)

@@ -9,7 +9,7 @@ from .calls import Declare, Narrate
 from .checks import PowerCheck
 from .commands import LockChoice, RollCheck, RulePowers, SubmitPowers, Use
 from .extras.discussion import Answer, Ask, ProposeCooperation, ProposedPart, ProposeReframing, ProposeSplit
-from .extras.restating import Cooperate, Part, Partner, Reframe, Split
+from .extras.restating import Cooperate, Partner, Reframe, Split, SplitPart
 from .extras.temporary import GrantRequest, PowerRequest, RequestPower
 
 
@@ -32,7 +32,7 @@ class _Script(Script):
 
     @property
     def proposal(self) -> tuple[int, int, int]:
-        """The check, its revision and its latest request, as the SD's answer names them."""
+        """The check's id, its revision and its latest request's id, which the SD's answer must name."""
         return self.task.id, self.task.revision, self.task.discussion.requests[-1].id
 
     def power(self, power: str, ja: str, en: str, combined_with: str | None = None) -> Use:
@@ -46,7 +46,7 @@ class _Script(Script):
         )
 
     def roll(self, actor: kit.Actor, success: str, otherwise: str, harder: int | None = None) -> Iterator[Cue]:
-        """One die, and the narration. `harder` is the next part's difficulty if this one does not succeed."""
+        """Rolls one die and narrates. `harder` is the next part's difficulty if this part does not succeed."""
         yield Cue(actor, RollCheck(self.task.id, self.ids(actor)[0], self.task.revision, 1))
         check = self.task
         yield Cue("gm", Narrate(check.id, success) if check.succeeded else Narrate(check.id, otherwise, harder))
@@ -88,7 +88,7 @@ def _ink(script: _Script) -> Iterator[Cue]:
     yield script.say("gm", "インクの川を渡る：10：2", "Cross the river of ink: 10: 2")
     steps = words("書架を倒す", "Topple a bookcase"), words("その上を渡る", "Walk across it")
     yield Cue("ben", ProposeSplit(script.task.id, tuple(map(ProposedPart, steps))))
-    yield Cue("gm", Split(*script.proposal, parts=tuple(Part(5, 2, step) for step in steps)))
+    yield Cue("gm", Split(*script.proposal, parts=tuple(SplitPart(5, 2, step) for step in steps)))
     arm = script.power("Iron Arm", "根元を殴る", "I punch out its base")
     yield from script.submit("ben", arm, script.power("Alley Brawling", "足払いの要領で", "Like sweeping a leg"))
     askew = words("書架は斜めに傾いて止まった。", "It comes to rest at an ugly angle.")

@@ -8,8 +8,8 @@ from takuroku_rules import kit
 from takuroku_rules.kit import Fact, Line, Text, Viewpoint, listed
 
 from . import words
-from .rules import shown
-from .setup import Choice, Power, Reading
+from .rules import marked_dice
+from .setup import CheckResult, Choice, Power
 from .sheet import Grant
 from .terms import Faces, Hand, PowerTerms, is_spoiled
 
@@ -27,7 +27,7 @@ class PowersSubmitted(kit.SideEvent, frozen=True, kw_only=True, tag="yuragi.powe
     submitted: int
     powers: tuple[Power, ...]
     puts_in_play: bool = True
-    """Only under the first rules, as for `CheckOpened`."""
+    """True only under version 1 of the rules, as for `CheckOpened`."""
 
     def change(self, check: "PowerCheck") -> "PowerCheck":
         side = check.place_for(self.character, self.name)
@@ -52,7 +52,7 @@ class PowersRuled(kit.SideEvent, frozen=True, kw_only=True, tag="yuragi.powers_r
     reason: str = ""
 
     def change(self, check: "PowerCheck") -> "PowerCheck":
-        return check.with_side(replace(check.side(self.character).striking(self.rejected, "rejected"), ruled=True))
+        return check.with_side(replace(check.side(self.character).with_struck(self.rejected, "rejected"), ruled=True))
 
     def line(self, view: Viewpoint) -> Line:
         if not self.rejected:
@@ -62,12 +62,12 @@ class PowersRuled(kit.SideEvent, frozen=True, kw_only=True, tag="yuragi.powers_r
 
 
 class PowersLapsed(kit.SideEvent, frozen=True, kw_only=True, tag="yuragi.powers_lapsed"):
-    """Submitted, and then lost before the roll."""
+    """The character lost submitted powers before the roll."""
 
     powers: tuple[str, ...]
 
     def change(self, check: "PowerCheck") -> "PowerCheck":
-        return check.with_side(check.side(self.character).striking(self.powers, "lapsed"))
+        return check.with_side(check.side(self.character).with_struck(self.powers, "lapsed"))
 
     def line(self, view: Viewpoint) -> Line:
         text = Text(
@@ -100,7 +100,7 @@ class ParticipantDropped(kit.SideEvent, frozen=True, tag="yuragi.participant_dro
 
 
 class PowersRolled(kit.Roll, frozen=True, kw_only=True, tag="yuragi.rolled"):
-    """All the dice of a check, those of every participant in turn. There may be none."""
+    """Holds every participant's dice, in order. A check may have no dice at all."""
 
     thread: int
     character: str
@@ -117,14 +117,16 @@ class PowersRolled(kit.Roll, frozen=True, kw_only=True, tag="yuragi.rolled"):
                 sides=tuple(replace(side, choice=Choice(hand.dice, hand.art)) for side, hand in hands),
                 revision=check.revision + 1,
                 discussion=replace(check.discussion, requests=()),
-                result=Reading(self.reading, self.total, self.outcome),
+                result=CheckResult(self.reading, self.total, self.outcome),
             )
         )
 
     def line(self, view: Viewpoint) -> Line:
         together = len(self.terms.hands) > 1
         sums = [Text.of(f"{hand.name} " if together else "") + hand.sum(faces) for hand, faces in self._hands()]
-        rows = (kit.DiceRow(shown(faces), Text.of(hand.name) if together else None) for hand, faces in self._hands())
+        rows = (
+            kit.DiceRow(marked_dice(faces), Text.of(hand.name) if together else None) for hand, faces in self._hands()
+        )
         return Line(
             kind="roll",
             speaker=self.name,
@@ -163,7 +165,7 @@ class Narrated(kit.Event, frozen=True, kw_only=True, tag="yuragi.narrated"):
 
 
 class PartFinished(kit.Event, frozen=True, kw_only=True, tag="yuragi.part_finished"):
-    """A part of a split that was not the last."""
+    """A part of a split check has ended, and it was not the last part."""
 
     thread: int
     next: int | None

@@ -1,4 +1,4 @@
-"""Every way the dice can fall, counted through the judge's own `Target.outcome`."""
+"""Exact odds. They are judged by `Target.outcome`, as real rolls are."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -42,9 +42,9 @@ def best_choices(powers: int, target: Target) -> dict[int, Odds]:
 
 
 def sensible(choices: Mapping[int, Odds]) -> list[int]:
-    """The numbers of dice worth a look, likeliest to succeed first.
+    """The numbers of dice worth offering, likeliest to succeed first.
 
-    Left out is any number that fewer dice match both in succeeding and in not failing.
+    A number is left out if fewer dice are at least as likely both to succeed and to avoid failure.
     """
     worth = {dice: merit(odds) for dice, odds in choices.items()}
     kept: list[int] = []

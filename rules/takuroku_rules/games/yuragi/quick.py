@@ -10,7 +10,7 @@ from takuroku_rules.kit import Odds, Outcome, Refusal, Text, Viewpoint
 from . import words
 from .calls import Declare
 from .odds import odds_of
-from .rules import OUTCOMES, SIDES, SPOILER, Target, shown
+from .rules import OUTCOMES, SIDES, SPOILER, Target, marked_dice
 
 _NUMBERS = re.compile(
     r": *(?:(?:難易度|DIFFICULTY) *)?(-?[0-9]{1,18}) *: *(?:(?:(?:呪力)?(?:提出)?上限|CAP) *)?(-?[0-9]{1,18})\Z"
@@ -34,7 +34,7 @@ class _QuickCheck(Struct, frozen=True):
             words.SPOILED if SPOILER in faces else words.OUTCOMES[outcome],
             total=total,
             outcome=outcome,
-            rows=(kit.DiceRow(shown(faces)),) if faces else (),
+            rows=(kit.DiceRow(marked_dice(faces)),) if faces else (),
         )
 
     def outcomes(self) -> tuple[Outcome, ...]:
@@ -61,7 +61,7 @@ class QuickChecks(kit.QuickForm):
 
 
 def typed(view: Viewpoint, text: str) -> Declare | None:
-    """One line of the form task：difficulty：cap."""
+    """The declaration that a line of the form task：difficulty：cap stands for, or None."""
     line = text.strip()
     folded = kit.fold(line)
     numbers = _NUMBERS.search(folded)

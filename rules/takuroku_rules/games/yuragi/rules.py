@@ -37,5 +37,5 @@ class Target(NamedTuple):
         return "failure" if 2 * total < self.difficulty else "intermediate"
 
 
-def shown(faces: tuple[int, ...]) -> tuple[kit.Die, ...]:
+def marked_dice(faces: tuple[int, ...]) -> tuple[kit.Die, ...]:
     return tuple(kit.Die(SIDES, face, "bad" if face == SPOILER else "counted") for face in faces)

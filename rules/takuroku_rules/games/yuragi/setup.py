@@ -1,4 +1,4 @@
-"""What a check is made of: the task as the SD has stated it, each side's powers, and the talk around it."""
+"""The parts of a check: the task as the SD stated it, each side's powers, and the discussion."""
 
 from typing import Literal, Self
 
@@ -43,21 +43,21 @@ class Entrant(Struct, frozen=True, omit_defaults=True):
 
 
 class Setup(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """All that the SD has stated, and so all that a check needs to begin again."""
+    """Everything that the SD has stated. A check can be restarted from this alone."""
 
     task: Task
     entrants: tuple[Entrant, ...] = ()
-    """With none, the first character to submit powers takes the task on. Several cooperate."""
+    """If empty, the first character to submit powers takes on the task. Two or more make a joint check."""
     earlier: int = 0
     later: tuple[Task, ...] = ()
-    """Of a split: how many parts came before this one, and those still to come."""
+    """In a split check, `earlier` counts the parts before this one, and `later` holds those still to come."""
     reframed: tuple[str, ...] = ()
     """The seats that have used their reframing."""
     prize: Grant | None = None
     house_rules: tuple[str, ...] = ()
 
-    def facing(self, task: Task) -> Self:
-        """A new cap is everyone's. Otherwise those who cooperate keep their own."""
+    def with_task(self, task: Task) -> Self:
+        """If the task's cap changes, every entrant gets the new cap. Otherwise each keeps their own."""
         if task.cap == self.task.cap:
             return replace(self, task=task)
         return replace(self, task=task, entrants=tuple(replace(entrant, cap=task.cap) for entrant in self.entrants))
@@ -111,11 +111,11 @@ class Attempt(Entrant, frozen=True, kw_only=True):
         return tuple(power.name for power in self.powers if not power.struck)
 
     def hand(self, choice: Choice | None = None) -> Hand:
-        """All flat until a choice is made. A power that lapses after that takes flat points with it before dice."""
+        """Every power is flat until a choice is made. If a power lapses later, flat points are lost before dice."""
         choice = choice or self.choice or Choice()
         return Hand(self.name, self.valid, min(choice.dice, len(self.valid)), choice.art)
 
-    def striking(self, names: tuple[str, ...], why: Literal["rejected", "lapsed"]) -> Self:
+    def with_struck(self, names: tuple[str, ...], why: Literal["rejected", "lapsed"]) -> Self:
         return replace(self, powers=tuple(replace(p, struck=why) if p.name in names else p for p in self.powers))
 
 
@@ -153,7 +153,7 @@ class Discussion(Struct, frozen=True, omit_defaults=True):
         return replace(self, requests=tuple(other for other in self.requests if other.id != request))
 
 
-class Reading(Struct, frozen=True):
+class CheckResult(Struct, frozen=True):
     faces: Faces
     total: int
     outcome: Outcome | None

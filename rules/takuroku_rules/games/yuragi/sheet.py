@@ -37,7 +37,7 @@ class Art(Struct, frozen=True, omit_defaults=True):
     bonus: int
     cost: int
     resource: str = ""
-    """Empty for tokens."""
+    """The resource that pays for the art. Empty means Power Tokens."""
 
     def price(self) -> Text:
         if self.resource:
@@ -76,7 +76,7 @@ class Grant(Struct, frozen=True, omit_defaults=True):
 
 
 def temporary_powers(state: kit.State, character: str) -> dict[int, Grant]:
-    """By their effects' ids, which are the `seq` at which each was granted."""
+    """The character's temporary powers by effect id, which is the `seq` of the grant."""
     effects = (effect for effect in state.effects_on(character) if effect.kind in _LASTS)
     return {effect.id: Grant(character, effect.label.en, _LASTS[effect.kind], effect.until) for effect in effects}
 

@@ -14,8 +14,8 @@ from .setup import Attempt, Setup
 from .sheet import LAYOUT, Art, Grant, held_powers, temporary_powers
 
 
-def used_up(context: Context, thread: int, sides: tuple[Attempt, ...]) -> Events:
-    """A power for one check goes with the first roll for which its holder could have submitted it."""
+def use_up_powers(context: Context, thread: int, sides: tuple[Attempt, ...]) -> Events:
+    """Ends each one-check power that was granted before its holder submitted powers to this check."""
     over = {
         granted
         for side in sides
@@ -26,7 +26,7 @@ def used_up(context: Context, thread: int, sides: tuple[Attempt, ...]) -> Events
 
 
 def prize(context: Context, setup: Setup) -> Iterator[PowerGranted]:
-    """Won by succeeding at a check that was set for it, or at the last part of one."""
+    """Grants the temporary power that a successful check was set for. In a split, only the last part wins it."""
     won = setup.prize
     if won is None or won.character not in context.state.characters or setup.later:
         return
@@ -41,7 +41,7 @@ def granted(context: Context, grant: Grant, thread: int | None = None) -> PowerG
 
 
 def art_payment(view: Viewpoint, character: Character, art: Art | None) -> list[kit.Event]:
-    """Refuses at once if the character cannot pay."""
+    """The events that pay for the art. Refuses if the character cannot pay."""
     if art is None or not art.cost:
         return []
     reason = words.ART + Text("", ": ") + art.words()
@@ -55,7 +55,7 @@ def art_payment(view: Viewpoint, character: Character, art: Art | None) -> list[
 
 
 def refunds(context: Context, thread: int, *sides: Attempt) -> Events:
-    """For arts that were locked in and will now never be rolled."""
+    """Refunds the arts that were locked in and will now never be rolled."""
     reason = Text("絶技の払い戻し", "supreme art refunded")
     locked = {side.character for side in sides if (art := side.hand().art) and art.cost}
 
@@ -66,7 +66,7 @@ def refunds(context: Context, thread: int, *sides: Attempt) -> Events:
     if context.version.game > 1:
         yield from kit.refund(context, thread, reason, latest) if locked else ()
         return
-    # The first rules added the cost even to a number that had been set since.
+    # Version 1 refunded the cost even if the number had been set outright since.
     for side in sides:
         art, character = side.hand().art, context.state.characters.get(side.character)
         if art is None or character is None:
@@ -79,7 +79,7 @@ def refunds(context: Context, thread: int, *sides: Attempt) -> Events:
 
 
 def would_end(view: Viewpoint, event: kit.Event, effect: kit.Effect) -> bool:
-    """A later roll would have used a temporary power up, or a later grant has taken its name or the last place."""
+    """Whether `event` is a roll that uses up the temporary power, or a grant that takes its name or its slot."""
     holder = view.state.characters.get(effect.character)
     if holder is None or not effect.kind.startswith("power_for_"):
         return False

@@ -11,16 +11,16 @@ from .rules import FLAT, OUTCOMES, SIDES, SPOILER, TIE_IS_INTERMEDIATE, Target
 from .sheet import LAYOUT, Art
 
 Faces = tuple[tuple[int, ...], ...]
-"""What each hand rolled."""
+"""The faces that each participant rolled."""
 
 
 class Hand(Struct, frozen=True, omit_defaults=True):
-    """What one character puts in."""
+    """One character's valid powers, and what they chose to do with them."""
 
     name: str
     powers: tuple[str, ...]
     dice: int = 0
-    """The first so many powers are rolled, and the rest taken flat."""
+    """How many of the powers are rolled, counting from the first. The rest are taken flat."""
     art: Art | None = None
 
     @property
@@ -32,7 +32,7 @@ class Hand(Struct, frozen=True, omit_defaults=True):
         return listed((chosen, self.art.words())) if self.art else chosen
 
     def sum(self, faces: tuple[int, ...]) -> Text:
-        """Each number with its source."""
+        """The sum written out, with the power or art that gave each number."""
         values = [*(f"D6[{face}]" for face in faces), *[str(FLAT)] * (len(self.powers) - self.dice)]
         parts = list(zip(values, self.powers, strict=True))
         if self.art:

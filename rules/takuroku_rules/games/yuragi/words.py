@@ -139,7 +139,7 @@ def bracketed(name: Text | str) -> Text:
 
 
 def choice(dice: int, powers: int) -> Text:
-    """How a player shares out their valid powers."""
+    """Describes a choice: so many dice, and flat points for the other powers."""
     rolled = Text("ダイス{n}個", "1 die" if dice == 1 else "{n} dice").fill(n=dice)
     flat = Text("固定値{n}", "flat {n}").fill(n=FLAT * (powers - dice))
     if not dice:

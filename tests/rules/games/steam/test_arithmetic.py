@@ -13,7 +13,7 @@ import pytest
 
 from takuroku_events.fairness.dice import GivenDice
 from takuroku_rules.games.steam.__init__ import GAME
-from takuroku_rules.games.steam.odds import active_odds, check_odds, despair_risk, falls, plain_totals
+from takuroku_rules.games.steam.odds import active_odds, check_odds, despair_risk, plain_totals, throw_results
 from takuroku_rules.games.steam.rules import MOST_DICE, Rating, band_of
 from takuroku_rules.games.steam.terms import Base, CheckTerms
 from takuroku_rules.notation import parse
@@ -54,7 +54,7 @@ class TestTheRulebooksFigures:
         assert rates == ["7.4%", "13.2%", "19.6%", "26.3%", "33.0%"]
 
     def test_five_dice_average_seventeen_and_a_half(self):
-        assert Fraction(sum(fall.value * ways for fall, ways in falls(5).items()), 6**5) == Fraction(35, 2)
+        assert Fraction(sum(fall.value * ways for fall, ways in throw_results(5).items()), 6**5) == Fraction(35, 2)
 
     def test_a_margin_of_zero_succeeds_721_times_in_1296(self):
         assert check_odds(2, 6, plain_totals(6)).outcomes["success"] == Fraction(721, 1296)

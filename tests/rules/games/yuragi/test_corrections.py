@@ -1,7 +1,7 @@
 """A corrected check is still narrated, and what was at stake goes with the new result."""
 
 from takuroku_rules.games.yuragi.calls import Narrate
-from takuroku_rules.games.yuragi.extras.restating import Part, Split
+from takuroku_rules.games.yuragi.extras.restating import Split, SplitPart
 from takuroku_rules.games.yuragi.extras.temporary import GrantPower, RequestPower, SetCheckForPower
 from takuroku_rules.table.rulings.events import Corrected
 from takuroku_rules.table.rulings.overrule import Correct, Void
@@ -15,7 +15,7 @@ def correct(table, roll, **result):
 
 def test_a_split_goes_on_to_its_narration_and_its_next_part(table):
     check = table.declare()
-    table.do(GM, Split(check, 0, parts=(Part(4, 2), Part(5, 2))))
+    table.do(GM, Split(check, 0, parts=(SplitPart(4, 2), SplitPart(5, 2))))
     assert correct(table, table.roll(table.ready(check, "Sword")), total=4).outcome == "success"
     (side,) = table.view(AKI).cards[check].sides
     assert (side.total, side.outcome) == (4, "success")

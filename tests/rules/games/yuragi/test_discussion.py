@@ -9,7 +9,7 @@ from takuroku_rules.games.yuragi.extras.discussion import (
     ProposeSplit,
     WarnDiscussion,
 )
-from takuroku_rules.games.yuragi.extras.restating import Part, Split
+from takuroku_rules.games.yuragi.extras.restating import Split, SplitPart
 from takuroku_rules.games.yuragi.setup import Task
 from takuroku_rules.table.rulings.overrule import Void
 from takuroku_rules.table.sessions import EndSession, StartSession
@@ -109,7 +109,7 @@ class TestSplitting:
         assert table.propose(second, BEN)
 
     def test_a_part_can_be_split_again(self, table, first):
-        table.do(GM, Split(first, 1, parts=(Part(2, 1, "Spread a rumour"), Part(2, 1, "Jeer"))))
+        table.do(GM, Split(first, 1, parts=(SplitPart(2, 1, "Spread a rumour"), SplitPart(2, 1, "Jeer"))))
         assert [task.title for task in table.check(first).setup.later] == ["Jeer", "Trick it"]
 
     def test_one_part_is_no_split(self, table):
@@ -117,7 +117,7 @@ class TestSplitting:
         with refused("too_few_parts"):
             table.do(AKI, ProposeSplit(check, STEPS[:1]))
         with refused("too_few_parts"):
-            table.do(GM, Split(check, 0, parts=(Part(2, 1),)))
+            table.do(GM, Split(check, 0, parts=(SplitPart(2, 1),)))
 
     def test_voiding_a_part_calls_off_the_one_that_followed_from_it(self, table, first):
         rolled = table.roll(table.ready(first, "Sword"))

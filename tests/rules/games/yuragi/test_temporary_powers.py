@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from takuroku_rules.games.yuragi.calls import Narrate
-from takuroku_rules.games.yuragi.extras.restating import Part, Split
+from takuroku_rules.games.yuragi.extras.restating import Split, SplitPart
 from takuroku_rules.games.yuragi.extras.temporary import GrantPower, RefuseRequest, RequestPower, SetCheckForPower
 from takuroku_rules.table.characters.effects import EndEffect
 from takuroku_rules.table.rulings.overrule import Void
@@ -144,7 +144,7 @@ class TestAsking:
 
     def test_if_that_check_is_split_the_last_part_decides(self, table):
         check = check_for_it(table)
-        table.do(GM, Split(check, 0, parts=(Part(2, 1),) * 2))
+        table.do(GM, Split(check, 0, parts=(SplitPart(2, 1),) * 2))
         table.roll(table.ready(check, "Wit"))
         assert table.temporary() == []
         table.roll(table.ready(table.do(GM, Narrate(check))[-1].next, "Wit"))

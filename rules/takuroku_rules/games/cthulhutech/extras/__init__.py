@@ -1,1 +1,1 @@
-"""What CthulhuTech has beside the check itself."""
+"""CthulhuTech's Drama Points."""

@@ -15,7 +15,7 @@ from ..terms import PoolTerms
 
 
 class PoolChanged(kit.SideEvent, frozen=True, kw_only=True, tag="cthulhutech.pool_changed"):
-    """A Drama Point spent before the roll. Its payment follows, and tells of it in the log."""
+    """A Drama Point was spent before the roll. The payment that follows has the line in the log."""
 
     spend: int
 
@@ -81,7 +81,7 @@ class SpendDramaPoint(kit.CheckOption, frozen=True, tag="spend_drama_point"):
         return why.fill(name=side.name)
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
-        """Whoever takes a die away wants that side to lose, so theirs are the chances shown."""
+        """For a removed die, shows the chance that the side fails, as that is what the payer wants."""
         if not self.remove:
             return super().forecast(view)
         check, side = self.allowed_side(view)

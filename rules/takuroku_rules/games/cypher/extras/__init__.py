@@ -1,1 +1,1 @@
-"""What Cypher has beside the check itself."""
+"""Cypher's miracles, damage, growth and ready-made characters."""

@@ -27,7 +27,7 @@ _AVOIDED = {
 
 
 class Brink(kit.SoloCheck, frozen=True, kw_only=True, tag="cypher.brink"):
-    """The moment after the GM declares a fall, in which a miracle can still undo it."""
+    """The moment after the GM declares a faint or a death, while a miracle can still undo it."""
 
     is_request: ClassVar[bool] = False
     fall: words.Fall
@@ -138,7 +138,7 @@ class DeclareFall(kit.GmCommand, frozen=True, tag="declare_fall"):
         yield from _start(context, fallen.id, FALLEN[self.fall])
         if earlier := brink_of(context.state, fallen.id):
             yield kit.CheckClosed(thread=earlier.id)
-        # A card would tell everyone that a hidden NPC has points. The GM works its miracles from its sheet.
+        # A card would tell everyone that a hidden NPC has points, so the GM uses its miracles from its sheet.
         if fallen.points >= MIRACLE_COST and not fallen.hidden:
             yield BrinkReached(thread=kit.new_check(context), character=fallen.id, name=fallen.name, fall=self.fall)
 

@@ -20,7 +20,7 @@ SkillPoints = Annotated[int, Meta(ge=0, le=MAX_PRICE)]
 
 
 class CardsDealt(kit.Roll, frozen=True, kw_only=True, tag="cypher.cards_dealt"):
-    """The rows that put them on the sheet follow."""
+    """A character draws their own cards. The events that add the cards to the sheet follow."""
 
     terms: DealTerms
     reading: tuple[int, ...]
@@ -52,7 +52,7 @@ class ExperienceAwarded(kit.NumberSet, frozen=True, tag="cypher.experience_award
 
 
 def cards_to_draw(character: Character, *, plus_one: bool) -> int:
-    """The plus-one comes after the three cards, and is part of making a character."""
+    """The plus-one can be drawn only after the three cards, and before the character comes into play."""
     hand = hand_of(character.sheet)
     missing = PERSONAL_CARDS - len(hand.cards)
     return int(not missing and hand.plus_one is None and not character.in_play) if plus_one else missing
@@ -64,7 +64,7 @@ def plus_one_cost(character: Character) -> int:
 
 
 class DrawOwnCards(kit.PlayerCommand, frozen=True, tag="draw_own_cards"):
-    """Whichever of the three cards are missing, or the plus-one."""
+    """Draws whichever of the three cards are missing, or the plus-one."""
 
     character: kit.Id
     plus_one: bool = False
@@ -93,7 +93,7 @@ class DrawOwnCards(kit.PlayerCommand, frozen=True, tag="draw_own_cards"):
 
 
 class Award(kit.GmCommand, frozen=True, tag="award"):
-    """So much to each of the characters."""
+    """Gives each of the characters the full amounts."""
 
     characters: kit.Party
     experience: kit.Count = 0

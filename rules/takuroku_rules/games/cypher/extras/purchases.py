@@ -18,7 +18,7 @@ from .growth import MAX_PRICE, SkillPoints
 PRICE = Field("price", Text("支払うSP", "Price in SP"), "number", low=0, high=MAX_PRICE)
 
 
-class Lesson(Struct, frozen=True):
+class SkillGain(Struct, frozen=True):
     """A skill to buy or raise."""
 
     skill: str
@@ -32,7 +32,7 @@ class Lesson(Struct, frozen=True):
 
 
 class Purchase(kit.SoloCheck, frozen=True, kw_only=True, tag="cypher.purchase"):
-    lesson: Lesson
+    lesson: SkillGain
     price: int
     priced_by_gm: bool = False
     revision: int = 0
@@ -79,7 +79,7 @@ class Purchase(kit.SoloCheck, frozen=True, kw_only=True, tag="cypher.purchase"):
 class SkillRequested(kit.CheckOpened, frozen=True, kw_only=True, tag="cypher.skill_requested"):
     character: str
     name: str
-    lesson: Lesson
+    lesson: SkillGain
     price: int
 
     def start(self) -> Purchase:
@@ -93,7 +93,7 @@ class SkillRequested(kit.CheckOpened, frozen=True, kw_only=True, tag="cypher.ski
 
 class PriceNamed(kit.CheckEvent, frozen=True, kw_only=True, tag="cypher.price_named"):
     name: str
-    lesson: Lesson
+    lesson: SkillGain
     price: int
 
     def change(self, check: Purchase) -> Purchase:
@@ -107,7 +107,7 @@ class PriceNamed(kit.CheckEvent, frozen=True, kw_only=True, tag="cypher.price_na
 class PurchaseDropped(kit.Event, frozen=True, kw_only=True, tag="cypher.purchase_dropped"):
     thread: int
     name: str
-    lesson: Lesson
+    lesson: SkillGain
 
     def line(self, view: Viewpoint) -> Line:
         text = Text("{name}の{lesson}は見送りになりました。", "{name}'s {lesson} is not bought.")
@@ -122,7 +122,7 @@ class RequestSkill(kit.PlayerCommand, frozen=True, tag="request_skill"):
     price: SkillPoints
     levels: Annotated[int, Meta(ge=1, le=MAX_LEVEL)] = 1
     attribute: Attribute | None = None
-    """For a new skill."""
+    """The attribute, if the skill is new to the character."""
 
     def decide(self, context: Context) -> Events:
         character = context.controlled(self.character)
@@ -141,7 +141,7 @@ class RequestSkill(kit.PlayerCommand, frozen=True, tag="request_skill"):
             thread=kit.new_check(context), character=character.id, name=character.name, lesson=lesson, price=self.price
         )
 
-    def _lesson(self, view: Viewpoint, character: Character) -> Lesson:
+    def _lesson(self, view: Viewpoint, character: Character) -> SkillGain:
         skill = kit.skill_named(view, character, self.skill)
         if not is_skill(skill):
             problem = Text("「{name}」は技能ではありません。", "{name} is not a skill.")
@@ -149,7 +149,7 @@ class RequestSkill(kit.PlayerCommand, frozen=True, tag="request_skill"):
         level = skill_level(character, skill)
         with kit.refusal_at("bad_sheet", "levels"):
             SKILLS.complete(skill, {"level": level + self.levels})
-        return Lesson(skill, attribute_of(view.state, character, skill, self.attribute), level, level + self.levels)
+        return SkillGain(skill, attribute_of(view.state, character, skill, self.attribute), level, level + self.levels)
 
 
 class OnPurchase(kit.PlayerCommand, frozen=True):

@@ -1,1 +1,1 @@
-"""What Steam has beside the check itself."""
+"""Steam's Hot Soul, requests for checks and NPC design."""

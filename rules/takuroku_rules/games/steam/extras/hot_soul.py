@@ -29,7 +29,7 @@ class GiveHotSoul(kit.PlayerCommand, frozen=True, tag="give_hot_soul"):
     giver: kit.Id
     receiver: kit.Id
     seen: kit.Count
-    """The giver's points, as the sender saw them. So a double click gives once."""
+    """The giver's points as the sender saw them, so that a double click gives only once."""
     points: Annotated[int, Meta(ge=1, le=kit.MAX_NUMBER)] = 1
 
     def decide(self, context: Context) -> Events:
@@ -80,7 +80,7 @@ def may_give(giver: Character, receiver: Character) -> bool:
 
 
 def require_room_for_despair(view: Viewpoint) -> None:
-    """Asked before the dice are drawn, or a table full of effects would be safe from Despair."""
+    """Called before the dice are drawn. Otherwise a table at its limit of effects could never suffer Despair."""
     if len(view.state.effects) + len(_LASTING) > kit.MAX_EFFECTS:
         raise kit.over_limit(Text("効果", "effects"), kit.MAX_EFFECTS)
 
@@ -92,14 +92,14 @@ def despair(context: Context, character: Character) -> Events:
 
 
 def recover(context: Context, character: Character) -> Events:
-    """Nobody who has Hot Soul is in Despair, however the points came."""
+    """Ends Despair once the character has Hot Soul again, however they got it."""
     if character.points and (running := context.state.effects_on(character.id, DESPAIR)):
         lifted = running[0]
         yield DespairLifted(character=character.id, name=character.name, effect=lifted, gained=character.points)
         yield from kit.end_effects(context, lambda other: other.depends_on == lifted.id)
 
 
-def lifts(event: kit.Event, effect: kit.Effect) -> bool:
+def ends_despair(event: kit.Event, effect: kit.Effect) -> bool:
     if not (isinstance(event, kit.PointsChanged) and event.character == effect.character):
         return False
     return effect.kind == DESPAIR and event.after > 0 and not event.spent

@@ -13,7 +13,7 @@ from .. import words
 from ..calls import ATTRIBUTE_FIELD, DIFFICULTY, USUAL_DIFFICULTY
 from ..odds import check_odds, plain_totals
 from ..rules import PLAIN_DICE, Attribute, Degree, difficulty_of, skill_cap
-from ..sheet import LAYOUT, MAX_LEVEL, MAX_SCORE, SKILLS, USUAL_SCORE, Approach, attribute_needed, described
+from ..sheet import LAYOUT, MAX_LEVEL, MAX_SCORE, SKILLS, USUAL_SCORE, Approach, attribute_needed, skill_kind
 
 MAX_AGE = 1_000
 
@@ -25,12 +25,12 @@ class DesignNpc(kit.GmCommand, frozen=True, tag="design_npc"):
     skill: kit.Name
     age: Annotated[int, Meta(ge=0, le=MAX_AGE)] = 32
     score: Annotated[int, Meta(ge=0, le=MAX_SCORE)] = USUAL_SCORE
-    """Of the skill's attribute."""
+    """The score of the skill's attribute."""
     difficulty: kit.Small | Degree = "normal"
     wanted_level: kit.Small = 3
     wanted_percent: Annotated[int, Meta(ge=1, le=100)] = 80
     level: Annotated[int, Meta(ge=0, le=MAX_LEVEL)] | None = None
-    """None takes the level that is needed, as far as the age allows."""
+    """If omitted, the level that reaches the wanted chance, capped by the age."""
     attribute: Attribute | None = None
     points: kit.Count = 0
     hidden: bool = True
@@ -71,14 +71,14 @@ class DesignNpc(kit.GmCommand, frozen=True, tag="design_npc"):
         return min(MAX_LEVEL if needed is None else needed, skill_cap(self.age))
 
     def _odds(self, view: Viewpoint, level: int) -> Odds:
-        """Of reaching the wanted success level, on two dice."""
+        """The odds of reaching the wanted success level with two dice."""
         base = Approach(LAYOUT.stored_name(self.skill)).rating(self._sheet(view, level)).base
         targets = plain_totals(difficulty_of(self.difficulty) + self.wanted_level)
         return check_odds(PLAIN_DICE, base, targets)
 
     def _sheet(self, view: Viewpoint, level: int) -> kit.Sheet:
         skill = LAYOUT.stored_name(self.skill)
-        row = described(skill, view.state.characters.values())
+        row = skill_kind(skill, view.state.characters.values())
         attribute = self.attribute or str(row.get("attribute", ""))
         if not attribute:
             raise attribute_needed(skill)

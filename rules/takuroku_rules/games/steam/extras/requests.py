@@ -14,7 +14,7 @@ from ..sheet import LAYOUT
 
 
 class Request(kit.SoloCheck, frozen=True, kw_only=True, tag="steam.request"):
-    """Once granted, it gives way to a `SuccessCheck` with the same id."""
+    """A player's request for a check. Granting it replaces it with a `SuccessCheck` of the same id."""
 
     skill: str
     title: str = ""
@@ -90,7 +90,7 @@ class WithdrawRequest(kit.PlayerCommand, frozen=True, tag="withdraw_request"):
 class GrantRequest(Call, frozen=True, tag="grant_request"):
     check: kit.Seq
     skill: kit.Name | None = None
-    """In place of the one that was asked for."""
+    """Overrides the skill that the player asked for."""
     bonus: Bonus = 0
 
     def entrants(self, view: Viewpoint) -> list[Entrant]:
@@ -102,7 +102,7 @@ class GrantRequest(Call, frozen=True, tag="grant_request"):
 
 
 def request_of(view: Viewpoint, character: str) -> Request | None:
-    """A character has one at a time."""
+    """The character's open request. There is at most one."""
     requests = (check for check in view.state.checks.values() if isinstance(check, Request))
     return next((request for request in requests if request.character == character), None)
 

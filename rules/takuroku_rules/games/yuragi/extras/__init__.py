@@ -1,1 +1,1 @@
-"""What Yuragi has around the main line of a check."""
+"""Yuragi's discussion, restated tasks, temporary powers and buttons."""

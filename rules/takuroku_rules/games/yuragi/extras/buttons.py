@@ -1,4 +1,4 @@
-"""A check's main line: the forms and buttons to submit, rule, choose and roll."""
+"""The forms and buttons to submit powers, rule on them, choose dice and roll."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -55,7 +55,7 @@ def _submission(view: Viewpoint, check: PowerCheck, side: Attempt, character: Ch
     fields = _submission_fields(view, held, partners, most, tokens)
     if side.submitted:
         return offer(Text("提出し直す", "Submit again") + _whose(view, side), command, *fields, rare=True)
-    # A task that is open to all is the players' to take on, so the SD's NPCs don't press for it.
+    # A task that is open to all is meant for the players, so the button is not highlighted for an NPC.
     mine = view.owns(character.id) and bool(check.sides or not view.is_gm)
     return offer(
         Text("呪力を提出", "Submit powers") + _whose(view, side), command, *fields, primary=mine, rare=not mine

@@ -1,4 +1,4 @@
-"""Questions and proposals before the roll, the SD's answers, and the SD's say in how long they go on."""
+"""Questions and proposals before the roll, the SD's answers, and closing the discussion."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar
@@ -36,9 +36,9 @@ class RequestMade(kit.CheckEvent, frozen=True, kw_only=True, tag="yuragi.request
     request: Request
 
     def change(self, check: PowerCheck) -> PowerCheck:
-        talk = check.discussion
-        questions = talk.questions + (self.request.kind == "question")
-        return replace(check, discussion=replace(talk, requests=(*talk.requests, self.request), questions=questions))
+        requests = (*check.discussion.requests, self.request)
+        questions = check.discussion.questions + (self.request.kind == "question")
+        return replace(check, discussion=replace(check.discussion, requests=requests, questions=questions))
 
     def line(self, view: Viewpoint) -> Line:
         text = Text("{name}が{what}を提案します。", "{name} proposes a {what}.")
@@ -99,7 +99,7 @@ class Ask(kit.PlayerCommand, frozen=True, tag="ask"):
 
 
 class Proposing(kit.PlayerCommand, frozen=True):
-    """A player has one proposal before the SD at a time."""
+    """A player can have only one unanswered proposal in a check."""
 
     check: kit.Seq
 
@@ -134,7 +134,7 @@ class ProposeSplit(Proposing, frozen=True, tag="propose_split"):
 
 
 class ProposeCooperation(Proposing, frozen=True, tag="propose_cooperation"):
-    """Those who are in the check already stay in it."""
+    """Proposes that `characters` join those who are already in the check."""
 
     characters: kit.Party
     text: kit.Note = ""

@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 from takuroku_rules import kit
 from takuroku_rules.kit import Action, Context, Events, Field, Refusal, Text, Viewpoint, offer
 
-from ..calls import CAP, DIFFICULTY, TITLE, Cap, amended, entrant, prospects
+from ..calls import CAP, DIFFICULTY, TITLE, Cap, amended, entrant, task_forecasts
 from ..checks import PowerCheck, TaskStated, Why, unrolled
 from ..events import ParticipantDropped
 from ..rules import MAX_PARTS
@@ -16,7 +16,7 @@ from ..setup import Entrant, Request, RequestKind, Setup
 from ..stakes import refunds
 
 
-class Part(Struct, frozen=True, forbid_unknown_fields=True):
+class SplitPart(Struct, frozen=True, forbid_unknown_fields=True):
     difficulty: kit.Small
     cap: Cap
     title: kit.Title = ""
@@ -31,7 +31,7 @@ PARTS = Field("parts", Text("段階（順番に）", "The parts, in order"), "ro
 
 
 class Refunding(kit.GmCommand, frozen=True):
-    """It may give back the cost of an art that was locked in."""
+    """A command that may refund a locked-in art, and so needs the check's earlier entries."""
 
     looks_back: ClassVar[bool] = True
 
@@ -68,7 +68,7 @@ class Restating(Refunding, frozen=True):
         yield from refunds(context, check.id, *check.sides)
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
-        return prospects(view, self.restated(view, unrolled(view, self.check).setup))
+        return task_forecasts(view, self.restated(view, unrolled(view, self.check).setup))
 
 
 class Reframe(Restating, frozen=True, kw_only=True, tag="reframe"):
@@ -80,19 +80,19 @@ class Reframe(Restating, frozen=True, kw_only=True, tag="reframe"):
     title: kit.Title = ""
 
     def restated(self, view: Viewpoint, setup: Setup) -> Setup:
-        return setup.facing(amended(setup.task, self.difficulty, self.cap, self.title))
+        return setup.with_task(amended(setup.task, self.difficulty, self.cap, self.title))
 
 
 class Split(Restating, frozen=True, kw_only=True, tag="split"):
     accepts: ClassVar[RequestKind] = "split"
     why: ClassVar[Why] = "split"
 
-    parts: Annotated[tuple[Part, ...], Meta(max_length=MAX_PARTS)]
+    parts: Annotated[tuple[SplitPart, ...], Meta(max_length=MAX_PARTS)]
 
     def restated(self, view: Viewpoint, setup: Setup) -> Setup:
         require_parts(len(self.parts), setup)
         first, *later = (amended(setup.task, part.difficulty, part.cap, part.title) for part in self.parts)
-        return replace(setup.facing(first), later=(*later, *setup.later))
+        return replace(setup.with_task(first), later=(*later, *setup.later))
 
 
 class Cooperate(Restating, frozen=True, kw_only=True, tag="cooperate"):
@@ -105,7 +105,7 @@ class Cooperate(Restating, frozen=True, kw_only=True, tag="cooperate"):
         return replace(setup, entrants=team(view, {partner.character: partner.cap for partner in self.partners}))
 
     def decide(self, context: Context) -> Events:
-        """Those who had a card of their own for the same task are now on this one."""
+        """Also closes the partners' separate checks for the same task."""
         yield from super().decide(context)
         joint = unrolled(context, self.check)
         for other in context.state.checks.values() if context.version.game > 1 else ():
@@ -160,7 +160,7 @@ def reframe_form(view: Viewpoint, check: PowerCheck, request: Request | None) ->
 def split_form(view: Viewpoint, check: PowerCheck, request: Request | None) -> Action:
     task, titles = check.setup.task, request.parts if request else ("", "")
     share = -(-task.difficulty // len(titles))
-    parts = tuple(Part(share, task.cap, title) for title in titles)
+    parts = tuple(SplitPart(share, task.cap, title) for title in titles)
     command = Split.on(check, request, parts=parts)
     return offer(Text("分割する", "Split"), command, replace(PARTS, columns=(TITLE, DIFFICULTY, CAP)))
 

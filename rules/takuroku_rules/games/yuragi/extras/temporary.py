@@ -9,7 +9,7 @@ from takuroku_rules import kit
 from takuroku_rules.kit import Action, Character, Context, Events, Fact, Field, Line, Refusal, Text, Viewpoint, offer
 
 from .. import words
-from ..calls import CAP, DIFFICULTY, REASON, TITLE, USUAL_CAP, USUAL_DIFFICULTY, Cap, entrant, prospects
+from ..calls import CAP, DIFFICULTY, REASON, TITLE, USUAL_CAP, USUAL_DIFFICULTY, Cap, entrant, task_forecasts
 from ..checks import PowerCheck, TaskStated
 from ..rules import MAX_TEMPORARY, Lasts
 from ..setup import Setup, Task
@@ -79,7 +79,7 @@ class PowerRefused(kit.Event, frozen=True, kw_only=True, tag="yuragi.power_refus
 
 class Granting(kit.GmCommand, frozen=True, kw_only=True):
     lasts: Lasts | None = None
-    """Left out, it is until the condition if there is one, and otherwise for one check."""
+    """If omitted, the power lasts until the condition if there is one, and otherwise for one check."""
     until: kit.Title = ""
 
     def grant(self, view: Viewpoint, holder: str, power: str) -> Grant:
@@ -158,7 +158,7 @@ class SetCheckForPower(Answering, frozen=True, tag="set_check_for_power"):
         yield TaskStated(thread=kit.new_check(context), setup=setup)
 
     def forecast(self, view: Viewpoint) -> tuple[kit.Forecast, ...]:
-        return prospects(view, self._setup(view))
+        return task_forecasts(view, self._setup(view))
 
     def _setup(self, view: Viewpoint) -> Setup:
         prize = self.agreed(view)
@@ -189,7 +189,7 @@ def is_asking(state: kit.State, character: str) -> bool:
 
 
 def _at_stake(state: kit.State, character: str) -> list[str]:
-    """A power that an open check may yet win has its place kept."""
+    """The powers that the character's open checks may yet win. Each counts towards the limit."""
     checks = (check for check in state.checks.values() if isinstance(check, PowerCheck))
     prizes = (check.setup.prize for check in checks if check.result is None or check.setup.later)
     return [prize.power for prize in prizes if prize and prize.character == character]
