@@ -147,6 +147,9 @@ class TestDramaPoints:
     def test_until_its_first_roll_a_characters_points_follow_its_sheet(self, table):
         table.do(GM, SetNumber(table.rei, "drama", 6))
         assert table.points(table.rei) == 6
+        table.call()
+        table.do(GM, SetNumber(table.rei, "drama", 8))
+        assert table.points(table.rei) == 8
 
     def test_a_new_roll_after_a_void_keeps_the_adjusted_difficulty(self, table):
         check = table.call()

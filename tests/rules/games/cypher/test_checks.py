@@ -201,6 +201,13 @@ class TestResistance:
         orc = table.make(GM, "Orc")
         assert CallSpellResistance((orc,), roll.seq) in [action.command for action in table.view(GM).actions]
 
+    def test_the_gms_form_starts_on_no_hidden_foe(self, table):
+        roll = table.roll(table.call(table.bo, "Sorcery", None), table.bo, [7, 2])[0]
+        commands = [action.command for action in table.view(GM).actions]
+        (form,) = (command for command in commands if isinstance(command, CallSpellResistance))
+        assert form.roll == roll.seq
+        assert table.ogre not in form.characters
+
     def test_the_gm_cannot_put_another_target_in_place_of_the_casters_total(self, table):
         _, check = table.spell([7, 2], table.ada)
         with refused("no_target"):

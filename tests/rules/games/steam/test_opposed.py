@@ -106,6 +106,10 @@ class TestTheAdvantage:
         check = sneak(table, favoured=favoured, advantage=5)
         assert [side.base.value for side in table.state.checks[check].sides] == bases
 
+    def test_neither_side_has_one_unless_the_master_names_it(self, table):
+        check = sneak(table)
+        assert [side.base.value for side in table.state.checks[check].sides] == [11, 10]
+
     def test_it_counts_among_equals(self, table):
         check = race(table, favoured=table.sydney, advantage=12)
         assert table.roll(check, 1, 2)[0].total == 20
