@@ -67,10 +67,10 @@ from takuroku_rules.kit.sides.events import Accepted, Called, Ranked, SideRolled
 from takuroku_rules.kit.sides.script import Script
 from takuroku_rules.kit.sides.standard import SkillTerms, StandardGame
 from takuroku_rules.kit.sides.terms import Attempt, Place, RollResult, SideTerms
+from takuroku_rules.notation.distribution import WayCounter
 from takuroku_rules.notation.keyboard import fold
 from takuroku_rules.notation.quick import Quick, QuickForm
 from takuroku_rules.notation.rolled import Rollable, Rolled, no_target
-from takuroku_rules.notation.spread import Weigher
 from takuroku_rules.sheets.layout import Column, Layout, Listing, Number, folded
 from takuroku_rules.sheets.sheet import Resource, Row, Sheet
 from takuroku_rules.table.characters.effects import EffectEnded, EffectStarted, end_effects, for_rounds, start_effect
@@ -244,7 +244,7 @@ __all__ = [
     "Verdict",
     "Version",
     "Viewpoint",
-    "Weigher",
+    "WayCounter",
     "addends",
     "adjust",
     "adjust_button",

@@ -10,7 +10,7 @@ from takuroku_events.fairness.dice import Dice
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.display.lines import DiceRow, Die, Mark
-from takuroku_rules.notation.spread import Spread, Weigher
+from takuroku_rules.notation.distribution import Distribution, WayCounter
 
 TENS_AND_UNITS = 66
 """In a sum, a die of 66 sides is two d6 read as digits."""
@@ -40,7 +40,7 @@ class Expression(Protocol):
     def roll(self, dice: Dice, rows: list[DiceRow]) -> tuple[int, str]:
         """Returns the value and its written working, and adds the rolled dice to `rows`."""
 
-    def spread(self, weigher: Weigher) -> Spread: ...
+    def distribution(self, counter: WayCounter) -> Distribution: ...
 
 
 class Number(Struct, frozen=True):
@@ -53,7 +53,7 @@ class Number(Struct, frozen=True):
     def roll(self, dice: Dice, rows: list[DiceRow]) -> tuple[int, str]:
         return self.value, self.text
 
-    def spread(self, weigher: Weigher) -> Spread:
+    def distribution(self, counter: WayCounter) -> Distribution:
         return {self.value: 1}
 
 
@@ -102,15 +102,15 @@ class DiceTerm(Struct, frozen=True):
         total = sum(faces[first : first + kept])
         return total, f"{total}[{','.join(map(str, faces))}]"
 
-    def spread(self, weigher: Weigher) -> Spread:
+    def distribution(self, counter: WayCounter) -> Distribution:
         kept = self.keep.kept_of(self.count) if self.keep else self.count
         if self.sides == TENS_AND_UNITS:
             faces = [10 * tens + units for tens in range(1, 7) for units in range(1, 7)]
         elif kept == self.count:
-            return weigher.sum_of(self.count, self.sides)
+            return counter.sum_of(self.count, self.sides)
         else:
             faces = list(range(1, self.sides + 1))
-        return weigher.best_of(self.count, faces[::-1] if self.keep and self.keep.highest else faces, kept)
+        return counter.best_of(self.count, faces[::-1] if self.keep and self.keep.highest else faces, kept)
 
 
 class Negative(Struct, frozen=True):
@@ -124,8 +124,8 @@ class Negative(Struct, frozen=True):
         value, working = self.inner.roll(dice, rows)
         return -value, f"-{working}"
 
-    def spread(self, weigher: Weigher) -> Spread:
-        return weigher.combine({0: 1}, self.inner.spread(weigher), operator.sub)
+    def distribution(self, counter: WayCounter) -> Distribution:
+        return counter.combine({0: 1}, self.inner.distribution(counter), operator.sub)
 
 
 class Brackets(Struct, frozen=True):
@@ -139,8 +139,8 @@ class Brackets(Struct, frozen=True):
         value, working = self.inner.roll(dice, rows)
         return value, f"({working})"
 
-    def spread(self, weigher: Weigher) -> Spread:
-        return self.inner.spread(weigher)
+    def distribution(self, counter: WayCounter) -> Distribution:
+        return self.inner.distribution(counter)
 
 
 class Operation(Struct, frozen=True):
@@ -173,18 +173,18 @@ class Chain(Struct, frozen=True):
             working += operation.around(shown)
         return value, working
 
-    def spread(self, weigher: Weigher) -> Spread:
-        spread = self.first.spread(weigher)
+    def distribution(self, counter: WayCounter) -> Distribution:
+        counts = self.first.distribution(counter)
         for operation in self.operations:
-            operand = operation.operand.spread(weigher)
+            operand = operation.operand.distribution(counter)
             if 0 in operand and operation.sign[0] == "/":
                 problem = Text(
                     "割る数が0になることがあるため、確率は出せません。",
                     "There are no odds: a divisor can come to zero.",
                 )
                 raise Refusal("no_odds", problem)
-            spread = weigher.combine(spread, operand, _OPERATIONS[operation.sign])
-        return spread
+            counts = counter.combine(counts, operand, _OPERATIONS[operation.sign])
+        return counts
 
 
 def value_of(expression: Expression) -> int | None:

@@ -10,7 +10,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.display.lines import DiceRow, Die
 from takuroku_rules.notation.arithmetic import Brackets, Chain, Expression, Negative, value_of
-from takuroku_rules.notation.spread import Spread, Weigher
+from takuroku_rules.notation.distribution import Distribution, WayCounter
 
 _NO_BOUND = Text(
     "振り足すダイスどうしの引き算や、振り足すダイスとほかのダイスの掛け算・割り算は、正確な確率を計算できません。",
@@ -37,33 +37,33 @@ class ExplodingDice(Struct, frozen=True):
         shown = ",".join(f"{face}!" if face == self.sides else str(face) for face in faces)
         return sum(faces), f"{sum(faces)}[{shown}]"
 
-    def spread(self, weigher: Weigher) -> Spread:
-        return weigher.exploding(self.count, self.sides)
+    def distribution(self, counter: WayCounter) -> Distribution:
+        return counter.exploding(self.count, self.sides)
 
 
-def spread_for_target(expression: Expression, target: int) -> Spread:
+def distribution_for_target(expression: Expression, target: int) -> Distribution:
     """A distribution with the exact chances below, at and above `target`, even if the sum has no upper bound.
 
     Explosions are counted to some depth. Longer runs are given first their least total, and then a huge one. All
     explosions push the sum the same way, so if both tries agree, the chances are exact. If not, the depth is doubled.
     """
-    weigher = Weigher()
+    counter = WayCounter()
     if not _trend(expression):
-        return expression.spread(weigher)
+        return expression.distribution(counter)
     # Each character of a sum can scale it by less than ten.
     huge = (abs(target) + 2) * 100 ** len(expression.text)
     while True:
-        weigher.long_run = None
-        spread = expression.spread(weigher)
-        weigher.long_run = huge
-        if _shares(spread, target) == _shares(expression.spread(weigher), target):
-            return spread
-        weigher.explosions *= 2
+        counter.long_run = None
+        counts = expression.distribution(counter)
+        counter.long_run = huge
+        if _shares(counts, target) == _shares(expression.distribution(counter), target):
+            return counts
+        counter.explosions *= 2
 
 
-def _shares(spread: Spread, target: int) -> dict[int, Fraction]:
+def _shares(counts: Distribution, target: int) -> dict[int, Fraction]:
     ways: Counter[int] = Counter()
-    for total, number in spread.items():
+    for total, number in counts.items():
         ways[_sign(total - target)] += number
     return {side: Fraction(number, ways.total()) for side, number in ways.items()}
 

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from takuroku_events.fairness.dice import Dice
 from takuroku_rules.display.lines import DiceRow, Die
-from takuroku_rules.notation.spread import Spread, Weigher
+from takuroku_rules.notation.distribution import Distribution, WayCounter
 
 _SIDES = 3
 _BLANK = 2
@@ -26,5 +26,5 @@ class FudgeDice(Struct, frozen=True):
         values = [face - _BLANK for face in faces]
         return sum(values), f"{sum(values)}[{','.join(map(str, values))}]"
 
-    def spread(self, weigher: Weigher) -> Spread:
-        return {total - _BLANK * self.count: ways for total, ways in weigher.sum_of(self.count, _SIDES).items()}
+    def distribution(self, counter: WayCounter) -> Distribution:
+        return {total - _BLANK * self.count: ways for total, ways in counter.sum_of(self.count, _SIDES).items()}

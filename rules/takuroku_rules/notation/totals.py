@@ -6,7 +6,7 @@ from takuroku_events.fairness.dice import Dice
 from takuroku_rules.display.lines import DiceRow, Die
 from takuroku_rules.notation.arithmetic import DiceTerm, Expression, Number
 from takuroku_rules.notation.comparison import Comparison
-from takuroku_rules.notation.exploding import spread_for_target
+from takuroku_rules.notation.exploding import distribution_for_target
 from takuroku_rules.notation.rolled import Rolled, WithoutOutcome, no_target
 from takuroku_rules.values.odds import Odds
 from takuroku_rules.values.outcome import OUTCOME_WORDS, Outcome
@@ -31,8 +31,8 @@ class Total(Struct, frozen=True):
     def odds(self) -> Odds:
         if self.test is None:
             raise no_target()
-        spread = spread_for_target(self.sum, self.test.target)
-        return Odds.tally((_judge(self.test, total), ways) for total, ways in spread.items())
+        counts = distribution_for_target(self.sum, self.test.target)
+        return Odds.tally((_judge(self.test, total), ways) for total, ways in counts.items())
 
     def outcomes(self) -> tuple[Outcome, ...]:
         return ("success", "failure") if self.test or self.open_test else ()

@@ -22,12 +22,12 @@ class ThrowResult(NamedTuple):
 @lru_cache(maxsize=32)
 def throw_results(dice: int) -> Mapping[ThrowResult, int]:
     """The number of ways to get each result. Throws without Despair are counted, and the rest are Despair."""
-    weigher = kit.Weigher()
-    left = Counter(weigher.sum_of(dice, SIDES))
+    counter = kit.WayCounter()
+    left = Counter(counter.sum_of(dice, SIDES))
     ways: Counter[ThrowResult] = Counter()
     for ones in range(DESPAIR_ONES):
         # A die that shows no 1 is a five-sided die plus one.
-        for rest, count in weigher.sum_of(dice - ones, SIDES - 1).items():
+        for rest, count in counter.sum_of(dice - ones, SIDES - 1).items():
             ways[ThrowResult(rest + dice, is_despair(ones, dice))] += count * comb(dice, ones)
             left[rest + dice] -= count * comb(dice, ones)
     for value, count in left.items():
