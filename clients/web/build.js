@@ -21,6 +21,6 @@ await build({
 // The HTML export carries this script and its styles inside itself.
 await build({
   ...shared,
-  entryPoints: { offline: "src/archive/offline.tsx" },
+  entryPoints: { offline: "src/offline/main.tsx" },
   outdir: "../../projections/takuroku_projections/exports",
 });

@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { hostKey, seatAt } from "./device/seats";
-import { NoSeat, OpenSeat, TakeSeat } from "./home/Arrival";
 import { Home } from "./home/Home";
+import { NoSeat, OpenSeat, TakeSeat } from "./home/Join";
 import { go, route } from "./route";
 import { TableScreen } from "./table/TableScreen";
 import { closeDialogs, Overlays } from "./ui/overlays";

@@ -1,5 +1,5 @@
 import { render } from "preact";
 import { App } from "./App";
-import "./styles/page.css";
+import "./page.css";
 
 render(<App />, document.body);

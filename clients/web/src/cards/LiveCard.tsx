@@ -1,12 +1,12 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { Actions } from "../actions/Actions";
+import { termsOf } from "../actions/offers";
 import type { LiveTable } from "../live/table";
 import { LineView } from "../log/LineView";
 import { Icon } from "../ui/Icon";
 import type { Action, Card } from "../wire/types";
 import { t } from "../words";
-import { Actions } from "./Actions";
 import { CardView } from "./CardView";
-import { termsOf } from "./offers";
 
 export function LiveCard({ table, card }: { table: LiveTable; card: Card }) {
   const [all, setAll] = useState(false);

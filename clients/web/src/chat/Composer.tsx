@@ -1,14 +1,14 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { audienceOf, keyOf, voiceOf } from "../live/draft";
+import { audienceOf, keyOf, voiceOf } from "../live/drafts";
 import type { LiveTable } from "../live/table";
 import { Icon } from "../ui/Icon";
-import { isComposing } from "../ui/keys";
+import { isComposing } from "../ui/input";
 import { Problem } from "../ui/Problem";
 import { read, t } from "../words";
 import { paletteLines, suggestions } from "./palette";
 import { ReadersBand } from "./Readers";
-import { Unsent } from "./Unsent";
-import { lineIn, useOutlook } from "./useOutlook";
+import { Unsent } from "./UnsentLines";
+import { lineIn, useOutlook } from "./useLinePreview";
 import { VoicePicker, WhisperButtons } from "./Voice";
 
 const VOICE_LOST = {

@@ -1,6 +1,6 @@
 // The band above the chat box: who will read the line, and what it will do.
-import type { Audience } from "../live/draft";
-import type { Previewed } from "../live/forecasts";
+import type { Audience } from "../live/drafts";
+import type { Previewed } from "../live/questions";
 import type { LiveTable } from "../live/table";
 import { Icon, type IconName } from "../ui/Icon";
 import type { Preview } from "../wire/types";

@@ -1,6 +1,6 @@
 import { effect, signal } from "@preact/signals";
 import type { Language } from "../wire/types";
-import { remembered } from "./remembered";
+import { remembered } from "./storage";
 
 export const language = remembered<Language>("language", navigator.language.startsWith("ja") ? "ja" : "en");
 export const theme = remembered<"system" | "light" | "dark">("theme", "system");

@@ -1,6 +1,6 @@
 // The seats that this browser holds. Their tokens are the only credentials: there are no accounts.
 import type { Role, Text } from "../wire/types";
-import { keep, keysIn, recall, remembered } from "./remembered";
+import { keep, keysIn, recall, remembered } from "./storage";
 
 export interface HeldSeat {
   table: string;

@@ -1,13 +1,13 @@
 // What only the holder of the host key can do: give a table its GM back, or remove it.
 import { useState } from "preact/hooks";
 import { forgetSeat, heldSeats, hostKey } from "../device/seats";
-import { renewSeatLink } from "../table/seat-links";
+import { renewSeatLink } from "../seats/SeatLinks";
 import { Dialog } from "../ui/Dialog";
 import { Menu } from "../ui/Menu";
 import { openDialog } from "../ui/overlays";
 import { Problem } from "../ui/Problem";
+import { useFetched, useSubmit } from "../ui/requests";
 import { TextField } from "../ui/TextField";
-import { useFetched, useSubmit } from "../ui/useCall";
 import { api, TableApi } from "../wire/api";
 import type { TableList, TableSummary } from "../wire/types";
 import { t } from "../words";

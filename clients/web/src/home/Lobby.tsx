@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { language } from "../device/preferences";
-import { PreferencesDialog } from "../table/Preferences";
+import { PreferencesDialog } from "../settings/Preferences";
 import { IconButton } from "../ui/Icon";
 import { openDialog } from "../ui/overlays";
 import { Logo } from "../ui/Seal";

@@ -2,7 +2,7 @@
 // Each browser tab has its own queue. Chat lines are also stored for all tabs, so that they outlive the one that they
 // were typed in. Two tabs may then send the same line, and the server takes it once, by its id.
 import { signal } from "@preact/signals";
-import { keep, keysIn, recall } from "../device/remembered";
+import { keep, keysIn, recall } from "../device/storage";
 import { newSecret } from "../trust/hashes";
 import type { Meant, Stamp } from "../trust/own-commands";
 import type { Command, Problem } from "../wire/derived";

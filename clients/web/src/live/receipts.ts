@@ -1,6 +1,6 @@
 // Keeps the server's latest signed checkpoint in this browser, and those of histories that a restore took back.
 import { signal } from "@preact/signals";
-import { keep, recall } from "../device/remembered";
+import { keep, recall } from "../device/storage";
 import type { Receipt } from "../wire/types";
 
 export class Receipts {

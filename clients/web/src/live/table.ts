@@ -2,18 +2,17 @@
 import { batch, signal } from "@preact/signals";
 import type { HeldSeat } from "../device/seats";
 import type { Meant } from "../trust/own-commands";
-import { toast } from "../ui/overlays";
 import { TableApi } from "../wire/api";
 import { type Command, type Problem, patched } from "../wire/derived";
 import type { ClientFrame, GameView, Role, ServerFrame, TableView, Welcome } from "../wire/types";
-import { OUTCOMES, read } from "../words";
-import { Drafts } from "./draft";
-import { Earlier } from "./earlier";
-import { type Foreseen, type Previewed, Questions } from "./forecasts";
-import { Ledger } from "./ledger";
-import { Link } from "./link";
+import { OUTCOMES } from "../words";
+import { Link } from "./connection";
+import { Drafts } from "./drafts";
+import { Earlier } from "./earlier-lines";
+import { Ledger } from "./loaded-log";
 import { Outbox, type Pending } from "./outbox";
 import { Presence } from "./presence";
+import { type Foreseen, type Previewed, Questions } from "./questions";
 import { Trust } from "./trust";
 import { Voice } from "./voice";
 
@@ -40,7 +39,10 @@ export class LiveTable {
   private welcomed: Welcome | null = null;
   private loadedAs: Role | null = null;
 
-  constructor(readonly held: HeldSeat) {
+  constructor(
+    readonly held: HeldSeat,
+    private readonly showRefusal: (problem: Problem) => void,
+  ) {
     const { table, seat, token } = held;
     this.seat = seat;
     this.api = new TableApi(table, token);
@@ -110,7 +112,7 @@ export class LiveTable {
   /** Sends a command, and shows its refusal if there is one. */
   async act(command: Command, label = "", meant: Meant = {}): Promise<boolean> {
     const problem = await this.send(command, label, meant);
-    if (problem && problem.code !== "no_change") toast(read(problem.text), "problem");
+    if (problem && problem.code !== "no_change") this.showRefusal(problem);
     return !problem;
   }
 
@@ -223,6 +225,6 @@ export class LiveTable {
 
   private refusedEarlier({ command }: Pending, problem: Problem): void {
     if (command.type === "say") this.drafts.refuse(command, problem);
-    else if (problem.code !== "no_change") toast(read(problem.text), "problem");
+    else if (problem.code !== "no_change") this.showRefusal(problem);
   }
 }

@@ -1,6 +1,6 @@
 // Runs the checker for one live table: it gives it the frames and the time, and shows the page what it has found.
 import { computed, signal } from "@preact/signals";
-import { keep, recall } from "../device/remembered";
+import { keep, recall } from "../device/storage";
 import { Chain, type Mark } from "../trust/chain";
 import { Checker } from "../trust/checker";
 import { type Finding, isQuiet, type Report } from "../trust/findings";
@@ -9,7 +9,7 @@ import { START } from "../trust/standing";
 import type { Ours } from "../trust/witness";
 import type { TableApi } from "../wire/api";
 import type { ClientFrame, Entry, Line, LogPage, ServerFrame, Welcome } from "../wire/types";
-import type { Checked, Ledger } from "./ledger";
+import type { Checked, Ledger } from "./loaded-log";
 import { Receipts } from "./receipts";
 import { onSleep } from "./sleep";
 

@@ -1,7 +1,7 @@
 // Whom a seat speaks as. That decides whose sheet a line reads and changes, so only the seat's own acts move it.
 import type { EventBody } from "../wire/derived";
 import type { Character } from "../wire/types";
-import { voiceOf } from "./draft";
+import { voiceOf } from "./drafts";
 import type { LiveTable } from "./table";
 
 export class Voice {

@@ -1,7 +1,7 @@
-import { whyItem } from "../archive";
-import { openForm } from "../cards/ActionForm";
-import { forgetForm } from "../cards/unsent";
-import { subjectOf } from "../live/ledger";
+import { openForm } from "../actions/ActionForm";
+import { forgetForm } from "../actions/unsent-answers";
+import { whyItem } from "../audit/Why";
+import { subjectOf } from "../live/loaded-log";
 import type { LiveTable } from "../live/table";
 import { linkTo } from "../route";
 import { type Item, Menu } from "../ui/Menu";

@@ -5,7 +5,7 @@ import { Dice, Result } from "../ui/Dice";
 import { Icon } from "../ui/Icon";
 import type { Change, Line, Seat, Text } from "../wire/types";
 import { dateOf, read, t, timeOf } from "../words";
-import { RollMark } from "./RollMark";
+import { RollMark } from "./RollSeal";
 
 const LONGEST_WORKING = 600;
 const TAGS: Record<Change["how"], Text> = {

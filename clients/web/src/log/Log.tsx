@@ -1,6 +1,6 @@
 import { Component } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { whyItem } from "../archive";
+import { whyItem } from "../audit/Why";
 import type { LiveTable } from "../live/table";
 import type { Mark } from "../trust/chain";
 import { Icon } from "../ui/Icon";
@@ -10,7 +10,7 @@ import type { Line, Seat } from "../wire/types";
 import { dateOf, read, t } from "../words";
 import { LineMenu } from "./LineMenu";
 import { LineView } from "./LineView";
-import { useWindow } from "./useWindow";
+import { useWindow } from "./useScrollWindow";
 
 export function Log({ table, tab, label }: { table: LiveTable; tab: string; label: string }) {
   const ledger = table.ledger.value;

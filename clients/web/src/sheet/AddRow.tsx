@@ -2,7 +2,7 @@ import { useEffect, useId, useState } from "preact/hooks";
 import { Icon } from "../ui/Icon";
 import { labelled } from "../ui/mistakes";
 import { Notice } from "../ui/Notice";
-import { useTyped } from "../ui/typed";
+import { useTyped } from "../ui/unsent-input";
 import type { Problem } from "../wire/derived";
 import type { Text } from "../wire/types";
 import { read, t } from "../words";

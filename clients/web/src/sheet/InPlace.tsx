@@ -1,10 +1,10 @@
 import { useEffect, useId, useMemo, useRef, useState } from "preact/hooks";
 import { digestOf } from "../trust/hashes";
-import { isComposing, numberFrom } from "../ui/keys";
+import { isComposing, numberFrom } from "../ui/input";
 import { failure, labelled, numberMistake } from "../ui/mistakes";
 import { Notice, useNotice } from "../ui/Notice";
 import { toast } from "../ui/overlays";
-import { useTyped } from "../ui/typed";
+import { useTyped } from "../ui/unsent-input";
 import type { Problem } from "../wire/derived";
 import type { Text } from "../wire/types";
 import { read, t } from "../words";

@@ -1,8 +1,11 @@
 import { useMemo } from "preact/hooks";
-import { SheetTools } from "../archive";
-import { Actions } from "../cards/Actions";
+import { Actions } from "../actions/Actions";
+import { openHistory } from "../audit/History";
+import { openCharacterOut } from "../files/CharacterExport";
 import type { LiveTable } from "../live/table";
-import { TypedScope, typedAt } from "../ui/typed";
+import { IconButton } from "../ui/Icon";
+import { TypedScope, typedAt } from "../ui/unsent-input";
+import { t } from "../words";
 import { SheetView } from "./SheetView";
 
 export function LiveSheet({ table, id }: { table: LiveTable; id: string }) {
@@ -29,5 +32,22 @@ export function LiveSheet({ table, id }: { table: LiveTable; id: string }) {
         )}
       </SheetView>
     </TypedScope.Provider>
+  );
+}
+
+function SheetTools({ table, character }: { table: LiveTable; character: string }) {
+  return (
+    <>
+      <IconButton
+        icon="clock"
+        label={t("数値の履歴", "History of its numbers")}
+        onClick={() => openHistory(table, character)}
+      />
+      <IconButton
+        icon="download"
+        label={t("キャラクターを書き出す", "Copy or save this character")}
+        onClick={() => openCharacterOut(table, character)}
+      />
+    </>
   );
 }

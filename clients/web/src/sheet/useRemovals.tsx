@@ -1,8 +1,8 @@
 import { useContext, useRef } from "preact/hooks";
 import { IconButton } from "../ui/Icon";
-import { isRepeat } from "../ui/keys";
+import { isRepeat } from "../ui/input";
 import { Notice } from "../ui/Notice";
-import { TypedScope } from "../ui/typed";
+import { TypedScope } from "../ui/unsent-input";
 import type { Problem } from "../wire/derived";
 import { t } from "../words";
 import { type Place, succeeds } from "./editing";

@@ -1,14 +1,14 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { Actions } from "../cards/Actions";
+import { Actions } from "../actions/Actions";
 import { LiveCard } from "../cards/LiveCard";
 import { wide } from "../device/preferences";
 import type { LiveTable } from "../live/table";
+import { openNewCharacter, ReadyMades } from "../party/NewCharacter";
+import { openInvites } from "../seats/SeatLinks";
 import { LiveSheet } from "../sheet/LiveSheet";
 import { Icon } from "../ui/Icon";
 import type { Card } from "../wire/types";
 import { t } from "../words";
-import { openNewCharacter, ReadyMades } from "./NewCharacter";
-import { openInvites } from "./seat-links";
 
 const FEW_STARTERS = 3;
 

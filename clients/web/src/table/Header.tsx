@@ -1,23 +1,26 @@
 import type { FunctionComponent } from "preact";
-import { archiveItems } from "../archive";
+import { openStatistics } from "../audit/Statistics";
+import { openExport } from "../files/LogExport";
 import type { LiveTable } from "../live/table";
+import { CAMPAIGN, openSessions } from "../replay/Sessions";
 import { go } from "../route";
+import { PeopleDialog } from "../seats/People";
+import { openInvites, showOwnLink } from "../seats/SeatLinks";
+import { PreferencesDialog } from "../settings/Preferences";
+import { SettingsDialog } from "../settings/TableSettings";
 import { Icon, IconButton } from "../ui/Icon";
 import { Menu } from "../ui/Menu";
 import { openDialog } from "../ui/overlays";
 import { Logo } from "../ui/Seal";
+import { SealButton } from "../verification/LiveVerification";
 import { read, t } from "../words";
-import { SealButton } from "./Assurance";
 import { HelpDialog } from "./Help";
-import { PeopleDialog } from "./People";
-import { PreferencesDialog } from "./Preferences";
-import { SettingsDialog } from "./Settings";
-import { openInvites, showOwnLink } from "./seat-links";
 
 export function Header({ table }: { table: LiveTable }) {
   const { title, session } = table.view.value;
   const open = (Shown: FunctionComponent<{ table: LiveTable; close: () => void }>) => () =>
     openDialog((close) => <Shown table={table} close={close} />);
+  const search = () => go({ table: table.api.table, entry: String(table.trust.head), session: CAMPAIGN, search: "" });
   const online = table.presence.online.value.length;
   return (
     <header class="bar cloth">
@@ -48,7 +51,10 @@ export function Header({ table }: { table: LiveTable }) {
         items={() => [
           table.isGm && { label: t("招待する", "Invite people"), icon: "invite", run: () => openInvites(table) },
           table.isGm && { label: t("卓の設定", "Table settings"), icon: "edit", run: open(SettingsDialog) },
-          ...archiveItems(table),
+          { label: t("セッションとリプレイ", "Sessions and replays"), icon: "play", run: () => openSessions(table) },
+          { label: t("ログを検索", "Search the log"), icon: "search", run: search },
+          { label: t("ダイスの統計", "Dice statistics"), icon: "chart", run: () => openStatistics(table) },
+          { label: t("ログを書き出す", "Export the log"), icon: "download", run: () => openExport(table) },
           { label: t("別の端末で開く", "Open on another device"), icon: "phone", run: () => showOwnLink(table) },
           { label: t("表示と通知", "Preferences"), icon: "settings", run: open(PreferencesDialog) },
           { label: t("ヘルプ", "Help"), icon: "help", run: open(HelpDialog) },

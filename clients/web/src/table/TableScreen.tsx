@@ -1,24 +1,25 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { ReplayScreen, useCharacterDrop } from "../archive";
-import { Talk } from "../chat/Talk";
+import { Talk } from "../chat/ChatPane";
 import { wide } from "../device/preferences";
 import { forgetSeat, type HeldSeat, holdSeat, refreshSeat } from "../device/seats";
+import { useCharacterDrop } from "../files/CharacterImport";
 import { HomeLink, Notice } from "../home/Lobby";
 import { LiveTable } from "../live/table";
+import { Party } from "../party/Party";
+import { ReplayScreen } from "../replay/ReplayScreen";
 import { go, route } from "../route";
 import { LiveSheet } from "../sheet/LiveSheet";
 import { Dialog } from "../ui/Dialog";
-import { closeDialogs } from "../ui/overlays";
+import { closeDialogs, toast } from "../ui/overlays";
 import { Problem } from "../ui/Problem";
-import { t } from "../words";
-import { Alarm } from "./Assurance";
+import { Alarm } from "../verification/LiveVerification";
+import { read, t } from "../words";
 import { Board } from "./Board";
 import { Header } from "./Header";
-import { Party } from "./Party";
 import { useTurnSignal } from "./useTurnSignal";
 
 export function TableScreen({ held }: { held: HeldSeat }) {
-  const table = useMemo(() => new LiveTable(held), []);
+  const table = useMemo(() => new LiveTable(held, ({ text }) => toast(read(text), "problem")), []);
   useEffect(() => {
     holdSeat(held);
     return table.connect();

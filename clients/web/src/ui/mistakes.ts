@@ -1,7 +1,7 @@
 // What is wrong with something typed, in the words of the field that it was typed in.
 import type { Problem } from "../wire/derived";
 import type { Text } from "../wire/types";
-import { numberFrom } from "./keys";
+import { numberFrom } from "./input";
 
 export function labelled(label: Text | string, { ja, en }: Text): Text {
   const words = typeof label === "string" ? { ja: label, en: label } : label;

@@ -1,0 +1,42 @@
+// The lines that a ruling will write, shown before it is sent.
+import { useRef } from "preact/hooks";
+import type { Previewed } from "../live/questions";
+import type { LiveTable } from "../live/table";
+import { LineView } from "../log/LineView";
+import type { Command } from "../wire/derived";
+import type { Line } from "../wire/types";
+import { t } from "../words";
+import { usePreview } from "./usePreview";
+
+const ANY_REASON = "…";
+
+/** A reason changes nothing that follows, so typing one asks for no new preview. A new `attempt` does. */
+export function useConsequences(table: LiveTable, command: Command | null, attempt: number): Previewed | undefined {
+  return usePreview(table, command && { ...command, reason: ANY_REASON }, attempt);
+}
+
+interface Props {
+  table: LiveTable;
+  /** Undefined while the server is being asked. */
+  lines: Line[] | undefined;
+  reason: string;
+}
+
+export function Consequences({ table, lines, reason }: Props) {
+  const last = useRef<Line[]>([]);
+  last.current = lines ?? last.current;
+  const title = t("ログに書き込まれる内容", "What this will write in the log");
+  return (
+    <section class={`consequences ${lines ? "" : "stale"}`} aria-label={title} aria-busy={!lines}>
+      <h3>{title}</h3>
+      {last.current.map((line) => (
+        <LineView
+          key={line.seq}
+          line={line.said === ANY_REASON ? { ...line, said: reason } : line}
+          seats={table.view.value.seats}
+        />
+      ))}
+      {!lines && <p class="hint">{t("確認しています…", "Working it out…")}</p>}
+    </section>
+  );
+}

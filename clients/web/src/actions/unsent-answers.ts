@@ -1,0 +1,59 @@
+// A form's answers, kept until the table has taken them.
+import type { LiveTable } from "../live/table";
+import { typedAt } from "../ui/unsent-input";
+import type { Command } from "../wire/derived";
+import type { Action, Field } from "../wire/types";
+import { type Answers, rowsOf } from "./answers";
+import { identity } from "./offers";
+
+const CARRY_OVER_HOURS = 12;
+const WRITTEN = ["text", "long_text", "rows"];
+
+type Form = Pick<Action, "command" | "fields">;
+
+function names(form: Form) {
+  const { purpose, check } = identity(form);
+  const prefix = `form.${purpose}.`;
+  return { prefix, own: prefix + check };
+}
+
+/** Where its answers are: its own, or else those from a check that has closed, as by a void with a new roll. */
+function source(table: LiveTable, form: Form): string {
+  const [typed, { prefix, own }] = [typedAt(table), names(form)];
+  const isClosed = (name: string) => !(name.slice(prefix.length) in table.view.value.cards);
+  return typed.get(own) ? own : (typed.recent(prefix, CARRY_OVER_HOURS).findLast(isClosed) ?? own);
+}
+
+export function unsentAnswers(table: LiveTable, form: Form): Answers | undefined {
+  const name = source(table, form);
+  const answers = typedAt(table).get<Answers>(name);
+  if (!answers || name === names(form).own) return answers;
+  // Another check has other numbers, so only what was written comes along.
+  const written = form.fields?.filter(({ name, kind = "text" }) => name in answers && WRITTEN.includes(kind));
+  return written?.length ? Object.fromEntries(written.map(({ name }) => [name, answers[name]])) : undefined;
+}
+
+/** `undefined` forgets them. */
+export function keepAnswers(table: LiveTable, form: Form, answers: Answers | undefined): void {
+  const typed = typedAt(table);
+  typed.set(source(table, form), undefined);
+  typed.set(names(form).own, answers && withoutHidden(form.fields ?? [], answers));
+}
+
+/** A hidden NPC must be chosen anew each time, or a restored form would be one tap from naming it. */
+function withoutHidden(fields: Field[], answers: Answers): Answers {
+  const kept = { ...answers };
+  for (const { name, kind, options = [], columns = [] } of fields) {
+    const answer = answers[name];
+    const isHidden = (chosen: unknown) => options.some(({ value, shows }) => shows && value === chosen);
+    if (kind === "rows" && answer) kept[name] = rowsOf(answer).map((row) => withoutHidden(columns, row));
+    else if (Array.isArray(answer)) kept[name] = answer.filter((chosen) => !isHidden(chosen));
+    else if (isHidden(answer)) kept[name] = null;
+  }
+  return kept;
+}
+
+/** For a form whose subject is gone, such as the edit of an erased message. */
+export function forgetForm(table: LiveTable, command: Command): void {
+  keepAnswers(table, { command }, undefined);
+}

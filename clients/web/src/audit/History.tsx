@@ -1,0 +1,171 @@
+// Who changed each number on a sheet, when and why; and the ledger of the game's points.
+import { useState } from "preact/hooks";
+import type { LiveTable } from "../live/table";
+import { replayLink } from "../replay/Sessions";
+import { Dialog } from "../ui/Dialog";
+import { Icon, IconButton } from "../ui/Icon";
+import { Loaded, useAnswer } from "../ui/Loaded";
+import { openDialog } from "../ui/overlays";
+import type { History, Ledger, NumberHistory, Step } from "../wire/types";
+import { dateOf, read, t, timeOf } from "../words";
+import { openWhy } from "./Why";
+
+type Value = Step["after"];
+type Trail = Pick<NumberHistory, "label" | "steps" | "earlier">;
+
+const POINTS = "points";
+
+export function openHistory(table: LiveTable, character: string): void {
+  openDialog((close) => <HistoryDialog table={table} character={character} close={close} />);
+}
+
+function HistoryDialog({ table, character, close }: { table: LiveTable; character: string; close: () => void }) {
+  const answer = useAnswer(() => table.api.json<History>(`/history/${encodeURIComponent(character)}`), []);
+  const name = answer.value?.name;
+  return (
+    <Dialog title={name ? t(`${name}の履歴`, `History of ${name}`) : t("履歴", "History")} onClose={close}>
+      <Loaded answer={answer}>{(past) => <Trails table={table} past={past} />}</Loaded>
+    </Dialog>
+  );
+}
+
+function Trails({ table, past: { numbers, ledger } }: { table: LiveTable; past: History }) {
+  const all = [...(ledger ? [{ ...ledger, key: POINTS, value: ledger.balance }] : []), ...numbers];
+  const moved = all.filter(({ key, steps }) => key === POINTS || steps.length > 1);
+  const [key, choose] = useState((moved[0] ?? all[0])?.key);
+  const trail = all.find((each) => each.key === key);
+  return (
+    <>
+      <div class="chips history-choice">
+        {moved.map((each) => (
+          <button
+            key={each.key}
+            type="button"
+            class={`chip ${each.key === key ? "chosen" : ""}`}
+            aria-pressed={each.key === key}
+            onClick={() => choose(each.key)}
+          >
+            {read(each.label)}
+          </button>
+        ))}
+        <select
+          class="input"
+          aria-label={t("数値を選ぶ", "Choose a number")}
+          value={moved.some((each) => each.key === key) ? "" : key}
+          onChange={(event) => choose(event.currentTarget.value)}
+        >
+          <option value="" disabled>
+            {t("ほかの数値…", "Other numbers…")}
+          </option>
+          {all
+            .filter((each) => !moved.includes(each))
+            .map((each) => (
+              <option key={each.key} value={each.key}>
+                {read(each.label)}
+              </option>
+            ))}
+        </select>
+      </div>
+      {key === POINTS && ledger && <Sum ledger={ledger} />}
+      {trail && <Course steps={trail.steps} />}
+      {trail && <Steps table={table} trail={trail} explains={key === POINTS} />}
+    </>
+  );
+}
+
+function Sum({ ledger }: { ledger: Ledger }) {
+  const terms = [
+    [t("初期値", "At first"), ledger.opening],
+    [t("獲得", "Gained"), `+${ledger.gained}`],
+    [t("消費", "Spent"), `−${ledger.spent}`],
+    [t("残り", "Left"), ledger.balance],
+  ];
+  return (
+    <div class="sum">
+      <dl>
+        {terms.map(([label, value]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+      </dl>
+      <p class={ledger.adds_up ? "holds" : "fails"}>
+        <Icon name={ledger.adds_up ? "check" : "warning"} />{" "}
+        {ledger.adds_up
+          ? t("収支はシートの値と一致します。", "It adds up to what is on the sheet.")
+          : t("収支がシートの値と合いません。", "It does not add up to what is on the sheet.")}
+      </p>
+    </div>
+  );
+}
+
+/** The table below says the same in words. */
+function Course({ steps }: { steps: Step[] }) {
+  const values = steps.flatMap(({ after }) => (typeof after === "number" ? [after] : []));
+  if (values.length < 3) return null;
+  const [low, high] = [Math.min(0, ...values), Math.max(1, ...values)];
+  const height = (value: number) => (high - value) / (high - low);
+  const path = `M0 ${height(values[0] ?? 0)}${values.map((value) => `V${height(value)}h1`).join("")}`;
+  return (
+    <svg class="course" viewBox={`0 0 ${values.length} 1`} preserveAspectRatio="none" aria-hidden="true">
+      <path class="course-area" d={`${path}V${height(0)}H0z`} />
+      <path d={path} />
+    </svg>
+  );
+}
+
+function Steps({ table, trail, explains }: { table: LiveTable; trail: Trail; explains: boolean }) {
+  return (
+    <>
+      <table class="figures steps">
+        <caption class="unseen">{read(trail.label)}</caption>
+        <thead>
+          <tr>
+            <th scope="col">{t("誰が・いつ・なぜ", "Who, when and why")}</th>
+            <th scope="col">{t("増減", "Change")}</th>
+            <th scope="col">{t("値", "Value")}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {trail.steps.toReversed().map(({ seq, at, who, before, after, reason, void: isVoid }) => (
+            <tr key={seq}>
+              <td>
+                <span class="said">{reason ? read(reason) : t("シートで変更", "changed on the sheet")}</span>
+                {isVoid && <span class="tag voided">{t("無効", "void")}</span>}
+                {explains && before !== null && (
+                  <IconButton
+                    icon="help"
+                    label={t(`#${seq} の詳細`, `Why? #${seq}`)}
+                    onClick={() => openWhy(table, seq)}
+                  />
+                )}
+                <span class="hint">
+                  <bdi>{who}</bdi> · {dateOf(at)} {timeOf(at)} · <a {...replayLink(table, seq)}>#{seq}</a>
+                </span>
+              </td>
+              <td>{isVoid ? <s>{changeOf(before, after)}</s> : changeOf(before, after)}</td>
+              <td>
+                <b>{after ?? "–"}</b>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {trail.earlier > 0 && (
+        <p class="hint">
+          {t(
+            `これより前の${trail.earlier}件は、ログの検索で探せます。`,
+            `Search the log for the ${trail.earlier} changes before these.`,
+          )}
+        </p>
+      )}
+    </>
+  );
+}
+
+function changeOf(before: Value, after: Value): string {
+  if (typeof before !== "number" || typeof after !== "number") return before ? `${before} →` : "";
+  const change = Number((after - before).toFixed(6));
+  return change > 0 ? `+${change}` : `−${-change}`;
+}

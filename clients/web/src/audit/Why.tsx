@@ -1,0 +1,214 @@
+// “Why this result?”: the server's account of a roll or a spend, beside this browser's own check of it.
+
+import { openForm } from "../actions/ActionForm";
+import { Odds } from "../actions/Odds";
+import type { LiveTable } from "../live/table";
+import { LineView } from "../log/LineView";
+import { ServedRecording } from "../recording/server-recording";
+import { replayLink } from "../replay/Sessions";
+import type { Mark } from "../trust/chain";
+import { type Finding, finding, type Level } from "../trust/findings";
+import { Dialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
+import { Loaded, useAnswer } from "../ui/Loaded";
+import type { Item } from "../ui/Menu";
+import { openDialog } from "../ui/overlays";
+import { Seal } from "../ui/Seal";
+import type { Account, Fact, Line, RatedFinding, Text } from "../wire/types";
+import { read, t } from "../words";
+import { openStatistics } from "./Statistics";
+
+interface Audit {
+  account: Account;
+  /** The line that was checked, which the account's own may not be. */
+  line: Line;
+  mark: Mark | undefined;
+  faults: Finding[];
+}
+
+/** Long, and seldom the reason for a result. */
+const FOLDED = ["sheet", "rules"];
+
+export function openWhy(table: LiveTable, seq: number): void {
+  openDialog((close) => <Why table={table} seq={seq} close={close} />);
+}
+
+async function audit(table: LiveTable, asked: number): Promise<Audit> {
+  const account = await table.api.json<Account>(`/why/${asked}`);
+  const recording = new ServedRecording(table);
+  const { seq } = account;
+  const { lines } = await recording.stretch(seq - 1, seq);
+  // What was found as the roll was made counts too: the server cannot answer it away now.
+  const faults = table.trust.faults.peek().filter((fault) => fault.seq === seq);
+  const mark = recording.inspection.markOf(seq);
+  const failed = faults.length > 0 || !!mark?.failed || !!table.ledger.peek().marks.get(seq)?.failed;
+  return { account, line: lines[0] ?? account.line, mark: mark && { ...mark, failed }, faults };
+}
+
+function Why({ table, seq, close }: { table: LiveTable; seq: number; close: () => void }) {
+  const disputes = Object.values(table.view.value.cards).filter((card) => card.about);
+  const answer = useAnswer(() => audit(table, seq), [disputes.length]);
+  return (
+    <Dialog title={t("なぜこの結果？", "Why this result?")} onClose={close}>
+      <Loaded answer={answer}>
+        {(audited) => (
+          <>
+            <Telling table={table} {...audited} />
+            <footer class="dialog-foot">
+              <a class="button" {...replayLink(table, audited.account.seq)}>
+                <Icon name="play" />
+                {t("リプレイ", "See in the replay")}
+              </a>
+              <Challenge table={table} {...audited} />
+            </footer>
+          </>
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}
+
+function Telling({ table, account, line, mark, faults }: Audit & { table: LiveTable }) {
+  const { seats } = table.view.value;
+  const { sections, odds, thread, proof } = account;
+  return (
+    <>
+      <div class="why-subject">
+        <h3>{read(account.title)}</h3>
+        <LineView line={line} seats={seats} mark={mark} />
+      </div>
+      <Findings account={account} mark={mark} faults={faults} />
+      {sections
+        .filter(({ key }) => !FOLDED.includes(key))
+        .map(({ key, title, facts }) => (
+          <section key={key} class="telling">
+            <h3>{read(title)}</h3>
+            {key === "odds" && odds && <Odds forecast={{ ...odds, label: title }} bare />}
+            <Pairs facts={facts} />
+            {key === "odds" && (
+              <button type="button" class="button small" onClick={() => openStatistics(table, undefined, line.by)}>
+                <Icon name="chart" />
+                {t("出目の偏りを調べる", "Are the dice running badly?")}
+              </button>
+            )}
+          </section>
+        ))}
+      <div class="folds">
+        {sections
+          .filter(({ key }) => FOLDED.includes(key))
+          .map(({ key, title, facts }) => (
+            <details key={key}>
+              <summary>{read(title)}</summary>
+              <Pairs facts={facts} />
+            </details>
+          ))}
+        {thread.length > 1 && (
+          <details>
+            <summary>{t("この判定の経過", "All that happened in this check")}</summary>
+            {thread.map((each) => (
+              <LineView key={each.seq} line={each} seats={seats} />
+            ))}
+          </details>
+        )}
+        <details>
+          <summary>{t("ハッシュと計算の過程", "Hashes and arithmetic")}</summary>
+          <Pairs facts={proof} kind="hashes" />
+        </details>
+      </div>
+    </>
+  );
+}
+
+const LOOKS = {
+  sound: { seal: "checked", icon: "check", item: "holds" },
+  weaker: { seal: "partial", icon: "warning", item: "doubtful" },
+  broken: { seal: "broken", icon: "close", item: "fails" },
+} as const;
+
+function verdictWords(level: Level): string {
+  if (level === "broken") return t("監査で問題が見つかりました", "The audit finds something wrong");
+  if (level === "weaker") return t("問題はありませんが、立会いは不完全です", "Nothing wrong, but not fully witnessed");
+  return t("監査の結果、問題はありません", "The audit finds nothing wrong");
+}
+
+function Findings({ account, mark, faults }: Omit<Audit, "line">) {
+  const own = { ja: "このブラウザで計算し直しても同じ出目になる", en: "This browser works out the same dice" };
+  const findings: (Partial<RatedFinding> & { text: Text; level: Level })[] = faults.map(({ text }) => ({
+    text,
+    level: "broken",
+  }));
+  if (mark && mark.dice !== "sealed" && !faults.length)
+    findings.push({ text: own, level: mark.failed ? "broken" : "sound" });
+  if (mark?.stale) findings.push({ text: finding(account.seq, "share_reused").text, level: "weaker" });
+  findings.push(...account.findings);
+  if (!findings.length) return null;
+  const worst =
+    (["broken", "weaker"] as const).find((worse) => findings.some(({ level }) => level === worse)) ?? "sound";
+  return (
+    <details class={`why-verdict ${worst}`} open={worst !== "sound"}>
+      <summary>
+        <Seal impression={LOOKS[worst].seal} />
+        <b>{verdictWords(worst)}</b>
+        <Icon name="down" />
+      </summary>
+      <ul class="findings-list">
+        {findings.map(({ text, level, reason }, place) => (
+          <li key={place} class={LOOKS[level].item}>
+            <Icon name={LOOKS[level].icon} />
+            <span>
+              {level === "broken" && place >= faults.length && t("不成立：", "Not so: ")}
+              {read(reason ?? text)}
+            </span>
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}
+
+function Pairs({ facts, kind = "" }: { facts: Fact[]; kind?: string }) {
+  return (
+    <dl class={`pairs ${kind}`}>
+      {facts.map(({ label, value }, place) => (
+        <div key={place}>
+          <dt>{read(label)}</dt>
+          <dd>{read(value)}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Challenge({ table, account: { seq }, line, mark }: Audit & { table: LiveTable }) {
+  const { cards, seats } = table.view.value;
+  const isVoid = line.changes?.some((change) => change.seq === seq && change.how === "voided");
+  if (!table.plays || line.private || mark?.dice === "sealed" || isVoid) return null;
+  if (Object.values(cards).some(({ about }) => about === seq)) {
+    return (
+      <p class="hint why-pending">
+        {t("異議あり。GMの裁定を待っています。", "Challenged, and waiting for the GM's ruling.")}
+      </p>
+    );
+  }
+  const label = { ja: "異議を申し立てる", en: "Challenge" };
+  const fields = [{ name: "reason", label: { ja: "理由", en: "Reason" } }];
+  const about = (
+    <div class="form-about">
+      <LineView line={line} seats={seats} />
+    </div>
+  );
+  return (
+    <button
+      type="button"
+      class="button primary"
+      onClick={() => openForm(table, { label, command: { type: "challenge", seq }, fields }, about)}
+    >
+      <Icon name="flag" />
+      {read(label)}
+    </button>
+  );
+}
+
+export function whyItem(table: LiveTable, line: Line): Item {
+  return { label: t("なぜこの結果？", "Why this result?"), icon: "help", run: () => openWhy(table, line.seq) };
+}

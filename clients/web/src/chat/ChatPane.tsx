@@ -1,0 +1,108 @@
+import { useEffect } from "preact/hooks";
+import { MOST_COUNTED } from "../live/earlier-lines";
+import type { LiveTable } from "../live/table";
+import { Log } from "../log/Log";
+import { Icon } from "../ui/Icon";
+import { Problem } from "../ui/Problem";
+import { listed, read, t } from "../words";
+import { Composer } from "./Composer";
+
+/** The outbox tries again by itself, so a player who sent the line again would roll twice. */
+function PutOff({ table }: { table: LiveTable }) {
+  const reason = table.outbox.putOff.value?.text;
+  const text = reason && {
+    ja: `${reason.ja}自動で送信されるので、送り直しは不要です。続くときはホストに伝えてください。`,
+    en: `${reason.en} This will be sent by itself, so don't send it again. If it lasts, tell the host.`,
+  };
+  return <Problem text={text} />;
+}
+
+/** The ledger: its tabs, its lines and the chat box. */
+export function Talk({ table }: { table: LiveTable }) {
+  const { tabs } = table.view.value;
+  const tab = tabs.find(({ key }) => key === table.drafts.tab.value);
+  if (!tab) return null;
+  return (
+    <section class="talk paper" aria-label={t("ログとチャット", "Log and chat")}>
+      <Tabs table={table} open={tab.key} />
+      <Log key={tab.key} table={table} tab={tab.key} label={read(tab.label)} />
+      <Activity table={table} />
+      <PutOff table={table} />
+      {tab.writable && !table.readOnly ? (
+        // A new role takes the focus from the box, as the rest of a sentence might otherwise go to other readers.
+        <Composer key={table.role} table={table} />
+      ) : (
+        <p class="hint watching" tabIndex={-1}>
+          {whySilent(table)}
+        </p>
+      )}
+    </section>
+  );
+}
+
+function whySilent(table: LiveTable): string {
+  if (table.readOnly)
+    return t("取り込まれた記録のため、閲覧のみできます。", "This is an imported record, so it can only be read.");
+  if (table.view.value.spectators_talk)
+    return t("見学者は雑談タブで発言できます。", "Spectators can talk in the Chatter tab.");
+  return t("見学中です。", "You are watching.");
+}
+
+function Tabs({ table, open }: { table: LiveTable; open: string }) {
+  const ledger = table.ledger.value;
+  ledger.revision.value;
+  const newest = ledger.in(open).at(-1)?.seq ?? 0;
+  useEffect(() => table.earlier.markRead(open, newest), [open, newest]);
+
+  return (
+    <nav class="tabs" aria-label={t("タブ", "Tabs")}>
+      {table.view.value.tabs.map(({ key: tab, label }) => {
+        const count = tab === open ? 0 : table.earlier.unread(tab);
+        return (
+          <button key={tab} type="button" aria-current={tab === open} onClick={() => table.drafts.choose({ tab })}>
+            {tab === "gm" && <Icon name="lock" />}
+            {read(label)}
+            {tab !== open && table.drafts.written.some((audience) => audience.tab === tab) && (
+              <span title={t("下書きあり", "Has a draft")}>
+                <Icon name="edit" />
+              </span>
+            )}
+            {count > 0 && (
+              <span class="count">
+                {count > MOST_COUNTED ? `${MOST_COUNTED}+` : count}
+                <span class="unseen">{t("件の未読", " unread")}</span>
+              </span>
+            )}
+          </button>
+        );
+      })}
+    </nav>
+  );
+}
+
+/** Commands that have not been answered, and who is typing. */
+function Activity({ table }: { table: LiveTable }) {
+  const { seats } = table.view.value;
+  const pending = table.outbox.queue.value;
+  const typing = table.presence.typing.value
+    .filter((seat) => seat !== table.seat)
+    .map((seat) => seats[seat]?.name ?? "");
+  const labels = pending.map(({ label }) => label || t("変更", "a change"));
+  return (
+    <div class="activity">
+      {pending.length > 0 ? (
+        <p class="pending" role="status">
+          <Icon name="clock" />
+          {t("送信待ち：", "Pending: ")}
+          {labels.join(" / ")}
+        </p>
+      ) : (
+        typing.length > 0 && (
+          <p class="typing">
+            {t(`${listed(typing)}が入力中…`, `${listed(typing)} ${typing.length > 1 ? "are" : "is"} typing…`)}
+          </p>
+        )
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import { useEffect, useRef } from "preact/hooks";
+import { usePreview } from "../actions/usePreview";
+import type { LiveTable } from "../live/table";
+import type { Command } from "../wire/derived";
+import { chosenReaders, readersOf, unknownReaders } from "./Readers";
+
+/** A first word that is speech so far, but may be the start of `S2D6` or `/w`. */
+const MAY_TURN_PRIVATE = /^\s*[s/][!-~]*\s*$/i;
+
+/** What the box would send now. */
+export function lineIn({ drafts, voice }: LiveTable): Command | null {
+  const { tab, whisper } = drafts.audience;
+  if (!drafts.text.trim() || voice.isLost) return null;
+  const command: Command = { type: "say", text: drafts.text, tab };
+  if (voice.character) command.character = voice.character.id;
+  if (voice.current === "narration") command.narration = true;
+  if (whisper.length) command.whisper = whisper;
+  return command;
+}
+
+/** Who would read the line in the box, and what it would do. `typed` holds the text just keyed in here. */
+export function useOutlook(table: LiveTable, typed: { current: string }) {
+  const { text, audience } = table.drafts;
+  const command = lineIn(table);
+  const answer = usePreview(table, command);
+  const preview = answer && !("problem" in answer) ? answer : undefined;
+  // A refused line can still go out as speech, so the band names those who would then read it.
+  const refusal = answer && "problem" in answer ? answer.problem : undefined;
+  const asSpeech = usePreview(table, command && refusal?.speech ? { ...command, speech: true } : null);
+  const known = preview ?? (asSpeech && !("problem" in asSpeech) ? asSpeech : undefined);
+  const chosen = chosenReaders(table, audience);
+
+  // Between two keys the band keeps to the chosen readers, unless the text has been found to say otherwise.
+  const wasPlain = useRef(true);
+  if (answer || !command) wasPlain.current = !command || (!!preview && !preview.to);
+  const isInDoubt = command && chosen.kind === "everyone" && !(wasPlain.current && table.status.value === "live");
+  const readers = known ? readersOf(table, known.to) : isInDoubt ? unknownReaders() : chosen;
+
+  // Others are told of typing only once the server has said that they will read it.
+  useEffect(() => {
+    if (!preview || preview.to || text !== typed.current || table.voice.character?.hidden) return;
+    typed.current = "";
+    if (!MAY_TURN_PRIVATE.test(text.normalize("NFKC"))) table.presence.typingHere();
+  }, [preview]);
+
+  return { command, answer, preview, foreseen: refusal, readers };
+}

@@ -1,0 +1,117 @@
+import { useState } from "preact/hooks";
+import type { LiveTable } from "../live/table";
+import { Avatar } from "../ui/Avatar";
+import { Icon } from "../ui/Icon";
+import { Problem } from "../ui/Problem";
+import { Switch } from "../ui/Switch";
+import type { Draft } from "../wire/types";
+import { read, t } from "../words";
+import { type Choice, type Intake, keyOf } from "./importer";
+
+interface Props {
+  table: LiveTable;
+  intake: Intake;
+  draft: Draft;
+  source: number;
+  place: number;
+  /** Of several, each can be left out, and shows its matches when asked. */
+  alone: boolean;
+}
+
+/** One character from a file: what was not kept as it was, and where each value goes. */
+export function DraftView({ table, intake, draft: { command, matches, notes }, source, place, alone }: Props) {
+  const key = keyOf(source, place);
+  const choice = intake.choices.value[key] ?? {};
+  const choose = (more: Choice) => intake.choose(key, more);
+  const [unfolded, setUnfolded] = useState(alone);
+  /** The latest change, shown until the server has read the file again. */
+  const [asked, setAsked] = useState<Record<string, string>>({});
+  return (
+    <section class="incoming" aria-label={command.name}>
+      <div class="incoming-head">
+        <Avatar name={command.name} color={command.color} />
+        <h3 class="speaker">{command.name}</h3>
+        {choice.added && <span class="tag">{t("追加済み", "added")}</span>}
+        {!alone && !choice.added && (
+          <Switch label={t("取り込む", "Bring in")} on={!choice.skipped} set={(on) => void choose({ skipped: !on })} />
+        )}
+      </div>
+      <Problem text={choice.problem} />
+      {!choice.added && !choice.skipped && (
+        <>
+          {table.isGm && <Owner table={table} choice={choice} choose={choose} />}
+          {notes.length > 0 && (
+            <ul class="incoming-notes" aria-label={t("注意", "Notes")}>
+              {notes.map((note, place) => (
+                <li key={place}>
+                  <Icon name="warning" />
+                  <span>{read(note)}</span>
+                </li>
+              ))}
+            </ul>
+          )}
+          {matches.length > 0 && (
+            <div class="folds">
+              <details open={unfolded} onToggle={(event) => setUnfolded(event.currentTarget.open)}>
+                <summary>{t(`取り込み先（${matches.length}項目）`, `Where its values go (${matches.length})`)}</summary>
+                {unfolded &&
+                  matches.map(({ label, value, target }, place) => (
+                    <label key={place} class="match">
+                      <span>
+                        <b class="speaker">{label}</b> <span class="hint">{value}</span>
+                      </span>
+                      <Icon name="next" />
+                      <select
+                        class="input"
+                        value={(intake.busy.value && Object.hasOwn(asked, label) && asked[label]) || target}
+                        onChange={({ currentTarget: { value } }) => {
+                          setAsked({ [label]: value });
+                          intake.assign(source, label, value);
+                        }}
+                      >
+                        {intake.targets.map((each) => (
+                          <option key={each.value} value={String(each.value)}>
+                            {read(each.label)}
+                          </option>
+                        ))}
+                      </select>
+                    </label>
+                  ))}
+              </details>
+            </div>
+          )}
+        </>
+      )}
+    </section>
+  );
+}
+
+function Owner({ table, choice, choose }: { table: LiveTable; choice: Choice; choose: (choice: Choice) => void }) {
+  const players = Object.values(table.view.value.seats).filter(({ role, removed }) => role === "player" && !removed);
+  return (
+    <div class="pair">
+      <label class="field">
+        <span class="label">{t("担当", "Played by")}</span>
+        <select
+          class="input"
+          value={choice.owner ?? ""}
+          onChange={(event) => choose({ owner: event.currentTarget.value })}
+        >
+          <option value="">{t("GM（NPC）", "The GM (an NPC)")}</option>
+          {players.map(({ id, name }) => (
+            <option key={id} value={id}>
+              {name}
+            </option>
+          ))}
+        </select>
+      </label>
+      {!choice.owner && (
+        <Switch
+          label={t("シートをプレイヤーに見せない", "Hide its sheet from the players")}
+          on={!choice.shown}
+          set={(on) => void choose({ shown: !on })}
+        />
+      )}
+    </div>
+  );
+}

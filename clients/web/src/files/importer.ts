@@ -1,0 +1,110 @@
+// Character files on their way to the table: read by the server, matched by the player, then confirmed.
+import { signal } from "@preact/signals";
+import type { LiveTable } from "../live/table";
+import { Refusal, reasonOf } from "../wire/api";
+import type { CharacterDrafts, Draft, Option, Text } from "../wire/types";
+
+/** The server's limit. A browser that is cut off while it uploads cannot tell why. */
+const MOST_BYTES = 20_000_000;
+const TOO_LARGE: Text = {
+  ja: "ファイルが大きすぎます。上限は20 MBです。",
+  en: "The file is too large: the limit is 20 MB.",
+};
+
+export interface Source {
+  file: Blob;
+  /** Where the player has said that labels go. */
+  assigned: Record<string, string>;
+  drafts: Draft[];
+  problem?: Text;
+}
+
+export interface Choice {
+  skipped?: boolean;
+  added?: boolean;
+  owner?: string;
+  /** An NPC's sheet is hidden unless the GM says otherwise. */
+  shown?: boolean;
+  problem?: Text;
+}
+
+export class Intake {
+  readonly sources = signal<Source[]>([]);
+  /** By `keyOf` each draft. */
+  readonly choices = signal<Record<string, Choice>>({});
+  readonly busy = signal(false);
+  targets: Option[] = [];
+  private work = Promise.resolve();
+
+  constructor(private readonly table: LiveTable) {}
+
+  get wanted(): [key: string, draft: Draft][] {
+    return this.sources.value
+      .flatMap(({ drafts }, source) => drafts.map((draft, place): [string, Draft] => [keyOf(source, place), draft]))
+      .filter(([key]) => !this.choices.value[key]?.skipped && !this.choices.value[key]?.added);
+  }
+
+  take(files: Blob[]): Promise<void> {
+    return this.inTurn(async () => {
+      const sources: Source[] = [];
+      for (const file of files) sources.push(await this.read({ file, assigned: {}, drafts: [] }, {}));
+      this.choices.value = {};
+      this.sources.value = sources;
+    });
+  }
+
+  /** It holds for every character in that file. */
+  assign(place: number, label: string, target: string): Promise<void> {
+    return this.inTurn(async () => {
+      const source = this.sources.value[place];
+      if (!source) return;
+      const anew = await this.read(source, { ...source.assigned, [label]: target });
+      this.sources.value = this.sources.value.with(place, anew);
+    });
+  }
+
+  choose(key: string, choice: Choice): void {
+    this.choices.value = { ...this.choices.value, [key]: { ...this.choices.value[key], ...choice } };
+  }
+
+  /** A character that is refused stays, with the reason. */
+  confirm(): Promise<void> {
+    return this.inTurn(async () => {
+      for (const [key, { command }] of this.wanted) {
+        const { owner, shown } = this.choices.value[key] ?? {};
+        const refusal = await this.table.send(
+          { ...command, ...(owner ? { owner } : { hidden: this.table.isGm && !shown }) },
+          command.name,
+        );
+        this.choose(key, { added: !refusal, problem: refusal?.text });
+      }
+    });
+  }
+
+  private inTurn(run: () => Promise<void>): Promise<void> {
+    this.busy.value = true;
+    const work = this.work.then(run).finally(() => {
+      if (this.work === work) this.busy.value = false;
+    });
+    this.work = work;
+    return work;
+  }
+
+  /** If it is refused, the source stays as it was. */
+  private async read(source: Source, assigned: Source["assigned"]): Promise<Source> {
+    const { file } = source;
+    try {
+      if (file.size > MOST_BYTES) throw new Refusal("limit", TOO_LARGE);
+      const path = `/characters/read?${new URLSearchParams({ assign: JSON.stringify(assigned) })}`;
+      const { drafts, targets } = await this.table.api.json<CharacterDrafts>(path, {
+        body: file,
+      });
+      this.targets = targets;
+      return { file, assigned, drafts };
+    } catch (error) {
+      return { ...source, problem: reasonOf(error) };
+    }
+  }
+}
+
+export const keyOf = (source: number, draft: number) => `${source}.${draft}`;

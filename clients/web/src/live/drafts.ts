@@ -1,0 +1,182 @@
+// What is typed and not yet sent. A text is stored under its audience, and only ever shown in that audience's box.
+import { batch, computed, type Signal, signal } from "@preact/signals";
+import { keep, recall, remembered } from "../device/storage";
+import { newSecret } from "../trust/hashes";
+import type { Command, Problem } from "../wire/derived";
+import type { LiveTable } from "./table";
+
+export interface Audience {
+  tab: string;
+  /** The seats that it is whispered to. */
+  whisper: string[];
+}
+
+/** How the chat box is set. Each browser tab has its own, so that one never changes the readers of another. */
+interface Settings extends Audience {
+  /** A character's id, "self" or "narration". */
+  voice?: string;
+  /** The seat's characters that the voice has had its chance to follow. */
+  known?: string[];
+}
+
+/** A line that waits beside the box: it was refused while the box was in other use, or something took its place. */
+export interface Unsent extends Audience {
+  id: string;
+  text: string;
+  voice: string;
+  problem?: Problem;
+}
+
+/** The GM's tab never carries a whisper. */
+function audienceFrom(tab: string, whisper: string[]): Audience {
+  return { tab, whisper: tab === "gm" ? [] : [...whisper].sort() };
+}
+
+export function audienceOf({ tab = "main", whisper = [] }: Command): Audience {
+  return audienceFrom(tab as string, whisper as string[]);
+}
+
+export function voiceOf({ character, narration }: Command): string {
+  return narration ? "narration" : String(character ?? "self");
+}
+
+export const keyOf = ({ tab, whisper }: Audience) => JSON.stringify({ tab, whisper });
+
+export class Drafts {
+  readonly settings: Signal<Settings>;
+  readonly unsent: Signal<Unsent[]>;
+  /** The open tab. A seat that has lost the chosen one gets the first. */
+  readonly tab = computed(() => {
+    const { tabs } = this.table.view.value;
+    return (tabs.find(({ key }) => key === this.settings.value.tab) ?? tabs[0])?.key ?? "main";
+  });
+  private readonly texts: Signal<Record<string, string>>;
+  private readonly refused = signal<Unsent | null>(null);
+
+  /** `name` is the table's id and the seat's. */
+  constructor(
+    private readonly table: LiveTable,
+    private readonly name: string,
+  ) {
+    this.texts = remembered(`drafts.${name}`, {});
+    this.unsent = remembered<Unsent[]>(`unsent.${name}`, []);
+    // Release 0.1.0 kept its one draft among the settings.
+    const { text, ...last } = { tab: "main", whisper: [], ...recall<Settings & { text?: string }>(`draft.${name}`) };
+    this.settings = signal(recall<Settings>(`draft.${name}`, "sessionStorage") ?? last);
+    if (text)
+      this.offer({ ...audienceFrom(last.tab, last.whisper), id: newSecret(), text, voice: last.voice ?? "self" });
+    this.choose({});
+  }
+
+  get audience(): Audience {
+    return audienceFrom(this.tab.value, this.table.plays ? this.settings.value.whisper : []);
+  }
+
+  get text(): string {
+    return this.textFor(this.audience);
+  }
+
+  /** The audiences that have a draft. */
+  get written(): Audience[] {
+    return Object.keys(this.texts.value).map((key) => JSON.parse(key));
+  }
+
+  /** Why the server refused the very line that is in the box. */
+  get refusal(): Problem | undefined {
+    const line = this.refused.value;
+    return line && line.text === this.text && this.isOpen(line) && line.voice === this.table.voice.current
+      ? line.problem
+      : undefined;
+  }
+
+  isOpen(audience: Audience): boolean {
+    return keyOf(audience) === keyOf(this.audience);
+  }
+
+  /** False once a change of role has taken the tab, or whispering, from this seat. */
+  canOpen({ tab, whisper }: Audience): boolean {
+    const isWritable = this.table.view.value.tabs.some(({ key, writable }) => key === tab && writable);
+    return isWritable && (this.table.plays || !whisper.length);
+  }
+
+  choose(change: Partial<Settings>): void {
+    this.settings.value = { ...this.settings.value, ...change };
+    keep(`draft.${this.name}`, this.settings.value, "sessionStorage");
+    // A new browser tab starts as the last one was left.
+    keep(`draft.${this.name}`, this.settings.value);
+  }
+
+  /** Someone who writes first and then picks whom to whisper to means that text, which must not stay behind for all. */
+  whisperTo(whisper: string[]): void {
+    const { audience, text } = this;
+    batch(() => {
+      this.choose({ whisper });
+      if (!text || audience.whisper.length || this.isOpen(audience)) return;
+      this.store(audience, "");
+      this.replace(text);
+    });
+  }
+
+  write(text: string): void {
+    this.refused.value = null;
+    this.store(this.audience, text);
+  }
+
+  /** Puts `text` in the box, and sets aside what was there. */
+  replace(text: string): void {
+    if (this.text.trim() && this.text !== text)
+      this.setAside({ ...this.audience, id: newSecret(), text: this.text, voice: this.table.voice.current });
+    this.write(text);
+  }
+
+  /** A refused line comes back. It never changes the box's audience or voice, as its writer may be typing. */
+  refuse(command: Command, problem: Problem): void {
+    const line = {
+      ...audienceOf(command),
+      id: newSecret(),
+      text: String(command.text),
+      voice: voiceOf(command),
+      problem,
+    };
+    if (this.isOpen(line) && line.voice === this.table.voice.current) this.offer(line);
+    else this.setAside(line);
+  }
+
+  /** Opens the line's audience and voice, with the line in the box. */
+  putBack(line: Unsent): void {
+    batch(() => {
+      this.discard(line);
+      this.choose(line.tab === "gm" ? { tab: line.tab } : { tab: line.tab, whisper: line.whisper });
+      this.replace(line.text);
+      if (this.table.voice.canChange) this.choose({ voice: line.voice });
+      this.refused.value = line;
+    });
+  }
+
+  discard({ id }: Unsent): void {
+    this.unsent.value = this.unsent.value.filter((line) => line.id !== id);
+  }
+
+  private offer(line: Unsent): void {
+    const there = this.textFor(line);
+    if (there && there !== line.text) this.setAside(line);
+    else {
+      this.store(line, line.text);
+      this.refused.value = line;
+    }
+  }
+
+  private setAside(line: Unsent): void {
+    const isOther = (other: Unsent) => other.text !== line.text || keyOf(other) !== keyOf(line);
+    this.unsent.value = [...this.unsent.value.filter(isOther), line];
+  }
+
+  private textFor(audience: Audience): string {
+    return this.texts.value[keyOf(audience)] ?? "";
+  }
+
+  private store(audience: Audience, text: string): void {
+    const { [keyOf(audience)]: _, ...others } = this.texts.value;
+    this.texts.value = text ? { ...others, [keyOf(audience)]: text } : others;
+  }
+}

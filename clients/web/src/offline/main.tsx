@@ -1,0 +1,71 @@
+// The script inside an HTML export. It replays and checks the log that the file holds, and asks nothing of any server.
+import { effect } from "@preact/signals";
+import { render } from "preact";
+import { language } from "../device/preferences";
+import { EDITED, type Filed, FiledRecording } from "../recording/file-recording";
+import type { Setting } from "../replay/context";
+import { lengthOf } from "../replay/labels";
+import { Player } from "../replay/playback";
+import { Replay } from "../replay/Replay";
+import { Icon } from "../ui/Icon";
+import { Overlays } from "../ui/overlays";
+import { Logo } from "../ui/Seal";
+import { tamperedWords } from "../verification/ReplayVerification";
+import { dateOf, listed, OUTCOMES, read } from "../words";
+import "./offline.css";
+
+const LINK_PAUSE_MS = 400;
+
+const app = document.getElementById("app") ?? document.body;
+const transcript = document.getElementById("transcript");
+const entryAsked = () => Number(new URLSearchParams(location.hash.slice(1)).get("entry")) || 0;
+
+function Export({ file, setting }: { file: Filed; setting: Setting }) {
+  const { session, game } = file;
+  const about = session ? [dateOf(session.started_at), lengthOf(session.minutes), listed(session.players)] : [];
+  return (
+    <>
+      <Replay setting={setting}>
+        <Logo />
+        <div class="bar-title">
+          <h1>{file.title}</h1>
+          <p>{[read(game.title), ...about].filter(Boolean).join(" · ")}</p>
+        </div>
+      </Replay>
+      <Overlays />
+    </>
+  );
+}
+
+async function start(): Promise<void> {
+  transcript?.remove();
+  const source = document.getElementById("takuroku-data")?.textContent ?? "";
+  const file: Filed = JSON.parse(source);
+  if (file.language === "ja" || file.language === "en") language.value = file.language;
+  Object.assign(OUTCOMES, file.game.outcomes);
+  const recording = new FiledRecording(file);
+  const player = new Player(recording, recording.span, entryAsked());
+  const linkTo = (seq: number) => new URL(`#entry=${seq}`, location.href).href;
+  render(<Export file={file} setting={{ player, linkTo }} />, app);
+  addEventListener("hashchange", () => player.seek(entryAsked()));
+  effect(() => {
+    const link = linkTo(player.position.value);
+    const timer = setTimeout(() => history.replaceState(null, "", link), LINK_PAUSE_MS);
+    return () => clearTimeout(timer);
+  });
+  await recording.checkAll(source, document.getElementById("takuroku-digest")?.getAttribute("value") ?? undefined);
+}
+
+// Whatever cannot even be read is not what was exported.
+start().catch(() => {
+  render(
+    <div class="banner alarm" role="alert">
+      <Icon name="warning" />
+      <p>
+        <strong>{tamperedWords()}</strong> {read(EDITED.text)}
+      </p>
+    </div>,
+    app,
+  );
+  if (transcript) app.after(transcript);
+});

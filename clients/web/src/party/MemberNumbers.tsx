@@ -1,0 +1,32 @@
+import { Meter } from "../sheet/Resources";
+import type { Character, Layout } from "../wire/types";
+import { read, term } from "../words";
+
+const MOST_RESOURCES = 4;
+
+/** A character's resources and points, small enough for the party strip. */
+export function MemberNumbers({ character, layout }: { character: Character; layout: Layout }) {
+  const { owner, points = 0 } = character;
+  return (
+    <div class="member-numbers">
+      {Object.entries(character.sheet.resources ?? {})
+        .slice(0, MOST_RESOURCES)
+        .map(([label, resource]) => (
+          <span key={label} class="member-number">
+            <small>{term(layout, label)}</small>
+            <span>
+              <b>{resource.value ?? 0}</b>
+              {resource.max != null && <small class="roomy">/{resource.max}</small>}
+            </span>
+            <Meter resource={resource} />
+          </span>
+        ))}
+      {layout.points && (owner || points > 0) && (
+        <span class="member-number points" title={read(layout.points)}>
+          <small>{read(layout.points)}</small>
+          <b>{points}</b>
+        </span>
+      )}
+    </div>
+  );
+}

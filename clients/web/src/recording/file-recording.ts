@@ -1,0 +1,134 @@
+// The log inside an HTML export. All of it is at hand, and all of it is checked.
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { placeOf } from "../live/loaded-log";
+import { Chain } from "../trust/chain";
+import type { Finding } from "../trust/findings";
+import { isSigned } from "../trust/hashes";
+import { START } from "../trust/standing";
+import { patched } from "../wire/derived";
+import type { Checkpoint, GameView, Language, Line, ReplayPage, Results, SessionView, TableView } from "../wire/types";
+import type { Filter, Playable, Recording, Span } from "./recording";
+import { Inspection, isWithheld } from "./verifier";
+
+const ENTRIES_AT_A_TIME = 250;
+const BYTES_AT_A_TIME = 2 ** 20;
+const MOST_RESULTS = 100;
+const VIEW_EVERY = 100;
+
+export interface Filed extends Omit<ReplayPage, "next"> {
+  header: { table: string; key: string };
+  language: Language;
+  title: string;
+  session: SessionView | null;
+  game: GameView;
+  withheld: number[];
+  checkpoint: Checkpoint | null;
+}
+
+export const EDITED: Finding = {
+  seq: 0,
+  code: "wrong_digest",
+  fault: true,
+  text: {
+    ja: "このファイルは、書き出された後に変更されています。",
+    en: "This file was changed after it was exported.",
+  },
+};
+
+export class FiledRecording implements Recording {
+  readonly inspection = new Inspection();
+  readonly game: GameView;
+  readonly span: Span;
+  readonly beginnings: number[];
+  readonly ending: TableView;
+  /** The view before every hundredth patch, so that a seek applies only a few. */
+  private readonly views: TableView[] = [];
+
+  constructor(private readonly file: Filed) {
+    const after = file.anchor.seq ?? 0;
+    this.game = file.game;
+    this.span = { first: after + 1, last: after + file.entries.length };
+    this.beginnings = file.patches.flatMap(([seq, { session }]) => (session?.first === seq ? [seq] : []));
+    this.ending = file.patches.reduce((view, [, patch], place) => {
+      if (place % VIEW_EVERY === 0) this.views.push(view);
+      return patched(view, patch);
+    }, file.view);
+  }
+
+  async stretch(after: number, until: number): Promise<Playable> {
+    const { patches } = this.file;
+    const upTo = (seq: number) => patches.findLastIndex(([at]) => at <= seq) + 1;
+    const [start, end] = [upTo(after), upTo(until)];
+    const nearest = Math.floor(start / VIEW_EVERY);
+    const view = patches
+      .slice(nearest * VIEW_EVERY, start)
+      .reduce((before, [, patch]) => patched(before, patch), this.views[nearest] ?? this.ending);
+    return { view, patches: patches.slice(start, end), lines: this.lines(after, until) };
+  }
+
+  async search(filter: Filter, after: number, until: number): Promise<Results> {
+    const words = folded(filter.q ?? "").split(/\s+/);
+    const lines: Line[] = [];
+    for (const line of this.lines(after, until)) {
+      if (!(["character", "kind", "outcome"] as const).every((by) => !filter[by] || filter[by] === line[by])) continue;
+      const text = folded([line.speaker, line.said, line.text?.ja, line.text?.en].join("\n"));
+      if (words.every((word) => text.includes(word)) && lines.push(line) === MOST_RESULTS) {
+        return { lines, next: line.seq };
+      }
+    }
+    return { lines, next: null };
+  }
+
+  /** `digest` covers all of `source`, and so the sheets and the wording too, which no entry's hash does. */
+  async checkAll(source: string, digest: string | undefined): Promise<void> {
+    const { header, anchor, entries, lines, session, withheld, checkpoint } = this.file;
+    const { inspection, span } = this;
+    const chain = new Chain(header.table, inspection.add, session ? anchor : START);
+    const counts = { total: entries.length, withheld: entries.filter(isWithheld).length };
+    for (let done = 0; done < entries.length; done += ENTRIES_AT_A_TIME) {
+      inspection.progress.value = { ...counts, done };
+      const after = span.first - 1 + done;
+      inspection.check(
+        chain,
+        entries.slice(done, done + ENTRIES_AT_A_TIME),
+        this.lines(after, after + ENTRIES_AT_A_TIME),
+      );
+      await breath();
+    }
+    chain.caughtUp(new Set(withheld));
+    const { seq, hash } = chain.standing;
+    const isLast = checkpoint?.seq === seq && checkpoint.hash === hash;
+    // Only a session that was cut out of an archive can lack a signature.
+    if (checkpoint ? !isLast || !isSigned({ ...header, checkpoint }) : !session)
+      inspection.report(seq, "bad_checkpoint");
+    if ((lines.at(-1)?.seq ?? 0) > span.last || (await digestOf(source)) !== digest) inspection.add(EDITED);
+    const signature = checkpoint ? { key: header.key, hash } : "none";
+    inspection.progress.value = { ...counts, done: entries.length, finished: true, signature };
+  }
+
+  private lines(after: number, until: number): Line[] {
+    const { lines } = this.file;
+    return lines.slice(placeOf(lines, after + 1), placeOf(lines, until + 1));
+  }
+}
+
+const folded = (text: string) => text.normalize("NFKC").toLowerCase();
+
+/** Lets the page draw and answer between two pieces of work. A timer would crawl in a background tab. */
+function breath(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(null);
+  });
+}
+
+async function digestOf(source: string): Promise<string> {
+  const [bytes, hash] = [utf8ToBytes(source), sha256.create()];
+  for (let done = 0; done < bytes.length; done += BYTES_AT_A_TIME) {
+    hash.update(bytes.subarray(done, done + BYTES_AT_A_TIME));
+    await breath();
+  }
+  return bytesToHex(hash.digest());
+}

@@ -1,0 +1,31 @@
+// What a replay plays: a table on a server, or the log inside an exported file.
+import type { GameView, ReplayPage, Results, TableView } from "../wire/types";
+import type { Inspection } from "./verifier";
+
+/** Both ends are included. */
+export interface Span {
+  first: number;
+  last: number;
+}
+
+/** A stretch without the entries that it takes to check it. */
+export type Playable = Pick<ReplayPage, "view" | "patches" | "lines">;
+
+/** An empty value is no filter. */
+export interface Filter {
+  q?: string;
+  character?: string;
+  kind?: string;
+  outcome?: string;
+}
+
+export interface Recording {
+  readonly game: GameView;
+  /** The latest view. It names the seats, tabs and characters. */
+  readonly ending: TableView;
+  /** The first entry of each session. */
+  readonly beginnings: number[];
+  readonly inspection: Inspection;
+  stretch(after: number, until: number): Promise<Playable>;
+  search(filter: Filter, after: number, until: number): Promise<Results>;
+}

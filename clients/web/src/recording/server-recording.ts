@@ -1,0 +1,111 @@
+// A table's past, fetched from its server a stretch at a time and checked as it comes.
+import type { LiveTable } from "../live/table";
+import { Chain } from "../trust/chain";
+import { START } from "../trust/standing";
+import type { LogPage, ReplayPage, Results, Standing } from "../wire/types";
+import type { Filter, Playable, Recording, Span } from "./recording";
+import { Inspection, isWithheld } from "./verifier";
+
+const PAGE = 500;
+const PIN_EVERY = 100;
+
+export class ServedRecording implements Recording {
+  readonly inspection: Inspection;
+  /** Hashes seen so far, by `seq`. They tie the stretches to each other and to the live table. */
+  private readonly pins = new Map<number, string>();
+
+  constructor(
+    private readonly table: LiveTable,
+    readonly beginnings: number[] = [],
+  ) {
+    const { trust } = table;
+    this.inspection = new Inspection(trust.add);
+    for (const place of [trust.oldest.peek(), trust.chain?.standing]) if (place) this.pins.set(place.seq, place.hash);
+  }
+
+  get game() {
+    return this.table.game;
+  }
+
+  get ending() {
+    return this.table.view.value;
+  }
+
+  async stretch(after: number, until: number): Promise<Playable> {
+    // One entry more, since a secret roll is only vouched for by the notice that follows it.
+    const last = until + 1;
+    const page = (from: number) => this.table.api.json<ReplayPage>(`/replay?after=${from}&limit=${last - from}`);
+    let { anchor, entries, view, patches, lines, next } = await page(after);
+    for (let done = after; next !== null && done < next && next < last; ) {
+      done = next;
+      const more = await page(done);
+      entries.push(...more.entries);
+      patches.push(...more.patches);
+      lines.push(...more.lines);
+      next = more.next;
+    }
+    this.inspection.check(this.chainFrom(after, anchor), entries, lines);
+    for (const entry of entries) this.pin(entry);
+    return { view, patches, lines: lines.filter(({ seq }) => seq <= until) };
+  }
+
+  search(filter: Filter, after: number, until: number): Promise<Results> {
+    const query = new URLSearchParams({ ...filter, after: String(after), until: String(until) });
+    return this.table.api.json(`/search?${query}`);
+  }
+
+  /** The entries whose lines were changed by those after `after`. */
+  async changedSince(after: number, until: number): Promise<number[]> {
+    const changed: number[] = [];
+    for await (const { lines } of this.pages(after, until)) {
+      changed.push(...lines.flatMap(({ changes = [] }) => changes.map(({ seq }) => seq)));
+    }
+    return changed;
+  }
+
+  /** Checks a whole span as one chain, and keeps none of it. */
+  async checkAll({ first, last }: Span, stop: AbortSignal): Promise<void> {
+    const { progress } = this.inspection;
+    let now = { done: 0, total: last - first + 1, withheld: 0 };
+    let chain: Chain | undefined;
+    progress.value = now;
+    try {
+      for await (const { anchor, entries } of this.pages(first - 1, last)) {
+        if (stop.aborted) return;
+        chain ??= this.chainFrom(first - 1, anchor);
+        for (const entry of entries) {
+          chain.feed(entry);
+          this.pin(entry);
+        }
+        now = { ...now, done: now.done + entries.length, withheld: now.withheld + entries.filter(isWithheld).length };
+        progress.value = now;
+      }
+    } catch (error) {
+      if (!stop.aborted) progress.value = null;
+      throw error;
+    }
+    if (stop.aborted) return;
+    if (now.done < now.total) this.inspection.report(first + now.done, "two_histories");
+    progress.value = { ...now, finished: true };
+  }
+
+  private async *pages(after: number, until: number): AsyncGenerator<LogPage> {
+    for (let done = after; done < until; ) {
+      const page = await this.table.api.json<LogPage>(`/log?after=${done}&limit=${Math.min(PAGE, until - done)}`);
+      if (!page.entries.length) return;
+      done += page.entries.length;
+      yield page;
+    }
+  }
+
+  private chainFrom(after: number, anchor: Standing): Chain {
+    const chain = new Chain(this.table.api.table, this.inspection.add, after ? { ...anchor, seq: after } : START);
+    this.pin(chain.standing);
+    return chain;
+  }
+
+  private pin({ seq, hash }: { seq: number; hash: string }): void {
+    if ((this.pins.get(seq) ?? hash) !== hash) this.inspection.report(seq, "two_histories");
+    else if (seq % PIN_EVERY === 0) this.pins.set(seq, hash);
+  }
+}

@@ -1,0 +1,43 @@
+import { MemberNumbers } from "../party/MemberNumbers";
+import { Effects } from "../sheet/SheetView";
+import { Avatar } from "../ui/Avatar";
+import { t } from "../words";
+import type { Player } from "./playback";
+
+interface Props {
+  player: Player;
+  chosen: string | null;
+  choose: (character: string) => void;
+}
+
+/** Everyone's numbers at the current entry. It looks like the live table's strip, and has nothing to change. */
+export function Party({ player, chosen, choose }: Props) {
+  const view = player.moment.value?.view;
+  const round = view?.clock.combat && view.clock.round;
+  return (
+    <section class="party cloth" aria-label={t("キャラクター", "Characters")}>
+      <h2 class={round ? "clock" : "roomy"}>
+        {round ? t(`戦闘 第${round}ラウンド`, `Combat, round ${round}`) : t("キャラクター", "Characters")}
+      </h2>
+      {view?.order.length === 0 && <p class="hint">{t("この時点ではまだいません。", "Nobody is here yet.")}</p>}
+      <ul class="members">
+        {view?.order.map((id) => {
+          const shown = view.characters[id];
+          if (!shown) return null;
+          const { name, color, owner = "" } = shown.character;
+          return (
+            <li key={id} class={`member ${id === chosen ? "chosen" : ""}`}>
+              <Avatar name={name} color={color} />
+              <button type="button" class="member-name" aria-pressed={id === chosen} onClick={() => choose(id)}>
+                <b>{name}</b>
+                <small class="roomy">{view.seats[owner]?.name ?? "NPC"}</small>
+              </button>
+              <MemberNumbers character={shown.character} layout={player.recording.game.layout} />
+              <Effects effects={shown.effects} />
+            </li>
+          );
+        })}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,199 @@
+// The replay of a table on the server. The address says which session, and follows the current entry.
+import { effect } from "@preact/signals";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { openHistory } from "../audit/History";
+import { openStatistics } from "../audit/Statistics";
+import { openWhy } from "../audit/Why";
+import { openExport } from "../files/LogExport";
+import { Notice } from "../home/Lobby";
+import type { LiveTable } from "../live/table";
+import { ServedRecording } from "../recording/server-recording";
+import { go, linkTo, type Route, route } from "../route";
+import { useTurnSignal } from "../table/useTurnSignal";
+import { Icon, IconButton } from "../ui/Icon";
+import { Loaded, useAnswer, Waiting } from "../ui/Loaded";
+import type { SessionView } from "../wire/types";
+import { dateOf, t } from "../words";
+import type { Setting } from "./context";
+import { campaignName, sessionName } from "./labels";
+import { Player } from "./playback";
+import { Replay } from "./Replay";
+import { CAMPAIGN, fetchSessions, openSessions } from "./Sessions";
+
+/** A longer span is checked as it is shown, and as a whole when the reader asks. */
+const CHECKED_UNASKED = 5000;
+const LINK_PAUSE_MS = 400;
+const FOLLOW_PAUSE_MS = 1000;
+
+export function ReplayScreen({ table }: { table: LiveTable }) {
+  const place = route.value;
+  // The sessions come with the place that they were fetched for, as a link may lead into one begun since.
+  const answer = useAnswer(async () => ({ place, sessions: await fetchSessions(table) }), [place]);
+  // Until the table has caught up, the end of its log is not known.
+  if (!answer.value || table.status.value === "connecting") {
+    return (
+      <Notice title={table.view.value.title}>
+        <Loaded answer={answer}>{() => <Waiting />}</Loaded>
+      </Notice>
+    );
+  }
+  // Another role reads other entries.
+  const session = sessionAt(answer.value.place, answer.value.sessions);
+  return <Span key={`${table.role} ${session?.number}`} table={table} session={session} {...answer.value} />;
+}
+
+/** A link to an entry opens the session that holds it, if one does. */
+function sessionAt({ session, entry }: Route, sessions: SessionView[]): SessionView | undefined {
+  const seq = Number(entry);
+  if (session) return sessions.find(({ number }) => String(number) === session);
+  return sessions.find(({ first, last }) => first <= seq && seq <= (last ?? seq));
+}
+
+interface SpanProps {
+  table: LiveTable;
+  place: Route;
+  sessions: SessionView[];
+  /** None for the whole campaign. */
+  session: SessionView | undefined;
+}
+
+function Span(props: SpanProps) {
+  const { table, place, session } = props;
+  const id = table.api.table;
+  const entry = Math.floor(Number(place.entry)) || 0;
+  const { setting, recording, stop } = useMemo(() => begin(props, entry), []);
+  const { player } = setting;
+  const turns = useTurnSignal(table.view.value, table.trust.faults.value.length > 0);
+  const title = useRef<HTMLHeadingElement>(null);
+
+  useLayoutEffect(() => player.seek(entry), [place]);
+  useEffect(() => {
+    title.current?.focus();
+    const stops = [
+      follow(table, recording, player, session),
+      keepInAddress(player, id, session),
+      table.trust.faults.subscribe((faults) => faults.forEach(recording.inspection.add)),
+    ];
+    return () => {
+      for (const each of [...stops, stop]) each();
+    };
+  }, []);
+
+  const items = [
+    { label: t("セッション一覧", "Sessions"), icon: "clock" as const, run: () => openSessions(table) },
+    {
+      label: t("ダイスの統計", "Dice statistics"),
+      icon: "chart" as const,
+      run: () => openStatistics(table, session?.number),
+    },
+    {
+      label: t("ログを書き出す", "Export the log"),
+      icon: "download" as const,
+      run: () => openExport(table, session?.number),
+    },
+  ];
+  return (
+    <Replay setting={setting} items={items} searching={"search" in place}>
+      {table.readOnly ? (
+        <IconButton icon="home" label={t("ホーム", "Home")} onClick={() => go({})} />
+      ) : (
+        <IconButton icon="back" label={t("卓に戻る", "Back to the table")} onClick={() => go({ table: id })} />
+      )}
+      <div class="bar-title">
+        <h1 ref={title} tabIndex={-1}>
+          <button type="button" aria-haspopup="dialog" onClick={() => openSessions(table)}>
+            <span>{session ? sessionName(session) : campaignName()}</span>
+            <Icon name="down" />
+          </button>
+        </h1>
+        <p>
+          {[
+            table.readOnly ? t("読み取り専用", "Read-only") : t("リプレイ", "Replay"),
+            table.view.value.title,
+            session && dateOf(session.started_at),
+          ]
+            .filter(Boolean)
+            .join(" · ")}
+        </p>
+      </div>
+      {turns > 0 && !table.readOnly && (
+        <button type="button" class="turn" onClick={() => go({ table: id })}>
+          {t("あなたの番", "Your turn")}
+        </button>
+      )}
+    </Replay>
+  );
+}
+
+function begin({ table, sessions, session }: SpanProps, entry: number) {
+  const recording = new ServedRecording(
+    table,
+    sessions.map(({ first }) => first),
+  );
+  const first = session?.first ?? 1;
+  const player = new Player(recording, { first, last: session?.last ?? Math.max(first, table.trust.head) }, entry);
+  const leaving = new AbortController();
+  const checkAll = () => recording.checkAll(player.span.peek(), leaving.signal).catch(player.fail);
+  if (player.span.peek().last - first < CHECKED_UNASKED) checkAll();
+  const setting: Setting = {
+    player,
+    checkAll,
+    linkTo: (seq) => linkTo({ table: table.api.table, entry: String(seq) }),
+    why: (seq) => openWhy(table, seq),
+    sheetTools: (character) => (
+      <IconButton
+        icon="clock"
+        label={t("数値の履歴", "History of its numbers")}
+        onClick={() => openHistory(table, character)}
+      />
+    ),
+  };
+  const stop = () => {
+    leaving.abort();
+    player.close();
+  };
+  return { setting, recording, stop };
+}
+
+/** Play goes on meanwhile. It lengthens an open span, and a ruling, a reveal or an erasure changes lines in any. */
+function follow(
+  table: LiveTable,
+  recording: ServedRecording,
+  player: Player,
+  session: SessionView | undefined,
+): () => void {
+  let [known, waits, timer, work] = [table.trust.head, false, 0, Promise.resolve()];
+  async function catchUp() {
+    const head = table.trust.head;
+    if (head <= known) return;
+    const isOpen = !session || table.view.peek().session?.number === session.number;
+    const ended = async () =>
+      session?.last ?? (await fetchSessions(table)).find(({ number }) => number === session?.number)?.last;
+    const last = isOpen ? head : Math.min(head, (await ended()) ?? head);
+    await player.follow(last, await recording.changedSince(known, head));
+    known = head;
+  }
+  const stop = effect(() => {
+    table.ledger.value.revision.value;
+    if (waits) return;
+    waits = true;
+    timer = setTimeout(() => {
+      waits = false;
+      work = work.then(catchUp).catch(player.fail);
+    }, FOLLOW_PAUSE_MS);
+  });
+  return () => {
+    stop();
+    clearTimeout(timer);
+  };
+}
+
+/** Not through `go`, which would make the replay seek; and not at every step, as browsers ration it. */
+function keepInAddress(player: Player, table: string, session: SessionView | undefined): () => void {
+  return effect(() => {
+    const entry = String(player.position.value);
+    const [before, link] = [route.peek(), linkTo({ table, entry, ...(session ? {} : { session: CAMPAIGN }) })];
+    const timer = setTimeout(() => route.peek() === before && history.replaceState(null, "", link), LINK_PAUSE_MS);
+    return () => clearTimeout(timer);
+  });
+}

@@ -1,0 +1,114 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Filter } from "../recording/recording";
+import { Problem } from "../ui/Problem";
+import type { Line, Text } from "../wire/types";
+import { dateOf, OUTCOMES, read, t } from "../words";
+import type { Setting } from "./context";
+import { counted } from "./labels";
+import type { Player } from "./playback";
+import { Passage } from "./ReplayLine";
+
+const KINDS: Record<Line["kind"], Text> = {
+  roll: { ja: "ロール", en: "Rolls" },
+  check: { ja: "判定", en: "Checks" },
+  talk: { ja: "発言", en: "Talk" },
+  narration: { ja: "ナレーション", en: "Narration" },
+  points: { ja: "ポイント", en: "Points" },
+  sheet: { ja: "シートの変更", en: "Sheets" },
+  dispute: { ja: "異議と裁定", en: "Disputes" },
+  table: { ja: "卓の進行", en: "The table" },
+};
+
+export function SearchPane({ setting, onChosen }: { setting: Setting; onChosen: () => void }) {
+  const { search, recording } = setting.player;
+  const found = search.found.value;
+  const count = found ? found.passed + found.lines.length : 0;
+  return (
+    <>
+      <Filters player={setting.player} />
+      <p class="hint finder-count" role="status">
+        {!found
+          ? t("言葉を入力するか、条件を選んでください。", "Type some words, or choose a filter.")
+          : found.busy
+            ? t("検索中…", "Searching…")
+            : found.next !== null
+              ? t(`ここまでで${counted(count)}件`, `${counted(count)} found so far`)
+              : count
+                ? t(`${counted(count)}件`, `${counted(count)} found`)
+                : t("見つかりませんでした。条件を減らしてみてください。", "Nothing found. Try fewer words or filters.")}
+      </p>
+      <Problem text={found?.problem} />
+      <section class="transcript" aria-label={t("検索結果", "Results")} key={found?.passed}>
+        <div class="ruled">
+          {found?.lines.map((line, place, lines) => (
+            <div key={line.seq}>
+              {dateOf(line.at) !== dateOf(lines[place - 1]?.at ?? "") && <p class="day">{dateOf(line.at)}</p>}
+              <Passage
+                setting={setting}
+                line={line}
+                mark={recording.inspection.markOf(line.seq)}
+                when="found"
+                onChosen={onChosen}
+              />
+            </div>
+          ))}
+          {found && count > 0 && found.next !== null && (
+            <button type="button" class="button finder-more" aria-busy={found.busy} onClick={() => search.more()}>
+              {t("続きを検索", "Find more")}
+            </button>
+          )}
+        </div>
+      </section>
+    </>
+  );
+}
+
+function Filters({ player }: { player: Player }) {
+  const { search, recording } = player;
+  const filter = search.filter.value;
+  const box = useRef<HTMLInputElement>(null);
+  // Coming back to earlier results, a phone's keyboard would cover them.
+  useLayoutEffect(() => {
+    if (!search.found.peek() || matchMedia("(pointer: fine)").matches) box.current?.focus();
+  }, []);
+  const characters = Object.values({ ...player.moment.value?.view.characters, ...recording.ending.characters });
+  const worded = (words: Record<string, Text>) => Object.entries(words).map(([value, text]) => [value, read(text)]);
+  const select = (by: keyof Filter, label: string, options: string[][]) => (
+    <label class="field">
+      <span class="label">{label}</span>
+      <select
+        class="input"
+        value={filter[by] ?? ""}
+        onChange={(event) => search.narrow({ [by]: event.currentTarget.value })}
+      >
+        <option value="">{t("すべて", "Any")}</option>
+        {options.map(([value, name]) => (
+          <option key={value} value={value}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+  return (
+    <search class="finder">
+      <input
+        ref={box}
+        type="search"
+        class="input"
+        maxLength={200}
+        aria-label={t("ログを検索", "Search the log")}
+        placeholder={t("ログを検索", "Search the log")}
+        value={filter.q ?? ""}
+        onInput={(event) => search.narrow({ q: event.currentTarget.value })}
+      />
+      {select(
+        "character",
+        t("キャラクター", "Character"),
+        characters.map(({ character }) => [character.id, character.name]),
+      )}
+      {select("kind", t("種類", "Kind"), worded(KINDS))}
+      {select("outcome", t("結果", "Outcome"), worded(OUTCOMES))}
+    </search>
+  );
+}

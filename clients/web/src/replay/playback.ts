@@ -1,0 +1,181 @@
+// Where a replay stands, and how it moves.
+import { computed, signal } from "@preact/signals";
+import { remembered } from "../device/storage";
+import type { Recording, Span } from "../recording/recording";
+import { reasonOf } from "../wire/api";
+import { patched } from "../wire/derived";
+import type { Line, TableView, Text } from "../wire/types";
+import { Reel, stretchOf } from "./chunk-cache";
+import { Landmarks } from "./landmarks";
+import { Search } from "./search";
+
+export type Direction = 1 | -1;
+
+const REST_MS = 150;
+
+export const SPEEDS = [0.5, 1, 2, 4, 8];
+export const speed = remembered("replay-speed", 1);
+
+/** The table just after one entry. */
+export interface Moment {
+  seq: number;
+  view: TableView;
+  /** The latest line up to there, if it is near. */
+  line: Line | undefined;
+}
+
+export class Player {
+  readonly span;
+  /** The entry asked for. `moment` follows as soon as its stretch is at hand. */
+  readonly position = signal(0);
+  readonly playing = signal(false);
+  readonly problem = signal<Text | null>(null);
+  readonly reel: Reel;
+  readonly landmarks: Landmarks;
+  readonly search: Search;
+  readonly moment = computed(() => {
+    this.shown = this.momentAt(this.position.value) ?? this.shown;
+    return this.shown;
+  });
+  private shown: Moment | null = null;
+  private loading = false;
+  private steps = Promise.resolve();
+  private timer = 0;
+  private resting = 0;
+
+  constructor(
+    readonly recording: Recording,
+    span: Span,
+    start: number,
+  ) {
+    this.span = signal(span);
+    this.reel = new Reel(recording);
+    this.landmarks = new Landmarks(recording, this.span);
+    this.search = new Search(recording, this.span);
+    this.seek(start);
+  }
+
+  close(): void {
+    this.pause();
+    clearTimeout(this.resting);
+    this.landmarks.close();
+    this.search.close();
+  }
+
+  seek(seq: number): void {
+    const { first, last } = this.span.peek();
+    this.position.value = Math.max(first, Math.min(last, seq));
+    this.problem.value = null;
+    this.load().catch(this.fail);
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => this.landmarks.findAround(this.position.peek()).catch(this.fail), REST_MS);
+  }
+
+  /** To the next line, over any bookkeeping. */
+  step(direction: Direction): Promise<void> {
+    return this.move((from) => this.beside(from, direction));
+  }
+
+  /** To the next check, free roll or challenge. */
+  skip(direction: Direction): Promise<void> {
+    return this.move((from) => this.landmarks.beside(from, direction));
+  }
+
+  toggle(): void {
+    if (this.playing.peek()) this.pause();
+    else this.play();
+  }
+
+  play(): void {
+    const { first, last } = this.span.peek();
+    const again = this.position.peek() === last;
+    if (again) this.seek(first);
+    this.playing.value = true;
+    this.playOn(again ? readingTime(undefined) : 0);
+  }
+
+  pause(): void {
+    clearTimeout(this.timer);
+    this.playing.value = false;
+  }
+
+  /** The table has gone on: the span now ends at `last`, and the lines of `changed` read otherwise. */
+  async follow(last: number, changed: number[]): Promise<void> {
+    const before = this.span.peek();
+    await this.reel.refresh(last > before.last ? [before.last, before.last + 1, ...changed] : changed);
+    if (changed.length) this.search.again();
+    if (last <= before.last) return;
+    this.span.value = { ...before, last };
+    await this.landmarks.find({ first: before.last + 1, last });
+  }
+
+  readonly fail = (error: unknown): void => {
+    this.pause();
+    this.problem.value = reasonOf(error);
+  };
+
+  /** Moves that have to wait for the server are all made, in turn, unless the reader has gone elsewhere meanwhile. */
+  private move(find: (from: number) => Promise<number>): Promise<void> {
+    this.steps = this.steps
+      .then(async () => {
+        const from = this.position.peek();
+        const to = await find(from);
+        if (from === this.position.peek()) this.seek(to);
+      })
+      .catch(this.fail);
+    return this.steps;
+  }
+
+  private playOn(milliseconds: number): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(async () => {
+      await this.step(1);
+      if (this.position.peek() === this.span.peek().last) this.pause();
+      if (this.playing.peek()) this.playOn(readingTime(this.moment.peek()?.line));
+    }, milliseconds / speed.peek());
+  }
+
+  /** One request at a time, so that dragging along the timeline asks only for where it has got to. */
+  private async load(): Promise<void> {
+    if (this.loading) return;
+    this.loading = true;
+    try {
+      for (let index = -1; index !== stretchOf(this.position.peek()); ) {
+        index = stretchOf(this.position.peek());
+        await this.reel.load(index);
+      }
+    } finally {
+      this.loading = false;
+    }
+  }
+
+  private async beside(from: number, direction: Direction): Promise<number> {
+    const { first, last } = this.span.peek();
+    const end = direction > 0 ? last : first;
+    // Between two lines, the earlier one is the current line, and a step back must leave it.
+    const edge = direction > 0 ? from : (this.momentAt(from)?.line?.seq ?? from);
+    for (let index = stretchOf(from); (stretchOf(end) - index) * direction >= 0; index += direction) {
+      const { lines } = await this.reel.load(index);
+      const line = direction > 0 ? lines.find(({ seq }) => seq > edge) : lines.findLast(({ seq }) => seq < edge);
+      if (line) return line.seq;
+    }
+    return end;
+  }
+
+  private momentAt(seq: number): Moment | undefined {
+    const stretch = this.reel.get(stretchOf(seq));
+    if (!stretch) return undefined;
+    const view = stretch.patches.reduce(
+      (before, [at, patch]) => (at > seq ? before : patched(before, patch)),
+      stretch.view,
+    );
+    const line = stretch.lines.findLast((line) => line.seq <= seq) ?? this.reel.get(stretchOf(seq) - 1)?.lines.at(-1);
+    return { seq, view, line };
+  }
+}
+
+/** In milliseconds, at the usual speed. */
+function readingTime(line: Line | undefined): number {
+  if (line?.dice?.length) return 2200;
+  return Math.min(6000, 800 + 40 * (line?.said ?? line?.text?.ja ?? "").length);
+}

@@ -1,0 +1,47 @@
+import { encode } from "uqr";
+import { Icon } from "../ui/Icon";
+import { copy } from "../ui/overlays";
+import { t } from "../words";
+
+const IS_THIS_COMPUTER = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/;
+
+/** A link to copy or to scan. */
+export function ShareLink({ label, link }: { label: string; link: string }) {
+  const { size, data } = encode(link, { ecc: "M", border: 3 });
+  const modules = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")));
+  return (
+    <div class="share">
+      <svg
+        class="qr"
+        viewBox={`0 0 ${size} ${size}`}
+        role="img"
+        aria-label={t(`${label}のQRコード`, `QR code: ${label}`)}
+      >
+        <path d={modules.join("")} />
+      </svg>
+      <div class="share-link">
+        <input
+          class="input"
+          readOnly
+          aria-label={label}
+          value={link}
+          onFocus={(event) => event.currentTarget.select()}
+        />
+        <button type="button" class="button primary" onClick={() => copy(link)}>
+          <Icon name="copy" />
+          {t("コピー", "Copy")}
+        </button>
+      </div>
+      {IS_THIS_COMPUTER.test(location.hostname) && (
+        <p class="hint">
+          {t(
+            "このアドレスはこのコンピュータでしか開けません。ほかの端末から参加するには、サーバーを ",
+            "This address opens on this computer only. For other devices, start the server with ",
+          )}
+          <code>--host 0.0.0.0</code>
+          {t(" 付きで起動し、表示されたアドレスを使ってください。", " and use the address that it prints.")}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import { Actions } from "../actions/Actions";
+import type { LiveTable } from "../live/table";
+import { AddRow } from "../sheet/AddRow";
+import { InPlace } from "../sheet/InPlace";
+import { Dialog } from "../ui/Dialog";
+import { FieldGroup } from "../ui/Notice";
+import { Switch } from "../ui/Switch";
+import { TypedScope, typedAt } from "../ui/unsent-input";
+import { read, t } from "../words";
+
+/** What the GM can switch. Each change is an entry that everyone sees. */
+export function SettingsDialog({ table, close }: { table: LiveTable; close: () => void }) {
+  const { title, house_rules, spectators_talk, tabs, session_actions } = table.view.value;
+  const name = t("卓の名前", "Table's name");
+  return (
+    <Dialog title={t("卓の設定", "Table settings")} onClose={close}>
+      <TypedScope.Provider value={{ typed: typedAt(table), prefix: "settings." }}>
+        <section class="field boxed">
+          <h3>{name}</h3>
+          <FieldGroup>
+            <InPlace
+              name="title"
+              label={name}
+              value={title}
+              save={(typed) => table.send({ type: "rename_table", title: typed })}
+            />
+          </FieldGroup>
+        </section>
+        <section class="field">
+          <h3>{t("セッション", "Sessions")}</h3>
+          <p class="hint">
+            {t(
+              "開始から終了までが1回のセッションとして、リプレイの一覧に載ります。",
+              "From its start to its end, each session is listed for replay.",
+            )}
+          </p>
+          <div class="row">
+            <Actions table={table} actions={session_actions} />
+          </div>
+        </section>
+        {table.game.house_rules.length > 0 && (
+          <section>
+            <h3>{t("ハウスルール", "House rules")}</h3>
+            {table.game.house_rules.map(({ key: rule, label }) => (
+              <Switch
+                key={rule}
+                label={read(label)}
+                on={house_rules.includes(rule)}
+                set={(on) => table.act({ type: "switch_house_rule", rule, on })}
+              />
+            ))}
+          </section>
+        )}
+        <section class="field">
+          <h3>{t("タブ", "Tabs")}</h3>
+          <p class="row">
+            {tabs.map(({ key, label }) => (
+              <span key={key} class="tag">
+                {read(label)}
+              </span>
+            ))}
+          </p>
+          <div class="boxed">
+            <AddRow
+              name="tab"
+              present={tabs.map(({ label }) => read(label))}
+              label={t("タブを追加", "Add a tab")}
+              add={(tab) => table.send({ type: "add_tab", tab })}
+            />
+          </div>
+          <Switch
+            label={t("見学者が雑談タブで発言できる", "Spectators may talk in the Chatter tab")}
+            on={spectators_talk}
+            set={(on) => table.act({ type: "switch_spectator_talk", on })}
+          />
+        </section>
+      </TypedScope.Provider>
+    </Dialog>
+  );
+}

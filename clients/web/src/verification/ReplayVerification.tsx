@@ -1,0 +1,171 @@
+// Says what this browser has checked of the replay, and says it loudly when something is wrong.
+
+import type { Inspection, Progress } from "../recording/verifier";
+import type { Setting } from "../replay/context";
+import { counted } from "../replay/labels";
+import { Dialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
+import { openDialog } from "../ui/overlays";
+import { type Impression, Seal } from "../ui/Seal";
+import { read, t } from "../words";
+
+const openVerdict = (setting: Setting) => openDialog((close) => <VerdictDialog setting={setting} close={close} />);
+
+export const tamperedWords = () =>
+  t("このログは改ざんされています。信用しないでください。", "This log has been tampered with. Do not trust it.");
+
+function verdictOf({ faults, findings, progress: { value: progress } }: Inspection): [Impression, string] {
+  if (faults.length) return ["broken", t("検証に失敗", "Check failed")];
+  if (!progress) return ["partial", t("表示分を検証", "Checked as shown")];
+  if (!progress.finished) {
+    return ["partial", `${t("検証中", "Checking")} ${Math.floor((100 * progress.done) / progress.total)}%`];
+  }
+  if (progress.signature === "none") return ["partial", t("検証済み・署名なし", "Checked, not signed")];
+  return findings.value.length
+    ? ["partial", t("検証済み・注意あり", "Checked, with notes")]
+    : ["checked", t("検証済み", "Checked")];
+}
+
+export function VerdictButton({ setting }: { setting: Setting }) {
+  const [impression, words] = verdictOf(setting.player.recording.inspection);
+  return (
+    <button
+      type="button"
+      class="seal-button"
+      aria-label={words}
+      aria-haspopup="dialog"
+      onClick={() => openVerdict(setting)}
+    >
+      <Seal impression={impression} />
+      <span class="roomy">{words}</span>
+    </button>
+  );
+}
+
+export function TamperAlarm({ setting }: { setting: Setting }) {
+  const { faults } = setting.player.recording.inspection;
+  const first = faults.find(({ seq }) => seq) ?? faults[0];
+  if (!first) return null;
+  return (
+    <div class="banner alarm" role="alert">
+      <Icon name="warning" />
+      <p>
+        <strong>{tamperedWords()}</strong> {first.seq > 0 && `#${first.seq}: `}
+        {read(first.text)}
+      </p>
+      <button type="button" class="button small" onClick={() => openVerdict(setting)}>
+        {t("詳細", "Details")}
+      </button>
+    </div>
+  );
+}
+
+function VerdictDialog({ setting: { player, checkAll }, close }: { setting: Setting; close: () => void }) {
+  const { inspection } = player.recording;
+  const [progress, findings] = [inspection.progress.value, inspection.findings.value];
+  const [impression, words] = verdictOf(inspection);
+  const { first, last } = player.span.value;
+  const all = counted(last - first + 1);
+  const goTo = (seq: number) => () => {
+    close();
+    player.seek(seq);
+  };
+  return (
+    <Dialog title={t("このブラウザでの検証", "What this browser checked")} onClose={close}>
+      <div class={`verdict ${impression}`}>
+        <Seal impression={impression} />
+        <div>
+          <h3>{words}</h3>
+          <p>{inspection.faults.length ? tamperedWords() : soundWords(progress)}</p>
+        </div>
+      </div>
+      {progress && !progress.finished && <progress max={progress.total} value={progress.done} aria-label={words} />}
+      {findings.length > 0 && (
+        <ul class="findings-list">
+          {findings.map(({ seq, code, text, fault }) => (
+            <li key={`${seq}${code}`} class={fault ? "fails" : "doubtful"}>
+              <Icon name="warning" />
+              <span>{read(text)}</span>
+              {seq > 0 && (
+                <button type="button" class="button small" onClick={goTo(seq)}>
+                  #{seq}
+                </button>
+              )}
+            </li>
+          ))}
+        </ul>
+      )}
+      {!!progress?.withheld && (
+        <p>
+          {t(
+            `消去または取り消された${progress.withheld}件は、本文がないためハッシュだけを確かめました。`,
+            `Erased or retracted entries, of which only the hash is left to check: ${progress.withheld}.`,
+          )}
+        </p>
+      )}
+      {!inspection.faults.length && <Signature signature={progress?.signature} />}
+      <p class="hint">
+        {t(
+          "ルールの適用まで、このページに頼らず確かめるには、アーカイブを書き出して次を実行します：",
+          "To check the rules too, without relying on this page, export the archive and run",
+        )}{" "}
+        <code>takuroku verify</code>
+      </p>
+      {!progress && checkAll && (
+        <footer class="dialog-foot">
+          <button type="button" class="button primary" onClick={checkAll}>
+            {t(`全${all}件を検証する`, `Check all ${all} entries`)}
+          </button>
+        </footer>
+      )}
+    </Dialog>
+  );
+}
+
+function soundWords(progress: Progress | null): string {
+  if (!progress) {
+    return t(
+      "表示するエントリは、そのつどハッシュと出目を計算し直しています。",
+      "Every entry that is shown has its hash and its dice worked out again first.",
+    );
+  }
+  const done = counted(progress.done);
+  return t(
+    `${done}件のエントリは途切れなくつながり、読めるロールの出目はすべて、事前に約束されたシードから出たものです。`,
+    `${done} entries form an unbroken chain, and every die that can be read came from the seed promised for it.`,
+  );
+}
+
+function Signature({ signature }: Pick<Progress, "signature">) {
+  if (!signature) return null;
+  if (signature === "none") {
+    return (
+      <p>
+        {t(
+          "アーカイブから切り出したセッションのため、サーバーの署名はありません。丸ごと作り直されていても見分けられません。",
+          "This session was cut from an archive, so it has no server's signature. A log made up as a whole would pass too.",
+        )}
+      </p>
+    );
+  }
+  return (
+    <>
+      <p>
+        {t(
+          "最後のエントリには、次の鍵を持つサーバーの署名があります。あなたのレシートの鍵と同じか確かめてください。",
+          "The last entry is signed by the server with this key. Compare it with the key in your receipt.",
+        )}
+      </p>
+      <dl class="pairs hashes">
+        <div>
+          <dt>{t("サーバーの鍵", "Server's key")}</dt>
+          <dd>{signature.key}</dd>
+        </div>
+        <div>
+          <dt>{t("最後のハッシュ", "Last hash")}</dt>
+          <dd>{signature.hash}</dd>
+        </div>
+      </dl>
+    </>
+  );
+}
