@@ -24,7 +24,7 @@ def test_a_roll_is_explained_in_words_with_its_hashes_folded_away_and_is_challen
     why = player.dialog
     expect(why.locator(".why-verdict summary")).to_have_text("The audit finds nothing wrong")
     expect(why).to_contain_text(re.compile(r"58\.3%.*41\.7%|41\.7%.*58\.3%"))
-    expect(why.locator(".telling", has_text="Witnesses")).to_contain_text("Aki")
+    expect(why.locator(".audit-section", has_text="Witnesses")).to_contain_text("Aki")
     assert not HASH.search(why.inner_text())
     why.get_by_text("Hashes and arithmetic").click()
     assert gm.bodies("table.rolled")[0]["draw"]["seed"] in why.inner_text()
@@ -36,7 +36,7 @@ def test_a_roll_is_explained_in_words_with_its_hashes_folded_away_and_is_challen
     expect(why.locator(".dialog-foot")).to_contain_text("waiting for the GM")
     assert [(body["about"], body["reason"]) for body in gm.bodies("table.challenged")] == [(roll, "It was dark.")]
     gm.do("void", seq=roll, reason="So it was.")
-    expect(why.locator(".telling", has_text="rulings")).to_contain_text("So it was.")
+    expect(why.locator(".audit-section", has_text="rulings")).to_contain_text("So it was.")
     expect(why.get_by_role("button", name="Challenge")).to_have_count(0)
     why.get_by_role("link", name="See in the replay").click()
     expect(Watcher(player).stands_at(roll).current).to_contain_text("void")
@@ -58,8 +58,8 @@ def test_the_account_of_a_check_has_its_modifiers_points_and_sheet(host, visit):
     visitor = Watcher(visit(language="ja", dark=True)).enter(imported(host, table), roll).visitor
     visitor.press(f"#{roll} なぜこの結果？")
     why = visitor.dialog
-    expect(why.locator(".telling").first).to_contain_text("+2")
-    expect(why.locator(".telling", has_text="ポイントの増減")).to_contain_text(re.compile("Aki.*10 → 9"))
+    expect(why.locator(".audit-section").first).to_contain_text("+2")
+    expect(why.locator(".audit-section", has_text="ポイントの増減")).to_contain_text(re.compile("Aki.*10 → 9"))
     why.get_by_text("その時点のシート").click()
     expect(why.locator("details[open]")).to_contain_text("敏捷 8")
     expect(why.get_by_role("button", name="異議")).to_have_count(0)
@@ -149,7 +149,7 @@ def test_a_sheet_tells_who_changed_any_number_and_its_points_add_up(host, visit)
     player.press("Rei")
     player.press("History of its numbers")
     history = player.dialog
-    expect(history.locator(".sum dd")).to_have_text(["10", "+1", "−4", "7"])
+    expect(history.locator(".points-summary dd")).to_have_text(["10", "+1", "−4", "7"])
     expect(history).to_contain_text("It adds up")
     expect(history.locator("tbody tr")).to_have_text(
         [re.compile(r"good play.*Mio.*\+17"), re.compile("a bargain.*−46"), re.compile("created")]

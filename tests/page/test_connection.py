@@ -35,7 +35,7 @@ def test_a_player_is_told_not_to_roll_again_while_the_store_stalls(visit, host):
     with closing(sqlite3.connect(host.folder.database, isolation_level=None)) as other_program:
         other_program.execute("BEGIN IMMEDIATE")
         player.say("2d6 for the door")
-        notice = player.page.locator(".talk > .problem")
+        notice = player.page.locator(".chat-pane > .problem")
         expect(notice).to_contain_text("The database is unavailable for now")
         expect(notice).to_contain_text("don't send it again")
     expect(player.line("for the door")).to_have_count(1)

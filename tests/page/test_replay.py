@@ -63,7 +63,7 @@ def test_sheets_and_open_checks_are_as_they_were_at_each_entry(host, watch):
     replay = watch(imported(host, table), spend)
     page = replay.page
     replay.visitor.press("Rei Kirishima")
-    points, card = page.locator(".then .gauge.points .number"), page.locator(".then .card")
+    points, card = page.locator(".replay-board .gauge.points .number"), page.locator(".replay-board .card")
     expect(points).to_have_text("9")
     expect(card).to_contain_text("Slip in at the back")
     expect(card.locator(".die")).to_have_count(0)
@@ -73,7 +73,7 @@ def test_sheets_and_open_checks_are_as_they_were_at_each_entry(host, watch):
     replay.line("3,5,9").click()
     expect(card.get_by_role("img", name="d10: 9 (counts)")).to_be_visible()
     page.get_by_label("Timeline").fill(str(won + 1))
-    expect(page.locator(".then")).to_contain_text("No check is open")
+    expect(page.locator(".replay-board")).to_contain_text("No check is open")
     assert replay.visitor.serious_findings() == []
 
 
@@ -88,7 +88,7 @@ def test_the_keyboard_alone_moves_by_line_and_by_check_and_each_line_is_announce
         replay.stands_at(call)
     keys.press("ArrowRight")
     replay.stands_at(seq_of(table, "10 → 9"))
-    expect(replay.page.locator(".transport [aria-live]")).to_contain_text("Drama Points : 10 → 9")
+    expect(replay.page.locator(".playback [aria-live]")).to_contain_text("Drama Points : 10 → 9")
     keys.press("ArrowLeft")
     replay.stands_at(calls[1])
     keys.press("End")
@@ -136,13 +136,13 @@ def test_a_phone_in_japanese_searches_by_character_kind_and_outcome(host, watch)
     expect(replay.lines).to_have_count(1)
     assert visitor.serious_findings() == []
     page.get_by_role("searchbox").fill("どこにもない")
-    expect(page.locator(".finder-count")).to_contain_text("見つかりませんでした")
+    expect(page.locator(".search-count")).to_contain_text("見つかりませんでした")
     page.get_by_role("searchbox").fill("２ｄ６")
     replay.lines.click()
     replay.stands_at(failed.seq)
     expect(replay.current).to_be_in_viewport()
     visitor.press("判定とシート")
-    expect(page.locator(".then .card")).to_contain_text("失敗")
+    expect(page.locator(".replay-board .card")).to_contain_text("失敗")
     assert visitor.serious_findings() == []
 
 
@@ -171,7 +171,7 @@ def test_secret_rolls_that_the_gm_opens_appear_in_their_place_and_whispers_do_no
     replay.visitor.press("Search")
     replay.page.get_by_role("searchbox").fill("canary")
     expect(replay.line("CANARY")).to_have_count(1)
-    expect(replay.page.locator(".finder-count")).to_have_text("1 found")
+    expect(replay.page.locator(".search-count")).to_have_text("1 found")
 
 
 def test_the_replay_of_an_open_session_grows_as_play_goes_on(host, watch):
@@ -235,6 +235,14 @@ def test_markup_in_a_name_a_tab_a_skill_and_a_message_stays_text(host, watch):
     do(table, GM, "add_tab", tab=IMG)
     said = do(table, AKI, "say", text=IMG, tab=IMG, character=character)
     replay = watch(imported(host, table), said)
-    for part in ".is-now .passage-tab", ".is-now .speaker", ".is-now .said", ".listing", ".member", "h1", "[aria-live]":
+    for part in (
+        ".is-now .replay-line-tab",
+        ".is-now .speaker",
+        ".is-now .said",
+        ".listing",
+        ".member",
+        "h1",
+        "[aria-live]",
+    ):
         expect(replay.page.locator(part).first).to_contain_text(IMG)
     expect(replay.page.locator("img")).to_have_count(0)

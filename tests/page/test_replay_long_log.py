@@ -24,7 +24,9 @@ def viewer(host):
 
 
 def drawn(replay):
-    return replay.page.locator(".passage .line").evaluate_all("lines => lines.map(line => Number(line.dataset.seq))")
+    return replay.page.locator(".replay-line .line").evaluate_all(
+        "lines => lines.map(line => Number(line.dataset.seq))"
+    )
 
 
 def test_seeking_and_scrolling_fetch_and_draw_only_what_is_near(viewer, visit):
@@ -68,7 +70,7 @@ def test_a_search_goes_on_to_the_end_of_the_log(viewer, visit):
     replay = Watcher(visit()).enter(viewer)
     replay.visitor.press("Search")
     replay.page.get_by_role("searchbox").fill("99999.")
-    expect(replay.page.locator(".finder-count")).to_have_text("1 found")
+    expect(replay.page.locator(".search-count")).to_have_text("1 found")
     replay.lines.click()
     replay.stands_at(99_999)
 

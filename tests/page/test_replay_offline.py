@@ -57,7 +57,7 @@ def test_it_replays_searches_and_checks_its_hashes_dice_and_signature(open_file,
     expect(replay.seal).to_have_text("Checked")
     expect(replay.line("3,5,9")).to_contain_text("Checked")
     expect(page.locator("#transcript")).to_have_count(0)
-    expect(page.locator(".then .gauge.points .number")).to_have_text("9")
+    expect(page.locator(".replay-board .gauge.points .number")).to_have_text("9")
     visitor.press("Step back")
     expect(page.locator(".member").first.locator(".points b")).to_have_text("10")
     assert visitor.serious_findings() == []
@@ -131,7 +131,7 @@ def test_markup_stays_text(open_file):
     said = do(table, AKI, "say", text=f"</script>{IMG}<!--", tab=IMG, character=character)
     replay = open_file(html_of(table), f"#entry={said}")
     expect(replay.seal).to_have_text("Checked")
-    for part in ".is-now .passage-tab", ".is-now .speaker", ".is-now .said", ".listing":
+    for part in ".is-now .replay-line-tab", ".is-now .speaker", ".is-now .said", ".listing":
         expect(replay.page.locator(part).first).to_contain_text(IMG)
     expect(replay.page.locator("img")).to_have_count(0)
 

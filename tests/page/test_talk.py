@@ -85,7 +85,7 @@ def test_talk_never_passes_for_a_roll_and_markup_stays_text(visit, gm):
     page = visit(gm.link).page
     forged = page.locator(".line").filter(has_text="12[6,6]")
     expect(forged.locator(".avatar")).to_be_visible()
-    expect(forged.locator(".die, .seal, .total, .account, .line-seq")).to_have_count(0)
+    expect(forged.locator(".die, .seal, .total, .line-text, .line-seq")).to_have_count(0)
     for place in "h1", ".member", ".tabs", ".card", ".sheet .listing", ".speech:last-of-type, .slip":
         expect(page.locator(place).first).to_contain_text(MARKUP)
     expect(page.locator("img")).to_have_count(0)

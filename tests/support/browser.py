@@ -180,7 +180,7 @@ class Visitor:
         serious = [violation for violation in violations if violation["impact"] in ("serious", "critical")]
         found = [(violation["id"], node["html"][:200]) for violation in serious for node in violation["nodes"]]
         spills = self.page.evaluate(
-            "[...document.querySelectorAll('html, .dialog-body, .spread, .log')]"
+            "[...document.querySelectorAll('html, .dialog-body, .board-scroll, .log')]"
             ".filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.className)"
         )
         return found + [("spills", box) for box in spills]

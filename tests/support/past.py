@@ -59,8 +59,8 @@ class Watcher:
 
     def __init__(self, visitor):
         self.visitor, self.page = visitor, visitor.page
-        self.lines = self.page.locator(".passage")
-        self.current = self.page.locator(".passage[aria-current]")
+        self.lines = self.page.locator(".replay-line")
+        self.current = self.page.locator(".replay-line[aria-current]")
         self.seal = self.page.locator(".replay .seal-button")
         self.alarm = self.page.locator(".banner.alarm")
 

@@ -39,3 +39,4 @@ function formatter(options: Intl.DateTimeFormatOptions): (at: string | number) =
 
 export const timeOf = formatter({ hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 export const dateOf = formatter({ dateStyle: "medium" });
+export const formatCount = (count: number) => count.toLocaleString("en");

@@ -14,7 +14,7 @@ import { type Answers, filled, firstMistake, type Mistake, mistakeOf, startingAn
 import { Fields } from "./Fields";
 import { hasOdds, Odds } from "./Odds";
 import { hasChanged, type Offer, offerIn } from "./offers";
-import { Consequences, useConsequences } from "./RulingPreview";
+import { RulingPreview, useRulingPreview } from "./RulingPreview";
 import { keepAnswers, unsentAnswers } from "./unsent-answers";
 import { useForecast } from "./useForecast";
 
@@ -49,16 +49,16 @@ function ActionForm({ table, offer, offered, onClose, children }: Props) {
   const unfinished = firstMistake(fields, answers);
   const asked = action.forecasts && now ? command : null;
   const { forecasts, problem, stale } = useForecast(table, asked, now?.terms, TYPING_PAUSE_MS);
-  const previewed =
+  const wantsPreview =
     action.previews &&
     now &&
     !firstMistake(
       fields.filter(({ name }) => name !== "reason"),
       answers,
     );
-  const foreseen = useConsequences(table, previewed ? command : null, attempts);
-  const preview = foreseen && "lines" in foreseen ? foreseen : undefined;
-  const objection = problem ?? (foreseen && "problem" in foreseen ? foreseen.problem : undefined);
+  const previewAnswer = useRulingPreview(table, wantsPreview ? command : null, attempts);
+  const preview = previewAnswer && "lines" in previewAnswer ? previewAnswer : undefined;
+  const objection = problem ?? (previewAnswer && "problem" in previewAnswer ? previewAnswer.problem : undefined);
 
   const form = useRef<HTMLFormElement>(null);
   useLayoutEffect(() => {
@@ -123,21 +123,21 @@ function ActionForm({ table, offer, offered, onClose, children }: Props) {
       )}
       <form ref={form} class="form" onSubmit={submit}>
         <Fields fields={fields} answers={answers} mistake={mistake} change={(some) => answer({ ...given, ...some })} />
-        {previewed && !objection && (
-          <Consequences table={table} lines={preview?.lines} reason={String(answers.reason ?? "")} />
+        {wantsPreview && !objection && (
+          <RulingPreview table={table} lines={preview?.lines} reason={String(answers.reason ?? "")} />
         )}
         <footer class="dialog-foot">
           {forecasts.length > 0 && (
             <section class={`forecasts ${stale ? "stale" : ""}`} aria-label={t("確率", "Odds")} tabIndex={0}>
-              {forecasts.map((forecast, place) => (
-                <Odds key={place} forecast={forecast} />
+              {forecasts.map((forecast, index) => (
+                <Odds key={index} forecast={forecast} />
               ))}
             </section>
           )}
           {stale && !forecasts.length && !problem && (
             <p class="hint forecasts">{t("確率を計算しています…", "Working out the odds…")}</p>
           )}
-          {objection && !mistake && (previewed || !unfinished) && !changed && (
+          {objection && !mistake && (wantsPreview || !unfinished) && !changed && (
             <p class="hint forecasts">{read(mistakeOf(fields, objection).text)}</p>
           )}
           {changed && (
@@ -161,7 +161,7 @@ function ActionForm({ table, offer, offered, onClose, children }: Props) {
             type="submit"
             class="button primary"
             aria-busy={busy}
-            disabled={!!previewed && !unfinished && !foreseen}
+            disabled={!!wantsPreview && !unfinished && !previewAnswer}
           >
             {read(action.label)}
             {action.cost && <span class="cost">{read(action.cost)}</span>}

@@ -1,6 +1,6 @@
 import type { LiveTable } from "../live/table";
 import { Icon } from "../ui/Icon";
-import { isRepeat } from "../ui/input";
+import { isDoubleClick } from "../ui/input";
 import { confirmThen } from "../ui/overlays";
 import type { Action, Card } from "../wire/types";
 import { read, t } from "../words";
@@ -43,7 +43,7 @@ function ActionButton({ table, action, terms, card, small, named }: Omit<Props, 
   const busy = !fields.length && table.outbox.holds(command);
 
   function press(event: MouseEvent) {
-    if (busy || isRepeat(event)) return;
+    if (busy || isDoubleClick(event)) return;
     const act = () => table.act(command, label, { draws: forecasts.some(hasOdds) });
     if (fields.length) openOffer(table, { action, card });
     else if (action.confirm)
@@ -74,8 +74,8 @@ function ActionButton({ table, action, terms, card, small, named }: Omit<Props, 
       </span>
       {hasStub && (
         <span class="action-odds">
-          {forecasts.map((forecast, place) => (
-            <Odds key={place} forecast={forecast} bare={odds.length === 1} named={named} />
+          {forecasts.map((forecast, index) => (
+            <Odds key={index} forecast={forecast} bare={odds.length === 1} named={named} />
           ))}
         </span>
       )}

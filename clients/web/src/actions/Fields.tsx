@@ -1,5 +1,6 @@
 import { useId, useLayoutEffect, useState } from "preact/hooks";
 import { same } from "../trust/draws";
+import { Chip } from "../ui/Chip";
 import { Icon, IconButton } from "../ui/Icon";
 import { numberFrom } from "../ui/input";
 import { Notice } from "../ui/Notice";
@@ -167,19 +168,13 @@ function Suggestions(props: Props) {
   const shown =
     all || options.length <= few + 2
       ? options
-      : options.filter((option, place) => place < few || isChosen(option) || option.value === field.default);
+      : options.filter((option, index) => index < few || isChosen(option) || option.value === field.default);
   return (
     <>
       {shown.map((option) => (
-        <button
-          key={option.value}
-          type="button"
-          class={`chip ${isChosen(option) ? "chosen" : ""}`}
-          aria-pressed={isChosen(option)}
-          onClick={() => choose(props, option)}
-        >
+        <Chip key={option.value} chosen={isChosen(option)} choose={() => choose(props, option)}>
           {read(option.label)}
-        </button>
+        </Chip>
       ))}
       {shown.length < options.length && (
         <button type="button" class="chip quiet" onClick={() => setAll(true)}>
@@ -213,8 +208,8 @@ function Choices(props: Props) {
         onChange={(event) => pick(options[Number(event.currentTarget.value)])}
       >
         {(optional || answer == null) && <option value={-1}>—</option>}
-        {options.map((option, place) => (
-          <option key={place} value={place}>
+        {options.map((option, index) => (
+          <option key={index} value={index}>
             {read(option.label)}
           </option>
         ))}
@@ -254,25 +249,25 @@ function Rows({ field, answer, mistake, change }: Props) {
   const { name, columns = [], low = 0, high = Number.POSITIVE_INFINITY } = field;
   const rows = rowsOf(answer);
   const set = (now: Answers[]) => change({ [name]: now });
-  const inRow = (place: number) => {
-    const row = `${name}.${place}.`;
+  const inRow = (index: number) => {
+    const row = `${name}.${index}.`;
     return mistake?.field?.startsWith(row) ? { ...mistake, field: mistake.field.slice(row.length) } : null;
   };
   return (
     <>
-      {rows.map((row, place) => (
-        <div key={place} class="form-row">
+      {rows.map((row, index) => (
+        <div key={index} class="form-row">
           <Fields
             fields={columns}
             answers={row}
-            mistake={inRow(place)}
-            change={(answers) => set(rows.with(place, { ...row, ...answers }))}
+            mistake={inRow(index)}
+            change={(answers) => set(rows.with(index, { ...row, ...answers }))}
           />
           {rows.length > low && (
             <IconButton
               icon="close"
-              label={t(`${place + 1}行目を削除`, `Remove row ${place + 1}`)}
-              onClick={() => set(rows.toSpliced(place, 1))}
+              label={t(`${index + 1}行目を削除`, `Remove row ${index + 1}`)}
+              onClick={() => set(rows.toSpliced(index, 1))}
             />
           )}
         </div>

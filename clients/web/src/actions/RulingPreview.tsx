@@ -1,6 +1,6 @@
 // The lines that a ruling will write, shown before it is sent.
 import { useRef } from "preact/hooks";
-import type { Previewed } from "../live/questions";
+import type { PreviewAnswer } from "../live/questions";
 import type { LiveTable } from "../live/table";
 import { LineView } from "../log/LineView";
 import type { Command } from "../wire/derived";
@@ -11,7 +11,11 @@ import { usePreview } from "./usePreview";
 const ANY_REASON = "…";
 
 /** A reason changes nothing that follows, so typing one asks for no new preview. A new `attempt` does. */
-export function useConsequences(table: LiveTable, command: Command | null, attempt: number): Previewed | undefined {
+export function useRulingPreview(
+  table: LiveTable,
+  command: Command | null,
+  attempt: number,
+): PreviewAnswer | undefined {
   return usePreview(table, command && { ...command, reason: ANY_REASON }, attempt);
 }
 
@@ -22,12 +26,12 @@ interface Props {
   reason: string;
 }
 
-export function Consequences({ table, lines, reason }: Props) {
+export function RulingPreview({ table, lines, reason }: Props) {
   const last = useRef<Line[]>([]);
   last.current = lines ?? last.current;
   const title = t("ログに書き込まれる内容", "What this will write in the log");
   return (
-    <section class={`consequences ${lines ? "" : "stale"}`} aria-label={title} aria-busy={!lines}>
+    <section class={`ruling-preview ${lines ? "" : "stale"}`} aria-label={title} aria-busy={!lines}>
       <h3>{title}</h3>
       {last.current.map((line) => (
         <LineView

@@ -59,9 +59,9 @@ export function firstMistake(fields: Field[], answers: Answers): Mistake | undef
   for (const field of fields) {
     const { name, label, kind, columns = [], low = 0, optional } = field;
     const answer = answers[name];
-    for (const [place, row] of rowsOf(kind === "rows" && answer).entries()) {
+    for (const [index, row] of rowsOf(kind === "rows" && answer).entries()) {
       const inRow = firstMistake(columns, row);
-      if (inRow) return { ...inRow, field: `${name}.${place}.${inRow.field}` };
+      if (inRow) return { ...inRow, field: `${name}.${index}.${inRow.field}` };
     }
     if (Array.isArray(answer) ? answer.length < low : isEmpty(answer)) {
       if (optional) continue;

@@ -1,6 +1,6 @@
 // A form's answers, kept until the table has taken them.
 import type { LiveTable } from "../live/table";
-import { typedAt } from "../ui/unsent-input";
+import { unsentInputOf } from "../ui/unsent-input";
 import type { Command } from "../wire/derived";
 import type { Action, Field } from "../wire/types";
 import { type Answers, rowsOf } from "./answers";
@@ -19,14 +19,14 @@ function names(form: Form) {
 
 /** Where its answers are: its own, or else those from a check that has closed, as by a void with a new roll. */
 function source(table: LiveTable, form: Form): string {
-  const [typed, { prefix, own }] = [typedAt(table), names(form)];
+  const [typed, { prefix, own }] = [unsentInputOf(table), names(form)];
   const isClosed = (name: string) => !(name.slice(prefix.length) in table.view.value.cards);
   return typed.get(own) ? own : (typed.recent(prefix, CARRY_OVER_HOURS).findLast(isClosed) ?? own);
 }
 
 export function unsentAnswers(table: LiveTable, form: Form): Answers | undefined {
   const name = source(table, form);
-  const answers = typedAt(table).get<Answers>(name);
+  const answers = unsentInputOf(table).get<Answers>(name);
   if (!answers || name === names(form).own) return answers;
   // Another check has other numbers, so only what was written comes along.
   const written = form.fields?.filter(({ name, kind = "text" }) => name in answers && WRITTEN.includes(kind));
@@ -35,7 +35,7 @@ export function unsentAnswers(table: LiveTable, form: Form): Answers | undefined
 
 /** `undefined` forgets them. */
 export function keepAnswers(table: LiveTable, form: Form, answers: Answers | undefined): void {
-  const typed = typedAt(table);
+  const typed = unsentInputOf(table);
   typed.set(source(table, form), undefined);
   typed.set(names(form).own, answers && withoutHidden(form.fields ?? [], answers));
 }

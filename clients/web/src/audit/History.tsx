@@ -1,17 +1,20 @@
 // Who changed each number on a sheet, when and why; and the ledger of the game's points.
+
 import { useState } from "preact/hooks";
 import type { LiveTable } from "../live/table";
 import { replayLink } from "../replay/Sessions";
+import { Chip } from "../ui/Chip";
 import { Dialog } from "../ui/Dialog";
 import { Icon, IconButton } from "../ui/Icon";
-import { Loaded, useAnswer } from "../ui/Loaded";
+import { Loaded } from "../ui/Loaded";
 import { openDialog } from "../ui/overlays";
+import { useFetched } from "../ui/requests";
 import type { History, Ledger, NumberHistory, Step } from "../wire/types";
 import { dateOf, read, t, timeOf } from "../words";
 import { openWhy } from "./Why";
 
 type Value = Step["after"];
-type Trail = Pick<NumberHistory, "label" | "steps" | "earlier">;
+type ChangeList = Pick<NumberHistory, "label" | "steps" | "earlier">;
 
 const POINTS = "points";
 
@@ -20,33 +23,27 @@ export function openHistory(table: LiveTable, character: string): void {
 }
 
 function HistoryDialog({ table, character, close }: { table: LiveTable; character: string; close: () => void }) {
-  const answer = useAnswer(() => table.api.json<History>(`/history/${encodeURIComponent(character)}`), []);
+  const answer = useFetched(() => table.api.json<History>(`/history/${encodeURIComponent(character)}`));
   const name = answer.value?.name;
   return (
     <Dialog title={name ? t(`${name}の履歴`, `History of ${name}`) : t("履歴", "History")} onClose={close}>
-      <Loaded answer={answer}>{(past) => <Trails table={table} past={past} />}</Loaded>
+      <Loaded answer={answer}>{(past) => <NumberPicker table={table} past={past} />}</Loaded>
     </Dialog>
   );
 }
 
-function Trails({ table, past: { numbers, ledger } }: { table: LiveTable; past: History }) {
+function NumberPicker({ table, past: { numbers, ledger } }: { table: LiveTable; past: History }) {
   const all = [...(ledger ? [{ ...ledger, key: POINTS, value: ledger.balance }] : []), ...numbers];
   const moved = all.filter(({ key, steps }) => key === POINTS || steps.length > 1);
   const [key, choose] = useState((moved[0] ?? all[0])?.key);
-  const trail = all.find((each) => each.key === key);
+  const list = all.find((each) => each.key === key);
   return (
     <>
       <div class="chips history-choice">
         {moved.map((each) => (
-          <button
-            key={each.key}
-            type="button"
-            class={`chip ${each.key === key ? "chosen" : ""}`}
-            aria-pressed={each.key === key}
-            onClick={() => choose(each.key)}
-          >
+          <Chip key={each.key} chosen={each.key === key} choose={() => choose(each.key)}>
             {read(each.label)}
-          </button>
+          </Chip>
         ))}
         <select
           class="input"
@@ -66,14 +63,14 @@ function Trails({ table, past: { numbers, ledger } }: { table: LiveTable; past: 
             ))}
         </select>
       </div>
-      {key === POINTS && ledger && <Sum ledger={ledger} />}
-      {trail && <Course steps={trail.steps} />}
-      {trail && <Steps table={table} trail={trail} explains={key === POINTS} />}
+      {key === POINTS && ledger && <PointsSummary ledger={ledger} />}
+      {list && <ValueChart steps={list.steps} />}
+      {list && <ChangeTable table={table} list={list} explains={key === POINTS} />}
     </>
   );
 }
 
-function Sum({ ledger }: { ledger: Ledger }) {
+function PointsSummary({ ledger }: { ledger: Ledger }) {
   const terms = [
     [t("初期値", "At first"), ledger.opening],
     [t("獲得", "Gained"), `+${ledger.gained}`],
@@ -81,7 +78,7 @@ function Sum({ ledger }: { ledger: Ledger }) {
     [t("残り", "Left"), ledger.balance],
   ];
   return (
-    <div class="sum">
+    <div class="points-summary">
       <dl>
         {terms.map(([label, value]) => (
           <div key={label}>
@@ -101,25 +98,25 @@ function Sum({ ledger }: { ledger: Ledger }) {
 }
 
 /** The table below says the same in words. */
-function Course({ steps }: { steps: Step[] }) {
+function ValueChart({ steps }: { steps: Step[] }) {
   const values = steps.flatMap(({ after }) => (typeof after === "number" ? [after] : []));
   if (values.length < 3) return null;
   const [low, high] = [Math.min(0, ...values), Math.max(1, ...values)];
   const height = (value: number) => (high - value) / (high - low);
   const path = `M0 ${height(values[0] ?? 0)}${values.map((value) => `V${height(value)}h1`).join("")}`;
   return (
-    <svg class="course" viewBox={`0 0 ${values.length} 1`} preserveAspectRatio="none" aria-hidden="true">
-      <path class="course-area" d={`${path}V${height(0)}H0z`} />
+    <svg class="value-chart" viewBox={`0 0 ${values.length} 1`} preserveAspectRatio="none" aria-hidden="true">
+      <path class="value-chart-area" d={`${path}V${height(0)}H0z`} />
       <path d={path} />
     </svg>
   );
 }
 
-function Steps({ table, trail, explains }: { table: LiveTable; trail: Trail; explains: boolean }) {
+function ChangeTable({ table, list, explains }: { table: LiveTable; list: ChangeList; explains: boolean }) {
   return (
     <>
-      <table class="figures steps">
-        <caption class="unseen">{read(trail.label)}</caption>
+      <table class="figures changes">
+        <caption class="sr-only">{read(list.label)}</caption>
         <thead>
           <tr>
             <th scope="col">{t("誰が・いつ・なぜ", "Who, when and why")}</th>
@@ -128,7 +125,7 @@ function Steps({ table, trail, explains }: { table: LiveTable; trail: Trail; exp
           </tr>
         </thead>
         <tbody>
-          {trail.steps.toReversed().map(({ seq, at, who, before, after, reason, void: isVoid }) => (
+          {list.steps.toReversed().map(({ seq, at, who, before, after, reason, void: isVoid }) => (
             <tr key={seq}>
               <td>
                 <span class="said">{reason ? read(reason) : t("シートで変更", "changed on the sheet")}</span>
@@ -152,11 +149,11 @@ function Steps({ table, trail, explains }: { table: LiveTable; trail: Trail; exp
           ))}
         </tbody>
       </table>
-      {trail.earlier > 0 && (
+      {list.earlier > 0 && (
         <p class="hint">
           {t(
-            `これより前の${trail.earlier}件は、ログの検索で探せます。`,
-            `Search the log for the ${trail.earlier} changes before these.`,
+            `これより前の${list.earlier}件は、ログの検索で探せます。`,
+            `Search the log for the ${list.earlier} changes before these.`,
           )}
         </p>
       )}

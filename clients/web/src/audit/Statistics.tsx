@@ -1,15 +1,17 @@
 // How the dice fell, against what fair dice would do.
+
 import { useState } from "preact/hooks";
 import { percent } from "../actions/Odds";
 import type { LiveTable } from "../live/table";
-import { counted } from "../replay/labels";
 import { SessionSelect } from "../replay/Sessions";
+import { Chip } from "../ui/Chip";
 import { Dialog } from "../ui/Dialog";
 import { Icon, type IconName } from "../ui/Icon";
-import { Loaded, useAnswer } from "../ui/Loaded";
+import { Loaded } from "../ui/Loaded";
 import { openDialog } from "../ui/overlays";
+import { useFetched } from "../ui/requests";
 import type { Bar, DieStatistics, Statistics, Text } from "../wire/types";
-import { read, t } from "../words";
+import { formatCount, read, t } from "../words";
 
 const VERDICTS: Record<DieStatistics["verdict"], [IconName, Text]> = {
   too_few: ["clock", { ja: "まだ判断できない", en: "Too few to tell" }],
@@ -30,7 +32,7 @@ interface Props {
 function StatisticsDialog({ table, first, close }: Props) {
   const [session, setSession] = useState(first.session);
   const [seat, setSeat] = useState(first.seat ?? null);
-  const answer = useAnswer(() => table.api.json<Statistics>(`/statistics?session=${session ?? ""}`), [session]);
+  const answer = useFetched(() => table.api.json<Statistics>(`/statistics?session=${session ?? ""}`), [session]);
   return (
     <Dialog title={t("ダイスの統計", "Dice statistics")} onClose={close} size="large">
       <SessionSelect table={table} chosen={session} choose={setSession} />
@@ -43,16 +45,10 @@ function StatisticsDialog({ table, first, close }: Props) {
               {!dice.length && <p>{t("まだダイスが振られていません。", "No dice have been rolled yet.")}</p>}
               <div class="chips">
                 {[...rollers].map(([id, name]) => (
-                  <button
-                    key={id}
-                    type="button"
-                    class={`chip ${id === chosen ? "chosen" : ""}`}
-                    aria-pressed={id === chosen}
-                    onClick={() => setSeat(id)}
-                  >
+                  <Chip key={id} chosen={id === chosen} choose={() => setSeat(id)}>
                     {name}
                     {dice.some((tally) => tally.seat === id && tally.verdict === "unusual") && <Icon name="warning" />}
-                  </button>
+                  </Chip>
                 ))}
               </div>
               <div class="tallies">
@@ -66,8 +62,8 @@ function StatisticsDialog({ table, first, close }: Props) {
               {dice.length > 0 && (
                 <p class="hint">
                   {t(
-                    `あなたが読める${counted(rolls)}回のロールが対象です。`,
-                    `From the rolls that you can read: ${counted(rolls)}. `,
+                    `あなたが読める${formatCount(rolls)}回のロールが対象です。`,
+                    `From the rolls that you can read: ${formatCount(rolls)}. `,
                   )}
                   {read(method)}
                 </p>
@@ -98,7 +94,9 @@ function Chart({ tally: { sides, count, mean, expected_mean, bars, verdict, text
     <section class={`tally is-${verdict}`} aria-label={`D${sides}`}>
       <div class="tally-head">
         <h3>D{sides}</h3>
-        <span class="hint">{t(`${counted(count)}個`, `${counted(count)} ${count === 1 ? "die" : "dice"}`)}</span>
+        <span class="hint">
+          {t(`${formatCount(count)}個`, `${formatCount(count)} ${count === 1 ? "die" : "dice"}`)}
+        </span>
         <span class="tally-verdict">
           <Icon name={icon} /> {read(words)}
         </span>
@@ -106,7 +104,7 @@ function Chart({ tally: { sides, count, mean, expected_mean, bars, verdict, text
       <ol class={`columns ${bars.length > 12 || top > 999 || sides > 20 ? "many" : ""}`}>
         {bars.map((bar) => (
           <li key={bar.low} style={{ "--count": String(bar.count / top), "--expected": String(bar.expected / top) }}>
-            <span class="unseen">
+            <span class="sr-only">
               {t(
                 `出目${faces(bar)}：${bar.count}回、期待値${expected(bar)}`,
                 `Face ${faces(bar)}: ${bar.count} times, ${expected(bar)} expected`,
@@ -136,7 +134,7 @@ function Chart({ tally: { sides, count, mean, expected_mean, bars, verdict, text
 
 function Witnesses({ witnesses }: Pick<Statistics, "witnesses">) {
   return (
-    <section class="telling">
+    <section class="audit-section">
       <h3>{t("立会い", "Witnesses")}</h3>
       {witnesses.length > 0 && (
         <table class="figures">
@@ -151,8 +149,8 @@ function Witnesses({ witnesses }: Pick<Statistics, "witnesses">) {
             {witnesses.map(({ seat, name, asked, left_out }) => (
               <tr key={seat}>
                 <th scope="row">{name}</th>
-                <td>{counted(asked)}</td>
-                <td>{left_out ? <b>{`${counted(left_out)} (${percent(left_out / asked)})`}</b> : 0}</td>
+                <td>{formatCount(asked)}</td>
+                <td>{left_out ? <b>{`${formatCount(left_out)} (${percent(left_out / asked)})`}</b> : 0}</td>
               </tr>
             ))}
           </tbody>

@@ -4,15 +4,16 @@ import { openForm } from "../actions/ActionForm";
 import { Odds } from "../actions/Odds";
 import type { LiveTable } from "../live/table";
 import { LineView } from "../log/LineView";
-import { ServedRecording } from "../recording/server-recording";
+import { ServerRecording } from "../recording/server-recording";
 import { replayLink } from "../replay/Sessions";
-import type { Mark } from "../trust/chain";
+import type { RollMark } from "../trust/chain";
 import { type Finding, finding, type Level } from "../trust/findings";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
-import { Loaded, useAnswer } from "../ui/Loaded";
-import type { Item } from "../ui/Menu";
+import { Loaded } from "../ui/Loaded";
+import type { MenuItem } from "../ui/Menu";
 import { openDialog } from "../ui/overlays";
+import { useFetched } from "../ui/requests";
 import { Seal } from "../ui/Seal";
 import type { Account, Fact, Line, RatedFinding, Text } from "../wire/types";
 import { read, t } from "../words";
@@ -22,7 +23,7 @@ interface Audit {
   account: Account;
   /** The line that was checked, which the account's own may not be. */
   line: Line;
-  mark: Mark | undefined;
+  mark: RollMark | undefined;
   faults: Finding[];
 }
 
@@ -35,25 +36,25 @@ export function openWhy(table: LiveTable, seq: number): void {
 
 async function audit(table: LiveTable, asked: number): Promise<Audit> {
   const account = await table.api.json<Account>(`/why/${asked}`);
-  const recording = new ServedRecording(table);
+  const recording = new ServerRecording(table);
   const { seq } = account;
-  const { lines } = await recording.stretch(seq - 1, seq);
+  const { lines } = await recording.chunk(seq - 1, seq);
   // What was found as the roll was made counts too: the server cannot answer it away now.
   const faults = table.trust.faults.peek().filter((fault) => fault.seq === seq);
-  const mark = recording.inspection.markOf(seq);
-  const failed = faults.length > 0 || !!mark?.failed || !!table.ledger.peek().marks.get(seq)?.failed;
+  const mark = recording.verifier.markOf(seq);
+  const failed = faults.length > 0 || !!mark?.failed || !!table.log.peek().marks.get(seq)?.failed;
   return { account, line: lines[0] ?? account.line, mark: mark && { ...mark, failed }, faults };
 }
 
 function Why({ table, seq, close }: { table: LiveTable; seq: number; close: () => void }) {
   const disputes = Object.values(table.view.value.cards).filter((card) => card.about);
-  const answer = useAnswer(() => audit(table, seq), [disputes.length]);
+  const answer = useFetched(() => audit(table, seq), [disputes.length]);
   return (
     <Dialog title={t("なぜこの結果？", "Why this result?")} onClose={close}>
       <Loaded answer={answer}>
         {(audited) => (
           <>
-            <Telling table={table} {...audited} />
+            <Explanation table={table} {...audited} />
             <footer class="dialog-foot">
               <a class="button" {...replayLink(table, audited.account.seq)}>
                 <Icon name="play" />
@@ -68,7 +69,7 @@ function Why({ table, seq, close }: { table: LiveTable; seq: number; close: () =
   );
 }
 
-function Telling({ table, account, line, mark, faults }: Audit & { table: LiveTable }) {
+function Explanation({ table, account, line, mark, faults }: Audit & { table: LiveTable }) {
   const { seats } = table.view.value;
   const { sections, odds, thread, proof } = account;
   return (
@@ -81,10 +82,10 @@ function Telling({ table, account, line, mark, faults }: Audit & { table: LiveTa
       {sections
         .filter(({ key }) => !FOLDED.includes(key))
         .map(({ key, title, facts }) => (
-          <section key={key} class="telling">
+          <section key={key} class="audit-section">
             <h3>{read(title)}</h3>
             {key === "odds" && odds && <Odds forecast={{ ...odds, label: title }} bare />}
-            <Pairs facts={facts} />
+            <FactTable facts={facts} />
             {key === "odds" && (
               <button type="button" class="button small" onClick={() => openStatistics(table, undefined, line.by)}>
                 <Icon name="chart" />
@@ -93,13 +94,13 @@ function Telling({ table, account, line, mark, faults }: Audit & { table: LiveTa
             )}
           </section>
         ))}
-      <div class="folds">
+      <div class="disclosures">
         {sections
           .filter(({ key }) => FOLDED.includes(key))
           .map(({ key, title, facts }) => (
             <details key={key}>
               <summary>{read(title)}</summary>
-              <Pairs facts={facts} />
+              <FactTable facts={facts} />
             </details>
           ))}
         {thread.length > 1 && (
@@ -112,7 +113,7 @@ function Telling({ table, account, line, mark, faults }: Audit & { table: LiveTa
         )}
         <details>
           <summary>{t("ハッシュと計算の過程", "Hashes and arithmetic")}</summary>
-          <Pairs facts={proof} kind="hashes" />
+          <FactTable facts={proof} kind="hashes" />
         </details>
       </div>
     </>
@@ -147,16 +148,16 @@ function Findings({ account, mark, faults }: Omit<Audit, "line">) {
   return (
     <details class={`why-verdict ${worst}`} open={worst !== "sound"}>
       <summary>
-        <Seal impression={LOOKS[worst].seal} />
+        <Seal kind={LOOKS[worst].seal} />
         <b>{verdictWords(worst)}</b>
         <Icon name="down" />
       </summary>
       <ul class="findings-list">
-        {findings.map(({ text, level, reason }, place) => (
-          <li key={place} class={LOOKS[level].item}>
+        {findings.map(({ text, level, reason }, index) => (
+          <li key={index} class={LOOKS[level].item}>
             <Icon name={LOOKS[level].icon} />
             <span>
-              {level === "broken" && place >= faults.length && t("不成立：", "Not so: ")}
+              {level === "broken" && index >= faults.length && t("不成立：", "Not so: ")}
               {read(reason ?? text)}
             </span>
           </li>
@@ -166,11 +167,11 @@ function Findings({ account, mark, faults }: Omit<Audit, "line">) {
   );
 }
 
-function Pairs({ facts, kind = "" }: { facts: Fact[]; kind?: string }) {
+function FactTable({ facts, kind = "" }: { facts: Fact[]; kind?: string }) {
   return (
     <dl class={`pairs ${kind}`}>
-      {facts.map(({ label, value }, place) => (
-        <div key={place}>
+      {facts.map(({ label, value }, index) => (
+        <div key={index}>
           <dt>{read(label)}</dt>
           <dd>{read(value)}</dd>
         </div>
@@ -209,6 +210,6 @@ function Challenge({ table, account: { seq }, line, mark }: Audit & { table: Liv
   );
 }
 
-export function whyItem(table: LiveTable, line: Line): Item {
+export function whyItem(table: LiveTable, line: Line): MenuItem {
   return { label: t("なぜこの結果？", "Why this result?"), icon: "help", run: () => openWhy(table, line.seq) };
 }

@@ -41,9 +41,9 @@ export function CardView({ card, characters, subject, aside, children }: Props) 
         <summary>
           <h3>{title}</h3>
           {card.sides?.slice(0, MOST_FOLDED).map(
-            ({ name, outcome, grade }, place) =>
+            ({ name, outcome, grade }, index) =>
               outcome && (
-                <span key={place} class="folded-side">
+                <span key={index} class="folded-side">
                   <bdi>{name}</bdi> <OutcomeBadge outcome={outcome} grade={grade} />
                 </span>
               ),
@@ -68,14 +68,14 @@ export function Sides({ card, characters }: Pick<Props, "card" | "characters">) 
   if (!card.sides?.length) return null;
   return (
     <ul class="sides">
-      {card.sides.map((side, place) => (
-        <li key={`${place}:${side.character}`} class="side">
+      {card.sides.map((side, index) => (
+        <li key={`${index}:${side.character}`} class="side">
           <Avatar name={side.name} color={characters[side.character ?? ""]?.character.color} />
           <div class="side-main">
             <b class="speaker">{side.name}</b>
             <Facts facts={side.facts} />
           </div>
-          <div class="thrown">
+          <div class="dice-result">
             <Dice rows={side.dice} />
             <Result of={side} />
           </div>

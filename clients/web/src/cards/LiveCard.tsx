@@ -54,8 +54,8 @@ function usualActions({ actions = [], my_turn, resting }: Card, isGm: boolean): 
 }
 
 function Subject({ table, seq }: { table: LiveTable; seq: number }) {
-  const ledger = table.ledger.value;
-  ledger.revision.value;
-  const line = ledger.find(seq);
-  return line ? <LineView line={line} seats={table.view.value.seats} mark={ledger.marks.get(line.seq)} /> : null;
+  const log = table.log.value;
+  log.revision.value;
+  const line = log.find(seq);
+  return line ? <LineView line={line} seats={table.view.value.seats} mark={log.marks.get(line.seq)} /> : null;
 }

@@ -8,8 +8,8 @@ import { listed, read, t } from "../words";
 import { Composer } from "./Composer";
 
 /** The outbox tries again by itself, so a player who sent the line again would roll twice. */
-function PutOff({ table }: { table: LiveTable }) {
-  const reason = table.outbox.putOff.value?.text;
+function RetryNotice({ table }: { table: LiveTable }) {
+  const reason = table.outbox.retryReason.value?.text;
   const text = reason && {
     ja: `${reason.ja}自動で送信されるので、送り直しは不要です。続くときはホストに伝えてください。`,
     en: `${reason.en} This will be sent by itself, so don't send it again. If it lasts, tell the host.`,
@@ -18,16 +18,16 @@ function PutOff({ table }: { table: LiveTable }) {
 }
 
 /** The ledger: its tabs, its lines and the chat box. */
-export function Talk({ table }: { table: LiveTable }) {
+export function ChatPane({ table }: { table: LiveTable }) {
   const { tabs } = table.view.value;
   const tab = tabs.find(({ key }) => key === table.drafts.tab.value);
   if (!tab) return null;
   return (
-    <section class="talk paper" aria-label={t("ログとチャット", "Log and chat")}>
+    <section class="chat-pane paper" aria-label={t("ログとチャット", "Log and chat")}>
       <Tabs table={table} open={tab.key} />
       <Log key={tab.key} table={table} tab={tab.key} label={read(tab.label)} />
       <Activity table={table} />
-      <PutOff table={table} />
+      <RetryNotice table={table} />
       {tab.writable && !table.readOnly ? (
         // A new role takes the focus from the box, as the rest of a sentence might otherwise go to other readers.
         <Composer key={table.role} table={table} />
@@ -49,9 +49,9 @@ function whySilent(table: LiveTable): string {
 }
 
 function Tabs({ table, open }: { table: LiveTable; open: string }) {
-  const ledger = table.ledger.value;
-  ledger.revision.value;
-  const newest = ledger.in(open).at(-1)?.seq ?? 0;
+  const log = table.log.value;
+  log.revision.value;
+  const newest = log.in(open).at(-1)?.seq ?? 0;
   useEffect(() => table.earlier.markRead(open, newest), [open, newest]);
 
   return (
@@ -70,7 +70,7 @@ function Tabs({ table, open }: { table: LiveTable; open: string }) {
             {count > 0 && (
               <span class="count">
                 {count > MOST_COUNTED ? `${MOST_COUNTED}+` : count}
-                <span class="unseen">{t("件の未読", " unread")}</span>
+                <span class="sr-only">{t("件の未読", " unread")}</span>
               </span>
             )}
           </button>

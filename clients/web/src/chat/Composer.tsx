@@ -7,8 +7,8 @@ import { Problem } from "../ui/Problem";
 import { read, t } from "../words";
 import { paletteLines, suggestions } from "./palette";
 import { ReadersBand } from "./Readers";
-import { Unsent } from "./UnsentLines";
-import { lineIn, useOutlook } from "./useLinePreview";
+import { UnsentLines } from "./UnsentLines";
+import { lineIn, useLinePreview } from "./useLinePreview";
 import { VoicePicker, WhisperButtons } from "./Voice";
 
 const VOICE_LOST = {
@@ -27,7 +27,7 @@ export function Composer({ table }: { table: LiveTable }) {
   const back = useRef(0);
 
   const typed = useRef("");
-  const { command, answer, preview, foreseen, readers } = useOutlook(table, typed);
+  const { command, answer, preview, expectedRefusal, readers } = useLinePreview(table, typed);
 
   const own = voice.characters;
   const palette = paletteLines((voice.character ?? (own.length === 1 && !table.isGm ? own[0] : undefined))?.palette);
@@ -108,7 +108,7 @@ export function Composer({ table }: { table: LiveTable }) {
   }
 
   const refusal = drafts.refusal;
-  const speechButton = (refusal ?? foreseen)?.speech && (
+  const speechButton = (refusal ?? expectedRefusal)?.speech && (
     <button type="button" class="button small" onMouseDown={keepFocus} onClick={() => send(true)}>
       {t("発言として送る", "Send as speech")}
     </button>
@@ -116,11 +116,11 @@ export function Composer({ table }: { table: LiveTable }) {
   return (
     <div class={`composer for-${readers.kind}`}>
       <Suggestions lines={offered} active={active} choose={pick} />
-      <Unsent table={table} focus={() => box.current?.focus()} />
+      <UnsentLines table={table} focus={() => box.current?.focus()} />
       <Problem text={voice.isLost ? VOICE_LOST : refusal?.text}>{speechButton}</Problem>
-      {foreseen && !refusal && (
-        <div class="problem foreseen">
-          <span>{read(foreseen.text)}</span>
+      {expectedRefusal && !refusal && (
+        <div class="problem expected">
+          <span>{read(expectedRefusal.text)}</span>
           {speechButton}
         </div>
       )}
@@ -177,8 +177,8 @@ export function Composer({ table }: { table: LiveTable }) {
 }
 
 /** What was typed for these same readers, latest first. A hidden NPC's voice may be all that kept a line private. */
-function historyOf({ ledger, drafts, voice }: LiveTable): Set<string> {
-  const here = ledger.value.typed.filter(
+function historyOf({ log, drafts, voice }: LiveTable): Set<string> {
+  const here = log.value.typed.filter(
     ({ command, isPrivate }) =>
       drafts.isOpen(audienceOf(command)) && (!isPrivate || voiceOf(command) === voice.current),
   );
@@ -194,13 +194,13 @@ function Suggestions({ lines, active, choose }: { lines: string[]; active: numbe
   if (!lines.length) return null;
   return (
     <div id="palette" class="palette" role="listbox" aria-label={t("パレット", "Palette")}>
-      {lines.map((line, place) => (
+      {lines.map((line, index) => (
         <button
           key={line}
-          id={`palette-${place}`}
+          id={`palette-${index}`}
           type="button"
           role="option"
-          aria-selected={place === active}
+          aria-selected={index === active}
           onMouseDown={keepFocus}
           onClick={() => choose(line)}
         >

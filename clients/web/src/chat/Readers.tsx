@@ -1,6 +1,6 @@
 // The band above the chat box: who will read the line, and what it will do.
-import type { Audience } from "../live/drafts";
-import type { Previewed } from "../live/questions";
+import type { ChatAudience } from "../live/drafts";
+import type { PreviewAnswer } from "../live/questions";
 import type { LiveTable } from "../live/table";
 import { Icon, type IconName } from "../ui/Icon";
 import type { Preview } from "../wire/types";
@@ -20,7 +20,7 @@ const ICONS: Record<Readers["kind"], IconName> = {
 };
 
 /** By the tab and the whisper alone. The text can only narrow them. */
-export function chosenReaders(table: LiveTable, { tab, whisper }: Audience): Readers {
+export function chosenReaders(table: LiveTable, { tab, whisper }: ChatAudience): Readers {
   return readersOf(table, tab === "gm" ? { gm: true } : whisper.length ? { seats: whisper } : undefined);
 }
 
@@ -45,7 +45,7 @@ interface Props {
   table: LiveTable;
   readers: Readers;
   /** Left out while the box is empty, and null until the server has answered. */
-  answer?: Previewed | null | undefined;
+  answer?: PreviewAnswer | null | undefined;
 }
 
 export function ReadersBand({ table, readers, answer }: Props) {
@@ -64,7 +64,7 @@ export function ReadersBand({ table, readers, answer }: Props) {
   );
 }
 
-function effectOf(answer: Previewed | null, isLive: boolean): { kind: string; words: string; icon?: IconName } {
+function effectOf(answer: PreviewAnswer | null, isLive: boolean): { kind: string; words: string; icon?: IconName } {
   if (!isLive) return { kind: "offline", icon: "clock", words: t("接続後に送信", "Sent once online") };
   if (!answer) return { kind: "waiting", words: t("確認中…", "Checking…") };
   if ("problem" in answer) return { kind: "refused", icon: "warning", words: t("送れません", "Can't be sent") };

@@ -1,17 +1,17 @@
-import { type Audience, keyOf } from "../live/drafts";
+import { type ChatAudience, keyOf } from "../live/drafts";
 import type { LiveTable } from "../live/table";
 import { IconButton } from "../ui/Icon";
 import { read, t } from "../words";
 import { chosenReaders } from "./Readers";
 
 /** Not "everyone", which a text such as `/w` may yet narrow. */
-function placeOf(table: LiveTable, audience: Audience): string {
+function labelOf(table: LiveTable, audience: ChatAudience): string {
   const tab = table.view.value.tabs.find(({ key }) => key === audience.tab);
   return tab && !audience.whisper.length ? read(tab.label) : chosenReaders(table, audience).words;
 }
 
 /** Lines that wait beside the box, and this tab's drafts for other readers. Each leads back to its own audience. */
-export function Unsent({ table, focus }: { table: LiveTable; focus: () => void }) {
+export function UnsentLines({ table, focus }: { table: LiveTable; focus: () => void }) {
   const { drafts } = table;
   const lines = drafts.unsent.value;
   const others = drafts.written.filter((to) => to.tab === drafts.tab.value && !drafts.isOpen(to) && drafts.canOpen(to));
@@ -33,7 +33,7 @@ export function Unsent({ table, focus }: { table: LiveTable; focus: () => void }
       {lines.map((line) => (
         <div key={line.id} role={line.problem && "alert"}>
           <p>
-            <b>{t("未送信", "Not sent")}</b> · {placeOf(table, line)}
+            <b>{t("未送信", "Not sent")}</b> · {labelOf(table, line)}
             <q>{line.text}</q>
             {line.problem && <small>{read(line.problem.text)}</small>}
           </p>
@@ -44,7 +44,7 @@ export function Unsent({ table, focus }: { table: LiveTable; focus: () => void }
       {others.map((to) => (
         <div key={keyOf(to)}>
           <p>
-            <b>{t("下書き", "Draft")}</b> · {placeOf(table, to)}
+            <b>{t("下書き", "Draft")}</b> · {labelOf(table, to)}
           </p>
           {button(t("続きを書く", "Go on writing"), () => drafts.choose({ whisper: to.whisper }))}
         </div>

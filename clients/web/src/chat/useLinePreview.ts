@@ -19,7 +19,7 @@ export function lineIn({ drafts, voice }: LiveTable): Command | null {
 }
 
 /** Who would read the line in the box, and what it would do. `typed` holds the text just keyed in here. */
-export function useOutlook(table: LiveTable, typed: { current: string }) {
+export function useLinePreview(table: LiveTable, typed: { current: string }) {
   const { text, audience } = table.drafts;
   const command = lineIn(table);
   const answer = usePreview(table, command);
@@ -43,5 +43,5 @@ export function useOutlook(table: LiveTable, typed: { current: string }) {
     if (!MAY_TURN_PRIVATE.test(text.normalize("NFKC"))) table.presence.typingHere();
   }, [preview]);
 
-  return { command, answer, preview, foreseen: refusal, readers };
+  return { command, answer, preview, expectedRefusal: refusal, readers };
 }

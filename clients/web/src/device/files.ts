@@ -17,7 +17,7 @@ export async function copyText(text: string): Promise<boolean> {
   }
   const focused = document.activeElement;
   const box = document.createElement("textarea");
-  box.className = "unseen";
+  box.className = "sr-only";
   box.value = text;
   (focused?.closest("dialog") ?? document.body).append(box);
   box.select();

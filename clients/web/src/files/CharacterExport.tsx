@@ -3,22 +3,23 @@ import { language } from "../device/preferences";
 import type { LiveTable } from "../live/table";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
-import { Loaded, useAnswer } from "../ui/Loaded";
+import { Loaded } from "../ui/Loaded";
 import { copy, openDialog } from "../ui/overlays";
+import { useFetched } from "../ui/requests";
 import { t } from "../words";
 
-export function openCharacterOut(table: LiveTable, character: string): void {
-  openDialog((close) => <CharacterOut table={table} character={character} close={close} />);
+export function openCharacterExport(table: LiveTable, character: string): void {
+  openDialog((close) => <CharacterExport table={table} character={character} close={close} />);
 }
 
-function CharacterOut({ table, character, close }: { table: LiveTable; character: string; close: () => void }) {
+function CharacterExport({ table, character, close }: { table: LiveTable; character: string; close: () => void }) {
   const name = table.view.value.characters[character]?.character.name ?? "character";
   const fetched = async (format: string) => {
     const path = `/characters/${encodeURIComponent(character)}?format=${format}&language=${language.value}`;
     return (await table.api.request(path)).text();
   };
   // Fetched beforehand, as a browser only lets a page copy during the click itself.
-  const answer = useAnswer(() => Promise.all([fetched("ccfolia"), fetched("takuroku")]), []);
+  const answer = useFetched(() => Promise.all([fetched("ccfolia"), fetched("takuroku")]));
   return (
     <Dialog title={t(`${name}を書き出す`, `Copy or save ${name}`)} onClose={close} size="small">
       <Loaded answer={answer}>
@@ -49,7 +50,7 @@ function CharacterOut({ table, character, close }: { table: LiveTable; character
                 )}
               </p>
             </div>
-            <div class="folds">
+            <div class="disclosures">
               <details>
                 <summary>{t("ココフォリア用のJSONを表示", "Show the CCFOLIA JSON")}</summary>
                 <textarea

@@ -4,10 +4,10 @@ import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { closeDialogs, openDialog, toast } from "../ui/overlays";
 import { Problem } from "../ui/Problem";
-import { typedAt } from "../ui/unsent-input";
+import { unsentInputOf } from "../ui/unsent-input";
 import { t } from "../words";
-import { DraftView } from "./ImportPreview";
-import { Intake, keyOf, type Source } from "./importer";
+import { ImportPreview } from "./ImportPreview";
+import { Importer, keyOf, type Source } from "./importer";
 
 const CCFOLIA_PIECE = /^\s*\{.*"kind"\s*:\s*"character"/s;
 
@@ -16,13 +16,13 @@ const PASTED = "import.pasted";
 const MOST_KEPT_CHARACTERS = 100_000;
 
 /** What has been read and matched outlasts its dialog, which a stray tap can close. */
-const intakes = new WeakMap<LiveTable, Intake>();
+const importers = new WeakMap<LiveTable, Importer>();
 /** The intake of the dialog that is open. What is dropped or pasted goes to it. */
-let open: Intake | null = null;
+let open: Importer | null = null;
 
 export function openImport(table: LiveTable, files: Blob[] = []): void {
-  if (open) open.take(files);
-  else openDialog((close) => <Import table={table} files={files} close={close} />);
+  if (open) open.load(files);
+  else openDialog((close) => <CharacterImport table={table} files={files} close={close} />);
 }
 
 /** As in CCFOLIA, a character may be pasted or dropped anywhere on the table. */
@@ -55,27 +55,27 @@ export function useCharacterDrop(table: LiveTable): void {
   }, [table]);
 }
 
-function Import({ table, files, close }: { table: LiveTable; files: Blob[]; close: () => void }) {
-  const intake = intakes.get(table) ?? new Intake(table);
-  intakes.set(table, intake);
+function CharacterImport({ table, files, close }: { table: LiveTable; files: Blob[]; close: () => void }) {
+  const importer = importers.get(table) ?? new Importer(table);
+  importers.set(table, importer);
   const summary = useRef<HTMLParagraphElement>(null);
   useLayoutEffect(() => {
-    open = intake;
-    if (files.length) intake.take(files);
+    open = importer;
+    if (files.length) importer.load(files);
     return () => {
       open = null;
     };
   }, []);
-  const [sources, busy, wanted] = [intake.sources.value, intake.busy.value, intake.wanted.length];
+  const [sources, busy, wanted] = [importer.sources.value, importer.busy.value, importer.wanted.length];
   const found = sources.reduce((sum, { drafts }) => sum + drafts.length, 0);
   // What had the focus has gone by then.
   useEffect(() => summary.current?.focus(), [found]);
 
   async function confirm() {
-    await intake.confirm();
-    if (intake.wanted.length) return;
-    intake.take([]);
-    typedAt(table).set(PASTED, undefined);
+    await importer.confirm();
+    if (importer.wanted.length) return;
+    importer.load([]);
+    unsentInputOf(table).set(PASTED, undefined);
     // On a slow link the user may have left for another form by now.
     if (open) closeDialogs();
     toast(t("キャラクターを追加しました。", "Added to the table."));
@@ -83,10 +83,10 @@ function Import({ table, files, close }: { table: LiveTable; files: Blob[]; clos
 
   return (
     <Dialog title={t("キャラクターを取り込む", "Bring in a character")} onClose={close}>
-      {sources.map((source, place) => (
-        <Trouble key={place} source={source} />
+      {sources.map((source, index) => (
+        <SourceProblem key={index} source={source} />
       ))}
-      {!found && <Chooser table={table} intake={intake} />}
+      {!found && <Chooser table={table} importer={importer} />}
       {found > 0 && (
         <>
           <p ref={summary} class="hint" tabIndex={-1}>
@@ -96,20 +96,20 @@ function Import({ table, files, close }: { table: LiveTable; files: Blob[]; clos
             )}
           </p>
           {sources.map(({ drafts }, source) =>
-            drafts.map((draft, place) => (
-              <DraftView
-                key={keyOf(source, place)}
+            drafts.map((draft, index) => (
+              <ImportPreview
+                key={keyOf(source, index)}
                 table={table}
-                intake={intake}
+                importer={importer}
                 draft={draft}
                 source={source}
-                place={place}
+                index={index}
                 alone={found === 1}
               />
             )),
           )}
           <footer class="dialog-foot">
-            <button type="button" class="button" onClick={() => intake.take([])}>
+            <button type="button" class="button" onClick={() => importer.load([])}>
               {t("選び直す", "Start over")}
             </button>
             <button type="button" class="button primary" disabled={!wanted} aria-busy={busy} onClick={confirm}>
@@ -124,25 +124,25 @@ function Import({ table, files, close }: { table: LiveTable; files: Blob[]; clos
   );
 }
 
-function Trouble({ source: { file, problem } }: { source: Source }) {
+function SourceProblem({ source: { file, problem } }: { source: Source }) {
   const named = problem &&
     file instanceof File && { ja: `${file.name}：${problem.ja}`, en: `${file.name}: ${problem.en}` };
   return <Problem text={named || problem} />;
 }
 
-function Chooser({ table, intake }: { table: LiveTable; intake: Intake }) {
-  const [text, setText] = useState(() => typedAt(table).get<string>(PASTED) ?? "");
+function Chooser({ table, importer }: { table: LiveTable; importer: Importer }) {
+  const [text, setText] = useState(() => unsentInputOf(table).get<string>(PASTED) ?? "");
   function write(now: string) {
     setText(now);
-    typedAt(table).set(PASTED, now && now.length <= MOST_KEPT_CHARACTERS ? now : undefined);
+    unsentInputOf(table).set(PASTED, now && now.length <= MOST_KEPT_CHARACTERS ? now : undefined);
   }
-  const busy = intake.busy.value;
+  const busy = importer.busy.value;
   return (
     <form
       class="stack"
       onSubmit={(event) => {
         event.preventDefault();
-        intake.take([new Blob([text])]);
+        importer.load([new Blob([text])]);
       }}
     >
       <label class="dropzone" aria-busy={busy}>
@@ -162,7 +162,7 @@ function Chooser({ table, intake }: { table: LiveTable; intake: Intake }) {
           type="file"
           multiple
           onChange={({ currentTarget: input }) => {
-            intake.take([...(input.files ?? [])]);
+            importer.load([...(input.files ?? [])]);
             input.value = "";
           }}
         />
@@ -187,7 +187,7 @@ function Chooser({ table, intake }: { table: LiveTable; intake: Intake }) {
   );
 }
 
-export function ImportOffer({ table }: { table: LiveTable }) {
+export function ImportButton({ table }: { table: LiveTable }) {
   return (
     <button type="button" class="tile" onClick={() => openImport(table)}>
       <Icon name="upload" />

@@ -6,29 +6,29 @@ import { Problem } from "../ui/Problem";
 import { Switch } from "../ui/Switch";
 import type { Draft } from "../wire/types";
 import { read, t } from "../words";
-import { type Choice, type Intake, keyOf } from "./importer";
+import { type Choice, type Importer, keyOf } from "./importer";
 
 interface Props {
   table: LiveTable;
-  intake: Intake;
+  importer: Importer;
   draft: Draft;
   source: number;
-  place: number;
+  index: number;
   /** Of several, each can be left out, and shows its matches when asked. */
   alone: boolean;
 }
 
 /** One character from a file: what was not kept as it was, and where each value goes. */
-export function DraftView({ table, intake, draft: { command, matches, notes }, source, place, alone }: Props) {
-  const key = keyOf(source, place);
-  const choice = intake.choices.value[key] ?? {};
-  const choose = (more: Choice) => intake.choose(key, more);
+export function ImportPreview({ table, importer, draft: { command, matches, notes }, source, index, alone }: Props) {
+  const key = keyOf(source, index);
+  const choice = importer.choices.value[key] ?? {};
+  const choose = (more: Choice) => importer.choose(key, more);
   const [unfolded, setUnfolded] = useState(alone);
   /** The latest change, shown until the server has read the file again. */
   const [asked, setAsked] = useState<Record<string, string>>({});
   return (
-    <section class="incoming" aria-label={command.name}>
-      <div class="incoming-head">
+    <section class="import" aria-label={command.name}>
+      <div class="import-head">
         <Avatar name={command.name} color={command.color} />
         <h3 class="speaker">{command.name}</h3>
         {choice.added && <span class="tag">{t("追加済み", "added")}</span>}
@@ -41,9 +41,9 @@ export function DraftView({ table, intake, draft: { command, matches, notes }, s
         <>
           {table.isGm && <Owner table={table} choice={choice} choose={choose} />}
           {notes.length > 0 && (
-            <ul class="incoming-notes" aria-label={t("注意", "Notes")}>
-              {notes.map((note, place) => (
-                <li key={place}>
+            <ul class="import-notes" aria-label={t("注意", "Notes")}>
+              {notes.map((note, index) => (
+                <li key={index}>
                   <Icon name="warning" />
                   <span>{read(note)}</span>
                 </li>
@@ -51,25 +51,25 @@ export function DraftView({ table, intake, draft: { command, matches, notes }, s
             </ul>
           )}
           {matches.length > 0 && (
-            <div class="folds">
+            <div class="disclosures">
               <details open={unfolded} onToggle={(event) => setUnfolded(event.currentTarget.open)}>
                 <summary>{t(`取り込み先（${matches.length}項目）`, `Where its values go (${matches.length})`)}</summary>
                 {unfolded &&
-                  matches.map(({ label, value, target }, place) => (
-                    <label key={place} class="match">
+                  matches.map(({ label, value, target }, index) => (
+                    <label key={index} class="match">
                       <span>
                         <b class="speaker">{label}</b> <span class="hint">{value}</span>
                       </span>
                       <Icon name="next" />
                       <select
                         class="input"
-                        value={(intake.busy.value && Object.hasOwn(asked, label) && asked[label]) || target}
+                        value={(importer.busy.value && Object.hasOwn(asked, label) && asked[label]) || target}
                         onChange={({ currentTarget: { value } }) => {
                           setAsked({ [label]: value });
-                          intake.assign(source, label, value);
+                          importer.assign(source, label, value);
                         }}
                       >
-                        {intake.targets.map((each) => (
+                        {importer.targets.map((each) => (
                           <option key={each.value} value={String(each.value)}>
                             {read(each.label)}
                           </option>

@@ -35,11 +35,11 @@ const formats = (): [format: string, name: string, use: string][] => [
   ],
 ];
 
-export function openExport(table: LiveTable, session?: number): void {
-  openDialog((close) => <Export table={table} first={session} close={close} />);
+export function openLogExport(table: LiveTable, session?: number): void {
+  openDialog((close) => <LogExport table={table} first={session} close={close} />);
 }
 
-function Export({ table, first, close }: { table: LiveTable; first: number | undefined; close: () => void }) {
+function LogExport({ table, first, close }: { table: LiveTable; first: number | undefined; close: () => void }) {
   const [session, setSession] = useState(first);
   const [format, setFormat] = useState("html");
   const [written, setWritten] = useState<string>(language.value);
@@ -101,7 +101,7 @@ function Export({ table, first, close }: { table: LiveTable; first: number | und
           ))}
         </fieldset>
         <footer class="dialog-foot">
-          <p class={`readers ${secrets ? "secret" : ""}`} role="status">
+          <p class={`export-readers ${secrets ? "secret" : ""}`} role="status">
             <Icon name={secrets ? "lock" : "people"} />
             {secrets
               ? t(

@@ -28,7 +28,7 @@ export interface Choice {
   problem?: Text;
 }
 
-export class Intake {
+export class Importer {
   readonly sources = signal<Source[]>([]);
   /** By `keyOf` each draft. */
   readonly choices = signal<Record<string, Choice>>({});
@@ -40,12 +40,12 @@ export class Intake {
 
   get wanted(): [key: string, draft: Draft][] {
     return this.sources.value
-      .flatMap(({ drafts }, source) => drafts.map((draft, place): [string, Draft] => [keyOf(source, place), draft]))
+      .flatMap(({ drafts }, source) => drafts.map((draft, index): [string, Draft] => [keyOf(source, index), draft]))
       .filter(([key]) => !this.choices.value[key]?.skipped && !this.choices.value[key]?.added);
   }
 
-  take(files: Blob[]): Promise<void> {
-    return this.inTurn(async () => {
+  load(files: Blob[]): Promise<void> {
+    return this.enqueue(async () => {
       const sources: Source[] = [];
       for (const file of files) sources.push(await this.read({ file, assigned: {}, drafts: [] }, {}));
       this.choices.value = {};
@@ -54,12 +54,12 @@ export class Intake {
   }
 
   /** It holds for every character in that file. */
-  assign(place: number, label: string, target: string): Promise<void> {
-    return this.inTurn(async () => {
-      const source = this.sources.value[place];
+  assign(index: number, label: string, target: string): Promise<void> {
+    return this.enqueue(async () => {
+      const source = this.sources.value[index];
       if (!source) return;
       const anew = await this.read(source, { ...source.assigned, [label]: target });
-      this.sources.value = this.sources.value.with(place, anew);
+      this.sources.value = this.sources.value.with(index, anew);
     });
   }
 
@@ -69,7 +69,7 @@ export class Intake {
 
   /** A character that is refused stays, with the reason. */
   confirm(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       for (const [key, { command }] of this.wanted) {
         const { owner, shown } = this.choices.value[key] ?? {};
         const refusal = await this.table.send(
@@ -81,7 +81,7 @@ export class Intake {
     });
   }
 
-  private inTurn(run: () => Promise<void>): Promise<void> {
+  private enqueue(run: () => Promise<void>): Promise<void> {
     this.busy.value = true;
     const work = this.work.then(run).finally(() => {
       if (this.work === work) this.busy.value = false;

@@ -25,7 +25,7 @@ export function Home() {
           <div class="hero">
             <div class="hero-dice" aria-hidden="true">
               <Dice rows={[{ dice: A_STRAIGHT }]} />
-              <Seal impression="witnessed" />
+              <Seal kind="witnessed" />
             </div>
             <h1>{t("その出目に、証を。", "Never take a roll on trust.")}</h1>
             <p>

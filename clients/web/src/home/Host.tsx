@@ -1,5 +1,4 @@
 // What only the holder of the host key can do: give a table its GM back, or remove it.
-import { useState } from "preact/hooks";
 import { forgetSeat, heldSeats, hostKey } from "../device/seats";
 import { renewSeatLink } from "../seats/SeatLinks";
 import { Dialog } from "../ui/Dialog";
@@ -13,15 +12,14 @@ import type { TableList, TableSummary } from "../wire/types";
 import { t } from "../words";
 
 export function HostDialog({ close }: { close: () => void }) {
-  const [removals, setRemovals] = useState(0);
-  const { value, problem } = useFetched(() => api<TableList>("/api/tables", { token: hostKey.value }), [removals]);
+  const { value, problem, refetch } = useFetched(() => api<TableList>("/api/tables", { token: hostKey.value }));
   return (
     <Dialog title={t("このサーバーの卓", "This server's tables")} onClose={close}>
       <Problem text={problem} />
       {value?.tables.length === 0 && <p class="hint">{t("卓はまだありません。", "There are no tables yet.")}</p>}
       <ul class="listed">
         {value?.tables.map((hosted) => (
-          <HostedTable key={hosted.table} hosted={hosted} removed={() => setRemovals((count) => count + 1)} />
+          <HostedTable key={hosted.table} hosted={hosted} removed={refetch} />
         ))}
       </ul>
       <footer class="dialog-foot">

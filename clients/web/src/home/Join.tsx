@@ -5,11 +5,11 @@ import { go } from "../route";
 import { Problem } from "../ui/Problem";
 import { useFetched, useSubmit } from "../ui/requests";
 import { TextField } from "../ui/TextField";
-import { typedInLobby } from "../ui/unsent-input";
+import { lobbyInput } from "../ui/unsent-input";
 import { api } from "../wire/api";
 import type { GameList, InviteInfo, NewSeat, SeatInfo } from "../wire/types";
 import { ROLES, read, t } from "../words";
-import { HomeLink, Lobby, Notice } from "./Lobby";
+import { HomeLink, Lobby, LobbyPanel } from "./Lobby";
 
 function enter(seat: Omit<HeldSeat, "usedAt">): void {
   holdSeat(seat);
@@ -26,15 +26,15 @@ export function TakeSeat({ invite }: { invite: string }) {
     const [{ title, role }, name] = [value[0], entered("name")];
     const { table, seat, token } = await api<NewSeat>("/api/seats", { body: { invite, name } });
     usualName.value = name;
-    typedInLobby.set(unsentName, undefined);
+    lobbyInput.set(unsentName, undefined);
     enter({ table, seat, token, title, name, role });
   });
   if (problem) {
     return (
-      <Notice title={t("この招待を開けません", "This invite cannot be opened")}>
+      <LobbyPanel title={t("この招待を開けません", "This invite cannot be opened")}>
         <Problem text={problem} />
         <HomeLink />
-      </Notice>
+      </LobbyPanel>
     );
   }
   if (!value) return <Lobby>{null}</Lobby>;
@@ -42,7 +42,7 @@ export function TakeSeat({ invite }: { invite: string }) {
   const played = games.find(({ name }) => name === game);
   const held = heldSeats.value.filter((seat) => seat.table === table);
   return (
-    <Notice title={title}>
+    <LobbyPanel title={title}>
       {played && (
         <p>
           <b>{read(played.title)}</b>
@@ -62,8 +62,8 @@ export function TakeSeat({ invite }: { invite: string }) {
         <TextField
           name="name"
           label={t("あなたの名前", "Your name")}
-          initial={typedInLobby.get(unsentName) ?? (held.length ? "" : usualName.value)}
-          changed={(text) => typedInLobby.set(unsentName, text)}
+          initial={lobbyInput.get(unsentName) ?? (held.length ? "" : usualName.value)}
+          changed={(text) => lobbyInput.set(unsentName, text)}
           mistake={taking.mistake}
         />
         <Problem text={taking.problem} />
@@ -71,7 +71,7 @@ export function TakeSeat({ invite }: { invite: string }) {
           {role === "spectator" ? t("見学する", "Watch this table") : t("プレイヤーとして参加", "Join as a player")}
         </button>
       </form>
-    </Notice>
+    </LobbyPanel>
   );
 }
 
@@ -82,16 +82,16 @@ export function OpenSeat({ token }: { token: string }) {
   }, [value]);
   if (!problem) return <Lobby>{null}</Lobby>;
   return (
-    <Notice title={t("この席を開けません", "This seat cannot be opened")}>
+    <LobbyPanel title={t("この席を開けません", "This seat cannot be opened")}>
       <Problem text={problem} />
       <HomeLink />
-    </Notice>
+    </LobbyPanel>
   );
 }
 
 export function NoSeat() {
   return (
-    <Notice title={t("この端末には、この卓の席がありません", "This device has no seat at that table")}>
+    <LobbyPanel title={t("この端末には、この卓の席がありません", "This device has no seat at that table")}>
       <p>
         {t(
           "はじめての方は、GMに招待リンクをもらってください。別の端末で参加している場合は、そちらのメニューの「別の端末で開く」から席を移せます。",
@@ -99,6 +99,6 @@ export function NoSeat() {
         )}
       </p>
       <HomeLink />
-    </Notice>
+    </LobbyPanel>
   );
 }

@@ -36,7 +36,7 @@ export function Lobby({ children }: { children: ComponentChildren }) {
 }
 
 /** A lobby with one thing to say or to ask. */
-export function Notice({ title, children }: { title: string; children?: ComponentChildren }) {
+export function LobbyPanel({ title, children }: { title: string; children?: ComponentChildren }) {
   return (
     <Lobby>
       <section class="panel paper stack alone">

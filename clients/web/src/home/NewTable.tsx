@@ -4,7 +4,7 @@ import { go } from "../route";
 import { Problem } from "../ui/Problem";
 import { useSubmit } from "../ui/requests";
 import { TextField } from "../ui/TextField";
-import { typedInLobby } from "../ui/unsent-input";
+import { lobbyInput } from "../ui/unsent-input";
 import { api } from "../wire/api";
 import type { GameList, NewSeat } from "../wire/types";
 import { read, t } from "../words";
@@ -13,8 +13,8 @@ const UNSENT = "new-table";
 type Unsent = { game?: string; title?: string; name?: string };
 
 export function NewTable({ games: { games, open } }: { games: GameList }) {
-  const [unsent] = useState(() => typedInLobby.get<Unsent>(UNSENT) ?? {});
-  const keep = (some: Unsent) => typedInLobby.set(UNSENT, { ...typedInLobby.get<Unsent>(UNSENT), ...some });
+  const [unsent] = useState(() => lobbyInput.get<Unsent>(UNSENT) ?? {});
+  const keep = (some: Unsent) => lobbyInput.set(UNSENT, { ...lobbyInput.get<Unsent>(UNSENT), ...some });
   const [game, setGame] = useState((games.find(({ name }) => name === unsent.game) ?? games[0])?.name);
   function choose(game: string) {
     setGame(game);
@@ -26,7 +26,7 @@ export function NewTable({ games: { games, open } }: { games: GameList }) {
       const { table, seat, token } = await api<NewSeat>("/api/tables", { token: key, body: { title, game, name } });
       hostKey.value = key;
       usualName.value = name;
-      typedInLobby.set(UNSENT, undefined);
+      lobbyInput.set(UNSENT, undefined);
       holdSeat({ table, seat, token, title, name, role: "gm" });
       go({ table });
     },

@@ -13,7 +13,7 @@ export interface Listener {
   lost(): void;
 }
 
-export class Link {
+export class Connection {
   private socket: WebSocket | null = null;
   private failures = 0;
   private watch = 0;

@@ -5,14 +5,14 @@ import { newSecret } from "../trust/hashes";
 import type { Command, Problem } from "../wire/derived";
 import type { LiveTable } from "./table";
 
-export interface Audience {
+export interface ChatAudience {
   tab: string;
   /** The seats that it is whispered to. */
   whisper: string[];
 }
 
 /** How the chat box is set. Each browser tab has its own, so that one never changes the readers of another. */
-interface Settings extends Audience {
+interface ComposerSettings extends ChatAudience {
   /** A character's id, "self" or "narration". */
   voice?: string;
   /** The seat's characters that the voice has had its chance to follow. */
@@ -20,7 +20,7 @@ interface Settings extends Audience {
 }
 
 /** A line that waits beside the box: it was refused while the box was in other use, or something took its place. */
-export interface Unsent extends Audience {
+export interface UnsentLine extends ChatAudience {
   id: string;
   text: string;
   voice: string;
@@ -28,11 +28,11 @@ export interface Unsent extends Audience {
 }
 
 /** The GM's tab never carries a whisper. */
-function audienceFrom(tab: string, whisper: string[]): Audience {
+function audienceFrom(tab: string, whisper: string[]): ChatAudience {
   return { tab, whisper: tab === "gm" ? [] : [...whisper].sort() };
 }
 
-export function audienceOf({ tab = "main", whisper = [] }: Command): Audience {
+export function audienceOf({ tab = "main", whisper = [] }: Command): ChatAudience {
   return audienceFrom(tab as string, whisper as string[]);
 }
 
@@ -40,18 +40,18 @@ export function voiceOf({ character, narration }: Command): string {
   return narration ? "narration" : String(character ?? "self");
 }
 
-export const keyOf = ({ tab, whisper }: Audience) => JSON.stringify({ tab, whisper });
+export const keyOf = ({ tab, whisper }: ChatAudience) => JSON.stringify({ tab, whisper });
 
 export class Drafts {
-  readonly settings: Signal<Settings>;
-  readonly unsent: Signal<Unsent[]>;
+  readonly settings: Signal<ComposerSettings>;
+  readonly unsent: Signal<UnsentLine[]>;
   /** The open tab. A seat that has lost the chosen one gets the first. */
   readonly tab = computed(() => {
     const { tabs } = this.table.view.value;
     return (tabs.find(({ key }) => key === this.settings.value.tab) ?? tabs[0])?.key ?? "main";
   });
   private readonly texts: Signal<Record<string, string>>;
-  private readonly refused = signal<Unsent | null>(null);
+  private readonly refused = signal<UnsentLine | null>(null);
 
   /** `name` is the table's id and the seat's. */
   constructor(
@@ -59,16 +59,20 @@ export class Drafts {
     private readonly name: string,
   ) {
     this.texts = remembered(`drafts.${name}`, {});
-    this.unsent = remembered<Unsent[]>(`unsent.${name}`, []);
+    this.unsent = remembered<UnsentLine[]>(`unsent.${name}`, []);
     // Release 0.1.0 kept its one draft among the settings.
-    const { text, ...last } = { tab: "main", whisper: [], ...recall<Settings & { text?: string }>(`draft.${name}`) };
-    this.settings = signal(recall<Settings>(`draft.${name}`, "sessionStorage") ?? last);
+    const { text, ...last } = {
+      tab: "main",
+      whisper: [],
+      ...recall<ComposerSettings & { text?: string }>(`draft.${name}`),
+    };
+    this.settings = signal(recall<ComposerSettings>(`draft.${name}`, "sessionStorage") ?? last);
     if (text)
       this.offer({ ...audienceFrom(last.tab, last.whisper), id: newSecret(), text, voice: last.voice ?? "self" });
     this.choose({});
   }
 
-  get audience(): Audience {
+  get audience(): ChatAudience {
     return audienceFrom(this.tab.value, this.table.plays ? this.settings.value.whisper : []);
   }
 
@@ -77,7 +81,7 @@ export class Drafts {
   }
 
   /** The audiences that have a draft. */
-  get written(): Audience[] {
+  get written(): ChatAudience[] {
     return Object.keys(this.texts.value).map((key) => JSON.parse(key));
   }
 
@@ -89,17 +93,17 @@ export class Drafts {
       : undefined;
   }
 
-  isOpen(audience: Audience): boolean {
+  isOpen(audience: ChatAudience): boolean {
     return keyOf(audience) === keyOf(this.audience);
   }
 
   /** False once a change of role has taken the tab, or whispering, from this seat. */
-  canOpen({ tab, whisper }: Audience): boolean {
+  canOpen({ tab, whisper }: ChatAudience): boolean {
     const isWritable = this.table.view.value.tabs.some(({ key, writable }) => key === tab && writable);
     return isWritable && (this.table.plays || !whisper.length);
   }
 
-  choose(change: Partial<Settings>): void {
+  choose(change: Partial<ComposerSettings>): void {
     this.settings.value = { ...this.settings.value, ...change };
     keep(`draft.${this.name}`, this.settings.value, "sessionStorage");
     // A new browser tab starts as the last one was left.
@@ -143,7 +147,7 @@ export class Drafts {
   }
 
   /** Opens the line's audience and voice, with the line in the box. */
-  putBack(line: Unsent): void {
+  putBack(line: UnsentLine): void {
     batch(() => {
       this.discard(line);
       this.choose(line.tab === "gm" ? { tab: line.tab } : { tab: line.tab, whisper: line.whisper });
@@ -153,11 +157,11 @@ export class Drafts {
     });
   }
 
-  discard({ id }: Unsent): void {
+  discard({ id }: UnsentLine): void {
     this.unsent.value = this.unsent.value.filter((line) => line.id !== id);
   }
 
-  private offer(line: Unsent): void {
+  private offer(line: UnsentLine): void {
     const there = this.textFor(line);
     if (there && there !== line.text) this.setAside(line);
     else {
@@ -166,16 +170,16 @@ export class Drafts {
     }
   }
 
-  private setAside(line: Unsent): void {
-    const isOther = (other: Unsent) => other.text !== line.text || keyOf(other) !== keyOf(line);
+  private setAside(line: UnsentLine): void {
+    const isOther = (other: UnsentLine) => other.text !== line.text || keyOf(other) !== keyOf(line);
     this.unsent.value = [...this.unsent.value.filter(isOther), line];
   }
 
-  private textFor(audience: Audience): string {
+  private textFor(audience: ChatAudience): string {
     return this.texts.value[keyOf(audience)] ?? "";
   }
 
-  private store(audience: Audience, text: string): void {
+  private store(audience: ChatAudience, text: string): void {
     const { [keyOf(audience)]: _, ...others } = this.texts.value;
     this.texts.value = text ? { ...others, [keyOf(audience)]: text } : others;
   }

@@ -1,7 +1,7 @@
 // Loads each tab's lines from before the entries that came on joining, and counts those that are unread.
 import { remembered } from "../device/storage";
 import type { Results } from "../wire/types";
-import { type Ledger, placeOf } from "./loaded-log";
+import { indexAt, type LoadedLog } from "./loaded-log";
 import type { LiveTable } from "./table";
 
 export const MOST_COUNTED = 99;
@@ -9,18 +9,18 @@ const SCREENFUL = 20;
 /** A page of a search may be empty, so one request for more gives up after this many. */
 const PAGES_AT_A_TIME = 50;
 
-export class Earlier {
+export class EarlierLines {
   private readonly readUpTo;
   private readonly loading = new Map<string, Promise<void>>();
-  private filled: Ledger | null = null;
+  private filled: LoadedLog | null = null;
 
   constructor(private readonly table: LiveTable) {
     this.readUpTo = remembered<Record<string, number>>(`read.${table.held.table}.${table.seat}`, {});
   }
 
   unread(tab: string): number {
-    const lines = this.table.ledger.value.in(tab);
-    return lines.slice(placeOf(lines, this.lastRead(tab) + 1)).filter(({ by }) => by !== this.table.seat).length;
+    const lines = this.table.log.value.in(tab);
+    return lines.slice(indexAt(lines, this.lastRead(tab) + 1)).filter(({ by }) => by !== this.table.seat).length;
   }
 
   markRead(tab: string, seq: number): void {
@@ -33,14 +33,14 @@ export class Earlier {
 
   /** Gives every tab a screenful, and as many lines as its unread count needs. */
   async fill(): Promise<void> {
-    const ledger = this.table.ledger.value;
-    if (this.filled === ledger) return;
-    this.filled = ledger;
+    const log = this.table.log.value;
+    if (this.filled === log) return;
+    this.filled = log;
     const lacksUnread = (tab: string) =>
       tab !== this.table.drafts.tab.value &&
       this.frontier(tab) > this.lastRead(tab) &&
       this.unread(tab) <= MOST_COUNTED;
-    const short = this.table.view.value.tabs.filter(({ key }) => ledger.in(key).length < SCREENFUL || lacksUnread(key));
+    const short = this.table.view.value.tabs.filter(({ key }) => log.in(key).length < SCREENFUL || lacksUnread(key));
     try {
       for (const { key } of short) await this.load(key);
     } catch {
@@ -58,25 +58,25 @@ export class Earlier {
 
   private async fetch(tab: string): Promise<void> {
     const { trust, api } = this.table;
-    const ledger = this.table.ledger.value;
-    const first = ledger.in(tab)[0];
-    const isWanted = () => ledger === this.table.ledger.value && ledger.in(tab)[0] === first && this.hasMore(tab);
+    const log = this.table.log.value;
+    const first = log.in(tab)[0];
+    const isWanted = () => log === this.table.log.value && log.in(tab)[0] === first && this.hasMore(tab);
     // Most entries are the main tab's, so it reads on through the log itself, checking each, while that finds any.
     if (tab === "main" && isWanted() && this.frontier(tab) === trust.oldest.value.seq) {
-      const checked = await trust.older(ledger);
-      if (checked) ledger.add(checked, "older");
+      const checked = await trust.older(log);
+      if (checked) log.add(checked, "older");
     }
     for (let page = 0; page < PAGES_AT_A_TIME && isWanted(); page++) {
       const query = new URLSearchParams({ tab, backwards: "true", until: String(this.frontier(tab)) });
       const { lines, next } = await api.json<Results>(`/search?${query}`);
-      ledger.addFound(tab, lines, next, trust.oldest.value.seq);
+      log.addFound(tab, lines, next, trust.oldest.value.seq);
     }
   }
 
   /** The tab's lines after this entry are all held. */
   private frontier(tab: string): number {
     const start = this.table.trust.oldest.value.seq;
-    return Math.min(start, this.table.ledger.value.searchedTo.get(tab) ?? start);
+    return Math.min(start, this.table.log.value.searchedTo.get(tab) ?? start);
   }
 
   private lastRead(tab: string): number {

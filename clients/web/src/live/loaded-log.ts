@@ -1,7 +1,7 @@
 // The lines that this page holds: an unbroken run up to the head, with what later lines did to them applied.
 // A tab may also hold earlier lines that a search found, which come without their entries.
 import { signal } from "@preact/signals";
-import type { Mark } from "../trust/chain";
+import type { RollMark } from "../trust/chain";
 import type { Command, EventBody } from "../wire/derived";
 import type { Change, Line } from "../wire/types";
 
@@ -19,7 +19,7 @@ export function subjectOf(line: Line): number {
 }
 
 /** Where the first line at or after `seq` stands. */
-export function placeOf(lines: Line[], seq: number): number {
+export function indexAt(lines: Line[], seq: number): number {
   let [low, high] = [0, lines.length];
   while (low < high) {
     const middle = (low + high) >> 1;
@@ -42,10 +42,10 @@ function withResult(line: Line, ruling: Change | undefined): Line {
 const bySeq = (a: Line, b: Line) => a.seq - b.seq;
 const does = (line: Line, how: Change["how"]) => line.changes?.some((change) => change.how === how);
 
-export class Ledger {
+export class LoadedLog {
   /** Goes up whenever anything here changes. */
   readonly revision = signal(0);
-  readonly marks = new Map<number, Mark>();
+  readonly marks = new Map<number, RollMark>();
   readonly erased = new Set<number>();
   /** The rolls, with dice or without, and the changes of numbers: what can be disputed. */
   readonly disputable = new Set<number>();
@@ -58,8 +58,8 @@ export class Ledger {
   readonly searchedTo = new Map<string, number>();
   /** The lines that a search found, and that this browser has therefore not checked. */
   readonly unchecked = new Set<number>();
-  private readonly later = new Map<number, (Change & { line: Line })[]>();
-  private settled = new WeakMap<Line, Line>();
+  private readonly laterChanges = new Map<number, (Change & { line: Line })[]>();
+  private changedLines = new WeakMap<Line, Line>();
 
   constructor(private readonly seat: string) {}
 
@@ -69,20 +69,20 @@ export class Ledger {
 
   /** The line of an entry or, for a seat that could not read it then, of its reveal. */
   find(seq: number): Line | undefined {
-    return this.original(seq) ?? this.later.get(seq)?.find(({ how }) => how === "revealed")?.line;
+    return this.original(seq) ?? this.laterChanges.get(seq)?.find(({ how }) => how === "revealed")?.line;
   }
 
   original(seq: number): Line | undefined {
-    return [...this.tabs.values()].map((lines) => lines[placeOf(lines, seq)]).find((line) => line?.seq === seq);
+    return [...this.tabs.values()].map((lines) => lines[indexAt(lines, seq)]).find((line) => line?.seq === seq);
   }
 
   add({ lines, bodies }: Checked, where: "newer" | "older"): void {
     const typed = this.takeBodies(bodies, lines);
     this.typed = where === "newer" ? [...this.typed, ...typed] : [...typed, ...this.typed];
     const fresh = new Map<string, Line[]>();
-    lines.forEach((line, place) => {
+    lines.forEach((line, index) => {
       for (const change of line.changes ?? []) this.note(change, line);
-      if (!isShown(line, lines[place - 1])) return;
+      if (!isShown(line, lines[index - 1])) return;
       const tab = fresh.get(tabOf(line)) ?? [];
       fresh.set(tabOf(line), tab);
       tab.push(line);
@@ -111,23 +111,23 @@ export class Ledger {
   }
 
   /** A line as it now reads. The same object comes back until it changes. */
-  settle(line: Line): Line {
-    const later = this.later.get(subjectOf(line));
-    if (!later) return line;
-    const settled = this.settled.get(line) ?? {
+  withChanges(line: Line): Line {
+    const laterChanges = this.laterChanges.get(subjectOf(line));
+    if (!laterChanges) return line;
+    const changedLines = this.changedLines.get(line) ?? {
       ...withResult(
         line,
-        later.findLast(({ how }) => NEW_RESULT.includes(how)),
+        laterChanges.findLast(({ how }) => NEW_RESULT.includes(how)),
       ),
-      said: later.findLast(({ how }) => how === "amended")?.line.said ?? line.said,
-      note: later.findLast(({ how }) => how === "revealed")?.line.note ?? line.note,
-      changes: [...(line.changes ?? []), ...later.map(({ how }) => ({ seq: line.seq, how }))],
+      said: laterChanges.findLast(({ how }) => how === "amended")?.line.said ?? line.said,
+      note: laterChanges.findLast(({ how }) => how === "revealed")?.line.note ?? line.note,
+      changes: [...(line.changes ?? []), ...laterChanges.map(({ how }) => ({ seq: line.seq, how }))],
     };
-    this.settled.set(line, settled);
-    return settled;
+    this.changedLines.set(line, changedLines);
+    return changedLines;
   }
 
-  private takeBodies(bodies: Checked["bodies"], lines: Line[]): Ledger["typed"] {
+  private takeBodies(bodies: Checked["bodies"], lines: Line[]): LoadedLog["typed"] {
     for (const line of lines) {
       const body = bodies.get(line.seq);
       const isRoll = (body && "reading" in body) || (body?.reveal && line.kind === "roll");
@@ -152,17 +152,17 @@ export class Ledger {
 
   private note(change: Change, line: Line): void {
     const { seq } = change;
-    const later = [...(this.later.get(seq) ?? []), { ...change, line }];
-    later.sort((a, b) => a.line.seq - b.line.seq);
-    this.later.set(seq, later);
-    this.settled = new WeakMap();
+    const laterChanges = [...(this.laterChanges.get(seq) ?? []), { ...change, line }];
+    laterChanges.sort((a, b) => a.line.seq - b.line.seq);
+    this.laterChanges.set(seq, laterChanges);
+    this.changedLines = new WeakMap();
   }
 
   private dropErased(): void {
     const stands = ({ seq }: { seq: number }) => !this.erased.has(seq);
     this.keepOnly(stands);
     this.typed = this.typed.filter(stands);
-    for (const seq of this.erased) this.later.delete(seq);
+    for (const seq of this.erased) this.laterChanges.delete(seq);
   }
 }
 

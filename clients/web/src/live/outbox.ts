@@ -40,7 +40,7 @@ export interface Pending extends Meant {
   stamp?: Stamp;
 }
 
-export interface Post {
+export interface Sender {
   isReady(): boolean;
   /** Puts a nonce that the server has not seen under the seat's commitment at the head of the log. */
   stamp(nonce: string): Stamp;
@@ -52,13 +52,13 @@ export interface Post {
 export class Outbox {
   readonly queue = signal<Pending[]>([]);
   /** Why the server has put off the first of them. */
-  readonly putOff = signal<Problem | null>(null);
+  readonly retryReason = signal<Problem | null>(null);
   private readonly waiting = new Map<string, (problem: Problem | null) => void>();
   private inFlight = false;
 
   constructor(
     private readonly key: string,
-    private readonly post: Post,
+    private readonly sender: Sender,
   ) {
     this.queue.value = recall<Pending[]>(key, "sessionStorage") ?? [];
     this.adopt(Number.POSITIVE_INFINITY);
@@ -67,7 +67,7 @@ export class Outbox {
   /** Takes over the lines that other tabs leave unsent. Returns the function that stops it. */
   watch(): () => void {
     const timer = setInterval(() => {
-      if (!this.post.isReady()) return;
+      if (!this.sender.isReady()) return;
       this.adopt(Date.now() - HEAD_START_MS);
       this.flush();
     }, HEAD_START_MS);
@@ -87,7 +87,7 @@ export class Outbox {
   addLine(command: Command, label: string, meant: Meant): void {
     const own: Pending = { id: newId(), command, label, ...meant };
     if (isTooLarge(command)) {
-      this.post.unclaimed(own, TOO_LARGE);
+      this.sender.unclaimed(own, TOO_LARGE);
       return;
     }
     const at = Math.max(Date.now(), (this.queue.value.at(-1)?.shared?.at ?? 0) + 1);
@@ -103,18 +103,24 @@ export class Outbox {
 
   flush(): void {
     const [queued, ...rest] = this.queue.value;
-    if (!queued || this.inFlight || !this.post.isReady()) return;
+    if (!queued || this.inFlight || !this.sender.isReady()) return;
     const stored = this.current(queued);
     const first = { ...stored, ...queued };
     if (!stored || (first.shared && !first.stamp && Date.now() - first.shared.at > STALE_MS)) {
       this.answered(first.id, STALE);
       return;
     }
-    const stamp = first.stamp ?? this.post.stamp(first.shared?.nonce ?? newSecret());
+    const stamp = first.stamp ?? this.sender.stamp(first.shared?.nonce ?? newSecret());
     if (first.shared) keep(this.keyOf(first), { ...first, stamp });
     this.store([{ ...first, stamp }, ...rest]);
     this.inFlight = true;
-    this.post.send({ ...first.command, op: "command", id: first.id, nonce: stamp.nonce, commitment: stamp.commitment });
+    this.sender.send({
+      ...first.command,
+      op: "command",
+      id: first.id,
+      nonce: stamp.nonce,
+      commitment: stamp.commitment,
+    });
   }
 
   /** The link was lost, so whatever was in flight is sent again. */
@@ -127,7 +133,7 @@ export class Outbox {
     const [first, ...rest] = this.queue.value;
     if (!first || first.id !== id) return;
     this.inFlight = false;
-    this.putOff.value = problem?.retry ? problem : null;
+    this.retryReason.value = problem?.retry ? problem : null;
     if (problem?.retry) {
       setTimeout(() => this.flush(), RETRY_MS);
       return;
@@ -136,7 +142,7 @@ export class Outbox {
     const resolve = this.waiting.get(id);
     this.waiting.delete(id);
     if (resolve) resolve(problem);
-    else if (problem && ended) this.post.unclaimed(first, problem);
+    else if (problem && ended) this.sender.unclaimed(first, problem);
     if (first.shared) keep(this.keyOf(first), undefined);
     this.store(rest);
     this.flush();

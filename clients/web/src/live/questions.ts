@@ -2,8 +2,8 @@
 import type { Command, Problem } from "../wire/derived";
 import type { ClientFrame, ForecastView, Preview } from "../wire/types";
 
-export type Foreseen = { forecasts: ForecastView[] } | { problem: Problem };
-export type Previewed = Preview | { problem: Problem };
+export type ForecastAnswer = { forecasts: ForecastView[] } | { problem: Problem };
+export type PreviewAnswer = Preview | { problem: Problem };
 
 interface Question<Answer> {
   id: string;
@@ -13,7 +13,7 @@ interface Question<Answer> {
 
 const RETRY_MS = 500;
 
-export class Questions<Answer extends Foreseen | Previewed> {
+export class Questions<Answer extends ForecastAnswer | PreviewAnswer> {
   private questions: Question<Answer>[] = [];
   private asked: Question<Answer> | null = null;
   private count = 0;

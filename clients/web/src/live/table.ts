@@ -6,13 +6,13 @@ import { TableApi } from "../wire/api";
 import { type Command, type Problem, patched } from "../wire/derived";
 import type { ClientFrame, GameView, Role, ServerFrame, TableView, Welcome } from "../wire/types";
 import { OUTCOMES } from "../words";
-import { Link } from "./connection";
+import { Connection } from "./connection";
 import { Drafts } from "./drafts";
-import { Earlier } from "./earlier-lines";
-import { Ledger } from "./loaded-log";
+import { EarlierLines } from "./earlier-lines";
+import { LoadedLog } from "./loaded-log";
 import { Outbox, type Pending } from "./outbox";
 import { Presence } from "./presence";
-import { type Foreseen, type Previewed, Questions } from "./questions";
+import { type ForecastAnswer, type PreviewAnswer, Questions } from "./questions";
 import { Trust } from "./trust";
 import { Voice } from "./voice";
 
@@ -26,16 +26,16 @@ export class LiveTable {
   readonly view = signal(undefined as unknown as TableView);
   game!: GameView;
   readOnly = false;
-  readonly ledger;
+  readonly log;
   readonly trust: Trust;
   readonly outbox: Outbox;
   readonly drafts: Drafts;
   readonly voice: Voice;
-  readonly earlier: Earlier;
+  readonly earlier: EarlierLines;
   readonly presence: Presence;
-  readonly forecasts: Questions<Foreseen>;
-  readonly previews: Questions<Previewed>;
-  private readonly link: Link;
+  readonly forecasts: Questions<ForecastAnswer>;
+  readonly previews: Questions<PreviewAnswer>;
+  private readonly connection: Connection;
   private welcomed: Welcome | null = null;
   private loadedAs: Role | null = null;
 
@@ -46,13 +46,13 @@ export class LiveTable {
     const { table, seat, token } = held;
     this.seat = seat;
     this.api = new TableApi(table, token);
-    this.ledger = signal(new Ledger(seat));
-    this.trust = new Trust(this.api, seat, (frame) => this.link.send(frame));
+    this.log = signal(new LoadedLog(seat));
+    this.trust = new Trust(this.api, seat, (frame) => this.connection.send(frame));
     this.drafts = new Drafts(this, `${table}.${seat}`);
     this.voice = new Voice(this);
-    this.earlier = new Earlier(this);
-    this.presence = new Presence(() => this.link.send({ op: "typing" }));
-    this.link = new Link({
+    this.earlier = new EarlierLines(this);
+    this.presence = new Presence(() => this.connection.send({ op: "typing" }));
+    this.connection = new Connection({
       hello: () => ({ op: "hello", token, after: this.trust.chain?.standing.seq, receipt: this.trust.receipts.held }),
       received: (frame) => batch(() => this.received(frame)),
       lost: () => this.lost(),
@@ -61,13 +61,13 @@ export class LiveTable {
       isReady: () => this.status.value === "live",
       stamp: (nonce) => this.trust.checker.commands.sending(nonce, this.trust.checker.standing),
       send: (frame) => {
-        this.link.send(frame);
-        this.link.expectAnswer();
+        this.connection.send(frame);
+        this.connection.expectAnswer();
       },
       unclaimed: (pending, problem) => this.refusedEarlier(pending, problem),
     });
     const ask = (frame: ClientFrame) => {
-      if (this.welcomed) this.link.send(frame);
+      if (this.welcomed) this.connection.send(frame);
       return !!this.welcomed;
     };
     this.forecasts = new Questions("forecast", ask);
@@ -89,11 +89,11 @@ export class LiveTable {
 
   /** Returns the function that leaves again. */
   connect(): () => void {
-    this.link.open();
-    const [stopWatching, withdraw] = [this.outbox.watch(), this.trust.attend()];
+    this.connection.open();
+    const [stopWatching, withdraw] = [this.outbox.watch(), this.trust.startWitnessing()];
     return () => {
       withdraw();
-      this.link.close();
+      this.connection.close();
       stopWatching();
     };
   }
@@ -165,7 +165,7 @@ export class LiveTable {
     // A new role reads other entries, so nothing held under the old one is kept.
     const roleChanged = this.trust.chain && frame.role !== this.loadedAs;
     this.loadedAs = frame.role;
-    if (!this.trust.chain) this.ledger.value = new Ledger(this.seat);
+    if (!this.trust.chain) this.log.value = new LoadedLog(this.seat);
     if (!this.trust.welcome(frame) || roleChanged) {
       this.loadAnew();
       return;
@@ -182,9 +182,9 @@ export class LiveTable {
   }
 
   private entries({ entries, lines = [], view }: ServerFrame & { op: "entries" }): void {
-    const ledger = this.ledger.value;
-    const checked = this.trust.follow(entries, lines, ledger.marks);
-    ledger.add(checked, "newer");
+    const log = this.log.value;
+    const checked = this.trust.follow(entries, lines, log.marks);
+    log.add(checked, "newer");
     if (view) this.view.value = patched(this.view.value, view);
     this.voice.observe(checked.bodies.values());
     for (const line of lines) this.presence.spoke(line.by);
@@ -202,9 +202,9 @@ export class LiveTable {
 
   private closedBy(problem: Problem): void {
     if (problem.code === "role_changed") this.loadAnew();
-    else if (problem.retry) this.link.drop();
+    else if (problem.retry) this.connection.drop();
     else {
-      this.link.close();
+      this.connection.close();
       this.trust.lost();
       this.status.value = "closed";
       this.closing.value = problem;
@@ -213,7 +213,7 @@ export class LiveTable {
 
   private loadAnew(): void {
     this.trust.forgetLog();
-    this.link.drop();
+    this.connection.drop();
   }
 
   private lost(): void {

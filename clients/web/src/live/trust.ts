@@ -1,15 +1,15 @@
 // Runs the checker for one live table: it gives it the frames and the time, and shows the page what it has found.
 import { computed, signal } from "@preact/signals";
 import { keep, recall } from "../device/storage";
-import { Chain, type Mark } from "../trust/chain";
+import { Chain, type RollMark } from "../trust/chain";
 import { Checker } from "../trust/checker";
 import { type Finding, isQuiet, type Report } from "../trust/findings";
-import { leadsTo, type Place } from "../trust/receipts";
+import { type LogPosition, leadsTo } from "../trust/receipts";
 import { START } from "../trust/standing";
-import type { Ours } from "../trust/witness";
+import type { OwnHashes } from "../trust/witness";
 import type { TableApi } from "../wire/api";
 import type { ClientFrame, Entry, Line, LogPage, ServerFrame, Welcome } from "../wire/types";
-import type { Checked, Ledger } from "./loaded-log";
+import type { Checked, LoadedLog } from "./loaded-log";
 import { Receipts } from "./receipts";
 import { onSleep } from "./sleep";
 
@@ -21,9 +21,9 @@ export class Trust {
   readonly findings = signal<Finding[]>([]);
   readonly faults = computed(() => this.findings.value.filter(({ fault }) => fault));
   /** What is weaker, and has not been shown to the player yet. */
-  readonly news = signal<Finding[]>([]);
+  readonly warnings = signal<Finding[]>([]);
   /** The place just before the oldest entry held. */
-  readonly oldest = signal<Place>(START);
+  readonly oldest = signal<LogPosition>(START);
   readonly receipts: Receipts;
   readonly checker: Checker;
   /** The player has been told of everything up to this entry. */
@@ -61,7 +61,7 @@ export class Trust {
   readonly report: Report = (...found) => this.checker.report(...found);
 
   /** Witnesses while the page is awake. Returns the function that withdraws for good, to call before the link closes. */
-  attend(): () => void {
+  startWitnessing(): () => void {
     const { witness } = this.checker;
     const leave = () => {
       witness.leave();
@@ -118,7 +118,7 @@ export class Trust {
   }
 
   /** Checks entries that follow the head. */
-  follow(entries: Entry[], lines: Line[], marks: Map<number, Mark>): Checked {
+  follow(entries: Entry[], lines: Line[], marks: Map<number, RollMark>): Checked {
     const { chain, checker, seat } = this;
     if (!chain) return { lines: [], bodies: new Map() };
     const feed = (entry: Entry, line?: Line) => {
@@ -128,14 +128,14 @@ export class Trust {
       if (mark && isElsewhere) mark.elsewhere = seat;
       // A seat that is removed or changed has a line that says so, which needs no banner beside it.
       const isSaid = ({ seq, code }: Finding) => seq === line?.seq && code === "pledge_dropped";
-      if (this.news.value.some(isSaid)) this.news.value = this.news.value.filter((found) => !isSaid(found));
+      if (this.warnings.value.some(isSaid)) this.warnings.value = this.warnings.value.filter((found) => !isSaid(found));
       return body;
     };
     return this.check(chain, { feed }, entries, lines, marks);
   }
 
   /** Fetches and checks the entries just before the oldest held. Null if the log was loaded anew meanwhile. */
-  async older(ledger: Ledger): Promise<Checked | null> {
+  async older(log: LoadedLog): Promise<Checked | null> {
     const end = this.oldest.value;
     const after = Math.max(0, end.seq - PAGE);
     const page = await this.api.json<LogPage>(`/log?after=${after}&limit=${end.seq - after}`);
@@ -149,9 +149,9 @@ export class Trust {
       last = rest.entries.at(-1);
     }
     if (end !== this.oldest.value) return null;
-    const checked = this.check(chain, chain, page.entries, page.lines, ledger.marks);
+    const checked = this.check(chain, chain, page.entries, page.lines, log.marks);
     // A message that is erased just as it is fetched arrives sealed a moment before the entry that says so.
-    if (chain.firstStripped) setTimeout(() => chain.caughtUp(ledger.erased), ERASURE_GRACE_MS);
+    if (chain.firstStripped) setTimeout(() => chain.caughtUp(log.erased), ERASURE_GRACE_MS);
     if (chain.standing.hash !== end.hash) this.report(end.seq, "two_histories");
     this.oldest.value = { seq: after, hash: start.hash };
     return checked;
@@ -170,9 +170,9 @@ export class Trust {
     const dropped = alike.length < MOST_FINDINGS ? undefined : found.fault ? found : alike[0];
     if (isRepeat || dropped === found) return;
     this.findings.value = [...known.filter((each) => each !== dropped), found];
-    if (found.code === "restored") this.news.value = [found];
+    if (found.code === "restored") this.warnings.value = [found];
     else if (!found.fault && found.seq > this.toldUpTo && !isQuiet(found))
-      this.news.value = [...this.news.value, found];
+      this.warnings.value = [...this.warnings.value, found];
   }
 
   private check(
@@ -180,7 +180,7 @@ export class Trust {
     checker: Pick<Chain, "feed">,
     entries: Entry[],
     lines: Line[],
-    marks: Map<number, Mark>,
+    marks: Map<number, RollMark>,
   ): Checked {
     const unclaimed = new Map(lines.map((line) => [line.seq, line]));
     const checked: Checked = { lines: [], bodies: new Map() };
@@ -201,7 +201,7 @@ export class Trust {
   }
 }
 
-function storedHere(key: string): Ours {
+function storedHere(key: string): OwnHashes {
   const all = () => recall<string[]>(key) ?? [];
   let own = "";
   return {

@@ -66,7 +66,7 @@ export class Voice {
   /** The character that a player last spoke as, or else their first. */
   private get usual(): string {
     const own = this.table.isGm ? [] : this.characters.map(({ id }) => id);
-    const used = this.table.ledger.value.typed.map(({ command }) => voiceOf(command));
+    const used = this.table.log.value.typed.map(({ command }) => voiceOf(command));
     return used.findLast((voice) => own.includes(voice)) ?? own[0] ?? "self";
   }
 

@@ -4,7 +4,7 @@ import { whyItem } from "../audit/Why";
 import { subjectOf } from "../live/loaded-log";
 import type { LiveTable } from "../live/table";
 import { linkTo } from "../route";
-import { type Item, Menu } from "../ui/Menu";
+import { Menu, type MenuItem } from "../ui/Menu";
 import { confirmThen, copy, toast } from "../ui/overlays";
 import { reasonOf } from "../wire/api";
 import type { Change, Field, Line, RulingForms } from "../wire/types";
@@ -16,8 +16,8 @@ const REASON: Field = { name: "reason", label: { ja: "理由", en: "Reason" } };
 /** What this seat can do about a line. The server has the last word on each. */
 export function LineMenu({ table, line }: { table: LiveTable; line: Line }) {
   const items = () => {
-    const isTalk = table.ledger.value.messages.has(line.seq);
-    const isDisputable = table.ledger.value.disputable.has(line.seq);
+    const isTalk = table.log.value.messages.has(line.seq);
+    const isDisputable = table.log.value.disputable.has(line.seq);
     const link = linkTo({ table: table.held.table, entry: String(line.seq) });
     return [
       (isDisputable || line.kind === "roll" || line.kind === "points") && whyItem(table, line),
@@ -37,7 +37,7 @@ export function LineMenu({ table, line }: { table: LiveTable; line: Line }) {
 const is = (line: Line, how: Change["how"]) => !!line.changes?.some((change) => change.how === how);
 const isSecret = (line: Line) => !!line.private && !is(line, "revealed");
 
-function revealItem(table: LiveTable, line: Line): Item {
+function revealItem(table: LiveTable, line: Line): MenuItem {
   const label = t("全員に公開", "Reveal to everyone");
   const warning = t("見学者を含む全員が読めるようになります。", "Everyone, spectators too, will be able to read it.");
   return {
@@ -47,9 +47,9 @@ function revealItem(table: LiveTable, line: Line): Item {
   };
 }
 
-function talkItems(table: LiveTable, line: Line): (Item | false)[] {
+function talkItems(table: LiveTable, line: Line): (MenuItem | false)[] {
   const seq = subjectOf(line);
-  const isMine = (seq === line.seq ? line : table.ledger.value.original(seq))?.by === table.seat;
+  const isMine = (seq === line.seq ? line : table.log.value.original(seq))?.by === table.seat;
   const stands = !is(line, "retracted");
   const [retract, erase] = [t("取り消す", "Retract"), t("完全に消去", "Erase for good")];
   const text: Field = { name: "text", label: { ja: "発言", en: "Message" }, kind: "long_text", default: line.said };
@@ -84,7 +84,7 @@ function talkItems(table: LiveTable, line: Line): (Item | false)[] {
   ];
 }
 
-function disputeItems(table: LiveTable, line: Line): (Item | false)[] {
+function disputeItems(table: LiveTable, line: Line): (MenuItem | false)[] {
   const seq = subjectOf(line);
   const about = (
     <div class="form-about">

@@ -1,11 +1,11 @@
 import type { ComponentChildren } from "preact";
-import type { Mark } from "../trust/chain";
+import type { RollMark } from "../trust/chain";
 import { Avatar } from "../ui/Avatar";
 import { Dice, Result } from "../ui/Dice";
 import { Icon } from "../ui/Icon";
 import type { Change, Line, Seat, Text } from "../wire/types";
 import { dateOf, read, t, timeOf } from "../words";
-import { RollMark } from "./RollSeal";
+import { RollSeal } from "./RollSeal";
 
 const LONGEST_WORKING = 600;
 const TAGS: Record<Change["how"], Text> = {
@@ -26,7 +26,7 @@ interface Props {
   /** What has happened to it since stands in its `changes`, under its own `seq`. */
   line: Line;
   seats: Record<string, Seat>;
-  mark?: Mark | "unchecked" | undefined;
+  mark?: RollMark | "unchecked" | undefined;
   explain?: () => void;
   /** Its buttons. */
   children?: ComponentChildren;
@@ -56,17 +56,17 @@ export function LineView({ line, seats, mark, explain, children }: Props) {
           <>
             {head}
             {line.said && <p class="said">{line.said}</p>}
-            <div class="thrown">
+            <div class="dice-result">
               <Dice rows={line.dice} />
               {line.original && <Result of={line.original} original />}
               <Result of={line} />
             </div>
             {line.text && <Working text={read(line.text)} />}
-            {mark && <RollMark mark={mark} seats={seats} explain={explain} />}
+            {mark && <RollSeal mark={mark} seats={seats} explain={explain} />}
           </>
         ) : (
           <>
-            <p class="account">
+            <p class="line-text">
               {line.text && <span class="stated">{read(line.text)}</span>} <Tags line={line} tags={tags} />
             </p>
             {line.said && (
@@ -86,9 +86,9 @@ export function LineView({ line, seats, mark, explain, children }: Props) {
 
 /** How a roll was worked out. That of hundreds of dice is folded. */
 function Working({ text }: { text: string }) {
-  if (text.length <= LONGEST_WORKING) return <p class="account">{text}</p>;
+  if (text.length <= LONGEST_WORKING) return <p class="line-text">{text}</p>;
   return (
-    <details class="account">
+    <details class="line-text">
       <summary>{t("計算の内訳", "The working")}</summary>
       {text}
     </details>
@@ -100,21 +100,21 @@ function tagsOf(line: Line): Change["how"][] {
   const hows = (line.changes ?? [])
     .filter(({ seq, how }) => seq === line.seq || how === "revealed")
     .map(({ how }) => how);
-  const current = hows.filter((how, place) => (how !== "challenged" && how !== "upheld") || place === hows.length - 1);
+  const current = hows.filter((how, index) => (how !== "challenged" && how !== "upheld") || index === hows.length - 1);
   return [...new Set(current)];
 }
 
 function Head({ line, seats, tags }: { line: Line; seats: Record<string, Seat>; tags: Change["how"][] }) {
   const seat = seats[line.by ?? ""];
   const revealedCopy = line.changes?.some(({ seq, how }) => how === "revealed" && seq !== line.seq);
-  const behind =
+  const seatName =
     seat && seat.name !== line.speaker && (revealedCopy ? t(`${seat.name}が公開`, `by ${seat.name}`) : seat.name);
   return (
     <div class="line-head">
       <b class="speaker">{line.speaker}</b>
       {line.kind === "narration" && <span class="tag">{t("ナレーション", "narration")}</span>}
       <Tags line={line} tags={tags} />
-      {behind && <span class="behind">{behind}</span>}
+      {seatName && <span class="seat-name">{seatName}</span>}
       <time dateTime={line.at} title={dateOf(line.at)}>
         {timeOf(line.at)}
       </time>

@@ -2,7 +2,7 @@ import { Component } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { whyItem } from "../audit/Why";
 import type { LiveTable } from "../live/table";
-import type { Mark } from "../trust/chain";
+import type { RollMark } from "../trust/chain";
 import { Icon } from "../ui/Icon";
 import { toast } from "../ui/overlays";
 import { reasonOf } from "../wire/api";
@@ -10,12 +10,12 @@ import type { Line, Seat } from "../wire/types";
 import { dateOf, read, t } from "../words";
 import { LineMenu } from "./LineMenu";
 import { LineView } from "./LineView";
-import { useWindow } from "./useScrollWindow";
+import { useScrollWindow } from "./useScrollWindow";
 
 export function Log({ table, tab, label }: { table: LiveTable; tab: string; label: string }) {
-  const ledger = table.ledger.value;
-  ledger.revision.value;
-  const lines = ledger.in(tab);
+  const log = table.log.value;
+  log.revision.value;
+  const lines = log.in(tab);
   const hasOlder = table.earlier.hasMore(tab);
   const [loading, setLoading] = useState(false);
 
@@ -32,10 +32,10 @@ export function Log({ table, tab, label }: { table: LiveTable; tab: string; labe
 
   // A busy server may have refused this tab's lines on joining.
   useEffect(() => {
-    if (!ledger.in(tab).length && table.status.value === "live") loadOlder();
+    if (!log.in(tab).length && table.status.value === "live") loadOlder();
   }, []);
 
-  const { box, shown, atStart, following, onScroll, follow } = useWindow(lines, loadOlder);
+  const { box, shown, atStart, following, onScroll, follow } = useScrollWindow(lines, loadOlder);
   const sending = table.outbox.queue.value.findLast(({ command }) => command.type === "say")?.id;
   useLayoutEffect(() => {
     if (sending) follow();
@@ -61,14 +61,14 @@ export function Log({ table, tab, label }: { table: LiveTable; tab: string; labe
             </button>
           )}
           {!lines.length && !hasOlder && <p class="empty">{emptyWords(tab)}</p>}
-          {shown.map((line, place) => (
+          {shown.map((line, index) => (
             <Row
               key={line.seq}
               table={table}
-              line={ledger.settle(line)}
+              line={log.withChanges(line)}
               seats={seats}
-              mark={line.kind === "roll" && ledger.unchecked.has(line.seq) ? "unchecked" : ledger.marks.get(line.seq)}
-              before={shown[place - 1]?.at}
+              mark={line.kind === "roll" && log.unchecked.has(line.seq) ? "unchecked" : log.marks.get(line.seq)}
+              before={shown[index - 1]?.at}
             />
           ))}
         </div>
@@ -89,9 +89,9 @@ function stepThrough(event: KeyboardEvent & { currentTarget: HTMLElement }) {
   const log = event.currentTarget;
   if (!step || log.querySelector("dialog")) return;
   const menus = [...log.querySelectorAll<HTMLElement>(".line-tools > button")];
-  const place = menus.indexOf(document.activeElement as HTMLElement);
+  const index = menus.indexOf(document.activeElement as HTMLElement);
   const lastInView = () => menus.findLast((menu) => menu.offsetTop < log.scrollTop + log.clientHeight);
-  (place < 0 ? lastInView() : menus[place + step])?.focus();
+  (index < 0 ? lastInView() : menus[index + step])?.focus();
   event.preventDefault();
 }
 
@@ -111,7 +111,7 @@ interface RowProps {
   table: LiveTable;
   line: Line;
   seats: Record<string, Seat>;
-  mark: Mark | "unchecked" | undefined;
+  mark: RollMark | "unchecked" | undefined;
   /** The time of the line above. */
   before: string | undefined;
 }

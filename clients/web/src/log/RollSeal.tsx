@@ -1,25 +1,25 @@
-import type { Mark } from "../trust/chain";
-import { type Impression, Seal } from "../ui/Seal";
+import type { RollMark } from "../trust/chain";
+import { Seal, type SealKind } from "../ui/Seal";
 import type { Seat } from "../wire/types";
 import { listed, t } from "../words";
 
 interface Props {
   /** An old roll that a search found has not been checked, until its account is opened. */
-  mark: Mark | "unchecked";
+  mark: RollMark | "unchecked";
   seats: Record<string, Seat>;
   /** Opens the roll's account. The keyboard reaches it through the line's menu. */
   explain?: (() => void) | undefined;
 }
 
 /** Says in plain words what this browser checked of a roll, and who witnessed it. */
-export function RollMark({ mark, seats, explain }: Props) {
-  const [impression, words] =
+export function RollSeal({ mark, seats, explain }: Props) {
+  const [kind, words] =
     mark === "unchecked"
       ? [null, t("以前のロール・このブラウザでは未検証", "An earlier roll · not checked here")]
       : verdict(mark, (ids) => listed(ids.map((id) => nameOf(id, seats, mark))));
   return (
-    <p class={`roll-mark ${impression ?? ""}`}>
-      {impression && <Seal impression={impression} />}
+    <p class={`roll-mark ${kind ?? ""}`}>
+      {kind && <Seal kind={kind} />}
       <span>{words}</span>
       {explain && (
         <button type="button" tabIndex={-1} aria-haspopup="dialog" onClick={explain}>
@@ -31,11 +31,11 @@ export function RollMark({ mark, seats, explain }: Props) {
 }
 
 /** A device that a sibling has displaced cannot vouch for its own seat. */
-function nameOf(seat: string, seats: Record<string, Seat>, { elsewhere }: Mark): string {
+function nameOf(seat: string, seats: Record<string, Seat>, { elsewhere }: RollMark): string {
   return (seats[seat]?.name ?? seat) + (seat === elsewhere ? t("（別の端末）", " (on another device)") : "");
 }
 
-function verdict(mark: Mark, names: (seats: string[]) => string): [Impression, string] {
+function verdict(mark: RollMark, names: (seats: string[]) => string): [SealKind, string] {
   if (mark.failed)
     return ["broken", t("検証に失敗：このロールは信用できません", "Check failed: do not trust this roll")];
   if (mark.dice === "unbound") {

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { placeOf } from "../live/loaded-log";
+import { indexAt } from "../live/loaded-log";
 import type { Line } from "../wire/types";
 
 const SIZE = 120;
@@ -11,7 +11,7 @@ const AT_END_PX = 40;
  * Draws a fixed number of lines however long the log is, and slides them along as the reader nears either end.
  * The line at the top of the view is kept in its place through every change, as not all browsers anchor scrolling.
  */
-export function useWindow(lines: Line[], wantOlder: () => void) {
+export function useScrollWindow(lines: Line[], wantOlder: () => void) {
   const box = useRef<HTMLDivElement>(null);
   const anchor = useRef<{ line: HTMLElement; top: number } | null>(null);
   const lastTop = useRef(0);
@@ -21,10 +21,10 @@ export function useWindow(lines: Line[], wantOlder: () => void) {
   following.current = first === null;
 
   const lastStart = Math.max(0, lines.length - SIZE);
-  const start = first === null ? lastStart : placeOf(lines, first);
+  const start = first === null ? lastStart : indexAt(lines, first);
   const end = Math.min(lines.length, start + SIZE);
 
-  function hold() {
+  function restoreScroll() {
     const view = box.current;
     if (!view) return;
     const held = anchor.current;
@@ -48,7 +48,7 @@ export function useWindow(lines: Line[], wantOlder: () => void) {
     // Only the reader scrolling up leaves the newest line: a shrinking view also fires this event.
     if (first === null && (below < AT_END_PX || view.scrollTop >= lastTop.current)) return;
     remember(view);
-    const startAt = (place: number) => setFirst(lines[Math.max(0, place)]?.seq ?? null);
+    const startAt = (index: number) => setFirst(lines[Math.max(0, index)]?.seq ?? null);
     if (below < AT_END_PX && end === lines.length) setFirst(null);
     else if (view.scrollTop < MARGIN_PX && start > 0) startAt(start - STEP);
     else if (below < MARGIN_PX && end < lines.length) startAt(Math.min(start + STEP, lastStart));
@@ -56,13 +56,13 @@ export function useWindow(lines: Line[], wantOlder: () => void) {
     if (view.scrollTop < MARGIN_PX && start <= 2 * STEP) wantOlder();
   }
 
-  useLayoutEffect(hold);
+  useLayoutEffect(restoreScroll);
   // Older lines have come, or the window has moved and is still near an end.
   useLayoutEffect(() => {
     if (first !== null) slide();
   }, [lines, start]);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(hold);
+    const observer = new ResizeObserver(restoreScroll);
     if (box.current) observer.observe(box.current);
     return () => observer.disconnect();
   }, []);

@@ -2,10 +2,10 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { language } from "../device/preferences";
-import { EDITED, type Filed, FiledRecording } from "../recording/file-recording";
-import type { Setting } from "../replay/context";
-import { lengthOf } from "../replay/labels";
-import { Player } from "../replay/playback";
+import { EDITED, type ExportedLog, FileRecording } from "../recording/file-recording";
+import type { ReplayContext } from "../replay/context";
+import { durationOf } from "../replay/labels";
+import { Playback } from "../replay/playback";
 import { Replay } from "../replay/Replay";
 import { Icon } from "../ui/Icon";
 import { Overlays } from "../ui/overlays";
@@ -20,12 +20,12 @@ const app = document.getElementById("app") ?? document.body;
 const transcript = document.getElementById("transcript");
 const entryAsked = () => Number(new URLSearchParams(location.hash.slice(1)).get("entry")) || 0;
 
-function Export({ file, setting }: { file: Filed; setting: Setting }) {
+function OfflineReplay({ file, context }: { file: ExportedLog; context: ReplayContext }) {
   const { session, game } = file;
-  const about = session ? [dateOf(session.started_at), lengthOf(session.minutes), listed(session.players)] : [];
+  const about = session ? [dateOf(session.started_at), durationOf(session.minutes), listed(session.players)] : [];
   return (
     <>
-      <Replay setting={setting}>
+      <Replay context={context}>
         <Logo />
         <div class="bar-title">
           <h1>{file.title}</h1>
@@ -40,16 +40,16 @@ function Export({ file, setting }: { file: Filed; setting: Setting }) {
 async function start(): Promise<void> {
   transcript?.remove();
   const source = document.getElementById("takuroku-data")?.textContent ?? "";
-  const file: Filed = JSON.parse(source);
+  const file: ExportedLog = JSON.parse(source);
   if (file.language === "ja" || file.language === "en") language.value = file.language;
   Object.assign(OUTCOMES, file.game.outcomes);
-  const recording = new FiledRecording(file);
-  const player = new Player(recording, recording.span, entryAsked());
+  const recording = new FileRecording(file);
+  const playback = new Playback(recording, recording.span, entryAsked());
   const linkTo = (seq: number) => new URL(`#entry=${seq}`, location.href).href;
-  render(<Export file={file} setting={{ player, linkTo }} />, app);
-  addEventListener("hashchange", () => player.seek(entryAsked()));
+  render(<OfflineReplay file={file} context={{ playback, linkTo }} />, app);
+  addEventListener("hashchange", () => playback.seek(entryAsked()));
   effect(() => {
-    const link = linkTo(player.position.value);
+    const link = linkTo(playback.position.value);
     const timer = setTimeout(() => history.replaceState(null, "", link), LINK_PAUSE_MS);
     return () => clearTimeout(timer);
   });

@@ -16,7 +16,7 @@ export function MemberNumbers({ character, layout }: { character: Character; lay
             <small>{term(layout, label)}</small>
             <span>
               <b>{resource.value ?? 0}</b>
-              {resource.max != null && <small class="roomy">/{resource.max}</small>}
+              {resource.max != null && <small class="wide-only">/{resource.max}</small>}
             </span>
             <Meter resource={resource} />
           </span>

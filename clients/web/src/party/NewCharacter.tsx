@@ -1,16 +1,16 @@
 import { useState } from "preact/hooks";
 import { language } from "../device/preferences";
-import { ImportOffer } from "../files/CharacterImport";
+import { ImportButton } from "../files/CharacterImport";
 import type { LiveTable } from "../live/table";
 import { Avatar } from "../ui/Avatar";
 import { Dialog } from "../ui/Dialog";
-import { isRepeat } from "../ui/input";
+import { isDoubleClick } from "../ui/input";
 import { openDialog } from "../ui/overlays";
 import { Problem } from "../ui/Problem";
 import { useSubmit } from "../ui/requests";
 import { Switch } from "../ui/Switch";
 import { TextField } from "../ui/TextField";
-import { typedAt } from "../ui/unsent-input";
+import { unsentInputOf } from "../ui/unsent-input";
 import { Refusal } from "../wire/api";
 import { read, t } from "../words";
 
@@ -22,7 +22,7 @@ export function openNewCharacter(table: LiveTable): void {
 
 function NewCharacterDialog({ table, close }: { table: LiveTable; close: () => void }) {
   const [hidden, setHidden] = useState(table.isGm);
-  const typed = typedAt(table);
+  const typed = unsentInputOf(table);
   const keepName = (text?: string) => typed.set(UNSENT_NAME, text || undefined);
   const { busy, problem, mistake, onSubmit } = useSubmit(async (entered) => {
     const refused = await table.send({ type: "create_character", name: entered("name"), hidden }, entered("name"));
@@ -63,7 +63,7 @@ function NewCharacterDialog({ table, close }: { table: LiveTable; close: () => v
         </TextField>
         <Problem text={problem} />
       </form>
-      <ImportOffer table={table} />
+      <ImportButton table={table} />
     </Dialog>
   );
 }
@@ -83,7 +83,8 @@ export function ReadyMades({
       {table.game.ready_made.map(({ key, name, blurb, color }) => {
         const command = { type: "take_ready_made", key, language: language.value, hidden };
         async function take(event: MouseEvent) {
-          if (!isRepeat(event) && !table.outbox.holds(command) && (await table.act(command, read(name)))) taken?.();
+          if (!isDoubleClick(event) && !table.outbox.holds(command) && (await table.act(command, read(name))))
+            taken?.();
         }
         return (
           <button key={key} type="button" class="tile" onClick={take}>

@@ -21,7 +21,7 @@ export function Party({ table, chosen, choose }: Props) {
   const time = timeInGame(clock);
   return (
     <section class="party cloth" aria-label={t("キャラクター", "Characters")}>
-      <h2 class={time ? "clock" : "roomy"}>{time || t("キャラクター", "Characters")}</h2>
+      <h2 class={time ? "clock" : "wide-only"}>{time || t("キャラクター", "Characters")}</h2>
       <ul class="members">
         {order.map((id) => {
           const shown = characters[id];
@@ -36,10 +36,10 @@ export function Party({ table, chosen, choose }: Props) {
           onClick={() => openNewCharacter(table)}
         >
           <Icon name="plus" />
-          <span class={order.length ? "roomy" : ""}>{t("キャラクターを追加", "Add a character")}</span>
+          <span class={order.length ? "wide-only" : ""}>{t("キャラクターを追加", "Add a character")}</span>
         </button>
       )}
-      <ul class="present" aria-label={t("参加者", "People")}>
+      <ul class="party-people" aria-label={t("参加者", "People")}>
         {seated(table).map(
           ({ id, name, role }) =>
             role !== "spectator" && (
@@ -71,7 +71,7 @@ function Member({ table, shown: { character, editable, effects }, chosen, choose
       <Avatar name={name} color={character.color} />
       <button type="button" class="member-name" aria-current={id === chosen} onClick={() => choose(id)}>
         <b>{name}</b>
-        <small class="roomy">
+        <small class="wide-only">
           {character.hidden && <Icon name="lock" />}
           {seats[owner ?? ""]?.name ?? "NPC"}
         </small>
@@ -79,7 +79,7 @@ function Member({ table, shown: { character, editable, effects }, chosen, choose
       <div class="member-turn">
         {(clock.combat || initiative !== 0) && (
           <span class="initiative" title={t("イニシアティブ", "Initiative")}>
-            <span class="unseen">{t("イニシアティブ", "Initiative")} </span>
+            <span class="sr-only">{t("イニシアティブ", "Initiative")} </span>
             {initiative}
           </span>
         )}

@@ -1,22 +1,22 @@
 // The log inside an HTML export. All of it is at hand, and all of it is checked.
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
-import { placeOf } from "../live/loaded-log";
+import { indexAt } from "../live/loaded-log";
 import { Chain } from "../trust/chain";
 import type { Finding } from "../trust/findings";
 import { isSigned } from "../trust/hashes";
 import { START } from "../trust/standing";
 import { patched } from "../wire/derived";
 import type { Checkpoint, GameView, Language, Line, ReplayPage, Results, SessionView, TableView } from "../wire/types";
-import type { Filter, Playable, Recording, Span } from "./recording";
-import { Inspection, isWithheld } from "./verifier";
+import type { Chunk, Filter, Recording, Span } from "./recording";
+import { isWithheld, Verifier } from "./verifier";
 
 const ENTRIES_AT_A_TIME = 250;
 const BYTES_AT_A_TIME = 2 ** 20;
 const MOST_RESULTS = 100;
 const VIEW_EVERY = 100;
 
-export interface Filed extends Omit<ReplayPage, "next"> {
+export interface ExportedLog extends Omit<ReplayPage, "next"> {
   header: { table: string; key: string };
   language: Language;
   title: string;
@@ -36,43 +36,43 @@ export const EDITED: Finding = {
   },
 };
 
-export class FiledRecording implements Recording {
-  readonly inspection = new Inspection();
+export class FileRecording implements Recording {
+  readonly verifier = new Verifier();
   readonly game: GameView;
   readonly span: Span;
-  readonly beginnings: number[];
-  readonly ending: TableView;
+  readonly sessionStarts: number[];
+  readonly latestView: TableView;
   /** The view before every hundredth patch, so that a seek applies only a few. */
   private readonly views: TableView[] = [];
 
-  constructor(private readonly file: Filed) {
+  constructor(private readonly file: ExportedLog) {
     const after = file.anchor.seq ?? 0;
     this.game = file.game;
     this.span = { first: after + 1, last: after + file.entries.length };
-    this.beginnings = file.patches.flatMap(([seq, { session }]) => (session?.first === seq ? [seq] : []));
-    this.ending = file.patches.reduce((view, [, patch], place) => {
-      if (place % VIEW_EVERY === 0) this.views.push(view);
+    this.sessionStarts = file.patches.flatMap(([seq, { session }]) => (session?.first === seq ? [seq] : []));
+    this.latestView = file.patches.reduce((view, [, patch], index) => {
+      if (index % VIEW_EVERY === 0) this.views.push(view);
       return patched(view, patch);
     }, file.view);
   }
 
-  async stretch(after: number, until: number): Promise<Playable> {
+  async chunk(after: number, until: number): Promise<Chunk> {
     const { patches } = this.file;
     const upTo = (seq: number) => patches.findLastIndex(([at]) => at <= seq) + 1;
     const [start, end] = [upTo(after), upTo(until)];
     const nearest = Math.floor(start / VIEW_EVERY);
     const view = patches
       .slice(nearest * VIEW_EVERY, start)
-      .reduce((before, [, patch]) => patched(before, patch), this.views[nearest] ?? this.ending);
+      .reduce((before, [, patch]) => patched(before, patch), this.views[nearest] ?? this.latestView);
     return { view, patches: patches.slice(start, end), lines: this.lines(after, until) };
   }
 
   async search(filter: Filter, after: number, until: number): Promise<Results> {
-    const words = folded(filter.q ?? "").split(/\s+/);
+    const words = normalized(filter.q ?? "").split(/\s+/);
     const lines: Line[] = [];
     for (const line of this.lines(after, until)) {
       if (!(["character", "kind", "outcome"] as const).every((by) => !filter[by] || filter[by] === line[by])) continue;
-      const text = folded([line.speaker, line.said, line.text?.ja, line.text?.en].join("\n"));
+      const text = normalized([line.speaker, line.said, line.text?.ja, line.text?.en].join("\n"));
       if (words.every((word) => text.includes(word)) && lines.push(line) === MOST_RESULTS) {
         return { lines, next: line.seq };
       }
@@ -83,40 +83,39 @@ export class FiledRecording implements Recording {
   /** `digest` covers all of `source`, and so the sheets and the wording too, which no entry's hash does. */
   async checkAll(source: string, digest: string | undefined): Promise<void> {
     const { header, anchor, entries, lines, session, withheld, checkpoint } = this.file;
-    const { inspection, span } = this;
-    const chain = new Chain(header.table, inspection.add, session ? anchor : START);
+    const { verifier, span } = this;
+    const chain = new Chain(header.table, verifier.add, session ? anchor : START);
     const counts = { total: entries.length, withheld: entries.filter(isWithheld).length };
     for (let done = 0; done < entries.length; done += ENTRIES_AT_A_TIME) {
-      inspection.progress.value = { ...counts, done };
+      verifier.progress.value = { ...counts, done };
       const after = span.first - 1 + done;
-      inspection.check(
+      verifier.check(
         chain,
         entries.slice(done, done + ENTRIES_AT_A_TIME),
         this.lines(after, after + ENTRIES_AT_A_TIME),
       );
-      await breath();
+      await yieldToBrowser();
     }
     chain.caughtUp(new Set(withheld));
     const { seq, hash } = chain.standing;
     const isLast = checkpoint?.seq === seq && checkpoint.hash === hash;
     // Only a session that was cut out of an archive can lack a signature.
-    if (checkpoint ? !isLast || !isSigned({ ...header, checkpoint }) : !session)
-      inspection.report(seq, "bad_checkpoint");
-    if ((lines.at(-1)?.seq ?? 0) > span.last || (await digestOf(source)) !== digest) inspection.add(EDITED);
+    if (checkpoint ? !isLast || !isSigned({ ...header, checkpoint }) : !session) verifier.report(seq, "bad_checkpoint");
+    if ((lines.at(-1)?.seq ?? 0) > span.last || (await digestOf(source)) !== digest) verifier.add(EDITED);
     const signature = checkpoint ? { key: header.key, hash } : "none";
-    inspection.progress.value = { ...counts, done: entries.length, finished: true, signature };
+    verifier.progress.value = { ...counts, done: entries.length, finished: true, signature };
   }
 
   private lines(after: number, until: number): Line[] {
     const { lines } = this.file;
-    return lines.slice(placeOf(lines, after + 1), placeOf(lines, until + 1));
+    return lines.slice(indexAt(lines, after + 1), indexAt(lines, until + 1));
   }
 }
 
-const folded = (text: string) => text.normalize("NFKC").toLowerCase();
+const normalized = (text: string) => text.normalize("NFKC").toLowerCase();
 
 /** Lets the page draw and answer between two pieces of work. A timer would crawl in a background tab. */
-function breath(): Promise<unknown> {
+function yieldToBrowser(): Promise<unknown> {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
     port1.onmessage = resolve;
@@ -128,7 +127,7 @@ async function digestOf(source: string): Promise<string> {
   const [bytes, hash] = [utf8ToBytes(source), sha256.create()];
   for (let done = 0; done < bytes.length; done += BYTES_AT_A_TIME) {
     hash.update(bytes.subarray(done, done + BYTES_AT_A_TIME));
-    await breath();
+    await yieldToBrowser();
   }
   return bytesToHex(hash.digest());
 }

@@ -1,6 +1,6 @@
 // What a replay plays: a table on a server, or the log inside an exported file.
 import type { GameView, ReplayPage, Results, TableView } from "../wire/types";
-import type { Inspection } from "./verifier";
+import type { Verifier } from "./verifier";
 
 /** Both ends are included. */
 export interface Span {
@@ -9,7 +9,7 @@ export interface Span {
 }
 
 /** A stretch without the entries that it takes to check it. */
-export type Playable = Pick<ReplayPage, "view" | "patches" | "lines">;
+export type Chunk = Pick<ReplayPage, "view" | "patches" | "lines">;
 
 /** An empty value is no filter. */
 export interface Filter {
@@ -22,10 +22,10 @@ export interface Filter {
 export interface Recording {
   readonly game: GameView;
   /** The latest view. It names the seats, tabs and characters. */
-  readonly ending: TableView;
+  readonly latestView: TableView;
   /** The first entry of each session. */
-  readonly beginnings: number[];
-  readonly inspection: Inspection;
-  stretch(after: number, until: number): Promise<Playable>;
+  readonly sessionStarts: number[];
+  readonly verifier: Verifier;
+  chunk(after: number, until: number): Promise<Chunk>;
   search(filter: Filter, after: number, until: number): Promise<Results>;
 }

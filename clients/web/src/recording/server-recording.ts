@@ -3,35 +3,36 @@ import type { LiveTable } from "../live/table";
 import { Chain } from "../trust/chain";
 import { START } from "../trust/standing";
 import type { LogPage, ReplayPage, Results, Standing } from "../wire/types";
-import type { Filter, Playable, Recording, Span } from "./recording";
-import { Inspection, isWithheld } from "./verifier";
+import type { Chunk, Filter, Recording, Span } from "./recording";
+import { isWithheld, Verifier } from "./verifier";
 
 const PAGE = 500;
-const PIN_EVERY = 100;
+const KEEP_HASH_EVERY = 100;
 
-export class ServedRecording implements Recording {
-  readonly inspection: Inspection;
+export class ServerRecording implements Recording {
+  readonly verifier: Verifier;
   /** Hashes seen so far, by `seq`. They tie the stretches to each other and to the live table. */
-  private readonly pins = new Map<number, string>();
+  private readonly knownHashes = new Map<number, string>();
 
   constructor(
     private readonly table: LiveTable,
-    readonly beginnings: number[] = [],
+    readonly sessionStarts: number[] = [],
   ) {
     const { trust } = table;
-    this.inspection = new Inspection(trust.add);
-    for (const place of [trust.oldest.peek(), trust.chain?.standing]) if (place) this.pins.set(place.seq, place.hash);
+    this.verifier = new Verifier(trust.add);
+    for (const place of [trust.oldest.peek(), trust.chain?.standing])
+      if (place) this.knownHashes.set(place.seq, place.hash);
   }
 
   get game() {
     return this.table.game;
   }
 
-  get ending() {
+  get latestView() {
     return this.table.view.value;
   }
 
-  async stretch(after: number, until: number): Promise<Playable> {
+  async chunk(after: number, until: number): Promise<Chunk> {
     // One entry more, since a secret roll is only vouched for by the notice that follows it.
     const last = until + 1;
     const page = (from: number) => this.table.api.json<ReplayPage>(`/replay?after=${from}&limit=${last - from}`);
@@ -44,8 +45,8 @@ export class ServedRecording implements Recording {
       lines.push(...more.lines);
       next = more.next;
     }
-    this.inspection.check(this.chainFrom(after, anchor), entries, lines);
-    for (const entry of entries) this.pin(entry);
+    this.verifier.check(this.chainFrom(after, anchor), entries, lines);
+    for (const entry of entries) this.matchHash(entry);
     return { view, patches, lines: lines.filter(({ seq }) => seq <= until) };
   }
 
@@ -65,7 +66,7 @@ export class ServedRecording implements Recording {
 
   /** Checks a whole span as one chain, and keeps none of it. */
   async checkAll({ first, last }: Span, stop: AbortSignal): Promise<void> {
-    const { progress } = this.inspection;
+    const { progress } = this.verifier;
     let now = { done: 0, total: last - first + 1, withheld: 0 };
     let chain: Chain | undefined;
     progress.value = now;
@@ -75,7 +76,7 @@ export class ServedRecording implements Recording {
         chain ??= this.chainFrom(first - 1, anchor);
         for (const entry of entries) {
           chain.feed(entry);
-          this.pin(entry);
+          this.matchHash(entry);
         }
         now = { ...now, done: now.done + entries.length, withheld: now.withheld + entries.filter(isWithheld).length };
         progress.value = now;
@@ -85,7 +86,7 @@ export class ServedRecording implements Recording {
       throw error;
     }
     if (stop.aborted) return;
-    if (now.done < now.total) this.inspection.report(first + now.done, "two_histories");
+    if (now.done < now.total) this.verifier.report(first + now.done, "two_histories");
     progress.value = { ...now, finished: true };
   }
 
@@ -99,13 +100,13 @@ export class ServedRecording implements Recording {
   }
 
   private chainFrom(after: number, anchor: Standing): Chain {
-    const chain = new Chain(this.table.api.table, this.inspection.add, after ? { ...anchor, seq: after } : START);
-    this.pin(chain.standing);
+    const chain = new Chain(this.table.api.table, this.verifier.add, after ? { ...anchor, seq: after } : START);
+    this.matchHash(chain.standing);
     return chain;
   }
 
-  private pin({ seq, hash }: { seq: number; hash: string }): void {
-    if ((this.pins.get(seq) ?? hash) !== hash) this.inspection.report(seq, "two_histories");
-    else if (seq % PIN_EVERY === 0) this.pins.set(seq, hash);
+  private matchHash({ seq, hash }: { seq: number; hash: string }): void {
+    if ((this.knownHashes.get(seq) ?? hash) !== hash) this.verifier.report(seq, "two_histories");
+    else if (seq % KEEP_HASH_EVERY === 0) this.knownHashes.set(seq, hash);
   }
 }

@@ -1,7 +1,7 @@
 // What this browser has checked of a recording, and what it found.
 
 import { signal } from "@preact/signals";
-import type { Chain, Mark } from "../trust/chain";
+import type { Chain, RollMark } from "../trust/chain";
 import { asRolled } from "../trust/draws";
 import { type Finding, finding, type Report } from "../trust/findings";
 import type { EventBody } from "../wire/derived";
@@ -20,14 +20,14 @@ export interface Progress {
   signature?: { key: string; hash: string } | "none";
 }
 
-export class Inspection {
+export class Verifier {
   readonly findings = signal<Finding[]>([]);
   /** Null while only what is shown is being checked. */
   readonly progress = signal<Progress | null>(null);
-  private readonly marks = new Map<number, Mark>();
+  private readonly marks = new Map<number, RollMark>();
   private readonly failed = new Set<number>();
 
-  constructor(private readonly raise?: (fault: Finding) => void) {}
+  constructor(private readonly onFault?: (fault: Finding) => void) {}
 
   get faults(): Finding[] {
     return this.findings.value.filter(({ fault }) => fault);
@@ -39,12 +39,12 @@ export class Inspection {
     const isRepeat = known.some(({ seq, code }) => seq === found.seq && code === found.code);
     if (isRepeat || known.filter(({ fault }) => fault === found.fault).length >= MOST_FINDINGS) return;
     this.findings.value = [...known, found].sort((a, b) => a.seq - b.seq);
-    if (found.fault) this.raise?.(found);
+    if (found.fault) this.onFault?.(found);
   };
 
   readonly report: Report = (seq, code, values) => this.add(finding(seq, code, values));
 
-  markOf(seq: number): Mark | undefined {
+  markOf(seq: number): RollMark | undefined {
     const mark = this.marks.get(seq);
     return mark && !mark.failed && this.failed.has(seq) ? { ...mark, failed: true } : mark;
   }
@@ -56,7 +56,7 @@ export class Inspection {
       const line = unclaimed.get(entry.seq);
       const body = chain.feed(entry, line);
       unclaimed.delete(entry.seq);
-      if (body && (line ? !tells(line, entry, body) : body.draw)) this.report(entry.seq, "wrong_line");
+      if (body && (line ? !matchesEntry(line, entry, body) : body.draw)) this.report(entry.seq, "wrong_line");
       // A secret roll gets its mark with the notice that follows it.
       for (const seq of [entry.seq - 1, entry.seq]) {
         const mark = chain.marks.get(seq);
@@ -73,7 +73,11 @@ export function isWithheld({ audience, body }: Entry): boolean {
 }
 
 /** The chain holds a line to its entry's dice. This holds it to the time, the seat, the total and the words too. */
-function tells(line: Line, entry: Entry, body: EventBody & { type?: string; text?: string; total?: number }): boolean {
+function matchesEntry(
+  line: Line,
+  entry: Entry,
+  body: EventBody & { type?: string; text?: string; total?: number },
+): boolean {
   if (line.at !== entry.at || line.by !== body.by) return false;
   const { total } = asRolled(line);
   if (body.draw) return total == null || body.total == null || total === body.total;

@@ -1,22 +1,22 @@
 import { Icon, IconButton } from "../ui/Icon";
 import { dateOf, t, timeOf } from "../words";
-import { spoken } from "./labels";
-import { type Player, SPEEDS, speed } from "./playback";
+import { asSentence } from "./labels";
+import { type Playback, SPEEDS, speed } from "./playback";
 import { Timeline } from "./Timeline";
 
-export function Transport({ player }: { player: Player }) {
-  const [playing, line] = [player.playing.value, player.moment.value?.line];
+export function PlaybackControls({ playback }: { playback: Playback }) {
+  const [playing, line] = [playback.playing.value, playback.moment.value?.line];
   const paused = (move: () => unknown) => () => {
-    player.pause();
+    playback.pause();
     move();
   };
   return (
-    <section class="transport cloth" aria-label={t("再生の操作", "Playback")}>
-      <Timeline player={player} />
-      <p class="transport-place">
+    <section class="playback cloth" aria-label={t("再生の操作", "Playback")}>
+      <Timeline playback={playback} />
+      <p class="playback-position">
         <span>
-          <b>#{player.position.value}</b>
-          <span> / {player.span.value.last}</span>
+          <b>#{playback.position.value}</b>
+          <span> / {playback.span.value.last}</span>
         </span>
         {line && (
           <time dateTime={line.at}>
@@ -25,22 +25,22 @@ export function Transport({ player }: { player: Player }) {
           </time>
         )}
       </p>
-      <div class="transport-buttons">
-        <IconButton icon="rewind" label={t("前の判定へ", "Previous check")} onClick={paused(() => player.skip(-1))} />
-        <IconButton icon="back" label={t("1行戻る", "Step back")} onClick={paused(() => player.step(-1))} />
+      <div class="playback-buttons">
+        <IconButton icon="rewind" label={t("前の判定へ", "Previous check")} onClick={paused(() => playback.skip(-1))} />
+        <IconButton icon="back" label={t("1行戻る", "Step back")} onClick={paused(() => playback.step(-1))} />
         <button
           type="button"
-          class="transport-play"
+          class="playback-play"
           aria-label={playing ? t("一時停止", "Pause") : t("再生", "Play")}
-          onClick={() => player.toggle()}
+          onClick={() => playback.toggle()}
         >
           <Icon name={playing ? "pause" : "play"} />
         </button>
-        <IconButton icon="next" label={t("1行進む", "Step forward")} onClick={paused(() => player.step(1))} />
-        <IconButton icon="forward" label={t("次の判定へ", "Next check")} onClick={paused(() => player.skip(1))} />
+        <IconButton icon="next" label={t("1行進む", "Step forward")} onClick={paused(() => playback.step(1))} />
+        <IconButton icon="forward" label={t("次の判定へ", "Next check")} onClick={paused(() => playback.skip(1))} />
       </div>
       <select
-        class="transport-speed"
+        class="playback-speed"
         aria-label={t("再生速度", "Speed")}
         value={speed.value}
         onChange={(event) => (speed.value = Number(event.currentTarget.value))}
@@ -51,8 +51,8 @@ export function Transport({ player }: { player: Player }) {
           </option>
         ))}
       </select>
-      <p class="unseen" aria-live="polite">
-        {line && spoken(line)}
+      <p class="sr-only" aria-live="polite">
+        {line && asSentence(line)}
       </p>
     </section>
   );

@@ -2,16 +2,17 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { language, theme, wide } from "../device/preferences";
 import { Icon, IconButton } from "../ui/Icon";
-import { type Item, Menu } from "../ui/Menu";
+import { Menu, type MenuItem } from "../ui/Menu";
 import { copy } from "../ui/overlays";
 import { Problem } from "../ui/Problem";
-import { TamperAlarm, VerdictButton } from "../verification/ReplayVerification";
+import { ReplaySealButton, TamperAlarm } from "../verification/ReplayVerification";
 import { t } from "../words";
-import type { Setting } from "./context";
-import { Transport } from "./PlaybackControls";
-import { Board } from "./ReplayBoard";
-import { openGuide } from "./ReplayHelp";
-import { Party } from "./ReplayParty";
+import type { ReplayContext } from "./context";
+import { PlaybackControls } from "./PlaybackControls";
+import type { Playback } from "./playback";
+import { ReplayBoard } from "./ReplayBoard";
+import { openReplayHelp } from "./ReplayHelp";
+import { ReplayParty } from "./ReplayParty";
 import { SearchPane } from "./SearchPane";
 import { useShortcuts } from "./shortcuts";
 import { Transcript } from "./Transcript";
@@ -19,77 +20,79 @@ import { Transcript } from "./Transcript";
 type Pane = "log" | "table" | "search";
 
 interface Props {
-  setting: Setting;
+  context: ReplayContext;
   /** What else can be opened from here. A wide header also has them as buttons. */
-  items?: Item[];
+  items?: MenuItem[];
   searching?: boolean;
   /** The start of the header: the way out, and the title. */
   children: ComponentChildren;
 }
 
-export function Replay({ setting, items = [], searching, children }: Props) {
-  const { player } = setting;
+export function Replay({ context, items = [], searching, children }: Props) {
+  const { playback } = context;
   const [asked, setPane] = useState<Pane>(searching ? "search" : "log");
   const [character, setCharacter] = useState<string | null>(null);
   const pane = wide.value && asked === "table" ? "log" : asked;
   const search = () => {
     setPane("search");
-    document.querySelector<HTMLElement>(".finder input")?.focus();
+    document.querySelector<HTMLElement>(".search input")?.focus();
   };
-  useShortcuts(player, search);
+  useShortcuts(playback, search);
 
   return (
     <div
-      class={`table replay ${player.recording.inspection.faults.length ? "tampered" : ""}`}
-      data-seq={player.moment.value?.seq}
+      class={`table replay ${playback.recording.verifier.faults.length ? "tampered" : ""}`}
+      data-seq={playback.moment.value?.seq}
     >
       <header class="bar cloth">
         {children}
-        <VerdictButton setting={setting} />
+        <ReplaySealButton context={context} />
         {wide.value &&
           items.map(({ icon = "more", label, run }) => (
             <IconButton key={label} icon={icon} label={label} onClick={run} />
           ))}
-        <Menu label={t("メニュー", "Menu")} items={() => [...items, ...usualItems(setting)]}>
+        <Menu label={t("メニュー", "Menu")} items={() => [...items, ...usualItems(context)]}>
           <Icon name="menu" />
         </Menu>
       </header>
-      <TamperAlarm setting={setting} />
+      <TamperAlarm context={context} />
       <main>
-        <Transport player={player} />
-        <Party
-          player={player}
+        <PlaybackControls playback={playback} />
+        <ReplayParty
+          playback={playback}
           chosen={character}
           choose={(id) => {
             setCharacter(id === character && wide.value ? null : id);
             if (!wide.value) setPane("table");
             // The sheet lies under the open checks.
-            requestAnimationFrame(() => document.querySelector(".then .gauges")?.scrollIntoView({ block: "center" }));
+            requestAnimationFrame(() =>
+              document.querySelector(".replay-board .gauges")?.scrollIntoView({ block: "center" }),
+            );
           }}
         />
-        <Panes player={player} pane={pane} setPane={setPane} />
+        <Panes playback={playback} pane={pane} setPane={setPane} />
         {pane !== "table" && (
           <div class="replay-page paper">
-            <Problem text={player.problem.value}>
-              <button type="button" class="button small" onClick={() => player.seek(player.position.value)}>
+            <Problem text={playback.problem.value}>
+              <button type="button" class="button small" onClick={() => playback.seek(playback.position.value)}>
                 {t("再試行", "Try again")}
               </button>
             </Problem>
             {pane === "log" ? (
-              <Transcript setting={setting} />
+              <Transcript context={context} />
             ) : (
-              <SearchPane setting={setting} onChosen={() => wide.value || setPane("log")} />
+              <SearchPane context={context} onChosen={() => wide.value || setPane("log")} />
             )}
           </div>
         )}
-        {(wide.value || pane === "table") && <Board setting={setting} chosen={character} />}
+        {(wide.value || pane === "table") && <ReplayBoard context={context} chosen={character} />}
       </main>
     </div>
   );
 }
 
-function Panes({ player, pane, setPane }: Pick<Setting, "player"> & { pane: Pane; setPane: (pane: Pane) => void }) {
-  const open = Object.values(player.moment.value?.view.cards ?? {}).filter((card) => !card.resting).length;
+function Panes({ playback, pane, setPane }: { playback: Playback; pane: Pane; setPane: (pane: Pane) => void }) {
+  const open = Object.values(playback.moment.value?.view.cards ?? {}).filter((card) => !card.resting).length;
   const button = (key: Pane, label: ComponentChildren) => (
     <button type="button" aria-current={pane === key} onClick={() => setPane(key)}>
       {label}
@@ -117,15 +120,15 @@ function Panes({ player, pane, setPane }: Pick<Setting, "player"> & { pane: Pane
   );
 }
 
-function usualItems({ player, linkTo }: Setting): Item[] {
+function usualItems({ playback, linkTo }: ReplayContext): MenuItem[] {
   const isDark = document.documentElement.dataset.theme === "dark";
   return [
     {
       label: t("この場面へのリンクをコピー", "Copy a link to this moment"),
       icon: "link",
-      run: () => copy(linkTo(player.position.value)),
+      run: () => copy(linkTo(playback.position.value)),
     },
-    { label: t("リプレイの使い方", "How the replay works"), icon: "help", run: openGuide },
+    { label: t("リプレイの使い方", "How the replay works"), icon: "help", run: openReplayHelp },
     {
       label: t("English", "日本語"),
       icon: "book",

@@ -4,44 +4,50 @@ import { CardView } from "../cards/CardView";
 import { LineView } from "../log/LineView";
 import { SheetView } from "../sheet/SheetView";
 import { t } from "../words";
-import { stretchOf } from "./chunk-cache";
-import type { Setting } from "./context";
-import type { Player } from "./playback";
+import { chunkOf } from "./chunk-cache";
+import type { ReplayContext } from "./context";
+import type { Playback } from "./playback";
 
 /** Between two entries of one command, a check can be open and wait for nobody. */
-const SETTLING = { ja: "結果を確定しています。", en: "The result is being settled." };
+const RESOLVING = { ja: "結果を確定しています。", en: "The result is being settled." };
 
 /** Until a character is chosen, the sheet is that of whoever acted last. */
-export function Board({ setting: { player, sheetTools }, chosen }: { setting: Setting; chosen: string | null }) {
+export function ReplayBoard({
+  context: { playback, sheetTools },
+  chosen,
+}: {
+  context: ReplayContext;
+  chosen: string | null;
+}) {
   const acted = useRef("");
-  const moment = player.moment.value;
+  const moment = playback.moment.value;
   if (!moment) return null;
   const { view, line } = moment;
   if (line?.character && view.characters[line.character]) acted.current = line.character;
   const shown = [chosen, acted.current, view.order[0]].map((id) => view.characters[id ?? ""]).find(Boolean);
   const cards = Object.entries(view.cards).sort(([, a], [, b]) => Number(!!a.resting) - Number(!!b.resting));
   return (
-    <section class="then cloth" aria-labelledby="then-title" tabIndex={0}>
-      <h2 id="then-title" class="unseen">
+    <section class="replay-board cloth" aria-labelledby="replay-board-title" tabIndex={0}>
+      <h2 id="replay-board-title" class="sr-only">
         {t("この時点の卓", "The table at this entry")}
       </h2>
-      <div class="then-cards">
+      <div class="replay-cards">
         {cards.map(([key, card]) => (
           <CardView
             key={key}
-            card={card.waiting.en ? card : { ...card, waiting: SETTLING }}
+            card={card.waiting.en ? card : { ...card, waiting: RESOLVING }}
             characters={view.characters}
-            subject={card.about && <Subject player={player} seq={card.about} />}
+            subject={card.about && <Subject playback={playback} seq={card.about} />}
           />
         ))}
         {!cards.length && (
-          <p class="vacant">{t("この時点で進行中の判定はありません。", "No check is open at this entry.")}</p>
+          <p class="no-checks">{t("この時点で進行中の判定はありません。", "No check is open at this entry.")}</p>
         )}
       </div>
       {shown && (
         <SheetView
           shown={shown}
-          layout={player.recording.game.layout}
+          layout={playback.recording.game.layout}
           seats={view.seats}
           tools={sheetTools?.(shown.character.id)}
         />
@@ -50,9 +56,11 @@ export function Board({ setting: { player, sheetTools }, chosen }: { setting: Se
   );
 }
 
-function Subject({ player: { reel, recording }, seq }: { player: Player; seq: number }) {
-  const line = reel.get(stretchOf(seq))?.lines.find((line) => line.seq === seq);
+function Subject({ playback: { chunks, recording }, seq }: { playback: Playback; seq: number }) {
+  const line = chunks.get(chunkOf(seq))?.lines.find((line) => line.seq === seq);
   // The card is from before its ruling, so the line is shown without one.
   const then = line && { ...line, changes: line.changes?.filter(({ how }) => how === "revealed") };
-  return then ? <LineView line={then} seats={recording.ending.seats} mark={recording.inspection.markOf(seq)} /> : null;
+  return then ? (
+    <LineView line={then} seats={recording.latestView.seats} mark={recording.verifier.markOf(seq)} />
+  ) : null;
 }

@@ -12,11 +12,11 @@ const marks = () => ({
   dispute: { ja: "異議・裁定", en: "Challenge or ruling" },
 });
 
-export function openGuide(): void {
-  openDialog((close) => <Guide close={close} />);
+export function openReplayHelp(): void {
+  openDialog((close) => <ReplayHelp close={close} />);
 }
 
-function Guide({ close }: { close: () => void }) {
+function ReplayHelp({ close }: { close: () => void }) {
   return (
     <Dialog title={t("リプレイの使い方", "How the replay works")} onClose={close} size="small">
       <p>

@@ -1,28 +1,28 @@
 import { LineView } from "../log/LineView";
-import type { Mark } from "../trust/chain";
+import type { RollMark } from "../trust/chain";
 import { Icon, type IconName } from "../ui/Icon";
 import { copy } from "../ui/overlays";
 import type { Line } from "../wire/types";
 import { read, t } from "../words";
-import type { Setting } from "./context";
+import type { ReplayContext } from "./context";
 
 interface Props {
-  setting: Setting;
+  context: ReplayContext;
   line: Line;
-  mark: Mark | undefined;
+  mark: RollMark | undefined;
   when: "earlier" | "now" | "later" | "found";
   onChosen?: () => void;
 }
 
 /** One line of a replay. Choosing it moves the replay there. */
-export function Passage({ setting: { player, linkTo, why }, line, mark, when, onChosen }: Props) {
-  const { seats, tabs } = player.recording.ending;
+export function ReplayLine({ context: { playback, linkTo, why }, line, mark, when, onChosen }: Props) {
+  const { seats, tabs } = playback.recording.latestView;
   const { seq } = line;
   const tab = line.tab && line.tab !== "main" && (tabs.find(({ key }) => key === line.tab)?.label ?? line.tab);
 
   function choose() {
-    player.pause();
-    player.seek(seq);
+    playback.pause();
+    playback.seek(seq);
     onChosen?.();
   }
 
@@ -42,17 +42,17 @@ export function Passage({ setting: { player, linkTo, why }, line, mark, when, on
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: the arrow keys do the same
     <div
-      class={`passage is-${when}`}
+      class={`replay-line is-${when}`}
       aria-current={when === "now" ? "step" : undefined}
       onClick={({ target }) => (target as Element).closest("button") || getSelection()?.toString() || choose()}
     >
-      {tab && <span class="tag passage-tab">{typeof tab === "string" ? tab : read(tab)}</span>}
+      {tab && <span class="tag replay-line-tab">{typeof tab === "string" ? tab : read(tab)}</span>}
       <LineView line={line} seats={seats} mark={mark}>
         {when === "found" && tool("play", t(`#${seq} へ移動`, `Go to #${seq}`), choose)}
         {why &&
           (line.kind === "roll" || line.kind === "points") &&
           tool("help", t(`#${seq} なぜこの結果？`, `Why this result? #${seq}`), () => {
-            player.pause();
+            playback.pause();
             why(seq);
           })}
         {when !== "found" &&

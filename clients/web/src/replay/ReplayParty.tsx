@@ -2,21 +2,21 @@ import { MemberNumbers } from "../party/MemberNumbers";
 import { Effects } from "../sheet/SheetView";
 import { Avatar } from "../ui/Avatar";
 import { t } from "../words";
-import type { Player } from "./playback";
+import type { Playback } from "./playback";
 
 interface Props {
-  player: Player;
+  playback: Playback;
   chosen: string | null;
   choose: (character: string) => void;
 }
 
 /** Everyone's numbers at the current entry. It looks like the live table's strip, and has nothing to change. */
-export function Party({ player, chosen, choose }: Props) {
-  const view = player.moment.value?.view;
+export function ReplayParty({ playback, chosen, choose }: Props) {
+  const view = playback.moment.value?.view;
   const round = view?.clock.combat && view.clock.round;
   return (
     <section class="party cloth" aria-label={t("キャラクター", "Characters")}>
-      <h2 class={round ? "clock" : "roomy"}>
+      <h2 class={round ? "clock" : "wide-only"}>
         {round ? t(`戦闘 第${round}ラウンド`, `Combat, round ${round}`) : t("キャラクター", "Characters")}
       </h2>
       {view?.order.length === 0 && <p class="hint">{t("この時点ではまだいません。", "Nobody is here yet.")}</p>}
@@ -30,9 +30,9 @@ export function Party({ player, chosen, choose }: Props) {
               <Avatar name={name} color={color} />
               <button type="button" class="member-name" aria-pressed={id === chosen} onClick={() => choose(id)}>
                 <b>{name}</b>
-                <small class="roomy">{view.seats[owner]?.name ?? "NPC"}</small>
+                <small class="wide-only">{view.seats[owner]?.name ?? "NPC"}</small>
               </button>
-              <MemberNumbers character={shown.character} layout={player.recording.game.layout} />
+              <MemberNumbers character={shown.character} layout={playback.recording.game.layout} />
               <Effects effects={shown.effects} />
             </li>
           );

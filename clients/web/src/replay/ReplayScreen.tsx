@@ -1,45 +1,47 @@
 // The replay of a table on the server. The address says which session, and follows the current entry.
+
 import { effect } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { openHistory } from "../audit/History";
 import { openStatistics } from "../audit/Statistics";
 import { openWhy } from "../audit/Why";
-import { openExport } from "../files/LogExport";
-import { Notice } from "../home/Lobby";
+import { openLogExport } from "../files/LogExport";
+import { LobbyPanel } from "../home/Lobby";
 import type { LiveTable } from "../live/table";
-import { ServedRecording } from "../recording/server-recording";
+import { ServerRecording } from "../recording/server-recording";
 import { go, linkTo, type Route, route } from "../route";
 import { useTurnSignal } from "../table/useTurnSignal";
 import { Icon, IconButton } from "../ui/Icon";
-import { Loaded, useAnswer, Waiting } from "../ui/Loaded";
+import { Loaded, Loading } from "../ui/Loaded";
+import { useFetched } from "../ui/requests";
 import type { SessionView } from "../wire/types";
 import { dateOf, t } from "../words";
-import type { Setting } from "./context";
+import type { ReplayContext } from "./context";
 import { campaignName, sessionName } from "./labels";
-import { Player } from "./playback";
+import { Playback } from "./playback";
 import { Replay } from "./Replay";
 import { CAMPAIGN, fetchSessions, openSessions } from "./Sessions";
 
 /** A longer span is checked as it is shown, and as a whole when the reader asks. */
-const CHECKED_UNASKED = 5000;
+const MOST_AUTO_CHECKED = 5000;
 const LINK_PAUSE_MS = 400;
 const FOLLOW_PAUSE_MS = 1000;
 
 export function ReplayScreen({ table }: { table: LiveTable }) {
   const place = route.value;
   // The sessions come with the place that they were fetched for, as a link may lead into one begun since.
-  const answer = useAnswer(async () => ({ place, sessions: await fetchSessions(table) }), [place]);
+  const answer = useFetched(async () => ({ place, sessions: await fetchSessions(table) }), [place]);
   // Until the table has caught up, the end of its log is not known.
   if (!answer.value || table.status.value === "connecting") {
     return (
-      <Notice title={table.view.value.title}>
-        <Loaded answer={answer}>{() => <Waiting />}</Loaded>
-      </Notice>
+      <LobbyPanel title={table.view.value.title}>
+        <Loaded answer={answer}>{() => <Loading />}</Loaded>
+      </LobbyPanel>
     );
   }
   // Another role reads other entries.
   const session = sessionAt(answer.value.place, answer.value.sessions);
-  return <Span key={`${table.role} ${session?.number}`} table={table} session={session} {...answer.value} />;
+  return <SessionReplay key={`${table.role} ${session?.number}`} table={table} session={session} {...answer.value} />;
 }
 
 /** A link to an entry opens the session that holds it, if one does. */
@@ -49,7 +51,7 @@ function sessionAt({ session, entry }: Route, sessions: SessionView[]): SessionV
   return sessions.find(({ first, last }) => first <= seq && seq <= (last ?? seq));
 }
 
-interface SpanProps {
+interface SessionReplayProps {
   table: LiveTable;
   place: Route;
   sessions: SessionView[];
@@ -57,22 +59,22 @@ interface SpanProps {
   session: SessionView | undefined;
 }
 
-function Span(props: SpanProps) {
+function SessionReplay(props: SessionReplayProps) {
   const { table, place, session } = props;
   const id = table.api.table;
   const entry = Math.floor(Number(place.entry)) || 0;
-  const { setting, recording, stop } = useMemo(() => begin(props, entry), []);
-  const { player } = setting;
+  const { context, recording, stop } = useMemo(() => createPlayback(props, entry), []);
+  const { playback } = context;
   const turns = useTurnSignal(table.view.value, table.trust.faults.value.length > 0);
   const title = useRef<HTMLHeadingElement>(null);
 
-  useLayoutEffect(() => player.seek(entry), [place]);
+  useLayoutEffect(() => playback.seek(entry), [place]);
   useEffect(() => {
     title.current?.focus();
     const stops = [
-      follow(table, recording, player, session),
-      keepInAddress(player, id, session),
-      table.trust.faults.subscribe((faults) => faults.forEach(recording.inspection.add)),
+      follow(table, recording, playback, session),
+      keepInAddress(playback, id, session),
+      table.trust.faults.subscribe((faults) => faults.forEach(recording.verifier.add)),
     ];
     return () => {
       for (const each of [...stops, stop]) each();
@@ -89,11 +91,11 @@ function Span(props: SpanProps) {
     {
       label: t("ログを書き出す", "Export the log"),
       icon: "download" as const,
-      run: () => openExport(table, session?.number),
+      run: () => openLogExport(table, session?.number),
     },
   ];
   return (
-    <Replay setting={setting} items={items} searching={"search" in place}>
+    <Replay context={context} items={items} searching={"search" in place}>
       {table.readOnly ? (
         <IconButton icon="home" label={t("ホーム", "Home")} onClick={() => go({})} />
       ) : (
@@ -125,18 +127,18 @@ function Span(props: SpanProps) {
   );
 }
 
-function begin({ table, sessions, session }: SpanProps, entry: number) {
-  const recording = new ServedRecording(
+function createPlayback({ table, sessions, session }: SessionReplayProps, entry: number) {
+  const recording = new ServerRecording(
     table,
     sessions.map(({ first }) => first),
   );
   const first = session?.first ?? 1;
-  const player = new Player(recording, { first, last: session?.last ?? Math.max(first, table.trust.head) }, entry);
+  const playback = new Playback(recording, { first, last: session?.last ?? Math.max(first, table.trust.head) }, entry);
   const leaving = new AbortController();
-  const checkAll = () => recording.checkAll(player.span.peek(), leaving.signal).catch(player.fail);
-  if (player.span.peek().last - first < CHECKED_UNASKED) checkAll();
-  const setting: Setting = {
-    player,
+  const checkAll = () => recording.checkAll(playback.span.peek(), leaving.signal).catch(playback.fail);
+  if (playback.span.peek().last - first < MOST_AUTO_CHECKED) checkAll();
+  const context: ReplayContext = {
+    playback,
     checkAll,
     linkTo: (seq) => linkTo({ table: table.api.table, entry: String(seq) }),
     why: (seq) => openWhy(table, seq),
@@ -150,16 +152,16 @@ function begin({ table, sessions, session }: SpanProps, entry: number) {
   };
   const stop = () => {
     leaving.abort();
-    player.close();
+    playback.close();
   };
-  return { setting, recording, stop };
+  return { context, recording, stop };
 }
 
 /** Play goes on meanwhile. It lengthens an open span, and a ruling, a reveal or an erasure changes lines in any. */
 function follow(
   table: LiveTable,
-  recording: ServedRecording,
-  player: Player,
+  recording: ServerRecording,
+  playback: Playback,
   session: SessionView | undefined,
 ): () => void {
   let [known, waits, timer, work] = [table.trust.head, false, 0, Promise.resolve()];
@@ -170,16 +172,16 @@ function follow(
     const ended = async () =>
       session?.last ?? (await fetchSessions(table)).find(({ number }) => number === session?.number)?.last;
     const last = isOpen ? head : Math.min(head, (await ended()) ?? head);
-    await player.follow(last, await recording.changedSince(known, head));
+    await playback.follow(last, await recording.changedSince(known, head));
     known = head;
   }
   const stop = effect(() => {
-    table.ledger.value.revision.value;
+    table.log.value.revision.value;
     if (waits) return;
     waits = true;
     timer = setTimeout(() => {
       waits = false;
-      work = work.then(catchUp).catch(player.fail);
+      work = work.then(catchUp).catch(playback.fail);
     }, FOLLOW_PAUSE_MS);
   });
   return () => {
@@ -189,9 +191,9 @@ function follow(
 }
 
 /** Not through `go`, which would make the replay seek; and not at every step, as browsers ration it. */
-function keepInAddress(player: Player, table: string, session: SessionView | undefined): () => void {
+function keepInAddress(playback: Playback, table: string, session: SessionView | undefined): () => void {
   return effect(() => {
-    const entry = String(player.position.value);
+    const entry = String(playback.position.value);
     const [before, link] = [route.peek(), linkTo({ table, entry, ...(session ? {} : { session: CAMPAIGN }) })];
     const timer = setTimeout(() => route.peek() === before && history.replaceState(null, "", link), LINK_PAUSE_MS);
     return () => clearTimeout(timer);

@@ -2,11 +2,10 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Filter } from "../recording/recording";
 import { Problem } from "../ui/Problem";
 import type { Line, Text } from "../wire/types";
-import { dateOf, OUTCOMES, read, t } from "../words";
-import type { Setting } from "./context";
-import { counted } from "./labels";
-import type { Player } from "./playback";
-import { Passage } from "./ReplayLine";
+import { dateOf, formatCount, OUTCOMES, read, t } from "../words";
+import type { ReplayContext } from "./context";
+import type { Playback } from "./playback";
+import { ReplayLine } from "./ReplayLine";
 
 const KINDS: Record<Line["kind"], Text> = {
   roll: { ja: "ロール", en: "Rolls" },
@@ -19,41 +18,41 @@ const KINDS: Record<Line["kind"], Text> = {
   table: { ja: "卓の進行", en: "The table" },
 };
 
-export function SearchPane({ setting, onChosen }: { setting: Setting; onChosen: () => void }) {
-  const { search, recording } = setting.player;
+export function SearchPane({ context, onChosen }: { context: ReplayContext; onChosen: () => void }) {
+  const { search, recording } = context.playback;
   const found = search.found.value;
   const count = found ? found.passed + found.lines.length : 0;
   return (
     <>
-      <Filters player={setting.player} />
-      <p class="hint finder-count" role="status">
+      <Filters playback={context.playback} />
+      <p class="hint search-count" role="status">
         {!found
           ? t("言葉を入力するか、条件を選んでください。", "Type some words, or choose a filter.")
           : found.busy
             ? t("検索中…", "Searching…")
             : found.next !== null
-              ? t(`ここまでで${counted(count)}件`, `${counted(count)} found so far`)
+              ? t(`ここまでで${formatCount(count)}件`, `${formatCount(count)} found so far`)
               : count
-                ? t(`${counted(count)}件`, `${counted(count)} found`)
+                ? t(`${formatCount(count)}件`, `${formatCount(count)} found`)
                 : t("見つかりませんでした。条件を減らしてみてください。", "Nothing found. Try fewer words or filters.")}
       </p>
       <Problem text={found?.problem} />
       <section class="transcript" aria-label={t("検索結果", "Results")} key={found?.passed}>
         <div class="ruled">
-          {found?.lines.map((line, place, lines) => (
+          {found?.lines.map((line, index, lines) => (
             <div key={line.seq}>
-              {dateOf(line.at) !== dateOf(lines[place - 1]?.at ?? "") && <p class="day">{dateOf(line.at)}</p>}
-              <Passage
-                setting={setting}
+              {dateOf(line.at) !== dateOf(lines[index - 1]?.at ?? "") && <p class="day">{dateOf(line.at)}</p>}
+              <ReplayLine
+                context={context}
                 line={line}
-                mark={recording.inspection.markOf(line.seq)}
+                mark={recording.verifier.markOf(line.seq)}
                 when="found"
                 onChosen={onChosen}
               />
             </div>
           ))}
           {found && count > 0 && found.next !== null && (
-            <button type="button" class="button finder-more" aria-busy={found.busy} onClick={() => search.more()}>
+            <button type="button" class="button search-more" aria-busy={found.busy} onClick={() => search.more()}>
               {t("続きを検索", "Find more")}
             </button>
           )}
@@ -63,15 +62,15 @@ export function SearchPane({ setting, onChosen }: { setting: Setting; onChosen: 
   );
 }
 
-function Filters({ player }: { player: Player }) {
-  const { search, recording } = player;
+function Filters({ playback }: { playback: Playback }) {
+  const { search, recording } = playback;
   const filter = search.filter.value;
   const box = useRef<HTMLInputElement>(null);
   // Coming back to earlier results, a phone's keyboard would cover them.
   useLayoutEffect(() => {
     if (!search.found.peek() || matchMedia("(pointer: fine)").matches) box.current?.focus();
   }, []);
-  const characters = Object.values({ ...player.moment.value?.view.characters, ...recording.ending.characters });
+  const characters = Object.values({ ...playback.moment.value?.view.characters, ...recording.latestView.characters });
   const worded = (words: Record<string, Text>) => Object.entries(words).map(([value, text]) => [value, read(text)]);
   const select = (by: keyof Filter, label: string, options: string[][]) => (
     <label class="field">
@@ -91,7 +90,7 @@ function Filters({ player }: { player: Player }) {
     </label>
   );
   return (
-    <search class="finder">
+    <search class="search">
       <input
         ref={box}
         type="search"

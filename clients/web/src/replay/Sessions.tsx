@@ -2,11 +2,12 @@ import type { LiveTable } from "../live/table";
 import { go, linkTo } from "../route";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
-import { Loaded, useAnswer } from "../ui/Loaded";
+import { Loaded } from "../ui/Loaded";
 import { closeDialogs, confirmThen, openDialog, toast } from "../ui/overlays";
+import { useFetched } from "../ui/requests";
 import type { SessionList, SessionView } from "../wire/types";
-import { dateOf, listed, t, timeOf } from "../words";
-import { campaignName, counted, lengthOf, sessionName } from "./labels";
+import { dateOf, formatCount, listed, t, timeOf } from "../words";
+import { campaignName, durationOf, sessionName } from "./labels";
 
 /** In an address, in place of a session's number. */
 export const CAMPAIGN = "all";
@@ -32,7 +33,7 @@ export function replayLink(table: LiveTable, entry: number, more: Record<string,
 /** Chooses one session, or with no number, the campaign. */
 export function SessionSelect(props: { table: LiveTable; chosen?: number; choose: (session?: number) => void }) {
   const { table, chosen, choose } = props;
-  const sessions = useAnswer(() => fetchSessions(table), []).value ?? (chosen ? [{ number: chosen, title: "" }] : []);
+  const sessions = useFetched(() => fetchSessions(table)).value ?? (chosen ? [{ number: chosen, title: "" }] : []);
   return (
     <label class="field">
       <span class="label">{t("範囲", "Which part")}</span>
@@ -57,8 +58,8 @@ export function openSessions(table: LiveTable): void {
 }
 
 function Sessions({ table, close }: { table: LiveTable; close: () => void }) {
-  const answer = useAnswer(() => fetchSessions(table), []);
-  const entries = counted(table.trust.head);
+  const answer = useFetched(() => fetchSessions(table));
+  const entries = formatCount(table.trust.head);
   return (
     <Dialog title={t("セッションとリプレイ", "Sessions and replays")} onClose={close}>
       <Loaded answer={answer}>
@@ -66,7 +67,7 @@ function Sessions({ table, close }: { table: LiveTable; close: () => void }) {
           <>
             <ul class="sessions">
               {sessions.toReversed().map((session) => (
-                <Session key={session.number} table={table} session={session} changed={answer.again} />
+                <Session key={session.number} table={table} session={session} changed={answer.refetch} />
               ))}
               <li>
                 <a {...replayLink(table, 1, { session: CAMPAIGN })}>
@@ -115,7 +116,7 @@ function Session({ table, session, changed }: { table: LiveTable; session: Sessi
           <b class="speaker">
             {title || sessionName(session)} {last === null && <span class="tag">{t("進行中", "under way")}</span>}
           </b>
-          <span class="hint">{`${dateOf(started_at)} ${timeOf(started_at)} · ${lengthOf(minutes)}`}</span>
+          <span class="hint">{`${dateOf(started_at)} ${timeOf(started_at)} · ${durationOf(minutes)}`}</span>
           {players.length > 0 && (
             <span class="hint">
               <Icon name="people" /> {listed(players)}

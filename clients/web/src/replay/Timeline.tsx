@@ -2,8 +2,8 @@ import { useMemo, useState } from "preact/hooks";
 import type { Span } from "../recording/recording";
 import type { Line } from "../wire/types";
 import { t } from "../words";
-import { spoken } from "./labels";
-import type { Player } from "./playback";
+import { asSentence } from "./labels";
+import type { Playback } from "./playback";
 
 const WIDTH = 1000;
 const SNAP_PX = 6;
@@ -27,15 +27,15 @@ function shapeOf({ kind, outcome }: Line): string {
   return kind === "roll" ? (outcome ?? kind) : kind;
 }
 
-export function Timeline({ player }: { player: Player }) {
-  const [span, position, landmarks] = [player.span.value, player.position.value, player.landmarks.all.value];
+export function Timeline({ playback }: { playback: Playback }) {
+  const [span, position, landmarks] = [playback.span.value, playback.position.value, playback.landmarks.all.value];
   const [near, setNear] = useState<Line | undefined>();
   const paths = useMemo(
     () =>
       Object.entries(STROKES).map(([shape, stroke]) => {
         const seqs =
           shape === "session"
-            ? player.recording.beginnings.filter((seq) => seq > span.first && seq <= span.last)
+            ? playback.recording.sessionStarts.filter((seq) => seq > span.first && seq <= span.last)
             : landmarks.flatMap((line) => (shapeOf(line) === shape ? [line.seq] : []));
         const places = new Set(seqs.map((seq) => Math.round(along(seq, span) * WIDTH)));
         return <path key={shape} class={`at-${shape}`} d={[...places].map((x) => `M${x} ${stroke}`).join("")} />;
@@ -69,11 +69,11 @@ export function Timeline({ player }: { player: Player }) {
         aria-label={t("タイムライン", "Timeline")}
         aria-valuetext={t(`${span.last}件中${position}件目`, `Entry ${position} of ${span.last}`)}
         onKeyDown={() => setNear(undefined)}
-        onInput={(event) => player.seek(near?.seq ?? event.currentTarget.valueAsNumber)}
+        onInput={(event) => playback.seek(near?.seq ?? event.currentTarget.valueAsNumber)}
       />
       {near && (
         <p class="timeline-tip paper" style={place(near.seq)} aria-hidden="true">
-          <b>#{near.seq}</b> {spoken(near)}
+          <b>#{near.seq}</b> {asSentence(near)}
         </p>
       )}
     </div>

@@ -1,11 +1,11 @@
 import { Fragment } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Waiting } from "../ui/Loaded";
+import { Loading } from "../ui/Loaded";
 import { dateOf, t } from "../words";
-import { stretchOf } from "./chunk-cache";
-import type { Setting } from "./context";
+import { chunkOf } from "./chunk-cache";
+import type { ReplayContext } from "./context";
 import type { Moment } from "./playback";
-import { Passage } from "./ReplayLine";
+import { ReplayLine } from "./ReplayLine";
 
 const MARGIN_PX = 900;
 const ROOM_PX = 56;
@@ -14,19 +14,19 @@ const MOST_LINES = 250;
 const REACH = 2;
 
 /** The log around the current entry. It draws a few stretches, and slides them along as the reader scrolls. */
-export function Transcript({ setting }: { setting: Setting }) {
-  const moment = setting.player.moment.value;
-  return moment ? <Stretches setting={setting} moment={moment} /> : <Waiting />;
+export function Transcript({ context }: { context: ReplayContext }) {
+  const moment = context.playback.moment.value;
+  return moment ? <Chunks context={context} moment={moment} /> : <Loading />;
 }
 
-function Stretches({ setting, moment }: { setting: Setting; moment: Moment }) {
-  const { player } = setting;
-  const { reel, recording } = player;
-  const { first, last } = player.span.value;
+function Chunks({ context, moment }: { context: ReplayContext; moment: Moment }) {
+  const { playback } = context;
+  const { chunks, recording } = playback;
+  const { first, last } = playback.span.value;
   const box = useRef<HTMLDivElement>(null);
   const [, redraw] = useState({});
-  const here = stretchOf(moment.seq);
-  const held = useRef({
+  const here = chunkOf(moment.seq);
+  const viewport = useRef({
     from: here,
     to: here,
     seq: moment.seq,
@@ -37,52 +37,55 @@ function Stretches({ setting, moment }: { setting: Setting; moment: Moment }) {
     widening: false,
   }).current;
 
-  if (held.seq !== moment.seq) {
-    const isFar = here < held.from - 1 || here > held.to + 1;
-    [held.from, held.to] = isFar ? [here, here] : [Math.min(held.from, here), Math.max(held.to, here)];
-    held.aim = isFar ? "centre" : "sight";
-    [held.from, held.to] = [Math.max(held.from, here - REACH), Math.min(held.to, here + REACH)];
-    held.seq = moment.seq;
+  if (viewport.seq !== moment.seq) {
+    const isFar = here < viewport.from - 1 || here > viewport.to + 1;
+    [viewport.from, viewport.to] = isFar ? [here, here] : [Math.min(viewport.from, here), Math.max(viewport.to, here)];
+    viewport.aim = isFar ? "centre" : "sight";
+    [viewport.from, viewport.to] = [Math.max(viewport.from, here - REACH), Math.min(viewport.to, here + REACH)];
+    viewport.seq = moment.seq;
   }
-  const lines = Array.from({ length: held.to - held.from + 1 }, (_, place) => reel.get(held.from + place)?.lines ?? [])
+  const lines = Array.from(
+    { length: viewport.to - viewport.from + 1 },
+    (_, index) => chunks.get(viewport.from + index)?.lines ?? [],
+  )
     .flat()
     .filter(({ seq }) => seq >= first && seq <= last);
 
   /** Not all browsers keep the reader's place when lines come and go above it. */
-  function hold(view: HTMLElement) {
-    const { anchor } = held;
+  function restoreScroll(view: HTMLElement) {
+    const { anchor } = viewport;
     if (anchor?.row.isConnected) view.scrollTop += anchor.row.offsetTop - anchor.top;
     const row = view.querySelector<HTMLElement>(".is-now");
-    if (!row || held.aim === "free") return;
+    if (!row || viewport.aim === "free") return;
     const lowest = row.offsetTop - ROOM_PX;
     const highest = row.offsetTop + row.offsetHeight + ROOM_PX - view.clientHeight;
     const isOutOfSight =
       row.offsetTop > view.scrollTop + 2 * view.clientHeight || lowest < view.scrollTop - view.clientHeight;
-    const wanted = held.aim === "centre" || isOutOfSight ? (lowest + highest) / 2 : view.scrollTop;
+    const wanted = viewport.aim === "centre" || isOutOfSight ? (lowest + highest) / 2 : view.scrollTop;
     view.scrollTop = Math.min(lowest, Math.max(highest, wanted));
   }
 
   async function widen(view: HTMLElement) {
-    const row = [...view.querySelectorAll<HTMLElement>(".passage")].find((row) => row.offsetTop >= view.scrollTop);
-    held.anchor = row ? { row, top: row.offsetTop } : null;
-    held.top = view.scrollTop;
-    const { from, to } = held;
+    const row = [...view.querySelectorAll<HTMLElement>(".replay-line")].find((row) => row.offsetTop >= view.scrollTop);
+    viewport.anchor = row ? { row, top: row.offsetTop } : null;
+    viewport.top = view.scrollTop;
+    const { from, to } = viewport;
     const [above, below] = [view.scrollTop, view.scrollHeight - view.scrollTop - view.clientHeight];
-    const up = above < MARGIN_PX && from > stretchOf(first);
-    if (held.widening || player.problem.value || !(up || (below < MARGIN_PX && to < stretchOf(last)))) return;
-    held.widening = true;
-    const loaded = await reel.load(up ? from - 1 : to + 1).catch(player.fail);
-    held.widening = false;
-    if (loaded && from === held.from && to === held.to) {
+    const up = above < MARGIN_PX && from > chunkOf(first);
+    if (viewport.widening || playback.problem.value || !(up || (below < MARGIN_PX && to < chunkOf(last)))) return;
+    viewport.widening = true;
+    const loaded = await chunks.load(up ? from - 1 : to + 1).catch(playback.fail);
+    viewport.widening = false;
+    if (loaded && from === viewport.from && to === viewport.to) {
       const spare = lines.length > MOST_LINES && to > from ? 1 : 0;
-      [held.from, held.to] = up ? [from - 1, to - spare] : [from + spare, to + 1];
+      [viewport.from, viewport.to] = up ? [from - 1, to - spare] : [from + spare, to + 1];
     }
     redraw({});
   }
 
   function arrange() {
     if (!box.current) return;
-    hold(box.current);
+    restoreScroll(box.current);
     widen(box.current);
   }
 
@@ -96,32 +99,32 @@ function Stretches({ setting, moment }: { setting: Setting; moment: Moment }) {
   }, []);
 
   // Marks come as the check goes on.
-  recording.inspection.progress.value;
-  recording.inspection.findings.value;
-  player.problem.value;
+  recording.verifier.progress.value;
+  recording.verifier.findings.value;
+  playback.problem.value;
   return (
     <section
       ref={box}
-      class={`transcript ${player.playing.value ? "playing" : ""}`}
+      class={`transcript ${playback.playing.value ? "playing" : ""}`}
       aria-label={t("ログ", "Log")}
       tabIndex={0}
       onScroll={({ currentTarget: view }) => {
-        if (Math.abs(view.scrollTop - held.top) > 1) held.aim = "free";
+        if (Math.abs(view.scrollTop - viewport.top) > 1) viewport.aim = "free";
         widen(view);
       }}
     >
       <div class="ruled">
-        {lines.map((line, place) => {
-          const before = lines[place - 1];
+        {lines.map((line, index) => {
+          const before = lines[index - 1];
           const isNewDay =
             before && before.at.slice(0, 13) !== line.at.slice(0, 13) && dateOf(before.at) !== dateOf(line.at);
           return (
             <Fragment key={line.seq}>
               {isNewDay && <p class="day">{dateOf(line.at)}</p>}
-              <Passage
-                setting={setting}
+              <ReplayLine
+                context={context}
                 line={line}
-                mark={recording.inspection.markOf(line.seq)}
+                mark={recording.verifier.markOf(line.seq)}
                 when={line.seq === moment.line?.seq ? "now" : line.seq > moment.seq ? "later" : "earlier"}
               />
             </Fragment>

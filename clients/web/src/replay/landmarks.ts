@@ -43,7 +43,7 @@ export class Landmarks {
   }
 
   /** The next one that way, or else the span's end. The rolls of a check are passed over. */
-  async beside(seq: number, direction: 1 | -1): Promise<number> {
+  async neighbour(seq: number, direction: 1 | -1): Promise<number> {
     const { first, last } = this.span.peek();
     const end = direction > 0 ? last : first;
     for (let block = blockOf(seq); (blockOf(end) - block) * direction >= 0; block += direction) {

@@ -5,13 +5,13 @@ import type { Recording, Span } from "../recording/recording";
 import { reasonOf } from "../wire/api";
 import { patched } from "../wire/derived";
 import type { Line, TableView, Text } from "../wire/types";
-import { Reel, stretchOf } from "./chunk-cache";
+import { ChunkCache, chunkOf } from "./chunk-cache";
 import { Landmarks } from "./landmarks";
 import { Search } from "./search";
 
 export type Direction = 1 | -1;
 
-const REST_MS = 150;
+const LANDMARK_DELAY_MS = 150;
 
 export const SPEEDS = [0.5, 1, 2, 4, 8];
 export const speed = remembered("replay-speed", 1);
@@ -24,13 +24,13 @@ export interface Moment {
   line: Line | undefined;
 }
 
-export class Player {
+export class Playback {
   readonly span;
   /** The entry asked for. `moment` follows as soon as its stretch is at hand. */
   readonly position = signal(0);
   readonly playing = signal(false);
   readonly problem = signal<Text | null>(null);
-  readonly reel: Reel;
+  readonly chunks: ChunkCache;
   readonly landmarks: Landmarks;
   readonly search: Search;
   readonly moment = computed(() => {
@@ -41,7 +41,7 @@ export class Player {
   private loading = false;
   private steps = Promise.resolve();
   private timer = 0;
-  private resting = 0;
+  private landmarkTimer = 0;
 
   constructor(
     readonly recording: Recording,
@@ -49,7 +49,7 @@ export class Player {
     start: number,
   ) {
     this.span = signal(span);
-    this.reel = new Reel(recording);
+    this.chunks = new ChunkCache(recording);
     this.landmarks = new Landmarks(recording, this.span);
     this.search = new Search(recording, this.span);
     this.seek(start);
@@ -57,7 +57,7 @@ export class Player {
 
   close(): void {
     this.pause();
-    clearTimeout(this.resting);
+    clearTimeout(this.landmarkTimer);
     this.landmarks.close();
     this.search.close();
   }
@@ -67,18 +67,21 @@ export class Player {
     this.position.value = Math.max(first, Math.min(last, seq));
     this.problem.value = null;
     this.load().catch(this.fail);
-    clearTimeout(this.resting);
-    this.resting = setTimeout(() => this.landmarks.findAround(this.position.peek()).catch(this.fail), REST_MS);
+    clearTimeout(this.landmarkTimer);
+    this.landmarkTimer = setTimeout(
+      () => this.landmarks.findAround(this.position.peek()).catch(this.fail),
+      LANDMARK_DELAY_MS,
+    );
   }
 
   /** To the next line, over any bookkeeping. */
   step(direction: Direction): Promise<void> {
-    return this.move((from) => this.beside(from, direction));
+    return this.move((from) => this.neighbour(from, direction));
   }
 
   /** To the next check, free roll or challenge. */
   skip(direction: Direction): Promise<void> {
-    return this.move((from) => this.landmarks.beside(from, direction));
+    return this.move((from) => this.landmarks.neighbour(from, direction));
   }
 
   toggle(): void {
@@ -102,7 +105,7 @@ export class Player {
   /** The table has gone on: the span now ends at `last`, and the lines of `changed` read otherwise. */
   async follow(last: number, changed: number[]): Promise<void> {
     const before = this.span.peek();
-    await this.reel.refresh(last > before.last ? [before.last, before.last + 1, ...changed] : changed);
+    await this.chunks.refresh(last > before.last ? [before.last, before.last + 1, ...changed] : changed);
     if (changed.length) this.search.again();
     if (last <= before.last) return;
     this.span.value = { ...before, last };
@@ -140,22 +143,22 @@ export class Player {
     if (this.loading) return;
     this.loading = true;
     try {
-      for (let index = -1; index !== stretchOf(this.position.peek()); ) {
-        index = stretchOf(this.position.peek());
-        await this.reel.load(index);
+      for (let index = -1; index !== chunkOf(this.position.peek()); ) {
+        index = chunkOf(this.position.peek());
+        await this.chunks.load(index);
       }
     } finally {
       this.loading = false;
     }
   }
 
-  private async beside(from: number, direction: Direction): Promise<number> {
+  private async neighbour(from: number, direction: Direction): Promise<number> {
     const { first, last } = this.span.peek();
     const end = direction > 0 ? last : first;
     // Between two lines, the earlier one is the current line, and a step back must leave it.
     const edge = direction > 0 ? from : (this.momentAt(from)?.line?.seq ?? from);
-    for (let index = stretchOf(from); (stretchOf(end) - index) * direction >= 0; index += direction) {
-      const { lines } = await this.reel.load(index);
+    for (let index = chunkOf(from); (chunkOf(end) - index) * direction >= 0; index += direction) {
+      const { lines } = await this.chunks.load(index);
       const line = direction > 0 ? lines.find(({ seq }) => seq > edge) : lines.findLast(({ seq }) => seq < edge);
       if (line) return line.seq;
     }
@@ -163,13 +166,13 @@ export class Player {
   }
 
   private momentAt(seq: number): Moment | undefined {
-    const stretch = this.reel.get(stretchOf(seq));
-    if (!stretch) return undefined;
-    const view = stretch.patches.reduce(
+    const chunk = this.chunks.get(chunkOf(seq));
+    if (!chunk) return undefined;
+    const view = chunk.patches.reduce(
       (before, [at, patch]) => (at > seq ? before : patched(before, patch)),
-      stretch.view,
+      chunk.view,
     );
-    const line = stretch.lines.findLast((line) => line.seq <= seq) ?? this.reel.get(stretchOf(seq) - 1)?.lines.at(-1);
+    const line = chunk.lines.findLast((line) => line.seq <= seq) ?? this.chunks.get(chunkOf(seq) - 1)?.lines.at(-1);
     return { seq, view, line };
   }
 }

@@ -1,6 +1,6 @@
 import { useLayoutEffect } from "preact/hooks";
 import type { Text } from "../wire/types";
-import type { Player } from "./playback";
+import type { Playback } from "./playback";
 
 export const SHORTCUTS: [keys: string, does: Text][] = [
   ["Space", { ja: "再生・一時停止", en: "Play or pause" }],
@@ -11,23 +11,23 @@ export const SHORTCUTS: [keys: string, does: Text][] = [
 ];
 
 /** They work wherever the key has no meaning of its own. */
-export function useShortcuts(player: Player, search: () => void): void {
+export function useShortcuts(playback: Playback, search: () => void): void {
   useLayoutEffect(() => {
     function pressed(event: KeyboardEvent) {
       const within = (selector: string) => event.target instanceof Element && !!event.target.closest(selector);
       if (event.altKey || event.ctrlKey || event.metaKey) return;
       if (within("dialog, select, textarea, input:not([type=range])")) return;
       const move = (direction: 1 | -1) => () => {
-        player.pause();
-        if (event.shiftKey) player.skip(direction);
-        else player.step(direction);
+        playback.pause();
+        if (event.shiftKey) playback.skip(direction);
+        else playback.step(direction);
       };
       const run = {
-        " ": within("button, summary, a") ? undefined : () => player.toggle(),
+        " ": within("button, summary, a") ? undefined : () => playback.toggle(),
         ArrowLeft: move(-1),
         ArrowRight: move(1),
-        Home: () => player.seek(0),
-        End: () => player.seek(Number.POSITIVE_INFINITY),
+        Home: () => playback.seek(0),
+        End: () => playback.seek(Number.POSITIVE_INFINITY),
         "/": search,
       }[event.key];
       if (!run) return;
@@ -36,5 +36,5 @@ export function useShortcuts(player: Player, search: () => void): void {
     }
     addEventListener("keydown", pressed);
     return () => removeEventListener("keydown", pressed);
-  }, [player]);
+  }, [playback]);
 }

@@ -2,7 +2,7 @@ import { openForm } from "../actions/ActionForm";
 import type { LiveTable } from "../live/table";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
-import { type Item, Menu } from "../ui/Menu";
+import { Menu, type MenuItem } from "../ui/Menu";
 import { confirmThen } from "../ui/overlays";
 import type { Seat } from "../wire/types";
 import { ROLES, read, t } from "../words";
@@ -59,7 +59,7 @@ export function PeopleDialog({ table, close }: { table: LiveTable; close: () => 
   );
 }
 
-function ownItems(table: LiveTable, { name }: Seat): Item[] {
+function ownItems(table: LiveTable, { name }: Seat): MenuItem[] {
   const label = { ja: "名前を変える", en: "Change my name" };
   const fields = [{ name: "name", label: { ja: "名前", en: "Name" }, default: name }];
   return [
@@ -72,7 +72,7 @@ function ownItems(table: LiveTable, { name }: Seat): Item[] {
   ];
 }
 
-function gmItems(table: LiveTable, { id: seat, name, role }: Seat): Item[] {
+function gmItems(table: LiveTable, { id: seat, name, role }: Seat): MenuItem[] {
   const asked = (label: string, warning: string, type: string) => ({
     label,
     run: () => confirmThen(label, warning, () => table.act({ type, seat }, label)),

@@ -1,7 +1,9 @@
 // The links that bring someone to a seat: invites, and a seat's own.
+
 import { useState } from "preact/hooks";
 import type { LiveTable } from "../live/table";
 import { linkTo } from "../route";
+import { Chip } from "../ui/Chip";
 import { Dialog } from "../ui/Dialog";
 import { confirmThen, openDialog, toast } from "../ui/overlays";
 import { Problem } from "../ui/Problem";
@@ -33,15 +35,9 @@ function InviteDialog({ table, close }: { table: LiveTable; close: () => void })
     <Dialog title={t("招待する", "Invite people")} onClose={close} size="small">
       <div class="chips">
         {INVITED.map((invited) => (
-          <button
-            key={invited}
-            type="button"
-            class={`chip ${invited === role ? "chosen" : ""}`}
-            aria-pressed={invited === role}
-            onClick={() => setRole(invited)}
-          >
+          <Chip key={invited} chosen={invited === role} choose={() => setRole(invited)}>
             {read(ROLES[invited])}
-          </button>
+          </Chip>
         ))}
       </div>
       <Problem text={problem} />

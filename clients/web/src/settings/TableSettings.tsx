@@ -5,16 +5,16 @@ import { InPlace } from "../sheet/InPlace";
 import { Dialog } from "../ui/Dialog";
 import { FieldGroup } from "../ui/Notice";
 import { Switch } from "../ui/Switch";
-import { TypedScope, typedAt } from "../ui/unsent-input";
+import { InputScope, unsentInputOf } from "../ui/unsent-input";
 import { read, t } from "../words";
 
 /** What the GM can switch. Each change is an entry that everyone sees. */
-export function SettingsDialog({ table, close }: { table: LiveTable; close: () => void }) {
+export function TableSettingsDialog({ table, close }: { table: LiveTable; close: () => void }) {
   const { title, house_rules, spectators_talk, tabs, session_actions } = table.view.value;
   const name = t("卓の名前", "Table's name");
   return (
     <Dialog title={t("卓の設定", "Table settings")} onClose={close}>
-      <TypedScope.Provider value={{ typed: typedAt(table), prefix: "settings." }}>
+      <InputScope.Provider value={{ typed: unsentInputOf(table), prefix: "settings." }}>
         <section class="field boxed">
           <h3>{name}</h3>
           <FieldGroup>
@@ -74,7 +74,7 @@ export function SettingsDialog({ table, close }: { table: LiveTable; close: () =
             set={(on) => table.act({ type: "switch_spectator_talk", on })}
           />
         </section>
-      </TypedScope.Provider>
+      </InputScope.Provider>
     </Dialog>
   );
 }

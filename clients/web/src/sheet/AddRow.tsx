@@ -2,7 +2,7 @@ import { useEffect, useId, useState } from "preact/hooks";
 import { Icon } from "../ui/Icon";
 import { labelled } from "../ui/mistakes";
 import { Notice } from "../ui/Notice";
-import { useTyped } from "../ui/unsent-input";
+import { useUnsentInput } from "../ui/unsent-input";
 import type { Problem } from "../wire/derived";
 import type { Text } from "../wire/types";
 import { read, t } from "../words";
@@ -23,12 +23,12 @@ export const ALREADY_THERE: Problem = {
 };
 
 export function AddRow({ name, label, present, suggestions = [], add }: Props) {
-  const { kept = "", latest, keep } = useTyped<string>(`add.${name}`);
+  const { kept = "", latest, keep } = useUnsentInput<string>(`add.${name}`);
   const [problem, setProblem] = useState<Text | null>(null);
   const [list, notice] = [useId(), useId()];
 
   // A name is kept until the table has answered, as the tab may close first.
-  const sent = useTyped<string[]>(`adding.${name}`);
+  const sent = useUnsentInput<string[]>(`adding.${name}`);
   const [onTheirWay, setOnTheirWay] = useState<string[]>([]);
   const unanswered = (sent.kept ?? []).filter((typed) => !onTheirWay.includes(typed));
   function forget(typed: string) {

@@ -4,7 +4,7 @@ import { isComposing, numberFrom } from "../ui/input";
 import { failure, labelled, numberMistake } from "../ui/mistakes";
 import { Notice, useNotice } from "../ui/Notice";
 import { toast } from "../ui/overlays";
-import { useTyped } from "../ui/unsent-input";
+import { useUnsentInput } from "../ui/unsent-input";
 import type { Problem } from "../wire/derived";
 import type { Text } from "../wire/types";
 import { read, t } from "../words";
@@ -34,7 +34,7 @@ export function InPlace(props: Props) {
 }
 
 function Editable({ name, label, value, save, kind = "text", placeholder, fractions }: Props & { save: Save }) {
-  const { kept, latest, keep } = useTyped<{ text: string; seen?: string }>(name);
+  const { kept, latest, keep } = useUnsentInput<{ text: string; seen?: string }>(name);
   const [problem, setProblem] = useState<Text | null>(null);
   const [focused, setFocused] = useState(false);
   // The latest text on its way to the server: a ref for answers that come later, and state to draw by.

@@ -5,7 +5,7 @@ import type { Problem } from "../wire/derived";
 import type { Cell, Column, Listing } from "../wire/types";
 import { read, t, term } from "../words";
 import { AddRow } from "./AddRow";
-import { type PartProps, type Place, succeeds } from "./editing";
+import { type PartProps, type Placement, succeeds } from "./editing";
 import { InPlace } from "./InPlace";
 import { useRemovals } from "./useRemovals";
 
@@ -20,7 +20,7 @@ export function ListingTable({ listing, rows, layout, edit }: Props) {
   const names = Object.keys(rows);
   const set =
     edit &&
-    ((row: string, cells: Record<string, unknown> | null, place?: Place) =>
+    ((row: string, cells: Record<string, unknown> | null, place?: Placement) =>
       edit("set_row", { listing: listing.key, row, cells, ...place }));
   const removals = useRemovals(`list.${listing.key}`, rows, set, (row) => term(layout, row));
   if (!names.length && !edit) return null;
@@ -39,7 +39,7 @@ export function ListingTable({ listing, rows, layout, edit }: Props) {
       <h4>{title}</h4>
       {names.length > 0 && (
         <table class={`listing ${broad ? "broad" : ""} ${whole && edit ? "" : "brief"}`}>
-          <thead class={columns.length ? "" : "unseen"}>
+          <thead class={columns.length ? "" : "sr-only"}>
             <tr>
               <th scope="col">{t("名前", "Name")}</th>
               {columns.map((column) => (
@@ -150,8 +150,8 @@ function CellView({ name, column: { kind, options = [] }, cell, label, save }: C
         value={chosen}
         onChange={(event) => pick(options[event.currentTarget.selectedIndex]?.value ?? cell)}
       >
-        {options.map((option, place) => (
-          <option key={place} value={place}>
+        {options.map((option, index) => (
+          <option key={index} value={index}>
             {read(option.label)}
           </option>
         ))}

@@ -1,21 +1,21 @@
 import { useMemo } from "preact/hooks";
 import { Actions } from "../actions/Actions";
 import { openHistory } from "../audit/History";
-import { openCharacterOut } from "../files/CharacterExport";
+import { openCharacterExport } from "../files/CharacterExport";
 import type { LiveTable } from "../live/table";
 import { IconButton } from "../ui/Icon";
-import { TypedScope, typedAt } from "../ui/unsent-input";
+import { InputScope, unsentInputOf } from "../ui/unsent-input";
 import { t } from "../words";
 import { SheetView } from "./SheetView";
 
 export function LiveSheet({ table, id }: { table: LiveTable; id: string }) {
   const { characters, seats } = table.view.value;
   const shown = characters[id];
-  const scope = useMemo(() => ({ typed: typedAt(table), prefix: `sheet.${id}.` }), [table, id]);
+  const scope = useMemo(() => ({ typed: unsentInputOf(table), prefix: `sheet.${id}.` }), [table, id]);
   if (!shown) return null;
   const edit = (type: string, fields: object) => table.send({ type, character: id, ...fields }, shown.character.name);
   return (
-    <TypedScope.Provider key={id} value={scope}>
+    <InputScope.Provider key={id} value={scope}>
       <SheetView
         shown={shown}
         layout={table.game.layout}
@@ -31,7 +31,7 @@ export function LiveSheet({ table, id }: { table: LiveTable; id: string }) {
           </div>
         )}
       </SheetView>
-    </TypedScope.Provider>
+    </InputScope.Provider>
   );
 }
 
@@ -46,7 +46,7 @@ function SheetTools({ table, character }: { table: LiveTable; character: string 
       <IconButton
         icon="download"
         label={t("キャラクターを書き出す", "Copy or save this character")}
-        onClick={() => openCharacterOut(table, character)}
+        onClick={() => openCharacterExport(table, character)}
       />
     </>
   );

@@ -4,7 +4,7 @@ import { FieldGroup } from "../ui/Notice";
 import type { Character, Resource } from "../wire/types";
 import { read, t, term } from "../words";
 import { AddRow } from "./AddRow";
-import { fullness, type PartProps, type Place, succeeds } from "./editing";
+import { fullness, type PartProps, type Placement, succeeds } from "./editing";
 import { InPlace, type Save } from "./InPlace";
 import { useRemovals } from "./useRemovals";
 
@@ -22,7 +22,8 @@ export function Resources({ character, layout, edit }: PartProps & { character: 
   const resources = character.sheet.resources ?? {};
   const put =
     edit &&
-    ((label: string, resource: Resource | null, place?: Place) => edit("set_resource", { label, resource, ...place }));
+    ((label: string, resource: Resource | null, place?: Placement) =>
+      edit("set_resource", { label, resource, ...place }));
   const removals = useRemovals("resources", resources, put, (label) => term(layout, label));
 
   return (

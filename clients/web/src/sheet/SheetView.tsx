@@ -6,7 +6,7 @@ import { FieldGroup } from "../ui/Notice";
 import type { Character, CharacterView, EffectView, Seat } from "../wire/types";
 import { read, t } from "../words";
 import { AddRow, ALREADY_THERE } from "./AddRow";
-import { type PartProps, type Place, succeeds } from "./editing";
+import { type PartProps, type Placement, succeeds } from "./editing";
 import { InPlace, type Save } from "./InPlace";
 import { ListingTable } from "./ListingTable";
 import { Resources } from "./Resources";
@@ -186,7 +186,7 @@ function Numbers({
 
 function Params({ params, edit }: Pick<PartProps, "edit"> & { params: Record<string, string> }) {
   const put =
-    edit && ((label: string, value: string | null, place?: Place) => edit("set_param", { label, value, ...place }));
+    edit && ((label: string, value: string | null, place?: Placement) => edit("set_param", { label, value, ...place }));
   const removals = useRemovals("params", params, put);
   if (!edit && !Object.keys(params).length) return null;
   return (

@@ -8,7 +8,7 @@ import { read } from "../words";
 export type Edit = (type: string, fields: Record<string, unknown>) => Promise<Problem | null>;
 
 /** Where a new row, value or resource goes in its list. */
-export type Place = { ahead_of?: string };
+export type Placement = { ahead_of?: string };
 
 export interface PartProps {
   layout: Layout;

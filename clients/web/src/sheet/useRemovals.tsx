@@ -1,11 +1,11 @@
 import { useContext, useRef } from "preact/hooks";
 import { IconButton } from "../ui/Icon";
-import { isRepeat } from "../ui/input";
+import { isDoubleClick } from "../ui/input";
 import { Notice } from "../ui/Notice";
-import { TypedScope } from "../ui/unsent-input";
+import { InputScope } from "../ui/unsent-input";
 import type { Problem } from "../wire/derived";
 import { t } from "../words";
-import { type Place, succeeds } from "./editing";
+import { type Placement, succeeds } from "./editing";
 
 const UNDO_HOURS = 1;
 
@@ -23,10 +23,10 @@ interface Removed<T> {
 export function useRemovals<T>(
   part: string,
   items: Record<string, T>,
-  put: ((name: string, item: T | null, place?: Place) => Promise<Problem | null>) | undefined,
+  put: ((name: string, item: T | null, place?: Placement) => Promise<Problem | null>) | undefined,
   title = (name: string) => name,
 ) {
-  const scope = useContext(TypedScope);
+  const scope = useContext(InputScope);
   const { typed } = scope;
   const prefix = `${scope.prefix}removed.${part}.`;
   // On a slow link an item can still change between the tap and its removal.
@@ -34,7 +34,7 @@ export function useRemovals<T>(
   lastSeen.current = { ...lastSeen.current, ...items };
 
   async function remove(name: string, event?: MouseEvent) {
-    if (!put || (event && isRepeat(event))) return;
+    if (!put || (event && isDoubleClick(event))) return;
     const order = Object.keys(lastSeen.current);
     const following = order.slice(order.indexOf(name) + 1);
     const keep = () => typed.set(prefix + name, { item: lastSeen.current[name], following });

@@ -10,7 +10,7 @@ import { Icon } from "../ui/Icon";
 import type { Card } from "../wire/types";
 import { t } from "../words";
 
-const FEW_STARTERS = 3;
+const FEW_ACTIONS = 3;
 
 const rank = ({ my_turn, resting }: Card) => (resting ? 2 : my_turn ? 0 : 1);
 
@@ -34,22 +34,25 @@ export function Board({ table, sheet }: { table: LiveTable; sheet: string | unde
   }, [mine.join()]);
 
   const hidden = folded && !wide.value && cards.length > 0;
-  const chores = [...view.session_actions, ...view.clock_actions].map((action) => ({ ...action, primary: false }));
+  const tableActions = [...view.session_actions, ...view.clock_actions].map((action) => ({
+    ...action,
+    primary: false,
+  }));
   const drawn = (some: typeof cards) => some.map(([id, card]) => <LiveCard key={id} table={table} card={card} />);
   // A player's latest decided check stays out, since they may still do something about it.
   const latest = table.isGm ? undefined : cards.find(([, card]) => card.resting && card.actions?.length);
   const resting = cards.filter((pair) => pair[1].resting && pair !== latest);
   const grouped = resting.length > 1;
-  const mood = hidden ? "folded" : mine.length ? "my-turn" : cards.length ? "idle" : "";
+  const state = hidden ? "folded" : mine.length ? "my-turn" : cards.length ? "idle" : "";
   return (
-    <section class={`board cloth ${mood}`} aria-label={t("判定", "Checks")}>
-      <h2 class="unseen">{t("判定", "Checks")}</h2>
-      <div ref={box} class="spread" tabIndex={0}>
-        {view.actions.length + chores.length > 0 && (
-          <div class="starters">
-            <Actions table={table} actions={view.actions} small={!wide.value || view.actions.length > FEW_STARTERS} />
-            <span class="chores">
-              <Actions table={table} actions={chores} small />
+    <section class={`board cloth ${state}`} aria-label={t("判定", "Checks")}>
+      <h2 class="sr-only">{t("判定", "Checks")}</h2>
+      <div ref={box} class="board-scroll" tabIndex={0}>
+        {view.actions.length + tableActions.length > 0 && (
+          <div class="board-actions">
+            <Actions table={table} actions={view.actions} small={!wide.value || view.actions.length > FEW_ACTIONS} />
+            <span class="table-actions">
+              <Actions table={table} actions={tableActions} small />
             </span>
           </div>
         )}
@@ -126,5 +129,5 @@ function NextStep({ table }: { table: LiveTable }) {
     );
   else if (!table.game.layout.points)
     words = t("ダイスは入力欄に 2D6+1 のように打って振ります。", "To roll, type something like 2D6+1 in the chat box.");
-  return <p class="vacant">{words}</p>;
+  return <p class="no-checks">{words}</p>;
 }

@@ -1,18 +1,18 @@
 import type { FunctionComponent } from "preact";
 import { openStatistics } from "../audit/Statistics";
-import { openExport } from "../files/LogExport";
+import { openLogExport } from "../files/LogExport";
 import type { LiveTable } from "../live/table";
 import { CAMPAIGN, openSessions } from "../replay/Sessions";
 import { go } from "../route";
 import { PeopleDialog } from "../seats/People";
 import { openInvites, showOwnLink } from "../seats/SeatLinks";
 import { PreferencesDialog } from "../settings/Preferences";
-import { SettingsDialog } from "../settings/TableSettings";
+import { TableSettingsDialog } from "../settings/TableSettings";
 import { Icon, IconButton } from "../ui/Icon";
 import { Menu } from "../ui/Menu";
 import { openDialog } from "../ui/overlays";
 import { Logo } from "../ui/Seal";
-import { SealButton } from "../verification/LiveVerification";
+import { LiveSealButton } from "../verification/LiveVerification";
 import { read, t } from "../words";
 import { HelpDialog } from "./Help";
 
@@ -30,31 +30,31 @@ export function Header({ table }: { table: LiveTable }) {
       <div class="bar-title">
         <h1>{title}</h1>
         <p>
-          <Connection table={table} />
+          <ConnectionStatus table={table} />
           {read(table.game.title)}
           {session && ` · ${t(`第${session.number}回`, `Session ${session.number}`)}`}
           {session?.title && t(`「${session.title}」`, `: ${session.title}`)}
         </p>
       </div>
-      <SealButton table={table} />
+      <LiveSealButton table={table} />
       <button type="button" class="bar-button" aria-haspopup="dialog" onClick={open(PeopleDialog)}>
         <Icon name="people" />
-        <span class="unseen">{t("参加者：", "People: ")}</span>
+        <span class="sr-only">{t("参加者：", "People: ")}</span>
         {online}
-        <span class="unseen">{t("人がオンライン", " online")}</span>
+        <span class="sr-only">{t("人がオンライン", " online")}</span>
       </button>
-      <span class="roomy">
+      <span class="wide-only">
         <IconButton icon="help" label={t("ヘルプ", "Help")} onClick={open(HelpDialog)} />
       </span>
       <Menu
         label={t("メニュー", "Menu")}
         items={() => [
           table.isGm && { label: t("招待する", "Invite people"), icon: "invite", run: () => openInvites(table) },
-          table.isGm && { label: t("卓の設定", "Table settings"), icon: "edit", run: open(SettingsDialog) },
+          table.isGm && { label: t("卓の設定", "Table settings"), icon: "edit", run: open(TableSettingsDialog) },
           { label: t("セッションとリプレイ", "Sessions and replays"), icon: "play", run: () => openSessions(table) },
           { label: t("ログを検索", "Search the log"), icon: "search", run: search },
           { label: t("ダイスの統計", "Dice statistics"), icon: "chart", run: () => openStatistics(table) },
-          { label: t("ログを書き出す", "Export the log"), icon: "download", run: () => openExport(table) },
+          { label: t("ログを書き出す", "Export the log"), icon: "download", run: () => openLogExport(table) },
           { label: t("別の端末で開く", "Open on another device"), icon: "phone", run: () => showOwnLink(table) },
           { label: t("表示と通知", "Preferences"), icon: "settings", run: open(PreferencesDialog) },
           { label: t("ヘルプ", "Help"), icon: "help", run: open(HelpDialog) },
@@ -67,12 +67,12 @@ export function Header({ table }: { table: LiveTable }) {
   );
 }
 
-function Connection({ table }: { table: LiveTable }) {
+function ConnectionStatus({ table }: { table: LiveTable }) {
   const live = table.status.value === "live";
   return (
     <span class={`connection ${live ? "live" : ""}`} role="status">
       <span class={`dot ${live ? "on" : ""}`} />
-      <span class={live ? "unseen" : ""}>
+      <span class={live ? "sr-only" : ""}>
         {live ? t("接続中", "Connected") : t("再接続しています…", "Reconnecting…")}
       </span>
     </span>

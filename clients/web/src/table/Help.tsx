@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import type { LiveTable } from "../live/table";
+import { Chip } from "../ui/Chip";
 import { Dialog } from "../ui/Dialog";
 import { read, t } from "../words";
 
@@ -23,15 +24,9 @@ export function HelpDialog({ table, close }: { table: LiveTable; close: () => vo
         {Object.entries(topics).map(
           ([key, label]) =>
             !!label && (
-              <button
-                key={key}
-                type="button"
-                class={`chip ${key === topic ? "chosen" : ""}`}
-                aria-pressed={key === topic}
-                onClick={() => setTopic(key)}
-              >
+              <Chip key={key} chosen={key === topic} choose={() => setTopic(key)}>
                 {label}
-              </button>
+              </Chip>
             ),
         )}
       </div>

@@ -1,9 +1,9 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { Talk } from "../chat/ChatPane";
+import { ChatPane } from "../chat/ChatPane";
 import { wide } from "../device/preferences";
 import { forgetSeat, type HeldSeat, holdSeat, refreshSeat } from "../device/seats";
 import { useCharacterDrop } from "../files/CharacterImport";
-import { HomeLink, Notice } from "../home/Lobby";
+import { HomeLink, LobbyPanel } from "../home/Lobby";
 import { LiveTable } from "../live/table";
 import { Party } from "../party/Party";
 import { ReplayScreen } from "../replay/ReplayScreen";
@@ -29,14 +29,14 @@ export function TableScreen({ held }: { held: HeldSeat }) {
   if (!table.view.value) {
     const lost = table.status.value === "lost";
     return (
-      <Notice title={held.title}>
+      <LobbyPanel title={held.title}>
         <p role="status">
           {lost
             ? t("サーバーに接続できません。再接続しています…", "The server cannot be reached. Trying again…")
             : t("接続しています…", "Connecting…")}
         </p>
         <Alarm table={table} />
-      </Notice>
+      </LobbyPanel>
     );
   }
   if (route.value.entry !== undefined || table.readOnly) return <ReplayScreen table={table} />;
@@ -67,13 +67,13 @@ function Play({ table }: { table: LiveTable }) {
   function choose(character: string) {
     pick(character);
     // On a wide screen the sheet lies under the open checks.
-    requestAnimationFrame(() => document.querySelector(".spread .gauges")?.scrollIntoView({ block: "nearest" }));
+    requestAnimationFrame(() => document.querySelector(".board-scroll .gauges")?.scrollIntoView({ block: "nearest" }));
   }
 
   return (
     <div class="table">
       <nav class="skips" aria-label={t("近道", "Shortcuts")}>
-        <Skip to=".spread" label={t("判定へ移動", "Skip to the checks")} />
+        <Skip to=".board-scroll" label={t("判定へ移動", "Skip to the checks")} />
         <Skip to=".composer textarea, .watching" label={t("入力欄へ移動", "Skip to the chat box")} />
       </nav>
       <Header table={table} />
@@ -81,8 +81,8 @@ function Play({ table }: { table: LiveTable }) {
       <main>
         <Party table={table} chosen={sheet} choose={choose} />
         <Board table={table} sheet={sheet} />
-        <Talk table={table} />
-        <p class="unseen" role="status">
+        <ChatPane table={table} />
+        <p class="sr-only" role="status">
           {turns > 0 && t("あなたの番です。", "It is your turn.")}
         </p>
       </main>
@@ -106,7 +106,7 @@ function Skip({ to, label }: { to: string; label: string }) {
 function Closed({ table }: { table: LiveTable }) {
   useEffect(closeDialogs, []);
   return (
-    <Notice title={table.held.title}>
+    <LobbyPanel title={table.held.title}>
       <Problem text={table.closing.value?.text} />
       <HomeLink />
       <button
@@ -119,6 +119,6 @@ function Closed({ table }: { table: LiveTable }) {
       >
         {t("この端末から外す", "Forget on this device")}
       </button>
-    </Notice>
+    </LobbyPanel>
   );
 }

@@ -27,8 +27,8 @@ function chime(): void {
   if (navigator.userActivation?.hasBeenActive === false) return;
   audio ??= new AudioContext();
   audio.resume();
-  for (const [place, frequency] of [784, 1175].entries()) {
-    const start = audio.currentTime + place * 0.12;
+  for (const [index, frequency] of [784, 1175].entries()) {
+    const start = audio.currentTime + index * 0.12;
     const tone = new OscillatorNode(audio, { frequency });
     const volume = new GainNode(audio);
     volume.gain.setValueAtTime(0.12, start).exponentialRampToValueAtTime(0.001, start + 0.5);

@@ -5,10 +5,10 @@ import { binding, diceFault, isObject, openedIntent, showsDraw } from "./draws";
 import { type Finding, finding, type Report } from "./findings";
 import { commitmentTo, digestOf, hashOf, isSalt, isSecret } from "./hashes";
 import { Promises, type Witnessing } from "./promises";
-import { after, START } from "./standing";
+import { START, standingAfter } from "./standing";
 
 /** What was checked of one roll. */
-export interface Mark extends Witnessing {
+export interface RollMark extends Witnessing {
   /** `sealed`: the dice are secret. `unbound`: they were revealed, but their commitment is older than the anchor. */
   dice: "checked" | "sealed" | "unbound";
   /** Something was wrong with the roll or its lock. */
@@ -17,7 +17,7 @@ export interface Mark extends Witnessing {
   elsewhere?: string;
 }
 
-interface Limited {
+interface PrivateEntry {
   seq: number;
   digest: string;
   body: EventBody | null;
@@ -31,13 +31,13 @@ const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 export class Chain {
   standing: Standing;
   /** By the `seq` of each roll, each notice of a secret roll, and each reveal of one. */
-  readonly marks = new Map<number, Mark>();
+  readonly marks = new Map<number, RollMark>();
   readonly anchorSeq: number;
   private readonly promises: Promises;
   private readonly past = new Map<number, { digest: string; said: string }>();
   private readonly permanent = new Set<number>();
   private readonly stripped = new Set<number>();
-  private limited: Limited | null;
+  private lastPrivate: PrivateEntry | null;
   private faults = 0;
   private faultsBeforeRoll = 0;
 
@@ -50,23 +50,23 @@ export class Chain {
     this.anchorSeq = this.standing.seq;
     this.promises = new Promises(this.add);
     // The entry at the anchor is unknown, and may have been a secret roll.
-    this.limited = this.anchorSeq ? { seq: this.anchorSeq, digest: anchor.hash, body: null } : null;
+    this.lastPrivate = this.anchorSeq ? { seq: this.anchorSeq, digest: anchor.hash, body: null } : null;
   }
 
   /** Check the next entry, and that its line shows its dice. Returns its body, or null if it is sealed or no event. */
   feed(entry: Entry, line?: Line): EventBody | null {
     const before = this.standing;
-    if (!before.lock && !this.limited?.body?.draw) this.faultsBeforeRoll = this.faults;
+    if (!before.lock && !this.lastPrivate?.body?.draw) this.faultsBeforeRoll = this.faults;
     this.checkEnvelope(entry);
     try {
       const body = this.open(entry);
       this.checkBody(entry, body, line);
-      this.standing = after(before, entry, body);
+      this.standing = standingAfter(before, entry, body);
       return body;
     } catch (problem) {
       // One of the body's fields has the wrong shape.
       this.unreadable(entry.seq, problem);
-      this.standing = after(before, entry, null);
+      this.standing = standingAfter(before, entry, null);
       return null;
     }
   }
@@ -85,7 +85,7 @@ export class Chain {
   /** Say that the log ends here. */
   finish(): void {
     this.caughtUp();
-    if (this.limited?.body?.draw) this.report(this.limited.seq, "notice_missing");
+    if (this.lastPrivate?.body?.draw) this.report(this.lastPrivate.seq, "notice_missing");
     if (this.standing.lock_seq !== null) this.report(this.standing.lock_seq, "lock_open");
   }
 
@@ -132,9 +132,9 @@ export class Chain {
   }
 
   private checkBody(entry: Entry, body: EventBody | null, line?: Line): void {
-    const secret = this.limited;
-    const isNotice = secret !== null && this.settle(secret, entry, body);
-    if (entry.audience !== "all") this.limited = { seq: entry.seq, digest: entry.digest, body };
+    const secret = this.lastPrivate;
+    const isNotice = secret !== null && this.matchNotice(secret, entry, body);
+    if (entry.audience !== "all") this.lastPrivate = { seq: entry.seq, digest: entry.digest, body };
     if (line && !body) this.report(entry.seq, "wrong_line");
     if (!body) return;
     if (line && body.draw && !showsDraw(line, body)) this.report(entry.seq, "wrong_line");
@@ -152,13 +152,13 @@ export class Chain {
     }
   }
 
-  private mark(seq: number, dice: Mark["dice"], { witnesses, missed, stale }: Witnessing): void {
+  private mark(seq: number, dice: RollMark["dice"], { witnesses, missed, stale }: Witnessing): void {
     this.marks.set(seq, { witnesses, missed, stale, dice, failed: this.faults > this.faultsBeforeRoll });
   }
 
   /** Whether `entry` is the notice of a secret roll. Only the entry just before a notice can be its roll. */
-  private settle({ seq, digest, body: secret }: Limited, entry: Entry, body: EventBody | null): boolean {
-    this.limited = null;
+  private matchNotice({ seq, digest, body: secret }: PrivateEntry, entry: Entry, body: EventBody | null): boolean {
+    this.lastPrivate = null;
     const { commitments, lock } = this.standing;
     const seat = entry.audience === "all" && body ? noticedSeat(body) : undefined;
     const commitment = seat && commitments[seat];

@@ -6,9 +6,9 @@ import { same } from "./draws";
 import { type Code, type Finding, finding, type Report } from "./findings";
 import { isSigned } from "./hashes";
 import { OwnCommands } from "./own-commands";
-import type { Place } from "./receipts";
+import type { LogPosition } from "./receipts";
 import { START } from "./standing";
-import { type Ours, PROMPT_MS, Witness } from "./witness";
+import { type OwnHashes, PROMPT_MS, Witness } from "./witness";
 
 /** What the server gets to record a pledge, end a lock or sign the log. It is counted only while frames arrive. */
 const PATIENCE_MS = 20_000;
@@ -19,10 +19,10 @@ export interface Device {
   tell(found: Finding): void;
   /** Keeps the latest receipt, and the evidence that a restore leaves. */
   receipts: { readonly held: Receipt | undefined; keep(receipt: Receipt): void; putAside(): void };
-  pledges: Ours;
-  nonces: Ours;
+  pledges: OwnHashes;
+  nonces: OwnHashes;
   /** Whether the log leads from a receipt's entry to a later one. */
-  leadsTo(from: Place, to: Place): Promise<boolean>;
+  leadsTo(from: LogPosition, to: LogPosition): Promise<boolean>;
 }
 
 /** Call `heard` before taking in any frame, and send what `frames` returns after it and every `pause`. */
@@ -37,7 +37,7 @@ export class Checker {
   private key: string | undefined;
   private isSound = true;
   /** The receipt held or the last entry seen, until it is found in this history, and the receipt that waits for that. */
-  private unmatched: Place | undefined;
+  private unmatched: LogPosition | undefined;
   private offered: Receipt | undefined;
   private readonly hashes = new Map<number, string>();
   private signedUpTo = 0;
@@ -112,7 +112,7 @@ export class Checker {
     const body = this.chain.feed(entry, line);
     this.hashes.set(seq, hash);
     this.hashes.delete(seq - RECENT_HASHES);
-    if (seq === this.unmatched?.seq) this.settleReceipt(hash === this.unmatched.hash);
+    if (seq === this.unmatched?.seq) this.receiptCompared(hash === this.unmatched.hash);
     this.commands.observe(before, seq, body, isLive);
     if (body?.rules != null) this.checkVersion(seq, body.rules, body.game_rules ?? 1);
     if (!body || entry.audience !== "all") return body;
@@ -203,21 +203,21 @@ export class Checker {
       this.report(seq, "rules_backwards", { before: `${version.table}.${version.game}`, version: `${table}.${game}` });
   }
 
-  private lookForReceipt(anchor: Place): void {
+  private lookForReceipt(anchor: LogPosition): void {
     const { unmatched } = this;
     if (!unmatched) return;
-    if (unmatched.seq > this.welcomed.head) this.settleReceipt(false);
-    else if (unmatched.seq === anchor.seq) this.settleReceipt(unmatched.hash === anchor.hash);
+    if (unmatched.seq > this.welcomed.head) this.receiptCompared(false);
+    else if (unmatched.seq === anchor.seq) this.receiptCompared(unmatched.hash === anchor.hash);
     else if (unmatched.seq < anchor.seq) {
       this.device.leadsTo(unmatched, anchor).then(
-        (holds) => this.unmatched === unmatched && this.settleReceipt(holds),
+        (holds) => this.unmatched === unmatched && this.receiptCompared(holds),
         // The receipt is kept, and the next connection tries again.
         () => {},
       );
     }
   }
 
-  private settleReceipt(holds: boolean): void {
+  private receiptCompared(holds: boolean): void {
     if (this.unmatched && !holds) this.historyChanged(this.unmatched.seq);
     this.unmatched = undefined;
     this.keepReceipt();

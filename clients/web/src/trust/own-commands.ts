@@ -4,7 +4,7 @@ import type { Standing } from "../wire/types";
 import { isObject } from "./draws";
 import type { Report } from "./findings";
 import { commitmentTo, isSecret } from "./hashes";
-import type { Ours } from "./witness";
+import type { OwnHashes } from "./witness";
 
 /** What the sender knows of a command. */
 export interface Meant {
@@ -45,7 +45,7 @@ export class OwnCommands {
   constructor(
     private readonly seat: string,
     private readonly report: Report,
-    private readonly nonces: Ours,
+    private readonly nonces: OwnHashes,
   ) {}
 
   /** Puts a nonce that the server has not seen under the seat's commitment. A resend keeps both. */
@@ -84,7 +84,7 @@ export class OwnCommands {
 
   /** Returns whether the log shows no reason for the refusal. */
   refused({ nonce, draws }: Sent, code: string, head: number): boolean {
-    const { after, replacedAt } = this.settle(nonce) ?? {};
+    const { after, replacedAt } = this.takeInFlight(nonce) ?? {};
     if (replacedAt) this.report(replacedAt, "commitment_replaced");
     const isUnexplained = after !== undefined && this.movedAt <= after && !TYPING_FAULTS.includes(code);
     if (isUnexplained && draws) this.report(head, "draw_refused");
@@ -93,7 +93,7 @@ export class OwnCommands {
 
   /** `last` is the command's last entry, as its ack names it. */
   acked(sent: Sent, last: number): void {
-    const after = this.settle(sent.nonce)?.after;
+    const after = this.takeInFlight(sent.nonce)?.after;
     const found = this.own.findLast(({ seq }) => seq > (after ?? 0) && seq <= last);
     const { draw, command = {} } = found?.roll ?? {};
     const hasMyNonce = draw?.nonce === sent.nonce;
@@ -110,7 +110,7 @@ export class OwnCommands {
     }
   }
 
-  private settle(nonce: string): InFlight | undefined {
+  private takeInFlight(nonce: string): InFlight | undefined {
     const sent = this.inFlight.get(nonce);
     this.inFlight.delete(nonce);
     return sent;

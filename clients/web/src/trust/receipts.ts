@@ -1,7 +1,7 @@
 import type { Entry } from "../wire/types";
 import { hashOf } from "./hashes";
 
-export interface Place {
+export interface LogPosition {
   seq: number;
   hash: string;
 }
@@ -9,8 +9,8 @@ export interface Place {
 /** Whether an unbroken chain of hashes leads from one place to a later one. `fetch` gives the entries after a `seq`. */
 export async function leadsTo(
   table: string,
-  from: Place,
-  to: Place,
+  from: LogPosition,
+  to: LogPosition,
   fetch: (after: number, most: number) => Promise<Entry[]>,
 ): Promise<boolean> {
   let { seq, hash } = from;

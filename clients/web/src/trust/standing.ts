@@ -12,7 +12,7 @@ export const START: Standing = {
 };
 
 /** Advance over `entry`, on trust. Only public bodies move the standing, so it is the same for every reader. */
-export function after(standing: Standing, entry: Entry, body: EventBody | null): Standing {
+export function standingAfter(standing: Standing, entry: Entry, body: EventBody | null): Standing {
   let { commitments, pledges, lock, lock_seq, withdrawals } = standing;
   if (body && entry.audience === "all") {
     if (body.draw) commitments = changed(commitments, [{ seat: body.by ?? "", hash: "" }]);

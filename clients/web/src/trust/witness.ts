@@ -11,7 +11,7 @@ const SHARES_KEPT = 16;
 const STORAGE_DELAY_MS = 1000;
 
 /** The pledges or nonces made in this browser, by any of its tabs. */
-export interface Ours {
+export interface OwnHashes {
   has(hash: string): boolean;
   add(hash: string): void;
 }
@@ -47,7 +47,7 @@ export class Witness {
   constructor(
     private readonly seat: string,
     private readonly report: Report,
-    private readonly ours: Ours,
+    private readonly ours: OwnHashes,
     private readonly clock: () => number,
     private readonly grace: number,
   ) {}

@@ -31,12 +31,12 @@ export function DieFace({ sides, face, mark = "plain", symbol }: Die) {
       <path class="die-body" d={outline} />
       {facets && <path class="die-facets" d={facets} />}
       {pips ? (
-        pips.map((place) => (
+        pips.map((index) => (
           <circle
-            key={place}
+            key={index}
             class={face === 1 ? "ace" : ""}
-            cx={11.5 + (place % 3) * 8.5}
-            cy={11.5 + Math.floor(place / 3) * 8.5}
+            cx={11.5 + (index % 3) * 8.5}
+            cy={11.5 + Math.floor(index / 3) * 8.5}
             r={face === 1 ? 5.5 : 3.1}
           />
         ))
@@ -54,8 +54,8 @@ export function DieFace({ sides, face, mark = "plain", symbol }: Die) {
 /** Each card has a star of its own, with more or sharper rays. */
 function star(face: number): string {
   const [rays, waist] = [4 + (face % 8), 2.5 + 1.75 * (Math.floor(face / 8) % 3)];
-  const points = Array.from({ length: 2 * rays }, (_, place) => {
-    const [angle, reach] = [(Math.PI * place) / rays, place % 2 ? waist : 11];
+  const points = Array.from({ length: 2 * rays }, (_, index) => {
+    const [angle, reach] = [(Math.PI * index) / rays, index % 2 ? waist : 11];
     return `${(12 + reach * Math.sin(angle)).toFixed(1)},${(12 - reach * Math.cos(angle)).toFixed(1)}`;
   });
   return points.join(" ");
@@ -90,11 +90,11 @@ export function Dice({ rows = [] }: { rows?: DiceRow[] | undefined }) {
     <div class="dice">
       {shown.map(({ dice, label }, row) => (
         <div key={row} class="dice-row">
-          {dice.map((die, place) =>
+          {dice.map((die, index) =>
             die.card ? (
-              <TarotCard key={`${place}:${die.face}`} name={read(die.card)} die={die} />
+              <TarotCard key={`${index}:${die.face}`} name={read(die.card)} die={die} />
             ) : (
-              <DieFace key={`${place}:${die.face}`} {...die} />
+              <DieFace key={`${index}:${die.face}`} {...die} />
             ),
           )}
           {label && <span class="dice-label">{read(label)}</span>}
@@ -120,7 +120,7 @@ export function Result({ of: { total, outcome, grade }, original }: { of: RollRe
   if (total == null && !outcome) return null;
   return (
     <div class={`result ${original ? "original" : ""}`}>
-      {original && <span class="unseen">{t("裁定前：", "Before the ruling:")}</span>}
+      {original && <span class="sr-only">{t("裁定前：", "Before the ruling:")}</span>}
       {total != null && Number.isSafeInteger(total) && <b class="total">{total}</b>}
       {outcome && <OutcomeBadge outcome={outcome} grade={grade} />}
     </div>

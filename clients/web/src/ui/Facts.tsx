@@ -6,8 +6,8 @@ export function Facts({ facts, stacked }: { facts?: Fact[] | undefined; stacked?
   if (!facts?.length) return null;
   return (
     <dl class={stacked ? "facts stacked" : "facts"}>
-      {facts.map(({ label, value }, place) => (
-        <div key={place}>
+      {facts.map(({ label, value }, index) => (
+        <div key={index}>
           <dt>{read(label)}</dt>
           <dd>{read(value)}</dd>
         </div>

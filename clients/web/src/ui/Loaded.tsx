@@ -1,37 +1,23 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
-import type { Text } from "../wire/types";
 import { t } from "../words";
 import { Problem } from "./Problem";
-import { useFetched } from "./requests";
+import type { Fetched } from "./requests";
 
-export interface Answer<T> {
-  value?: T;
-  problem?: Text;
-  again(): void;
-}
-
-/** Asks whenever `inputs` change. The last answer stands until the next has come. */
-export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): Answer<T> {
-  const [attempt, setAttempt] = useState(0);
-  return { ...useFetched(ask, [...inputs, attempt]), again: () => setAttempt((before) => before + 1) };
-}
-
-export function Loaded<T>({ answer, children }: { answer: Answer<T>; children: (value: T) => ComponentChildren }) {
+export function Loaded<T>({ answer, children }: { answer: Fetched<T>; children: (value: T) => ComponentChildren }) {
   if (answer.value !== undefined) return <>{children(answer.value)}</>;
-  if (!answer.problem) return <Waiting />;
+  if (!answer.problem) return <Loading />;
   return (
     <Problem text={answer.problem}>
-      <button type="button" class="button small" onClick={answer.again}>
+      <button type="button" class="button small" onClick={answer.refetch}>
         {t("再試行", "Try again")}
       </button>
     </Problem>
   );
 }
 
-export function Waiting() {
+export function Loading() {
   return (
-    <p class="hint awaited" role="status">
+    <p class="hint loading" role="status">
       {t("読み込み中…", "Loading…")}
     </p>
   );

@@ -3,14 +3,14 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useModal } from "./Dialog";
 import { Icon, type IconName } from "./Icon";
 
-export interface Item {
+export interface MenuItem {
   label: string;
   icon?: IconName;
   danger?: boolean;
   run: () => void;
 }
 
-type Items = (Item | false | undefined)[];
+type Items = (MenuItem | false | undefined)[];
 
 interface Props {
   label: string;
@@ -68,7 +68,7 @@ function Popup({
     if (next instanceof HTMLElement) next.focus();
   }
 
-  function choose(item: Item) {
+  function choose(item: MenuItem) {
     // Closing first hands the focus back, so that a dialog opened by the item returns it to the same place.
     modal.ref.current?.close();
     onClose();

@@ -1,6 +1,6 @@
-export type Impression = "checked" | "witnessed" | "partial" | "sealed" | "broken";
+export type SealKind = "checked" | "witnessed" | "partial" | "sealed" | "broken";
 
-const INSIDE: Record<Impression, string> = {
+const INSIDE: Record<SealKind, string> = {
   checked: "M10 16.5l4.2 4.2L22 12",
   witnessed: "M11.5 16.3l3.2 3.2 6-6.5",
   partial: "M10 16.5l4.2 4.2L22 12",
@@ -9,13 +9,22 @@ const INSIDE: Record<Impression, string> = {
 };
 
 /** The stamp on whatever this browser has checked: one ring, two if it was witnessed, a cracked one if it failed. */
-export function Seal({ impression }: { impression: Impression }) {
+export function Seal({ kind }: { kind: SealKind }) {
   return (
-    <svg class={`seal ${impression}`} viewBox="0 0 32 32" aria-hidden="true">
+    <svg class={`seal ${kind}`} viewBox="0 0 32 32" aria-hidden="true">
       <circle cx="16" cy="16" r="14" />
-      {impression === "witnessed" && <circle class="inner" cx="16" cy="16" r="10.5" />}
-      <path d={INSIDE[impression]} />
+      {kind === "witnessed" && <circle class="inner" cx="16" cy="16" r="10.5" />}
+      <path d={INSIDE[kind]} />
     </svg>
+  );
+}
+
+export function SealButton({ kind, words, open }: { kind: SealKind; words: string; open: () => void }) {
+  return (
+    <button type="button" class="seal-button" aria-label={words} aria-haspopup="dialog" onClick={open}>
+      <Seal kind={kind} />
+      <span class="wide-only">{words}</span>
+    </button>
   );
 }
 

@@ -16,7 +16,7 @@ addEventListener("pointerdown", ({ pointerType }) => (touched = pointerType === 
 let lastTap = { at: Number.NEGATIVE_INFINITY, x: 0, y: 0 };
 
 /** Whether a click is the second half of a double one. By then a new button may stand where the first one did. */
-export function isRepeat(event: MouseEvent): boolean {
+export function isDoubleClick(event: MouseEvent): boolean {
   if (event.detail > 1) return true;
   // Not every phone counts taps.
   if (!touched || event.detail === 0) return false;

@@ -5,8 +5,11 @@ import type { Text } from "../wire/types";
 
 const BLANK: Text = { ja: "空欄にはできません。", en: "This cannot be empty." };
 
-/** Something fetched when the component appears, and again when `keys` change. */
-export function useFetched<T>(fetch: () => Promise<T>, keys: unknown[] = []) {
+export type Fetched<T> = { value?: T; problem?: Text; refetch(): void };
+
+/** Fetches when the component appears, and again when `keys` change. The last value stays until the next arrives. */
+export function useFetched<T>(fetch: () => Promise<T>, keys: unknown[] = []): Fetched<T> {
+  const [attempt, setAttempt] = useState(0);
   const [state, setState] = useState<{ value?: T; problem?: Text }>({});
   useEffect(() => {
     let wanted = true;
@@ -17,8 +20,8 @@ export function useFetched<T>(fetch: () => Promise<T>, keys: unknown[] = []) {
     return () => {
       wanted = false;
     };
-  }, keys);
-  return state;
+  }, [...keys, attempt]);
+  return { ...state, refetch: () => setAttempt((before) => before + 1) };
 }
 
 /**

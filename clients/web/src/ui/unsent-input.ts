@@ -8,7 +8,7 @@ import type { LiveTable } from "../live/table";
 /** Far more than anyone has unsent at once. Beyond it the oldest go, so that the browser's storage never fills. */
 const MOST_KEPT = 200;
 
-export class Typed {
+export class UnsentInput {
   constructor(private readonly all: Signal<Record<string, { at: number; value: unknown }>>) {}
 
   get<T>(name: string): T | undefined {
@@ -31,24 +31,24 @@ export class Typed {
   }
 }
 
-const seats = new Map<string, Typed>();
+const seats = new Map<string, UnsentInput>();
 
-export function typedAt({ held: { table, seat } }: LiveTable): Typed {
+export function unsentInputOf({ held: { table, seat } }: LiveTable): UnsentInput {
   const key = `typed.${table}.${seat}`;
-  const typed = seats.get(key) ?? new Typed(remembered(key, {}));
+  const typed = seats.get(key) ?? new UnsentInput(remembered(key, {}));
   seats.set(key, typed);
   return typed;
 }
 
 /** For the forms that come before a seat. */
-export const typedInLobby = new Typed(remembered("typed.lobby", {}));
+export const lobbyInput = new UnsentInput(remembered("typed.lobby", {}));
 
 /** Where the fields inside it keep their text. `prefix` tells one sheet's from another's. */
-export const TypedScope = createContext({ typed: new Typed(signal({})), prefix: "" });
+export const InputScope = createContext({ typed: new UnsentInput(signal({})), prefix: "" });
 
 /** `latest` is for after an `await`, when `kept` may be out of date. */
-export function useTyped<T>(name: string) {
-  const { typed, prefix } = useContext(TypedScope);
+export function useUnsentInput<T>(name: string) {
+  const { typed, prefix } = useContext(InputScope);
   const latest = () => typed.get<T>(prefix + name);
   return { kept: latest(), latest, keep: (value: T | undefined) => typed.set(prefix + name, value) };
 }

@@ -1,47 +1,40 @@
 // What this browser has checked, and the alarm when something does not hold.
+
 import { useState } from "preact/hooks";
 import type { LiveTable } from "../live/table";
 import { type Finding, type Level, levelOf } from "../trust/findings";
 import { Dialog } from "../ui/Dialog";
 import { Icon, IconButton } from "../ui/Icon";
 import { openDialog } from "../ui/overlays";
-import { type Impression, Seal } from "../ui/Seal";
+import { Seal, SealButton, type SealKind } from "../ui/Seal";
 import { listed, read, t } from "../words";
 import { Evidence } from "./Evidence";
 
-const openAssurance = (table: LiveTable) => openDialog((close) => <AssuranceDialog table={table} close={close} />);
+const openVerification = (table: LiveTable) =>
+  openDialog((close) => <VerificationDialog table={table} close={close} />);
 
-const IMPRESSIONS: Record<Level, Impression> = { sound: "witnessed", weaker: "partial", broken: "broken" };
+const SEALS: Record<Level, SealKind> = { sound: "witnessed", weaker: "partial", broken: "broken" };
 
 function wordsFor(level: Level): string {
   if (level === "broken") return t("検証に失敗", "Check failed");
   return level === "weaker" ? t("検証済み・注意あり", "Checked, with notes") : t("検証済み", "Log checked");
 }
 
-export function SealButton({ table }: { table: LiveTable }) {
+export function LiveSealButton({ table }: { table: LiveTable }) {
   const level = levelOf(table.trust.findings.value);
-  const words = wordsFor(level);
-  return (
-    <button
-      type="button"
-      class="seal-button"
-      aria-label={words}
-      aria-haspopup="dialog"
-      onClick={() => openAssurance(table)}
-    >
-      <Seal impression={IMPRESSIONS[level]} />
-      <span class="roomy">{words}</span>
-    </button>
-  );
+  return <SealButton kind={SEALS[level]} words={wordsFor(level)} open={() => openVerification(table)} />;
 }
 
 /** A fault interrupts once, and then stays across the top for as long as the page is open. */
 export function Alarm({ table }: { table: LiveTable }) {
   const [seen, setSeen] = useState(false);
-  const { faults, news } = table.trust;
-  const [fault, doubt] = [faults.value[0], news.value.find(({ code }) => code === "restored") ?? news.value.at(-1)];
+  const { faults, warnings } = table.trust;
+  const [fault, doubt] = [
+    faults.value[0],
+    warnings.value.find(({ code }) => code === "restored") ?? warnings.value.at(-1),
+  ];
   const details = (
-    <button type="button" class="button small" onClick={() => openAssurance(table)}>
+    <button type="button" class="button small" onClick={() => openVerification(table)}>
       {t("詳しく", "Details")}
     </button>
   );
@@ -53,7 +46,7 @@ export function Alarm({ table }: { table: LiveTable }) {
           <b>{t("このログは検証に失敗しました。", "This log failed its check.")}</b> #{fault.seq}: {read(fault.text)}
         </p>
         {details}
-        {!seen && <AssuranceDialog table={table} close={() => setSeen(true)} />}
+        {!seen && <VerificationDialog table={table} close={() => setSeen(true)} />}
       </div>
     );
   }
@@ -66,12 +59,12 @@ export function Alarm({ table }: { table: LiveTable }) {
         {read(doubt.text)}
       </p>
       {doubt.code === "restored" && details}
-      <IconButton icon="close" label={t("閉じる", "Dismiss")} onClick={() => (news.value = [])} />
+      <IconButton icon="close" label={t("閉じる", "Dismiss")} onClick={() => (warnings.value = [])} />
     </div>
   );
 }
 
-function AssuranceDialog({ table, close }: { table: LiveTable; close: () => void }) {
+function VerificationDialog({ table, close }: { table: LiveTable; close: () => void }) {
   const { findings, faults } = table.trust;
   const broken = faults.value.length > 0;
   const canAccept = faults.value.every(({ code }) => code === "history_differs" || code === "key_changed");
@@ -89,7 +82,7 @@ function AssuranceDialog({ table, close }: { table: LiveTable; close: () => void
     >
       {broken ? (
         <div class="verdict broken">
-          <Seal impression="broken" />
+          <Seal kind="broken" />
           <p>
             {t(
               "サーバーから届いた記録に、あってはならない食い違いがあります。原因がわかるまで、この卓の出目を信用しないでください。証拠を保存して、卓の全員に知らせてください。",
@@ -98,7 +91,7 @@ function AssuranceDialog({ table, close }: { table: LiveTable; close: () => void
           </p>
         </div>
       ) : (
-        <Standing table={table} />
+        <Summary table={table} />
       )}
       <Findings findings={findings.value} />
       <Evidence table={table} />
@@ -119,8 +112,8 @@ function AssuranceDialog({ table, close }: { table: LiveTable; close: () => void
   );
 }
 
-function Standing({ table }: { table: LiveTable }) {
-  table.ledger.value.revision.value;
+function Summary({ table }: { table: LiveTable }) {
+  table.log.value.revision.value;
   const { chain, head, oldest, findings } = table.trust;
   const first = oldest.value.seq + 1;
   const witnesses = Object.keys(chain?.standing.pledges ?? {}).map(
@@ -128,7 +121,7 @@ function Standing({ table }: { table: LiveTable }) {
   );
   return (
     <div class="verdict">
-      <Seal impression={IMPRESSIONS[levelOf(findings.value)]} />
+      <Seal kind={SEALS[levelOf(findings.value)]} />
       <div class="stack">
         <p>
           <b>

@@ -1,20 +1,20 @@
 // Says what this browser has checked of the replay, and says it loudly when something is wrong.
 
-import type { Inspection, Progress } from "../recording/verifier";
-import type { Setting } from "../replay/context";
-import { counted } from "../replay/labels";
+import type { Progress, Verifier } from "../recording/verifier";
+import type { ReplayContext } from "../replay/context";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { openDialog } from "../ui/overlays";
-import { type Impression, Seal } from "../ui/Seal";
-import { read, t } from "../words";
+import { Seal, SealButton, type SealKind } from "../ui/Seal";
+import { formatCount, read, t } from "../words";
 
-const openVerdict = (setting: Setting) => openDialog((close) => <VerdictDialog setting={setting} close={close} />);
+const openVerification = (context: ReplayContext) =>
+  openDialog((close) => <VerificationDialog context={context} close={close} />);
 
 export const tamperedWords = () =>
   t("このログは改ざんされています。信用しないでください。", "This log has been tampered with. Do not trust it.");
 
-function verdictOf({ faults, findings, progress: { value: progress } }: Inspection): [Impression, string] {
+function verdictOf({ faults, findings, progress: { value: progress } }: Verifier): [SealKind, string] {
   if (faults.length) return ["broken", t("検証に失敗", "Check failed")];
   if (!progress) return ["partial", t("表示分を検証", "Checked as shown")];
   if (!progress.finished) {
@@ -26,24 +26,13 @@ function verdictOf({ faults, findings, progress: { value: progress } }: Inspecti
     : ["checked", t("検証済み", "Checked")];
 }
 
-export function VerdictButton({ setting }: { setting: Setting }) {
-  const [impression, words] = verdictOf(setting.player.recording.inspection);
-  return (
-    <button
-      type="button"
-      class="seal-button"
-      aria-label={words}
-      aria-haspopup="dialog"
-      onClick={() => openVerdict(setting)}
-    >
-      <Seal impression={impression} />
-      <span class="roomy">{words}</span>
-    </button>
-  );
+export function ReplaySealButton({ context }: { context: ReplayContext }) {
+  const [kind, words] = verdictOf(context.playback.recording.verifier);
+  return <SealButton kind={kind} words={words} open={() => openVerification(context)} />;
 }
 
-export function TamperAlarm({ setting }: { setting: Setting }) {
-  const { faults } = setting.player.recording.inspection;
+export function TamperAlarm({ context }: { context: ReplayContext }) {
+  const { faults } = context.playback.recording.verifier;
   const first = faults.find(({ seq }) => seq) ?? faults[0];
   if (!first) return null;
   return (
@@ -53,30 +42,30 @@ export function TamperAlarm({ setting }: { setting: Setting }) {
         <strong>{tamperedWords()}</strong> {first.seq > 0 && `#${first.seq}: `}
         {read(first.text)}
       </p>
-      <button type="button" class="button small" onClick={() => openVerdict(setting)}>
+      <button type="button" class="button small" onClick={() => openVerification(context)}>
         {t("詳細", "Details")}
       </button>
     </div>
   );
 }
 
-function VerdictDialog({ setting: { player, checkAll }, close }: { setting: Setting; close: () => void }) {
-  const { inspection } = player.recording;
-  const [progress, findings] = [inspection.progress.value, inspection.findings.value];
-  const [impression, words] = verdictOf(inspection);
-  const { first, last } = player.span.value;
-  const all = counted(last - first + 1);
+function VerificationDialog({ context: { playback, checkAll }, close }: { context: ReplayContext; close: () => void }) {
+  const { verifier } = playback.recording;
+  const [progress, findings] = [verifier.progress.value, verifier.findings.value];
+  const [kind, words] = verdictOf(verifier);
+  const { first, last } = playback.span.value;
+  const all = formatCount(last - first + 1);
   const goTo = (seq: number) => () => {
     close();
-    player.seek(seq);
+    playback.seek(seq);
   };
   return (
     <Dialog title={t("このブラウザでの検証", "What this browser checked")} onClose={close}>
-      <div class={`verdict ${impression}`}>
-        <Seal impression={impression} />
+      <div class={`verdict ${kind}`}>
+        <Seal kind={kind} />
         <div>
           <h3>{words}</h3>
-          <p>{inspection.faults.length ? tamperedWords() : soundWords(progress)}</p>
+          <p>{verifier.faults.length ? tamperedWords() : soundWords(progress)}</p>
         </div>
       </div>
       {progress && !progress.finished && <progress max={progress.total} value={progress.done} aria-label={words} />}
@@ -103,7 +92,7 @@ function VerdictDialog({ setting: { player, checkAll }, close }: { setting: Sett
           )}
         </p>
       )}
-      {!inspection.faults.length && <Signature signature={progress?.signature} />}
+      {!verifier.faults.length && <Signature signature={progress?.signature} />}
       <p class="hint">
         {t(
           "ルールの適用まで、このページに頼らず確かめるには、アーカイブを書き出して次を実行します：",
@@ -129,7 +118,7 @@ function soundWords(progress: Progress | null): string {
       "Every entry that is shown has its hash and its dice worked out again first.",
     );
   }
-  const done = counted(progress.done);
+  const done = formatCount(progress.done);
   return t(
     `${done}件のエントリは途切れなくつながり、読めるロールの出目はすべて、事前に約束されたシードから出たものです。`,
     `${done} entries form an unbroken chain, and every die that can be read came from the seed promised for it.`,
