@@ -1,4 +1,4 @@
-// The page's place is its address's fragment, which a browser never sends to the server.
+// The route is the address's fragment, which a browser never sends to the server.
 import { signal } from "@preact/signals";
 
 export type Route = Record<string, string | undefined>;
@@ -15,7 +15,7 @@ export function linkTo(place: Record<string, string>): string {
   return `${location.origin}/#${new URLSearchParams(place)}`;
 }
 
-/** `replace` leaves no trace in the history, as an address that holds a secret must not. */
+/** `replace` leaves no trace in the browser's history. Use it to leave an address that holds a secret. */
 export function go(place: Record<string, string>, how: "push" | "replace" = "push"): void {
   history[how === "push" ? "pushState" : "replaceState"](null, "", linkTo(place).replace(/#$/, ""));
   route.value = current();

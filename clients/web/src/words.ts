@@ -1,4 +1,4 @@
-// Words stand where they are used, in both languages. A component that reads them is redrawn when the language changes.
+// Texts are written where they are used, in both languages. Components are redrawn when the language changes.
 import { language } from "./device/preferences";
 import type { Layout, Outcome, Role, Text } from "./wire/types";
 

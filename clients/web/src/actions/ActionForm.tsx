@@ -23,14 +23,14 @@ const TYPING_PAUSE_MS = 120;
 interface Props {
   table: LiveTable;
   offer: Offer;
-  /** The table offers it, and so may change it or take it away. */
+  /** The action came from the table's view, so the server may change or withdraw it while the form is open. */
   offered?: boolean;
   onClose: () => void;
   /** What the form is about. */
   children?: ComponentChildren;
 }
 
-/** Asks an action's questions, with the odds of the answers so far. It shows the action as it was on opening. */
+/** The form for an action's fields, with the odds of the answers so far. It shows the action as it was on opening. */
 function ActionForm({ table, offer, offered, onClose, children }: Props) {
   const [shown, setShown] = useState(offer);
   const { action, card } = shown;
@@ -62,7 +62,7 @@ function ActionForm({ table, offer, offered, onClose, children }: Props) {
 
   const form = useRef<HTMLFormElement>(null);
   useLayoutEffect(() => {
-    // A form that begins with something to write is ready for it.
+    // Focus the first field, if it is a text field.
     form.current?.querySelector<HTMLElement>(":scope > :is(.text, .long_text):first-child .input:only-child")?.focus();
   }, []);
 
@@ -79,7 +79,7 @@ function ActionForm({ table, offer, offered, onClose, children }: Props) {
     setSending(false);
     setAttempts(attempts + 1);
     if (!refused) {
-      // Whatever was typed while it was on its way is still unsent.
+      // Keep anything that was typed while the command was in flight.
       if (same(unsentAnswers(table, action), sent)) keepAnswers(table, action, undefined);
       onClose();
     } else if (form.current) setMistake(mistakeOf(fields, refused));
@@ -172,7 +172,7 @@ function ActionForm({ table, offer, offered, onClose, children }: Props) {
   );
 }
 
-/** The form stands apart from its button, so it stays open whatever becomes of that. */
+/** The dialog is drawn apart from the action's button, so it stays open if the button disappears. */
 export function openOffer(table: LiveTable, offer: Offer): void {
   openDialog((close) => <ActionForm table={table} offer={offer} offered onClose={close} />);
 }

@@ -12,16 +12,16 @@ import { useForecast } from "./useForecast";
 interface Props {
   table: LiveTable;
   actions: Action[];
-  /** Whatever else their odds depend on. */
+  /** The odds are requested again when this value changes. */
   terms?: unknown;
-  /** Shown at the top of their forms. */
+  /** Shown at the top of each action's form. */
   card?: Card;
   small?: boolean;
-  /** Their odds could be those of several characters, so each says whose. */
+  /** Name the character beside the odds, because the card has several. */
   named?: boolean;
 }
 
-/** An action keeps its button while the table changes around it. */
+/** The keys are stable, so an action keeps its button when the list changes. */
 export function Actions({ actions, ...shared }: Props) {
   const seen = new Map<string, number>();
   return (
@@ -56,7 +56,7 @@ function ActionButton({ table, action, terms, card, small, named }: Omit<Props, 
   }
 
   const odds = forecasts.filter(hasOdds);
-  // The stub has its room from the start, so that no button moves from under a finger when the odds come.
+  // Reserve space for the odds, so that no button moves from under a finger when they arrive.
   const hasStub = !small && (forecasts.length > 0 || (asks && stale));
   const style = `button ${primary ? "primary" : ""} ${small ? "small" : ""} ${hasStub ? "with-odds" : ""} ${stale ? "stale" : ""}`;
   return (

@@ -15,9 +15,9 @@ const FEW_PRESETS = 3;
 interface Props {
   field: Field;
   answer: unknown;
-  /** The form's, with its path from the fields beside this one. */
+  /** The form's current mistake. Its path is relative to this group of fields. */
   mistake: Mistake | null;
-  /** Takes this field's answer, and whatever a preset puts in the others. */
+  /** Receives this field's answer, and any answers that a preset fills in for other fields. */
   change: (answers: Answers) => void;
 }
 
@@ -36,7 +36,7 @@ export function Fields({
     <FieldInput key={field.name} field={field} answer={answers[field.name]} {...shared} />
   );
   const rare = fields.filter((field) => field.rare);
-  // No answer of the user's is sent from out of sight.
+  // Start unfolded if a rare field has been changed, so that the user sees every answer that is sent.
   const [unfolded] = useState(() => {
     const usual = startingAnswers(rare);
     return rare.some(({ name }) => !same(answers[name], usual[name]) || rowsOf(answers[name]).length > 0);

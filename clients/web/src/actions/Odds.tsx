@@ -4,8 +4,8 @@ import { OUTCOMES, read, t } from "../words";
 
 const SCALE = 10n ** 12n;
 
-/** Exploding dice give fractions whose parts are far beyond a float. */
-export function chanceOf(fraction: string): number {
+/** Parses a fraction with BigInt, because exploding dice give numerators that overflow a float. */
+function chanceOf(fraction: string): number {
   const [above = "0", below = "1"] = fraction.split("/");
   const scaled = (BigInt(above) * SCALE) / BigInt(below);
   return Number(scaled === 0n && above !== "0" ? 1n : scaled) / Number(SCALE);
@@ -52,7 +52,7 @@ function Breakdown({ forecast, named }: { forecast: ForecastView; named: boolean
       {chances(forecast).map(([outcome, chance, exact]) => (
         <span key={outcome} class={outcome} title={exact.length < 40 ? exact : undefined}>
           <Icon name={outcome} />
-          <span class="odds-name">{read(OUTCOMES[outcome])} </span>
+          <span>{read(OUTCOMES[outcome])} </span>
           {percent(chance)}
         </span>
       ))}
@@ -74,7 +74,7 @@ export function Chance({ forecast }: { forecast: ForecastView }) {
   );
 }
 
-/** The chance of each outcome, under the chance to succeed unless it is `bare`. `named` still says whose it is. */
+/** The chance of each outcome. `bare` omits the label and the chance to succeed; `named` then still shows the label. */
 export function Odds({
   forecast,
   bare = false,
@@ -87,7 +87,7 @@ export function Odds({
   if (!hasOdds(forecast)) return <span class="advice">{read(forecast.label)}</span>;
   return (
     <span class="odds">
-      {!bare && <span class="odds-label">{read(forecast.label)}</span>}
+      {!bare && <span>{read(forecast.label)}</span>}
       {!bare && <Chance forecast={forecast} />}
       <Bar forecast={forecast} />
       <Breakdown forecast={forecast} named={bare && named} />

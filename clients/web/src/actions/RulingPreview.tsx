@@ -10,7 +10,7 @@ import { usePreview } from "./usePreview";
 
 const ANY_REASON = "…";
 
-/** A reason changes nothing that follows, so typing one asks for no new preview. A new `attempt` does. */
+/** The reason cannot affect the result, so typing it requests no new preview. A new `attempt` does. */
 export function useRulingPreview(
   table: LiveTable,
   command: Command | null,

@@ -1,4 +1,4 @@
-// From an action's fields and what was entered, to the command that is sent.
+// Validates a form's answers, and turns them into the command to send.
 import { numberFrom } from "../ui/input";
 import { labelled, numberMistake } from "../ui/mistakes";
 import type { Command, Problem } from "../wire/derived";
@@ -54,7 +54,7 @@ export function filled<T extends Answers | Command>(base: T, fields: Field[], an
   return result as T;
 }
 
-/** The first answer that is missing, or is no number that its field allows. */
+/** The first answer that is missing, or is not a number that its field allows. */
 export function firstMistake(fields: Field[], answers: Answers): Mistake | undefined {
   for (const field of fields) {
     const { name, label, kind, columns = [], low = 0, optional } = field;
@@ -74,7 +74,7 @@ export function firstMistake(fields: Field[], answers: Answers): Mistake | undef
   }
 }
 
-/** A refusal, at the field that it is about and under that field's label. */
+/** Attaches a refusal to the field that it is about, and prefixes the field's label. */
 export function mistakeOf(fields: Field[], { code, field: path = "", text }: Problem): Mistake {
   const [name, row, column] = path.split(".");
   const field = fields.find((field) => field.name === name);
@@ -83,12 +83,12 @@ export function mistakeOf(fields: Field[], { code, field: path = "", text }: Pro
   return { field: inRow ? `${name}.${row}.${column}` : name, text: labelled((inRow ?? field).label, text) };
 }
 
-/** A preset's words are the answer where the command has no name for them, as for a title. */
+/** The answer that an option gives. In a text field such as a title, a preset gives its label. */
 export function answerFor({ kind = "text" }: Field, option: Option): unknown {
   return kind === "text" && option.fills ? read(option.label) : option.value;
 }
 
-/** A row that begins with a choice, such as of a power or a character, takes one that no other row has and that is not hidden. */
+/** If a row's first column is a choice, a new row starts with the first option that is neither used nor hidden. */
 export function newRow(columns: Field[], rows: Answers[]): Answers {
   const [first] = columns;
   const free =

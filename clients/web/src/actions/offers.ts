@@ -1,21 +1,21 @@
-// Tells an action from the others, so that its form and its unsent answers can follow it as the table changes.
+// Identifies an action across updates to the table, so that its open form and unsent answers stay attached to it.
 import { same } from "../trust/draws";
 import type { Action, Card, Field, TableView } from "../wire/types";
 
 export interface Offer {
   action: Action;
   card?: Card | undefined;
-  /** Whatever else its odds depend on. */
+  /** The odds are requested again when this value changes. */
   terms?: unknown;
 }
 
-/** The parts of its command that the form does not ask for. */
-export function fixedPart({ command, fields = [] }: Pick<Action, "command" | "fields">): Record<string, unknown> {
+/** The parts of an action's command that its form does not ask for. */
+function fixedPart({ command, fields = [] }: Pick<Action, "command" | "fields">): Record<string, unknown> {
   const parts = Object.entries(command).filter(([key]) => !fields.some(({ name }) => name === key));
   return Object.fromEntries(parts.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-/** What the form does and for whom, and apart from that the check that it does it in. No revision changes either. */
+/** `purpose` is what the form does and for whom, and `check` is the check it belongs to. Both ignore revisions. */
 export function identity(action: Pick<Action, "command" | "fields">): { purpose: string; check: string } {
   const { seen: _, check = "", ...purpose } = fixedPart(action);
   return { purpose: JSON.stringify(purpose), check: String(check) };
@@ -23,7 +23,7 @@ export function identity(action: Pick<Action, "command" | "fields">): { purpose:
 
 export const termsOf = (card: Card) => [card.facts, card.sides];
 
-/** The same form, as `view` offers it. */
+/** Finds the current version of an offer in `view`. */
 export function offerIn(view: TableView, { action, card }: Offer): Offer | undefined {
   const wanted = identity(action);
   const onCards = Object.values(view.cards).map((card) => ({ actions: card.actions, card, terms: termsOf(card) }));
@@ -39,7 +39,7 @@ export function offerIn(view: TableView, { action, card }: Offer): Offer | undef
   }
 }
 
-/** Whether what the form would send, what it allows, or the check that it shows is no longer as it was. */
+/** Whether the form's command, its allowed answers or its check have changed since it was shown. */
 export function hasChanged(shown: Offer, now: Offer): boolean {
   const allowed = ({ name, kind, low, high, options, columns }: Field): unknown => [
     [name, low, high],

@@ -1,4 +1,4 @@
-// A form's answers, kept until the table has taken them.
+// Stores a form's answers until the server has accepted them.
 import type { LiveTable } from "../live/table";
 import { unsentInputOf } from "../ui/unsent-input";
 import type { Command } from "../wire/derived";
@@ -17,7 +17,7 @@ function names(form: Form) {
   return { prefix, own: prefix + check };
 }
 
-/** Where its answers are: its own, or else those from a check that has closed, as by a void with a new roll. */
+/** The storage name of a form's answers. It falls back to the same form in a closed check, such as a voided one. */
 function source(table: LiveTable, form: Form): string {
   const [typed, { prefix, own }] = [unsentInputOf(table), names(form)];
   const isClosed = (name: string) => !(name.slice(prefix.length) in table.view.value.cards);
@@ -28,12 +28,12 @@ export function unsentAnswers(table: LiveTable, form: Form): Answers | undefined
   const name = source(table, form);
   const answers = unsentInputOf(table).get<Answers>(name);
   if (!answers || name === names(form).own) return answers;
-  // Another check has other numbers, so only what was written comes along.
+  // Another check has different numbers, so only text and rows carry over.
   const written = form.fields?.filter(({ name, kind = "text" }) => name in answers && WRITTEN.includes(kind));
   return written?.length ? Object.fromEntries(written.map(({ name }) => [name, answers[name]])) : undefined;
 }
 
-/** `undefined` forgets them. */
+/** Passing `undefined` deletes the stored answers. */
 export function keepAnswers(table: LiveTable, form: Form, answers: Answers | undefined): void {
   const typed = unsentInputOf(table);
   typed.set(source(table, form), undefined);

@@ -3,7 +3,7 @@ import type { ForecastAnswer } from "../live/questions";
 import type { LiveTable } from "../live/table";
 import type { Command } from "../wire/derived";
 
-/** The odds of `command`, asked for again when it or `terms` changes. Until the new ones come, the old are `stale`. */
+/** The odds of `command`, requested again when it or `terms` changes. The old odds are `stale` in the meantime. */
 export function useForecast(table: LiveTable, command: Command | null, terms: unknown, delay = 0) {
   const question = command && JSON.stringify([command, terms]);
   const [answer, setAnswer] = useState<{ question: string; latest: ForecastAnswer } | null>(null);

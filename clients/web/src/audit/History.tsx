@@ -97,7 +97,7 @@ function PointsSummary({ ledger }: { ledger: Ledger }) {
   );
 }
 
-/** The table below says the same in words. */
+/** The chart is hidden from screen readers, because the table below it has the same values. */
 function ValueChart({ steps }: { steps: Step[] }) {
   const values = steps.flatMap(({ after }) => (typeof after === "number" ? [after] : []));
   if (values.length < 3) return null;

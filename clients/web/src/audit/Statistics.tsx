@@ -1,4 +1,4 @@
-// How the dice fell, against what fair dice would do.
+// Compares the dice that were rolled with what fair dice would give.
 
 import { useState } from "preact/hooks";
 import { percent } from "../actions/Odds";

@@ -1,4 +1,4 @@
-// “Why this result?”: the server's account of a roll or a spend, beside this browser's own check of it.
+// “Why this result?”: the server's explanation of a roll or a spend, beside this browser's own check of it.
 
 import { openForm } from "../actions/ActionForm";
 import { Odds } from "../actions/Odds";
@@ -21,13 +21,13 @@ import { openStatistics } from "./Statistics";
 
 interface Audit {
   account: Account;
-  /** The line that was checked, which the account's own may not be. */
+  /** The line that this browser checked. The line in the server's explanation may differ. */
   line: Line;
   mark: RollMark | undefined;
   faults: Finding[];
 }
 
-/** Long, and seldom the reason for a result. */
+/** These sections start folded, because they are long and seldom explain a result. */
 const FOLDED = ["sheet", "rules"];
 
 export function openWhy(table: LiveTable, seq: number): void {
@@ -39,7 +39,7 @@ async function audit(table: LiveTable, asked: number): Promise<Audit> {
   const recording = new ServerRecording(table);
   const { seq } = account;
   const { lines } = await recording.chunk(seq - 1, seq);
-  // What was found as the roll was made counts too: the server cannot answer it away now.
+  // Include faults found when the roll was made, so that the server cannot hide them with a clean answer now.
   const faults = table.trust.faults.peek().filter((fault) => fault.seq === seq);
   const mark = recording.verifier.markOf(seq);
   const failed = faults.length > 0 || !!mark?.failed || !!table.log.peek().marks.get(seq)?.failed;

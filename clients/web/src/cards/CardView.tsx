@@ -13,9 +13,9 @@ interface Props {
   characters: TableView["characters"];
   /** The roll that a dispute is about. */
   subject?: ComponentChildren;
-  /** Beside what it waits for. */
+  /** Shown beside the "waiting for" line. */
   aside?: ComponentChildren;
-  /** Its buttons. */
+  /** The card's buttons. */
   children?: ComponentChildren;
 }
 
@@ -71,7 +71,7 @@ export function Sides({ card, characters }: Pick<Props, "card" | "characters">) 
       {card.sides.map((side, index) => (
         <li key={`${index}:${side.character}`} class="side">
           <Avatar name={side.name} color={characters[side.character ?? ""]?.character.color} />
-          <div class="side-main">
+          <div>
             <b class="speaker">{side.name}</b>
             <Facts facts={side.facts} />
           </div>

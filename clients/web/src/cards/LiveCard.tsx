@@ -44,11 +44,11 @@ export function LiveCard({ table, card }: { table: LiveTable; card: Card }) {
   );
 }
 
-/** The GM may do everything for everyone, so on a card that waits for others those buttons are folded away too. */
+/** The GM can act for anyone, so on a card that waits for others, the GM's non-primary buttons are folded away. */
 function usualActions({ actions = [], my_turn, resting }: Card, isGm: boolean): Action[] {
   const bystander = isGm && !my_turn && !resting;
   const usual = actions.filter((action) => action.primary || !(action.rare || bystander));
-  // Options with odds keep the game's order, and the plain way on comes before them.
+  // Primary actions without odds come first. The rest keep the game's order.
   const leads = ({ primary, forecasts }: Action) => Number(!!primary && !forecasts);
   return usual.sort((a, b) => leads(b) - leads(a));
 }

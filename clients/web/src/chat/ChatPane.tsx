@@ -7,7 +7,7 @@ import { Problem } from "../ui/Problem";
 import { listed, read, t } from "../words";
 import { Composer } from "./Composer";
 
-/** The outbox tries again by itself, so a player who sent the line again would roll twice. */
+/** Says that the outbox retries by itself, because a player who sent the line again would roll twice. */
 function RetryNotice({ table }: { table: LiveTable }) {
   const reason = table.outbox.retryReason.value?.text;
   const text = reason && {
@@ -17,7 +17,7 @@ function RetryNotice({ table }: { table: LiveTable }) {
   return <Problem text={text} />;
 }
 
-/** The ledger: its tabs, its lines and the chat box. */
+/** The tabs, the log and the chat box. */
 export function ChatPane({ table }: { table: LiveTable }) {
   const { tabs } = table.view.value;
   const tab = tabs.find(({ key }) => key === table.drafts.tab.value);
@@ -29,7 +29,7 @@ export function ChatPane({ table }: { table: LiveTable }) {
       <Activity table={table} />
       <RetryNotice table={table} />
       {tab.writable && !table.readOnly ? (
-        // A new role takes the focus from the box, as the rest of a sentence might otherwise go to other readers.
+        // The key drops the focus when the role changes, so the rest of a sentence cannot go to other readers.
         <Composer key={table.role} table={table} />
       ) : (
         <p class="hint watching" tabIndex={-1}>

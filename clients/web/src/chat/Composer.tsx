@@ -23,7 +23,7 @@ export function Composer({ table }: { table: LiveTable }) {
   const box = useRef<HTMLTextAreaElement>(null);
   const [list, setList] = useState<"typed" | "all" | "closed">("closed");
   const [active, setActive] = useState(-1);
-  /** How many lines back in the history the box is. */
+  /** How many steps back the user has gone in the input history. */
   const back = useRef(0);
 
   const typed = useRef("");
@@ -59,7 +59,7 @@ export function Composer({ table }: { table: LiveTable }) {
     setActive(-1);
   }
 
-  /** A palette line completes what was typed of it. Any other text is set aside. */
+  /** Puts a palette line in the box. Text that was not a search for that line is set aside. */
   function pick(line: string) {
     if (!everything.includes(text) && !suggestions([line], text).length) drafts.replace(line);
     put(line);
@@ -67,7 +67,7 @@ export function Composer({ table }: { table: LiveTable }) {
   }
 
   function send(asSpeech = false) {
-    // Read anew: a second Enter may come before the box is drawn again.
+    // Read the current draft, because a second Enter may come before the next render.
     const line = lineIn(table);
     if (!line) return;
     const draws = JSON.stringify(line) === JSON.stringify(command) && preview ? !!preview.draws : undefined;
@@ -76,7 +76,7 @@ export function Composer({ table }: { table: LiveTable }) {
     table.outbox.addLine(asSpeech ? { ...line, speech: true } : line, String(line.text), { draws });
   }
 
-  /** False if the key is the text's own, as when it moves between lines or would overwrite a draft. */
+  /** Steps through the input history. Returns false at either end, or if that would overwrite a draft. */
   function recall(step: number): boolean {
     const history = ["", ...historyOf(table)];
     const next = history[back.current + step];
@@ -135,7 +135,7 @@ export function Composer({ table }: { table: LiveTable }) {
             aria-expanded={list === "all"}
             onClick={(event) => {
               setList(list === "all" ? "closed" : "all");
-              // From the keyboard, the arrows then move through it. On a phone that would raise the keys over it.
+              // Focus the box for keyboard users, so the arrows work. On a phone, its keyboard would cover the list.
               if (!event.detail) box.current?.focus();
             }}
           >
@@ -176,7 +176,10 @@ export function Composer({ table }: { table: LiveTable }) {
   );
 }
 
-/** What was typed for these same readers, latest first. A hidden NPC's voice may be all that kept a line private. */
+/**
+ * Lines typed for the current audience, latest first. A private line must also match the voice, because a hidden NPC's
+ * voice may be all that kept it private.
+ */
 function historyOf({ log, drafts, voice }: LiveTable): Set<string> {
   const here = log.value.typed.filter(
     ({ command, isPrivate }) =>

@@ -19,7 +19,7 @@ const ICONS: Record<Readers["kind"], IconName> = {
   unknown: "help",
 };
 
-/** By the tab and the whisper alone. The text can only narrow them. */
+/** The readers that the tab and the whisper setting imply. The text can only narrow them. */
 export function chosenReaders(table: LiveTable, { tab, whisper }: ChatAudience): Readers {
   return readersOf(table, tab === "gm" ? { gm: true } : whisper.length ? { seats: whisper } : undefined);
 }

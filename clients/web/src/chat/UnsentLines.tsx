@@ -4,13 +4,13 @@ import { IconButton } from "../ui/Icon";
 import { read, t } from "../words";
 import { chosenReaders } from "./Readers";
 
-/** Not "everyone", which a text such as `/w` may yet narrow. */
+/** Names the tab instead of saying "everyone", because a text such as `/w` may have fewer readers. */
 function labelOf(table: LiveTable, audience: ChatAudience): string {
   const tab = table.view.value.tabs.find(({ key }) => key === audience.tab);
   return tab && !audience.whisper.length ? read(tab.label) : chosenReaders(table, audience).words;
 }
 
-/** Lines that wait beside the box, and this tab's drafts for other readers. Each leads back to its own audience. */
+/** Lists unsent lines, and this tab's drafts for other audiences. Each has a button that reopens its audience. */
 export function UnsentLines({ table, focus }: { table: LiveTable; focus: () => void }) {
   const { drafts } = table;
   const lines = drafts.unsent.value;

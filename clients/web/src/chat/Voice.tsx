@@ -61,7 +61,7 @@ function Recipients({ table, close }: { table: LiveTable; close: () => void }) {
   );
   const toggle = (id: string) =>
     setChosen(chosen.includes(id) ? chosen.filter((seat) => seat !== id) : [...chosen, id]);
-  // However it is closed: someone who has ticked a name believes that they are whispering.
+  // Closing in any way applies the choice, because someone who has ticked a name believes that they are whispering.
   function done() {
     table.drafts.whisperTo(chosen);
     close();

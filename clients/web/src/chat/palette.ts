@@ -1,6 +1,6 @@
 const MOST_SUGGESTED = 6;
 
-/** Width, case and the two kana don't matter when looking for a line. */
+/** Search ignores character width, case, and the difference between hiragana and katakana. */
 function normalized(text: string): string {
   const plain = text.normalize("NFKC").toLowerCase();
   return plain.replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60));

@@ -7,7 +7,7 @@ import { chosenReaders, readersOf, unknownReaders } from "./Readers";
 /** A first word that is speech so far, but may be the start of `S2D6` or `/w`. */
 const MAY_TURN_PRIVATE = /^\s*[s/][!-~]*\s*$/i;
 
-/** What the box would send now. */
+/** The command that the chat box would send now. */
 export function lineIn({ drafts, voice }: LiveTable): Command | null {
   const { tab, whisper } = drafts.audience;
   if (!drafts.text.trim() || voice.isLost) return null;
@@ -30,13 +30,13 @@ export function useLinePreview(table: LiveTable, typed: { current: string }) {
   const known = preview ?? (asSpeech && !("problem" in asSpeech) ? asSpeech : undefined);
   const chosen = chosenReaders(table, audience);
 
-  // Between two keys the band keeps to the chosen readers, unless the text has been found to say otherwise.
+  // While a preview is pending, show the chosen readers, unless the last preview was private or refused.
   const wasPlain = useRef(true);
   if (answer || !command) wasPlain.current = !command || (!!preview && !preview.to);
   const isInDoubt = command && chosen.kind === "everyone" && !(wasPlain.current && table.status.value === "live");
   const readers = known ? readersOf(table, known.to) : isInDoubt ? unknownReaders() : chosen;
 
-  // Others are told of typing only once the server has said that they will read it.
+  // Announce typing only after the preview has confirmed that the line is public.
   useEffect(() => {
     if (!preview || preview.to || text !== typed.current || table.voice.character?.hidden) return;
     typed.current = "";

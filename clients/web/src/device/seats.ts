@@ -13,7 +13,7 @@ export interface HeldSeat {
   usedAt: number;
 }
 
-/** The latest used comes first. */
+/** The most recently used seat comes first. */
 export const heldSeats = remembered<HeldSeat[]>("seats", []);
 export const hostKey = remembered("host-key", "");
 export const usualName = remembered("name", "");
@@ -27,7 +27,7 @@ export function holdSeat(seat: Omit<HeldSeat, "usedAt">): void {
   keep(`seat.${seat.table}`, seat.seat, "sessionStorage");
 }
 
-/** Notes what the table and the seat are now called. */
+/** Updates a stored seat's details, such as its name and its table's title. */
 export function refreshSeat(token: string, now: Partial<HeldSeat>): void {
   heldSeats.value = stored().map((held) => (held.token === token ? { ...held, ...now } : held));
 }

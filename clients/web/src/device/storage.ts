@@ -2,7 +2,7 @@ import { type Signal, signal } from "@preact/signals";
 
 type Area = "localStorage" | "sessionStorage";
 
-// A browser may refuse storage, or run out of it. The page then works until it is closed.
+// A browser may refuse storage, or run out of it. The page then keeps its state in memory only.
 export function recall<T>(key: string, area: Area = "localStorage"): T | undefined {
   try {
     return JSON.parse(window[area].getItem(`takuroku.${key}`) ?? "null") ?? undefined;
@@ -26,7 +26,7 @@ export function keysIn(area: Area = "localStorage"): string[] {
   }
 }
 
-/** A value that outlives the page, and follows changes made in other tabs. */
+/** A signal that is saved in localStorage, and follows changes made in other tabs. */
 export function remembered<T>(key: string, initial: T): Signal<T> {
   const value = signal(recall<T>(key) ?? initial);
   let known = value.value;

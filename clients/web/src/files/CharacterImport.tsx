@@ -12,15 +12,15 @@ import { Importer, keyOf, type Source } from "./importer";
 const CCFOLIA_PIECE = /^\s*\{.*"kind"\s*:\s*"character"/s;
 
 const PASTED = "import.pasted";
-/** A longer text is not stored, as it could crowd out all else that the browser keeps. */
+/** A longer text is not stored, because it could fill the browser's storage. */
 const MOST_KEPT_CHARACTERS = 100_000;
 
-/** What has been read and matched outlasts its dialog, which a stray tap can close. */
+/** An import outlives its dialog, because a stray tap can close the dialog. */
 const importers = new WeakMap<LiveTable, Importer>();
-/** The intake of the dialog that is open. What is dropped or pasted goes to it. */
+/** The open dialog's importer, which receives dropped and pasted files. */
 let open: Importer | null = null;
 
-export function openImport(table: LiveTable, files: Blob[] = []): void {
+function openImport(table: LiveTable, files: Blob[] = []): void {
   if (open) open.load(files);
   else openDialog((close) => <CharacterImport table={table} files={files} close={close} />);
 }
@@ -68,7 +68,7 @@ function CharacterImport({ table, files, close }: { table: LiveTable; files: Blo
   }, []);
   const [sources, busy, wanted] = [importer.sources.value, importer.busy.value, importer.wanted.length];
   const found = sources.reduce((sum, { drafts }) => sum + drafts.length, 0);
-  // What had the focus has gone by then.
+  // The focused control disappears once the files are read, so move the focus to the summary.
   useEffect(() => summary.current?.focus(), [found]);
 
   async function confirm() {

@@ -14,11 +14,11 @@ interface Props {
   draft: Draft;
   source: number;
   index: number;
-  /** Of several, each can be left out, and shows its matches when asked. */
+  /** This is the only character found. Otherwise each can be skipped, and its matches start folded. */
   alone: boolean;
 }
 
-/** One character from a file: what was not kept as it was, and where each value goes. */
+/** One character from a file: notes on what was changed or dropped, and where each value goes. */
 export function ImportPreview({ table, importer, draft: { command, matches, notes }, source, index, alone }: Props) {
   const key = keyOf(source, index);
   const choice = importer.choices.value[key] ?? {};

@@ -1,10 +1,10 @@
-// Character files on their way to the table: read by the server, matched by the player, then confirmed.
+// The state of a character import: the server reads the files, and the player matches values and confirms.
 import { signal } from "@preact/signals";
 import type { LiveTable } from "../live/table";
 import { Refusal, reasonOf } from "../wire/api";
 import type { CharacterDrafts, Draft, Option, Text } from "../wire/types";
 
-/** The server's limit. A browser that is cut off while it uploads cannot tell why. */
+/** The server's limit. It is checked here, because a browser whose upload is cut off cannot tell why. */
 const MOST_BYTES = 20_000_000;
 const TOO_LARGE: Text = {
   ja: "ファイルが大きすぎます。上限は20 MBです。",
@@ -13,7 +13,7 @@ const TOO_LARGE: Text = {
 
 export interface Source {
   file: Blob;
-  /** Where the player has said that labels go. */
+  /** The target that the player chose for each label. */
   assigned: Record<string, string>;
   drafts: Draft[];
   problem?: Text;
@@ -30,7 +30,7 @@ export interface Choice {
 
 export class Importer {
   readonly sources = signal<Source[]>([]);
-  /** By `keyOf` each draft. */
+  /** The keys come from `keyOf`. */
   readonly choices = signal<Record<string, Choice>>({});
   readonly busy = signal(false);
   targets: Option[] = [];
@@ -53,7 +53,7 @@ export class Importer {
     });
   }
 
-  /** It holds for every character in that file. */
+  /** Assigns a label to a target for every character in one file. */
   assign(index: number, label: string, target: string): Promise<void> {
     return this.enqueue(async () => {
       const source = this.sources.value[index];
@@ -67,7 +67,7 @@ export class Importer {
     this.choices.value = { ...this.choices.value, [key]: { ...this.choices.value[key], ...choice } };
   }
 
-  /** A character that is refused stays, with the reason. */
+  /** Adds the wanted characters to the table. A refused character stays in the list, with the reason. */
   confirm(): Promise<void> {
     return this.enqueue(async () => {
       for (const [key, { command }] of this.wanted) {
@@ -90,7 +90,7 @@ export class Importer {
     return work;
   }
 
-  /** If it is refused, the source stays as it was. */
+  /** Has the server read a file. After a refusal, returns the source unchanged but for its `problem`. */
   private async read(source: Source, assigned: Source["assigned"]): Promise<Source> {
     const { file } = source;
     try {

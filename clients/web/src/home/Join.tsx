@@ -1,4 +1,4 @@
-// Coming in by a link: an invite, or a seat from another device.
+// The screens that a link opens: an invite, or a seat from another device.
 import { useEffect } from "preact/hooks";
 import { type HeldSeat, heldSeats, holdSeat, usualName } from "../device/seats";
 import { go } from "../route";

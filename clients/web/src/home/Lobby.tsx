@@ -35,7 +35,7 @@ export function Lobby({ children }: { children: ComponentChildren }) {
   );
 }
 
-/** A lobby with one thing to say or to ask. */
+/** A lobby screen with a single panel, for a message or a short form. */
 export function LobbyPanel({ title, children }: { title: string; children?: ComponentChildren }) {
   return (
     <Lobby>

@@ -32,7 +32,7 @@ export function NewTable({ games: { games, open } }: { games: GameList }) {
     },
     open ? {} : { bad_host_key: "key" },
   );
-  // The key that this browser holds may be of an earlier server at the same address.
+  // The stored host key may belong to an earlier server at the same address.
   const [askedForKey, setAskedForKey] = useState(false);
   if (mistake?.field === "key" && !askedForKey) setAskedForKey(true);
   return (

@@ -1,4 +1,4 @@
-// One websocket that is kept open: it notices a silent stall, and connects again.
+// Keeps one websocket open: it pings to detect a silent stall, and reconnects.
 import type { ClientFrame, ServerFrame } from "../wire/types";
 
 const QUIET_MS = 15_000;
@@ -45,7 +45,7 @@ export class Connection {
     if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(frame));
   }
 
-  /** An answer is due, so find out soon whether the link still carries any. */
+  /** Pings sooner than usual, because the server owes an answer. */
   expectAnswer(): void {
     if (!this.probing) this.after(QUIET_WHILE_WAITING_MS, () => this.probe());
   }

@@ -1,4 +1,4 @@
-// What is typed and not yet sent. A text is stored under its audience, and only ever shown in that audience's box.
+// Unsent chat text. Each draft is stored under its audience, and is shown only when that audience is open.
 import { batch, computed, type Signal, signal } from "@preact/signals";
 import { keep, recall, remembered } from "../device/storage";
 import { newSecret } from "../trust/hashes";
@@ -7,19 +7,19 @@ import type { LiveTable } from "./table";
 
 export interface ChatAudience {
   tab: string;
-  /** The seats that it is whispered to. */
+  /** The seats to whisper to. */
   whisper: string[];
 }
 
-/** How the chat box is set. Each browser tab has its own, so that one never changes the readers of another. */
+/** The chat box's settings. Each browser tab has its own, so that one tab never changes another's readers. */
 interface ComposerSettings extends ChatAudience {
   /** A character's id, "self" or "narration". */
   voice?: string;
-  /** The seat's characters that the voice has had its chance to follow. */
+  /** The ids of this seat's characters that `Voice` has already seen, so that it switches to each only once. */
   known?: string[];
 }
 
-/** A line that waits beside the box: it was refused while the box was in other use, or something took its place. */
+/** A line listed above the chat box: it was refused while the box was in use, or other text replaced it. */
 export interface UnsentLine extends ChatAudience {
   id: string;
   text: string;
@@ -45,7 +45,7 @@ export const keyOf = ({ tab, whisper }: ChatAudience) => JSON.stringify({ tab, w
 export class Drafts {
   readonly settings: Signal<ComposerSettings>;
   readonly unsent: Signal<UnsentLine[]>;
-  /** The open tab. A seat that has lost the chosen one gets the first. */
+  /** The open tab, or the first tab if the seat can no longer read the chosen one. */
   readonly tab = computed(() => {
     const { tabs } = this.table.view.value;
     return (tabs.find(({ key }) => key === this.settings.value.tab) ?? tabs[0])?.key ?? "main";
@@ -53,7 +53,7 @@ export class Drafts {
   private readonly texts: Signal<Record<string, string>>;
   private readonly refused = signal<UnsentLine | null>(null);
 
-  /** `name` is the table's id and the seat's. */
+  /** `name` is `TABLE.SEAT`, for the storage keys. */
   constructor(
     private readonly table: LiveTable,
     private readonly name: string,
@@ -85,7 +85,7 @@ export class Drafts {
     return Object.keys(this.texts.value).map((key) => JSON.parse(key));
   }
 
-  /** Why the server refused the very line that is in the box. */
+  /** The server's refusal of the line that is in the box, if there is one. */
   get refusal(): Problem | undefined {
     const line = this.refused.value;
     return line && line.text === this.text && this.isOpen(line) && line.voice === this.table.voice.current
@@ -110,7 +110,7 @@ export class Drafts {
     keep(`draft.${this.name}`, this.settings.value);
   }
 
-  /** Someone who writes first and then picks whom to whisper to means that text, which must not stay behind for all. */
+  /** Moves a public draft into the whisper, because someone who types first and then picks names means that text. */
   whisperTo(whisper: string[]): void {
     const { audience, text } = this;
     batch(() => {
@@ -133,7 +133,7 @@ export class Drafts {
     this.write(text);
   }
 
-  /** A refused line comes back. It never changes the box's audience or voice, as its writer may be typing. */
+  /** Returns a refused line to its writer. The box keeps its audience and voice, because the writer may be typing. */
   refuse(command: Command, problem: Problem): void {
     const line = {
       ...audienceOf(command),

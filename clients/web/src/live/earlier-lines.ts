@@ -1,4 +1,4 @@
-// Loads each tab's lines from before the entries that came on joining, and counts those that are unread.
+// Loads each tab's lines from before the entries that were sent on joining, and counts unread lines.
 import { remembered } from "../device/storage";
 import type { Results } from "../wire/types";
 import { indexAt, type LoadedLog } from "./loaded-log";
@@ -6,7 +6,7 @@ import type { LiveTable } from "./table";
 
 export const MOST_COUNTED = 99;
 const SCREENFUL = 20;
-/** A page of a search may be empty, so one request for more gives up after this many. */
+/** A search may return empty pages, so one `load` gives up after this many. */
 const PAGES_AT_A_TIME = 50;
 
 export class EarlierLines {
@@ -61,7 +61,7 @@ export class EarlierLines {
     const log = this.table.log.value;
     const first = log.in(tab)[0];
     const isWanted = () => log === this.table.log.value && log.in(tab)[0] === first && this.hasMore(tab);
-    // Most entries are the main tab's, so it reads on through the log itself, checking each, while that finds any.
+    // The main tab has most entries, so first try the log itself, whose entries can be checked.
     if (tab === "main" && isWanted() && this.frontier(tab) === trust.oldest.value.seq) {
       const checked = await trust.older(log);
       if (checked) log.add(checked, "older");
@@ -73,7 +73,7 @@ export class EarlierLines {
     }
   }
 
-  /** The tab's lines after this entry are all held. */
+  /** The `seq` after which all of the tab's lines are loaded. */
   private frontier(tab: string): number {
     const start = this.table.trust.oldest.value.seq;
     return Math.min(start, this.table.log.value.searchedTo.get(tab) ?? start);

@@ -1,24 +1,24 @@
-// The lines that this page holds: an unbroken run up to the head, with what later lines did to them applied.
-// A tab may also hold earlier lines that a search found, which come without their entries.
+// The lines that the page has loaded: an unbroken run up to the head, with later edits and rulings applied. A tab may
+// also hold earlier lines that a search found, which come without their entries.
 import { signal } from "@preact/signals";
 import type { RollMark } from "../trust/chain";
 import type { Command, EventBody } from "../wire/derived";
 import type { Change, Line } from "../wire/types";
 
-/** A stretch of the log that has been checked. */
+/** Consecutive lines and entry bodies that have been checked. */
 export interface Checked {
   lines: Line[];
   bodies: Map<number, EventBody>;
 }
 
-export const tabOf = (line: Line) => line.tab ?? "main";
+const tabOf = (line: Line) => line.tab ?? "main";
 
 /** The entry that a line stands for. A revealed line stands for the sealed one. */
 export function subjectOf(line: Line): number {
   return line.changes?.find(({ how }) => how === "revealed")?.seq ?? line.seq;
 }
 
-/** Where the first line at or after `seq` stands. */
+/** The index of the first line at or after `seq`. */
 export function indexAt(lines: Line[], seq: number): number {
   let [low, high] = [0, lines.length];
   while (low < high) {
@@ -31,7 +31,7 @@ export function indexAt(lines: Line[], seq: number): number {
 
 const NEW_RESULT: Change["how"][] = ["corrected", "rejudged", "outdated", "voided"];
 
-/** The line with the result that a ruling's line has given it. A void gives none. */
+/** The line with the result that a ruling gave it. A void gives no result. */
 function withResult(line: Line, ruling: Change | undefined): Line {
   if (!ruling) return line;
   const { total, outcome, grade } = ruling;
@@ -47,11 +47,11 @@ export class LoadedLog {
   readonly revision = signal(0);
   readonly marks = new Map<number, RollMark>();
   readonly erased = new Set<number>();
-  /** The rolls, with dice or without, and the changes of numbers: what can be disputed. */
+  /** The entries that can be disputed: rolls, with or without dice, and changes to numbers. */
   readonly disputable = new Set<number>();
-  /** What was said in the chat box, and so can be amended, retracted or erased. */
+  /** The chat messages, which can be amended, retracted or erased. */
   readonly messages = new Set<number>();
-  /** What this seat has typed, oldest first. It comes from the log, so nothing erased lingers in it. */
+  /** This seat's input history, oldest first. It comes from the log, so erased text leaves it too. */
   typed: { seq: number; command: Command; isPrivate: boolean }[] = [];
   private tabs = new Map<string, Line[]>();
   /** For each tab that was searched: the `until` to go on from, or 0 if it has nothing earlier. */
@@ -67,7 +67,7 @@ export class LoadedLog {
     return this.tabs.get(tab) ?? [];
   }
 
-  /** The line of an entry or, for a seat that could not read it then, of its reveal. */
+  /** An entry's line, or the line that revealed it if this seat could not read the original. */
   find(seq: number): Line | undefined {
     return this.original(seq) ?? this.laterChanges.get(seq)?.find(({ how }) => how === "revealed")?.line;
   }
@@ -96,9 +96,9 @@ export class LoadedLog {
     this.revision.value++;
   }
 
-  /** Takes a page of a tab's search, whose lines are all from before `start`, where the unbroken run begins. */
+  /** Adds a page of a tab's search results. `start` is where the unbroken run begins. */
   addFound(tab: string, found: Line[], next: number | null, start: number): void {
-    // A line that was revealed since `start` is held already, as its reveal.
+    // A line that was revealed after `start` is already loaded, as its reveal.
     const lines = found.filter(({ seq }) => seq <= start && !this.erased.has(seq) && !this.find(seq));
     for (const { seq, kind, dice, disputable } of lines) {
       this.unchecked.add(seq);
@@ -110,7 +110,7 @@ export class LoadedLog {
     this.revision.value++;
   }
 
-  /** A line as it now reads. The same object comes back until it changes. */
+  /** A line with later edits and rulings applied. Results are cached, so that unchanged rows are not redrawn. */
   withChanges(line: Line): Line {
     const laterChanges = this.laterChanges.get(subjectOf(line));
     if (!laterChanges) return line;
@@ -140,7 +140,7 @@ export class LoadedLog {
     });
   }
 
-  /** Checked lines take the place of the same ones as a search found them. */
+  /** Removes the lines that a search found, once checked copies of them have arrived. */
   private dropUnchecked(bodies: Checked["bodies"], lines: Line[]): void {
     const gone = new Set([...bodies.keys(), ...lines.map(subjectOf)].filter((seq) => this.unchecked.delete(seq)));
     if (gone.size) this.keepOnly(({ seq }) => !gone.has(seq));
@@ -166,7 +166,7 @@ export class LoadedLog {
   }
 }
 
-/** An amendment or retraction shows on its message, and whoever reads a secret roll needs no notice of it. */
+/** Amendments and retractions show on their message, and a secret roll's readers need no notice of it. */
 function isShown(line: Line, previous: Line | undefined): boolean {
   const isNotice = line.kind === "roll" && !line.private && previous?.private && line.thread === previous.seq;
   return !does(line, "amended") && !does(line, "retracted") && !(isNotice && !line.changes);

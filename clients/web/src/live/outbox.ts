@@ -1,6 +1,6 @@
-// Commands on their way. One is in flight at a time, and a resend keeps its id, nonce and commitment.
-// Each browser tab has its own queue. Chat lines are also stored for all tabs, so that they outlive the one that they
-// were typed in. Two tabs may then send the same line, and the server takes it once, by its id.
+// The queue of commands to send. One is in flight at a time, and a resend keeps its id, nonce and commitment. Each
+// browser tab has its own queue. Chat lines are also stored for all tabs, so that they survive if their tab closes. Two
+// tabs may then send the same line, and the server accepts it once, by its id.
 import { signal } from "@preact/signals";
 import { keep, keysIn, recall } from "../device/storage";
 import { newSecret } from "../trust/hashes";
@@ -9,9 +9,9 @@ import type { Command, Problem } from "../wire/derived";
 import type { ClientFrame } from "../wire/types";
 
 const RETRY_MS = 1000;
-/** How long a tab leaves another's lines to it. */
+/** How long a tab waits before it sends another tab's lines. */
 const HEAD_START_MS = 4000;
-/** A line that has not left in this time would arrive in another scene, so it goes back to its writer. */
+/** A line that is still unsent after this long would arrive in another scene, so it is returned to its writer. */
 const STALE_MS = 30 * 60_000;
 const STALE: Problem = {
   code: "stale",
@@ -20,7 +20,7 @@ const STALE: Problem = {
     en: "This line waited too long for a connection, so it was not sent.",
   },
 };
-/** A server hangs up on a frame far beyond its limit, and the command would then be sent again for ever. */
+/** The server disconnects on a frame far beyond its limit, so such a command would be resent for ever. */
 const MOST_BYTES = 512 * 1024;
 const TOO_LARGE: Problem = {
   code: "limit",
@@ -32,26 +32,26 @@ export const isTooLarge = (command: Command) => new Blob([JSON.stringify(command
 export interface Pending extends Meant {
   id: string;
   command: Command;
-  /** What to call it while it waits. */
+  /** The text shown while the command is pending. */
   label: string;
-  /** Set on a line that is stored for all tabs. Whichever sends it uses this nonce. */
+  /** Set on a chat line that is stored for all tabs. Whichever tab sends the line uses this nonce. */
   shared?: { at: number; nonce: string };
-  /** Fixed when it is first sent. */
+  /** Set when the command is first sent, and reused for every resend. */
   stamp?: Stamp;
 }
 
 export interface Sender {
   isReady(): boolean;
-  /** Puts a nonce that the server has not seen under the seat's commitment at the head of the log. */
+  /** Pairs an unused nonce with the seat's commitment at the head of the log. */
   stamp(nonce: string): Stamp;
   send(frame: ClientFrame): void;
-  /** A refusal that nobody is waiting for: that of a posted line, or of a command from before the page was loaded. */
+  /** Receives a refusal that no caller awaits: of a chat line, or of a command from before the page was loaded. */
   unclaimed(pending: Pending, problem: Problem): void;
 }
 
 export class Outbox {
   readonly queue = signal<Pending[]>([]);
-  /** Why the server has put off the first of them. */
+  /** Why the server asked for the first command to be retried. */
   readonly retryReason = signal<Problem | null>(null);
   private readonly waiting = new Map<string, (problem: Problem | null) => void>();
   private inFlight = false;
@@ -123,12 +123,12 @@ export class Outbox {
     });
   }
 
-  /** The link was lost, so whatever was in flight is sent again. */
+  /** Call when the connection is lost, so that the command in flight is sent again. */
   interrupt(): void {
     this.inFlight = false;
   }
 
-  /** Takes the server's answer. Returns the command that it ends, unless another tab has had the answer already. */
+  /** Handles the server's answer. Returns the finished command, unless another tab already had the answer. */
   answered(id: string | undefined, problem: Problem | null): Pending | undefined {
     const [first, ...rest] = this.queue.value;
     if (!first || first.id !== id) return;
@@ -154,7 +154,7 @@ export class Outbox {
     this.flush();
   }
 
-  /** Queues the stored lines that were typed before that time, in order. */
+  /** Queues the stored lines that were typed before the time `before`, in order. */
   private adopt(before: number): void {
     const typedAt = ({ shared }: Pending) => shared?.at ?? 0;
     const left = keysIn()
@@ -164,7 +164,7 @@ export class Outbox {
     if (left.length) this.store([...this.queue.value, ...left]);
   }
 
-  /** With the stamp that another tab may have given it. Undefined if another tab has had its answer. */
+  /** The stored copy, which another tab may have stamped. Undefined if another tab has had the answer. */
   private current(pending: Pending): Pending | undefined {
     return pending.shared ? recall<Pending>(this.keyOf(pending)) : pending;
   }

@@ -18,7 +18,7 @@ export class Presence {
     this.spectators.value = spectators;
   }
 
-  /** This seat is typing. */
+  /** Announces that this seat is typing, at most once every few seconds. */
   typingHere(): void {
     if (performance.now() - this.announcedAt < TYPING_EVERY_MS) return;
     this.announcedAt = performance.now();

@@ -1,4 +1,4 @@
-// Asks for odds or previews one question at a time, and never for a button, form or line that has since changed.
+// A queue of requests for odds or previews. One is in flight at a time, and withdrawn ones are never sent.
 import type { Command, Problem } from "../wire/derived";
 import type { ClientFrame, ForecastView, Preview } from "../wire/types";
 
@@ -34,7 +34,7 @@ export class Questions<Answer extends ForecastAnswer | PreviewAnswer> {
     };
   }
 
-  /** False if `id` was not a question's. */
+  /** Returns false if `id` does not belong to the question in flight. */
   answered(id: string | undefined, answer: Answer): boolean {
     const question = this.asked;
     if (!question || question.id !== id) return false;
@@ -49,7 +49,7 @@ export class Questions<Answer extends ForecastAnswer | PreviewAnswer> {
     return true;
   }
 
-  /** The socket is new, so the open question is asked again. */
+  /** Call after reconnecting, to send the question in flight again. */
   resume(): void {
     this.asked = null;
     this.next();

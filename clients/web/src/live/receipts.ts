@@ -1,4 +1,4 @@
-// Keeps the server's latest signed checkpoint in this browser, and those of histories that a restore took back.
+// Stores the server's latest signed checkpoint, and the receipts for histories that a restore rolled back.
 import { signal } from "@preact/signals";
 import { keep, recall } from "../device/storage";
 import type { Receipt } from "../wire/types";

@@ -1,4 +1,4 @@
-// When a page can no longer be counted on to answer: it is closing or frozen, or it is hidden on a phone.
+// Detects when the page may stop running: it is closing or frozen, or it is hidden on a phone.
 
 /** A phone may stop a hidden page at any moment, with no further event. A hidden tab on a computer runs on. */
 const stopsWhenHidden = () => matchMedia("(hover: none)").matches;

@@ -1,4 +1,4 @@
-// One seat at one table, live: it joins the link, the outbox, the checks and what the page draws.
+// One seat's live state at a table. It ties together the connection, the outbox, the checker and the view.
 import { batch, signal } from "@preact/signals";
 import type { HeldSeat } from "../device/seats";
 import type { Meant } from "../trust/own-commands";
@@ -20,9 +20,9 @@ export class LiveTable {
   readonly seat: string;
   readonly api: TableApi;
   readonly status = signal<"connecting" | "live" | "lost" | "closed">("connecting");
-  /** Why the server will not have this seat back. */
+  /** Why the server closed this seat's connection for good. */
   readonly closing = signal<Problem | null>(null);
-  /** These three are set by the first welcome. Nothing is drawn before it. */
+  /** The first welcome sets `view`, `game` and `readOnly`. Nothing reads them before that. */
   readonly view = signal(undefined as unknown as TableView);
   game!: GameView;
   readOnly = false;
@@ -87,7 +87,7 @@ export class LiveTable {
     return this.role !== "spectator" && !this.readOnly;
   }
 
-  /** Returns the function that leaves again. */
+  /** Returns the function that disconnects. */
   connect(): () => void {
     this.connection.open();
     const [stopWatching, withdraw] = [this.outbox.watch(), this.trust.startWitnessing()];
@@ -98,7 +98,7 @@ export class LiveTable {
     };
   }
 
-  /** Goes on from the server's history as it is now, although it is not the one that the server signed. */
+  /** Continues from the server's current history, although it differs from the one that the server signed. */
   acceptHistory(): void {
     this.trust.accept();
     this.loadAnew();
@@ -162,7 +162,7 @@ export class LiveTable {
   }
 
   private welcome(frame: Welcome): void {
-    // A new role reads other entries, so nothing held under the old one is kept.
+    // A new role reads different entries, so the log is loaded again.
     const roleChanged = this.trust.chain && frame.role !== this.loadedAs;
     this.loadedAs = frame.role;
     if (!this.trust.chain) this.log.value = new LoadedLog(this.seat);

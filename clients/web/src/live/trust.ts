@@ -1,4 +1,4 @@
-// Runs the checker for one live table: it gives it the frames and the time, and shows the page what it has found.
+// Runs the checker for one live table: passes it the frames and the time, and exposes its findings as signals.
 import { computed, signal } from "@preact/signals";
 import { keep, recall } from "../device/storage";
 import { Chain, type RollMark } from "../trust/chain";
@@ -20,9 +20,9 @@ const ERASURE_GRACE_MS = 3000;
 export class Trust {
   readonly findings = signal<Finding[]>([]);
   readonly faults = computed(() => this.findings.value.filter(({ fault }) => fault));
-  /** What is weaker, and has not been shown to the player yet. */
+  /** The findings of level `weaker` that the player has not dismissed yet. */
   readonly warnings = signal<Finding[]>([]);
-  /** The place just before the oldest entry held. */
+  /** The position just before the oldest loaded entry. */
   readonly oldest = signal<LogPosition>(START);
   readonly receipts: Receipts;
   readonly checker: Checker;
@@ -60,7 +60,7 @@ export class Trust {
   readonly add = (found: Finding): void => this.checker.add(found);
   readonly report: Report = (...found) => this.checker.report(...found);
 
-  /** Witnesses while the page is awake. Returns the function that withdraws for good, to call before the link closes. */
+  /** Acts as a witness while the page is awake. Call the returned function to withdraw, before disconnecting. */
   startWitnessing(): () => void {
     const { witness } = this.checker;
     const leave = () => {
@@ -79,7 +79,7 @@ export class Trust {
     };
   }
 
-  /** False if the server's history is not the one held, which must then be loaded anew. */
+  /** Returns false if the server's history differs from the loaded one. The log must then be loaded again. */
   welcome(welcome: Welcome): boolean {
     const isFirst = !this.chain;
     this.isConnected = this.checker.welcome(welcome, performance.now());
@@ -87,7 +87,7 @@ export class Trust {
     return this.isConnected;
   }
 
-  /** Every frame passes here first. */
+  /** Call this first for every frame that arrives. */
   heard(frame: ServerFrame): void {
     this.checker.heard(performance.now());
     if (frame.op === "pong") this.checker.pong();
@@ -111,7 +111,7 @@ export class Trust {
     this.checker.forgetLog();
   }
 
-  /** The player takes the server's history as it is now. The receipt that says otherwise is kept as evidence. */
+  /** The player accepts the server's current history. The receipt that contradicts it is kept as evidence. */
   accept(): void {
     this.checker.accept();
     this.findings.value = [];
@@ -134,7 +134,7 @@ export class Trust {
     return this.check(chain, { feed }, entries, lines, marks);
   }
 
-  /** Fetches and checks the entries just before the oldest held. Null if the log was loaded anew meanwhile. */
+  /** Fetches and checks the page before the oldest loaded entry. Null if the log was reloaded meanwhile. */
   async older(log: LoadedLog): Promise<Checked | null> {
     const end = this.oldest.value;
     const after = Math.max(0, end.seq - PAGE);
@@ -150,7 +150,7 @@ export class Trust {
     }
     if (end !== this.oldest.value) return null;
     const checked = this.check(chain, chain, page.entries, page.lines, log.marks);
-    // A message that is erased just as it is fetched arrives sealed a moment before the entry that says so.
+    // A message erased during the fetch arrives sealed, shortly before the entry that records the erasure.
     if (chain.firstStripped) setTimeout(() => chain.caughtUp(log.erased), ERASURE_GRACE_MS);
     if (chain.standing.hash !== end.hash) this.report(end.seq, "two_histories");
     this.oldest.value = { seq: after, hash: start.hash };
@@ -159,14 +159,14 @@ export class Trust {
 
   private show(found: Finding): void {
     if (found.code === "restored") {
-      // What was found in the lost history is about entries that are gone.
+      // Drop the warnings about the lost history, because their entries are gone.
       this.findings.value = this.faults.value;
       this.toldUpTo = this.checker.joinedAt;
     }
     const known = this.findings.value;
     const isRepeat = known.some(({ seq, code }) => seq === found.seq && code === found.code);
     const alike = known.filter(({ code }) => code === found.code);
-    // Of a great many, the first faults matter most, and the latest of the rest.
+    // Past the limit for one code, keep the earliest faults, but the latest warnings.
     const dropped = alike.length < MOST_FINDINGS ? undefined : found.fault ? found : alike[0];
     if (isRepeat || dropped === found) return;
     this.findings.value = [...known.filter((each) => each !== dropped), found];

@@ -1,4 +1,4 @@
-// Whom a seat speaks as. That decides whose sheet a line reads and changes, so only the seat's own acts move it.
+// Whom a seat speaks as. This decides whose sheet a line uses, so only the seat's own actions change it.
 import type { EventBody } from "../wire/derived";
 import type { Character } from "../wire/types";
 import { voiceOf } from "./drafts";
@@ -30,12 +30,12 @@ export class Voice {
     return this.characters.find(({ id }) => id === this.current);
   }
 
-  /** Someone else has taken the voice away. No other steps in until the player picks one. */
+  /** Whether someone else took the chosen voice away. There is no fallback: the player must pick another. */
   get isLost(): boolean {
     return !this.isOwn(this.current);
   }
 
-  /** The log has been loaded. A browser that is new to the seat settles on a voice now. */
+  /** Call once the log is loaded. A browser that is new to the seat picks its default voice here. */
   start(): void {
     if (this.started) return;
     this.started = true;
@@ -44,7 +44,7 @@ export class Voice {
     drafts.choose({ voice, known });
   }
 
-  /** Follows a character that the player has just made, and leaves one that they have given up themselves. */
+  /** Switches to a character that the player has just made, and away from one that they have given up. */
   observe(bodies: Iterable<EventBody>): void {
     const { drafts, seat } = this.table;
     for (const { type, by, character } of bodies as Iterable<EventBody & { character?: Character | string }>) {
@@ -55,7 +55,7 @@ export class Voice {
     }
   }
 
-  /** Once for each character, as its entry comes again whenever the log is loaded. */
+  /** Switches only once for each character, because its entry arrives again whenever the log is loaded. */
   private follow({ id, owner }: Character): void {
     const { drafts, seat, isGm } = this.table;
     const { known } = drafts.settings.value;

@@ -13,7 +13,7 @@ import { LineView } from "./LineView";
 
 const REASON: Field = { name: "reason", label: { ja: "理由", en: "Reason" } };
 
-/** What this seat can do about a line. The server has the last word on each. */
+/** The menu of what this seat can do with a line. The server still checks each command. */
 export function LineMenu({ table, line }: { table: LiveTable; line: Line }) {
   const items = () => {
     const isTalk = table.log.value.messages.has(line.seq);
@@ -107,7 +107,7 @@ function disputeItems(table: LiveTable, line: Line): (MenuItem | false)[] {
 
   const hasResult = line.kind === "roll" || !!line.dice?.length;
   const voiding = table.isGm && { label: t("無効にする", "Void"), icon: "undo" as const, run: () => rule("void") };
-  // A secret roll is revealed first. A change to a hidden NPC cannot be, and is voided in private.
+  // A secret roll must be revealed first. A change to a hidden NPC cannot be revealed, so it is voided in private.
   if (isSecret(line)) return [!hasResult && voiding];
   return [
     {

@@ -23,16 +23,16 @@ const TAGS: Record<Change["how"], Text> = {
 };
 
 interface Props {
-  /** What has happened to it since stands in its `changes`, under its own `seq`. */
+  /** Later edits and rulings are listed in its `changes`, under the line's own `seq`. */
   line: Line;
   seats: Record<string, Seat>;
   mark?: RollMark | "unchecked" | undefined;
   explain?: () => void;
-  /** Its buttons. */
+  /** The line's buttons. */
   children?: ComponentChildren;
 }
 
-/** Talk always stands beside its speaker's initial, and only the table's own lines get a slip, dice or a seal. */
+/** Speech always has an avatar, and never a boxed slip, dice or a seal, so a player cannot type a fake roll. */
 export function LineView({ line, seats, mark, explain, children }: Props) {
   const tags = tagsOf(line);
   const isTalk = line.kind === "talk" || line.kind === "narration";
@@ -84,7 +84,7 @@ export function LineView({ line, seats, mark, explain, children }: Props) {
   );
 }
 
-/** How a roll was worked out. That of hundreds of dice is folded. */
+/** How a roll was worked out. A long text, as for hundreds of dice, is folded. */
 function Working({ text }: { text: string }) {
   if (text.length <= LONGEST_WORKING) return <p class="line-text">{text}</p>;
   return (
@@ -95,7 +95,7 @@ function Working({ text }: { text: string }) {
   );
 }
 
-/** Of the rulings on a line only the latest is shown, but a correction is never hidden. */
+/** The tags to show. "Challenged" and "upheld" appear only while they are the latest change. */
 function tagsOf(line: Line): Change["how"][] {
   const hows = (line.changes ?? [])
     .filter(({ seq, how }) => seq === line.seq || how === "revealed")

@@ -4,10 +4,10 @@ import type { Seat } from "../wire/types";
 import { listed, t } from "../words";
 
 interface Props {
-  /** An old roll that a search found has not been checked, until its account is opened. */
+  /** "unchecked" is an old roll that a search found. It is checked when its explanation is opened. */
   mark: RollMark | "unchecked";
   seats: Record<string, Seat>;
-  /** Opens the roll's account. The keyboard reaches it through the line's menu. */
+  /** Opens the roll's explanation. Keyboard users reach it through the line's menu. */
   explain?: (() => void) | undefined;
 }
 
@@ -30,7 +30,7 @@ export function RollSeal({ mark, seats, explain }: Props) {
   );
 }
 
-/** A device that a sibling has displaced cannot vouch for its own seat. */
+/** Says when this seat's share came from another device, because this device cannot vouch for that share. */
 function nameOf(seat: string, seats: Record<string, Seat>, { elsewhere }: RollMark): string {
   return (seats[seat]?.name ?? seat) + (seat === elsewhere ? t("（別の端末）", " (on another device)") : "");
 }

@@ -45,7 +45,7 @@ export function useScrollWindow(lines: Line[], wantOlder: () => void) {
     const view = box.current;
     if (!view) return;
     const below = view.scrollHeight - view.scrollTop - view.clientHeight;
-    // Only the reader scrolling up leaves the newest line: a shrinking view also fires this event.
+    // Stop following only if the reader scrolled up: a shrinking view also fires this event.
     if (first === null && (below < AT_END_PX || view.scrollTop >= lastTop.current)) return;
     remember(view);
     const startAt = (index: number) => setFirst(lines[Math.max(0, index)]?.seq ?? null);

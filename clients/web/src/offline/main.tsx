@@ -56,7 +56,7 @@ async function start(): Promise<void> {
   await recording.checkAll(source, document.getElementById("takuroku-digest")?.getAttribute("value") ?? undefined);
 }
 
-// Whatever cannot even be read is not what was exported.
+// A file that cannot be read must have been changed since it was exported.
 start().catch(() => {
   render(
     <div class="banner alarm" role="alert">

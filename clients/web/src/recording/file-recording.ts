@@ -1,4 +1,4 @@
-// The log inside an HTML export. All of it is at hand, and all of it is checked.
+// The recording inside an HTML export. The whole log is in memory, and every entry is checked.
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { indexAt } from "../live/loaded-log";
@@ -80,7 +80,7 @@ export class FileRecording implements Recording {
     return { lines, next: null };
   }
 
-  /** `digest` covers all of `source`, and so the sheets and the wording too, which no entry's hash does. */
+  /** `digest` covers all of `source`, including the sheets and the wording, which no entry's hash covers. */
   async checkAll(source: string, digest: string | undefined): Promise<void> {
     const { header, anchor, entries, lines, session, withheld, checkpoint } = this.file;
     const { verifier, span } = this;
@@ -114,7 +114,7 @@ export class FileRecording implements Recording {
 
 const normalized = (text: string) => text.normalize("NFKC").toLowerCase();
 
-/** Lets the page draw and answer between two pieces of work. A timer would crawl in a background tab. */
+/** Lets the browser draw and handle input. It uses no timer, because background tabs throttle timers. */
 function yieldToBrowser(): Promise<unknown> {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {

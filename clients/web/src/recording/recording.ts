@@ -8,7 +8,7 @@ export interface Span {
   last: number;
 }
 
-/** A stretch without the entries that it takes to check it. */
+/** A page of the replay, without the entries that were needed to check it. */
 export type Chunk = Pick<ReplayPage, "view" | "patches" | "lines">;
 
 /** An empty value is no filter. */
@@ -21,7 +21,7 @@ export interface Filter {
 
 export interface Recording {
   readonly game: GameView;
-  /** The latest view. It names the seats, tabs and characters. */
+  /** Supplies the names of seats, tabs and characters. */
   readonly latestView: TableView;
   /** The first entry of each session. */
   readonly sessionStarts: number[];

@@ -1,4 +1,4 @@
-// A table's past, fetched from its server a stretch at a time and checked as it comes.
+// The recording of a table on the server. Each chunk is checked as it is fetched.
 import type { LiveTable } from "../live/table";
 import { Chain } from "../trust/chain";
 import { START } from "../trust/standing";
@@ -11,7 +11,7 @@ const KEEP_HASH_EVERY = 100;
 
 export class ServerRecording implements Recording {
   readonly verifier: Verifier;
-  /** Hashes seen so far, by `seq`. They tie the stretches to each other and to the live table. */
+  /** Hashes seen so far, by `seq`. They prove that the chunks and the live table share one history. */
   private readonly knownHashes = new Map<number, string>();
 
   constructor(
@@ -33,7 +33,7 @@ export class ServerRecording implements Recording {
   }
 
   async chunk(after: number, until: number): Promise<Chunk> {
-    // One entry more, since a secret roll is only vouched for by the notice that follows it.
+    // Fetch one more entry, because a secret roll is checked against the notice that follows it.
     const last = until + 1;
     const page = (from: number) => this.table.api.json<ReplayPage>(`/replay?after=${from}&limit=${last - from}`);
     let { anchor, entries, view, patches, lines, next } = await page(after);
@@ -55,7 +55,7 @@ export class ServerRecording implements Recording {
     return this.table.api.json(`/search?${query}`);
   }
 
-  /** The entries whose lines were changed by those after `after`. */
+  /** The entries whose lines were changed by the entries between `after` and `until`. */
   async changedSince(after: number, until: number): Promise<number[]> {
     const changed: number[] = [];
     for await (const { lines } of this.pages(after, until)) {
@@ -64,7 +64,7 @@ export class ServerRecording implements Recording {
     return changed;
   }
 
-  /** Checks a whole span as one chain, and keeps none of it. */
+  /** Checks a whole span as one chain, without keeping its entries. */
   async checkAll({ first, last }: Span, stop: AbortSignal): Promise<void> {
     const { progress } = this.verifier;
     let now = { done: 0, total: last - first + 1, withheld: 0 };

@@ -9,20 +9,20 @@ import type { Entry, Line } from "../wire/types";
 
 const MOST_FINDINGS = 100;
 
-/** How far the check of every entry has come. */
+/** The progress of checking every entry. */
 export interface Progress {
   done: number;
   total: number;
   /** Public messages whose text was erased or withheld. */
   withheld: number;
   finished?: boolean;
-  /** Of a file. */
+  /** Set only for an exported file. */
   signature?: { key: string; hash: string } | "none";
 }
 
 export class Verifier {
   readonly findings = signal<Finding[]>([]);
-  /** Null while only what is shown is being checked. */
+  /** Null while only the entries on screen are checked. */
   readonly progress = signal<Progress | null>(null);
   private readonly marks = new Map<number, RollMark>();
   private readonly failed = new Set<number>();
@@ -49,7 +49,7 @@ export class Verifier {
     return mark && !mark.failed && this.failed.has(seq) ? { ...mark, failed: true } : mark;
   }
 
-  /** Feeds `chain` the entries that follow its standing, each with the line that is shown for it. */
+  /** Feeds `chain` its next entries, each with the line that is shown for it. */
   check(chain: Chain, entries: Entry[], lines: Line[]): void {
     const unclaimed = new Map(lines.map((line) => [line.seq, line]));
     for (const entry of entries) {
@@ -72,7 +72,7 @@ export function isWithheld({ audience, body }: Entry): boolean {
   return audience === "all" && body == null;
 }
 
-/** The chain holds a line to its entry's dice. This holds it to the time, the seat, the total and the words too. */
+/** `Chain` compares a line's dice with its entry. This compares the time, the seat, the total and the text. */
 function matchesEntry(
   line: Line,
   entry: Entry,

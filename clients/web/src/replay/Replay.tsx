@@ -21,10 +21,10 @@ type Pane = "log" | "table" | "search";
 
 interface Props {
   context: ReplayContext;
-  /** What else can be opened from here. A wide header also has them as buttons. */
+  /** Extra menu items. A wide header also shows them as buttons. */
   items?: MenuItem[];
   searching?: boolean;
-  /** The start of the header: the way out, and the title. */
+  /** The start of the header: the back button and the title. */
   children: ComponentChildren;
 }
 
@@ -64,7 +64,7 @@ export function Replay({ context, items = [], searching, children }: Props) {
           choose={(id) => {
             setCharacter(id === character && wide.value ? null : id);
             if (!wide.value) setPane("table");
-            // The sheet lies under the open checks.
+            // The sheet is below the open checks, so scroll to it.
             requestAnimationFrame(() =>
               document.querySelector(".replay-board .gauges")?.scrollIntoView({ block: "center" }),
             );

@@ -11,7 +11,7 @@ import type { Playback } from "./playback";
 /** Between two entries of one command, a check can be open and wait for nobody. */
 const RESOLVING = { ja: "結果を確定しています。", en: "The result is being settled." };
 
-/** Until a character is chosen, the sheet is that of whoever acted last. */
+/** Shows the sheet of whoever acted last, until a character is chosen. */
 export function ReplayBoard({
   context: { playback, sheetTools },
   chosen,
@@ -58,7 +58,7 @@ export function ReplayBoard({
 
 function Subject({ playback: { chunks, recording }, seq }: { playback: Playback; seq: number }) {
   const line = chunks.get(chunkOf(seq))?.lines.find((line) => line.seq === seq);
-  // The card is from before its ruling, so the line is shown without one.
+  // At this moment the dispute is still open, so show the line without its later ruling.
   const then = line && { ...line, changes: line.changes?.filter(({ how }) => how === "revealed") };
   return then ? (
     <LineView line={then} seats={recording.latestView.seats} mark={recording.verifier.markOf(seq)} />

@@ -10,7 +10,7 @@ interface Props {
   choose: (character: string) => void;
 }
 
-/** Everyone's numbers at the current entry. It looks like the live table's strip, and has nothing to change. */
+/** The party at the current entry: a read-only version of the live table's strip. */
 export function ReplayParty({ playback, chosen, choose }: Props) {
   const view = playback.moment.value?.view;
   const round = view?.clock.combat && view.clock.round;

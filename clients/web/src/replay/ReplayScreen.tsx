@@ -22,14 +22,14 @@ import { Playback } from "./playback";
 import { Replay } from "./Replay";
 import { CAMPAIGN, fetchSessions, openSessions } from "./Sessions";
 
-/** A longer span is checked as it is shown, and as a whole when the reader asks. */
+/** In a longer span, only the entries on screen are checked until the reader asks for the rest. */
 const MOST_AUTO_CHECKED = 5000;
 const LINK_PAUSE_MS = 400;
 const FOLLOW_PAUSE_MS = 1000;
 
 export function ReplayScreen({ table }: { table: LiveTable }) {
   const place = route.value;
-  // The sessions come with the place that they were fetched for, as a link may lead into one begun since.
+  // Fetch the sessions again for each route, because a link may lead into a session that began later.
   const answer = useFetched(async () => ({ place, sessions: await fetchSessions(table) }), [place]);
   // Until the table has caught up, the end of its log is not known.
   if (!answer.value || table.status.value === "connecting") {
@@ -39,7 +39,7 @@ export function ReplayScreen({ table }: { table: LiveTable }) {
       </LobbyPanel>
     );
   }
-  // Another role reads other entries.
+  // The role is part of the key, because another role reads different entries.
   const session = sessionAt(answer.value.place, answer.value.sessions);
   return <SessionReplay key={`${table.role} ${session?.number}`} table={table} session={session} {...answer.value} />;
 }
@@ -55,7 +55,7 @@ interface SessionReplayProps {
   table: LiveTable;
   place: Route;
   sessions: SessionView[];
-  /** None for the whole campaign. */
+  /** Undefined for the whole campaign. */
   session: SessionView | undefined;
 }
 
@@ -157,7 +157,7 @@ function createPlayback({ table, sessions, session }: SessionReplayProps, entry:
   return { context, recording, stop };
 }
 
-/** Play goes on meanwhile. It lengthens an open span, and a ruling, a reveal or an erasure changes lines in any. */
+/** Follows live play, which lengthens an open span, and can change old lines by a ruling, reveal or erasure. */
 function follow(
   table: LiveTable,
   recording: ServerRecording,
@@ -190,7 +190,7 @@ function follow(
   };
 }
 
-/** Not through `go`, which would make the replay seek; and not at every step, as browsers ration it. */
+/** Keeps the position in the address. `go` would make the replay seek, and browsers rate-limit history updates. */
 function keepInAddress(playback: Playback, table: string, session: SessionView | undefined): () => void {
   return effect(() => {
     const entry = String(playback.position.value);

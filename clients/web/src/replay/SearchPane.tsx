@@ -66,7 +66,7 @@ function Filters({ playback }: { playback: Playback }) {
   const { search, recording } = playback;
   const filter = search.filter.value;
   const box = useRef<HTMLInputElement>(null);
-  // Coming back to earlier results, a phone's keyboard would cover them.
+  // Skip the focus on a phone with earlier results, because its keyboard would cover them.
   useLayoutEffect(() => {
     if (!search.found.peek() || matchMedia("(pointer: fine)").matches) box.current?.focus();
   }, []);

@@ -9,14 +9,14 @@ import type { SessionList, SessionView } from "../wire/types";
 import { dateOf, formatCount, listed, t, timeOf } from "../words";
 import { campaignName, durationOf, sessionName } from "./labels";
 
-/** In an address, in place of a session's number. */
+/** The value of `session` in an address that means the whole campaign. */
 export const CAMPAIGN = "all";
 
 export async function fetchSessions(table: LiveTable): Promise<SessionView[]> {
   return (await table.api.json<SessionList>("/sessions")).sessions;
 }
 
-/** A real link into the replay. A plain click also clears the dialogs away. */
+/** The props of a link into the replay. A plain click also closes the dialogs. */
 export function replayLink(table: LiveTable, entry: number, more: Record<string, string> = {}) {
   const place = { table: table.api.table, entry: String(entry), ...more };
   return {

@@ -20,7 +20,7 @@ export const STROKES = {
   dispute: "2v36",
 };
 
-/** From 0 to 1. */
+/** An entry's position along the timeline, from 0 to 1. */
 const along = (seq: number, { first, last }: Span) => (seq - first) / Math.max(1, last - first);
 
 function shapeOf({ kind, outcome }: Line): string {

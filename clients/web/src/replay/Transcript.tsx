@@ -10,10 +10,10 @@ import { ReplayLine } from "./ReplayLine";
 const MARGIN_PX = 900;
 const ROOM_PX = 56;
 const MOST_LINES = 250;
-/** How many stretches stay on each side of a line that was moved to. */
+/** How many chunks stay drawn on each side of the current entry after a seek. */
 const REACH = 2;
 
-/** The log around the current entry. It draws a few stretches, and slides them along as the reader scrolls. */
+/** The log around the current entry. It draws a few chunks, and loads others as the reader scrolls. */
 export function Transcript({ context }: { context: ReplayContext }) {
   const moment = context.playback.moment.value;
   return moment ? <Chunks context={context} moment={moment} /> : <Loading />;
@@ -30,7 +30,7 @@ function Chunks({ context, moment }: { context: ReplayContext; moment: Moment })
     from: here,
     to: here,
     seq: moment.seq,
-    /** What the view does about the current line: centres it, keeps it in sight, or has been scrolled away. */
+    /** Whether to centre the current line, keep it in sight, or leave the scroll position to the reader. */
     aim: "centre" as "centre" | "sight" | "free",
     anchor: null as { row: HTMLElement; top: number } | null,
     top: 0,
@@ -51,7 +51,7 @@ function Chunks({ context, moment }: { context: ReplayContext; moment: Moment })
     .flat()
     .filter(({ seq }) => seq >= first && seq <= last);
 
-  /** Not all browsers keep the reader's place when lines come and go above it. */
+  /** Keeps the reader's place when lines are added or removed above it, which not all browsers do. */
   function restoreScroll(view: HTMLElement) {
     const { anchor } = viewport;
     if (anchor?.row.isConnected) view.scrollTop += anchor.row.offsetTop - anchor.top;
@@ -98,7 +98,7 @@ function Chunks({ context, moment }: { context: ReplayContext; moment: Moment })
     return () => observer.disconnect();
   }, []);
 
-  // Marks come as the check goes on.
+  // Reading these signals subscribes to them, so the seals are redrawn as the check proceeds.
   recording.verifier.progress.value;
   recording.verifier.findings.value;
   playback.problem.value;

@@ -1,11 +1,11 @@
-// The stretches of a recording that are at hand. Only those near the reader are kept.
+// A cache of a recording's chunks. When it is full, the chunks farthest from the reader are dropped.
 import { signal } from "@preact/signals";
 import type { Chunk, Recording } from "../recording/recording";
 
 const LENGTH = 100;
 const MOST_CACHED = 60;
 
-/** Which stretch an entry is in. */
+/** The index of the chunk that holds an entry. */
 export const chunkOf = (seq: number) => Math.floor((seq - 1) / LENGTH);
 
 export class ChunkCache {
@@ -22,7 +22,7 @@ export class ChunkCache {
     return this.cached.peek().get(index) ?? this.loading.get(index) ?? this.fetch(index);
   }
 
-  /** Fetches anew the stretches that hold these entries, if they are at hand. */
+  /** Fetches again the cached chunks that hold these entries. */
   async refresh(seqs: number[]): Promise<void> {
     await Promise.allSettled(this.loading.values());
     const stale = [...new Set(seqs.map(chunkOf))].filter((index) => this.cached.peek().has(index));

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { Playback } from "./playback";
 
-/** A player, and what the place that it plays in can do besides. A file has no server to ask. */
+/** What the replay's components share. The optional parts need a server, so an exported file lacks them. */
 export interface ReplayContext {
   playback: Playback;
   linkTo(seq: number): string;

@@ -13,7 +13,7 @@ export function durationOf(minutes: number): string {
   return hours ? t(`${hours}時間${rest}分`, `${hours} h ${rest} min`) : t(`${rest}分`, `${rest} min`);
 }
 
-/** A line in one sentence. Talk is named as talk, so that it cannot pass for the table's own account. */
+/** A line as one sentence. Speech is quoted, so that it cannot pass for a line that the table wrote. */
 export function asSentence({ speaker = "", said = "", text }: Line): string {
   if (!text) return t(`${speaker}の発言「${said}」`, `${speaker} says “${said}”`);
   return speaker ? t(`${speaker}：${read(text)}`, `${speaker}: ${read(text)}`) : read(text);

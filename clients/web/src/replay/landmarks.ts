@@ -4,13 +4,13 @@ import type { Recording, Span } from "../recording/recording";
 import type { Line } from "../wire/types";
 
 const BLOCK = 1000;
-/** In a longer span the marks would run together on any screen, so they are only found where the reader goes. */
+/** In a longer span the marks would run together, so only those near the reader are fetched. */
 const ALL_UP_TO = 10_000;
 
 const blockOf = (seq: number) => Math.floor((seq - 1) / BLOCK);
 
 export class Landmarks {
-  /** In order. They appear as they are found, so nothing waits for them. */
+  /** The landmarks found so far, in order. The timeline draws them without waiting for the rest. */
   readonly all = signal<Line[]>([]);
   /** Each check's first line, by its thread. */
   private readonly checks = new Map<number, Line>();
@@ -42,7 +42,7 @@ export class Landmarks {
     }
   }
 
-  /** The next one that way, or else the span's end. The rolls of a check are passed over. */
+  /** The next landmark in `direction`, or else the span's end. Rolls that belong to a check are skipped. */
   async neighbour(seq: number, direction: 1 | -1): Promise<number> {
     const { first, last } = this.span.peek();
     const end = direction > 0 ? last : first;

@@ -1,4 +1,4 @@
-// Where a replay stands, and how it moves.
+// A replay's position, and the ways to move it: play, pause, seek and step.
 import { computed, signal } from "@preact/signals";
 import { remembered } from "../device/storage";
 import type { Recording, Span } from "../recording/recording";
@@ -20,13 +20,13 @@ export const speed = remembered("replay-speed", 1);
 export interface Moment {
   seq: number;
   view: TableView;
-  /** The latest line up to there, if it is near. */
+  /** The latest line up to that entry, if its chunk is cached. */
   line: Line | undefined;
 }
 
 export class Playback {
   readonly span;
-  /** The entry asked for. `moment` follows as soon as its stretch is at hand. */
+  /** The requested entry. `moment` follows as soon as its chunk is loaded. */
   readonly position = signal(0);
   readonly playing = signal(false);
   readonly problem = signal<Text | null>(null);
@@ -74,12 +74,12 @@ export class Playback {
     );
   }
 
-  /** To the next line, over any bookkeeping. */
+  /** Moves by one line, skipping entries that have no line. */
   step(direction: Direction): Promise<void> {
     return this.move((from) => this.neighbour(from, direction));
   }
 
-  /** To the next check, free roll or challenge. */
+  /** Moves to the nearest check, free roll or challenge in `direction`. */
   skip(direction: Direction): Promise<void> {
     return this.move((from) => this.landmarks.neighbour(from, direction));
   }
@@ -102,7 +102,7 @@ export class Playback {
     this.playing.value = false;
   }
 
-  /** The table has gone on: the span now ends at `last`, and the lines of `changed` read otherwise. */
+  /** Takes in live play: the span now ends at `last`, and the lines of the `changed` entries have changed. */
   async follow(last: number, changed: number[]): Promise<void> {
     const before = this.span.peek();
     await this.chunks.refresh(last > before.last ? [before.last, before.last + 1, ...changed] : changed);
@@ -117,7 +117,7 @@ export class Playback {
     this.problem.value = reasonOf(error);
   };
 
-  /** Moves that have to wait for the server are all made, in turn, unless the reader has gone elsewhere meanwhile. */
+  /** Queues a move that may wait for the server. It is dropped if the reader seeks elsewhere meanwhile. */
   private move(find: (from: number) => Promise<number>): Promise<void> {
     this.steps = this.steps
       .then(async () => {
@@ -138,7 +138,7 @@ export class Playback {
     }, milliseconds / speed.peek());
   }
 
-  /** One request at a time, so that dragging along the timeline asks only for where it has got to. */
+  /** Loads one chunk at a time, so that dragging along the timeline fetches only the latest position. */
   private async load(): Promise<void> {
     if (this.loading) return;
     this.loading = true;
@@ -177,7 +177,7 @@ export class Playback {
   }
 }
 
-/** In milliseconds, at the usual speed. */
+/** How long playback stays on a line, in milliseconds at normal speed. */
 function readingTime(line: Line | undefined): number {
   if (line?.dice?.length) return 2200;
   return Math.min(6000, 800 + 40 * (line?.said ?? line?.text?.ja ?? "").length);

@@ -1,4 +1,4 @@
-// One search of a replay's span. It outlives its pane, which a phone hides to show what was found.
+// The state of a search in a replay. It outlives its pane, which a phone hides to show a result.
 import { type ReadonlySignal, signal } from "@preact/signals";
 import type { Filter, Recording, Span } from "../recording/recording";
 import { reasonOf } from "../wire/api";
@@ -10,7 +10,7 @@ const MOST_SHOWN = 400;
 
 interface Found {
   lines: Line[];
-  /** How many were found before `lines`, and have made way. */
+  /** How many earlier results were dropped to make room for `lines`. */
   passed: number;
   next: number | null;
   busy?: boolean;
@@ -19,7 +19,7 @@ interface Found {
 
 export class Search {
   readonly filter = signal<Filter>({});
-  /** Null while nothing is asked. */
+  /** Null while the filter is empty. */
   readonly found = signal<Found | null>(null);
   private round = 0;
   private timer = 0;
@@ -46,7 +46,7 @@ export class Search {
     this.round++;
   }
 
-  /** An answer covers only so many entries, so this asks until it has enough to show. */
+  /** One request scans a limited number of entries, so this repeats it until there are enough results. */
   async more(): Promise<void> {
     const [round, before] = [++this.round, this.found.peek()];
     if (!before) return;

@@ -10,7 +10,7 @@ export const SHORTCUTS: [keys: string, does: Text][] = [
   ["/", { ja: "検索", en: "Search" }],
 ];
 
-/** They work wherever the key has no meaning of its own. */
+/** The shortcuts apply unless the focused control uses the key itself. */
 export function useShortcuts(playback: Playback, search: () => void): void {
   useLayoutEffect(() => {
     function pressed(event: KeyboardEvent) {

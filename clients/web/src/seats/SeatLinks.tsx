@@ -1,4 +1,4 @@
-// The links that bring someone to a seat: invites, and a seat's own.
+// The dialogs that show links: invites, and a seat's own link.
 
 import { useState } from "preact/hooks";
 import type { LiveTable } from "../live/table";
@@ -53,7 +53,7 @@ function InviteDialog({ table, close }: { table: LiveTable; close: () => void })
   );
 }
 
-export function showSeatLink(title: string, token: string, advice: string): void {
+function showSeatLink(title: string, token: string, advice: string): void {
   openDialog((close) => (
     <Dialog title={title} onClose={close} size="small">
       <p>{advice}</p>

@@ -8,7 +8,7 @@ import { Switch } from "../ui/Switch";
 import { InputScope, unsentInputOf } from "../ui/unsent-input";
 import { read, t } from "../words";
 
-/** What the GM can switch. Each change is an entry that everyone sees. */
+/** The GM's settings for the table. Each change is an entry that everyone sees. */
 export function TableSettingsDialog({ table, close }: { table: LiveTable; close: () => void }) {
   const { title, house_rules, spectators_talk, tabs, session_actions } = table.view.value;
   const name = t("卓の名前", "Table's name");

@@ -8,10 +8,10 @@ import type { Text } from "../wire/types";
 import { read, t } from "../words";
 
 interface Props {
-  /** What its unsent text is kept under. */
+  /** The storage name of the unsent text. */
   name: string;
   label: string;
-  /** The names that the list has. */
+  /** The names that are already in the list. */
   present: string[];
   suggestions?: string[];
   add: (name: string) => Promise<Problem | null>;
@@ -54,7 +54,7 @@ export function AddRow({ name, label, present, suggestions = [], add }: Props) {
     event.preventDefault();
     const typed = latest()?.trim();
     if (!typed) return;
-    // Emptied at once, so that the next name can be typed while this one is on its way.
+    // Clear the box now, so that the next name can be typed while this one is in flight.
     keep(undefined);
     send(typed);
   }

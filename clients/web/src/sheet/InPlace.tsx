@@ -9,25 +9,25 @@ import type { Problem } from "../wire/derived";
 import type { Text } from "../wire/types";
 import { read, t } from "../words";
 
-/** Resolves to the refusal, if any. A long text comes with the hash of the text that it was made from. */
+/** Resolves to the refusal, if any. For a long text, `seen` is the hash of the version that was edited. */
 export type Save = (value: string | number | null, seen?: string) => Promise<Problem | null>;
 
 interface Props {
-  /** What its unsaved text is kept under. */
+  /** The storage name of the unsaved text. */
   name: string;
   label: string;
   value: string | number;
-  /** Without it, the value is only shown. */
+  /** Omit it for a read-only value. */
   save?: Save | undefined;
   kind?: "number" | "text" | "long";
-  /** A number that has one may be left empty. */
+  /** A number with a placeholder may be left empty. */
   placeholder?: string;
   fractions?: boolean;
 }
 
 const textHash = (text: string) => digestOf("", text);
 
-/** A value that reads as text and is edited where it stands. Enter or leaving it saves. */
+/** A value that looks like text and is edited in place. It is saved on Enter, or when it loses the focus. */
 export function InPlace(props: Props) {
   const { name, value, save, kind = "text" } = props;
   return save ? <Editable key={name} {...props} save={save} /> : <span class={`in-place ${kind}`}>{value}</span>;
@@ -37,7 +37,7 @@ function Editable({ name, label, value, save, kind = "text", placeholder, fracti
   const { kept, latest, keep } = useUnsentInput<{ text: string; seen?: string }>(name);
   const [problem, setProblem] = useState<Text | null>(null);
   const [focused, setFocused] = useState(false);
-  // The latest text on its way to the server: a ref for answers that come later, and state to draw by.
+  // The text in flight: the ref is for handling late answers, and the state is for rendering.
   const sent = useRef<string | null>(null);
   const [sending, setSending] = useState(false);
   const id = useId();
@@ -49,7 +49,7 @@ function Editable({ name, label, value, save, kind = "text", placeholder, fracti
   const conflict = differs && kept.seen !== savedHash;
 
   useEffect(() => {
-    // As when it was sent just before a reload.
+    // Drop stored text that equals the saved value, as when it was sent just before a reload.
     if (kept && !differs && !sending && !focused) discard();
   });
 
@@ -125,7 +125,7 @@ function Editable({ name, label, value, save, kind = "text", placeholder, fracti
       if (!problem && !conflict) commit();
     },
     onKeyDown(event: KeyboardEvent) {
-      // Escape gives up a short value. A long text may be much work, so it stays.
+      // Escape discards a short value, but not a long text, which may be a lot of work.
       if (isComposing(event) || kind === "long") return;
       if (event.key === "Enter") commit();
       if (event.key === "Escape" && kept) {

@@ -118,7 +118,7 @@ interface CellProps {
 }
 
 function CellView({ name, column: { kind, options = [] }, cell, label, save }: CellProps) {
-  // A box or a choice shows its latest pick while that is on its way, so that the next pick starts from it.
+  // A checkbox or select shows its latest pick while that is in flight, so the next pick starts from it.
   const [picked, setPicked] = useState<Cell | null>(null);
   const onTheirWay = useRef(0);
   async function pick(value: Cell) {

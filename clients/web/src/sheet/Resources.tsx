@@ -17,7 +17,7 @@ export function Meter({ resource }: { resource: Resource }) {
   );
 }
 
-/** What goes up and down in play: the game's points and free resources. */
+/** The numbers that go up and down in play: the game's points, and resources such as HP. */
 export function Resources({ character, layout, edit }: PartProps & { character: Character }) {
   const resources = character.sheet.resources ?? {};
   const put =

@@ -17,9 +17,9 @@ interface Props extends PartProps {
   seats: Record<string, Seat>;
   isGm?: boolean;
   endEffect?: (effect: number) => void;
-  /** Beside the name. */
+  /** Shown beside the name. */
   tools?: ComponentChildren;
-  /** Under the name: the character's actions. */
+  /** The character's actions, shown under the name. */
   children?: ComponentChildren;
 }
 

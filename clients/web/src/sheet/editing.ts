@@ -12,7 +12,7 @@ export type Placement = { ahead_of?: string };
 
 export interface PartProps {
   layout: Layout;
-  /** Without it, the sheet is only shown. */
+  /** Omit it for a read-only sheet. */
   edit?: Edit | undefined;
 }
 

@@ -11,14 +11,13 @@ const UNDO_HOURS = 1;
 
 interface Removed<T> {
   item: T;
-  /** The names that came after it, so that it can go back to its place. */
+  /** The names that followed the item, so that undo can restore its position. */
   following: string[];
 }
 
 /**
- * Removing resources, rows or values, and putting them back.
- * `put` sets one whole, at `place` if it is new, or with null removes it.
- * `title` is its name as the viewer reads it.
+ * Removes resources, rows or values, with undo. `put` sets an item (at `place` if it is new), or removes it when given
+ * null. `title` gives an item's display name.
  */
 export function useRemovals<T>(
   part: string,

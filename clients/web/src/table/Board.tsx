@@ -14,7 +14,7 @@ const FEW_ACTIONS = 3;
 
 const rank = ({ my_turn, resting }: Card) => (resting ? 2 : my_turn ? 0 : 1);
 
-/** The cloth: what can be started, the open checks with mine first, and on a wide screen the chosen sheet. */
+/** The board: the actions to start, the open checks with this seat's first, and on a wide screen the chosen sheet. */
 export function Board({ table, sheet }: { table: LiveTable; sheet: string | undefined }) {
   const view = table.view.value;
   const cards = Object.entries(view.cards).sort(
@@ -27,7 +27,7 @@ export function Board({ table, sheet }: { table: LiveTable; sheet: string | unde
   useEffect(() => {
     if (mine.some((id) => !known.current.includes(id))) {
       setFolded(false);
-      // Not from under someone who is writing on a sheet.
+      // Don't scroll while someone is editing a sheet.
       if (!document.activeElement?.matches(".sheet .in-place")) box.current?.scrollTo({ top: 0 });
     }
     known.current = mine;
@@ -39,7 +39,7 @@ export function Board({ table, sheet }: { table: LiveTable; sheet: string | unde
     primary: false,
   }));
   const drawn = (some: typeof cards) => some.map(([id, card]) => <LiveCard key={id} table={table} card={card} />);
-  // A player's latest decided check stays out, since they may still do something about it.
+  // A player's latest decided check is not folded away, because they may still act on it.
   const latest = table.isGm ? undefined : cards.find(([, card]) => card.resting && card.actions?.length);
   const resting = cards.filter((pair) => pair[1].resting && pair !== latest);
   const grouped = resting.length > 1;
@@ -78,13 +78,13 @@ export function Board({ table, sheet }: { table: LiveTable; sheet: string | unde
   );
 }
 
-/** An empty cloth says what to do next. */
+/** Says what to do next when no check is open. */
 function NextStep({ table }: { table: LiveTable }) {
   const { seats, characters, actions } = table.view.value;
   const all = Object.values(characters).map(({ character }) => character);
   if (table.isGm && !Object.values(seats).some(({ role, removed }) => role === "player" && !removed)) {
     return (
-      <div class="card paper welcome">
+      <div class="card paper">
         <h3>{t("卓の準備ができました", "Your table is ready")}</h3>
         <p>
           {t(
@@ -102,7 +102,7 @@ function NextStep({ table }: { table: LiveTable }) {
   if (table.plays && !table.isGm && !all.some(({ owner }) => owner === table.seat)) {
     const hasReady = table.game.ready_made.length > 0;
     return (
-      <div class="card paper welcome">
+      <div class="card paper">
         <h3>
           {hasReady
             ? t("キャラクターを選びましょう", "Choose your character")

@@ -53,7 +53,7 @@ function Play({ table }: { table: LiveTable }) {
       ...(me && { name: me.name, role: me.role }),
     });
   }, [view.title, me]);
-  // What one role may do or read is no guide to the next.
+  // Close the dialogs when the role changes, because they show what the old role could read and do.
   useLayoutEffect(() => closeDialogs, [table.role]);
   useCharacterDrop(table);
   const turns = useTurnSignal(view, table.trust.faults.value.length > 0);
@@ -66,7 +66,7 @@ function Play({ table }: { table: LiveTable }) {
     : chosen;
   function choose(character: string) {
     pick(character);
-    // On a wide screen the sheet lies under the open checks.
+    // On a wide screen the sheet is below the open checks, so scroll to it.
     requestAnimationFrame(() => document.querySelector(".board-scroll .gauges")?.scrollIntoView({ block: "nearest" }));
   }
 

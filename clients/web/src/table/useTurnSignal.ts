@@ -5,7 +5,7 @@ import { t } from "../words";
 
 let audio: AudioContext | undefined;
 
-/** Keeps the tab's title, and chimes when a card begins to wait for this seat. Returns how many do. */
+/** Updates the tab's title, and chimes when a card starts to wait for this seat. Returns how many cards wait. */
 export function useTurnSignal({ cards, title }: TableView, alarmed: boolean): number {
   const mine = Object.keys(cards).filter((id) => cards[id]?.my_turn);
   const known = useRef(mine);

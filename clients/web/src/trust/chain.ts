@@ -13,7 +13,7 @@ export interface RollMark extends Witnessing {
   dice: "checked" | "sealed" | "unbound";
   /** Something was wrong with the roll or its lock. */
   failed: boolean;
-  /** This browser's own seat, if it witnessed the roll from somewhere else. */
+  /** This browser's own seat, if another of the seat's devices witnessed the roll. */
   elsewhere?: string;
 }
 
@@ -27,7 +27,7 @@ const NO_NOTICE = "";
 const UNWITNESSED: Witnessing = { witnesses: [], missed: [], stale: false };
 const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 
-/** Feed it entries in order, from the first or from just after `anchor`. It goes on after a fault. */
+/** Takes entries in order, from the first or from just after `anchor`. Checking continues after a fault. */
 export class Chain {
   standing: Standing;
   /** By the `seq` of each roll, each notice of a secret roll, and each reveal of one. */
@@ -53,7 +53,7 @@ export class Chain {
     this.lastPrivate = this.anchorSeq ? { seq: this.anchorSeq, digest: anchor.hash, body: null } : null;
   }
 
-  /** Check the next entry, and that its line shows its dice. Returns its body, or null if it is sealed or no event. */
+  /** Checks the next entry, and that its line shows its dice. Returns its body, or null if sealed or unreadable. */
   feed(entry: Entry, line?: Line): EventBody | null {
     const before = this.standing;
     if (!before.lock && !this.lastPrivate?.body?.draw) this.faultsBeforeRoll = this.faults;
@@ -76,13 +76,13 @@ export class Chain {
     return this.stripped.values().next().value ?? null;
   }
 
-  /** Say that no erasure can still explain a missing body, but for those that later entries are known to erase. */
+  /** Reports the missing bodies that no erasure explains. `erasedLater` lists those that later entries erase. */
   caughtUp(erasedLater: ReadonlySet<number> = new Set()): void {
     for (const seq of this.stripped) if (!erasedLater.has(seq)) this.report(seq, "stripped");
     this.stripped.clear();
   }
 
-  /** Say that the log ends here. */
+  /** Call at the end of the log, to report whatever is left unfinished. */
   finish(): void {
     this.caughtUp();
     if (this.lastPrivate?.body?.draw) this.report(this.lastPrivate.seq, "notice_missing");

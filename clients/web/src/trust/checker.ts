@@ -10,7 +10,7 @@ import type { LogPosition } from "./receipts";
 import { START } from "./standing";
 import { type OwnHashes, PROMPT_MS, Witness } from "./witness";
 
-/** What the server gets to record a pledge, end a lock or sign the log. It is counted only while frames arrive. */
+/** How long the server has to record a pledge, end a lock or sign the log. It counts only while frames arrive. */
 const PATIENCE_MS = 20_000;
 const QUIET_MS = PATIENCE_MS / 4;
 const RECENT_HASHES = 2000;
@@ -31,18 +31,18 @@ export class Checker {
   readonly commands: OwnCommands;
   /** Null until the first welcome, and when the log is to be loaded anew. */
   chain: Chain | null = null;
-  /** Entries up to here are the past, whose lesser findings are no news. */
+  /** The head on joining. Warnings about entries up to here are not reported as new. */
   joinedAt = 0;
   private welcomed!: Welcome;
   private key: string | undefined;
   private isSound = true;
-  /** The receipt held or the last entry seen, until it is found in this history, and the receipt that waits for that. */
+  /** `unmatched` is the old receipt or last seen entry, until this history confirms it. `offered` waits for that. */
   private unmatched: LogPosition | undefined;
   private offered: Receipt | undefined;
   private readonly hashes = new Map<number, string>();
   private signedUpTo = 0;
   private version = { table: 1, game: 1 };
-  /** What is awaited, by the finding that it will become. */
+  /** What the server still owes, by the code of the finding to report if it never comes. */
   private readonly waits = new Map<Code, { seq: number; since: number; isTold: boolean }>();
   private linkTime = 0;
   private heardAt = 0;
@@ -75,7 +75,7 @@ export class Checker {
 
   readonly report: Report = (seq, code, values) => this.add(finding(seq, code, values));
 
-  /** False if the server's history is not the one that was checked so far. Checking goes on from its anchor. */
+  /** Returns false if the server's history differs from the one checked so far. Checking restarts at its anchor. */
   welcome(welcome: Welcome, now: number): boolean {
     const anchor = { ...START, ...welcome.anchor, withdrawals: welcome.withdrawals ?? {} };
     const continues = !this.chain || same(anchor, { ...this.standing, withdrawals: anchor.withdrawals });
@@ -136,7 +136,7 @@ export class Checker {
     this.keepReceipt();
   }
 
-  /** What to send now. It also reports what has failed to arrive. */
+  /** Returns the frames to send now, and reports whatever is overdue. */
   frames(now: number): ClientFrame[] {
     let owed = this.witness.goodbye();
     if (!this.chain || this.standing.seq < this.welcomed.head) return owed ? [owed] : [];
@@ -151,13 +151,13 @@ export class Checker {
     return [...frames, { op: "ping" }];
   }
 
-  /** The next welcome starts a new chain. It must hold what was seen, or a host could take back a lock unsigned. */
+  /** The next welcome starts a new chain. It must include the old head, or a host could drop an unsigned lock. */
   forgetLog(): void {
     this.unmatched ??= this.chain?.standing;
     this.chain = null;
   }
 
-  /** The player takes the server's history as it is now, whatever was found in the last. Load the log anew after it. */
+  /** Accepts the server's current history, despite any fault in the old one. Reload the log afterwards. */
   accept(): void {
     this.chain = null;
     this.unmatched = undefined;
@@ -178,7 +178,7 @@ export class Checker {
     return isWaiting && now - Math.max(this.heardAt, this.pingedAt) >= QUIET_MS;
   }
 
-  /** A message that is erased just as it is fetched arrives sealed a moment before the entry that says so. */
+  /** Reports what is overdue. A missing body gets time too, because its erasure may arrive just after it. */
   private checkWaits({ standing, firstStripped }: Chain): void {
     const awaited: [Code, number | null][] = [
       ["lock_overdue", standing.lock_seq],

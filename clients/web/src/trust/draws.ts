@@ -37,7 +37,7 @@ export function sharesFit(lock: Lock, shares: Share[], missed: string[]): boolea
   return same(given, expected) && given.length + missed.length === lock.witnesses.length;
 }
 
-/** The hash of a roll's intent, if that says what the roll then did. */
+/** The hash of a roll's intent, or null if the intent differs from what was then rolled. */
 export function openedIntent({ intent, draw, command, terms }: EventBody): string | null {
   if (!intent || !draw || !isSalt(intent.salt)) return null;
   try {
@@ -49,12 +49,12 @@ export function openedIntent({ intent, draw, command, terms }: EventBody): strin
   }
 }
 
-/** All that a notice says about its secret roll, for the day that the roll is revealed. */
+/** What a notice says about its secret roll, as a string to compare when the roll is revealed. */
 export function binding(seat: string | undefined, commitment: string, shares: Share[], intent: string | null): string {
   return JSON.stringify([seat, commitment, shares.map(({ seat, share }) => [seat, share]), intent]);
 }
 
-/** The result that a line gives for its own entry. After a ruling, the current one is a later entry's. */
+/** A line's result as it was rolled, before any ruling. */
 export const asRolled = (line: Line) => line.original ?? line;
 
 /** Whether a line shows its entry's own dice. It may add earlier dice of the check, or show only some of many. */
@@ -62,7 +62,7 @@ export function showsDraw(line: Line, { draw, outcome }: EventBody): boolean {
   const shown = asRolled(line).outcome;
   if (shown && outcome && shown !== outcome) return false;
   const dice = (line.dice ?? []).flatMap((row) => row.dice);
-  // Which card a face stands for is the game's knowledge.
+  // Only the game knows which card a face stands for, so cards are not compared.
   if (!draw || dice.some((die) => die.card)) return true;
   const surplus = new Map<string, number>();
   const count = (key: string, step: number) => surplus.set(key, (surplus.get(key) ?? 0) + step);

@@ -1,4 +1,4 @@
-// All that checking can find. The catalogue is the one that the Python client and `takuroku verify` read.
+// The findings that checking can report. The Python client and `takuroku verify` read the same catalogue.
 import catalogue from "../../../../events/takuroku_events/log/findings.json";
 import type { Text } from "../wire/types";
 
@@ -22,7 +22,7 @@ export function finding(seq: number, code: Code, values: Values = {}): Finding {
   return { seq, code, text: { ja: fill(ja), en: fill(en) }, fault: level === "broken" };
 }
 
-/** People already see it on the roll or in a refusal, so it should not interrupt them. */
+/** Whether a finding needs no banner, because people already see it on the roll or in a refusal. */
 export function isQuiet({ code }: Finding): boolean {
   return "quiet" in catalogue[code];
 }

@@ -28,7 +28,7 @@ export function hashOf(table: string, { seq, at, audience, prev, digest }: Entry
   return bytesToHex(sha256(utf8ToBytes(["takuroku-entry-1", table, seq, at, audience, prev, digest].join("\n"))));
 }
 
-/** With its generation, if it has one. */
+/** Whether the server signed the receipt's checkpoint, and its generation if it has one. */
 export function isSigned({ table, key, checkpoint }: Receipt): boolean {
   const { seq, hash, signature, generation, generation_signature = "" } = checkpoint;
   if (!isSignature(signature, key, ["takuroku-checkpoint-1", table, seq, hash])) return false;

@@ -8,7 +8,7 @@ import type { OwnHashes } from "./witness";
 
 /** What the sender knows of a command. */
 export interface Meant {
-  /** It is known to roll dice. */
+  /** The command is known to roll dice. */
   draws?: boolean;
   /** The fields that hold their default, which the log may leave out. */
   defaults?: string[];
@@ -25,7 +25,7 @@ export interface Sent extends Meant, Stamp {
 
 interface InFlight extends Stamp {
   after: number;
-  /** The entry that replaced its seed, unused. */
+  /** The entry that replaced the command's seed before it was used. */
   replacedAt?: number;
 }
 
@@ -33,12 +33,12 @@ interface InFlight extends Stamp {
 const TYPING_FAULTS = ["bad_notation", "bad_secret_roll", "other_game", "limit", "unknown_name"];
 
 export class OwnCommands {
-  /** By nonce, those that were first sent on this chain: under which commitment, and at which head. */
+  /** The commands first sent on this chain, by nonce, each with its commitment and the head at that time. */
   private readonly inFlight = new Map<string, InFlight>();
   /** The first entry of each of this seat's commands, with the body if it drew dice. */
   private own: { seq: number; roll: EventBody | null }[] = [];
   private readonly sealed = new Set<number>();
-  /** The latest entry that changed the table, which is reason enough to refuse what was sent before it. */
+  /** The latest entry that changed the table. Such a change can explain the refusal of a command sent before it. */
   private movedAt = 0;
   private toldOfSibling = false;
 
@@ -48,7 +48,7 @@ export class OwnCommands {
     private readonly nonces: OwnHashes,
   ) {}
 
-  /** Puts a nonce that the server has not seen under the seat's commitment. A resend keeps both. */
+  /** Pairs an unused nonce with the seat's commitment. A resend keeps both. */
   sending(nonce: string, { seq, commitments }: Standing): Stamp {
     const stamp = { nonce, commitment: commitments[this.seat] };
     this.nonces.add(nonce);
@@ -56,7 +56,7 @@ export class OwnCommands {
     return stamp;
   }
 
-  /** The log is checked from a new anchor, so what is in flight may already be behind it. */
+  /** Call when checking restarts from a new anchor, because commands in flight may have been logged before it. */
   startAfresh(): void {
     this.inFlight.clear();
     this.sealed.clear();
@@ -117,7 +117,7 @@ export class OwnCommands {
   }
 }
 
-/** Whether all that was recorded is as it was sent. The log may spell out empty fields that were not. */
+/** Whether every recorded field is as it was sent. The log may add empty fields that were not sent. */
 function records(recorded: unknown, sent: unknown): boolean {
   if (sent === undefined) return !recorded || (isObject(recorded) && !Object.keys(recorded).length);
   if (!isObject(recorded) || !isObject(sent)) return recorded === sent;

@@ -11,7 +11,7 @@ export interface Witnessing {
   witnesses: string[];
   /** The seats that were asked, and whose shares are not. */
   missed: string[];
-  /** A share in it had been given away before. */
+  /** One of the shares had been disclosed before. */
   stale: boolean;
 }
 
@@ -23,7 +23,7 @@ export class Promises {
 
   private readonly report: Report = (seq, code, values) => this.add(finding(seq, code, values));
 
-  /** `standing` is that before `entry`. Returns who witnessed it, if it is an open roll or a secret one's notice. */
+  /** `standing` is from before `entry`. Returns the witnesses of an open roll, or of a secret roll's notice. */
   check(standing: Standing, entry: Entry, body: EventBody, isNotice: boolean): Witnessing | null {
     if (body.draw) this.checkDraw(standing, entry.seq, body, body.draw);
     if (entry.audience !== "all") return null;
@@ -76,7 +76,7 @@ export class Promises {
 
   private checkWithdrawal({ withdrawals, lock }: Standing, seq: number, seat: string, secret: string): void {
     if (!isSecret(secret) || commitmentTo(secret) !== withdrawals[seat]) this.report(seq, "wrong_withdrawal");
-    // Whoever held it back until the shares were in would have two results to choose from.
+    // A host that delayed a withdrawal until the shares were in would have two results to choose from.
     else if (lock) this.report(seq, "late_withdrawal");
     else if (!this.spend(seat + secret)) this.report(seq, "withdrawal_reused");
   }
@@ -90,7 +90,7 @@ export class Promises {
     if (this.lockIsStale) this.report(seq, "share_reused");
   }
 
-  /** False if it was spent before. */
+  /** Marks a commitment as used. Returns false if it was used before. */
   private spend(commitment: string): boolean {
     const fresh = !this.spent.has(commitment);
     this.spent.add(commitment);

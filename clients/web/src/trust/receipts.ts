@@ -6,7 +6,7 @@ export interface LogPosition {
   hash: string;
 }
 
-/** Whether an unbroken chain of hashes leads from one place to a later one. `fetch` gives the entries after a `seq`. */
+/** Whether an unbroken chain of hashes leads from `from` to `to`. `fetch` returns the entries after a `seq`. */
 export async function leadsTo(
   table: string,
   from: LogPosition,

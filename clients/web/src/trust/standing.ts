@@ -11,7 +11,7 @@ export const START: Standing = {
   withdrawals: {},
 };
 
-/** Advance over `entry`, on trust. Only public bodies move the standing, so it is the same for every reader. */
+/** Applies `entry` without checking it. Only public bodies change the standing, so all readers get the same one. */
 export function standingAfter(standing: Standing, entry: Entry, body: EventBody | null): Standing {
   let { commitments, pledges, lock, lock_seq, withdrawals } = standing;
   if (body && entry.audience === "all") {
@@ -47,7 +47,7 @@ function withdrawalsAfter(withdrawals: Record<string, string>, body: EventBody, 
   return Object.fromEntries(Object.entries(changed(withdrawals, fresh)).filter(([seat]) => pledges[seat]));
 }
 
-/** An empty hash withdraws the seat's. */
+/** Applies changes to the hashes by seat. An empty hash removes the seat's. */
 function changed(hashes: Record<string, string>, changes: Commit[]): Record<string, string> {
   const all = { ...hashes, ...Object.fromEntries(changes.map(({ seat, hash }) => [seat, hash])) };
   return Object.fromEntries(Object.entries(all).filter(([, hash]) => hash));

@@ -1,4 +1,4 @@
-// A seat's part in other people's rolls: pledging a secret share, and giving it up for exactly one lock.
+// A seat's part in other people's rolls: it pledges a secret share, and discloses it for exactly one lock.
 import type { EventBody } from "../wire/derived";
 import type { Entry, Standing, Unlock, WitnessFrame } from "../wire/types";
 import type { Report } from "./findings";
@@ -17,18 +17,18 @@ export interface OwnHashes {
 }
 
 /**
- * Shares live in memory alone, so no other tab can send one. A tab takes over its seat's pledge when it connects. Once
- * displaced it only stands by, so two never fight.
+ * Shares are kept only in memory, so no other tab can send one. A tab takes over its seat's pledge when it connects.
+ * Once another tab has displaced it, it only stands by, so that two tabs never compete.
  */
 export class Witness {
-  /** By pledge, until a lock spends it. */
+  /** The secret shares by their pledges, until a lock spends them. */
   private readonly shares = new Map<string, string>();
   private withdrawal = newSecret();
   private lock: Entry | null = null;
   private answer: { lock: Entry | null; frame: WitnessFrame; wasHeard: boolean } | null = null;
-  /** When a pledge was sent, until the log shows one for this seat. */
+  /** When a pledge was sent. Null once the log shows a pledge for this seat. */
   private offeredAt: number | null = null;
-  /** From when every roll should ask this seat, until its player has been told that one did not. */
+  /** The time from which every roll should ask this seat. Null once the player was told of a roll that did not. */
   private owedFrom: number | null = null;
   private isNewcomer = true;
   private isStandingBy = false;
@@ -38,12 +38,12 @@ export class Witness {
   /** Whether the seat's latest pledge is another device's, and came after one of this tab's was recorded. */
   private isDisplaced = false;
   private toldOfSibling = false;
-  /** When another tab's pledge was last seen in a lock, unless the seat has pledged anew since. */
+  /** When a lock last listed another tab's pledge. Null if the seat has pledged again since. */
   private otherTabAt: number | null = null;
   /** Whether the latest lock lists a pledge for this seat that no tab of this browser can answer. */
   isLockedElsewhere = false;
 
-  /** `clock` counts the time for which the link has been working, and `grace` is how much a pledge may take. */
+  /** `clock` counts the time that the connection has worked. `grace` is how long recording a pledge may take. */
   constructor(
     private readonly seat: string,
     private readonly report: Report,
@@ -61,7 +61,7 @@ export class Witness {
     this.connected();
   }
 
-  /** What was in flight may be lost, and a pledge may rightly have lapsed while this seat was away. */
+  /** Call on each connection: frames in flight may be lost, and a pledge may rightly have lapsed meanwhile. */
   connected(): void {
     this.offeredAt = this.owedFrom = null;
     this.isNewcomer = true;
@@ -76,14 +76,14 @@ export class Witness {
     this.startAfresh();
   }
 
-  /** This tab is the one in use again, so it takes over. */
+  /** Call when this tab is in use again, so that it takes over the seat's pledge. */
   comeBack(): void {
     this.isAway = false;
     this.farewell = null;
     this.connected();
   }
 
-  /** The withdrawal, once on each connection for as long as this tab is away. */
+  /** Returns the withdrawal frame, once on each connection for as long as this tab is away. */
   goodbye(): WitnessFrame | null {
     if (!this.farewell || !this.isNewcomer) return null;
     this.isNewcomer = false;
@@ -99,7 +99,7 @@ export class Witness {
     return !!lock && !!this.answer && this.answer.lock?.hash === this.lock?.hash;
   }
 
-  /** The server has replied to something that was sent after the share, so it had the share too. */
+  /** Call when the server answers a frame sent after the share, which proves that it received the share. */
   wasHeard(): void {
     if (this.answer) this.answer.wasHeard = true;
   }
@@ -115,7 +115,7 @@ export class Witness {
     this.pledgeRecorded(entry.seq, after);
   }
 
-  /** What to send now. Ask only at the head of a chain that has no fault, so that a lock is known to extend it. */
+  /** The frame to send now. Call only at the head of a chain with no fault, so that a lock is known to extend it. */
   respond(standing: Standing): WitnessFrame | null {
     if (this.isAway) return null;
     const { isNewcomer } = this;
@@ -197,14 +197,14 @@ export class Witness {
       this.owedFrom = null;
       this.report(seq, "pledge_missing");
     } else if ((isOwed || this.isDisplaced) && !this.toldOfSibling) {
-      // Also if the link was down: a host can cut it, and pose as another device meanwhile.
+      // Report it even if the connection was down: a host can cut it, and pose as another device meanwhile.
       this.toldOfSibling = true;
       this.report(seq, "pledge_replaced");
     }
   }
 }
 
-/** The seat whose roll this entry locks, or makes with no lock. A roll shows as its seat's new commitment. */
+/** The seat whose roll this entry locks or, with no lock, makes. A roll is recognised by its new commitment. */
 function rollerOf({ commitments }: Standing, { lock, commit, by }: EventBody): string | undefined {
   return lock?.seat ?? (by && commit?.seat === by && commitments[by] ? by : undefined);
 }

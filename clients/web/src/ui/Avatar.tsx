@@ -2,7 +2,7 @@ const COLOR = /^#[0-9a-f]{6}$/i;
 
 const USUAL = ["#6f6757", "#4f6b8a", "#7c5a78", "#55704f", "#8a5f45", "#47726f"];
 
-/** Users' colours go behind an initial and never on text, so any of them reads in both themes. */
+/** A user's colour is only ever the background of an initial, so any colour is legible in both themes. */
 export function Avatar({ name, color = "" }: { name: string; color?: string | undefined }) {
   const letters = [...name.trim()];
   const sum = letters.reduce((sum, letter) => sum + letter.charCodeAt(0), 0);

@@ -19,7 +19,7 @@ export function useModal(onClose: () => void) {
     onPointerDown: (event: Event) => {
       pressedOutside.current = event.target === ref.current;
     },
-    // The second half of a double click on whatever opened it lands there too.
+    // So does the second click of a double click on the button that opened the dialog.
     onClick: (event: MouseEvent) =>
       pressedOutside.current && event.target === ref.current && event.detail < 2 && onClose(),
   };
@@ -32,7 +32,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A sheet from the bottom on a phone. A `<footer class="dialog-foot">` in it stays in view. */
+/** A modal dialog, which rises from the bottom on a phone. A `<footer class="dialog-foot">` in it stays in view. */
 export function Dialog({ title, onClose, size, children }: Props) {
   const id = useId();
   return (

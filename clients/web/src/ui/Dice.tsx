@@ -12,7 +12,7 @@ const SHAPES: Record<number, [outline: string, facets?: string]> = {
   12: ["M20 1.5L38.5 15l-7 22h-23l-7-22z"],
   20: ["M20 1l17 9.5v19L20 39 3 29.5v-19z", "M20 5L6 29h28z"],
 };
-// Places on a 3 × 3 grid.
+// The pips of each face, as cells of a 3 × 3 grid.
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const NUMERALS = "0 I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX XXI".split(" ");
 
@@ -22,7 +22,7 @@ function described(name: string, mark: Die["mark"]): string {
   return mark === "bad" ? name + t("（不利）", " (against you)") : name;
 }
 
-export function DieFace({ sides, face, mark = "plain", symbol }: Die) {
+function DieFace({ sides, face, mark = "plain", symbol }: Die) {
   const name = symbol ?? `d${sides}: ${face}`;
   const [outline, facets] = SHAPES[sides] ?? [ROUND];
   const pips = sides === 6 && PIPS[face - 1];

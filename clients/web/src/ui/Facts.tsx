@@ -1,7 +1,7 @@
 import type { Fact } from "../wire/types";
 import { read } from "../words";
 
-/** Labelled values that run on in a line or, `stacked`, stand one to a row. */
+/** Labelled values on one line or, if `stacked`, one to a row. */
 export function Facts({ facts, stacked }: { facts?: Fact[] | undefined; stacked?: boolean }) {
   if (!facts?.length) return null;
   return (

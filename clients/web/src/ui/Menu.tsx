@@ -14,14 +14,13 @@ type Items = (MenuItem | false | undefined)[];
 
 interface Props {
   label: string;
-  /** Asked for only when the menu opens. */
+  /** Called only when the menu opens. */
   items: () => Items;
-  class?: string;
   tabIndex?: number;
   children?: ComponentChildren;
 }
 
-export function Menu({ label, items, children, tabIndex, class: style = "icon-button" }: Props) {
+export function Menu({ label, items, children, tabIndex }: Props) {
   const [open, setOpen] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
   return (
@@ -30,7 +29,7 @@ export function Menu({ label, items, children, tabIndex, class: style = "icon-bu
         type="button"
         ref={button}
         tabIndex={tabIndex}
-        class={style}
+        class="icon-button"
         aria-label={label}
         aria-haspopup="dialog"
         onClick={() => setOpen(true)}

@@ -7,12 +7,12 @@ interface Props {
   icon: IconName;
   text: string;
   id?: string;
-  /** Its buttons: each one's label, and what it does. */
+  /** The label and the action of each button. */
   choices?: [string, () => void][];
   children?: ComponentChildren;
 }
 
-/** A remark beside a field or in a form, with what can be done about it. A `warning` is a mistake. */
+/** A remark beside a field or in a form, with optional buttons. The `warning` icon makes it an error. */
 export function Notice({ icon, text, id, choices = [], children }: Props) {
   const bad = icon === "warning";
   return (
@@ -34,7 +34,7 @@ type Wrap = (notices: ComponentChildren) => ComponentChildren;
 
 const Group = createContext<Raised | null>(null);
 
-/** Draws its fields' notices under them all, as a field on a sheet is too small to hold its own. */
+/** Draws its fields' notices below the whole group, because a field on a sheet is too small for a notice. */
 export function FieldGroup({ wrap, children }: { wrap?: Wrap; children: ComponentChildren }) {
   const raised: Raised = useSignal({});
   return (

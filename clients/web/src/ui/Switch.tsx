@@ -1,7 +1,7 @@
 interface Props {
   label: string;
   on: boolean;
-  /** A promise of false says that the change was refused. */
+  /** Resolving to false means that the change was refused, and switches the checkbox back. */
   set: (on: boolean) => Promise<boolean> | undefined;
 }
 

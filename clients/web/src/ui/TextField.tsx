@@ -11,9 +11,9 @@ interface Props {
   initial?: string;
   secret?: boolean;
   changed?: (text: string) => void;
-  /** Its form's, which is shown here if it is about this field. */
+  /** The form's current mistake. It is shown here if it is about this field. */
   mistake: Problem | undefined;
-  /** A button beside it. */
+  /** A button beside the input. */
   children?: ComponentChildren;
 }
 

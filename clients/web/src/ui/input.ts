@@ -3,19 +3,19 @@ export function isComposing(event: KeyboardEvent): boolean {
   return event.isComposing || event.keyCode === 229;
 }
 
-/** A number as typed, also in full width. What is no number stays as it is. */
+/** Parses a typed number, including full-width digits. Any other text is returned unchanged. */
 export function numberFrom(typed: string): number | string {
   const plain = typed.normalize("NFKC").replace(/[−ー]/g, "-").trim();
   return /^[+-]?\d+(\.\d+)?$/.test(plain) ? Number(plain) : typed;
 }
 
-// Safari calls every click a mouse's, so the kind of pointer is noted when it goes down.
+// Safari reports every click as a mouse click, so note the pointer's type when it goes down.
 let touched = false;
 addEventListener("pointerdown", ({ pointerType }) => (touched = pointerType === "touch"), true);
 
 let lastTap = { at: Number.NEGATIVE_INFINITY, x: 0, y: 0 };
 
-/** Whether a click is the second half of a double one. By then a new button may stand where the first one did. */
+/** Whether a click is the second of a double click. By then a different button may be under the pointer. */
 export function isDoubleClick(event: MouseEvent): boolean {
   if (event.detail > 1) return true;
   // Not every phone counts taps.

@@ -1,4 +1,4 @@
-// What is wrong with something typed, in the words of the field that it was typed in.
+// Validation messages for typed values.
 import type { Problem } from "../wire/derived";
 import type { Text } from "../wire/types";
 import { numberFrom } from "./input";
@@ -8,7 +8,7 @@ export function labelled(label: Text | string, { ja, en }: Text): Text {
   return { ja: `${words.ja}：${ja}`, en: `${words.en}: ${en}` };
 }
 
-/** Found without asking the server, so that it shows at once on a slow link. */
+/** Validates a number without asking the server, so that the message shows at once on a slow connection. */
 export function numberMistake(typed: unknown, allowed: { low?: number; high?: number; fractions?: boolean }) {
   const { low = Number.NEGATIVE_INFINITY, high = Number.POSITIVE_INFINITY, fractions } = allowed;
   const number = numberFrom(String(typed));
@@ -20,7 +20,7 @@ export function numberMistake(typed: unknown, allowed: { low?: number; high?: nu
   if (number > high) return { ja: `${high}以下にしてください。`, en: `Enter ${high} or less.` };
 }
 
-/** For a value that is edited where it stands, "it is already so" is as good as saved. */
+/** Ignores a `no_change` refusal, which for a value edited in place is as good as saved. */
 export function failure(problem: Problem | null): Problem | null {
   return problem?.code === "no_change" ? null : problem;
 }

@@ -1,4 +1,4 @@
-// Dialogs and brief messages that any part of the page can raise.
+// Dialogs and toasts that any part of the page can open.
 import { signal } from "@preact/signals";
 import { type ComponentChildren, Fragment } from "preact";
 import { useEffect, useRef } from "preact/hooks";
@@ -55,7 +55,7 @@ export function confirmThen(label: string, consequence: string, run: () => void)
   ));
 }
 
-/** Draw once, at the root. */
+/** Render this once, at the root. */
 export function Overlays() {
   const close = (id: number) => () => {
     dialogs.value = dialogs.value.filter((dialog) => dialog.id !== id);

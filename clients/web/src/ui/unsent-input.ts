@@ -1,11 +1,11 @@
-// What a seat has typed in forms and on sheets and not yet sent. It outlives the page.
+// Stores what a seat has typed in forms and on sheets and not yet sent, so that it survives a reload.
 import { type Signal, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { remembered } from "../device/storage";
 import type { LiveTable } from "../live/table";
 
-/** Far more than anyone has unsent at once. Beyond it the oldest go, so that the browser's storage never fills. */
+/** Far more than anyone has unsent at once. Beyond it the oldest are dropped, so that storage never fills. */
 const MOST_KEPT = 200;
 
 export class UnsentInput {
@@ -15,7 +15,7 @@ export class UnsentInput {
     return this.all.value[name]?.value as T | undefined;
   }
 
-  /** `undefined` forgets it. */
+  /** Passing `undefined` deletes the value. */
   set(name: string, value: unknown): void {
     const others = Object.entries(this.all.peek()).filter(([other]) => other !== name);
     if (value !== undefined) others.push([name, { at: Date.now(), value }]);
@@ -40,10 +40,10 @@ export function unsentInputOf({ held: { table, seat } }: LiveTable): UnsentInput
   return typed;
 }
 
-/** For the forms that come before a seat. */
+/** For the forms that are filled in before the user has a seat. */
 export const lobbyInput = new UnsentInput(remembered("typed.lobby", {}));
 
-/** Where the fields inside it keep their text. `prefix` tells one sheet's from another's. */
+/** Where the fields inside this context store their text. `prefix` keeps each sheet's names apart. */
 export const InputScope = createContext({ typed: new UnsentInput(signal({})), prefix: "" });
 
 /** `latest` is for after an `await`, when `kept` may be out of date. */

@@ -9,7 +9,7 @@ import { read, t } from "../words";
 
 const HEADER_BYTES = 4096;
 
-/** The archive with a receipt in its header. One file, as browsers block or question a second download. */
+/** Puts a receipt in the archive's header. One file is saved, because browsers block or question a second download. */
 async function withReceipt(archive: Blob, receipt: Receipt | undefined): Promise<Blob> {
   const end = new Uint8Array(await archive.slice(0, HEADER_BYTES).arrayBuffer()).indexOf("\n".charCodeAt(0));
   const header = JSON.parse(await archive.slice(0, end).text());
@@ -23,7 +23,7 @@ export function Evidence({ table }: { table: LiveTable }) {
     saveFile(`${name}-receipt${ending}.json`, new Blob([JSON.stringify(receipt)], { type: "application/json" }));
 
   async function saveEvidence() {
-    // The receipt is taken first, so the archive reaches it however much is said meanwhile.
+    // Take the receipt first, so that the archive includes its entry even if play goes on meanwhile.
     const receipt = receipts.held;
     try {
       const archive = await (await table.api.request("/archive")).blob();

@@ -1,4 +1,4 @@
-// What this browser has checked, and the alarm when something does not hold.
+// Shows what this browser has checked of the live table, and an alarm when a check fails.
 
 import { useState } from "preact/hooks";
 import type { LiveTable } from "../live/table";

@@ -1,4 +1,4 @@
-// Says what this browser has checked of the replay, and says it loudly when something is wrong.
+// Shows what this browser has checked of a replay, and an alarm when a check fails.
 
 import type { Progress, Verifier } from "../recording/verifier";
 import type { ReplayContext } from "../replay/context";
