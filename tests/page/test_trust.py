@@ -1,6 +1,8 @@
 """What the page says when a server cheats. The cheating is done on the page's own socket."""
 
 import json
+import re
+from colorsys import rgb_to_hsv
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -120,6 +122,32 @@ def test_two_tabs_of_one_seat_share_the_witnessing_without_a_fight(visit, gm, ak
         expect(page.locator(".roll-mark > span")).to_have_text(["Checked · witnessed by Aki"] * 3)
         expect(page.locator(".banner")).to_have_count(0)
     assert len(gm.bodies("log.pledged")) == 2
+
+
+def hue_of(seal):
+    """In degrees from red: yellow is at 60, and blue at -120."""
+    colour = seal.evaluate("seal => getComputedStyle(seal).color")
+    return (rgb_to_hsv(*map(int, re.findall(r"\d+", colour)))[0] * 360 + 180) % 360 - 180
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_the_seal_is_blue_when_sound_yellow_when_weaker_and_red_only_when_broken(visit, aki, dark):
+    player = visit(dark=dark)
+    tap = Tap(player)
+    player.open(aki.link).say("1D6")
+    for seal in ".roll-mark .seal", ".bar .seal":
+        assert -160 < hue_of(player.page.locator(seal)) < -120
+
+    tap.up = lambda frame: frame | {"commitment": new_secret()} if frame["op"] == "command" else frame
+    player.say("1D20")
+    player.press("Checked, with notes")
+    for seal in ".verdict .seal", ".bar .seal":
+        assert 35 < hue_of(player.page.locator(seal)) < 60
+    player.close_dialog()
+
+    tap.up = lambda frame: frame | {"text": "1D4"} if frame["op"] == "command" else frame
+    player.say("1D12")
+    assert abs(hue_of(player.page.locator(".bar .seal.broken"))) < 10
 
 
 def test_a_witness_whose_share_is_dropped_is_told_and_the_roll_is_marked(visit, tmp_path):

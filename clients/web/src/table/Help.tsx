@@ -93,9 +93,9 @@ function pageHelp(): string[][] {
       ),
     ],
     [
-      t("朱印", "The seal"),
+      t("検証印", "The seal"),
       t(
-        "朱印は、あなたのブラウザがそのロールを自分で検証した印です。二重丸は、ほかの参加者が立ち会ったロール。画面上部の朱印から詳しく見られます。",
+        "検証印は、あなたのブラウザがそのロールを自分で検証した印です。二重丸は、ほかの参加者が立ち会ったロール。画面上部の検証印から詳しく見られます。",
         "A seal says that your own browser checked the roll. A double ring says that others witnessed it. The seal at the top of the page tells you more.",
       ),
     ],
