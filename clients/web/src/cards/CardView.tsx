@@ -27,7 +27,7 @@ export function CardView({ card, characters, subject, aside, children }: Props) 
       <Facts facts={card.facts} stacked={card.about != null} />
       {subject}
       <Sides card={card} characters={characters} />
-      <p class="waiting">
+      <p class="waiting-for">
         {aside}
         <Icon name="clock" />
         {read(card.waiting)}
