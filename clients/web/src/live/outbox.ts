@@ -4,7 +4,7 @@
 import { signal } from "@preact/signals";
 import { keep, keysIn, recall } from "../device/storage";
 import { newSecret } from "../trust/hashes";
-import type { Meant, Stamp } from "../trust/own-commands";
+import type { Expectation, Stamp } from "../trust/own-commands";
 import type { Command, Problem } from "../wire/derived";
 import type { ClientFrame } from "../wire/types";
 
@@ -29,7 +29,7 @@ const TOO_LARGE: Problem = {
 
 export const isTooLarge = (command: Command) => new Blob([JSON.stringify(command)]).size > MOST_BYTES;
 
-export interface Pending extends Meant {
+export interface Pending extends Expectation {
   id: string;
   command: Command;
   /** The text shown while the command is pending. */
@@ -75,17 +75,17 @@ export class Outbox {
   }
 
   /** Resolves to null once the command is in the log, or to its refusal. */
-  add(command: Command, label: string, meant: Meant): Promise<Problem | null> {
+  add(command: Command, label: string, expectation: Expectation): Promise<Problem | null> {
     if (isTooLarge(command)) return Promise.resolve(TOO_LARGE);
     const id = newId();
     const answer = new Promise<Problem | null>((resolve) => this.waiting.set(id, resolve));
-    this.enqueue({ id, command, label, ...meant });
+    this.enqueue({ id, command, label, ...expectation });
     return answer;
   }
 
   /** Sends a chat line, even if this tab is closed first. A refusal goes to `unclaimed`, in the tab that gets it. */
-  addLine(command: Command, label: string, meant: Meant): void {
-    const own: Pending = { id: newId(), command, label, ...meant };
+  addLine(command: Command, label: string, expectation: Expectation): void {
+    const own: Pending = { id: newId(), command, label, ...expectation };
     if (isTooLarge(command)) {
       this.sender.unclaimed(own, TOO_LARGE);
       return;

@@ -1,7 +1,7 @@
 // One seat's live state at a table. It ties together the connection, the outbox, the checker and the view.
 import { batch, signal } from "@preact/signals";
 import type { HeldSeat } from "../device/seats";
-import type { Meant } from "../trust/own-commands";
+import type { Expectation } from "../trust/own-commands";
 import { TableApi } from "../wire/api";
 import { type Command, type Problem, patched } from "../wire/derived";
 import type { ClientFrame, GameView, Role, ServerFrame, TableView, Welcome } from "../wire/types";
@@ -105,13 +105,13 @@ export class LiveTable {
   }
 
   /** Resolves to null once the command is in the log, or to its refusal. */
-  send(command: Command, label = "", meant: Meant = {}): Promise<Problem | null> {
-    return this.outbox.add(command, label, meant);
+  send(command: Command, label = "", expectation: Expectation = {}): Promise<Problem | null> {
+    return this.outbox.add(command, label, expectation);
   }
 
   /** Sends a command, and shows its refusal if there is one. */
-  async act(command: Command, label = "", meant: Meant = {}): Promise<boolean> {
-    const problem = await this.send(command, label, meant);
+  async act(command: Command, label = "", expectation: Expectation = {}): Promise<boolean> {
+    const problem = await this.send(command, label, expectation);
     if (problem && problem.code !== "no_change") this.showRefusal(problem);
     return !problem;
   }

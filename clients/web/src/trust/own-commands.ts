@@ -7,7 +7,7 @@ import { commitmentTo, isSecret } from "./hashes";
 import type { OwnHashes } from "./witness";
 
 /** What the sender knows of a command. */
-export interface Meant {
+export interface Expectation {
   /** The command is known to roll dice. */
   draws?: boolean;
   /** The fields that hold their default, which the log may leave out. */
@@ -19,7 +19,7 @@ export interface Stamp {
   commitment?: string | undefined;
 }
 
-export interface Sent extends Meant, Stamp {
+export interface Sent extends Expectation, Stamp {
   command: Command;
 }
 
