@@ -16,7 +16,7 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from takuroku.lobby import Ticket, encoded, is_local, tls_for, unreachable
 from takuroku.trust.checker import Checker, Receipts
-from takuroku.trust.meaning import meaning_of
+from takuroku.trust.expectation import expectation_of
 from takuroku_events.log.checkpoint import Receipt
 from takuroku_events.log.entry import Entry
 from takuroku_events.log.findings import Finding
@@ -91,7 +91,7 @@ class Client:
         self._requests: dict[str, _Request] = {}
         self._one_command = asyncio.Lock()
         self._in_flight: asyncio.Task[int] | None = None
-        self._news = asyncio.Event()
+        self._changed = asyncio.Event()
 
     @property
     def head(self) -> int:
@@ -133,7 +133,7 @@ class Client:
         while not condition():
             if self._running.done():
                 self._running.result()
-            await self._news.wait()
+            await self._changed.wait()
 
     async def reached(self, seq: int) -> None:
         await self.until(lambda: self.head >= seq)
@@ -143,7 +143,7 @@ class Client:
         checker = self._checker
         assert checker
         checker.witness.come_back()
-        await self._send_owed()
+        await self._send_due_frames()
         await self.until(lambda: checker.witness.stands_in(checker.standing))
 
     async def withdraw(self) -> None:
@@ -152,7 +152,7 @@ class Client:
             checker.witness.leave()
             with suppress(TimeoutError, Refusal):
                 async with asyncio.timeout(GOODBYE_SECONDS):
-                    await self._send_owed()
+                    await self._send_due_frames()
                     await self.until(lambda: not (self.is_connected and checker.witness.is_leaving(checker.standing)))
 
     async def send(self, command: Fields) -> int:
@@ -166,7 +166,7 @@ class Client:
             await self.until(lambda: self.is_connected and (self._in_flight is None or self._in_flight.done()))
             # It outlives a cancelled wait, so that its roll is still checked and no second draw joins it.
             self._in_flight = asyncio.create_task(self._command(fields))
-            self._in_flight.add_done_callback(self._landed)
+            self._in_flight.add_done_callback(self._command_done)
             return await asyncio.shield(self._in_flight)
 
     async def say(self, text: str, **how: object) -> int:
@@ -184,7 +184,7 @@ class Client:
     async def _command(self, fields: Mapping[str, object]) -> int:
         checker = self._checker
         assert checker
-        stamp = checker.commands.sending(meaning_of(fields, self.game["name"], self.view), checker.standing)
+        stamp = checker.commands.sending(expectation_of(fields, self.game["name"], self.view), checker.standing)
         try:
             acked = (await self._ask(lambda id: frames.SendCommand(id, **stamp).with_command(fields), frames.Ack)).seq
         except Refusal as refusal:
@@ -194,7 +194,7 @@ class Client:
         checker.commands.acked(acked)
         return acked
 
-    def _landed(self, command: asyncio.Task[int]) -> None:
+    def _command_done(self, command: asyncio.Task[int]) -> None:
         if not command.cancelled():
             command.exception()  # Nobody may be waiting for it, and asyncio would log a refusal as an error.
         self._wake()
@@ -215,7 +215,7 @@ class Client:
                     raise
             finally:
                 del self._requests[key]
-            pause = await _rest(pause)
+            pause = await _back_off(pause)
 
     async def _write(self, frame: bytes) -> None:
         """What is not sent now is sent after reconnecting."""
@@ -250,7 +250,7 @@ class Client:
             finally:
                 self._socket = None
                 self._wake()
-            pause = await _rest(pause)
+            pause = await _back_off(pause)
 
     async def _greet(self, socket: ClientConnection) -> None:
         after = self.head if self._checker else self._after
@@ -268,7 +268,7 @@ class Client:
         checker = self._checker
         assert checker
         while True:
-            await self._send_owed(socket)
+            await self._send_due_frames(socket)
             if self._socket is None and checker.is_caught_up:
                 self._socket = socket
                 for request in list(self._requests.values()):
@@ -276,20 +276,20 @@ class Client:
             self._wake()
             with suppress(TimeoutError):
                 async with asyncio.timeout(checker.pause):
-                    self._take(checker, await socket.recv(decode=False))
+                    self._handle_frame(checker, await socket.recv(decode=False))
 
-    async def _send_owed(self, socket: ClientConnection | None = None) -> None:
+    async def _send_due_frames(self, socket: ClientConnection | None = None) -> None:
         if (socket := socket or self._socket) and self._checker:
             for frame in self._checker.frames(time.monotonic(), witnesses=self._witnesses):
                 # If the socket has closed, its last frames still say why.
                 with suppress(ConnectionClosed):
                     await socket.send(frames.encode_frame(frame), text=True)
 
-    def _take(self, checker: Checker, raw: bytes) -> None:
+    def _handle_frame(self, checker: Checker, raw: bytes) -> None:
         checker.heard(time.monotonic())
         match frame := _decode(raw):
             case frames.Entries():
-                self._take_entries(checker, frame)
+                self._handle_entries(checker, frame)
             case frames.Checkpointed():
                 checker.signed(frame.checkpoint)
             case frames.Pong():
@@ -300,7 +300,7 @@ class Client:
                 if (request := self._requests.get(frame.id or "")) and not request.answer.done():
                     request.answer.set_result(frame)
 
-    def _take_entries(self, checker: Checker, frame: frames.Entries) -> None:
+    def _handle_entries(self, checker: Checker, frame: frames.Entries) -> None:
         for entry in frame.entries:
             checker.feed(entry)
             self._on_entry(entry)
@@ -316,8 +316,8 @@ class Client:
         self._on_alarm(alarm)
 
     def _wake(self) -> None:
-        self._news.set()
-        self._news.clear()
+        self._changed.set()
+        self._changed.clear()
 
 
 def _decode(raw: bytes) -> _ServerFrame | None:
@@ -339,7 +339,7 @@ def _unreadable(cause: object) -> Refusal:
     return Refusal("not_takuroku", problem.fill(cause=cause))
 
 
-async def _rest(pause: float) -> float:
+async def _back_off(pause: float) -> float:
     """Sleep, and return the next pause. The jitter keeps a server's clients from all coming back at once."""
     await asyncio.sleep(pause * random.uniform(0.5, 1.5))
     return min(pause * 2, LONGEST_PAUSE)

@@ -54,9 +54,8 @@ class Link(Struct, frozen=True):
                 "Give an invite link or a seat's link, with the part after the #.",
             )
             raise Refusal("bad_link", problem)
-        return cls(
-            f"{parts.scheme}://{parts.netloc}{parts.path}".rstrip("/"), secrets.get("invite"), secrets.get("seat")
-        )
+        url = f"{parts.scheme}://{parts.netloc}{parts.path}".rstrip("/")
+        return cls(url, secrets.get("invite"), secrets.get("seat"))
 
 
 def is_local(url: str) -> bool:

@@ -10,13 +10,13 @@ from msgspec import DecodeError
 from takuroku_events.files import replacing
 from takuroku_events.log.archive import ArchiveReader, BrokenArchive
 from takuroku_events.log.body import decode_body
-from takuroku_events.log.checkpoint import read_receipt
+from takuroku_events.log.checkpoint import Receipt, read_receipt
 from takuroku_events.log.entry import Entry
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 
 _ZIP_OR_SQLITE = (b"PK\x03\x04", b"SQLite format 3\0")
-_RECEIPT_BYTES = 4096
+_MAX_RECEIPT_BYTES = 2**16
 _HOLDS_MORE = Text(
     "{path} にはアーカイブやバックアップなどの、上書きすると失われるデータがあります。別の名前を指定してください。",
     "{path} is an archive, a backup or other data that would be lost, so it is left alone. Choose another name.",
@@ -27,16 +27,16 @@ _HOLDS_MORE = Text(
 def saving(path: Path, *, over_other_tables: bool = False) -> Iterator[Path]:
     """Yield a draft to write. It replaces an archive only if it has all that the archive has."""
     if _is_other_data(path):
-        raise left_alone(path)
+        raise overwrite_refusal(path)
     with replacing(path) as draft:
         yield draft
         if table := table_in(path):
             new_table = table_in(draft)
             if not (_has_all_of(path, draft) if new_table == table else new_table and over_other_tables):
-                raise left_alone(path)
+                raise overwrite_refusal(path)
 
 
-def left_alone(path: Path) -> Refusal:
+def overwrite_refusal(path: Path) -> Refusal:
     return Refusal("file_exists", _HOLDS_MORE.fill(path=path))
 
 
@@ -49,8 +49,18 @@ def table_in(path: Path) -> str | None:
             return ArchiveReader(file).table
         except Refusal as problem:
             if problem.code == "unknown_format":
-                raise left_alone(path) from None
+                raise overwrite_refusal(path) from None
             return None
+
+
+def receipt_in(path: Path) -> Receipt:
+    """Read a receipt's own file, or the receipt in an evidence archive. Raises `Refusal` for any other file."""
+    with path.open("rb") as file:
+        start = file.read(_MAX_RECEIPT_BYTES)
+    with suppress(Refusal):
+        if receipt := ArchiveReader(BytesIO(start)).receipt:
+            return receipt
+    return read_receipt(start)
 
 
 def _is_other_data(path: Path) -> bool:
@@ -58,15 +68,11 @@ def _is_other_data(path: Path) -> bool:
         return False
     from takuroku_server.config.data_folder import is_servers_file  # Late, since it loads the store.
 
-    with path.open("rb") as file:
-        start = file.read(_RECEIPT_BYTES)
     with suppress(Refusal):
-        read_receipt(start)
+        receipt_in(path)
         return True
-    with suppress(Refusal):
-        if ArchiveReader(BytesIO(start)).receipt:
-            return True
-    return start.startswith(_ZIP_OR_SQLITE) or is_servers_file(path.resolve())
+    with path.open("rb") as file:
+        return file.read(16).startswith(_ZIP_OR_SQLITE) or is_servers_file(path.resolve())
 
 
 def _has_all_of(earlier: Path, later: Path) -> bool:

@@ -15,7 +15,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
 from takuroku import Lobby
-from takuroku.cli.serve import DEFAULT_PORT
+from takuroku.cli.live.serve import DEFAULT_PORT
 from takuroku.lobby import tls_for
 from takuroku_events.refusal import Refusal
 from takuroku_projections.verification import verify_archive

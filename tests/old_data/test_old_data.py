@@ -13,7 +13,7 @@ from takuroku_projections.replay.moments import view_at
 from takuroku_projections.verification import verify_archive
 from takuroku_projections.verification.archive_log import ArchiveLog
 from takuroku_rules.games import PACKAGES, game_named
-from tests.clients.upkeep.conftest import takuroku  # noqa: F401
+from tests.clients.cli.upkeep.conftest import takuroku  # noqa: F401
 from tests.old_data.make import sheets_in
 from tests.safety.live_game import seated_game
 from tests.support.bots import plain

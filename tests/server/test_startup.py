@@ -11,8 +11,8 @@ from takuroku_events.store import open_store
 from takuroku_server.boot import launch
 from takuroku_server.config.data_folder import DataFolder
 from takuroku_server.node.node import ready_store
-from tests.clients.upkeep.conftest import takuroku  # noqa: F401
-from tests.clients.upkeep.evidence import FIRST_RELEASE
+from tests.clients.cli.upkeep.conftest import takuroku  # noqa: F401
+from tests.clients.cli.upkeep.evidence import FIRST_RELEASE
 
 STRONG = secrets.token_hex(32)
 

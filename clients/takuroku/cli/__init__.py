@@ -8,30 +8,17 @@ from io import TextIOWrapper
 import typer
 
 from takuroku.cli.language import chosen
+from takuroku.cli.output import UNUSABLE_INPUT
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language
 
-COMMANDS = {
-    "serve": "serve",
-    "play": "play",
-    "demo": "demo",
-    "roll": "roll",
-    "odds": "odds",
-    "sheet": "sheet",
-    "verify": "verify",
-    "audit": "audit",
-    "replay": "replay",
-    "export": "export",
-    "import": "import_archive",
-    "backup": "backup",
-    "restore": "restore",
-    "renew": "renew",
-    "check": "check",
-    "rebuild": "rebuild",
-    "move": "move",
-    "tables": "tables",
+_FOLDERS = {
+    "live": ("serve", "play", "demo"),
+    "tools": ("roll", "odds", "sheet"),
+    "archives": ("verify", "audit", "replay", "export"),
+    "upkeep": ("import_", "backup", "restore", "renew", "check", "rebuild", "move", "tables"),
 }
-UNUSABLE_INPUT = 2
+COMMANDS = {module.rstrip("_"): f"{folder}.{module}" for folder, modules in _FOLDERS.items() for module in modules}
 
 
 def main() -> None:

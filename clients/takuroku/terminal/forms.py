@@ -29,25 +29,25 @@ class Form:
             self._tell(action.shows[self._language])
         command = await self._answers(action.command, (field for field in action.fields if not field.rare))
         rare = [field for field in action.fields if field.rare]
-        if rare and await self.agrees(Text("詳しい設定も行いますか？", "More options?")):
+        if rare and await self.confirm(Text("詳しい設定も行いますか？", "More options?")):
             return await self._answers(command, rare)
         return command
 
-    async def mend(self, fields: tuple[Field, ...], answers: Answers, path: str, problem: Text) -> Answers | None:
+    async def ask_again(self, fields: tuple[Field, ...], answers: Answers, path: str, problem: Text) -> Answers | None:
         """After a refusal: the answers, with the field at `path` asked again, or all of them. None to give up."""
         name, _, inner = path.partition(".")
         field = next((field for field in fields if field.name == name), None)
         row, _, column = inner.partition(".")
         if field and field.columns and column:
             rows = list(answers[name])
-            rows[int(row)] = await self.mend(field.columns, rows[int(row)], column, problem)
+            rows[int(row)] = await self.ask_again(field.columns, rows[int(row)], column, problem)
             return None if None in rows else answers | {name: rows}
         self._complain(field, problem)
-        if not await self.agrees(Text("入力した内容を直しますか？", "Change your answers?")):
+        if not await self.confirm(Text("入力した内容を直しますか？", "Change your answers?")):
             return None
         return await self._answers(answers, _starting_from(answers, [field] if field else fields))
 
-    async def agrees(self, question: Text) -> bool:
+    async def confirm(self, question: Text) -> bool:
         return _folded(await self._ask(f"{question[self._language]} [y/N] ")) in _YES
 
     async def _answers(self, earlier: Answers, fields: Iterable[Field]) -> Answers:
@@ -66,7 +66,7 @@ class Form:
         rows: list[Answers] = []
         another = Text("{label}を追加しますか？", "{label}: add one?").fill(label=field.label)
         starts = iter(field.default or ())
-        while len(rows) < (field.low or 0) or (len(rows) != field.high and await self.agrees(another)):
+        while len(rows) < (field.low or 0) or (len(rows) != field.high and await self.confirm(another)):
             rows.append(await self._answers({}, _starting_from(next(starts, {}), field.columns)))
         return rows
 

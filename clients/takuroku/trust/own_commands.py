@@ -13,7 +13,7 @@ _TYPING_FAULTS = ("bad_notation", "bad_secret_roll", "other_game", "limit", "unk
 """Refusals that the player can confirm by reading their own line."""
 
 
-class Meant(Struct, frozen=True):
+class Expectation(Struct, frozen=True):
     """A command, and what its sender knows of it."""
 
     command: Mapping[str, object]
@@ -24,7 +24,7 @@ class Meant(Struct, frozen=True):
 
 
 class _Sent(Struct):
-    meant: Meant
+    expected: Expectation
     nonce: str
     commitment: str
     since: dict[int, Body | None] = {}
@@ -44,9 +44,9 @@ class OwnCommands:
         self._sent: _Sent | None = None
         self._told_of_sibling = False
 
-    def sending(self, meant: Meant, standing: Standing) -> dict[str, str]:
+    def sending(self, expected: Expectation, standing: Standing) -> dict[str, str]:
         """The fresh nonce and the commitment for a new command. A resend keeps them."""
-        self._sent = _Sent(meant, new_secret(), standing.commitments.get(self._seat, ""))
+        self._sent = _Sent(expected, new_secret(), standing.commitments.get(self._seat, ""))
         return {"nonce": self._sent.nonce, "commitment": self._sent.commitment}
 
     def history_changed(self) -> None:
@@ -75,7 +75,7 @@ class OwnCommands:
         sent, self._sent = self._sent, None
         if sent and sent.replaced_at and not sent.history_changed:
             self._report(sent.replaced_at, "commitment_replaced")
-        if sent and sent.meant.draws and not sent.table_moved and code not in _TYPING_FAULTS:
+        if sent and sent.expected.draws and not sent.table_moved and code not in _TYPING_FAULTS:
             self._report(head, "draw_refused")
 
     def acked(self, last: int) -> None:
@@ -88,20 +88,22 @@ class OwnCommands:
         has_my_nonce = body and body.draw and body.draw.nonce == sent.nonce
         if last in sent.since and sent.since[last] is None and not has_my_nonce:
             # A message can be erased before its sender has seen it. A roll cannot.
-            if sent.meant.draws:
+            if sent.expected.draws:
                 self._report(last, "draw_refused")
         elif body is None:
             if not sent.history_changed:
                 self._report(last, "ack_without_entry")
         elif body.draw:
             has_my_seed = is_secret(body.draw.seed) and commitment_to(body.draw.seed) == sent.commitment
-            if not (has_my_nonce and has_my_seed and _is_as_meant(json.decode(body.command), sent.meant)):
+            if not (has_my_nonce and has_my_seed and _is_as_expected(json.decode(body.command), sent.expected)):
                 self._report(seq, "roll_swapped")
 
 
-def _is_as_meant(recorded: object, meant: Meant) -> bool:
-    is_whole = isinstance(recorded, dict) and all(name in recorded or name in meant.defaults for name in meant.command)
-    return is_whole and _records(recorded, meant.command)
+def _is_as_expected(recorded: object, expected: Expectation) -> bool:
+    is_whole = isinstance(recorded, dict) and all(
+        name in recorded or name in expected.defaults for name in expected.command
+    )
+    return is_whole and _records(recorded, expected.command)
 
 
 def _records(recorded: object, sent: object) -> bool:

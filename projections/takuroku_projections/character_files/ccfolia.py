@@ -6,8 +6,8 @@ import msgspec
 
 from takuroku_events.text import Language, Text
 from takuroku_projections.character_files.flat import details_of, values_of
-from takuroku_projections.character_files.found import Found, Value, cap_in, not_kept, whole_number
 from takuroku_projections.character_files.limits import VALUES, bad_value, require_within
+from takuroku_projections.character_files.parsed import ParsedCharacter, Value, maximum_in, not_kept, whole_number
 from takuroku_rules.core.state import Character
 from takuroku_rules.notation.palette import names_in, with_variables
 from takuroku_rules.sheets.layout import Layout
@@ -22,17 +22,17 @@ _UNUSED = (
 )
 
 
-def read(document: dict[str, Any]) -> Found:
+def read(document: dict[str, Any]) -> ParsedCharacter:
     data = document.get("data", {})
     if not isinstance(data, dict):
         raise bad_value(Text("「data」がオブジェクトではありません。", "“data” is not an object."))
     values = [
-        Value(_text(item, "label"), _text(item, "value"), is_resource=True, maximum=cap_in(_text(item, "max")))
+        Value(_text(item, "label"), _text(item, "value"), is_resource=True, maximum=maximum_in(_text(item, "max")))
         for item in _items(data, "status")
     ]
     values += [Value(_text(item, "label"), _text(item, "value")) for item in _items(data, "params")]
     unused = [_UNUSED.get(key) or key for key, value in data.items() if value and key not in _READ]
-    return Found(
+    return ParsedCharacter(
         _text(data, "name"),
         values,
         _text(data, "color"),
@@ -46,9 +46,8 @@ def read(document: dict[str, Any]) -> Found:
 def _items(data: dict[str, Any], key: str) -> list[dict[str, Any]]:
     items = data.get(key) or []
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
-        raise bad_value(
-            Text("「{key}」が項目の一覧ではありません。", "“{key}” is not a list of objects.").fill(key=key)
-        )
+        problem = Text("「{key}」が項目の一覧ではありません。", "“{key}” is not a list of objects.")
+        raise bad_value(problem.fill(key=key))
     require_within(VALUES, len(items))
     return items
 
@@ -57,9 +56,8 @@ def _text(holder: dict[str, Any], key: str) -> str:
     """Sheet makers write numbers as strings and strings as numbers, so everything is taken as text."""
     value = holder.get(key)
     if isinstance(value, list | dict):
-        raise bad_value(
-            Text("「{key}」が文字でも数値でもありません。", "“{key}” is neither text nor a number.").fill(key=key)
-        )
+        problem = Text("「{key}」が文字でも数値でもありません。", "“{key}” is neither text nor a number.")
+        raise bad_value(problem.fill(key=key))
     return "" if value is None else str(value).strip()
 
 
@@ -101,6 +99,5 @@ def write(character: Character, layout: Layout, language: Language) -> bytes:
         "params": params,
         "commands": with_variables(character.palette, others),
     }
-    return msgspec.json.encode(
-        {"kind": "character", "data": data | ({"color": character.color} if character.color else {})}
-    )
+    color = {"color": character.color} if character.color else {}
+    return msgspec.json.encode({"kind": "character", "data": data | color})

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
 from takuroku_projections.character_files import limits
-from takuroku_projections.character_files.filling import Filling
-from takuroku_projections.character_files.found import Found, Value, half_width, not_kept
 from takuroku_projections.character_files.matching import Matcher
-from takuroku_projections.character_files.places import DETAIL, PARAM, POINTS, RESOURCE, SKIP
+from takuroku_projections.character_files.parsed import ParsedCharacter, Value, half_width, not_kept
+from takuroku_projections.character_files.sheet_builder import SheetBuilder
+from takuroku_projections.character_files.sheet_targets import PARAM, POINTS, RESOURCE, SKIP
 from takuroku_rules.core.game import Game
 from takuroku_rules.core.state import Character
 from takuroku_rules.notation.palette import with_variables
@@ -61,57 +61,54 @@ class Draft(Struct, frozen=True):
     """Everything that was changed or not kept."""
 
 
-def draft_of(found: Found, game: Game, matcher: Matcher, assigned: Mapping[str, str], *, gm: bool) -> Draft:
-    limits.require_within(limits.VALUES, len(found.values))
-    notes = list(found.notes)
-    name = _name(found.name, notes)
+def draft_of(parsed: ParsedCharacter, game: Game, matcher: Matcher, assigned: Mapping[str, str], *, gm: bool) -> Draft:
+    limits.require_within(limits.VALUES, len(parsed.values))
+    notes = list(parsed.notes)
+    name = _name(parsed.name, notes)
     values = [
         replace(value, label=_name(value.label, notes), text=_lines(value.text), maximum=_lines(value.maximum))
-        for value in found.values
+        for value in parsed.values
         if value.label or value.text or value.maximum
     ]
-    filling = Filling(game.layout, matcher, gm=gm)
-    matches = _fill(filling, matcher, values, assigned)
+    builder = SheetBuilder(game.layout, matcher, gm=gm)
+    matches = _fill(builder, values, assigned)
     try:
-        game.check_sheet(game.layout.complete(filling.sheet))
+        game.check_sheet(game.layout.complete(builder.sheet))
     except Refusal as refusal:
         notes.append(_BREAKS_A_RULE.fill(cause=refusal.text))
         free = {match.label: match.target if match.target in (RESOURCE, POINTS, SKIP) else PARAM for match in matches}
-        filling = Filling(game.layout, matcher, gm=gm)
-        matches = _fill(filling, matcher, values, free)
-    notes += [*filling.notes, *_gaps(filling.sheet, game.layout)]
-    memo = "\n".join(filter(None, [_lines(found.memo), *filling.memo]))
-    palette = _following_labels(_lines(found.palette), filling, game.layout)
+        builder = SheetBuilder(game.layout, matcher, gm=gm)
+        matches = _fill(builder, values, free)
+    notes += [*builder.notes, *_gaps(builder.sheet, game.layout)]
+    memo = "\n".join(filter(None, [_lines(parsed.memo), *builder.memo]))
+    palette = _palette_with_renames(_lines(parsed.palette), builder, game.layout)
     command = CreateCharacter(
         name=name,
-        sheet=filling.sheet,
-        color=_color(found.color, notes),
+        sheet=builder.sheet,
+        color=_color(parsed.color, notes),
         memo=_cut(memo, MAX_TEXT, Text("メモ", "The memo"), notes),
         palette=_cut(palette, MAX_PALETTE, Text("パレット", "The palette"), notes),
-        initiative=_initiative(found.initiative, notes),
-        points=filling.points,
+        initiative=_initiative(parsed.initiative, notes),
+        points=builder.points,
     )
     return Draft(command, matches, tuple(dict.fromkeys(notes)))
 
 
-def _fill(filling: Filling, matcher: Matcher, values: list[Value], assigned: Mapping[str, str]) -> tuple[Match, ...]:
+def _fill(builder: SheetBuilder, values: list[Value], assigned: Mapping[str, str]) -> tuple[Match, ...]:
     matches = []
     for value in values:
-        target = (
-            assigned.get(value.label) or value.target or (DETAIL if filling.is_detail(value) else matcher.target(value))
-        )
+        target = assigned.get(value.label) or value.target or builder.guess_target(value)
         if target == SKIP:
-            filling.notes.append(_LEFT_OUT.fill(label=value.label))
-        shown = f"{value.text}/{value.maximum}" if value.maximum else value.text
-        matches.append(Match(value.label, shown[:MAX_NOTE], filling.put(value, target)))
+            builder.notes.append(_LEFT_OUT.fill(label=value.label))
+        matches.append(Match(value.label, value.with_maximum[:MAX_NOTE], builder.put(value, target)))
     return tuple(matches)
 
 
-def _following_labels(palette: str, filling: Filling, layout: Layout) -> str:
+def _palette_with_renames(palette: str, builder: SheetBuilder, layout: Layout) -> str:
     """A line that uses a label from the file goes on working when the sheet has another name for it."""
-    known = variables_of(layout, Character(id="", name="", sheet=filling.sheet))
+    known = variables_of(layout, Character(id="", name="", sheet=builder.sheet))
     keys = set(map(layout.name_key, known))
-    renamed = {label: name for label, name in filling.renamed.items() if layout.name_key(label) not in keys}
+    renamed = {label: name for label, name in builder.renamed.items() if layout.name_key(label) not in keys}
     return with_variables(palette, {label: f"{{{name}}}" for label, name in renamed.items() if name in known})
 
 
@@ -155,7 +152,6 @@ def _color(typed: str, notes: list[Text]) -> str | None:
 def _initiative(typed: str, notes: list[Text]) -> float:
     if number := _DECIMAL.fullmatch(half_width(typed)):
         return float(number[0])
-    notes += not_kept(
-        [Text("イニシアティブ「{value}」", "the initiative “{value}”").fill(value=typed)] if typed else []
-    )
+    if typed:
+        notes += not_kept([Text("イニシアティブ「{value}」", "the initiative “{value}”").fill(value=typed)])
     return 0.0

@@ -12,10 +12,10 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language, Text
 from takuroku_projections.character_files import ccfolia, limits, own_format, udonarium
 from takuroku_projections.character_files.draft import Draft, draft_of
-from takuroku_projections.character_files.found import Found
 from takuroku_projections.character_files.limits import require_within
 from takuroku_projections.character_files.matching import Matcher
-from takuroku_projections.character_files.places import targets
+from takuroku_projections.character_files.parsed import ParsedCharacter
+from takuroku_projections.character_files.sheet_targets import targets
 from takuroku_rules.core.game import Game
 from takuroku_rules.core.state import Character
 
@@ -40,7 +40,7 @@ def read_characters(
         )
         raise Refusal("bad_target", problem.fill(target=min(unknown)))
     matcher = Matcher(game.layout)
-    return [draft_of(found, game, matcher, assigned, gm=gm) for found in _found_in(data, game)]
+    return [draft_of(parsed, game, matcher, assigned, gm=gm) for parsed in _parse(data, game)]
 
 
 def write_character(character: Character, game: Game, format: CharacterFormat, language: Language = "ja") -> bytes:
@@ -50,7 +50,7 @@ def write_character(character: Character, game: Game, format: CharacterFormat, l
     return own_format.write(character, game)
 
 
-def _found_in(data: bytes, game: Game) -> list[Found]:
+def _parse(data: bytes, game: Game) -> list[ParsedCharacter]:
     require_within(limits.FILE_BYTES, len(data))
     if data.startswith(_ZIP_SIGNATURES):
         return udonarium.read_zip(data)
@@ -62,7 +62,7 @@ def _found_in(data: bytes, game: Game) -> list[Found]:
         return udonarium.read_xml(text)
     if text.startswith(("{", "[")):
         require_within(limits.JSON_BYTES, len(data))
-        return [_found_in_json(text, game)]
+        return [_parse_json(text, game)]
     raise limits.foreign(Text("JSON・XML・zipのどれでもありません。", "This is not JSON, XML or a zip."))
 
 
@@ -76,7 +76,7 @@ def _without_fence(text: str) -> str:
     return code.strip() if fence else text[opening.end() :]
 
 
-def _found_in_json(text: str, game: Game) -> Found:
+def _parse_json(text: str, game: Game) -> ParsedCharacter:
     try:
         document = msgspec.json.decode(text)
     except msgspec.DecodeError:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from takuroku_events.text import Language, Text
-from takuroku_projections.character_files.found import Value, whole_number
-from takuroku_projections.character_files.places import PARAM, POINTS, RESOURCE, for_list, for_number
+from takuroku_projections.character_files.parsed import Value, whole_number
+from takuroku_projections.character_files.sheet_targets import PARAM, POINTS, RESOURCE, for_list, for_number
 from takuroku_rules.sheets.layout import Column, Layout, Listing, folded
 from takuroku_rules.sheets.sheet import Cell, Sheet
 
@@ -28,9 +28,8 @@ def values_of(sheet: Sheet, points: int | None, layout: Layout, language: Langua
         for name, row in rows.items():
             cells = dict(row)
             text = str(cells.pop(main.key, main.default)) if main else ""
-            yield Value(
-                layout.term(name)[language], text, group=listing.label[language], target=for_list(key), cells=cells
-            )
+            label, group = layout.term(name)[language], listing.label[language]
+            yield Value(label, text, group=group, target=for_list(key), cells=cells)
     for label, text in sheet.params.items():
         yield Value(label, text, target=PARAM)
 

@@ -46,9 +46,8 @@ def broken(kind: str, line: int | None = None) -> Refusal:
 
 
 def bad_value(cause: Text) -> Refusal:
-    return Refusal(
-        "broken_file", Text("読み取れない値があります。", "The file has a value that cannot be read. ") + cause
-    )
+    problem = Text("読み取れない値があります。", "The file has a value that cannot be read. ")
+    return Refusal("broken_file", problem + cause)
 
 
 def text_of(data: bytes) -> str:

@@ -2,8 +2,8 @@
 
 import re
 
-from takuroku_projections.character_files.found import Value, whole_number
-from takuroku_projections.character_files.places import PARAM, POINTS, RESOURCE, for_list, for_number
+from takuroku_projections.character_files.parsed import Value, whole_number
+from takuroku_projections.character_files.sheet_targets import PARAM, POINTS, RESOURCE, for_list, for_number
 from takuroku_rules.sheets.layout import Layout, folded
 
 _COLON = re.compile("[:：]")

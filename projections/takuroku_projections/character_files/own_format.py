@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_projections.character_files.flat import details_of, values_of
-from takuroku_projections.character_files.found import Found, Value
 from takuroku_projections.character_files.limits import VALUES, bad_value, require_within
-from takuroku_projections.character_files.places import PARAM, POINTS
+from takuroku_projections.character_files.parsed import ParsedCharacter, Value
+from takuroku_projections.character_files.sheet_targets import PARAM, POINTS
 from takuroku_rules.core.game import Game
 from takuroku_rules.core.state import Character
 from takuroku_rules.games import game_named, game_names
@@ -36,7 +36,7 @@ class _File(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     palette: str = ""
 
 
-def read(document: dict[str, Any], game: Game) -> Found:
+def read(document: dict[str, Any], game: Game) -> ParsedCharacter:
     if document["format"] != FORMAT:
         problem = Text(
             "この形式（{format:.40}）は新しい版の卓録で保存されています。卓録を更新してください。",
@@ -57,7 +57,7 @@ def read(document: dict[str, Any], game: Game) -> Found:
             "This character is from another game ({game}), so its values are matched by name.",
         )
         notes = [note.fill(game=file.game)]
-    return Found(file.name, values, file.color, file.memo, file.palette, str(file.initiative), tuple(notes))
+    return ParsedCharacter(file.name, values, file.color, file.memo, file.palette, str(file.initiative), tuple(notes))
 
 
 def _from_another_game(file: _File) -> list[Value]:

@@ -14,8 +14,8 @@ from defusedxml.ElementTree import iterparse
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_projections.character_files import limits
-from takuroku_projections.character_files.found import Found, Value, cap_in, not_kept
 from takuroku_projections.character_files.limits import require_within
+from takuroku_projections.character_files.parsed import ParsedCharacter, Value, maximum_in, not_kept
 
 _MEMBER_HEADER = b"PK\x01\x02"
 _ENCRYPTED = 0x1
@@ -24,7 +24,7 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _NOT_VALUES = {"image": Text("画像", "pictures"), "size": Text("コマの大きさ", "the size of the piece")}
 
 
-def read_zip(data: bytes) -> list[Found]:
+def read_zip(data: bytes) -> list[ParsedCharacter]:
     # Counted before opening, since opening reads every header.
     require_within(limits.ZIP_MEMBERS, data.count(_MEMBER_HEADER))
     try:
@@ -61,7 +61,7 @@ def _unpack(archive: ZipFile) -> bytes:
         return member.read(saves[0].file_size + 1)
 
 
-def read_xml(text: str) -> list[Found]:
+def read_xml(text: str) -> list[ParsedCharacter]:
     root = _root(_NOT_IN_XML.sub("", text))
     if root.tag not in ("character", "room"):
         cause = Text("XMLのルート要素が <{tag:.40}> です。", "The XML's root is <{tag:.40}>.")
@@ -93,7 +93,7 @@ def _root(text: str) -> Element:
     return closed_last
 
 
-def _character(character: Element) -> Found:
+def _character(character: Element) -> ParsedCharacter:
     name, values = "", []
     unused: list[Text | str] = []
     for section in character.iterfind("data[@name='character']/data"):
@@ -105,12 +105,12 @@ def _character(character: Element) -> Found:
             elif field.get("type") == "image" or (common and label == "size"):
                 unused += [_NOT_VALUES[label if label == "size" else "image"]] if text else []
             elif field.get("type") == "numberResource":
-                values.append(Value(label, field.get("currentValue", "").strip(), True, cap_in(text), group))
+                values.append(Value(label, field.get("currentValue", "").strip(), True, maximum_in(text), group))
             elif text or (group and group != "detail"):
                 values.append(Value(label, text, group=group))
     unused += [f"<{part.tag}>" for part in character if part.tag not in ("data", "chat-palette")]
     palette = character.findtext("chat-palette", "")
-    return Found(name, values, palette=palette, notes=not_kept(unused))
+    return ParsedCharacter(name, values, palette=palette, notes=not_kept(unused))
 
 
 def _fields(element: Element, group: str) -> Iterator[tuple[str, Element]]:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language, Text
 from takuroku_projections.exports import archive, ccfolia, markdown, offline, spreadsheet
-from takuroku_projections.exports.excerpt import Excerpt
+from takuroku_projections.exports.source import ExportSource
 from takuroku_projections.reading.seat_log import SeatLog, session_numbered
 
 Format = Literal["html", "ccfolia", "markdown", "csv", "archive"]
@@ -16,7 +16,7 @@ _CONTROL = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 class _Writer(NamedTuple):
-    write: Callable[[Excerpt], Iterable[str]]
+    write: Callable[[ExportSource], Iterable[str]]
     suffix: str
     media_type: str
 
@@ -44,11 +44,11 @@ def export(
         problem = Text("形式は {formats} から選んでください。", "Choose a format from {formats}.")
         raise Refusal("malformed", problem.fill(formats=", ".join(FORMATS)))
     state = log.moment(log.head)[0]
-    excerpt = Excerpt(log, state, None if session is None else session_numbered(state, session), language, secrets)
+    source = ExportSource(log, state, None if session is None else session_numbered(state, session), language, secrets)
     writer = FORMATS[format]
     table = "".join(letter for letter in log.table if letter.isascii() and letter.isalnum())[:12]
     name = f"takuroku-{table}" if session is None else f"takuroku-{table}-session{session}"
-    return Export(name + writer.suffix, writer.media_type, _chunked(writer.write(excerpt)))
+    return Export(name + writer.suffix, writer.media_type, _chunked(writer.write(source)))
 
 
 def _chunked(pieces: Iterable[str]) -> Iterator[bytes]:

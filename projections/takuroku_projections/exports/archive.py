@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from takuroku_events.log.archive import checkpoint_line, entry_lines, header_line
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_projections.exports.excerpt import Excerpt
+from takuroku_projections.exports.source import ExportSource
 from takuroku_projections.reading.seat_log import SeatLog, events_of, thread_of
 from takuroku_projections.reading.taken_back import may_take_back, taken_back_in
 
 
-def write(excerpt: Excerpt) -> Iterator[str]:
-    log = excerpt.log
+def write(source: ExportSource) -> Iterator[str]:
+    log = source.log
     # A seat's own archive keeps what was taken back, for disputes, unless that is gone from its log already.
-    withholds = not excerpt.secrets or log.withholds
+    withholds = not source.secrets or log.withholds
     taken_back = _taken_back(log) if withholds else {}
-    last = _last_needed(log, excerpt.until, taken_back)
+    last = _last_needed(log, source.until, taken_back)
     checkpoint = log.checkpoint(last) or log.checkpoint(log.head)
     if checkpoint is None:
         raise Refusal("unsigned", Text("このログには署名がありません。", "This log has no signature."))

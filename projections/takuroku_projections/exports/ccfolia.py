@@ -7,10 +7,11 @@ whatever a user typed loses the signs by which it could pass for either.
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import partial
 from html import escape
 
 from takuroku_events.text import Text
-from takuroku_projections.exports.excerpt import Excerpt
+from takuroku_projections.exports.source import ExportSource
 from takuroku_rules.display.lines import Line
 
 _HEAD = """\
@@ -42,37 +43,36 @@ _TABS = {"main": "main", "info": "info", "chatter": "other"}
 _SPEECH = Text("（発言）", "(said) ")
 _A_PERSON = Text("（参加者）", " (a person)")
 
+_escape = partial(escape, quote=False)
 _is_color = re.compile("#[0-9a-fA-F]{6}").fullmatch
 _LIKE_A_RESULT = re.compile(r"[)）]\s*[＞>→]|＞|シークレットダイス\s*[?？]|Secret roll \?")
 _REPEAT_NUMBER = re.compile(r"#(?=\d)")
 
 
-def write(excerpt: Excerpt) -> Iterator[str]:
+def write(source: ExportSource) -> Iterator[str]:
     yield _HEAD
-    for line in excerpt.settled.lines():
-        tab = excerpt.tab(line) if line.private else _TABS.get(line.tab) or excerpt.tab(line)
-        for name, text in _speeches(excerpt, line):
-            color = line.color if line.color and _is_color(line.color) else _GREY
-            lines = "<br>".join(escape(text, quote=False).splitlines())
-            yield _PARAGRAPH.format(
-                color=color, tab=escape(tab, quote=False), name=escape(name, quote=False), text=lines
-            )
+    for line in source.current.lines():
+        tab = source.tab(line) if line.private else _TABS.get(line.tab) or source.tab(line)
+        color = line.color if line.color and _is_color(line.color) else _GREY
+        for name, text in _speeches(source, line):
+            lines = "<br>".join(_escape(text).splitlines())
+            yield _PARAGRAPH.format(color=color, tab=_escape(tab), name=_escape(name), text=lines)
     yield _FOOT
 
 
-def _speeches(excerpt: Excerpt, line: Line) -> Iterator[tuple[str, str]]:
-    """Who says what. A ruling is two: the table's account, then the GM's reason."""
-    name, account = line.speaker, excerpt.account(line)
+def _speeches(source: ExportSource, line: Line) -> Iterator[tuple[str, str]]:
+    """Who says what. A ruling is two: the table's text, then the GM's reason."""
+    name, table_text = line.speaker, source.table_text(line)
     if _visible(name) == _SYSTEM:
-        name += _A_PERSON[excerpt.language]
+        name += _A_PERSON[source.language]
+    marks = "".join(f" [{mark}]" for mark in source.marks(line))
     if line.kind == "roll":
-        marks = "".join(f" [{mark}]" for mark in excerpt.marks(line))
-        yield name or _SYSTEM, f"{_defused(line.said)} {account}".lstrip() + marks
+        yield name or _SYSTEM, f"{_defused(line.said)} {table_text}".lstrip() + marks
         return
-    if account:
-        yield _SYSTEM, _defused(account) + "".join(f" [{mark}]" for mark in excerpt.marks(line))
+    if table_text:
+        yield _SYSTEM, _defused(table_text) + marks
     if line.said:
-        yield name, (_SPEECH[excerpt.language] if _LIKE_A_RESULT.search(line.said) else "") + _defused(line.said)
+        yield name, (_SPEECH[source.language] if _LIKE_A_RESULT.search(line.said) else "") + _defused(line.said)
 
 
 def _defused(typed: str) -> str:

@@ -11,7 +11,7 @@ from msgspec import json
 
 from takuroku_events.log.archive import FORMAT
 from takuroku_events.log.entry import Entry
-from takuroku_projections.exports.excerpt import Excerpt
+from takuroku_projections.exports.source import ExportSource
 from takuroku_projections.replay.moments import patches_of, session_view, view_at
 from takuroku_projections.views.game_view import game_view
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from jinja2 import Template
 
 
-def write(excerpt: Excerpt) -> Iterator[str]:
+def write(source: ExportSource) -> Iterator[str]:
     script, style = _asset("offline.js"), _asset("transcript.css") + _asset("offline.css")
     policy = (
         f"default-src 'none'; script-src '{_hash(script)}'; style-src '{_hash(style)}'; "
@@ -29,21 +29,21 @@ def write(excerpt: Excerpt) -> Iterator[str]:
     digest = sha256()
 
     def data() -> Iterator[str]:
-        for piece in _data(excerpt):
+        for piece in _data(source):
             digest.update(piece.encode())
             yield piece
 
-    return _template().generate(excerpt=excerpt, data=data(), digest=digest, script=script, style=style, policy=policy)
+    return _template().generate(source=source, data=data(), digest=digest, script=script, style=style, policy=policy)
 
 
-def _data(excerpt: Excerpt) -> Iterator[str]:
+def _data(source: ExportSource) -> Iterator[str]:
     """One JSON object, in pieces."""
-    log, after, until = excerpt.log, excerpt.after, excerpt.until
+    log, after, until = source.log, source.after, source.until
     small = {
         "header": {"format": FORMAT, "table": log.table, "key": log.key},
-        "language": excerpt.language,
-        "title": excerpt.title,
-        "session": excerpt.session and session_view(log, excerpt.state, excerpt.session),
+        "language": source.language,
+        "title": source.title,
+        "session": source.session and session_view(log, source.state, source.session),
         "game": game_view(log.game),
         "anchor": log.moment(after)[1],
         "view": view_at(log, after),
@@ -52,14 +52,14 @@ def _data(excerpt: Excerpt) -> Iterator[str]:
     withheld: list[int] = []
 
     def entries() -> Iterator[Entry]:
-        for entry in excerpt.settled.entries():
+        for entry in source.current.entries():
             if entry.body is None and entry.audience == "all":
                 withheld.append(entry.seq)
             yield entry
 
     yield _inert(small).removesuffix("}")
     yield from _array("entries", entries())
-    yield from _array("lines", excerpt.settled.lines())
+    yield from _array("lines", source.current.lines())
     yield from _array("patches", patches_of(log, after, until))
     yield from _array("withheld", withheld)
     yield "}"
@@ -77,8 +77,8 @@ def _inert(value: object) -> str:
     return json.encode(value).decode().replace("<", "\\u003c")
 
 
-def _hash(source: str) -> str:
-    return "sha256-" + b64encode(sha256(source.encode()).digest()).decode()
+def _hash(asset: str) -> str:
+    return "sha256-" + b64encode(sha256(asset.encode()).digest()).decode()
 
 
 @cache

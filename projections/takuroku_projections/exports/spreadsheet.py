@@ -1,12 +1,12 @@
 """CSV, a row for each line. What users typed and what the table says are in different columns."""
 
 import csv
-import io
 import unicodedata
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from types import SimpleNamespace
 
-from takuroku_projections.exports.excerpt import Excerpt
+from takuroku_projections.exports.source import ExportSource
 from takuroku_rules.display.lines import Line
 
 COLUMNS = (
@@ -15,20 +15,17 @@ COLUMNS = (
 )
 
 
-def write(excerpt: Excerpt) -> Iterator[str]:
-    buffer = io.StringIO()
-    writer = csv.writer(buffer)
+def write(source: ExportSource) -> Iterator[str]:
+    # `writerow` returns what `write` returns, which here is the row's text.
+    writer = csv.writer(SimpleNamespace(write=str))
     # Without the mark, a Japanese Excel reads the file as Shift JIS.
     yield BOM_UTF8.decode() + ",".join(COLUMNS) + "\r\n"
-    for line in excerpt.settled.lines():
-        writer.writerow([_as_text(cell) if isinstance(cell, str) else cell for cell in _row(excerpt, line)])
-        yield buffer.getvalue()
-        buffer.seek(0)
-        buffer.truncate()
+    for line in source.current.lines():
+        yield writer.writerow([_as_text(cell) if isinstance(cell, str) else cell for cell in _row(source, line)])
 
 
-def _row(excerpt: Excerpt, line: Line) -> tuple[str | int | None, ...]:
-    language = excerpt.language
+def _row(source: ExportSource, line: Line) -> tuple[str | int | None, ...]:
+    language = source.language
     dice = (die.card[language] if die.card else f"D{die.sides}:{die.face}" for row in line.dice for die in row.dice)
     return (
         line.seq,
@@ -36,14 +33,14 @@ def _row(excerpt: Excerpt, line: Line) -> tuple[str | int | None, ...]:
         line.kind,
         line.tab,
         line.private[language] if line.private else "",
-        excerpt.settled.view.seat_name(line.by),
+        source.current.view.seat_name(line.by),
         line.speaker,
         line.said,
-        excerpt.account(line),
+        source.table_text(line),
         " ".join(dice),
         line.total,
         line.outcome,
-        ", ".join(excerpt.marks(line)),
+        ", ".join(source.marks(line)),
         line.thread,
     )
 

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from takuroku.trust.checker import Checker, Receipts
-from takuroku.trust.own_commands import Meant
+from takuroku.trust.own_commands import Expectation
 from takuroku_events.log.checkpoint import Checkpoint
 from takuroku_events.log.entry import Entry
 from takuroku_projections.wire.frames import Welcome
@@ -43,7 +43,7 @@ class PythonDevice:
             case "come_back":
                 checker.witness.come_back()
             case "send":
-                sent = [{"op": "command"} | given | checker.commands.sending(Meant(**given), checker.standing)]
+                sent = [{"op": "command"} | given | checker.commands.sending(Expectation(**given), checker.standing)]
             case "restart":
                 self.checker = None
         return sent + (msgspec.to_builtins(self.checker.frames(now)) if self.checker else [])

@@ -1,0 +1,59 @@
+"""`takuroku audit`: one roll's account."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+
+from takuroku.cli.archives.archive_file import ArchiveArgument, read_archive, stop_if_broken
+from takuroku.cli.language import LanguageOption, chosen
+from takuroku.cli.output import JsonOption, print_json
+from takuroku.terminal.rendering import console, line_text, sanitized
+from takuroku_events.text import Language, Text
+from takuroku_projections.explain import Account, explanation_of
+from takuroku_rules.display.lines import Fact
+
+_SIGNS = {"sound": ("OK", "green"), "weaker": ("--", "yellow"), "broken": ("!!", "bold red")}
+
+
+def run(
+    file: ArchiveArgument,
+    seq: Annotated[int, typer.Argument(help="The entry of a roll or a spend, as replay numbers it.")],
+    as_json: JsonOption = False,
+    language: LanguageOption = None,
+) -> None:
+    """Say why a roll came out as it did, and prove its dice.
+
+    takuroku audit session.jsonl 12
+    """
+    language = chosen(language)
+    with read_archive(file) as log:
+        if seq > log.head or not log.head:
+            stop_if_broken(log.report, language)
+        account = explanation_of(log, seq)
+    if as_json:
+        print_json(account)
+    else:
+        print_account(account, language)
+    stop_if_broken(log.report, language)
+
+
+def print_account(account: Account, language: Language) -> None:
+    out = console()
+    out.print(sanitized(f"#{account.seq} {account.title[language]} ({account.at})"), style="bold")
+    for line in account.thread:
+        out.print(line_text(line, language))
+    out.print()
+    for finding in account.findings:
+        sign, style = _SIGNS[finding.level]
+        out.print(f"{sign}  {sanitized((finding.reason or finding.text)[language])}", style=style)
+    for section in account.sections:
+        _print_facts(section.title, section.facts, language)
+    _print_facts(Text("自分で確かめるための値", "To check it yourself"), account.proof, language, style="dim")
+
+
+def _print_facts(title: Text, facts: Iterable[Fact], language: Language, style: str = "") -> None:
+    out = console()
+    out.print(f"\n{title[language]}", style="bold")
+    for fact in facts:
+        out.print("  " + sanitized(f"{fact.label[language]}: {fact.value[language]}"), style=style)

@@ -1,0 +1,42 @@
+"""What this client can tell of a command before sending it, from its own rules and from the actions on offer."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from msgspec import json
+
+from takuroku.trust.own_commands import Expectation
+from takuroku_events.refusal import Refusal
+from takuroku_rules.games import game_named, game_names
+from takuroku_rules.notation import parse
+
+
+def expectation_of(fields: Mapping[str, object], game_name: str, view: Mapping[str, Any]) -> Expectation:
+    # Every game has the plain table's commands.
+    game = game_named(game_name if game_name in game_names() else "plain")
+    if fields.get("type") == "say":
+        offered, draws = [], False
+        with suppress(Refusal):
+            draws = not fields.get("speech") and parse(str(fields.get("text")), game.quick) is not None
+    else:
+        offered = [action for action in _actions(view) if _is_answer_to(action, fields)]
+        draws = any(action.get("forecasts") for action in offered)
+    with suppress(Refusal):
+        return Expectation(json.decode(json.encode(game.vocabulary.command(fields))), draws)
+    # With no rules for it, only a form can tell that an answer is not the default, which the log leaves out.
+    asked = [field for action in offered[:1] for field in action.get("fields", ())]
+    answers = {field["name"] for field in asked if fields.get(field["name"]) not in (field.get("implied"), [], {})}
+    return Expectation(fields, draws, fields.keys() - answers)
+
+
+def _actions(view: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    for holder in view, *view.get("cards", {}).values(), *view.get("characters", {}).values():
+        yield from holder.get("actions", ())
+
+
+def _is_answer_to(action: Mapping[str, Any], fields: Mapping[str, object]) -> bool:
+    if action["command"]["type"] != fields.get("type"):
+        return False
+    asked = {field["name"] for field in action.get("fields", ())}
+    return all(name in asked or fields.get(name) == value for name, value in action["command"].items())

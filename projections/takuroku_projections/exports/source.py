@@ -1,0 +1,48 @@
+"""The part of a log that is being exported."""
+
+from functools import cached_property
+
+from takuroku_events.text import Language, Text
+from takuroku_projections.reading.current_lines import CurrentLog
+from takuroku_projections.reading.seat_log import SeatLog, span_of
+from takuroku_projections.views.marks import is_overruled, marks_of
+from takuroku_rules.core.state import Session, State
+from takuroku_rules.display.lines import Line
+from takuroku_rules.table.settings import USUAL_TABS
+
+
+class ExportSource:
+    is_overruled = staticmethod(is_overruled)
+
+    def __init__(self, log: SeatLog, state: State, session: Session | None, language: Language, secrets: bool) -> None:
+        """`state` is that at the log's head. With `secrets` the file is for the seat itself, and not for publishing."""
+        self.secrets = secrets
+        self.log, self.state, self.session = log, state, session
+        self.language: Language = language
+        self.after, self.until = span_of(log, session)
+
+    @cached_property
+    def current(self) -> CurrentLog:
+        return CurrentLog(self.log, self.after, self.until)
+
+    @property
+    def title(self) -> str:
+        if self.session is None:
+            return self.state.title
+        en = "{table}, session {number}" + (": {title}" if self.session.title else "")
+        title = Text("{table} 第{number}回 {title}", en)[self.language]
+        return title.format(table=self.state.title, number=self.session.number, title=self.session.title).strip()
+
+    def table_text(self, line: Line) -> str:
+        """The table's own words. Only a roll's may take several lines."""
+        words = line.text[self.language] if line.text else ""
+        return words if line.kind == "roll" else " ".join(words.splitlines())
+
+    def marks(self, line: Line) -> list[str]:
+        return [mark[self.language] for mark in marks_of(line)]
+
+    def tab(self, line: Line) -> str:
+        """Empty for the main one."""
+        if line.private:
+            return Text("秘匿({readers})", "only {readers}").fill(readers=line.private)[self.language]
+        return "" if line.tab == "main" else USUAL_TABS.get(line.tab, Text.of(line.tab))[self.language]
