@@ -1,4 +1,4 @@
-"""A seat at a live table."""
+"""The websocket client: one seat's connection to a live table."""
 
 import asyncio
 import logging
@@ -76,7 +76,7 @@ class Client:
         on_line: Callable[[Line], object] = lambda line: None,
         on_alarm: Callable[[Finding], object] = _log_alarm,
     ) -> None:
-        """It starts after `after`, or after an earlier visit's `receipt`, or else with the recent entries.
+        """Reading starts after `after`, or after an earlier connection's `receipt`, or else at the recent entries.
 
         `patience` is how many seconds the server gets to record a pledge, end a lock or sign the log.
         """
@@ -99,12 +99,12 @@ class Client:
 
     @property
     def receipt(self) -> Receipt | None:
-        """The latest signed checkpoint. Keep it: it holds the server to the history that it showed."""
+        """The latest signed checkpoint. Keep it: it proves which history the server showed."""
         return self._receipts.held
 
     @property
     def old_receipts(self) -> list[Receipt]:
-        """For each restore that this client has met, the receipt from before it. It proves what was taken back."""
+        """For each restore that this client has seen, the receipt from before it, which proves what was lost."""
         return self._receipts.old
 
     @property
@@ -139,7 +139,7 @@ class Client:
         await self.until(lambda: self.head >= seq)
 
     async def witnessing(self) -> None:
-        """Wait until this client's pledge stands, so that the next roll asks it. This ends a `withdraw`."""
+        """Wait until this client's pledge is in the log, so that it witnesses the next roll. This ends a `withdraw`."""
         checker = self._checker
         assert checker
         checker.witness.come_back()
@@ -156,15 +156,15 @@ class Client:
                     await self.until(lambda: not (self.is_connected and checker.witness.is_leaving(checker.standing)))
 
     async def send(self, command: Fields) -> int:
-        """Returns the `seq` of the command's last entry, by when `view` shows it. Raises `Refusal`.
+        """Return the `seq` of the command's last entry, once `view` includes it. Raises `Refusal`.
 
-        It waits out lost links and refusals that may be retried, and the command is applied once however often it is
-        resent. Cancelling the wait doesn't take the command back.
+        The command is resent after a lost connection or a refusal that may be retried, and is applied only once.
+        Cancelling the wait doesn't cancel the command.
         """
         fields = _fields(command)
         async with self._one_command:
             await self.until(lambda: self.is_connected and (self._in_flight is None or self._in_flight.done()))
-            # It outlives a cancelled wait, so that its roll is still checked and no second draw joins it.
+            # The task outlives a cancelled wait, so that its roll is still checked and no second roll overlaps it.
             self._in_flight = asyncio.create_task(self._command(fields))
             self._in_flight.add_done_callback(self._command_done)
             return await asyncio.shield(self._in_flight)
@@ -218,7 +218,7 @@ class Client:
             pause = await _back_off(pause)
 
     async def _write(self, frame: bytes) -> None:
-        """What is not sent now is sent after reconnecting."""
+        """Does nothing while disconnected. `_listen` resends every pending request after reconnecting."""
         if self._socket is not None:
             with suppress(ConnectionClosed):
                 await self._socket.send(frame, text=True)

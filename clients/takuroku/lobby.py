@@ -1,4 +1,4 @@
-"""Getting a seat, and whatever else is asked of a server over HTTP."""
+"""The HTTP client: creating and joining tables, saving archives, and any other route."""
 
 import ssl
 from collections.abc import AsyncIterator
@@ -22,7 +22,7 @@ TIMEOUT_SECONDS = 30
 
 
 class Ticket(Struct, frozen=True):
-    """A seat. Whoever holds its `token` is that person."""
+    """The credentials of a seat. Anyone who holds the `token` can act as that seat."""
 
     url: str
     table: str
@@ -74,7 +74,7 @@ def unreachable(url: str, cause: Exception) -> Refusal:
 
 
 def encoded(value: object) -> bytes:
-    """As JSON. Text that is not Unicode gets the refusal that a server would give it."""
+    """Encode as JSON. Text that is not valid Unicode gets the refusal that a server would give it."""
     try:
         return msgspec.json.encode(value)
     except UnicodeEncodeError:
@@ -103,7 +103,7 @@ class Lobby:
         return Ticket(self.url, held.table, held.seat, token)
 
     async def save_archive(self, ticket: Ticket, path: Path) -> None:
-        """A file that holds more of this table, or a backup or a receipt, is refused and left as it is."""
+        """Refuses to replace a backup, a receipt, or an archive that holds more of this table."""
         async with self._response("GET", f"/api/tables/{ticket.table}/archive", ticket.token) as response:
             with saving(path, over_other_tables=True) as draft, draft.open("wb") as file:
                 async for chunk in response.aiter_bytes():

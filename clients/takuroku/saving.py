@@ -1,4 +1,4 @@
-"""Saving an export or an archive, without ever replacing a file that holds more."""
+"""Saves an export or an archive, but never over a file whose data would be lost."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -25,7 +25,7 @@ _HOLDS_MORE = Text(
 
 @contextmanager
 def saving(path: Path, *, over_other_tables: bool = False) -> Iterator[Path]:
-    """Yield a draft to write. It replaces an archive only if it has all that the archive has."""
+    """Yield a draft to write. The draft replaces an archive only if it holds everything that the archive does."""
     if _is_other_data(path):
         raise overwrite_refusal(path)
     with replacing(path) as draft:
@@ -41,7 +41,7 @@ def overwrite_refusal(path: Path) -> Refusal:
 
 
 def table_in(path: Path) -> str | None:
-    """None if this is no archive."""
+    """The id of the archive's table, or None if the file is not an archive."""
     if not path.is_file():
         return None
     with path.open("rb") as file:
@@ -76,7 +76,7 @@ def _is_other_data(path: Path) -> bool:
 
 
 def _has_all_of(earlier: Path, later: Path) -> bool:
-    """Except for messages that have been erased, and public ones that have been taken back."""
+    """Whether `later` holds all that `earlier` does, apart from erased messages and public ones taken back."""
     sealed: set[int] = set()
     with earlier.open("rb") as old_file, later.open("rb") as new_file:
         old_entries, new_entries = _readable(ArchiveReader(old_file)), iter(ArchiveReader(new_file))

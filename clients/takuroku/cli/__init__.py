@@ -1,4 +1,4 @@
-"""The command line. Each command is the function `run` of a module here, imported only when used."""
+"""The command line. Each command is the `run` of a module in one of these folders, imported only when used."""
 
 import os
 import sys
@@ -23,7 +23,7 @@ COMMANDS = {module.rstrip("_"): f"{folder}.{module}" for folder, modules in _FOL
 
 def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
-        # Output that is redirected on Windows, or goes to an old terminal, has no code for much of what we print.
+        # Redirected output on Windows, and old terminals, cannot encode much of what we print.
         sys.stdout.reconfigure(errors="backslashreplace")
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback(help="Takuroku (卓録): play tabletop sessions live, replay them and audit every roll.")(lambda: None)
@@ -38,7 +38,7 @@ def main() -> None:
     try:
         _run(app, options)
     except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would flush once more on its way out, and complain.
+        # The reader closed the pipe, as `head` does. Python would flush again on exit, and print an error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(UNUSABLE_INPUT)
     except (Refusal, OSError) as problem:

@@ -34,7 +34,7 @@ class Form:
         return command
 
     async def ask_again(self, fields: tuple[Field, ...], answers: Answers, path: str, problem: Text) -> Answers | None:
-        """After a refusal: the answers, with the field at `path` asked again, or all of them. None to give up."""
+        """After a refusal, ask again for the field at `path`, or else for all fields. None if the user gives up."""
         name, _, inner = path.partition(".")
         field = next((field for field in fields if field.name == name), None)
         row, _, column = inner.partition(".")
@@ -62,7 +62,7 @@ class Form:
         return {name: answer for name, answer in answers.items() if answer is not None}
 
     async def _rows(self, field: Field) -> list[Answers]:
-        """Each row starts from the one that the form, or an earlier try, has in its place."""
+        """Each row's defaults come from the row at the same position in the form's default, or in an earlier try."""
         rows: list[Answers] = []
         another = Text("{label}を追加しますか？", "{label}: add one?").fill(label=field.label)
         starts = iter(field.default or ())

@@ -1,4 +1,4 @@
-"""One stay at a table, from a link to `/quit`."""
+"""Runs `takuroku play` from a link until `/quit`, and keeps the seat's token and receipts on disk."""
 
 import asyncio
 import signal
@@ -28,7 +28,7 @@ _OLD_RECEIPT = Text("戻る前のレシート：{path}", "The receipt from befor
 
 
 async def play(link: Link, name: str | None, language: Language, folder: Path) -> bool:
-    """Whether all that the server sent was sound. Seats and receipts are kept in `folder`."""
+    """Return whether the server passed every check. Seats and receipts are kept in `folder`."""
     ask: Ask = PromptSession[str]().prompt_async if sys.stdin.isatty() else _read_line
     ticket = await _ticket(link, name, language, ask, folder)
     kept = folder / f"{_file_name(ticket.url + ticket.table)}.receipt.json"
@@ -63,7 +63,7 @@ def _save(receipt: Receipt, path: Path) -> None:
 
 
 def _keep_as_evidence(receipt: Receipt, kept: Path) -> Path:
-    """The next visit starts from the restored history, and the receipt from before stays as evidence."""
+    """Keep the receipt from before a restore under another name, so the next run starts from the restored log."""
     path = kept.with_suffix(f".before-restore-{receipt.checkpoint.hash[:8]}.json")
     _save(receipt, path)
     kept.unlink(missing_ok=True)
@@ -72,7 +72,7 @@ def _keep_as_evidence(receipt: Receipt, kept: Path) -> Path:
 
 @contextmanager
 def _withdrawing_on_signals(client: Client) -> Iterator[None]:
-    """A terminal that is closed or suspended says goodbye first, so that no roll waits for it."""
+    """Withdraw as a witness before the terminal is closed or suspended, so that no roll waits for it."""
     loop, tasks = asyncio.get_running_loop(), set[asyncio.Task[None]]()
     names = () if sys.platform == "win32" else ("SIGHUP", "SIGTERM", "SIGTSTP")
     numbers = [number for name in names if signal.getsignal(number := signal.Signals[name]) == signal.SIG_DFL]

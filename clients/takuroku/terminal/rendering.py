@@ -29,7 +29,7 @@ def console() -> Console:
 
 
 def sanitized(text: str) -> str:
-    """On one line, and without escape sequences or direction overrides."""
+    """The text on one line, without escape sequences or direction overrides."""
     return _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n")).replace("\n", " ").replace("\t", " ")
 
 

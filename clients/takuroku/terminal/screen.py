@@ -1,4 +1,4 @@
-"""What a player types at `takuroku play`, and what they are shown."""
+"""Handles what a player types at `takuroku play`, and prints what happens at the table."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from fractions import Fraction
@@ -95,7 +95,7 @@ class Screen:
                 self._tell(_AS_SPEECH[self._language], "dim")
 
     async def _is_command(self, typed: str) -> bool:
-        """Whether the table takes this as a roll or a whisper. A mistyped verb must not be said aloud."""
+        """Whether the table takes this as a roll or a whisper. A mistyped `/verb` must not be posted as speech."""
         found = await self.client.preview({"type": "say", "text": typed, **self._say_options})
         return found.draws or all(line.said != typed or line.kind != "talk" for line in found.lines)
 

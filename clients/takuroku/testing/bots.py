@@ -20,7 +20,7 @@ ROLLS = ["2D6+1>=7", "S2D6 in secret", "4D6KH3", "1D6/(1D2-1)", "choice[a,b]", "
 
 
 def plain(value: object) -> Any:
-    """A view or a game, as a client gets it."""
+    """Convert a view or a game to plain JSON values, as a client receives it."""
     return msgspec.json.decode(msgspec.json.encode(value))
 
 
@@ -31,7 +31,7 @@ class Bot:
         self.random, self.game, self.seat = random, game, seat
 
     def move(self, view: Json, head: int) -> Json:
-        """A command's fields. It may well be refused."""
+        """Choose a command, which the table may well refuse."""
         chance, pick = self.random.random(), self.random.choice
         own = [c for c in view["characters"].values() if c.get("editable")]
         if self.game["ready_made"] and (not own or (self.is_gm(view) and chance < 0.02 and len(own) < 7)):

@@ -1,4 +1,4 @@
-"""All that a client checks of what it is sent. It takes the time from its caller."""
+"""Checks everything that a client is sent. It has no clock: its caller passes the time."""
 
 from collections import deque
 from collections.abc import Callable
@@ -25,7 +25,7 @@ _RECENT_HASHES = 10_000
 class Receipts(Struct):
     held: Receipt | None = None
     old: list[Receipt] = []
-    """Those of histories that a restore took back."""
+    """Receipts for histories that were lost in a restore."""
 
 
 class Checker:
@@ -38,7 +38,7 @@ class Checker:
     """The latest entry that the server has signed."""
     _version: Version
     _waits: dict[tuple[int, str], float]
-    """What is awaited, as the finding that it will become, and since when."""
+    """When each wait began, by the `seq` and code of the finding that is reported if it times out."""
 
     def __init__(
         self, welcome: _Welcome, report: Callable[[Finding], None], receipts: Receipts, patience: float, now: float
@@ -50,7 +50,7 @@ class Checker:
         self._is_sound = True
         self._link_seconds = 0.0
         self._joined_at = welcome.head
-        """Entries up to here are the past, whose lesser findings are no news."""
+        """The head when this client joined. Minor findings in entries up to here are not reported."""
         self.witness = Witness(welcome.seat, self._report, lambda: self._link_seconds, patience / 2)
         self.commands = OwnCommands(welcome.seat, self._report)
         self._start_from(welcome)
@@ -74,7 +74,7 @@ class Checker:
         return min(quiet, PROMPT_SECONDS / 2) if self.witness.has_answered(self.standing) else quiet
 
     def resume(self, welcome: _Welcome, now: float) -> None:
-        """The server was asked for what follows `standing.seq`, and must agree on all up to there."""
+        """Continue after reconnecting. The server's anchor must match this client's standing."""
         self._head = welcome.head
         self._may_witness = welcome.role != "spectator" and not welcome.read_only
         self._heard_at = self._pinged_at = now
@@ -117,12 +117,12 @@ class Checker:
             self._report(checkpoint.seq, "bad_checkpoint")
             return
         self._signed = max(self._signed, checkpoint.seq)
-        # The receipt from before a fault is the proof of it.
+        # After a fault, keep the earlier receipt, which is the evidence.
         if self._is_sound or self._receipts.held is None:
             self._receipts.held = Receipt(self._table, self._key, checkpoint)
 
     def frames(self, now: float, *, witnesses: bool = True) -> list[Frame]:
-        """What to send now. It also reports what has failed to arrive."""
+        """The frames to send now. This also reports anything that is overdue."""
         owed = self.witness.goodbye()
         if not self.is_caught_up:
             return [owed] if owed else []
@@ -149,7 +149,7 @@ class Checker:
         return is_waiting and now - max(self._heard_at, self._pinged_at) >= self._patience / 4
 
     def _check_waits(self) -> None:
-        """A message that is erased just as it is fetched arrives sealed a moment before the entry that says so."""
+        """Report what is overdue. `stripped` waits too, as a message can arrive sealed just before its erasure."""
         awaited = {
             "lock_overdue": self.standing.lock_seq,
             "unsigned": self._signed + 1 if self._signed < self.standing.seq else None,
@@ -168,7 +168,7 @@ class Checker:
             self._add(finding(seq, "rules_backwards", before=self._version, version=version))
 
     def _history_changed(self, welcome: _Welcome, seen: int) -> None:
-        """An honest server that is shown a receipt for a lost history renews its seeds, and begins a new generation."""
+        """Report a restore, or a fault: an honest server begins a new generation on seeing a lost history's receipt."""
         self.commands.history_changed()
         self.witness.start_afresh()
         held = self._receipts.held

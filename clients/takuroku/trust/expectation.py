@@ -1,4 +1,4 @@
-"""What this client can tell of a command before sending it, from its own rules and from the actions on offer."""
+"""Works out what the log should record for a command, from the client's own rules and the actions on offer."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -24,7 +24,7 @@ def expectation_of(fields: Mapping[str, object], game_name: str, view: Mapping[s
         draws = any(action.get("forecasts") for action in offered)
     with suppress(Refusal):
         return Expectation(json.decode(json.encode(game.vocabulary.command(fields))), draws)
-    # With no rules for it, only a form can tell that an answer is not the default, which the log leaves out.
+    # Without the game's rules, only the form shows which answers are defaults, which the log leaves out.
     asked = [field for action in offered[:1] for field in action.get("fields", ())]
     answers = {field["name"] for field in asked if fields.get(field["name"]) not in (field.get("implied"), [], {})}
     return Expectation(fields, draws, fields.keys() - answers)

@@ -14,11 +14,11 @@ _TYPING_FAULTS = ("bad_notation", "bad_secret_roll", "other_game", "limit", "unk
 
 
 class Expectation(Struct, frozen=True):
-    """A command, and what its sender knows of it."""
+    """A command as the log should record it."""
 
     command: Mapping[str, object]
     draws: bool = False
-    """It is known to roll dice."""
+    """Whether the command is known to roll dice."""
     defaults: Collection[str] = ()
     """The fields that hold their default, which the log may leave out."""
 
@@ -28,12 +28,12 @@ class _Sent(Struct):
     nonce: str
     commitment: str
     since: dict[int, Body | None] = {}
-    """This seat's commands that the log has shown since, and its sealed entries as None."""
+    """This seat's commands that the log has shown since sending, by `seq`. A sealed entry is None."""
     table_moved: bool = False
-    """The table has changed since, which is reason enough for a refusal."""
+    """Whether the table has changed since sending, which can justify a refusal."""
     history_changed: bool = False
     replaced_at: int | None = None
-    """The entry that replaced its seed, unused."""
+    """The entry that replaced this command's seed before it was used."""
 
 
 class OwnCommands:

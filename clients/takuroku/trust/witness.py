@@ -1,4 +1,4 @@
-"""A seat's part in other people's dice: it is shown the log, and says what to send."""
+"""The witness protocol of one device: it observes the log, and returns the frames to send."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -15,9 +15,10 @@ _SHARES_KEPT = 16
 
 
 class Witness:
-    """A device takes over its seat's pledge when it connects. Once displaced it only stands by, so two never fight.
+    """A device takes over its seat's pledge on connecting. If another replaces it, it stands by, so two never compete.
 
-    `clock` counts the seconds for which the link has been working, and `grace` is how many a pledge may take.
+    `clock` counts the seconds for which the link has worked, and `grace` is how many the server gets to record a
+    pledge.
     """
 
     def __init__(self, seat: str, report: Callable[[int, str], None], clock: Callable[[], float], grace: float) -> None:
@@ -30,7 +31,7 @@ class Witness:
     def start_afresh(self) -> None:
         """Forget every secret, so that no earlier pledge is ever answered."""
         self._shares: dict[str, str] = {}
-        """By pledge, until a lock spends it."""
+        """The share behind each pledge, kept until a lock uses it."""
         self._withdrawal = new_secret()
         self._answer: tuple[Entry | None, GiveShare] | None = None
         """The last lock that was answered, and how."""
@@ -40,11 +41,11 @@ class Witness:
         self.connected()
 
     def connected(self) -> None:
-        """What was in flight may be lost, and a pledge may rightly have lapsed while this seat was away."""
+        """Reset after connecting: frames in flight may be lost, and the pledge may rightly have lapsed meanwhile."""
         self._offered_at: float | None = None
         """When a pledge was sent, until the log shows one for this seat."""
         self._owed_from: float | None = None
-        """From when every roll should ask this seat, until its player has been told that one did not."""
+        """The time from which every roll should ask this seat for a share. Cleared once an omission is reported."""
         self._is_newcomer = True
         self._is_standing_by = False
 
@@ -61,7 +62,7 @@ class Witness:
             self.connected()
 
     def goodbye(self) -> WitnessFrame | None:
-        """The withdrawal, once on each connection for as long as this device is away."""
+        """The withdrawal frame, returned once on each connection while this device is away."""
         if not (self._goodbye and self._is_newcomer):
             return None
         self._is_newcomer = False
@@ -84,7 +85,7 @@ class Witness:
         return self._answer is not None and standing.lock is not None and self._answer[0] == self._lock
 
     def was_heard(self) -> None:
-        """The server has replied to something that was sent after the share, so it had the share too."""
+        """Note that the server answered a frame sent after the share, so it must have received the share."""
         self._was_heard = True
 
     def observe(self, before: Standing, after: Standing, entry: Entry, body: Body) -> None:
@@ -99,7 +100,7 @@ class Witness:
             self._pledge_recorded(entry.seq, after)
 
     def respond(self, standing: Standing) -> WitnessFrame | None:
-        """What to send now. Ask only at the head of a chain that has no fault, so that a lock is known to extend it."""
+        """The frame to send now. Call this only at the head of a chain with no fault, so that a lock extends it."""
         if self._is_away:
             return None
         is_newcomer, self._is_newcomer = self._is_newcomer, False
@@ -144,7 +145,7 @@ class Witness:
                 self._report(seq, "pledge_altered")
 
     def _lock_ended(self, before: Standing, entry: Entry, unlock: Unlock) -> None:
-        # Whoever made this lock may have seen the share, if it was ever sent. It is never good for another.
+        # The server may have seen this share, if it was ever sent, so it is never used for another lock.
         for witness in before.lock.witnesses if before.lock else ():
             self._shares.pop(witness.hash, None)
         if self._seat in unlock.missed:

@@ -62,7 +62,7 @@ def _text(holder: dict[str, Any], key: str) -> str:
 
 
 def _as_the_palette_has_it(label: str, character: Character, layout: Layout) -> str:
-    """Here `:生命力-1` changes Vitality. There the resource must have the name that the line uses."""
+    """Takuroku lets `:生命力-1` change Vitality, but CCFOLIA needs the resource to have the name that the line uses."""
     term = layout.term(label)
     return next((name for name in (label, term.ja, term.en) if f":{name}" in character.palette), label)
 
@@ -76,13 +76,13 @@ def write(character: Character, layout: Layout, language: Language) -> bytes:
             written[layout.name_key(value.label)] = label = _as_the_palette_has_it(value.label, character, layout)
             status.append({"label": label, "value": int(value.text), "max": whole_number(value.maximum) or 0})
             continue
-        # A name that the game does not know needs its list's, to be read back as a row.
+        # A name that the game does not know is prefixed with its list's, so that it reads back as a row.
         known = any(layout.stored_name(value.label) in listing.known for listing in layout.lists)
         label = f"{value.group}:{value.label}" if value.group and not known else value.label
         written.setdefault(layout.name_key(value.label), label)
         params.append({"label": label, "value": value.text})
         params += [{"label": label, "value": text} for label, text in details_of(value, layout, language)]
-    # Here a palette can name a value in either language. There it finds only the labels written above.
+    # Takuroku's palettes can name a value in either language, but CCFOLIA finds only the labels written above.
     # A number in place of the label would go stale, and hide the sheet's own if the file came back.
     if layout.points:
         written = dict.fromkeys(map(layout.name_key, layout.points_names), layout.points[language]) | written

@@ -55,7 +55,7 @@ class Match(Struct, frozen=True):
 
 class Draft(Struct, frozen=True):
     command: CreateCharacter
-    """Ready to send as it is."""
+    """The command that creates the character, ready to send."""
     matches: tuple[Match, ...]
     notes: tuple[Text, ...]
     """Everything that was changed or not kept."""
@@ -105,7 +105,7 @@ def _fill(builder: SheetBuilder, values: list[Value], assigned: Mapping[str, str
 
 
 def _palette_with_renames(palette: str, builder: SheetBuilder, layout: Layout) -> str:
-    """A line that uses a label from the file goes on working when the sheet has another name for it."""
+    """Add variables, so that a palette line still works when the sheet has another name for a label that it uses."""
     known = variables_of(layout, Character(id="", name="", sheet=builder.sheet))
     keys = set(map(layout.name_key, known))
     renamed = {label: name for label, name in builder.renamed.items() if layout.name_key(label) not in keys}

@@ -28,10 +28,9 @@ _FENCED = re.compile(r"(`{1,10}+|~{3,10}+)[A-Za-z0-9]{0,10}+\s*+(?=[{\[<])")
 def read_characters(
     data: bytes, game: Game, *, gm: bool = False, assigned: Mapping[str, str] = MappingProxyType({})
 ) -> list[Draft]:
-    """Every character in a file, whose format is told by its content. Raises `Refusal` for an unusable file.
+    """Every character in a file, whose format is detected from its content. Raises `Refusal` for an unusable file.
 
-    `assigned` sends the values with a label to one of `targets(game)`, in place of the guess. Only the `gm`'s drafts
-    carry game points.
+    `assigned` maps a label to one of `targets(game)`, overriding the guess. Only the `gm`'s drafts carry game points.
     """
     if unknown := set(assigned.values()) - {option.value for option in targets(game)}:
         problem = Text(
@@ -44,7 +43,7 @@ def read_characters(
 
 
 def write_character(character: Character, game: Game, format: CharacterFormat, language: Language = "ja") -> bytes:
-    """JSON. `language` is that of CCFOLIA's labels."""
+    """The character as JSON. `language` chooses the labels in CCFOLIA's format."""
     if format == "ccfolia":
         return ccfolia.write(character, game.layout, language)
     return own_format.write(character, game)

@@ -12,7 +12,7 @@ _FLAGS: dict[Cell, Text] = {True: Text("はい", "yes"), False: Text("いいえ"
 
 
 def values_of(sheet: Sheet, points: int | None, layout: Layout, language: Language) -> Iterator[Value]:
-    """Whatever the layout does not know is given under its key."""
+    """Every value on the sheet. A value that the layout does not know is labelled with its key."""
     for label, resource in sheet.resources.items():
         maximum = "" if resource.max is None else str(resource.max)
         yield Value(label, str(resource.value), is_resource=True, maximum=maximum, target=RESOURCE)
@@ -35,7 +35,7 @@ def values_of(sheet: Sheet, points: int | None, layout: Layout, language: Langua
 
 
 def details_of(row: Value, layout: Layout, language: Language) -> Iterator[tuple[str, str]]:
-    """A label such as `Research:Attribute` and its text, for each of a row's cells that does not go without saying."""
+    """A label such as `Research:Attribute` and its text, for each of a row's cells that is not its default."""
     listing = next((listing for listing in layout.lists if for_list(listing.key) == row.target), None)
     columns = {column.key: column for column in listing.columns} if listing else {}
     usual = listing.complete(layout.stored_name(row.label), {}) if listing else {}
@@ -47,12 +47,12 @@ def details_of(row: Value, layout: Layout, language: Language) -> Iterator[tuple
 
 
 def main_column(listing: Listing) -> Column | None:
-    """The one that a bare value means: the first that takes a number or text, such as a skill's level."""
+    """The column that a bare value fills: the first that takes a number or text, such as a skill's level."""
     return next((column for column in listing.columns if column.kind in ("number", "text")), None)
 
 
 def cell_of(column: Column, text: str) -> Cell:
-    """What `text` means in a column. Text that means nothing there stays text, for the layout to refuse."""
+    """Parse `text` for a column. Text that does not parse is returned as it is, for the layout to refuse."""
     if column.kind == "number" and (number := whole_number(text)) is not None:
         return number
     return next((cell for cell, word in _words(column).items() if means(text, word)), text)

@@ -26,7 +26,7 @@ class Matcher:
     def target(self, value: Value) -> str:
         if self._layout.names_points(value.label):
             return POINTS
-        # What has a maximum goes up and down in play, whatever it is called.
+        # A value with a maximum changes in play, so it is a resource whatever its label.
         if value.is_resource and value.maximum:
             return RESOURCE
         heading, name = split(value.label)

@@ -1,4 +1,4 @@
-"""A character as a file has it, before any game is considered."""
+"""A character as parsed from a file, before it is matched to any game's sheet."""
 
 import re
 import unicodedata
@@ -19,9 +19,9 @@ class Value(Struct, frozen=True):
     is_resource: bool = False
     maximum: str = ""
     group: str = ""
-    """The heading that it stands under."""
+    """The heading that the value is under in the file."""
     target: str | None = None
-    """Where it belongs, if the file itself says so."""
+    """The value's place on the sheet, if the file itself gives one."""
     cells: Row = {}
     """For a row of a list, its other columns."""
 

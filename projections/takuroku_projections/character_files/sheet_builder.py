@@ -1,4 +1,4 @@
-"""Putting a file's values on a sheet, one at a time, and saying what became of each that did not fit."""
+"""Builds a sheet from a file's values, one at a time, with a note for each value that does not fit."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from takuroku_rules.sheets.sheet import Resource, Row, Sheet
 from takuroku_rules.values.limits import MAX_NAME, MAX_NOTE, MAX_SHEET_BYTES
 
 _ROOM_FOR_DEFAULTS = 5_000
-"""Of a sheet's bytes, what is left for the numbers and resources that the game adds."""
+"""The bytes of a sheet that are reserved for the numbers and resources that the game adds."""
 
 _NOT_A_NUMBER = Text("整数ではありません。", "It is not a whole number.")
 _TAKEN = Text("その欄にはすでに別の値が入っています。", "Another value is already there.")

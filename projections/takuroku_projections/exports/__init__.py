@@ -1,4 +1,4 @@
-"""A session or a campaign as a file for people. Each is a stream of only what the log's seat may read."""
+"""Exports a session or a campaign as a file. Each export is streamed, and holds only what the log's seat may read."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -39,7 +39,7 @@ class Export(NamedTuple):
 def export(
     log: SeatLog, format: str, session: int | None = None, language: Language = "ja", *, secrets: bool = False
 ) -> Export:
-    """Refuses at once, if at all. The log is read as the chunks are."""
+    """Bad arguments are refused at once. The log is read lazily, as the chunks are consumed."""
     if format not in FORMATS:
         problem = Text("形式は {formats} から選んでください。", "Choose a format from {formats}.")
         raise Refusal("malformed", problem.fill(formats=", ".join(FORMATS)))
@@ -62,5 +62,5 @@ def _chunked(pieces: Iterable[str]) -> Iterator[bytes]:
 
 
 def _as_text(chunk: bytes) -> bytes:
-    """A typed NUL would make the file binary, and an escape could drive a terminal. JSON has escaped its own."""
+    """Make control characters visible: a NUL would make the file binary, and an escape could drive a terminal."""
     return _CONTROL.sub(lambda control: chr(ord("␀") + control[0][0]).encode(), chunk)

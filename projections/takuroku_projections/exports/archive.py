@@ -1,4 +1,4 @@
-"""The archive itself. It verifies only from the first entry, so a session's holds all that came before it too."""
+"""Exports the archive. Verifying starts at the first entry, so a session's archive holds all earlier entries too."""
 
 from collections.abc import Iterator
 
@@ -27,7 +27,7 @@ def write(source: ExportSource) -> Iterator[str]:
 
 
 def _taken_back(log: SeatLog) -> dict[int, int]:
-    """Each public entry whose words were taken back, and the entry that accounts for leaving it out."""
+    """Maps each public entry whose text was taken back to the later entry that justifies sealing it."""
     latest = {
         event.thread: entry.seq
         for entry, event in events_of(log, naming="table.message_")
@@ -42,7 +42,7 @@ def _taken_back(log: SeatLog) -> dict[int, int]:
 
 
 def _last_needed(log: SeatLog, last: int, taken_back: dict[int, int]) -> int:
-    """A sealed public entry looks like a fraud without the later entry that erases it or takes it back."""
+    """Extend `last` over the entries that erase or take back earlier ones. Without them, sealing looks like fraud."""
     if log.withholds:
         return log.head
     erased = {seq: entry.seq for entry, event in events_of(log, last, naming='"erase"') for seq in event.erase}

@@ -1,7 +1,7 @@
-"""CCFOLIA's log, to the space: its formatters and replay makers count lines and spans.
+"""CCFOLIA's HTML log, exact even in its whitespace, because log formatters and replay makers count lines and spans.
 
-That shape tells a roll from speech only by its words, and the table from a player only by the name `system`. So
-whatever a user typed loses the signs by which it could pass for either.
+That format tells a roll from speech only by its text, and the table from a player only by the name `system`. So what a
+user typed is altered wherever it could pass for a roll or for the table.
 """
 
 import re
@@ -61,7 +61,7 @@ def write(source: ExportSource) -> Iterator[str]:
 
 
 def _speeches(source: ExportSource, line: Line) -> Iterator[tuple[str, str]]:
-    """Who says what. A ruling is two: the table's text, then the GM's reason."""
+    """The speaker and text of each paragraph. A ruling has two: the table's text, then the GM's reason."""
     name, table_text = line.speaker, source.table_text(line)
     if _visible(name) == _SYSTEM:
         name += _A_PERSON[source.language]

@@ -1,4 +1,4 @@
-"""Markdown. Speech is always a quotation and the table's own text never is, so neither passes for the other."""
+"""Markdown. Speech is always quoted and the table's own text never is, so neither can pass for the other."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The part of a log that is being exported."""
+"""What every export format writes from: a range of the log, and its lines' text in one language."""
 
 from functools import cached_property
 
@@ -15,7 +15,7 @@ class ExportSource:
     is_overruled = staticmethod(is_overruled)
 
     def __init__(self, log: SeatLog, state: State, session: Session | None, language: Language, secrets: bool) -> None:
-        """`state` is that at the log's head. With `secrets` the file is for the seat itself, and not for publishing."""
+        """`state` is at the log's head. With `secrets` the file is for the seat itself, and not for publishing."""
         self.secrets = secrets
         self.log, self.state, self.session = log, state, session
         self.language: Language = language
@@ -34,7 +34,7 @@ class ExportSource:
         return title.format(table=self.state.title, number=self.session.number, title=self.session.title).strip()
 
     def table_text(self, line: Line) -> str:
-        """The table's own words. Only a roll's may take several lines."""
+        """What the table wrote, as opposed to what a user typed. Only a roll's text may take several lines."""
         words = line.text[self.language] if line.text else ""
         return words if line.kind == "roll" else " ".join(words.splitlines())
 
@@ -42,7 +42,7 @@ class ExportSource:
         return [mark[self.language] for mark in marks_of(line)]
 
     def tab(self, line: Line) -> str:
-        """Empty for the main one."""
+        """The label of the line's tab or of its private readers. Empty for the main tab."""
         if line.private:
             return Text("秘匿({readers})", "only {readers}").fill(readers=line.private)[self.language]
         return "" if line.tab == "main" else USUAL_TABS.get(line.tab, Text.of(line.tab))[self.language]

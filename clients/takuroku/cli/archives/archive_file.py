@@ -1,4 +1,4 @@
-"""What the commands that read an archive share: their options, the progress bar and the console."""
+"""Opens an archive for a command, with a progress bar, and stops the command if the archive does not verify."""
 
 import os
 import sys
@@ -28,7 +28,7 @@ _BROKEN = Text(
 
 @contextmanager
 def with_progress(path: Path) -> Iterator[IO[bytes]]:
-    """The file, with a bar on the terminal if it is long."""
+    """Open the file. Reading a long one shows a progress bar on the terminal."""
     with path.open("rb") as file:
         size = os.fstat(file.fileno()).st_size
         if size < _LONG or not sys.stderr.isatty():

@@ -1,4 +1,4 @@
-"""`takuroku audit`: one roll's account."""
+"""`takuroku audit`: explain one roll."""
 
 from collections.abc import Iterable
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`takuroku export`: write an archive out for people."""
+"""`takuroku export`: convert an archive to a file that people can read."""
 
 from pathlib import Path
 from typing import Annotated

@@ -19,7 +19,7 @@ from takuroku_rules.display.lines import Line
 async def play_scene(
     lobby: Lobby, host_key: str, game: Game, language: Language, out: Path | None, on_line: Callable[[Line], object]
 ) -> list[Finding]:
-    """Tell `on_line` the GM's log, save the GM's archive at `out`, and return whatever alarmed the players."""
+    """Call `on_line` with each line of the GM's log, save the GM's archive at `out`, and return every alarm."""
     tickets = await _seat_the_cast(lobby, host_key, game, language)
     stage = Stage(language, {actor: ticket.seat for actor, ticket in tickets.items()}, State())
 

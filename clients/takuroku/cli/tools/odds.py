@@ -67,6 +67,6 @@ def _chart(odds: Odds, language: Language) -> None:
 
 
 def _percent(chance: Fraction) -> str:
-    """Rounding never makes the merely unlikely look impossible, nor the likely certain."""
+    """Never rounds a possible outcome to 0%, nor an uncertain one to 100%."""
     shown = f"{float(chance):.2%}"
     return {"0.00%": "<0.01%", "100.00%": ">99.99%"}.get(shown, shown) if 0 < chance < 1 else shown

@@ -48,7 +48,7 @@ def run(
 
     takuroku roll "5D10+7>=16" --game cthulhutech --dice 4,5,6,9,1
     """
-    # Much of so short a run would go on sweeping the imported modules for garbage.
+    # Garbage collection over the imported modules would take much of so short a run.
     gc.freeze()
     request = RollRequest(printable(text), game, None if dice is None else _faces(dice))
     if as_json:

@@ -86,5 +86,5 @@ def _show(drafts: "list[Draft]", places: dict[str, str], language: Language) -> 
 
 
 def _one_line(text: str) -> str:
-    """Without the control characters by which a file could drive the terminal."""
+    """Replace control characters, with which a file could drive the terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)

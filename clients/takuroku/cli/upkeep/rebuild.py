@@ -1,4 +1,4 @@
-"""`takuroku rebuild`: throw away all that is derived, and derive it again."""
+"""`takuroku rebuild`: drop the snapshots, and compute them again from the logs."""
 
 import typer
 

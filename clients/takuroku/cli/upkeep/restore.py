@@ -1,4 +1,4 @@
-"""`takuroku restore`: bring a backup back."""
+"""`takuroku restore`: restore a backup into a new data folder."""
 
 from pathlib import Path
 from typing import Annotated
