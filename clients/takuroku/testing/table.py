@@ -118,9 +118,8 @@ class Table:
         if source.drawn and isinstance(source, FairDice):
             events = with_draw(events, source.draw(), self._new_seed(seat or ""))
         for event in events:
-            self.append(
-                replace(event, commit=self._new_seed(event.seat)) if isinstance(event, SeatTaken) else event, now
-            )
+            event = replace(event, commit=self._new_seed(event.seat)) if isinstance(event, SeatTaken) else event
+            self.append(event, now)
         return self.events[-len(events) :]
 
     def append(self, event: Event, now: str | None = None) -> None:

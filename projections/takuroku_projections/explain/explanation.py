@@ -12,7 +12,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
 from takuroku_projections.explain.dice_origin import dice_facts, proof_facts, witness_facts
 from takuroku_projections.explain.likelihood import OddsView, likelihood_facts, odds_view
-from takuroku_projections.reading.current_lines import settle
+from takuroku_projections.reading.current_lines import current_lines_of
 from takuroku_projections.reading.seat_log import SeatLog, require_entry, thread_of, viewpoint_at
 from takuroku_projections.views.lines import line_of
 from takuroku_projections.views.marks import is_void, marks_of, result_words
@@ -22,6 +22,7 @@ from takuroku_rules.core.roll import Roll
 from takuroku_rules.core.state import Character, Finding
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.display.lines import Fact, Line, Shown
+from takuroku_rules.display.phrases import titled
 from takuroku_rules.table.characters.number_changes import NumberChanged
 from takuroku_rules.table.characters.points import PointsChanged
 from takuroku_rules.table.fairness import RollFailed, SecretRollMade
@@ -76,21 +77,21 @@ def explanation_of(log: SeatLog, seq: int) -> Account:
     require_entry(log, seq)
     thread = thread_of(log, seq)
     subject, event = _subject(thread, seq)
-    entry, named = subject.entry, viewpoint_at(log, log.head)
+    entry, at_head = subject.entry, viewpoint_at(log, log.head)
     state, standing = log.moment(entry.seq - 1)
-    then, lines = Viewpoint(log.game, state, ONLOOKER), settle(named, thread)
+    then, lines = Viewpoint(log.game, state, ONLOOKER), current_lines_of(at_head, thread)
     # A quiet notice puts no line in the log, but can still be audited.
-    line = lines.get(entry.seq) or line_of(named, entry, replace(event, quiet=False))
+    line = lines.get(entry.seq) or line_of(at_head, entry, replace(event, quiet=False))
     assert line
     character = state.characters.get(line.character or "")
     odds = event.odds(log.game) if isinstance(event, Roll) else None
     facts: dict[str, Iterable[Fact]] = {
-        "result": _result(named, then, event, line),
-        "rulings": (_told(each) for each in lines.values() if each.kind == "dispute"),
+        "result": _result(at_head, then, event, line),
+        "rulings": (_line_fact(each) for each in lines.values() if each.kind == "dispute"),
         "odds": likelihood_facts(log.game, event, odds) if isinstance(event, Roll) else (),
-        "points": (_told(each, named.seat_name(each.by)) for each in lines.values() if each.kind == "points"),
-        "dice": dice_facts(named, event),
-        "witnesses": witness_facts(named, line) if event.draw or isinstance(event, SecretRollMade) else (),
+        "points": (_line_fact(each, at_head.seat_name(each.by)) for each in lines.values() if each.kind == "points"),
+        "dice": dice_facts(at_head, event),
+        "witnesses": witness_facts(at_head, line) if event.draw or isinstance(event, SecretRollMade) else (),
         "sheet": _sheet(then, character) if line.character else (),
         "rules": _rules(then, event),
     }
@@ -105,7 +106,7 @@ def explanation_of(log: SeatLog, seq: int) -> Account:
         odds=odds_view(odds) if odds else None,
         character=character,
         thread=tuple(lines.values()),
-        proof=tuple(proof_facts(named, standing, entry, event)),
+        proof=tuple(proof_facts(at_head, standing, entry, event)),
     )
 
 
@@ -128,24 +129,23 @@ def _subject(thread: list[Recorded], asked: int) -> tuple[Recorded, Event]:
 
 def _title(event: Event, line: Line) -> Text:
     if isinstance(event, PointsChanged):
-        return Text("{name}のポイント：{before} → {after}", "{name}'s points: {before} → {after}").fill(
-            name=event.name, before=event.before, after=event.after
-        )
+        title = Text("{name}のポイント：{before} → {after}", "{name}'s points: {before} → {after}")
+        return title.fill(name=event.name, before=event.before, after=event.after)
     if isinstance(event, NumberChanged) and line.text:
         return line.text
     title = Text("{name}のロール", "{name}'s roll").fill(name=line.speaker)
     result = _VOID if is_void(line) else result_words(line)
-    return title + Text("：", ": ") + result if result.en else title
+    return titled(title, result) if result.en else title
 
 
-def _result(named: Viewpoint, then: Viewpoint, event: Event, line: Line) -> Iterator[Fact]:
+def _result(at_head: Viewpoint, then: Viewpoint, event: Event, line: Line) -> Iterator[Fact]:
     if line.original:
         now = result_words(line)
         yield Fact(Text("現在の結果", "The result now"), now if now.en else _VOID)
         yield Fact(
             Text("裁定前の結果（以下はその説明）", "Before the ruling (explained below)"), result_words(line.original)
         )
-    yield Fact.of(Text("操作した人", "Done by"), named.seat_name(event.by))
+    yield Fact.of(Text("操作した人", "Done by"), at_head.seat_name(event.by))
     if isinstance(event, Roll):
         yield from event.explain(then)
     elif isinstance(event, PointsChanged):
@@ -159,7 +159,7 @@ def _result(named: Viewpoint, then: Viewpoint, event: Event, line: Line) -> Iter
         yield Fact(Text("備考", "Note"), listed(marks))
 
 
-def _told(line: Line, by: str = "") -> Fact:
+def _line_fact(line: Line, by: str = "") -> Fact:
     label = Text("#{seq}（{by}）", "#{seq}, by {by}").fill(seq=line.seq, by=by or line.speaker)
     said = Text("「{said}」", " “{said}”").fill(said=line.said) if line.said else Text.of("")
     return Fact(label, (line.text or Text.of("")) + said)

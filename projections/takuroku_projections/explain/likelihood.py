@@ -59,9 +59,8 @@ def _total_facts(game: Game, roll: Roll, total: int, drawn: tuple[tuple[int, int
     totals = exact or [(_total(game, roll, dice), Fraction(1, throws)) for _ in range(throws)]
     estimate = Text("約{chance:.0%}（{throws:,}回の試行による）", "about {chance:.0%}, in {throws:,} trial throws")
     for label, sign in (Text("{total}以上", "{total} or more"), 1), (Text("{total}以下", "{total} or less"), -1):
-        chance = sum(
-            (share for other, share in totals if other is not None and sign * (other - total) >= 0), Fraction()
-        )
+        shares = (share for other, share in totals if other is not None and sign * (other - total) >= 0)
+        chance = sum(shares, Fraction())
         words = _percent(chance) if exact else estimate.fill(chance=float(chance), throws=throws)
         yield Fact(label.fill(total=total), words)
 

@@ -25,7 +25,7 @@ NEW_RESULT: tuple[How, ...] = ("corrected", "rejudged", "outdated", "voided")
 _CHANGED, _TAKEN_BACK = 1, 2
 
 
-def settle(view: Viewpoint, thread: Sequence[Recorded]) -> dict[int, Line]:
+def current_lines_of(view: Viewpoint, thread: Sequence[Recorded]) -> dict[int, Line]:
     """The lines of one thread, by `seq`."""
     lines: dict[int, Line] = {}
     for recorded in thread:
@@ -102,7 +102,7 @@ class CurrentLog:
         for entry in self._log.entries(self._after, self._until):
             line = None
             if self._flags[entry.seq - self._after]:
-                line = settle(self.view, self._thread(entry.seq)).get(entry.seq)
+                line = current_lines_of(self.view, self._thread(entry.seq)).get(entry.seq)
             elif entry.body is not None:
                 event = read(entry.body)
                 if not isinstance(event, MessageAmended | MessageRetracted | Revealed):

@@ -56,7 +56,7 @@ def view_at(log: SeatLog, seq: int) -> TableView:
     """Just after that entry, with nothing to press. At 0, the table before it was opened."""
     if seq:
         require_entry(log, seq)
-    return _still_view(log.game, log.moment(seq)[0])
+    return _read_only_view(log.game, log.moment(seq)[0])
 
 
 def patches_of(log: SeatLog, after: int, until: int) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -67,17 +67,17 @@ def patches_of(log: SeatLog, after: int, until: int) -> Iterator[tuple[int, dict
 def entries_with_patches(log: SeatLog, after: int, until: int) -> Iterator[tuple[Entry, dict[str, Any]]]:
     """Every entry, with an empty patch if it changes nothing."""
     state, read = log.moment(after)[0], log.game.vocabulary.event
-    knowledge, view = Knowledge(state), _still_view(log.game, state)
+    knowledge, view = Knowledge(state), _read_only_view(log.game, state)
     for entry in log.entries(after, until):
         if entry.body is not None:
             knowledge = knowledge.after(read(entry.body))
         if (now := knowledge.gm or knowledge.public) is state:
             yield entry, {}
         else:
-            state, before, view = now, view, _still_view(log.game, now)
+            state, before, view = now, view, _read_only_view(log.game, now)
             yield entry, patch(before, view)
 
 
-def _still_view(game: Game, state: State) -> TableView:
+def _read_only_view(game: Game, state: State) -> TableView:
     view = table_view(Viewpoint(game, state, ONLOOKER))
     return replace(view, tabs=tuple(replace(tab, writable=False) for tab in view.tabs))

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from takuroku_events.log.entry import Entry
 from takuroku_events.log.standing import Standing
-from takuroku_projections.reading.current_lines import settle
+from takuroku_projections.reading.current_lines import current_lines_of
 from takuroku_projections.reading.paging import PageSize
 from takuroku_projections.reading.seat_log import SeatLog, thread_of, viewpoint_at
 from takuroku_projections.replay.moments import entries_with_patches, view_at
@@ -60,30 +60,24 @@ def replay_page_of(log: SeatLog, after: int, until: int) -> ReplayPage:
     view, size = viewpoint_at(log, log.head), PageSize()
     entries: list[Entry] = []
     patches: list[tuple[int, dict[str, Any]]] = []
-    settled: dict[int, tuple[Entry, Line | None]] = {}
+    current: dict[int, tuple[Entry, Line | None]] = {}
     for entry, changed in entries_with_patches(log, after, until):
-        if entry.seq not in settled:
+        if entry.seq not in current:
             thread = thread_of(log, entry.seq)
-            lines = settle(view, thread)
+            lines = current_lines_of(view, thread)
             found = {entry.seq: entry} | {r.entry.seq: r.entry for r in thread if after < r.entry.seq <= until}
             for seq, opened in found.items():
-                settled[seq] = opened, lines.get(seq)
-                size.add(settled[seq])
+                current[seq] = opened, lines.get(seq)
+                size.add(current[seq])
         entries.append(entry)
         if changed:
             patches.append((entry.seq, changed))
             size.add(patches[-1])
         if size.is_full:
             break
-    shown = [settled[entry.seq] for entry in entries]
-    return ReplayPage(
-        log.moment(after)[1],
-        view_at(log, after),
-        [entry for entry, _ in shown],
-        [line for _, line in shown if line],
-        patches,
-        _next(log, entries),
-    )
+    entries = [current[entry.seq][0] for entry in entries]
+    shown = [line for entry in entries if (line := current[entry.seq][1])]
+    return ReplayPage(log.moment(after)[1], view_at(log, after), entries, shown, patches, _next(log, entries))
 
 
 def _next(log: SeatLog, entries: list[Entry]) -> int | None:

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_projections.reading.current_lines import settle
+from takuroku_projections.reading.current_lines import current_lines_of
 from takuroku_projections.reading.paging import PageSize
 from takuroku_projections.reading.seat_log import SeatLog, thread_of, viewpoint_at
 from takuroku_projections.views.lines import line_of
@@ -29,6 +29,7 @@ MAX_SCANNED = 20_000
 MAX_SCANNED_CHARACTERS = 30_000_000
 MAX_SETTLED = 1_000
 """Going backwards, the entries whose threads are read for one page."""
+_EXACT_FILTERS = ("character", "kind", "outcome", "tab")
 
 
 class Query(Struct, frozen=True):
@@ -43,21 +44,13 @@ class Query(Struct, frozen=True):
     backwards: bool = False
 
     def matches(self, line: Line) -> bool:
-        if any(wanted not in (None, found) for wanted, found in self._pairs(line)):
+        if any(getattr(self, field) not in (None, getattr(line, field)) for field in _EXACT_FILTERS):
             return False
         if not self.q:
             return True
         texts = [words for text in (line.text, line.grade) if text for words in (text.ja, text.en)]
         words = _folded("\n".join((line.speaker, line.said, *texts)))
         return all(word in words for word in _folded(self.q).split())
-
-    def _pairs(self, line: Line) -> tuple[tuple[str | None, str | None], ...]:
-        return (
-            (self.character, line.character),
-            (self.kind, line.kind),
-            (self.outcome, line.outcome),
-            (self.tab, line.tab),
-        )
 
 
 class Results(Struct, frozen=True):
@@ -87,10 +80,10 @@ def _forwards(log: SeatLog, query: Query, until: int) -> Results:
     view, lines, size, scanned = viewpoint_at(log, log.head), [], PageSize(), 0
     # A ruling may have changed the outcome of any roll that has a later entry in its thread.
     since = query.after if query.outcome else until
-    going_on = log.threads_past(since, query.after, stop) if since < log.head else set()
+    continued = log.threads_past(since, query.after, stop) if since < log.head else set()
     for recorded in map(log.game.vocabulary.recorded, log.entries(query.after, stop)):
-        is_worth_a_look = recorded.entry.seq in going_on or _may_match(view, query, recorded)
-        if is_worth_a_look and (line := _settled_at(log, view, recorded, until)) and query.matches(line):
+        is_candidate = recorded.entry.seq in continued or _may_match(view, query, recorded)
+        if is_candidate and (line := _line_found_at(log, view, recorded, until)) and query.matches(line):
             lines.append(line)
             size.add(line)
         scanned += len(recorded.entry.body or "")
@@ -104,22 +97,22 @@ def _backwards(log: SeatLog, query: Query, until: int) -> Results:
     """Newest first, each line at its own entry. Any tab but the main one is read through the store's index."""
     tab = None if query.tab == "main" else query.tab
     stop = query.after if tab else max(query.after, until - MAX_SCANNED)
-    view, lines, size, scanned, settled = viewpoint_at(log, log.head), [], PageSize(), 0, 0
-    going_on = set() if tab else log.threads_past(stop, stop, until)
+    view, lines, size, scanned, threads = viewpoint_at(log, log.head), [], PageSize(), 0, 0
+    continued = set() if tab else log.threads_past(stop, stop, until)
     for entry in log.latest(stop, until, tab):
         # What is revealed from the GM's tab is shown in the main one.
         if tab == "gm" and entry.body is None:
             continue
         line = None
-        if tab or entry.seq in going_on or _may_match(view, query, log.game.vocabulary.recorded(entry)):
-            line = settle(view, thread_of(log, entry.seq)).get(entry.seq)
+        if tab or entry.seq in continued or _may_match(view, query, log.game.vocabulary.recorded(entry)):
+            line = current_lines_of(view, thread_of(log, entry.seq)).get(entry.seq)
             # Where a page ends must not tell which sealed entries are in a tab.
-            settled += entry.body is not None or not tab
+            threads += entry.body is not None or not tab
         if line and query.matches(line):
             lines.append(line)
             size.add(line)
         scanned += len(entry.body or "")
-        if len(lines) == MAX_LINES or size.is_full or settled == MAX_SETTLED or scanned >= MAX_SCANNED_CHARACTERS:
+        if len(lines) == MAX_LINES or size.is_full or threads == MAX_SETTLED or scanned >= MAX_SCANNED_CHARACTERS:
             stop = entry.seq - 1
             break
     return Results(lines, stop if stop > query.after else None)
@@ -134,11 +127,11 @@ def _may_match(view: Viewpoint, query: Query, recorded: Recorded) -> bool:
     return line is not None and query.matches(line)
 
 
-def _settled_at(log: SeatLog, view: Viewpoint, recorded: Recorded, until: int) -> Line | None:
+def _line_found_at(log: SeatLog, view: Viewpoint, recorded: Recorded, until: int) -> Line | None:
     """Each line is found once: at the last entry that gave it its words or, if that is past `until`, at its own."""
     here, event = recorded.entry.seq, recorded.event
     thread = thread_of(log, here)
-    lines = settle(view, thread)
+    lines = current_lines_of(view, thread)
     seq = recorded.thread if isinstance(event, MessageAmended | Revealed) else here
     if isinstance(event, SecretRollMade) and seq not in lines and next(log.entries(here - 2, here - 1)).body is None:
         # The seat could not read the roll, which has been revealed since.

@@ -12,6 +12,7 @@ from takuroku_projections.reading.paging import PageSize
 from takuroku_projections.reading.seat_log import SeatLog, events_of, viewpoint_at
 from takuroku_rules.core.event import CharacterEvent, Event
 from takuroku_rules.core.state import Character
+from takuroku_rules.display.phrases import titled
 from takuroku_rules.sheets.layout import Layout
 from takuroku_rules.table.characters.points import PointsChanged
 from takuroku_rules.table.characters.roster import CharacterCreated, CharacterShown
@@ -68,7 +69,7 @@ class History(Struct, frozen=True):
     """The `until` that gives the steps that were left out. None if there are none."""
 
 
-class _Trail:
+class _TrackedNumber:
     def __init__(self, label: Text) -> None:
         self.label = label
         self.value: Value = None
@@ -79,22 +80,22 @@ class _Trail:
         return NumberHistory(key, self.label, self.value, tuple(self.steps), self.count - len(self.steps))
 
 
-class _Trails:
+class _RecentSteps:
     """The latest steps of every number: as many as fit in a page."""
 
     def __init__(self) -> None:
-        self.by_key: dict[str, _Trail] = {}
+        self.by_key: dict[str, _TrackedNumber] = {}
         self.last_left_out: int | None = None
         self._size = PageSize()
         self._sizes: OrderedDict[tuple[int, str], int] = OrderedDict()
         """Of each step that is kept, by its `seq` and number, oldest first."""
 
     def add(self, key: str, step: Step) -> None:
-        trail = self.by_key[key]
-        trail.steps.append(step)
-        trail.value, trail.count = step.after, trail.count + 1
+        number = self.by_key[key]
+        number.steps.append(step)
+        number.value, number.count = step.after, number.count + 1
         self._sizes[step.seq, key] = self._size.add(step)
-        if len(trail.steps) > MAX_STEPS:
+        if len(number.steps) > MAX_STEPS:
             self._leave_out_oldest(key)
 
     def trim(self, newest: int) -> None:
@@ -103,11 +104,11 @@ class _Trails:
             self._leave_out_oldest(oldest[1])
 
     def _leave_out_oldest(self, key: str) -> None:
-        trail = self.by_key[key]
-        seq = trail.steps.popleft().seq
+        number = self.by_key[key]
+        seq = number.steps.popleft().seq
         self._size.remove(self._sizes.pop((seq, key)))
         self.last_left_out = max(seq, self.last_left_out or 0)
-        if not trail.steps and trail.value is None:
+        if not number.steps and number.value is None:
             del self.by_key[key]
 
 
@@ -118,8 +119,8 @@ def history_of(log: SeatLog, character_id: str, until: int | None = None) -> His
     """
     view, layout = viewpoint_at(log, log.head if until is None else min(until, log.head)), log.game.layout
     character: Character | None = None
-    kept = _Trails()
-    trails = kept.by_key
+    kept = _RecentSteps()
+    tracked = kept.by_key
     opening = gained = spent = 0
     rulings = (event for _, event in events_of(log, naming='"table.voided"') if isinstance(event, Voided))
     void = {seq for ruling in rulings for seq in ruling.voids}
@@ -137,22 +138,22 @@ def history_of(log: SeatLog, character_id: str, until: int | None = None) -> His
             else:
                 spent -= change
         values = {key: (label, value) for key, label, value in _numbers(layout, character)}
-        gone = {key: (trail.label, None) for key, trail in trails.items() if key not in values}
+        gone = {key: (number.label, None) for key, number in tracked.items() if key not in values}
         for key, (label, value) in (values | gone).items():
-            trail = trails.get(key) or trails.setdefault(key, _Trail(label))
-            if value != trail.value:
+            number = tracked.get(key) or tracked.setdefault(key, _TrackedNumber(label))
+            if value != number.value:
                 who = view.seat_name(event.by)
-                step = Step(entry.seq, entry.at, event.by, who, trail.value, value, _why(event), event.thread)
+                step = Step(entry.seq, entry.at, event.by, who, number.value, value, _why(event), event.thread)
                 kept.add(key, replace(step, void=entry.seq in void))
         kept.trim(entry.seq)
     if character is None:
         raise Refusal("unknown_character", Text("そのキャラクターはいません。", "There is no such character."))
-    points, ledger = trails.pop(_POINTS).history(_POINTS), None
+    points, ledger = tracked.pop(_POINTS).history(_POINTS), None
     if layout.points:
         balance = view.state.characters.get(character_id, character).points
         adds_up = opening + gained - spent == balance
         ledger = Ledger(layout.points, opening, gained, spent, balance, adds_up, points.steps, points.earlier)
-    numbers = tuple(trail.history(key) for key, trail in trails.items())
+    numbers = tuple(number.history(key) for key, number in tracked.items())
     return History(character_id, character.name, numbers, ledger, kept.last_left_out)
 
 
@@ -184,7 +185,7 @@ def _numbers(layout: Layout, character: Character) -> Iterator[tuple[str, Text, 
         columns = [column for column in listing.columns if column.kind == "number"]
         for name, row in sheet.rows(listing.key).items():
             for column in columns:
-                label_of = layout.term(name) + Text("：", ": ") + column.label
+                label_of = titled(layout.term(name), column.label)
                 yield f"lists.{listing.key}.{name}.{column.key}", label_of, row.get(column.key, column.default)
     for label, value in sheet.params.items():
         yield f"params.{label}", Text.of(label), value

@@ -145,15 +145,10 @@ def statistics_of(log: SeatLog, session: int | None = None, after: int = 0) -> S
     bars = {kind: tallies[kind].bars() for kind in kinds}
     tests = sum(len(bars[kind]) for kind in kinds if tallies[kind].count >= _needed(kind[1], bars[kind]))
     asked = gave + missed
-    return Statistics(
-        rolls,
-        _METHOD,
-        tuple(_judged(view, kind[0], tallies[kind], bars[kind], tests) for kind in kinds),
-        tuple(
-            WitnessStatistics(s.id, s.name, asked[s.id], missed[s.id]) for s in view.state.seats.values() if asked[s.id]
-        ),
-        counted.next,
-    )
+    dice = tuple(_judged(view, kind[0], tallies[kind], bars[kind], tests) for kind in kinds)
+    seats = (seat for seat in view.state.seats.values() if asked[seat.id])
+    witnesses = tuple(WitnessStatistics(seat.id, seat.name, asked[seat.id], missed[seat.id]) for seat in seats)
+    return Statistics(rolls, _METHOD, dice, witnesses, counted.next)
 
 
 def _rolls_and_notices(log: SeatLog, after: int, until: int) -> Iterator[Event]:

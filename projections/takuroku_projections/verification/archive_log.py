@@ -8,7 +8,7 @@ from takuroku_events.log.checkpoint import Checkpoint
 from takuroku_events.log.entry import Entry
 from takuroku_events.log.standing import Standing
 from takuroku_projections.reading.entry_index import EntryIndex
-from takuroku_projections.verification import verify_into
+from takuroku_projections.verification.verifier import verify_into
 from takuroku_rules.core.game import Game
 from takuroku_rules.core.knowledge import Knowledge
 from takuroku_rules.core.state import State

@@ -1,6 +1,7 @@
 """What verifying found."""
 
 from bisect import insort
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -8,6 +9,7 @@ from takuroku_events.log.checkpoint import Checkpoint
 from takuroku_events.log.findings import Finding, Level
 
 MAX_FINDINGS = 100
+_seq = attrgetter("seq")
 
 
 class Tally(Struct):
@@ -80,7 +82,3 @@ class Findings:
 
     def earliest(self) -> tuple[Finding, ...]:
         return tuple(sorted([*self.faults, *self._doubts][:MAX_FINDINGS], key=_seq))
-
-
-def _seq(found: Finding) -> int:
-    return found.seq

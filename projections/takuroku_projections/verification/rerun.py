@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct, json
 from msgspec.structs import replace
 
+from takuroku_events.log.body import Reveal
 from takuroku_events.log.entry import Entry
 from takuroku_events.log.findings import Finding
 from takuroku_events.refusal import Refusal
@@ -55,14 +56,13 @@ def cited_by(
     game: Game, fetch: Callable[[int], list[Entry]], cites: Sequence[int], run: Sequence[Recorded]
 ) -> list[Recorded]:
     """The cited threads. What the command goes on to reveal is opened in them, as its sender could read it."""
-    reveals: dict[int, list[Event]] = {}
+    reveals: dict[int, list[Reveal]] = {}
     for recorded in run:
         if recorded.event and recorded.event.reveal:
-            reveals.setdefault(recorded.thread, []).append(recorded.event)
+            reveals.setdefault(recorded.thread, []).append(recorded.event.reveal)
     found: dict[int, Recorded] = {}
     for seq in cites:
-        opening = [event.reveal for event in reveals.get(seq, ()) if event.reveal]
-        found |= {each.entry.seq: each for each in read_thread(game.vocabulary, fetch, seq, opening)}
+        found |= {each.entry.seq: each for each in read_thread(game.vocabulary, fetch, seq, reveals.get(seq, ()))}
     return [found[seq] for seq in sorted(found)]
 
 
@@ -87,10 +87,9 @@ def rerun(
 def _compare(game: Game, decided: list[Event], run: Sequence[Recorded]) -> Rerun:
     place = 0
     for wanted in decided:
-        event = run[place].event if place < len(run) else None
-        while event is None and wanted.to is None and place < len(run) and _is_secret(run[place]):
+        while wanted.to is None and place < len(run) and _is_secret(run[place]):
             place += 1
-            event = run[place].event if place < len(run) else None
+        event = run[place].event if place < len(run) else None
         if event is None:
             if place == len(run) or not _is_secret(run[place]):
                 first, kind = run[0].entry.seq, wanted.__struct_config__.tag

@@ -26,7 +26,7 @@ def spot_check(game: Game, state: State, seq: int, event: Event) -> None:
         raise FaultFound(fault(seq, "uncaused"))
     if isinstance(event, Roll) and not follows_from_dice(game, event):
         raise FaultFound(fault(seq, "wrong_result"))
-    if not _follows_on(state, event):
+    if not _fits_state(state, event):
         raise FaultFound(fault(seq, "wrong_before"))
 
 
@@ -57,7 +57,7 @@ def fits_unread_message(game: Game, state: State, command: AboutEntry, event: Ev
     return False
 
 
-def _follows_on(state: State, event: Event) -> bool:
+def _fits_state(state: State, event: Event) -> bool:
     match event:
         case SessionStarted():
             return event.number == len(state.sessions) + 1

@@ -1,4 +1,4 @@
-"""One pass over a log, in flat memory: the `Chain` checks each entry, and the `Referee` each command."""
+"""One pass over a log, in flat memory: the `Chain` checks each entry, and the `RulesChecker` each command."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
@@ -19,8 +19,8 @@ from takuroku_events.text import Text
 from takuroku_projections.reading.entry_index import EntryIndex
 from takuroku_projections.reading.opening import game_opened_by
 from takuroku_projections.verification.faults import fault
-from takuroku_projections.verification.referee import Read, Referee
 from takuroku_projections.verification.report import Findings, Report, Tally
+from takuroku_projections.verification.rules_checker import EntryWithStanding, RulesChecker
 from takuroku_projections.verification.withheld import Withheld
 from takuroku_rules.core.game import Game
 
@@ -75,7 +75,7 @@ class _Verifier:
         if first and game:
             self._check(game, chain([first], entries))
             for receipt in receipts:
-                self._hold_to(receipt, key)
+                self._check_receipt(receipt, key)
         faults = self._findings.faults
         return Report(
             ok=not faults,
@@ -118,23 +118,23 @@ class _Verifier:
         return game
 
     def _check(self, game: Game, entries: Iterator[Entry]) -> None:
-        referee = Referee(game, self._index, self._tally, self._findings.add)
+        rules = RulesChecker(game, self._index, self._tally, self._findings.add)
         with TemporaryFile() as scratch:
             report = self._withheld.report if self._withheld else self._findings.add
             links = Chain(self._table, report, game.vocabulary.event, scratch=scratch)
             # Each step keeps the processor's caches to itself for a while, which is a good deal quicker.
             while batch := _next_batch(entries):
                 # The standing is taken first, as `feed` moves it on.
-                read = [Read(entry, standing=links.standing, event=links.feed(entry)) for entry in batch]
+                read = [EntryWithStanding(entry, standing=links.standing, event=links.feed(entry)) for entry in batch]
                 self._index.extend(batch, [each.event.thread if each.event else None for each in read])
-                referee.feed(read)
+                rules.feed(read)
                 if self._withheld:
                     self._withheld.note(read)
         # What is lost of a file could hold the rest of its last command, or the erasure of any message.
         if self._read_to_the_end:
-            referee.end_run()
+            rules.end_run()
             links.finish()
-        self._title = referee.knowledge.public.title
+        self._title = rules.knowledge.public.title
         self._count(links.counts)
 
     def _count(self, counts: Counts) -> None:
@@ -146,7 +146,7 @@ class _Verifier:
         tally.unwitnessed = counts.draws - counts.witnessed - counts.not_fully_witnessed
         tally.replaced_unopened, tally.pledges_dropped = counts.replaced_unopened, counts.pledges_dropped
 
-    def _hold_to(self, receipt: Receipt, key: str) -> None:
+    def _check_receipt(self, receipt: Receipt, key: str) -> None:
         signed, last = receipt.checkpoint, self._tally.entries
         held = self._index.thread(signed.seq)[:1]
         if signed.seq > last:

@@ -29,7 +29,7 @@ class Withheld:
             if entry.body is None and entry.audience == "all":
                 self._sealed.append(entry.seq)
             elif event and event.to is None and event.thread and may_take_back(event):
-                self._account_for(event, event.thread)
+                self._note_taken_back(event, event.thread)
 
     def report(self, found: Finding) -> None:
         if found.code != "stripped" or not (found.seq in self._named or found.seq in self._presumed):
@@ -39,7 +39,7 @@ class Withheld:
         if found.seq not in self._named:
             self._report(doubt(found.seq, "presumed_taken_back"))
 
-    def _account_for(self, event: Event, message: int) -> None:
+    def _note_taken_back(self, event: Event, message: int) -> None:
         replaces = event.replaces if isinstance(event, MessageAmended | MessageRetracted) else ()
         self._named.update(replaces or (message,))
         if not replaces and (event.rules or 1) == 1:

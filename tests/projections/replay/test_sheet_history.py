@@ -1,6 +1,6 @@
 import pytest
 
-from takuroku_projections.replay import sheet_history as history
+from takuroku_projections.replay import sheet_history
 from takuroku_projections.replay.sheet_history import history_of
 from takuroku_rules.games import PACKAGES
 from takuroku_rules.sheets.sheet import Resource
@@ -33,7 +33,7 @@ def test_every_number_says_who_changed_it_and_why():
 
 
 def test_a_long_ledger_leaves_out_old_steps_and_still_adds_up(monkeypatch):
-    monkeypatch.setattr(history, "MAX_STEPS", 2)
+    monkeypatch.setattr(sheet_history, "MAX_STEPS", 2)
     table = Table("cthulhutech")
     rei = table.make(AKI, "Rei", points=3)
     for points in 5, 1, 2:

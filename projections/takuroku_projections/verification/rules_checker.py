@@ -9,9 +9,9 @@ from takuroku_events.log.findings import Finding
 from takuroku_events.log.standing import Standing
 from takuroku_projections.reading.entry_index import EntryIndex
 from takuroku_projections.reading.taken_back import may_take_back
-from takuroku_projections.verification import envelope
-from takuroku_projections.verification.blind_spots import NEVER_FROM_A_SECRET, BlindSpots
+from takuroku_projections.verification import log_fields
 from takuroku_projections.verification.faults import FaultFound, fault
+from takuroku_projections.verification.hidden_npcs import NEVER_FROM_A_SECRET, HiddenNpcs
 from takuroku_projections.verification.report import Tally
 from takuroku_projections.verification.rerun import cited_by, rerun, sender
 from takuroku_projections.verification.spot_checks import fits_unread_message, may_send, spot_check
@@ -27,12 +27,12 @@ from takuroku_rules.table.fairness import SecretRollMade
 from takuroku_rules.table.rulings.history import with_later_entries
 
 
-class Read(Recorded, frozen=True):
+class EntryWithStanding(Recorded, frozen=True):
     standing: Standing
     """That before the entry."""
 
 
-class Referee:
+class RulesChecker:
     """Entries gather into a run: one that begins a command, and those of the same instant that begin none.
 
     A run may go on past its command, as a sealed entry does not say whether it begins one. The first run at fault
@@ -42,24 +42,24 @@ class Referee:
     def __init__(self, game: Game, index: EntryIndex, tally: Tally, report: Callable[[Finding], object]) -> None:
         self.knowledge = Knowledge()
         self._game, self._index, self._tally, self._report = game, index, tally, report
-        self._blind_spots = BlindSpots(report)
+        self._hidden_npcs = HiddenNpcs(report)
         self._run: list[Recorded] = []
         self._versions = VersionHistory(game.latest_version)
         self._judging: int | None = 0
         """The `seq` of the entry at hand, or None after a fault."""
 
-    def feed(self, batch: Iterable[Read]) -> None:
+    def feed(self, batch: Iterable[EntryWithStanding]) -> None:
         """These must be in the index already."""
         for read in batch:
             entry, event, run = read.entry, read.event, self._run
-            uncommanded = type(event) in envelope.UNCOMMANDED
-            if run and (uncommanded or (event and event.command) or entry.at != run[0].entry.at):
+            is_server_event = type(event) in log_fields.SERVER_EVENTS
+            if run and (is_server_event or (event and event.command) or entry.at != run[0].entry.at):
                 self.end_run()
-            self._blind_spots.note(entry, event)
+            self._hidden_npcs.note(entry, event)
             if event and self._judging is not None:
-                for found in envelope.faults_of(entry.seq, event, read.standing, self.knowledge.public):
+                for found in log_fields.faults_of(entry.seq, event, read.standing, self.knowledge.public):
                     self._report(found)
-            if uncommanded:
+            if is_server_event:
                 self._tally.passed += 1
             else:
                 self._run.append(read)
@@ -95,7 +95,7 @@ class Referee:
             if place < agreed:
                 self._tally.passed += 1
             else:
-                self._take_on_trust(recorded.entry.seq, event, older=older)
+                self._spot_check(recorded.entry.seq, event, older=older)
             if event.reveal:
                 self._judge_revealed(event.reveal.seq, self._game.vocabulary.event(event.reveal.body))
             self.knowledge = self.knowledge.after(event)
@@ -119,9 +119,8 @@ class Referee:
         result = rerun(self._game, self.knowledge, command, first, run, cited)
         if result.mismatch is None:
             return result.agreed, result.agreed
-        if not self._blind_spots.excuse(
-            result.mismatch, state, first.by, result.refusal, consequence=result.agreed > 0
-        ):
+        is_later = result.agreed > 0
+        if not self._hidden_npcs.can_explain(result.mismatch, state, first.by, result.refusal, consequence=is_later):
             raise FaultFound(result.mismatch)
         self._require_right_to_send(command, first, run[result.agreed :])
         return result.agreed, len(run)
@@ -148,9 +147,8 @@ class Referee:
             raise FaultFound(fault(seq, "not_allowed"))
         erases_only_sealed = all(entry.body is None for gone in event.erase for entry in self._earlier(gone)[:1])
         message = self._earlier(command.seq)[0]
-        if not (
-            event.seq == seq and erases_only_sealed and fits_unread_message(self._game, state, command, event, message)
-        ):
+        is_possible = event.seq == seq and erases_only_sealed
+        if not (is_possible and fits_unread_message(self._game, state, command, event, message)):
             raise FaultFound(fault(seq, "uncaused"))
 
     def _require_sealed_cause(self, run: list[Recorded], place: int, event: Event) -> None:
@@ -159,7 +157,7 @@ class Referee:
         uncaused = fault(seq, "uncaused")
         if isinstance(event, SecretRollMade):
             follows_roll = place > 0 and run[place - 1].event is None and event.roll == seq - 1 and event.commit
-            explained = bool(follows_roll) and envelope.may_roll(state, event.by)
+            explained = bool(follows_roll) and log_fields.may_roll(state, event.by)
             explained = explained and (not event.quiet or event.by == state.gm.id)
         elif event.reveal and may_take_back(event):
             # Version 1 revealed every wording of a message at once, and all but the last may be withheld.
@@ -168,11 +166,11 @@ class Referee:
             follows_sealed = any(earlier.event is None for earlier in run[:place])
             continues = first is not None and bool(first.command) and first.by == event.by
             excusable = follows_sealed or continues
-            explained = excusable and self._blind_spots.excuse(uncaused, state, event.by, consequence=True)
+            explained = excusable and self._hidden_npcs.can_explain(uncaused, state, event.by, consequence=True)
         if not explained:
             raise FaultFound(uncaused)
 
-    def _take_on_trust(self, seq: int, event: Event, *, older: bool) -> None:
+    def _spot_check(self, seq: int, event: Event, *, older: bool) -> None:
         if isinstance(event, NEVER_FROM_A_SECRET):
             raise FaultFound(fault(seq, "uncaused"))
         spot_check(self._game, self.knowledge.gm or self.knowledge.public, seq, event)

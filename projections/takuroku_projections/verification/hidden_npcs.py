@@ -18,10 +18,10 @@ from takuroku_rules.table.sessions import SessionStarted
 from takuroku_rules.table.settings import HouseRuleSwitched
 
 NEVER_FROM_A_SECRET = (TableOpened, SeatTaken, RoleChanged, SeatRemoved, HouseRuleSwitched, SessionStarted)
-_NAMES_A_STRANGER = ("unknown_character", "unknown_effect")
+_UNKNOWN_NAME_REFUSALS = ("unknown_character", "unknown_effect")
 
 
-class BlindSpots:
+class HiddenNpcs:
     def __init__(self, report: Callable[[Finding], object]) -> None:
         self._report = report
         self._sealed = 0
@@ -29,7 +29,7 @@ class BlindSpots:
         self._follows_sealed = False
         self._reads_as_gm = False
         self._npc_shown = False
-        self._first_excused: Finding | None = None
+        self._first_explained: Finding | None = None
         """It becomes a fault after all, if the log turns out to be the GM's."""
 
     def note(self, entry: Entry, event: Event | None) -> None:
@@ -41,12 +41,14 @@ class BlindSpots:
         elif event.to == GM_ONLY and not self._reads_as_gm:
             # Whoever reads one such entry reads them all, so no hidden NPC was ever out of sight.
             self._reads_as_gm = True
-            if self._first_excused:
-                self._report(self._first_excused)
+            if self._first_explained:
+                self._report(self._first_explained)
         elif isinstance(event, CharacterShown):
             self._npc_shown = True
 
-    def excuse(self, found: Finding, state: State, seat: str | None, refusal: str = "", *, consequence: bool) -> bool:
+    def can_explain(
+        self, found: Finding, state: State, seat: str | None, refusal: str = "", *, consequence: bool
+    ) -> bool:
         """Whether a hidden NPC can explain `found`, in a command of `seat`.
 
         It can change any `consequence`, that is, any event but the first: a check stays open while it may still act.
@@ -56,13 +58,13 @@ class BlindSpots:
             return False
         in_a_check = (character for check in state.checks.values() for character in check.characters())
         # An NPC that was once hidden has a past, and a place in the order of things, that only the GM's state holds.
-        excused = (
+        explained = (
             consequence
-            or refusal in _NAMES_A_STRANGER
+            or refusal in _UNKNOWN_NAME_REFUSALS
             or bool(refusal and state.checks)
             or self._npc_shown
             or any(character not in state.characters for character in in_a_check)
         )
-        if excused and self._first_excused is None:
-            self._first_excused = found
-        return excused
+        if explained and self._first_explained is None:
+            self._first_explained = found
+        return explained

@@ -39,7 +39,7 @@ def test_a_message_is_found_by_its_latest_text_unless_it_is_retracted_or_secret(
 
 
 @pytest.mark.parametrize("seat", [BEN, WATCHER])
-def test_a_message_amended_or_revealed_after_the_stretch_searched_is_found_in_it_once(seat):
+def test_a_message_amended_or_revealed_after_the_range_searched_is_found_in_it_once(seat):
     table = Table()
     once, twice = (table.do(AKI, Say(text))[0].seq for text in ("a typo", "a slip"))
     whisper = table.do(AKI, Say("a hint", whisper=(BEN,)))[0].seq
@@ -54,7 +54,7 @@ def test_a_message_amended_or_revealed_after_the_stretch_searched_is_found_in_it
 
 @pytest.mark.parametrize("game", PACKAGES)
 @pytest.mark.parametrize("seat", [GM, WATCHER])
-def test_a_search_of_a_stretch_finds_every_line_that_its_replay_shows(game, seat):
+def test_a_search_of_a_range_finds_every_line_that_its_replay_shows(game, seat):
     with log_of(campaign(game), seat) as log:
         for until in range(20, log.head, 40):
             lines, after = [], 0
@@ -66,7 +66,7 @@ def test_a_search_of_a_stretch_finds_every_line_that_its_replay_shows(game, seat
 
 
 @pytest.mark.parametrize("seat", [GM, WATCHER])
-def test_a_roll_revealed_after_the_stretch_searched_is_found_in_it(seat):
+def test_a_roll_revealed_after_the_range_searched_is_found_in_it(seat):
     table = Table()
     seq = table.do(GM, Say("S2D6 trap"))[0].seq
     table.do(GM, RevealEntry(seq))
@@ -75,7 +75,7 @@ def test_a_roll_revealed_after_the_stretch_searched_is_found_in_it(seat):
 
 @pytest.mark.parametrize("game", PACKAGES)
 @pytest.mark.parametrize("seat", [GM, WATCHER])
-def test_page_by_page_it_finds_every_settled_line_once(game, seat, monkeypatch):
+def test_page_by_page_it_finds_every_current_line_once(game, seat, monkeypatch):
     monkeypatch.setattr(searching, "MAX_SCANNED", 130)
     with log_of(campaign(game), seat) as log:
         lines, after = [], 0
@@ -93,18 +93,18 @@ def test_a_query_string_is_read_or_refused():
 
 
 @pytest.mark.parametrize("seat", [GM, BEN, WATCHER])
-def test_going_backwards_finds_each_settled_line_of_a_tab_once(seat, monkeypatch):
+def test_going_backwards_finds_each_current_line_of_a_tab_once(seat, monkeypatch):
     monkeypatch.setattr(searching, "MAX_SCANNED", 7)
     monkeypatch.setattr(searching, "MAX_LINES", 3)
     with log_of(table_with_tabs(), seat) as log:
-        settled = list(CurrentLog(log, 0, log.head).lines())
+        current = list(CurrentLog(log, 0, log.head).lines())
         for tab in None, "main", "info", "gm":
             lines, until = [], log.head
             while until is not None:
                 results = search(log, Query(tab=tab, until=until, backwards=True))
                 lines, until = lines + results.lines, results.next
-            assert lines[::-1] == [line for line in settled if tab in (None, line.tab)]
-        assert {line.tab for line in settled} >= {"main", "info"}
+            assert lines[::-1] == [line for line in current if tab in (None, line.tab)]
+        assert {line.tab for line in current} >= {"main", "info"}
 
 
 def table_with_tabs():

@@ -16,20 +16,20 @@ _OWN_FIELDS: dict[type[Event], tuple[str, ...]] = {
     Locked: ("lock",),
     CommitmentRenewed: ("commit", "pledges", "unlock"),
 }
-UNCOMMANDED = frozenset(_OWN_FIELDS)
+SERVER_EVENTS = frozenset(_OWN_FIELDS)
 
 
 def faults_of(seq: int, event: Event, standing: Standing, state: State) -> list[Finding]:
     """`standing` and `state` are those before the event."""
-    uncommanded = type(event) in UNCOMMANDED
-    if not (uncommanded or standing.lock or event.has_log_fields()):
+    is_server_event = type(event) in SERVER_EVENTS
+    if not (is_server_event or standing.lock or event.has_log_fields()):
         return []
     found = []
-    if stray := _stray_uncommanded_field(event) if uncommanded else _stray_field(event, standing):
+    if stray := _stray_server_field(event) if is_server_event else _stray_field(event, standing):
         found.append(fault(seq, "stray_field", field=stray))
     if (event.pledges or event.lock) and not _names_only_players(event, state):
         found.append(fault(seq, "not_allowed"))
-    if standing.lock and not (uncommanded or event.is_talk or event.draw or event.unlock):
+    if standing.lock and not (is_server_event or event.is_talk or event.draw or event.unlock):
         found.append(fault(seq, "during_lock", lock=standing.lock_seq))
     return found
 
@@ -57,7 +57,7 @@ def _stray_field(event: Event, standing: Standing) -> str | None:
     return None if event.lock is None else "lock"
 
 
-def _stray_uncommanded_field(event: Event) -> str | None:
+def _stray_server_field(event: Event) -> str | None:
     own = ("by", *_OWN_FIELDS[type(event)])
     if event == type(event)(**{field: getattr(event, field) for field in own}):
         return None
