@@ -236,9 +236,9 @@ class Client:
                     proxy=None if is_local(url) else True,
                     ssl=tls_for(url),
                 ) as socket:
-                    await self._greet(socket)
+                    checker = await self._greet(socket)
                     pause = FIRST_PAUSE
-                    await self._listen(socket)
+                    await self._listen(socket, checker)
             except (OSError, WebSocketException) as cause:
                 if self._checker is None:
                     raise unreachable(url, cause) from cause
@@ -252,7 +252,7 @@ class Client:
                 self._wake()
             pause = await _back_off(pause)
 
-    async def _greet(self, socket: ClientConnection) -> None:
+    async def _greet(self, socket: ClientConnection) -> Checker:
         after = self.head if self._checker else self._after
         await socket.send(frames.encode_frame(frames.Hello(self.ticket.token, after, self.receipt)), text=True)
         welcome = _decode_first(await socket.recv(decode=False))
@@ -263,10 +263,9 @@ class Client:
             self._checker.resume(welcome, time.monotonic())
         else:
             self._checker = Checker(welcome, self._alarm, self._receipts, self._patience, time.monotonic())
+        return self._checker
 
-    async def _listen(self, socket: ClientConnection) -> None:
-        checker = self._checker
-        assert checker
+    async def _listen(self, socket: ClientConnection, checker: Checker) -> None:
         while True:
             await self._send_due_frames(socket)
             if self._socket is None and checker.is_caught_up:

@@ -1,1 +1,1 @@
-"""What people read, folded from the entries that they may read. Pure."""
+"""Views, replays, exports and verification, each computed only from the entries that its reader may read."""

@@ -199,9 +199,8 @@ class Screen:
             self._say_options.pop("character", None)
 
     async def _tab(self, name: str) -> None:
-        self._say_options["tab"] = _pick(
-            name, {tab["key"]: tab["label"][self._language] for tab in self.client.view["tabs"]}
-        )
+        tabs = {tab["key"]: tab["label"][self._language] for tab in self.client.view["tabs"]}
+        self._say_options["tab"] = _pick(name, tabs)
 
     async def _say(self, text: str) -> None:
         await self.client.say(text, speech=True, **self._say_options)

@@ -1,4 +1,4 @@
-"""A table in memory. It makes real entries, so rules read as given, when, then, and what it plays can be verified."""
+"""A table in memory, for given-when-then tests of rules. It writes real entries, so its log can be verified."""
 
 import io
 import random
@@ -86,7 +86,7 @@ class Table:
 
     @property
     def state(self) -> State:
-        """The GM's."""
+        """The GM's state."""
         return self.knowledge.gm or self.knowledge.public
 
     @property
@@ -134,7 +134,7 @@ class Table:
             self.log[seq - 1] = replace(self.log[seq - 1], entry=self.log[seq - 1].entry.sealed())
 
     def cited(self, command: Command) -> Sequence[Recorded]:
-        """The earlier entries that the server would fetch for it."""
+        """The earlier entries that the server would fetch for this command."""
 
         def read(log: Iterable[Stored]) -> list[Recorded]:
             return [self.game.vocabulary.recorded(stored.entry) for stored in log]
@@ -183,7 +183,7 @@ class Table:
         return lines_of(self.viewpoint(seat), self.entries(seat))
 
     def archive(self, seat: str = GM, entries: Iterable[Entry] | None = None) -> bytes:
-        """As `seat` may read it, or of the entries given."""
+        """An archive of the log as `seat` may read it, or of the entries given."""
         file = io.BytesIO()
         entries = self.entries(seat) if entries is None else entries
         write_archive(file, self.id, SIGNER.key, entries, lambda seq, hash: SIGNER.checkpoint(self.id, seq, hash))

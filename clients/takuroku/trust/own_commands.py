@@ -100,10 +100,8 @@ class OwnCommands:
 
 
 def _is_as_expected(recorded: object, expected: Expectation) -> bool:
-    is_whole = isinstance(recorded, dict) and all(
-        name in recorded or name in expected.defaults for name in expected.command
-    )
-    return is_whole and _records(recorded, expected.command)
+    required = expected.command.keys() - expected.defaults
+    return isinstance(recorded, dict) and required <= recorded.keys() and _records(recorded, expected.command)
 
 
 def _records(recorded: object, sent: object) -> bool:

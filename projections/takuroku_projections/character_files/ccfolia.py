@@ -61,7 +61,7 @@ def _text(holder: dict[str, Any], key: str) -> str:
     return "" if value is None else str(value).strip()
 
 
-def _as_the_palette_has_it(label: str, character: Character, layout: Layout) -> str:
+def _label_in_palette(label: str, character: Character, layout: Layout) -> str:
     """Takuroku lets `:生命力-1` change Vitality, but CCFOLIA needs the resource to have the name that the line uses."""
     term = layout.term(label)
     return next((name for name in (label, term.ja, term.en) if f":{name}" in character.palette), label)
@@ -73,7 +73,7 @@ def write(character: Character, layout: Layout, language: Language) -> bytes:
     written: dict[str, str] = {}
     for value in values_of(character.sheet, character.points, layout, language):
         if value.is_resource:
-            written[layout.name_key(value.label)] = label = _as_the_palette_has_it(value.label, character, layout)
+            written[layout.name_key(value.label)] = label = _label_in_palette(value.label, character, layout)
             status.append({"label": label, "value": int(value.text), "max": whole_number(value.maximum) or 0})
             continue
         # A name that the game does not know is prefixed with its list's, so that it reads back as a row.

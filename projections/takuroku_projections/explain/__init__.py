@@ -1,4 +1,4 @@
-"""“Why this result?”: the account of one roll or spend, in plain words first and with the hashes apart."""
+"""“Why this result?”: explains one roll or spend in plain words, with the hashes in a section of their own."""
 
 from takuroku_projections.explain.explanation import Account, explanation_of
 

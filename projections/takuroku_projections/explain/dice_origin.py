@@ -57,7 +57,7 @@ def witness_facts(view: Viewpoint, line: Line) -> Iterator[Fact]:
 
 
 def proof_facts(view: Viewpoint, standing: Standing, entry: Entry, event: Event) -> Iterator[Fact]:
-    """`standing` is that just before the entry."""
+    """`standing` is the one just before the entry."""
     yield Fact.of(Text("エントリのハッシュ", "Entry's hash"), entry.hash)
     if (draw := event.draw) is None:
         return
@@ -78,7 +78,7 @@ def proof_facts(view: Viewpoint, standing: Standing, entry: Entry, event: Event)
 
 
 def _arithmetic(draw: Draw) -> Iterator[Fact]:
-    # A die with a side for every word shows the words themselves.
+    # Rolling a die with one side for each 32-bit word gives the generator's raw words.
     words = FairDice(draw.seed, draw.nonce, draw.shares)
     for place, (sides, _) in enumerate(draw.dice[:_MOST_DICE], 1):
         while (word := words.roll(MAX_SIDES) - 1) >= MAX_SIDES - MAX_SIDES % sides:

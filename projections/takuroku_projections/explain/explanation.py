@@ -1,4 +1,4 @@
-"""Puts an account together from the entry's thread and the table just before it."""
+"""Builds an explanation from the entry's thread and the table's state just before the entry."""
 
 from collections.abc import Iterable, Iterator
 
@@ -67,7 +67,7 @@ class Account(Shown, frozen=True, kw_only=True):
     sections: tuple[Section, ...]
     odds: OddsView | None = None
     character: Character | None = None
-    """Just before, if the seat could read its sheet."""
+    """The character just before the entry, if the seat could read its sheet."""
     thread: tuple[Line, ...]
     proof: tuple[Fact, ...]
 

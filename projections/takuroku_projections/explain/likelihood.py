@@ -54,7 +54,7 @@ def _total_facts(game: Game, roll: Roll, total: int, drawn: tuple[tuple[int, int
     if throws < _FEWEST_THROWS:
         return
     exact = prod(sides for sides, _ in drawn) <= throws and every_throw(partial(_total, game, roll), throws)
-    # Seeded by nothing that matters, so that the same roll is always told the same way.
+    # The seed is fixed, so that the same roll always gets the same estimate.
     dice = _RandomDice(Random(0))
     totals = exact or [(_total(game, roll, dice), Fraction(1, throws)) for _ in range(throws)]
     estimate = Text("約{chance:.0%}（{throws:,}回の試行による）", "about {chance:.0%}, in {throws:,} trial throws")

@@ -1,8 +1,8 @@
-"""The log as it now reads. Search, "Why?", replays and exports all take their lines from here.
+"""The log with later edits and rulings applied. Search, "Why?", replays and exports all take their lines from here.
 
-Amended text and revealed rolls stand in their original place, and retracted messages are gone. A line that was ruled
-on has its current result, and keeps the first in `original`. What happened to a line is in its `changes`, under its
-own `seq`.
+Amended text and revealed rolls appear in their original place, and retracted messages are gone. A line that was ruled
+on has its current result, and keeps the first in `original`. A line's `changes` list what happened to it, under its own
+`seq`.
 """
 
 from collections.abc import Iterator, Sequence
@@ -39,7 +39,7 @@ def current_lines_of(view: Viewpoint, thread: Sequence[Recorded]) -> dict[int, L
         if isinstance(event, MessageRetracted):
             lines.pop(event.thread, None)
         elif isinstance(event, MessageAmended):
-            # The first wording may be sealed, and the amendment then stands in for it.
+            # If the first wording is sealed, the amendment takes its place.
             lines.setdefault(event.thread, replace(line, seq=event.thread, thread=None, changes=()))
             _mark(lines, Change(event.thread, "amended"), said=event.text)
         elif isinstance(event, Revealed):
@@ -77,9 +77,9 @@ def _mark(lines: dict[int, Line], change: Change, **fields: object) -> None:
 
 
 class CurrentLog:
-    """The entries after `after`, up to `until`, with what had happened to them by `as_of`.
+    """The entries after `after`, up to `until`, with the edits and rulings made up to `as_of`.
 
-    A first pass notes which entries were changed, in a byte each. Only those are then read with their threads.
+    A first pass flags the entries that were changed, in a byte each. Only those need their threads read.
     """
 
     def __init__(self, log: SeatLog, after: int, until: int, as_of: int | None = None) -> None:
@@ -111,7 +111,7 @@ class CurrentLog:
                 yield line
 
     def entries(self) -> Iterator[Entry]:
-        """With what was revealed opened, and what was taken back sealed. Their hashes still chain."""
+        """Revealed entries are opened, and retracted or amended ones are sealed. The hash chain still holds."""
         for entry in self._log.entries(self._after, self._until):
             flags = self._flags[entry.seq - self._after]
             if flags & _TAKEN_BACK:

@@ -21,10 +21,10 @@ _encode_page, _decode_page = msgpack.Encoder().encode, msgpack.Decoder(_Page).de
 
 
 class EntryIndex:
-    """Entries are found by their place in the order added, which in a sound log is their `seq`.
+    """Entries are found by the order in which they were added, which in a valid log is their `seq`.
 
-    They are written a page at a time to a plain file, which is several times as quick as a row each. Most threads end
-    on the page where they began, and only the others get rows.
+    They are written a page at a time to a plain file, which is several times as quick as a database row each. SQLite
+    records only the threads that continue past the page where they began, which are few.
     """
 
     def __init__(self) -> None:
@@ -46,7 +46,7 @@ class EntryIndex:
         self._pages.close()
 
     def extend(self, entries: list[Entry], threads: list[int | None]) -> None:
-        """`threads` has the one that each entry names."""
+        """`threads[i]` is the thread that `entries[i]` names, if any."""
         self._count += len(entries)
         possible = [thread if thread and 0 < thread < self._count else None for thread in threads]
         entries, threads = self._last.entries + entries, self._last.threads + possible

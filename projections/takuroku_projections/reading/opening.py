@@ -1,4 +1,4 @@
-"""Which game a log is for."""
+"""Finds a log's game from its first entry."""
 
 from msgspec import Struct, json
 

@@ -1,4 +1,4 @@
-"""How large one answer about the past may be. An entry can be half a megabyte, so counting entries is not enough."""
+"""The size limit of a page of history. An entry can be half a megabyte, so counting entries is not enough."""
 
 from msgspec import json
 
@@ -6,9 +6,9 @@ MAX_PAGE_BYTES = 2 * 2**20
 
 
 class PageSize:
-    """Counts what goes into a page, as JSON. The item that fills a page stays in it, so every page makes progress.
+    """Counts a page's bytes as JSON. The item that fills a page stays in it, so every page makes progress.
 
-    Add only what the reader is given: where a page ends must not tell the length of a secret.
+    Add only what the reader is given, or the place where a page ends would leak the length of a secret.
     """
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""A table's log as one seat may read it. The server's store and an archive file both give one."""
+"""A table's log as one seat may read it, from the server's store or from an archive file."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
@@ -20,7 +20,7 @@ from takuroku_rules.core.vocabulary import Vocabulary
 
 
 class SeatLog(Protocol):
-    """Whatever the seat may not read is sealed, so nothing worked out from here can give away a secret."""
+    """Entries that the seat may not read are sealed, so nothing computed from this log can leak a secret."""
 
     @property
     def table(self) -> str: ...
@@ -36,29 +36,29 @@ class SeatLog(Protocol):
 
     @property
     def withholds(self) -> bool:
-        """Whether it comes from a copy for publishing, which lacks the words that were taken back."""
+        """Whether the log comes from a copy for publishing, which leaves out retracted and amended text."""
 
     def entries(self, after: int = 0, until: int | None = None) -> Iterator[Entry]:
         """In order, up to `until` or else the head."""
 
     def latest(self, after: int, until: int, tab: str | None = None) -> Iterator[Entry]:
-        """Newest first. With `tab`, it may leave out those that were not written in that tab."""
+        """Newest first. With `tab`, entries of other tabs may be left out."""
 
     def thread(self, seq: int) -> list[Entry]:
         """The entry at `seq`, then every entry that names it as its thread."""
 
     def threads_past(self, seq: int, after: int, until: int) -> set[int]:
-        """Of the threads that begin in this range, those that go on after `seq`."""
+        """The threads that begin in this range and continue after `seq`."""
 
     def moment(self, seq: int) -> tuple[State, Standing]:
-        """Just after the entry at `seq`."""
+        """The state and the standing just after the entry at `seq`."""
 
     def checkpoint(self, seq: int) -> Checkpoint | None:
-        """None where there is no signature to be had."""
+        """None if no signature is available for that entry."""
 
 
 def viewpoint_at(log: SeatLog, seq: int) -> Viewpoint:
-    """It knows what the seat knew, and like an onlooker it is offered nothing to do."""
+    """A viewpoint with the seat's knowledge just after `seq`, and with no actions on offer."""
     return Viewpoint(log.game, log.moment(seq)[0], ONLOOKER)
 
 
@@ -88,7 +88,7 @@ def span_of(log: SeatLog, session: Session | None) -> tuple[int, int]:
 def events_of(
     log: SeatLog, after: int = 0, until: int | None = None, *, naming: str = ""
 ) -> Iterator[tuple[Entry, Event]]:
-    """Those that are not sealed. `naming` spares decoding the ones whose JSON lacks that text."""
+    """The entries that are not sealed. For speed, those whose JSON lacks the text `naming` are skipped undecoded."""
     read = log.game.vocabulary.event
     for entry in log.entries(after, until):
         if entry.body is not None and naming in entry.body:
@@ -104,7 +104,7 @@ def thread_of(log: SeatLog, seq: int, until: int | None = None) -> list[Recorded
 def read_thread(
     vocabulary: Vocabulary, fetch: Callable[[int], list[Entry]], seq: int, reveals: Iterable[Reveal] = ()
 ) -> list[Recorded]:
-    """In order. A sealed entry is opened if the thread, or one of `reveals`, reveals it, and is otherwise left out."""
+    """The thread, in order. A sealed entry is left out unless the thread, or one of `reveals`, reveals it."""
     found = {entry.seq: vocabulary.recorded(entry) for entry in fetch(seq) if entry.body is not None}
     if seq in found and found[seq].thread != seq:
         root = found[seq].thread

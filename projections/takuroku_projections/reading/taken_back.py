@@ -1,4 +1,4 @@
-"""The words that their author took back, by retracting or amending a message. Exports leave them out."""
+"""Finds the text that its author took back, by retracting or amending a message. Exports leave it out."""
 
 from collections.abc import Sequence
 
@@ -9,14 +9,14 @@ from takuroku_rules.table.chat.reveals import Revealed
 
 
 def may_take_back(event: Event) -> bool:
-    """Whether it retracts or amends a message, or reveals an amendment."""
+    """Whether the event retracts or amends a message, or reveals an amendment."""
     if isinstance(event, Revealed):
         return event.thread != event.reveal.seq
     return isinstance(event, MessageAmended | MessageRetracted)
 
 
 def taken_back_in(thread: Sequence[Recorded]) -> list[int]:
-    """The entries of a message's thread that hold any words but those that now stand."""
+    """The entries of a message's thread that hold a wording other than the current one."""
     amendments = [recorded.entry.seq for recorded in thread if isinstance(recorded.event, MessageAmended)]
     if any(isinstance(recorded.event, MessageRetracted) for recorded in thread):
         return [copy.entry.seq for copy in copies_in(thread)]

@@ -1,10 +1,10 @@
-"""The exact binomial test. Unlike chi-squared, it keeps its promise far out in the tails of a small sample."""
+"""The exact binomial test. Unlike chi-squared, it stays accurate in the far tails of a small sample."""
 
 from math import exp, lgamma, log
 
 
 def chance_of_straying(count: int, trials: int, chance: float) -> float:
-    """Twice the chance of a count this far or further to the same side of its expectation, and at most 1."""
+    """The two-sided p-value: twice the chance of a count at least this far out on the same side, capped at 1."""
     if count < trials * chance:
         count, chance = trials - count, 1 - chance
     ways = lgamma(trials + 1) - lgamma(count + 1) - lgamma(trials - count + 1)

@@ -28,7 +28,7 @@ class SessionView(Struct, frozen=True):
     """So far, for a session that is still being played."""
     players: tuple[str, ...]
     secret_rolls: int
-    """How many are still secret."""
+    """How many of the session's rolls are still secret."""
 
 
 def sessions_of(log: SeatLog) -> list[SessionView]:
@@ -53,14 +53,14 @@ def session_view(log: SeatLog, state: State, session: Session) -> SessionView:
 
 
 def view_at(log: SeatLog, seq: int) -> TableView:
-    """Just after that entry, with nothing to press. At 0, the table before it was opened."""
+    """The read-only view just after the entry at `seq`. At 0, the table before it was opened."""
     if seq:
         require_entry(log, seq)
     return _read_only_view(log.game, log.moment(seq)[0])
 
 
 def patches_of(log: SeatLog, after: int, until: int) -> Iterator[tuple[int, dict[str, Any]]]:
-    """What each entry changes in `view_at(log, after)`."""
+    """The `seq` and patch of each entry that changes the view, starting from `view_at(log, after)`."""
     return ((entry.seq, changed) for entry, changed in entries_with_patches(log, after, until) if changed)
 
 

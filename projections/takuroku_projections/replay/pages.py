@@ -1,4 +1,4 @@
-"""Pages of the log: as it was written, or with all that it takes to replay it, in the shape of the HTML export."""
+"""Pages of the log: either as it was written, or ready to replay, in the same shape as the HTML export."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ from takuroku_rules.display.lines import Line
 
 class LogPage(Struct, frozen=True):
     anchor: Standing
-    """Just before the first entry."""
+    """The standing just before the first entry."""
     entries: list[Entry]
     lines: list[Line]
     next: int | None
@@ -29,15 +29,15 @@ class ReplayPage(Struct, frozen=True):
     view: TableView
     """Like `anchor`, just before the first entry."""
     entries: list[Entry]
-    """With those that were revealed since opened."""
+    """Entries that have since been revealed are opened."""
     lines: list[Line]
-    """Settled."""
+    """With later edits and rulings applied."""
     patches: list[tuple[int, dict[str, Any]]]
     next: int | None
 
 
 def page_of(log: SeatLog, after: int, until: int) -> LogPage:
-    """It ends before `until` if it is full."""
+    """The page ends before `until` if it is full."""
     view, size = viewpoint_at(log, log.head), PageSize()
     entries: list[Entry] = []
     lines: list[Line] = []
@@ -52,9 +52,9 @@ def page_of(log: SeatLog, after: int, until: int) -> LogPage:
 
 
 def replay_page_of(log: SeatLog, after: int, until: int) -> ReplayPage:
-    """It ends before `until` if it is full.
+    """The page ends before `until` if it is full.
 
-    It reads its own entries' threads and nothing else, so it costs the same anywhere in a log of any length.
+    Only its own entries' threads are read, so a page costs the same anywhere in a log of any length.
     """
     after, until = min(after, log.head), min(until, log.head)
     view, size = viewpoint_at(log, log.head), PageSize()

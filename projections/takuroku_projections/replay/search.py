@@ -28,7 +28,7 @@ MAX_LINES = 100
 MAX_SCANNED = 20_000
 MAX_SCANNED_CHARACTERS = 30_000_000
 MAX_SETTLED = 1_000
-"""Going backwards, the entries whose threads are read for one page."""
+"""The most threads that one page of a backward search reads."""
 _EXACT_FILTERS = ("character", "kind", "outcome", "tab")
 
 
@@ -56,11 +56,11 @@ class Query(Struct, frozen=True):
 class Results(Struct, frozen=True):
     lines: list[Line]
     next: int | None
-    """Ask again with this as `after` (backwards, as `until`) until it is None. Even an empty answer may have it."""
+    """The `after` (backwards, the `until`) of the next page, or None at the end. An empty page may have one too."""
 
 
 def read_query(fields: Mapping[str, str]) -> Query:
-    """From a query string, where an empty value is no filter."""
+    """Parse a query string's fields. An empty value means no filter."""
     filters = {name: value for name, value in fields.items() if value}
     try:
         return msgspec.convert(filters, Query, strict=False)
@@ -70,7 +70,7 @@ def read_query(fields: Mapping[str, str]) -> Query:
 
 
 def search(log: SeatLog, query: Query) -> Results:
-    """The lines are settled: a message is found by its latest text, and a roll by its current outcome."""
+    """Search the current lines: a message is found by its latest text, and a roll by its current outcome."""
     until = log.head if query.until is None else min(query.until, log.head)
     return (_backwards if query.backwards else _forwards)(log, query, until)
 
@@ -106,7 +106,7 @@ def _backwards(log: SeatLog, query: Query, until: int) -> Results:
         line = None
         if tab or entry.seq in continued or _may_match(view, query, log.game.vocabulary.recorded(entry)):
             line = current_lines_of(view, thread_of(log, entry.seq)).get(entry.seq)
-            # Where a page ends must not tell which sealed entries are in a tab.
+            # Where a page ends must not leak which sealed entries are in a tab.
             threads += entry.body is not None or not tab
         if line and query.matches(line):
             lines.append(line)
@@ -128,7 +128,7 @@ def _may_match(view: Viewpoint, query: Query, recorded: Recorded) -> bool:
 
 
 def _line_found_at(log: SeatLog, view: Viewpoint, recorded: Recorded, until: int) -> Line | None:
-    """Each line is found once: at the last entry that gave it its words or, if that is past `until`, at its own."""
+    """Each line is found once: at the entry that last reworded it or, if that is past `until`, at its own entry."""
     here, event = recorded.entry.seq, recorded.event
     thread = thread_of(log, here)
     lines = current_lines_of(view, thread)

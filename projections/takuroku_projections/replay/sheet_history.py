@@ -36,7 +36,7 @@ class Step(Struct, frozen=True):
     reason: Text | None
     thread: int | None
     void: bool = False
-    """A ruling has taken it back. What that changed is a later step."""
+    """Whether a ruling voided this change. The ruling's own effect is a later step."""
 
 
 class NumberHistory(Struct, frozen=True):
@@ -88,7 +88,7 @@ class _RecentSteps:
         self.last_left_out: int | None = None
         self._size = PageSize()
         self._sizes: OrderedDict[tuple[int, str], int] = OrderedDict()
-        """Of each step that is kept, by its `seq` and number, oldest first."""
+        """The size of each kept step, by its `seq` and its number's key, oldest first."""
 
     def add(self, key: str, step: Step) -> None:
         number = self.by_key[key]
@@ -99,7 +99,7 @@ class _RecentSteps:
             self._leave_out_oldest(key)
 
     def trim(self, newest: int) -> None:
-        """The steps of the entry `newest` stay, so that going back page by page makes progress."""
+        """Drop the oldest steps until the page fits. The entry `newest` keeps its own, so paging makes progress."""
         while self._size.is_full and (oldest := next(iter(self._sizes)))[0] < newest:
             self._leave_out_oldest(oldest[1])
 
@@ -113,9 +113,9 @@ class _RecentSteps:
 
 
 def history_of(log: SeatLog, character_id: str, until: int | None = None) -> History:
-    """Up to the entry `until`, or else the head.
+    """The history up to the entry `until`, or else the head.
 
-    A character that has left still has one. That of a hidden NPC begins, for a player, when it is shown.
+    A removed character still has a history. For a player, a hidden NPC's history begins when the NPC is shown.
     """
     view, layout = viewpoint_at(log, log.head if until is None else min(until, log.head)), log.game.layout
     character: Character | None = None

@@ -17,12 +17,12 @@ from takuroku_rules.table.chat.free_rolls import FreeRolled
 from takuroku_rules.table.fairness import SecretRollMade
 
 MAX_CHARTS = 1_000
-"""On one page: there is one for each seat and kind of die, and each is under 2 KB."""
+"""Charts on one page. There is one for each seat and kind of die, and each is under 2 KB."""
 MOST_BARS = 20
 BANDS = 10
 FEWEST_EXPECTED = 5
 FALSE_ALARMS = 0.01
-"""The most that fair dice risk of having anything on the whole page called unusual."""
+"""The highest chance that fair dice get anything on a page called unusual."""
 
 _METHOD = Text(
     "各出目の回数を、公平なダイスの場合と正確な二項検定で比べています。比べる数の多さを補正してあるので、"
@@ -60,7 +60,7 @@ class DieStatistics(Struct, frozen=True):
     bars: tuple[Bar, ...]
     verdict: Literal["too_few", "ordinary", "unusual"]
     chance: float | None
-    """At most this often, fair dice give some bar on the page that strays as far as the furthest of these."""
+    """The p-value of this chart's most extreme bar, corrected for the number of bars on the page."""
     text: Text
 
 
@@ -101,7 +101,7 @@ class _Tally:
 
 
 class _Tallies:
-    """Those of one page: of the dice with the fewest sides above `after`."""
+    """The tallies of one page: of the dice with more sides than `after`, as many as fit, fewest sides first."""
 
     def __init__(self, after: int) -> None:
         self.by_sides: dict[int, dict[str | None, _Tally]] = {}
@@ -126,7 +126,7 @@ class _Tallies:
 
 
 def statistics_of(log: SeatLog, session: int | None = None, after: int = 0) -> Statistics:
-    """Of every die of more than `after` sides that the seat may read, voided ones too. Cards are left out."""
+    """Count every die of more than `after` sides that the seat may read, voided ones too. Cards are left out."""
     view = viewpoint_at(log, log.head)
     span = span_of(log, None if session is None else session_numbered(view.state, session))
     counted = _Tallies(after)

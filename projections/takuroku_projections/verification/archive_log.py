@@ -43,7 +43,7 @@ class ArchiveLog:
         return game_named(self.report.game)
 
     def for_spectator(self) -> Self:
-        """The same log with every limited entry sealed. It is good for as long as this one is open."""
+        """The same log with every limited entry sealed. The copy is usable only while this log is open."""
         public = copy(self)
         public._secrets, public._moments = False, {}
         return public

@@ -1,4 +1,4 @@
-"""What running the rules again can find, in words for the person who asked."""
+"""The faults that verifying can find, with their messages."""
 
 from typing import Any
 

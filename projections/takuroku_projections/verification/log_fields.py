@@ -1,4 +1,4 @@
-"""Which events may come during a lock, and carry the fields that a `Chain` obeys wherever it finds them."""
+"""Which events may come during a lock, and which may carry the log's own fields, which `Chain` obeys on any event."""
 
 from takuroku_events.log.body import WITHDRAWN, Commit
 from takuroku_events.log.findings import Finding
@@ -20,7 +20,7 @@ SERVER_EVENTS = frozenset(_OWN_FIELDS)
 
 
 def faults_of(seq: int, event: Event, standing: Standing, state: State) -> list[Finding]:
-    """`standing` and `state` are those before the event."""
+    """`standing` and `state` are from just before the event."""
     is_server_event = type(event) in SERVER_EVENTS
     if not (is_server_event or standing.lock or event.has_log_fields()):
         return []

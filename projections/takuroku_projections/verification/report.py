@@ -1,4 +1,4 @@
-"""What verifying found."""
+"""The result of verifying a log."""
 
 from bisect import insort
 from operator import attrgetter
@@ -20,9 +20,9 @@ class Tally(Struct):
     """The rules, run again, gave exactly this entry."""
     sealed: int = 0
     withheld: int = 0
-    """Words that were retracted or amended, in a copy for publishing."""
+    """Entries whose text was retracted or amended, and is left out of a copy for publishing."""
     unchecked: int = 0
-    """Readable, but decided from something sealed. What the entry itself allows was checked."""
+    """Readable entries that depend on something sealed, and so were only spot-checked."""
     older_rules: int = 0
 
     erased: int = 0
@@ -39,7 +39,7 @@ class Tally(Struct):
     doubts: int = 0
     """Findings that an honest server can also leave behind."""
     receipts: int = 0
-    """Those that the log agrees with."""
+    """Receipts that the log agrees with."""
 
     @property
     def level(self) -> Level:
@@ -53,7 +53,7 @@ class Report(Struct, frozen=True, kw_only=True):
     level: Level
     first_bad: int | None
     findings: tuple[Finding, ...]
-    """By `seq`. Of a great many, the first."""
+    """In order of `seq`, and at most `MAX_FINDINGS`."""
     counts: Tally
     table: str
     title: str
@@ -64,7 +64,7 @@ class Report(Struct, frozen=True, kw_only=True):
 
 
 class Findings:
-    """Keeps the earliest, in whatever order they come. Faults are kept apart, so that doubts cannot crowd them out."""
+    """Keeps the findings with the lowest `seq`. Faults have their own list, so that doubts cannot crowd them out."""
 
     def __init__(self, tally: Tally) -> None:
         self._tally = tally

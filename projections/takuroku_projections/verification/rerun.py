@@ -1,4 +1,4 @@
-"""Decides a recorded command again, and holds the entries that follow it against what the rules give."""
+"""Decides a recorded command again, and compares the resulting events with the log's entries."""
 
 from collections.abc import Callable, Sequence
 
@@ -22,13 +22,13 @@ from takuroku_rules.table.fairness import RollFailed, without_draw
 
 class Rerun(Struct, frozen=True, gc=False):
     agreed: int
-    """How many of the entries, from the first, are what the rules give or are sealed."""
+    """How many entries, counting from the first, match the rules or are sealed."""
     mismatch: Finding | None = None
     refusal: str = ""
 
 
 class _OtherDice(Exception):
-    """No `Refusal`, or a forger could turn any roll into one that failed, just by dropping a die."""
+    """Not a `Refusal`, or a forger could turn any roll into a failed one just by dropping a die."""
 
 
 class _RecordedDice:
@@ -48,14 +48,14 @@ class _RecordedDice:
 
 
 def sender(command: Command, first: Event) -> str | None:
-    """A seat that is taken is `by` itself, though the host sent the command."""
+    """The seat that sent the command, or None for the host. A new seat's event is `by` that seat, not the host."""
     return None if command.roles == HOST else first.by
 
 
 def cited_by(
     game: Game, fetch: Callable[[int], list[Entry]], cites: Sequence[int], run: Sequence[Recorded]
 ) -> list[Recorded]:
-    """The cited threads. What the command goes on to reveal is opened in them, as its sender could read it."""
+    """The cited threads. Entries that the command reveals are opened, since its sender could read them."""
     reveals: dict[int, list[Reveal]] = {}
     for recorded in run:
         if recorded.event and recorded.event.reveal:

@@ -1,4 +1,4 @@
-"""Goes through a log with the rules in hand, a command at a time."""
+"""Checks a log against its game's rules, one command at a time."""
 
 from collections.abc import Callable, Iterable
 
@@ -11,7 +11,7 @@ from takuroku_projections.reading.entry_index import EntryIndex
 from takuroku_projections.reading.taken_back import may_take_back
 from takuroku_projections.verification import log_fields
 from takuroku_projections.verification.faults import FaultFound, fault
-from takuroku_projections.verification.hidden_npcs import NEVER_FROM_A_SECRET, HiddenNpcs
+from takuroku_projections.verification.hidden_causes import NEVER_FROM_A_SECRET, HiddenCauses
 from takuroku_projections.verification.report import Tally
 from takuroku_projections.verification.rerun import cited_by, rerun, sender
 from takuroku_projections.verification.spot_checks import fits_unread_message, may_send, spot_check
@@ -29,33 +29,33 @@ from takuroku_rules.table.rulings.history import with_later_entries
 
 class EntryWithStanding(Recorded, frozen=True):
     standing: Standing
-    """That before the entry."""
+    """The standing just before the entry."""
 
 
 class RulesChecker:
-    """Entries gather into a run: one that begins a command, and those of the same instant that begin none.
+    """Groups entries into runs: an entry that begins a command, and the next entries with its time that begin none.
 
-    A run may go on past its command, as a sealed entry does not say whether it begins one. The first run at fault
-    is the last that is judged, since the table that it would leave is one that the rules know nothing of.
+    A run may extend past its command, as a sealed entry does not show whether it begins one. Checking stops after the
+    first faulty run, since the state after it is not one that the rules could have produced.
     """
 
     def __init__(self, game: Game, index: EntryIndex, tally: Tally, report: Callable[[Finding], object]) -> None:
         self.knowledge = Knowledge()
         self._game, self._index, self._tally, self._report = game, index, tally, report
-        self._hidden_npcs = HiddenNpcs(report)
+        self._hidden_causes = HiddenCauses(report)
         self._run: list[Recorded] = []
         self._versions = VersionHistory(game.latest_version)
         self._judging: int | None = 0
-        """The `seq` of the entry at hand, or None after a fault."""
+        """The `seq` of the entry being checked, or None after a fault."""
 
     def feed(self, batch: Iterable[EntryWithStanding]) -> None:
-        """These must be in the index already."""
+        """The entries must be in the index already."""
         for read in batch:
             entry, event, run = read.entry, read.event, self._run
             is_server_event = type(event) in log_fields.SERVER_EVENTS
             if run and (is_server_event or (event and event.command) or entry.at != run[0].entry.at):
                 self.end_run()
-            self._hidden_npcs.note(entry, event)
+            self._hidden_causes.note(entry, event)
             if event and self._judging is not None:
                 for found in log_fields.faults_of(entry.seq, event, read.standing, self.knowledge.public):
                     self._report(found)
@@ -71,7 +71,7 @@ class RulesChecker:
                 self._judge(run)
         except OSError:
             raise
-        except Exception as problem:  # A forged log can lead the rules anywhere.
+        except Exception as problem:  # A forged log can make the rules raise anything.
             impossible = fault(self._judging or 0, "impossible", cause=repr(problem)[:120])
             self._report(problem.finding if isinstance(problem, FaultFound) else impossible)
             self._judging = None
@@ -107,7 +107,7 @@ class RulesChecker:
             raise FaultFound(fault(seq, "bad_command", cause=str(problem)[:120])) from None
 
     def _decide_again(self, command: Command, first: Event, run: list[Recorded]) -> tuple[int, int]:
-        """How many of the run's entries are what the rules give, and how many belong to the command."""
+        """Return how many of the run's entries match the rules, and how many belong to the command."""
         seq, state = run[0].entry.seq, self.knowledge.public
         cites = command.cites(self.knowledge.gm or state)
         cited = cited_by(self._game, self._earlier, cites, run) if cites else []
@@ -120,7 +120,7 @@ class RulesChecker:
         if result.mismatch is None:
             return result.agreed, result.agreed
         is_later = result.agreed > 0
-        if not self._hidden_npcs.can_explain(result.mismatch, state, first.by, result.refusal, consequence=is_later):
+        if not self._hidden_causes.can_explain(result.mismatch, state, first.by, result.refusal, consequence=is_later):
             raise FaultFound(result.mismatch)
         self._require_right_to_send(command, first, run[result.agreed :])
         return result.agreed, len(run)
@@ -132,7 +132,7 @@ class RulesChecker:
                 raise FaultFound(fault(recorded.entry.seq, "not_allowed"))
 
     def _earlier(self, seq: int) -> list[Entry]:
-        """The thread as it stood before the command at hand. The index has run ahead."""
+        """The thread as it was before the command being checked. The index already holds later entries."""
         return [entry for entry in self._index.thread(seq) if entry.seq < (self._judging or 0)]
 
     def _read_from(self, seq: int) -> Iterable[Recorded]:
@@ -152,7 +152,7 @@ class RulesChecker:
             raise FaultFound(fault(seq, "uncaused"))
 
     def _require_sealed_cause(self, run: list[Recorded], place: int, event: Event) -> None:
-        """An event that no readable command gave is the notice of a secret roll, or follows from the GM's secrets."""
+        """An event with no readable command must be a secret roll's notice, or follow from the GM's secrets."""
         seq, state, first = run[place].entry.seq, self.knowledge.public, run[0].event
         uncaused = fault(seq, "uncaused")
         if isinstance(event, SecretRollMade):
@@ -166,7 +166,7 @@ class RulesChecker:
             follows_sealed = any(earlier.event is None for earlier in run[:place])
             continues = first is not None and bool(first.command) and first.by == event.by
             excusable = follows_sealed or continues
-            explained = excusable and self._hidden_npcs.can_explain(uncaused, state, event.by, consequence=True)
+            explained = excusable and self._hidden_causes.can_explain(uncaused, state, event.by, consequence=True)
         if not explained:
             raise FaultFound(uncaused)
 

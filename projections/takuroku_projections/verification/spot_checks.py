@@ -20,7 +20,7 @@ from takuroku_rules.table.sessions import SessionStarted
 
 
 def spot_check(game: Game, state: State, seq: int, event: Event) -> None:
-    """`state` is that before the event. Raises `FaultFound` or, if the event is nonsense, anything."""
+    """`state` is from just before the event. Raises `FaultFound` or, for a nonsensical event, any exception."""
     event.line(Viewpoint(game, state, ONLOOKER))
     if isinstance(event, Roll) and not event.command:
         raise FaultFound(fault(seq, "uncaused"))

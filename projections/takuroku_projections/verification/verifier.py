@@ -1,4 +1,4 @@
-"""One pass over a log, in flat memory: the `Chain` checks each entry, and the `RulesChecker` each command."""
+"""One pass over a log, in constant memory: `Chain` checks each entry, and `RulesChecker` each command."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
@@ -34,7 +34,7 @@ _ENDS_EARLY = ("cut_off", "bad_line", "long_line")
 
 
 def verify_entries(table: str, entries: Iterable[Entry]) -> Report:
-    """Everything but the signature, which only an archive has."""
+    """Verify everything but the signature, which only an archive has."""
     with closing(EntryIndex()) as index:
         return _Verifier(table, index, withholds=False).verify(iter(entries))
 
@@ -98,7 +98,7 @@ class _Verifier:
 
     def _game_opened_by(self, first: Entry | None) -> Game | None:
         if first:
-            # Without its game no more of the log is read, so say first whether this entry is simply damaged.
+            # Reading stops if the game is unknown, so first report whether this entry is simply damaged.
             Chain(self._table, self._findings.add).feed(first)
         elif not self._read_to_the_end:
             return None
@@ -122,15 +122,15 @@ class _Verifier:
         with TemporaryFile() as scratch:
             report = self._withheld.report if self._withheld else self._findings.add
             links = Chain(self._table, report, game.vocabulary.event, scratch=scratch)
-            # Each step keeps the processor's caches to itself for a while, which is a good deal quicker.
+            # Running each stage over a whole batch uses the processor's caches better, and is much quicker.
             while batch := _next_batch(entries):
-                # The standing is taken first, as `feed` moves it on.
+                # The standing is read first, because `feed` advances it.
                 read = [EntryWithStanding(entry, standing=links.standing, event=links.feed(entry)) for entry in batch]
                 self._index.extend(batch, [each.event.thread if each.event else None for each in read])
                 rules.feed(read)
                 if self._withheld:
                     self._withheld.note(read)
-        # What is lost of a file could hold the rest of its last command, or the erasure of any message.
+        # The missing end of a cut-off file could hold the rest of its last command, or the erasure of any message.
         if self._read_to_the_end:
             rules.end_run()
             links.finish()

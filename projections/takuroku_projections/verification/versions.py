@@ -1,4 +1,4 @@
-"""The versions of the rules that a log has gone through. They never go back."""
+"""Tracks a log's rules version, which may never decrease."""
 
 from takuroku_events.log.findings import finding
 from takuroku_projections.verification.faults import FaultFound, fault
@@ -13,13 +13,13 @@ class VersionHistory:
         """The entry at which each version was first seen."""
 
     def advance(self, seq: int, version: Version) -> None:
-        """Take the version of the next command. Raises `FaultFound`."""
+        """Record the version of the next command. Raises `FaultFound`."""
         if version != self._reached:
             _require_between(seq, version, self._reached, self._latest)
             self._reached, self._since[version] = version, seq
 
     def require_possible_at(self, seq: int, version: Version) -> None:
-        """For an earlier entry that was sealed until now."""
+        """Check the version of an earlier entry that has just been revealed."""
         then = next((seen for seen, since in reversed(self._since.items()) if since < seq), FIRST_VERSION)
         _require_between(seq, version, then, self._reached)
 

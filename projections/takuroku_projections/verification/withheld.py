@@ -11,7 +11,7 @@ from takuroku_rules.table.chat.messages import MessageAmended, MessageRetracted
 
 
 class Withheld:
-    """Stands between the `Chain` and the report, and lets pass each sealed public entry that a later one accounts for.
+    """Filters the `Chain`'s findings: a sealed public entry is no fault if a later entry amends or retracts it.
 
     That later entry is in the signed chain, so whoever edits the file cannot use this to strip anything else.
     """

@@ -22,7 +22,7 @@ class GameView(Struct, frozen=True):
     notation: tuple[tuple[str, Text], ...]
     """Examples and what each means, the game's quick form first."""
     outcomes: dict[Outcome, Text]
-    """What the game calls each."""
+    """The game's word for each outcome."""
 
 
 def game_view(game: Game) -> GameView:

@@ -1,4 +1,4 @@
-"""The log that people read."""
+"""Turns events into the lines of the log that people read."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,7 @@ from takuroku_rules.values.outcome import OUTCOME_WORDS
 
 
 def line_of(view: Viewpoint, entry: Entry, event: Event) -> Line | None:
-    """It is the same for every seat that may read the entry, so `view` can be an onlooker's."""
+    """A line is the same for every seat that may read its entry, so `view` can be an onlooker's."""
     return line_at(view, entry.seq, entry.at, event)
 
 
@@ -37,13 +37,13 @@ def line_at(view: Viewpoint, seq: int, at: str, event: Event) -> Line | None:
 
 
 def lines_of(view: Viewpoint, entries: Iterable[Entry]) -> list[Line]:
-    """The lines of entries as a seat was given them: a sealed entry has none."""
+    """Sealed entries give no lines."""
     read = view.game.vocabulary.event
     return [line for entry in entries if entry.body is not None and (line := line_of(view, entry, read(entry.body)))]
 
 
 def _in_the_games_words(view: Viewpoint, line: Line) -> Line:
-    """So that whoever shows a result needs only the line."""
+    """Put the game's own word for an outcome in `grade`, so that a line can be shown without knowing its game."""
 
     def grade(result: Line | Change) -> Text | None:
         word = view.game.outcome_words[result.outcome] if result.outcome else None

@@ -1,4 +1,4 @@
-"""The words that go beside a line, for what later happened to it and for how it was witnessed."""
+"""The labels beside a line, such as "edited", "void" or "not fully witnessed"."""
 
 from takuroku_events.text import Text
 from takuroku_rules.display.lines import Change, Line, Original
@@ -32,7 +32,7 @@ def is_void(line: Line) -> bool:
 
 
 def is_overruled(line: Line) -> bool:
-    """Whether its own words state a result that no longer holds."""
+    """Whether the line's text states a result that a ruling has since changed."""
     return line.original is not None or is_void(line) or Change(line.seq, "outdated") in line.changes
 
 

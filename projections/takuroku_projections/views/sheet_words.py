@@ -1,4 +1,4 @@
-"""A sheet in a few lines of words, for where it cannot be drawn."""
+"""A sheet as a few lines of text, for the terminal and for explanations."""
 
 from collections.abc import Iterable, Iterator
 
@@ -29,7 +29,7 @@ def sheet_facts(layout: Layout, character: Character, effects: Iterable[Text]) -
 
 
 def _numbers(listing: Listing, row: Row) -> Text:
-    """The first, such as a level, and then any other that is not its default."""
+    """The row's first number, such as a level, and then any other number that is not its default."""
     cells = [(column, row.get(column.key, column.default)) for column in listing.columns if column.kind == "number"]
     first = Text.of(f" {cells[0][1]}" if cells else "")
     others = [column.label + Text.of(f" {cell}") for column, cell in cells[1:] if cell != column.default]

@@ -53,13 +53,13 @@ class TableView(Struct, frozen=True):
     house_rules: tuple[str, ...]
     spectators_talk: bool
     actions: tuple[Action, ...]
-    """The game's."""
+    """The game's own actions."""
     session_actions: tuple[Action, ...]
     clock_actions: tuple[Action, ...]
 
 
 def table_view(view: Viewpoint, watched: dict[str, CharacterView] | None = None) -> TableView:
-    """All spectators have the same one.
+    """All spectators get the same view.
 
     A character looks the same to all who cannot act for it, so the views of one state may share a `watched` cache.
     """
@@ -92,7 +92,7 @@ def table_view(view: Viewpoint, watched: dict[str, CharacterView] | None = None)
 
 
 def patch(old: TableView, new: TableView) -> dict[str, Any]:
-    """The fields that differ. Of `seats`, `characters` and `cards`, only the keys that do, with None for one gone."""
+    """The fields that differ. A dict field holds only its changed keys, with None for a removed one."""
     changed: dict[str, Any] = {}
     for (field, before), after in zip(asdict(old).items(), asdict(new).values(), strict=True):
         if before is after:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated
 
 import typer
+from rich.console import Console
 
 from takuroku.cli.archives.archive_file import ArchiveArgument, read_archive, stop_if_broken
 from takuroku.cli.language import LanguageOption, chosen
@@ -48,12 +49,11 @@ def print_account(account: Account, language: Language) -> None:
         sign, style = _SIGNS[finding.level]
         out.print(f"{sign}  {sanitized((finding.reason or finding.text)[language])}", style=style)
     for section in account.sections:
-        _print_facts(section.title, section.facts, language)
-    _print_facts(Text("自分で確かめるための値", "To check it yourself"), account.proof, language, style="dim")
+        _print_facts(out, section.title, section.facts, language)
+    _print_facts(out, Text("自分で確かめるための値", "To check it yourself"), account.proof, language, style="dim")
 
 
-def _print_facts(title: Text, facts: Iterable[Fact], language: Language, style: str = "") -> None:
-    out = console()
+def _print_facts(out: Console, title: Text, facts: Iterable[Fact], language: Language, style: str = "") -> None:
     out.print(f"\n{title[language]}", style="bold")
     for fact in facts:
         out.print("  " + sanitized(f"{fact.label[language]}: {fact.value[language]}"), style=style)

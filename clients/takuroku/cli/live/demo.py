@@ -1,5 +1,3 @@
-"""`takuroku demo`."""
-
 from pathlib import Path
 from typing import Annotated
 

@@ -1,5 +1,3 @@
-"""`takuroku play`."""
-
 from typing import Annotated
 
 import typer

@@ -1,7 +1,7 @@
-"""What the GM may have known that this reader does not, which is the one excuse for a GM's command to differ.
+"""Decides whether an NPC that is hidden from the reader can explain why a GM's command does not verify.
 
-Whispers and secret rolls change no state, and players decide on the public state. So only a hidden NPC can make a
-command come out otherwise than the reader would decide it.
+Whispers and secret rolls change no state, and players decide on the public state. So only a hidden NPC can give a
+command a different result from the one that the reader computes.
 """
 
 from collections.abc import Callable
@@ -21,16 +21,16 @@ NEVER_FROM_A_SECRET = (TableOpened, SeatTaken, RoleChanged, SeatRemoved, HouseRu
 _UNKNOWN_NAME_REFUSALS = ("unknown_character", "unknown_effect")
 
 
-class HiddenNpcs:
+class HiddenCauses:
     def __init__(self, report: Callable[[Finding], object]) -> None:
         self._report = report
         self._sealed = 0
-        """Not counting secret rolls."""
+        """How many sealed entries there have been, not counting secret rolls."""
         self._follows_sealed = False
         self._reads_as_gm = False
         self._npc_shown = False
         self._first_explained: Finding | None = None
-        """It becomes a fault after all, if the log turns out to be the GM's."""
+        """The first finding put down to a hidden NPC. It is reported after all if the log proves to be the GM's."""
 
     def note(self, entry: Entry, event: Event | None) -> None:
         follows_sealed, self._follows_sealed = self._follows_sealed, event is None and entry.audience != "all"
@@ -39,7 +39,7 @@ class HiddenNpcs:
         elif follows_sealed and isinstance(event, SecretRollMade):
             self._sealed -= 1
         elif event.to == GM_ONLY and not self._reads_as_gm:
-            # Whoever reads one such entry reads them all, so no hidden NPC was ever out of sight.
+            # A reader of one GM-only entry reads them all, so no NPC was hidden from this reader.
             self._reads_as_gm = True
             if self._first_explained:
                 self._report(self._first_explained)
@@ -51,13 +51,14 @@ class HiddenNpcs:
     ) -> bool:
         """Whether a hidden NPC can explain `found`, in a command of `seat`.
 
-        It can change any `consequence`, that is, any event but the first: a check stays open while it may still act.
+        `consequence` means any event but the command's first. A hidden NPC can change any of those, since a check stays
+        open while the NPC may still act.
         """
         seated = state.seats.get(seat or "")
         if self._reads_as_gm or not self._sealed or seated is None or seated.role != "gm":
             return False
         in_a_check = (character for check in state.checks.values() for character in check.characters())
-        # An NPC that was once hidden has a past, and a place in the order of things, that only the GM's state holds.
+        # Only the GM's state holds the past, and the position among the characters, of an NPC that was once hidden.
         explained = (
             consequence
             or refusal in _UNKNOWN_NAME_REFUSALS
