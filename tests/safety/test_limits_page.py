@@ -11,8 +11,7 @@ from takuroku_events.log import archive
 from takuroku_events.store import sizes
 from takuroku_projections.character_files import limits as files
 from takuroku_projections.reading import paging
-from takuroku_projections.replay import search, statistics
-from takuroku_projections.replay import sheet_history as history
+from takuroku_projections.replay import search, sheet_history, statistics
 from takuroku_projections.verification import report
 from takuroku_projections.wire import frames
 from takuroku_rules.games import PACKAGES
@@ -33,7 +32,7 @@ def modules_of(game):
 def limits_in_code():
     found = asdict(Limits())
     places = {"rules": [rules], "frames": [frames], "archive": [archive], "verify": [report]}
-    places |= {"paging": [paging], "search": [search], "history": [history], "statistics": [statistics]}
+    places |= {"paging": [paging], "search": [search], "history": [sheet_history], "statistics": [statistics]}
     places |= {"store": [sizes], "join": [catch_up]}
     places |= {game: modules_of(game) for game in PACKAGES}
     for place, modules in places.items():

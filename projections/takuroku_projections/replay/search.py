@@ -27,7 +27,7 @@ from takuroku_rules.values.outcome import Outcome
 MAX_LINES = 100
 MAX_SCANNED = 20_000
 MAX_SCANNED_CHARACTERS = 30_000_000
-MAX_SETTLED = 1_000
+MAX_THREADS = 1_000
 """The most threads that one page of a backward search reads."""
 _EXACT_FILTERS = ("character", "kind", "outcome", "tab")
 
@@ -112,7 +112,7 @@ def _backwards(log: SeatLog, query: Query, until: int) -> Results:
             lines.append(line)
             size.add(line)
         scanned += len(entry.body or "")
-        if len(lines) == MAX_LINES or size.is_full or threads == MAX_SETTLED or scanned >= MAX_SCANNED_CHARACTERS:
+        if len(lines) == MAX_LINES or size.is_full or threads == MAX_THREADS or scanned >= MAX_SCANNED_CHARACTERS:
             stop = entry.seq - 1
             break
     return Results(lines, stop if stop > query.after else None)
