@@ -21,7 +21,7 @@ class Result(Struct, frozen=True, omit_defaults=True):
     total: int | None
     outcome: Outcome | None
     grade: Text | None = None
-    """The game's own word for it, in place of the outcome's."""
+    """The game's own word for the result, shown in place of the outcome's."""
 
     def words(self, outcomes: Mapping[Outcome, Text] = OUTCOME_WORDS) -> Text:
         total = Text.of("" if self.total is None else self.total)
@@ -32,20 +32,20 @@ class Result(Struct, frozen=True, omit_defaults=True):
     def overruled(
         self, total: int | None, outcome: Outcome | None, judged: Outcome | None, possible: Collection[Outcome]
     ) -> "Result":
-        """With the GM's total and outcome, where given. `judged` is what the rules make of that total."""
+        """This result with the GM's total and outcome, if given. `judged` is the outcome of that total by the rules."""
         named = outcome if outcome in possible else None
         return Result(self.total if total is None else total, named if outcome else judged)
 
 
 class Part(NamedTuple):
-    """What is voided at one stroke: a thread, or one character's share of it."""
+    """The unit that a void takes back: a whole thread, or one character's share of it."""
 
     thread: int
     character: str | None = None
 
 
 class Caption(Struct, frozen=True):
-    """Tells one check from the others, in a line that stands far from its opening."""
+    """Identifies a check in a line that is far from the check's opening."""
 
     subject: Text
     names: tuple[str, ...]
@@ -55,10 +55,10 @@ class Caption(Struct, frozen=True):
 
 
 class Check(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="type"):
-    """Checks are public. One keeps the names and numbers of its characters, as a hidden NPC's sheet may be unknown."""
+    """Checks are public, so each copies its characters' names and numbers: players cannot read a hidden NPC's sheet."""
 
     is_request: ClassVar[bool] = False
-    """A player opened it to ask for something, so nobody has been called to it."""
+    """True if a player opened the check to ask for something, so that nobody was called to it."""
 
     id: int
     """The `seq` of the entry that opened it, and the `thread` of all its events."""
@@ -67,7 +67,7 @@ class Check(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ty
         raise NotImplementedError
 
     def caption(self, view: "Viewpoint", character: str | None = None) -> Caption:
-        """Of the whole check, or of that character's part."""
+        """The caption of the whole check, or of that character's part."""
         return Caption(Text("判定", "The check"), ())
 
     def waiting(self, view: "Viewpoint") -> Text:
@@ -78,34 +78,34 @@ class Check(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ty
         return Refusal("out_of_turn", Text("今はできません。", "That cannot be done now. ") + self.waiting(view))
 
     def card(self, view: "Viewpoint") -> Card:
-        """As the seat sees it. The GM's button to close it is added to every card."""
+        """The check as the seat sees it. The table adds the GM's button for closing it."""
         raise NotImplementedError
 
     def follow(self, context: "Context") -> "Events":
-        """What follows by itself from the table as it now is: new terms after a sheet's edit, or a result.
+        """The events that follow automatically from the current state, such as new terms after a sheet's edit.
 
-        Asked of every open check after any command that changed a check, a character or an effect. Players decide
-        without knowing hidden NPCs, so leave alone the part of a character that `context.state` doesn't have.
+        Called on every open check after a command that changed a check, a character or an effect. A player's state has
+        no hidden NPCs, so skip any character that `context.state` lacks.
         """
         return iter(())
 
     def before_closing(self, context: "Context") -> "Events":
-        """Settle what can be settled, as the GM or the session's end is about to close the check."""
+        """The events that finish whatever can be finished, before the GM or the session's end closes the check."""
         return iter(())
 
     def round_ended(self, context: "Context") -> "Events":
         return iter(())
 
     def lost_with_the_round(self, view: "Viewpoint") -> Text | None:
-        """A choice that the round's end would take from a player. The GM is asked first."""
+        """The choice that a player would lose if the round ended. The GM is asked to confirm first."""
         return None
 
     def may_hold_stakes(self) -> bool:
-        """Whether points may have been spent on a roll that is yet to be made. Closing it then reads its thread."""
+        """Whether points may have been spent on a roll not yet made. If so, closing the check loads its thread."""
         return False
 
     def result_of(self, character: str | None) -> Result | None:
-        """Of that character's roll as it now stands. None, if the check takes no corrections."""
+        """The current result of that character's roll, or None if the check cannot be corrected."""
         return None
 
     def judged(self, character: str | None, total: int | None, outcome: Outcome | None) -> Result:
@@ -120,12 +120,12 @@ class Check(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="ty
         return iter(())
 
     def without(self, character: str) -> Self:
-        """After a void of that character's part alone. See `CheckOpened.part_of`."""
+        """The check after a void of that character's part alone. See `CheckOpened.part_of`."""
         return self
 
 
 class SoloCheck(Check, frozen=True, kw_only=True):
-    """One character's business with the GM, such as a request."""
+    """A check between one character and the GM, such as a request."""
 
     is_request: ClassVar[bool] = True
     character: str
@@ -158,7 +158,7 @@ def side_of(sides: Iterable[S], character: str | None) -> S:
 
 
 def require_seen(seen: int, revision: int) -> None:
-    """A command names the revision of the terms that its sender saw. So a double click acts once."""
+    """Refuses a command whose sender saw an older revision of the terms, so that a double click acts once."""
     if seen != revision:
         problem = Text(
             "判定の内容が変わりました。確認してからもう一度どうぞ。",

@@ -29,16 +29,16 @@ class Command(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     """The command is recorded in its first event, so that event must be the most secret one."""
 
     roles: ClassVar[Roles] = frozenset()
-    """Nobody, until a command says otherwise."""
+    """Who may send the command. By default nobody may."""
     internal: ClassVar[bool] = False
     """Made by the server for an HTTP request or an operator, and never taken from a socket."""
     decidable_from: ClassVar[Version] = FIRST_VERSION
     """The oldest rules that `decide` can still follow. `verify` checks an older command only in part."""
 
     looks_back: ClassVar[bool] = False
-    """Whether it needs all that has happened since what it cites, as a ruling does."""
+    """Whether deciding also needs every entry after the cited ones, as a ruling does."""
     sets: ClassVar[ChangeModes] = {}
-    """The changes that it makes other than by an amount. Taking back an earlier change stops at them."""
+    """The events by which it sets a value instead of adding to it. A void of an earlier change stops at these."""
 
     def cites(self, state: State) -> tuple[int, ...]:
         """The earlier entries that deciding needs. Each is fetched with its whole thread."""

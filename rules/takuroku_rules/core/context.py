@@ -24,20 +24,22 @@ class RecordingDice(Dice, Protocol):
 
 
 class Inputs(Struct, frozen=True):
+    """All that a decision takes from outside the state."""
+
     seq: int
-    """Of the command's first entry."""
+    """The `seq` of the command's first entry."""
     now: str
-    """The `at` of its entries."""
+    """The time that the command's entries will have as `at`."""
     dice: RecordingDice | None = None
     """Without dice, a command that would draw raises `DiceNeeded`."""
     cited: Sequence[Recorded] = ()
-    """The threads of what the command cites, in order, and whole: `Context.cited` asks who may read them."""
+    """The whole threads that the command cites, in order. `Context.cited` checks that the sender may read an entry."""
     version: Version | None = None
-    """The rules that once decided the command, to decide it again. None for today's."""
+    """The version to decide an old command again under, or None for the current one."""
 
 
 class DiceNeeded(Exception):
-    """The command is in order, and is about to draw under these terms, for these readers."""
+    """The command is valid, and is about to draw dice under these terms, for this audience."""
 
     def __init__(self, terms: Terms, to: Audience | None) -> None:
         self.terms, self.to = terms, to
@@ -52,31 +54,33 @@ class _Withheld(Struct):
 
 
 class Context(Viewpoint):
+    """What `Command.decide` is given. Its `state` advances with each event that the command yields."""
+
     def __init__(self, game: "Game", state: State, reader: Reader, inputs: Inputs) -> None:
         super().__init__(game, state, reader)
         self._inputs = inputs
         if inputs.version is not None:
             self.version = inputs.version
         self.seq = inputs.seq
-        """Of the next event. Checks, characters and effects take their ids from it."""
+        """The `seq` of the next event. Checks, characters and effects take their ids from it."""
         self.now = inputs.now
         self.drawing: tuple[Terms, Audience | None] | None = None
 
     def dice(self, terms: Terms, to: Audience | None = None) -> Dice:
-        """The dice for the command's one roll. Refuse first whatever can be refused: a drawn die spends the seed."""
+        """The dice for the command's one roll. Make every refusal before drawing, as a drawn die spends the seed."""
         self.drawing = terms, to
         return self._inputs.dice or _Withheld(terms, to)
 
     @property
     def earlier(self) -> Sequence[Recorded]:
-        """All that was fetched for the command, whoever may read it."""
+        """Every entry that was loaded for the command, including those that the sender may not read."""
         return self._inputs.cited
 
     def thread(self, thread: int) -> list[Recorded]:
         return [recorded for recorded in self._inputs.cited if recorded.thread == thread]
 
     def cited(self, seq: int) -> tuple[Recorded, Event]:
-        """An entry that the command cites and that its sender may read, at least since it was revealed."""
+        """A cited entry and its event. Refuses unless the sender may read the entry, or it has been revealed."""
         for recorded in self._inputs.cited:
             event = recorded.event
             if recorded.entry.seq == seq and event and (self.is_public(recorded) or self._reads(recorded, event)):
@@ -84,7 +88,7 @@ class Context(Viewpoint):
         raise Refusal("unknown_entry", Text("その発言やロールは見つかりません。", "There is no such entry to be read."))
 
     def is_public(self, recorded: Recorded) -> bool:
-        """A message counts as revealed whichever of its wordings was."""
+        """Whether everyone can read the entry. A message counts as revealed if any of its wordings was."""
         seq = recorded.entry.seq
         reveals = ((e.reveal.seq, e.thread) for other in self._inputs.cited if (e := other.event) and e.reveal)
         return recorded.entry.audience == "all" or any(seq in revealed for revealed in reveals)

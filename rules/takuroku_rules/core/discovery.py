@@ -17,7 +17,7 @@ def members_of(modules: Iterable[ModuleType]) -> list[object]:
 
 
 def by_tag(members: list[object], base: type[S]) -> dict[str, type[S]]:
-    """The classes that were given a tag. The rest are bases, whose tag is just their name."""
+    """The subclasses of `base` that were given a tag. The others are base classes, whose tag is just their name."""
     kinds = (member for member in members if isinstance(member, type) and issubclass(member, base))
     found: dict[str, type[S]] = {}
     for kind in kinds:

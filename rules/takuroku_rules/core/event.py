@@ -22,7 +22,7 @@ class Event(Body, frozen=True, kw_only=True, tag_field="type"):
     """A stored event's tag and shape never change. A new shape takes a new tag (`table.said.2`)."""
 
     is_talk: ClassVar[bool] = False
-    """Talk cannot change a roll's terms, so it goes on while a roll is locked."""
+    """Talk cannot change a roll's terms, so it is allowed while a roll is locked."""
     shows_attendance: ClassVar[bool] = False
 
     @property
@@ -31,15 +31,15 @@ class Event(Body, frozen=True, kw_only=True, tag_field="type"):
         return Version(self.rules or 0, self.game_rules)
 
     def evolve(self, state: State) -> State:
-        """Never decides and never fails: an old log replays the same after a rule is mended."""
+        """Must not apply a rule or fail, so that an old log replays the same after a rule changes."""
         return state
 
     def line(self, view: "Viewpoint") -> Line | None:
-        """None for bookkeeping. `view` may be of any later moment, so take only seats' names and words from it."""
+        """None if the event has no line. `view` may be of a later moment, so take only names and wording from it."""
         return None
 
     def ends(self, effect: Effect) -> bool:
-        """Whether that effect cannot outlast this event, by the table's own rules."""
+        """Whether this event ends that effect, by the table's own rules."""
         return False
 
     def states_result(self, character: str | None) -> bool:
@@ -47,7 +47,7 @@ class Event(Body, frozen=True, kw_only=True, tag_field="type"):
         return False
 
     def unstamped(self) -> Self:
-        """Without the marks of the command that made it, so that another command can make it again."""
+        """A copy without its command, sender and version, so that another command can write it again."""
         return replace(self, by=None, command=NO_COMMAND, seq=None, rules=None, game_rules=1)
 
 

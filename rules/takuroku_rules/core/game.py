@@ -48,10 +48,10 @@ class Game:
     """Raise it when one of the game's own commands would be decided differently."""
     layout: ClassVar[Layout] = Layout()
     points_unit: ClassVar[Text | None] = None
-    """The points' short name, for a button's price."""
+    """The short name of the game's points, for a button's price."""
     ready_made: ClassVar[tuple[ReadyMade, ...]] = ()
     outcome_words: ClassVar[Mapping[Outcome, Text]] = OUTCOME_WORDS
-    """What its own text calls each outcome."""
+    """What the game's rulebook calls each outcome."""
     house_rules: ClassVar[tuple[HouseRule, ...]] = ()
     quick: ClassVar[QuickForm | None] = None
     quick_help: ClassVar[tuple[tuple[str, Text], ...]] = ()
@@ -77,7 +77,7 @@ class Game:
         """Refuse a sheet that fits the layout but breaks a rule."""
 
     def typed(self, view: Viewpoint, text: str) -> Command | None:
-        """The command that a line of open speech in the main tab stands for, if the game has such a habit."""
+        """The command that a public message in the main tab stands for, if the game has such a shorthand."""
         return None
 
     def actions(self, view: Viewpoint) -> Iterator[Action]:
@@ -85,7 +85,7 @@ class Game:
         return iter(())
 
     def character_actions(self, view: Viewpoint, character: Character) -> Iterator[Action]:
-        """Asked only for a character that the seat may act for."""
+        """The actions on a character's sheet. Called only for a character that the seat may act for."""
         return iter(())
 
     def character_facts(self, view: Viewpoint, character: Character) -> Iterator[Fact]:
@@ -96,7 +96,7 @@ class Game:
         raise NotImplementedError
 
     def follow_character(self, context: Context, character: Character) -> Events:
-        """What follows by itself for a character that a command has changed, as `Check.follow` does for a check."""
+        """The events that follow automatically after a command changed the character. Compare `Check.follow`."""
         return iter(())
 
     def would_end(self, view: Viewpoint, event: Event, effect: Effect) -> bool:

@@ -21,7 +21,7 @@ def evolve(state: State, event: Event) -> State:
 
 
 class Knowledge(Struct, frozen=True):
-    """Whispers and secret rolls change no state, so one of these is the fold of what any seat may read."""
+    """Whispers and secret rolls change no state, so every seat's state is one of these two."""
 
     public: State = State()
     gm: State | None = None
@@ -31,7 +31,7 @@ class Knowledge(Struct, frozen=True):
         return self.gm if reader.role == "gm" and self.gm else self.public
 
     def after(self, event: Event) -> "Knowledge":
-        """The very same object, if the event changes nothing."""
+        """The knowledge after the event. Returns `self` if nothing changed, so callers can compare with `is`."""
         if event.to is None:
             public, gm = evolve(self.public, event), self.gm and evolve(self.gm, event)
             return self if public is self.public and gm is self.gm else Knowledge(public, gm)
@@ -41,7 +41,7 @@ class Knowledge(Struct, frozen=True):
 
     @classmethod
     def restore(cls, vocabulary: Vocabulary, saved: dict[str, Any]) -> Self:
-        """From the decoded JSON of a `Knowledge`. Only the game knows the types of its checks."""
+        """Rebuilds a `Knowledge` from decoded JSON. Only the vocabulary knows the types of the game's checks."""
         gm = saved["gm"] and _restore(vocabulary, saved["gm"])
         return cls(_restore(vocabulary, saved["public"]), gm)
 

@@ -1,4 +1,4 @@
-"""A roll's event stands alone: it holds its terms, its dice and its outcome, and can be judged again from them."""
+"""The event of a roll. It holds its terms, dice and outcome, so that it can be judged again without the state."""
 
 from typing import Any, ClassVar, Self
 
@@ -28,7 +28,7 @@ class Roll(Event, frozen=True, kw_only=True):
 
     @classmethod
     def made(cls, context: Context, terms: Terms, to: Audience | None = None, **fields: Any) -> Self:
-        """Draws the command's dice under `terms`. `fields` are the event's others."""
+        """Draws the command's dice under `terms`, and returns the event. `fields` are the event's other fields."""
         verdict = terms.roll(context.dice(terms, to))
         return cls(to=to, terms=terms, reading=verdict.reading, total=verdict.total, outcome=verdict.outcome, **fields)
 
@@ -36,7 +36,7 @@ class Roll(Event, frozen=True, kw_only=True):
         return Verdict(self.total, self.outcome, self.reading)
 
     def judge(self, game: Game, dice: Dice) -> Verdict[Any]:
-        """What these terms give with `dice`. If that ever changes, go by `self.version`: old rolls are judged too."""
+        """The verdict with `dice`. Old rolls are judged here too, so any change must branch on `self.version`."""
         return self.terms.roll(dice)
 
     def odds(self, game: Game) -> Odds | None:
@@ -46,7 +46,7 @@ class Roll(Event, frozen=True, kw_only=True):
         return self.terms.outcomes()
 
     def outcome_for(self, game: Game, total: int, now: Outcome | None) -> Outcome | None:
-        """For a corrected total. `now` is the outcome as it stands."""
+        """The outcome of a corrected total. `now` is the current outcome."""
         return self.terms.outcome_for(total, fumble=now == "fumble")
 
     def explain(self, view: Viewpoint) -> tuple[Fact, ...]:

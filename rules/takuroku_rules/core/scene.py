@@ -1,4 +1,4 @@
-"""A scripted scene. Its dice are real, so a script looks at the table before each cue."""
+"""A demo's scripted scene. Its dice are real, so a script reads the state before it yields each command."""
 
 from typing import Literal, TypeVar
 
@@ -16,12 +16,14 @@ C = TypeVar("C", bound=Check)
 
 
 class Cue(Struct, frozen=True):
+    """A command in a demo, and who sends it."""
+
     actor: Actor
     command: Command
 
 
 class Stage:
-    """Whoever runs a scene sends each cue, and then brings `state` up to the GM's view of the table."""
+    """The table as a demo's script sees it. After sending each cue, the runner sets `state` to the GM's state."""
 
     def __init__(self, language: Language, seats: dict[Actor, str], state: State) -> None:
         self.language = language

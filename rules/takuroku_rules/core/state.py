@@ -18,7 +18,7 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     role: Role
     removed: bool = False
     unnumbered: str | None = None
-    """The name that it chose, if `name` had to be numbered to tell it from another seat's."""
+    """The name that the user chose, if `name` had to be numbered to tell it from another seat's."""
 
     @property
     def chosen_name(self) -> str:
@@ -43,7 +43,7 @@ class Character(Struct, frozen=True, kw_only=True, omit_defaults=True):
     memo: str = ""
     palette: str = ""
     in_play: bool = False
-    """Whether it has been in a check or spent a point."""
+    """Whether the character has rolled in a check or spent a point."""
 
     @property
     def is_npc(self) -> bool:
@@ -60,7 +60,7 @@ class Session(Struct, frozen=True, omit_defaults=True):
     players: tuple[str, ...] = ()
     """The seats that spoke or rolled in it."""
     secret_rolls: tuple[int, ...] = ()
-    """Those that are still secret."""
+    """The `seq` of each of the session's secret rolls that is not yet revealed."""
 
 
 class Effect(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -68,7 +68,7 @@ class Effect(Struct, frozen=True, kw_only=True, omit_defaults=True):
     character: str
     label: Text
     kind: str = ""
-    """Set by a game for an effect that its rules read. Players cannot add or end those by hand."""
+    """Set by a game for an effect that its rules read. Players cannot add or end such an effect by hand."""
     expires: int | None = None
     """The `Clock.elapsed` at which it runs out."""
     ends_with: Literal["combat", "session"] | None = None
@@ -101,9 +101,9 @@ class Dispute(Struct, frozen=True):
     reason: str
     findings: tuple[Finding, ...]
     subject: str = ""
-    """The challenged event as JSON. Empty if it is very large, or was challenged under the first rules."""
+    """The challenged event as JSON. Empty if it is very large, or was challenged under version 1 of the rules."""
     result: Result | None = None
-    """Where a ruling has given it another."""
+    """The roll's current result, if a ruling has changed it."""
 
 
 class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -117,10 +117,10 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     clock: Clock = Clock()
     house_rules: tuple[str, ...] = ()
     tabs: tuple[str, ...] = ()
-    """The GM's own, beside the usual ones."""
+    """The tabs that the GM has added to the usual ones."""
     spectators_talk: bool = False
     invites: int = 0
-    """How often the invites were renewed."""
+    """How many times the invites have been renewed."""
     sealed_rolls: dict[str, int] = {}
     """How many secret rolls are not revealed, by `sealed_rolls_key`."""
 
@@ -130,14 +130,14 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def session(self) -> Session | None:
-        """The one that is being played."""
+        """The session that is being played, if any."""
         return self.sessions[-1] if self.sessions and self.sessions[-1].last is None else None
 
     def session_at(self, seq: int) -> Session | None:
         return next((s for s in reversed(self.sessions) if s.first <= seq and (s.last is None or seq <= s.last)), None)
 
     def sealed_rolls_key(self, seat: str | None, seq: int) -> str:
-        """One for each seat and session. The time between two sessions counts as a session of its own."""
+        """A key for each seat and session. The time between two sessions counts as a session of its own."""
         session = next((s for s in reversed(self.sessions) if s.first <= seq), None)
         start = 0 if session is None else session.first if seq <= (session.last or seq) else session.last
         return f"{seat}/{start}"

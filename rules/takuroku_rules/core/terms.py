@@ -15,7 +15,7 @@ class Verdict(Struct, Generic[R], frozen=True):
     total: int | None
     outcome: Outcome | None
     reading: R
-    """The game's own account of how the dice were read."""
+    """How the game read the dice, in a type of its own."""
 
 
 class Terms(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -29,9 +29,9 @@ class Terms(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return None
 
     def outcomes(self) -> tuple[Outcome, ...]:
-        """Those that a roll of this kind can have, and so all that a correction may name."""
+        """The outcomes that a roll of this kind can have. A correction may name only these."""
         return ()
 
     def outcome_for(self, total: int, *, fumble: bool) -> Outcome | None:
-        """How a total is judged. Whether the dice fumbled does not depend on it."""
+        """The outcome of a total. `fumble` is passed in, because it depends on the dice and not on the total."""
         return None

@@ -17,11 +17,11 @@ if TYPE_CHECKING:
 
 C = TypeVar("C", bound=Check)
 _FEW_TERMS = 200
-"""Lists of skills are the longest part of a view, and seldom change, so those up to this long are remembered."""
+"""Lists of skills are the longest part of a view and seldom change, so lists up to this length are cached."""
 
 
 class Viewpoint:
-    """`state` holds only what `reader` may read, so nothing worked out from here can give away a secret."""
+    """A game, a state and its reader. The state holds only what `reader` may read, so nothing made from it leaks."""
 
     def __init__(self, game: "Game", state: State, reader: Reader) -> None:
         self.game = game
@@ -29,13 +29,13 @@ class Viewpoint:
         self.reader = reader
         self.is_gm = reader.role == "gm"
         self.version = game.latest_version
-        """The rules to decide by: today's, unless an old command is being verified."""
+        """The rules to decide by: the current ones, unless an old command is being verified."""
 
     def term(self, name: str) -> Text:
         return self.game.layout.term(name)
 
     def term_options(self, names: Iterable[str]) -> tuple[Option, ...]:
-        """Each name once, in the game's words for it."""
+        """An option for each distinct name, labelled in the game's words."""
         names = tuple(names)
         return (_few_term_options if len(names) <= _FEW_TERMS else _term_options)(self.game, names)
 
@@ -60,7 +60,7 @@ class Viewpoint:
         return found
 
     def owns(self, character: str) -> bool:
-        """Whether it is this seat's own to play: a player's character, or for the GM, an NPC."""
+        """Whether the seat plays the character: a player's own character or, for the GM, an NPC."""
         found = self.state.characters.get(character)
         if found is None or self.reader.role == "spectator":
             return False
@@ -89,7 +89,7 @@ class Viewpoint:
         return sorted(self.state.characters.values(), key=lambda character: character.is_npc)
 
     def party(self) -> list[Character]:
-        """Whom a call is for, unless the GM says otherwise."""
+        """The characters that a call is for by default."""
         return self.player_characters()[:MAX_PARTY] or self.players_first()[:1]
 
     def character_options(self) -> tuple[Option, ...]:

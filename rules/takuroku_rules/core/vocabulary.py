@@ -1,4 +1,4 @@
-"""Reads a game's commands and events from JSON."""
+"""Decodes a game's commands, events and checks by their tags."""
 
 from collections.abc import Iterable, Mapping
 from types import ModuleType
@@ -21,7 +21,7 @@ S = TypeVar("S", bound=Struct)
 
 class Vocabulary:
     def __init__(self, modules: Iterable[ModuleType], made: Iterable[type] = ()) -> None:
-        """`made` are classes that stand in no module."""
+        """`made` are generated classes, which belong to no module."""
         members = [*made, *members_of(modules)]
         self._kinds: dict[type, tuple[Any, ...]] = {}
         self.commands = by_tag(members, Command)

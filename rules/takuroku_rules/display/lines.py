@@ -1,4 +1,4 @@
-"""What the rules hand to a client to draw. No client knows any game: it draws these."""
+"""The lines of the log, as a client draws them. Clients know nothing of any game."""
 
 from typing import Literal
 
@@ -27,7 +27,7 @@ How = Literal[
 
 
 class Shown(Struct, frozen=True, omit_defaults=True, gc=False):
-    """Left out of the JSON are the fields that hold their default."""
+    """The base of the structs that clients draw. A field that has its default is left out of the JSON."""
 
 
 class Die(Shown, frozen=True):
@@ -35,7 +35,7 @@ class Die(Shown, frozen=True):
     face: int
     mark: Mark = "plain"
     card: Text | None = None
-    """The name of the card, if this is a card. `face` is then its number in the deck, from 0."""
+    """The card's name, if a card was drawn. `face` is then its number in the deck, from 0."""
     symbol: str | None = None
     """What is printed on that face, if not its number."""
 
@@ -78,7 +78,7 @@ class Line(Shown, frozen=True, kw_only=True):
 
     kind: Kind
     text: Text | None = None
-    """The table's own account of what happened. It never holds talk, so talk cannot pass for a roll."""
+    """The table's description of what happened. Users' messages go in `said`, so that none can pass for a roll."""
     said: str = ""
     """What the user typed: a message, or a roll as typed."""
     speaker: str = ""
@@ -92,16 +92,16 @@ class Line(Shown, frozen=True, kw_only=True):
     """The game's own word for this result, to show in place of the outcome's."""
     changes: tuple[Change, ...] = ()
     disputable: bool = False
-    """A change to a sheet that can be challenged and voided. A line of the kind `roll` always can be."""
+    """True for a change to a sheet that can be challenged and voided. A `roll` line always can be."""
     note: Text | None = None
-    """A remark to show beside it, in small print."""
+    """A remark to show beside the line, in small print."""
 
     seq: int = 0
     at: str = ""
     by: str | None = None
     thread: int | None = None
     private: Text | None = None
-    """Who can read it, if not everyone."""
+    """Who can read the line, if not everyone."""
     original: Original | None = None
     """Set once a ruling has changed the result. `total`, `outcome` and `grade` are then the current one, if any."""
     missed: tuple[str, ...] = ()
@@ -116,6 +116,6 @@ class Preview(Shown, frozen=True, kw_only=True):
     """The readers of its first entry, or None for everyone."""
     draws: bool
     lines: list[Line]
-    """Empty if it draws, as they depend on the dice."""
+    """Empty if the command draws dice, as the lines depend on them."""
     seen: int
-    """The last entry of the log that it was decided on."""
+    """The log's last entry when the preview was made."""

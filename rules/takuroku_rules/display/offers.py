@@ -28,7 +28,7 @@ class Field(Shown, frozen=True):
     label: Text
     kind: Literal["text", "long_text", "number", "flag", "choice", "choices", "rows"] = "text"
     options: tuple[Option, ...] = ()
-    """All there is to choose from, or for `text` and `number`, suggestions."""
+    """The choices, or for `text` and `number`, suggestions."""
     columns: tuple["Field", ...] = ()
     """For `rows`, whose answer is a list of objects: the fields of each."""
     low: int | None = None
@@ -39,9 +39,9 @@ class Field(Shown, frozen=True):
     """The answer that the log leaves out of the command, as it is the command's own default."""
     hint: Text | None = None
     optional: bool = False
-    """Left empty, it is left out of the command."""
+    """If the answer is empty, the field is left out of the command."""
     rare: bool = False
-    """Folded away until asked for."""
+    """Collapsed until the user asks for more."""
 
 
 class Action(Shown, frozen=True):
@@ -53,15 +53,15 @@ class Action(Shown, frozen=True):
     cost: Text | None = None
     primary: bool = False
     rare: bool = False
-    """Folded away until asked for."""
+    """Collapsed until the user asks for more."""
     confirm: bool = False
-    """It is hard to take back, so ask first."""
+    """The action is hard to undo, so the client asks for confirmation."""
     forecasts: bool = False
     """Whether asking the server to forecast the command gives odds or advice."""
     discreet: bool = False
-    """Only the GM reads what it does to a hidden NPC."""
+    """Only the GM reads what the action does to a hidden NPC."""
     shows: Text | None = None
-    """For an action about a hidden NPC: what sending it will show to the players. Otherwise, what it will end."""
+    """A warning: what the action will show the players of a hidden NPC, or else what it will end."""
     previews: bool = False
     """Show the lines of the command's preview before it is sent, and send that preview's `seen` with it."""
 
@@ -90,7 +90,7 @@ class Card(Shown, frozen=True, kw_only=True):
     waiting: Text
     my_turn: bool = False
     resting: bool = False
-    """It has its result, and stays open only in case someone wants to come back to it. Draw it folded."""
+    """The check has its result, and stays open only in case someone uses an option on it. Draw it collapsed."""
     actions: tuple[Action, ...] = ()
 
 

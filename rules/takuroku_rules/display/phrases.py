@@ -1,4 +1,4 @@
-"""Words and turns of phrase that every game uses."""
+"""Words and sentence patterns that every game uses."""
 
 from collections.abc import Iterable
 
@@ -24,7 +24,7 @@ def titled(title: Text | str, text: Text | str) -> Text:
 
 
 def for_character(name: str) -> Text:
-    """Ends a button's label, where it could be anyone's."""
+    """The end of a button's label, saying which character the button is for."""
     return Text("（{name}）", " for {name}").fill(name=name)
 
 
@@ -43,5 +43,5 @@ def sentences(*texts: Text) -> Text:
 
 
 def naming(steps: Iterable[tuple[Text, list[str]]]) -> list[Text]:
-    """Each sentence with its `{names}` filled in. One that has none is left out."""
+    """Each sentence with its `{names}` filled in. A sentence that has no names is left out."""
     return [step.fill(names=listed(names)) for step, names in steps if names]

@@ -1,4 +1,4 @@
-"""What the GM is asked when calling a check, in any game, and the usual mistakes."""
+"""The form fields and refusals that games share for calling a check."""
 
 import re
 from collections import defaultdict
@@ -24,7 +24,7 @@ def who_field(view: Viewpoint) -> Field:
 
 
 def usual_rivals(view: Viewpoint) -> tuple[str, str]:
-    """Whom a contest's form starts with: the first player's character, and the newest NPC that is not hidden."""
+    """The default sides of a contest: the first player's character, and the newest NPC that is not hidden."""
     shown = [character.id for character in view.players_first() if not character.hidden]
     return shown[0] if shown else "", shown[-1] if shown[1:] else ""
 
@@ -34,7 +34,7 @@ def ids_of(characters: Iterable[Character]) -> tuple[str, ...]:
 
 
 def hidden_first(view: Viewpoint, characters: Iterable[str]) -> list[Character]:
-    """For a command that changes several: it is recorded in its first event, which must be the most secret."""
+    """The characters, hidden ones first: a command is recorded in its first event, which must be the most secret."""
     return sorted(map(view.character, dict.fromkeys(characters)), key=lambda character: not character.hidden)
 
 
@@ -69,13 +69,13 @@ def attribute_needed(name: str, skill: str) -> Refusal:
 
 
 def rival_fields(view: Viewpoint, sides: Mapping[str, Text], skill: Field) -> tuple[Field, ...]:
-    """Who each of two sides is, and its skill. `sides` has their fields' names and labels."""
+    """The fields for two sides' characters and skills. `sides` maps each side's field name to its label."""
     first, second = (Field(name, label, "choice", view.character_options()) for name, label in sides.items())
     return first, skill, second, of_side(second, skill)
 
 
 def of_side(side: Field, field: Field) -> Field:
-    """The same question for a contest's second side."""
+    """A copy of `field` for a contest's second side."""
     return replace(field, name=f"{side.name}_{field.name}", label=phrases.titled(side.label, field.label))
 
 
@@ -86,7 +86,7 @@ def advantage_fields(sides: tuple[Option, ...], advantage: Field, usual: int) ->
 
 
 def advantages(view: Viewpoint, favoured: str | None, given: int | None, usual: int) -> dict[str | None, int]:
-    """The answers to those, by side."""
+    """Each side's advantage, from the answers to `advantage_fields`."""
     if given and favoured is None and view.version.table > 1:
         problem = Text("修正をどちらの側に付けるか選んでください。", "Choose the side that gets the advantage.")
         raise Refusal("side_needed", problem, field="favoured")
@@ -103,7 +103,7 @@ def one_side_only() -> Refusal:
 
 @contextmanager
 def refusal_at(code: str, field: str) -> Iterator[None]:
-    """Shows that refusal at this field of the form, for shared code that cannot know the field's name."""
+    """Attaches a refusal with this code to a form field, for shared code that cannot know the field's name."""
     try:
         yield
     except Refusal as refusal:

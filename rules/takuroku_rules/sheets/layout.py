@@ -31,9 +31,9 @@ class Number(Struct, frozen=True, omit_defaults=True):
     low: int
     high: int
     gm_only: bool = False
-    """For a number that would let a player award themselves points."""
+    """Only the GM changes the number, because a player could use it to gain points."""
     earned: bool = False
-    """A player states it in making the character, for all to see. Once that is in play, only the GM changes it."""
+    """A player sets the number, publicly, while making the character. Once that is in play, only the GM changes it."""
 
     def check(self, value: int) -> None:
         _require_between(self.label, value, self.low, self.high)
@@ -80,7 +80,7 @@ class Layout(Struct, frozen=True, omit_defaults=True, dict=True):
     numbers: tuple[Number, ...] = ()
     lists: tuple[Listing, ...] = ()
     resources: dict[str, Resource] = {}
-    """What every character has, unless its sheet gives a resource of the same label."""
+    """The resources that every character has, unless its sheet gives one of the same label."""
     points: Text | None = None
     """What the game calls its points."""
     points_aliases: tuple[str, ...] = ()
@@ -90,7 +90,7 @@ class Layout(Struct, frozen=True, omit_defaults=True, dict=True):
     @cached_property
     def _terms(self) -> dict[str, Text]:
         terms = {folded(word): term for term in self.glossary for word in (term.ja, term.en)}
-        # Also as sheets store them, which spares nearly every look-up its folding.
+        # Also keyed by the stored spelling, so that most look-ups need no folding.
         return {term.en: terms[folded(term.en)] for term in self.glossary} | terms
 
     @property
@@ -107,7 +107,7 @@ class Layout(Struct, frozen=True, omit_defaults=True, dict=True):
         return {folded(word): folded(term.en) for term in terms for word in (term.ja, term.en)}
 
     def name_key(self, name: str) -> str:
-        """The same for every way of writing one name, in either language."""
+        """A key that is equal for every spelling of one name, in either language."""
         key = folded(name) or name
         return self._name_keys.get(key, key)
 
@@ -156,7 +156,7 @@ class Layout(Struct, frozen=True, omit_defaults=True, dict=True):
         return whole
 
     def _one_of_each(self, resources: dict[str, Resource]) -> dict[str, Resource]:
-        """The game's own resources take its spelling, and no name may be given in two spellings."""
+        """Respells the game's own resources as the game does, and refuses one name in two spellings."""
         labels: dict[str, str] = {}
         for label in resources:
             if labels.setdefault(self.name_key(label), label) != label:

@@ -23,10 +23,10 @@ class CheckOpened(Event, frozen=True, kw_only=True):
 
     thread: int
     puts_in_play: bool = True
-    """Only under the first rules. Now it takes a roll or a spend, so a call never locks a sheet that is being made."""
+    """True only under version 1. Since then it takes a roll or a spend, so a call never locks an unfinished sheet."""
 
     def under(self, version: Version) -> Self:
-        """As rules of that version write it. `decide` asks this of every opening."""
+        """This event as that version of the rules writes it. `decide` calls this on every opening."""
         return replace(self, puts_in_play=version.table < 2)
 
     def start(self) -> Check:
@@ -38,11 +38,11 @@ class CheckOpened(Event, frozen=True, kw_only=True):
         return self
 
     def part_of(self, character: str, later: list[Event]) -> Self | None:
-        """The same for one character, where those called together roll for themselves. A void is then theirs alone."""
+        """Like `anew`, for one of several characters who roll separately. A void then affects only their part."""
         return None
 
     def rests_on(self) -> Part | None:
-        """The roll in another check that this one is against. It is void if that is."""
+        """The roll in another check that this check is against. Voiding that roll voids this check."""
         return None
 
     def evolve(self, state: State) -> State:
@@ -51,7 +51,7 @@ class CheckOpened(Event, frozen=True, kw_only=True):
 
 
 class CheckEvent(Event, frozen=True, kw_only=True):
-    """Moves a check on. After a ruling it may be about one that has closed, and then changes no state."""
+    """Changes an open check. After a ruling it may be about a closed check, and then it changes no state."""
 
     thread: int
 
@@ -95,7 +95,7 @@ class CloseCheck(Command, frozen=True, tag="close_check"):
 
 
 def put_in_play(state: State, characters: Iterable[str]) -> State:
-    """For a check's roll. From then on, what a character has earned is changed only by the rules or the GM."""
+    """Marks the characters as in play, when they roll. After that only the rules or the GM change what they earned."""
     for character in map(state.characters.get, characters):
         if character and not character.in_play:
             state = state.with_character(replace(character, in_play=True))
@@ -103,7 +103,7 @@ def put_in_play(state: State, characters: Iterable[str]) -> State:
 
 
 def takes_part(state: State, character: Character) -> bool:
-    """Whether it is in play, or has been called to a check that is still open."""
+    """Whether the character is in play, or has been called to a check that is still open."""
     return character.in_play or any(
         character.id in check.characters() for check in state.checks.values() if not check.is_request
     )
@@ -116,7 +116,7 @@ def new_check(context: Context) -> int:
 
 
 def close_check(context: Context, check: int) -> Events:
-    """A command that calls this cites the check if it is among those `with_stakes`, and `looks_back`."""
+    """Closes the check. The calling command must set `looks_back`, and cite the check if `with_stakes` lists it."""
     yield from context.state.checks[check].before_closing(context)
     if unfinished := context.state.checks.get(check):
         caption = unfinished.caption(context) if context.version.table > 1 else None

@@ -1,4 +1,4 @@
-"""The one loop that serves every command of every game."""
+"""The command handler: checks who may send a command, and turns the command into events."""
 
 import msgspec
 from msgspec import Raw
@@ -22,8 +22,8 @@ from takuroku_rules.values.odds import Forecast
 def decide(game: Game, knowledge: Knowledge, seat: str | None, command: Command, inputs: Inputs) -> list[Event]:
     """The events of `command`, sent by `seat` or, with None, by the host. There is at least one.
 
-    It is decided on what that seat may read, so not even a refusal can give away a secret. Raises `Refusal`, but never
-    once a die is drawn, and `DiceNeeded`. The caller adds the draw (`fairness.with_draw`). Safe to repeat.
+    The command is decided on what that seat may read, so not even a refusal gives away a secret. Raises `DiceNeeded`,
+    or `Refusal` if no die has been drawn. The caller adds the draw with `fairness.with_draw`. It is safe to call again.
     """
     reader = _permitted(knowledge, seat, command)
     context = Context(game, knowledge.of(reader), reader, inputs)
@@ -75,7 +75,7 @@ def _consequences(context: Context, before: State) -> Events:
 
 
 def _collect(context: Context, seat: str | None, events: Events, inputs: Inputs) -> list[Event]:
-    """The events, and what follows from them. Each is taken before the command goes on to decide the next."""
+    """The command's events and their consequences. Each is applied to the state before the next is decided."""
     before, first = context.state, next(events, None)
     if first is None:
         return []
@@ -93,7 +93,7 @@ def _collect(context: Context, seat: str | None, events: Events, inputs: Inputs)
 
 
 def _take(context: Context, event: Event, seat: str | None, thread: int | None) -> Event:
-    """Fill in what no command should have to remember, and evolve `context.state`."""
+    """Fills in the event's sender, audience and thread, and applies it to `context.state`."""
     hidden = isinstance(event, CharacterEvent) and context.state.characters[event.character].hidden
     event = replace(event, by=event.by or seat, to=GM_ONLY if hidden else event.to, thread=event.thread or thread)
     if isinstance(event, CheckOpened):

@@ -32,9 +32,9 @@ class SecretRollMade(Event, frozen=True, kw_only=True, tag="log.secret_roll_made
 
     roll: int
     aside: bool = False
-    """Made in a whisper or in the GM's own notes, so not opened with the session's secret rolls."""
+    """True for a roll in a whisper or in the GM's tab, which is not revealed with the session's secret rolls."""
     quiet: bool = False
-    """The GM's own business, such as a roll in the GM's tab, which puts no line in the players' log."""
+    """True for a roll that only the GM reads. Its notice puts no line in the players' log."""
 
     def evolve(self, state: State) -> State:
         state = state.with_sealed_rolls(self.by, self.roll, +1)
@@ -63,7 +63,7 @@ class RollFailed(Event, frozen=True, kw_only=True, tag="log.roll_failed"):
 
 
 class Witnessing(Struct, frozen=True):
-    """How a locked roll ends its lock."""
+    """What a witnessed roll records: its intent, the end of its lock and the witnesses' next pledges."""
 
     intent: Intent
     unlock: Unlock
@@ -71,7 +71,7 @@ class Witnessing(Struct, frozen=True):
 
 
 def with_draw(events: list[Event], draw: Draw, commit: Commit, witnessing: Witnessing | None = None) -> list[Event]:
-    """A command's events with the seed revealed on its roll, and the next one committed to in public."""
+    """A command's events, with the draw added to the roll and the next commitment added to the first public event."""
     events = [replace(events[0], draw=draw, intent=witnessing and witnessing.intent), *events[1:]]
     public = 1 if events[0].to else 0
     events[public] = replace(events[public], commit=commit, shares=draw.shares if public else ())
@@ -81,6 +81,6 @@ def with_draw(events: list[Event], draw: Draw, commit: Commit, witnessing: Witne
 
 
 def without_draw(event: Event) -> Event:
-    """An event as `decide` gave it."""
+    """The event as `decide` returned it, without what `with_draw` added."""
     pledges = () if event.unlock else event.pledges
     return replace(event, draw=None, intent=None, commit=None, shares=(), unlock=None, pledges=pledges)

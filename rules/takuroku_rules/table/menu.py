@@ -87,7 +87,7 @@ def check_card(view: Viewpoint, check: Check) -> Card:
 
 
 def _asking_first(view: Viewpoint, action: Action, *, ends_rounds: bool) -> Action:
-    """For a move of the clock that cuts something short."""
+    """Makes a clock action ask for confirmation if it would end an effect or a player's choice."""
     lost = [what for check in view.state.checks.values() if (what := check.lost_with_the_round(view))]
     if ends_rounds:
         counted = (effect for effect in view.state.effects.values() if effect.ends_with == "combat" and effect.expires)

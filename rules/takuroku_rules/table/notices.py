@@ -1,4 +1,4 @@
-"""The usual shapes of the table's own lines."""
+"""Builders for the usual lines that the table writes in the log."""
 
 from takuroku_events.text import Text
 from takuroku_rules.core.event import CharacterEvent

@@ -20,7 +20,7 @@ def name_key(name: str) -> str:
 
 
 def require_free_name(state: State, name: str, seat: str | None = None) -> None:
-    """`seat` is the one that wants it, if it exists already."""
+    """Refuses a name that another seat has. `seat` is the seat that wants the name, if it exists already."""
     if name_key(name) in _names_in_use(state, seat):
         problem = Text(
             "「{name}」という名前はこの卓ですでに使われています。別の名前にしてください。"

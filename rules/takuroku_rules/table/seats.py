@@ -231,7 +231,7 @@ def _require_free_name(context: Context, name: str, seat: str | None = None) -> 
 
 
 def _require_place(context: Context, role: Role) -> None:
-    """Each player has a view of their own to be kept up, where spectators share one."""
+    """Players have a lower limit than seats: the server builds a view for each player, but spectators share one."""
     if role == "player":
         players = [seat for seat in context.state.seats.values() if seat.role == "player" and not seat.removed]
         require_room(players, MAX_PLAYERS, Text("プレイヤー", "players"))
@@ -248,5 +248,5 @@ def _other_seat(context: Context, seat: str) -> Seat:
 
 
 def _withdrawn(seat: str) -> tuple[Commit, ...]:
-    """No roll should wait for a seat that can no longer answer."""
+    """Withdraws the seat's pledge as a witness, so that no roll waits for a seat that can no longer answer."""
     return (Commit(seat, ""),)

@@ -1,4 +1,4 @@
-"""Play sessions: the evenings of a campaign."""
+"""Starting and ending the sessions of a campaign."""
 
 from typing import ClassVar
 
@@ -81,7 +81,7 @@ class EndSession(Command, frozen=True, tag="end_session"):
         while context.state.checks:
             yield from close_check(context, min(context.state.checks))
         ending = ("session", "combat") if context.version.table > 1 else ("session",)
-        # In a thread of their own, or voiding a check that was closed here would bring them back.
+        # These get a thread of their own. Otherwise voiding a check that was closed here would bring them back.
         yield from end_effects(context, lambda effect: effect.ends_with in ending, context.seq)
         if context.state.clock.combat and "combat" in ending:
             yield CombatEnded()

@@ -16,7 +16,7 @@ from msgspec import ValidationError, convert, inspect
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 
-# Only a program makes these two mistakes, and it knows the field by its name.
+# Only a program makes these two mistakes, and a program knows the field by its name.
 _UNKNOWN = Text("「{name}」という項目はありません。", "There is no field “{name}”.")
 _MISSING = Text("「{name}」が必要です。", "“{name}” is needed.")
 _TOO_FEW = Text("{n}つ以上選んでください。", "Choose at least {n}.")
@@ -54,9 +54,9 @@ _JSON_TYPES: dict[type, type | None] = {
 _type_info = cache(inspect.type_info)
 _Path = tuple[str | int, ...]
 _Walk = Iterator[Refusal | None]
-"""Yields None for each value that it visits, so that the caller can stop it."""
+"""A walk yields None for each value that it visits, so that the caller can stop it."""
 _MOST_VALUES = 5_000
-"""Walking a whole frame of values would hold up the event loop. A fault past this many gets the general words."""
+"""Walking a whole frame of values would block the event loop. A later fault gets the general message."""
 
 
 def refusal_of(value: object, kind: type, *, strict: bool = True) -> Refusal:
@@ -66,7 +66,7 @@ def refusal_of(value: object, kind: type, *, strict: bool = True) -> Refusal:
 
 
 def described(value: object, kind: type, *, strict: bool = True) -> Text:
-    """The same words after the field's path, for a value that no form has a label for, as in a file or a request."""
+    """The refusal's text after the field's path, for a value with no form label, as in a file or a request."""
     refusal = refusal_of(value, kind, strict=strict)
     if refusal.field is None:
         return refusal.text

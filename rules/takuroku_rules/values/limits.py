@@ -1,4 +1,4 @@
-"""How much a table may hold, and the shapes of what users type. All are far above real play."""
+"""The limits on a table, and the bounded types of what users type. All are far above real play."""
 
 from collections.abc import Sized
 from typing import Annotated

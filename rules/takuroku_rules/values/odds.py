@@ -1,4 +1,4 @@
-"""Exact chances."""
+"""The exact odds of a roll's outcomes."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -41,7 +41,7 @@ class Odds(Struct, frozen=True):
         )
 
     def opposite(self) -> "Odds":
-        """As they look to someone who wants the roll to fail."""
+        """The odds for someone who wants the roll to fail."""
         wins = ("critical", "success")
         return Odds.tally(("failure" if outcome in wins else "success", p) for outcome, p in self.outcomes.items())
 
@@ -66,7 +66,7 @@ def every_throw(roll: Callable[[Dice], T], most: int) -> list[tuple[T, Fraction]
 
 
 class _CountingDice:
-    """Counts through the throws like an odometer, which grows when a die calls for another."""
+    """Dice that step through every possible throw, like an odometer. A roll that draws an extra die adds a digit."""
 
     def __init__(self) -> None:
         self.faces: list[tuple[int, int]] = []

@@ -1,4 +1,4 @@
-"""Which rules decided a command. The table's rules and each game's are numbered apart."""
+"""Which rules decided a command. The table's rules and each game's have separate version numbers."""
 
 from msgspec import Struct
 

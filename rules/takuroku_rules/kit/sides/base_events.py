@@ -18,11 +18,11 @@ class SideEvent(CheckEvent, frozen=True, kw_only=True):
 
 
 class SideAdjusted(SideEvent, frozen=True, kw_only=True):
-    """Before the roll: by the GM's word, or because the sheet has changed."""
+    """A side's terms change before its roll, by the GM's command or because its sheet has changed."""
 
     @classmethod
     def of(cls, check: Any, side: Any) -> Self:
-        """`side` has the new terms."""
+        """The event that gives a side the terms in `side`."""
         raise NotImplementedError
 
     def restating(self, entrant: Any) -> Any:
@@ -46,7 +46,7 @@ class Decided(CheckEvent, frozen=True, kw_only=True):
 
     @classmethod
     def of(cls, view: Viewpoint, check: Any) -> Self | None:
-        """None if this is not the verdict of such a check, or there is none yet."""
+        """The check's verdict, or None if this class is not for such a check or there is no verdict yet."""
         raise NotImplementedError
 
     def states_result(self, character: str | None) -> bool:

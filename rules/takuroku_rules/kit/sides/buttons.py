@@ -1,4 +1,4 @@
-"""How a command comes to be a button on a check's card."""
+"""The base of the commands that appear as buttons on a check's card."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,7 +9,7 @@ from takuroku_rules.display.offers import Action
 
 
 class OnCard(Command, frozen=True):
-    """A card asks every such command of its game, in the order in which they are defined."""
+    """A card collects buttons from every such command of its game, in the order in which they are defined."""
 
     @classmethod
     def offers(cls, view: Viewpoint, check: Any, side: Any) -> Iterator[Action]:
@@ -18,10 +18,10 @@ class OnCard(Command, frozen=True):
 
     @classmethod
     def card_offers(cls, view: Viewpoint, check: Any) -> Iterator[Action]:
-        """Those for the check as a whole, which come last."""
+        """The seat's buttons for the check as a whole, which come last."""
         return iter(())
 
     @classmethod
     def could_change(cls, view: Viewpoint, check: Any, side: Any) -> bool:
-        """Whether anyone could use it on that side now. A result that nothing can change accepts itself."""
+        """Whether anyone could use the command on that side now. If no command could, the result is accepted."""
         return False

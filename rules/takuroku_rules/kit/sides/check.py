@@ -1,4 +1,4 @@
-"""An open check with sides: whose turn it is, what follows by itself, and its card."""
+"""An open check with sides: whose turn it is, what follows automatically, and its card."""
 
 from collections.abc import Iterator
 from typing import Any, ClassVar, Generic, Self, TypeVar
@@ -33,27 +33,27 @@ class SidedCheck(Check, Generic[A], frozen=True, kw_only=True):
     """A plain check has one side, and a contest has more."""
 
     stays_open: ClassVar[bool] = False
-    """Whether a result waits for an option that nobody can pay for now, and a correction leaves it open to one."""
+    """If True, a result is never accepted automatically, and an option can still be used after a correction."""
 
     title: str = ""
     sides: tuple[A, ...]
     ranked: bool = False
     """Whether the log holds the ranking of the results as they now are."""
     winners: tuple[str, ...] = ()
-    """Of the latest ranking."""
+    """The winners of the latest ranking."""
 
-    # What a game says of its own check
+    # What each game defines
 
     def rated(self, view: Viewpoint, side: A, character: Character) -> A:
-        """The side with the numbers that are on its sheet now. Asked until it has rolled."""
+        """The side, updated with the numbers now on its sheet. Called until the side has rolled."""
         raise NotImplementedError
 
     def standing(self, side: A) -> tuple[int, ...]:
-        """Of a side that has rolled. The greater ranks higher, and equal ones are tied."""
+        """The sort key of a side that has rolled. A greater key ranks higher, and equal keys are tied."""
         return not side.fumbled, 0 if side.fumbled else side.total
 
     def contest_odds(self, side: A, terms: Any) -> Odds | None:
-        """If that side rolls under `terms`. First place alone is a success, and shared it is intermediate."""
+        """That side's odds under `terms`. First place alone is a success, and a shared first place is intermediate."""
         raise NotImplementedError
 
     def subject(self, view: Viewpoint) -> Text:
@@ -69,7 +69,7 @@ class SidedCheck(Check, Generic[A], frozen=True, kw_only=True):
     def side_facts(self, view: Viewpoint, side: A) -> Iterator[Fact]:
         return iter(side.terms.facts(view))
 
-    # Its sides
+    # Sides
 
     @property
     def is_contest(self) -> bool:
@@ -106,7 +106,7 @@ class SidedCheck(Check, Generic[A], frozen=True, kw_only=True):
         return replace(self.with_side(character, result=result, **changes), ranked=False)
 
     def ranks(self) -> dict[str, int]:
-        """Of those who have rolled. Ties share a rank and use up the next: 1, 1, 3."""
+        """The rank of each side that has rolled. Ties share a rank and use up the next: 1, 1, 3."""
         standings = {side.character: self.standing(side) for side in self.sides if side.result}
         return {who: 1 + sum(other > own for other in standings.values()) for who, own in standings.items()}
 
@@ -116,7 +116,7 @@ class SidedCheck(Check, Generic[A], frozen=True, kw_only=True):
     def forecast(self, view: Viewpoint, side: A, terms: Any) -> Forecast:
         return Forecast(Text.of(side.name), self.contest_odds(side, terms) if self.is_contest else terms.odds())
 
-    # What follows
+    # Automatic events
 
     def follow(self, context: Context) -> Events:
         if not self.is_over(context):
@@ -145,7 +145,7 @@ class SidedCheck(Check, Generic[A], frozen=True, kw_only=True):
         return filter(None, (kind.of(view, self) for kind in view.game.vocabulary.kinds(Decided)))
 
     def adjusted(self, view: Viewpoint, side: A) -> Events:
-        """`side` has the terms that it is to have."""
+        """The event that gives a side the terms in `side`, if they are new."""
         if side.terms != self.side(side.character).terms:
             yield view.game.vocabulary.kinds(SideAdjusted)[0].of(self, side)
 
@@ -182,7 +182,7 @@ class SidedCheck(Check, Generic[A], frozen=True, kw_only=True):
         return side.terms.graded(side.result.plain.overruled(total, outcome, judged, side.terms.outcomes()))
 
     def corrected(self, character: str | None, result: Result) -> Self:
-        """It accepts the result, as an option would read the dice anew and lose the correction."""
+        """Also accepts the result, because an option would read the dice again and lose the correction."""
         side = self.side(character)
         corrected = RollResult(side.result.roll if side.result else 0, result.total, result.outcome)
         return self.with_result(side.character, corrected, stands=side.stands or not self.stays_open)
@@ -193,14 +193,14 @@ class SidedCheck(Check, Generic[A], frozen=True, kw_only=True):
         if self.id not in context.state.checks and self.rolled:
             yield from self.verdict(context)
 
-    # How it reads
+    # Display
 
     def caption(self, view: Viewpoint, character: str | None = None) -> Caption:
         names = tuple(side.name for side in self.sides if character in (None, side.character))
         return Caption(Text.of(self.title) if self.title else self.subject(view), names)
 
     def waits_for(self, view: Viewpoint) -> Iterator[tuple[Text, list[str]]]:
-        """Each sentence of `waiting`, with the names to go in it. One that has none is left out."""
+        """Each sentence of `waiting`, with its names. A sentence that has no names is left out."""
         yield Text("{names}のロールを待っています。", "Waiting for {names} to roll."), [s.name for s in self.due()]
         accept = Text("{names}の確定を待っています。", "Waiting for {names} to accept or spend.")
         yield accept, [side.name for side in self.sides if side.is_open]
@@ -213,7 +213,7 @@ class SidedCheck(Check, Generic[A], frozen=True, kw_only=True):
         return view.owns(side.character) and (side.is_open or side in self.due())
 
     def whose(self, view: Viewpoint, side: A) -> Text:
-        """Ends a button's label, unless it can only be for the player's own side."""
+        """The end of a button's label, naming the side. Empty if the button can only be for the player's own."""
         is_obvious = not view.is_gm and [c for c in self.characters() if view.owns(c)] == [side.character]
         return Text.of("") if is_obvious else for_character(side.name)
 

@@ -29,7 +29,7 @@ class Call(GmCommand, frozen=True):
     """Opens one check or several."""
 
     def openings(self, view: Viewpoint) -> Sequence[Called]:
-        """With any `thread`: each is given its own as it opens."""
+        """The events that open the checks. Their `thread` may be anything, as `decide` sets it."""
         raise NotImplementedError
 
     def decide(self, context: Context) -> Events:
@@ -58,7 +58,7 @@ def sided_check(view: Viewpoint, check: int) -> Any:
 
 
 def adjust(view: Viewpoint, check: Sided, side: Attempt) -> Events:
-    """For a game's command that gives `side` new terms."""
+    """The events of a game's command that gives `side` new terms. Refuses if it is too late."""
     if not check.may_adjust(side):
         raise check.out_of_turn(view)
     return check.adjusted(view, side)
@@ -95,12 +95,12 @@ class OnSide(OnCard, frozen=True):
 class CheckOption(OnSide, frozen=True):
     """Something that a side may do: roll, roll in another way, or pay to change its terms, before or after the roll.
 
-    A subclass gives its `label` and `cost`, when it `is_allowed`, and its `effect`. As it stands, it is the plain roll.
+    A subclass gives its `label`, `cost`, `is_allowed` and `effect`. With none of them, it is the plain roll.
     """
 
     label: ClassVar[Text] = Text("ロール", "Roll")
     cost: ClassVar[int] = 0
-    """In the game's points."""
+    """The price in the game's points."""
     rolls: ClassVar[bool] = True
     """False if, used before the roll, it only changes the terms. After the roll, the dice are always read anew."""
 
@@ -112,7 +112,7 @@ class CheckOption(OnSide, frozen=True):
         return side.terms
 
     def words(self, side: Any) -> Text:
-        """For its button."""
+        """The label of the option's button."""
         return self.label
 
     def price(self, side: Any) -> int:
@@ -123,7 +123,7 @@ class CheckOption(OnSide, frozen=True):
         return refusal
 
     def reason(self, side: Any) -> Text:
-        """For the ledger."""
+        """The reason for the payment, as the ledger shows it."""
         return self.label
 
     def taken(self, view: Viewpoint, check: Any, side: Any, terms: Any) -> Event:
@@ -131,12 +131,12 @@ class CheckOption(OnSide, frozen=True):
         return next(check.adjusted(view, replace(side, terms=terms)))  # type: ignore[no-any-return]
 
     def aftermath(self, context: Context, rolled: Any) -> Events:
-        """What the dice bring about beside the result."""
+        """The events that the roll causes besides its result."""
         return iter(())
 
     @classmethod
     def variants(cls, view: Viewpoint, check: Any, side: Any) -> Iterator[Self]:
-        """Every way to use it on that side that is worth a button, allowed or not."""
+        """Every use of the option on that side that deserves a button, whether or not it is allowed now."""
         yield cls.on(check, side)
 
     def button(self, view: Viewpoint, check: Any, side: Any) -> Action:
@@ -168,7 +168,7 @@ class CheckOption(OnSide, frozen=True):
         yield (rolled := kind.made(context, terms, thread=check.id, character=side.character, name=side.name))
         yield from paid
         yield from self.aftermath(context, rolled)
-        # Going on to a new check accepts the last.
+        # Rolling in a new check accepts the character's results in earlier ones.
         for other in context.state.checks.values() if side.result is None else ():
             if isinstance(other, SidedCheck) and other.id != check.id and side.character in other.characters():
                 yield from other.stood(context, other.side(side.character))
@@ -197,7 +197,7 @@ class CheckOption(OnSide, frozen=True):
 
 
 class Accept(OnSide, frozen=True):
-    """Gives up any option that is left."""
+    """Accepts a side's result, which gives up any option that is left."""
 
     def decide(self, context: Context) -> Events:
         check, side = self.side(context)

@@ -62,7 +62,7 @@ class TermsChanged(SideAdjusted, frozen=True, kw_only=True):
 
 
 class SideRolled(Roll, frozen=True, kw_only=True):
-    """A side's first roll, or what an option made of it."""
+    """A side's first roll, or the new result after an option."""
 
     thread: int
     character: str
@@ -81,11 +81,11 @@ class SideRolled(Roll, frozen=True, kw_only=True):
         return check.with_result(self.character, result, terms=terms, reading=self.reading)
 
     def manner(self) -> Text:
-        """Ends the declaration: which dice, say."""
+        """The end of the roll's declaration, such as which dice are rolled."""
         return Text.of("")
 
     def working(self, view: Viewpoint) -> Text | None:
-        """How the dice came to the total."""
+        """The calculation from the dice to the total."""
         return None
 
     def steps(self, view: Viewpoint) -> Iterator[Text]:
@@ -124,12 +124,12 @@ def _terms_of(kind: type[SideRolled]) -> Any:
 
 
 class Accepted(SideStood, frozen=True, kw_only=True):
-    """The same, with a line in the log."""
+    """A `SideStood` that has a line in the log."""
 
     result: int
     judged: Outcome | None
     automatic: bool = False
-    """No option was left, so the roll's own line says it all."""
+    """True if no option was left. The event then has no line, as the roll's line gives the result."""
     subject: Text | None = None
     grade: Text | None = None
 
@@ -166,7 +166,7 @@ class Ranked(Decided, frozen=True, kw_only=True):
     places: tuple[Place, ...]
     """Best first."""
     former_winners: tuple[str, ...] = ()
-    """Where an option or the GM has changed a total, who was first before."""
+    """The winners before an option or the GM changed a total."""
 
     @classmethod
     def of(cls, view: Viewpoint, check: Sided) -> Self | None:

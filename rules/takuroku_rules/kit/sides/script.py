@@ -1,4 +1,4 @@
-"""The usual cues of a game's demo."""
+"""Helpers that make the usual commands of a game's demo."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,7 +13,7 @@ from takuroku_rules.table.sessions import StartSession
 
 
 class Script:
-    """Each cue is worked out from the table as it then is, so make it just before it is yielded."""
+    """Each cue is made from the current state, so make it just before it is yielded."""
 
     def __init__(self, stage: Stage) -> None:
         self.stage, self.words = stage, stage.words

@@ -1,4 +1,4 @@
-"""The whole of a check, for a game that gives only its terms and its options: events, calls, odds, forms and a demo."""
+"""A complete check for a game that gives only its terms and its options: events, calls, odds, forms and a demo."""
 
 import sys
 from collections import defaultdict
@@ -59,7 +59,7 @@ class SkillTerms(SideTerms, frozen=True, kw_only=True):
     """None in a contest."""
 
     def standing(self, result: Result) -> tuple[int, ...]:
-        """In a contest the greater ranks higher, and equal ones are tied."""
+        """The sort key in a contest. A greater key ranks higher, and equal keys are tied."""
         return result.outcome != "fumble", result.total or 0
 
     def subject(self, view: Viewpoint) -> Text:
@@ -103,7 +103,7 @@ class StandardCheck(SidedCheck[Any], frozen=True):
             yield Fact.of(_DIFFICULTY, _game(view).difficulties.get(difficulty, difficulty))
 
     def contest_odds(self, side: Any, terms: SkillTerms) -> Odds | None:
-        """Rivals who have rolled are taken to keep their results."""
+        """Assumes that rivals who have rolled keep their results."""
         rivals = [{self.standing(r): Fraction(1)} if r.result else _standings(r.terms) for r in self.rivals(side)]
         if not all((own := _standings(terms), *rivals)):
             return None
@@ -128,7 +128,7 @@ class StandardCalled(Called, frozen=True):
 
     @classmethod
     def of(cls, view: Viewpoint, skills: dict[str, str], title: str, difficulty: int | None) -> "StandardCalled":
-        """`skills` has what each character rolls."""
+        """`skills` maps each character to the skill that it rolls."""
         game, entrants = _game(view), []
         for character, typed in zip(map(view.character, skills), skills.values(), strict=True):
             skill = skill_named(view, character, typed)
@@ -148,7 +148,7 @@ class CallCheck(Call, frozen=True, tag="call_check"):
     characters: Party
     skill: Name
     difficulty: Small | None = None
-    """Left out, it is the game's usual one."""
+    """The default is the game's usual difficulty."""
     title: Title = ""
 
     def openings(self, view: Viewpoint) -> list[StandardCalled]:
@@ -194,13 +194,13 @@ class AdjustCheck(OnSide, frozen=True, tag="adjust_check"):
 
 
 class StandardGame(GameOf[StandardCheck]):
-    """Its sheet has a list `skills` with a column `level`. Its options stand in the same module, or in `modules`."""
+    """Its sheet needs a list `skills` with a column `level`. Its options are defined in its module, or in `modules`."""
 
     terms: ClassVar[type[SkillTerms]]
     reading: ClassVar[Any] = tuple[int, ...]
     """The type of what `terms.roll` gives as its reading."""
     difficulties: ClassVar[dict[int, Text]] = {}
-    """All that the GM can choose from, the usual one first. With none, it is any number."""
+    """The difficulties that the GM can choose, the usual one first. If there are none, any number is allowed."""
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -214,7 +214,7 @@ class StandardGame(GameOf[StandardCheck]):
         return Vocabulary((*MODULES, *(cls.modules or [sys.modules[cls.__module__]])), made)
 
     def level(self, character: Character, skill: str) -> int:
-        """From the sheet, or else from what the layout knows of that skill."""
+        """The skill's level on the sheet, or else its default level in the layout."""
         row = character.sheet.rows("skills").get(skill) or self.layout.listing("skills").known.get(skill, {})
         return int(row.get("level", 0))
 
@@ -249,7 +249,7 @@ class StandardGame(GameOf[StandardCheck]):
         yield Cue("gm", EndSession())
 
     def _settle(self, script: Script, actor: Actor) -> Iterator[Cue]:
-        """After a miss the first option on offer, and then accept."""
+        """Uses the first option on offer after a miss, and then accepts."""
         stage = script.stage
         if (check := script.check(actor)) and script.side(actor).outcome == "failure":
             view = Viewpoint(self, stage.state, stage.state.seats[stage.seats[actor]].reader)

@@ -1,4 +1,4 @@
-"""What one side brings to a check, and what has come of it so far."""
+"""The data of one side of a check: its terms, its result and its place in a ranking."""
 
 from typing import Any, Self
 
@@ -23,7 +23,7 @@ class SideTerms(Terms, frozen=True, kw_only=True):
         raise NotImplementedError
 
     def heading_end(self, view: Viewpoint) -> Text:
-        """The target, say, with its comma."""
+        """The end of the heading, such as the target, with its leading comma."""
         return Text.of("")
 
     def heading(self, view: Viewpoint, name: str) -> Text:
@@ -48,11 +48,11 @@ class SideTerms(Terms, frozen=True, kw_only=True):
         return Result(result.total, result.outcome, self.grade(result.total, result.outcome))
 
     def after_roll(self, reading: Any) -> Self:
-        """With whatever an option that is used after the roll keeps of it."""
+        """These terms, with whatever a later option must keep of the roll."""
         return self
 
     def fresh(self) -> Self:
-        """As they were before any option was used, for a check that is ordered anew."""
+        """These terms as they were before any option was used, for a check that is ordered anew."""
         return self
 
 
@@ -74,7 +74,7 @@ class Attempt(Struct, frozen=True, kw_only=True, omit_defaults=True):
     name: str
     terms: SideTerms
     revision: int = 0
-    """Goes up with every change to this side, and with no other."""
+    """Counts the changes to this side alone."""
     reading: Any = None
     result: RollResult | None = None
     stands: bool = False
@@ -94,7 +94,7 @@ class Attempt(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def is_open(self) -> bool:
-        """It is rolled, and an option could still change it."""
+        """Whether the side has rolled, and an option could still change its result."""
         return self.result is not None and not self.stands
 
 

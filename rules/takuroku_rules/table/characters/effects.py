@@ -40,11 +40,11 @@ class EffectStarted(CharacterEvent, frozen=True, kw_only=True, tag="table.effect
         )
 
     def replaced(self) -> Effect | None:
-        """The effect as it was before, where this only renews it."""
+        """The earlier form of the effect, if this event only renews it."""
         return None
 
     def ends(self, effect: Effect) -> bool:
-        """A state that the rules read is never held twice."""
+        """An effect that the rules read replaces any other of the same kind and label on that character."""
         own = self.effect
         return bool(own.kind) and (own.character, own.kind, own.label) == (effect.character, effect.kind, effect.label)
 
@@ -103,7 +103,7 @@ class EndEffect(Command, frozen=True, tag="end_effect"):
 
 
 def for_rounds(view: Viewpoint, effect: Effect, rounds: int) -> Effect:
-    """Lasting so many rounds from now. Rounds end with their combat, or with the session."""
+    """The effect, lasting that many rounds from now. It also ends with the combat or the session."""
     effect = replace(effect, expires=view.state.clock.elapsed + rounds)
     return replace(effect, ends_with="combat") if view.version.table > 1 else effect
 
@@ -115,7 +115,7 @@ def start_effect(context: Context, effect: Effect) -> EffectStarted:
 
 
 def end_effects(context: Context, is_over: Callable[[Effect], bool], thread: int | None = None) -> Events:
-    """End the effects that are over, and those that depend on them."""
+    """Ends the effects that are over, and the effects that depend on them."""
     over = [effect.id for effect in context.state.effects.values() if is_over(effect)]
     for key in over:
         if effect := context.state.effects.get(key):

@@ -1,4 +1,4 @@
-"""Keeps the GM from naming a hidden NPC by accident. Every game's actions pass through here."""
+"""Keeps the GM from revealing a hidden NPC by accident. Every game's actions are filtered here."""
 
 from collections.abc import Collection, Iterable
 from functools import lru_cache
@@ -23,9 +23,9 @@ _NOT_SHOWN = Text(
 
 
 def guarded(view: Viewpoint, actions: Iterable[Action], named: Collection[str] = ()) -> tuple[Action, ...]:
-    """The actions, with no hidden NPC as a default, and a note of what naming one would show.
+    """The actions, with no hidden NPC as a default, and with a warning of what naming one would show.
 
-    Those already `named`, by the check or the sheet that the actions belong to, may stay as defaults.
+    The NPCs in `named` may stay as defaults, as the check or the sheet that the actions belong to already names them.
     """
     offered = tuple(actions)
     if not view.is_gm or not offered:
@@ -38,7 +38,7 @@ def guarded(view: Viewpoint, actions: Iterable[Action], named: Collection[str] =
 
 
 def _guarded(action: Action, hidden: dict[str, str], unnamed: Collection[str]) -> Action:
-    """Every view of the GM's passes all its actions through here, so one about no hidden NPC is not copied."""
+    """This runs for every action in every view of the GM's, so an action that names no hidden NPC is not copied."""
     note, fixed = _NOT_SHOWN if action.discreet else _SHOWN, asdict(action.command)
     for place, field in enumerate(action.fields):
         answer = fixed.pop(field.name)

@@ -14,7 +14,7 @@ class NumberChanged(CharacterEvent, frozen=True, kw_only=True):
     """A change that can be challenged and voided."""
 
     amends: int | None = None
-    """If this takes back or corrects the change in an earlier entry: that entry."""
+    """The earlier entry whose change this event takes back or corrects, if any."""
 
     @property
     def is_disputable(self) -> bool:

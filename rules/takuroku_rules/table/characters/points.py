@@ -1,4 +1,4 @@
-"""What goes up and down in play: free resources, and the game's own points."""
+"""A game's own points, such as Drama Points: setting them and paying with them."""
 
 from collections.abc import Iterator
 from typing import ClassVar
@@ -27,7 +27,7 @@ class PointsChanged(NumberChanged, frozen=True, kw_only=True, tag="table.points_
     after: int
     reason: Text
     spent: bool = False
-    """It puts the character in play, or a player could make it again and again for its starting points."""
+    """A spend puts the character in play. Otherwise a player could remake it to regain its starting points."""
 
     def change(self, character: Character) -> Character:
         return replace(character, points=self.after, in_play=character.in_play or self.spent)
@@ -89,7 +89,10 @@ def payment(view: Viewpoint, character: Character, cost: int, reason: Text, thre
 
 
 def is_spare(state: State, character: Character) -> bool:
-    """A player's further character, not yet in play. Its points help nobody else, or making one would win points."""
+    """True for a player's extra character, not yet in play.
+
+    It may not pay for others, or making it would win points.
+    """
     if character.is_npc or takes_part(state, character):
         return False
     return any(other.owner == character.owner and takes_part(state, other) for other in state.characters.values())

@@ -70,7 +70,7 @@ class SetResource(Command, frozen=True, tag="set_resource"):
         character = context.controlled(self.character)
         label = _label_on_sheet(context, character, self.label)
         before = character.sheet.resources.get(label)
-        # A blank one is a new gauge being added, and must not wipe the one that goes by another name.
+        # A blank resource is being added, and must not wipe an existing one that is spelt differently.
         if label != self.label and self.resource == Resource():
             problem = Text("「{label}」はすでにあります。", "There is already a resource “{label}”.")
             raise Refusal("no_change", problem.fill(label=context.term(label)))
@@ -88,7 +88,7 @@ class SetResource(Command, frozen=True, tag="set_resource"):
 
 
 class ChangeResource(Command, frozen=True, tag="change_resource"):
-    """Relative, so that two changes that cross both count."""
+    """Adds an amount, so that two simultaneous changes both count."""
 
     roles: ClassVar[Roles] = PLAYERS
 
@@ -105,7 +105,7 @@ class ChangeResource(Command, frozen=True, tag="change_resource"):
 
 
 class EditResource(Command, frozen=True, tag="edit_resource"):
-    """Sets a resource's value or its maximum, and leaves the other as it is by then. It adds one that is missing."""
+    """Sets a resource's value or its maximum, and leaves the other unchanged. A missing resource is added."""
 
     roles: ClassVar[Roles] = PLAYERS
     sets: ClassVar[ChangeModes] = SetResource.sets

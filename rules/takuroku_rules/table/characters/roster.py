@@ -1,4 +1,4 @@
-"""Player characters and NPCs coming and going."""
+"""Making, showing, handing over and removing characters."""
 
 from typing import ClassVar
 
@@ -54,7 +54,7 @@ class CharacterCreated(Event, frozen=True, kw_only=True, tag="table.character_cr
 
 
 class CharacterShown(Event, frozen=True, kw_only=True, tag="table.character_shown"):
-    """Holds all there is to know of the NPC, as nobody but the GM has read its past."""
+    """Holds the whole NPC, because only the GM has read its earlier events."""
 
     character: Character
     effects: tuple[Effect, ...] = ()

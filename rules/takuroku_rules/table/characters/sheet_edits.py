@@ -82,7 +82,7 @@ class ParamSet(CharacterEvent, frozen=True, kw_only=True, tag="table.param_set")
 
 
 class CharacterDescribed(CharacterEvent, frozen=True, kw_only=True, tag="table.character_described"):
-    """Fields that are None stay as they were."""
+    """A field that is None is left unchanged."""
 
     new_name: str | None = None
     color: str | None = None
@@ -97,7 +97,7 @@ class CharacterDescribed(CharacterEvent, frozen=True, kw_only=True, tag="table.c
         if self.new_name not in (None, self.name):
             return change_line(self, Text("名前", "Name"), self.name, self.new_name)
         if self.palette is not None:
-            # Rolls use a palette's variables, so changing one is not done in silence.
+            # Rolls use a palette's variables, so an edit to one is shown in the log.
             return sheet_line(
                 self.character, Text("[ {name} ] チャットパレットを編集", "[ {name} ] Palette edited"), name=self.name
             )
@@ -191,7 +191,7 @@ class DescribeCharacter(Command, frozen=True, tag="describe_character"):
     palette: Palette | None = None
     seen_memo: TextHash | None = None
     seen_palette: TextHash | None = None
-    """The SHA-256 of the text that the editor started from. With it, another's edit is never written over unseen."""
+    """The SHA-256 of the text that the editor started from, so that an edit never overwrites an unseen one."""
 
     def decide(self, context: Context) -> Events:
         character = context.controlled(self.character)
@@ -220,7 +220,7 @@ def set_row(
     *,
     always: bool = False,
 ) -> Events:
-    """For the games' own commands too: it checks the row, but not who is asking."""
+    """Sets or removes a row. It validates the row but not the sender, so the games' own commands can use it too."""
     layout = context.game.layout
     row = layout.stored_name(typed)
     before = character.sheet.rows(listing).get(row)

@@ -39,8 +39,6 @@ class FreeTerms(Terms, frozen=True, kw_only=True):
 
 
 class FreeRolled(Roll, frozen=True, kw_only=True, tag="table.rolled"):
-    """A roll that touches no sheet."""
-
     terms: FreeTerms
     reading: Rolled
     typed: str | None = None

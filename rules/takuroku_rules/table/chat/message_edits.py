@@ -1,4 +1,4 @@
-"""Coming back to an earlier line: amending, retracting, revealing or erasing it."""
+"""The commands that amend, retract or erase an earlier message."""
 
 from collections.abc import Iterable
 from typing import ClassVar
@@ -41,7 +41,7 @@ class AboutMessage(AboutEntry, frozen=True):
         return recorded, event
 
     def standing(self, context: Context, *, gm_too: bool) -> tuple[Said, Audience | None, tuple[int, ...]]:
-        """A message that is not retracted, its readers now, and the public entries that hold its words."""
+        """The message, its current audience and the public entries that hold its text. Refuses if it is retracted."""
         recorded, message = self.message(context, gm_too=gm_too)
         require_not_retracted(context.thread(self.seq))
         copies = copies_in(context.thread(self.seq)) if context.version.table > 1 else ()

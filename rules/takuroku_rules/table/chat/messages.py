@@ -16,7 +16,7 @@ from takuroku_rules.display.lines import Change, Line
 
 
 class Talk(Event, frozen=True, kw_only=True):
-    """The words of a message, with how and where they were said."""
+    """The text of a message, with its speaker and its tab."""
 
     is_talk: ClassVar[bool] = True
 
@@ -43,11 +43,11 @@ class Said(Talk, frozen=True, kw_only=True, tag="table.said"):
 
 
 class MessageAmended(Talk, frozen=True, kw_only=True, tag="table.message_amended"):
-    """From version 2 it repeats who spoke and where, so that it can be shown without the words that it replaces."""
+    """From version 2 it repeats the speaker and the tab, so that it can be shown without the original message."""
 
     thread: int
     replaces: tuple[int, ...] = ()
-    """The public entries that hold the message's earlier words. A copy for publishing leaves those sealed."""
+    """The public entries that hold the message's earlier text. An archive for publishing seals them."""
 
     def line(self, view: Viewpoint) -> Line:
         return replace(super().line(view), changes=(Change(self.thread, "amended"),))
@@ -60,7 +60,7 @@ class MessageRetracted(Event, frozen=True, kw_only=True, tag="table.message_retr
 
     thread: int
     replaces: tuple[int, ...] = ()
-    """As in an amendment."""
+    """As `MessageAmended.replaces`."""
 
     def line(self, view: Viewpoint) -> Line:
         text = Text("{name}が発言を取り消しました。", "{name} retracts a message.").fill(name=view.seat_name(self.by))
@@ -68,11 +68,11 @@ class MessageRetracted(Event, frozen=True, kw_only=True, tag="table.message_retr
 
 
 class MessageErased(Event, frozen=True, kw_only=True, tag="table.message_erased"):
-    """Carries `erase`. From version 2 it has the readers of the message."""
+    """Carries `erase`. From version 2 it has the same audience as the message."""
 
     thread: int
     author: str | None = None
-    """Of a public message. A replay can no longer read that they spoke, and must reach the same state."""
+    """The author of a public message. A replay cannot read the erased message, but must count their attendance."""
 
     def evolve(self, state: State) -> State:
         return state.with_attendance(state.session_at(self.thread), self.author)

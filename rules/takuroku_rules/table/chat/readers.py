@@ -30,7 +30,7 @@ class Privacy(Struct, frozen=True, gc=False):
     whispers: tuple[Collection[str], ...] = ()
     """The seats of the `whisper` field, and those after `/w`."""
     secret: bool = False
-    """It is a secret roll, or holds a hidden NPC's values."""
+    """The line is a secret roll, or holds a hidden NPC's values."""
 
 
 def readers_of(view: Viewpoint, privacy: Privacy) -> Audience | None:
@@ -45,7 +45,7 @@ def readers_of(view: Viewpoint, privacy: Privacy) -> Audience | None:
     readers = _narrowest([{me, *seats} for seats in privacy.whispers], _TWO_WHISPERS)
     if privacy.secret:
         readers = _narrowest([readers, {me, view.state.gm.id}], _SECRET_IN_WHISPER)
-    # By seat, as a whisper is not for a later GM, nor to be opened with the session's secret rolls.
+    # The audience lists seats, so that a later GM cannot read it, and it is not revealed with the secret rolls.
     return Audience(tuple(sorted(readers)))
 
 

@@ -30,7 +30,7 @@ class Revealed(Event, frozen=True, kw_only=True, tag="table.revealed"):
 
     reveal: Reveal
     still_sealed: int | None = None
-    """For a roll: how many more its seat made in that session that stay sealed. It may be the best of them."""
+    """For a roll: how many of that seat's rolls in the session stay sealed. The seat may be revealing only its best."""
 
     def evolve(self, state: State) -> State:
         if (revealed := decode_body(self.reveal.body)).draw:
@@ -71,7 +71,7 @@ class RevealEntry(AboutEntry, frozen=True, tag="reveal"):
         require_not_retracted(thread)
         if not context.is_public(recorded):
             wordings = [recorded, *(later for later in thread if isinstance(later.event, MessageAmended))]
-            # Only the words as they now stand: what was edited out was never meant for everyone.
+            # Only the current text is revealed: what was edited out was never meant for everyone.
             yield from _reveals(context, wordings[-1:] if context.version.table > 1 else wordings)
 
 

@@ -1,4 +1,4 @@
-"""What is typed in the chat box: speech, a free roll or a change to a resource."""
+"""The `say` command, which reads a line from the chat box as a message, a free roll or a change to a resource."""
 
 from typing import Annotated, ClassVar
 
@@ -39,7 +39,7 @@ class Say(Command, frozen=True, tag="say"):
     character: Id | None = None
     """Speak as this character, with its colour, resources and palette."""
     whisper: Annotated[tuple[Id, ...], Meta(max_length=MAX_PARTY)] = ()
-    """The seats that may read it, beside the sender."""
+    """The seats that may read the line, besides the sender."""
     narration: bool = False
     color: Color | None = None
     speech: bool = False
@@ -88,7 +88,7 @@ class Say(Command, frozen=True, tag="say"):
             yield from self._speak(context, voice, text)
 
     def _decide_as_version_1(self, context: Context) -> Events:
-        """For verifying old logs: a whisper beat the GM's tab and a secret roll, and narration was never read."""
+        """For verifying old logs: a whisper overrode the GM's tab and a secret roll, and narration was not parsed."""
         voice = self._voice(context, GM_ONLY if self._tab(context, whispered=bool(self.whisper)) == "gm" else None)
         if self.whisper:
             seats = {context.reader.seat, *(context.seat(seat).id for seat in self.whisper)}
@@ -147,5 +147,5 @@ def _game_command(context: Context, voice: Voice, text: str) -> Command | None:
     command = context.game.typed(context, text) if voice.to is None and voice.tab == "main" else None
     if command is None or context.reader.role not in command.roles:
         return None
-    # Reading it back holds it to the same limits as a command from a socket.
+    # Decoding the command applies the same limits as for a command from a socket.
     return context.game.vocabulary.command(to_builtins(command))

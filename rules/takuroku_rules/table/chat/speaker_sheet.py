@@ -30,13 +30,13 @@ def read_change(context: Context, speaker: str | None, text: str) -> tuple[Chara
 
 
 def shows_hidden_values(context: Context, speaker: str | None, line: str, text: str) -> bool:
-    """Whether filling in `line` took more from a hidden NPC than its name, which its voice shows anyway."""
+    """Whether filling in `line` used any value of a hidden NPC but its name, which is shown as the speaker anyway."""
     character = _sheet_in_hand(context, speaker)
     return character is not None and character.hidden and text != line.replace("{name}", character.name)
 
 
 def _sheet_in_hand(context: Context, speaker: str | None) -> Character | None:
-    """The speaker's, or else a player's only character's."""
+    """The character whose sheet the line uses: the speaker, or else the player's only character."""
     if speaker is not None:
         return context.character(speaker)
     own = [] if context.is_gm else context.own_characters()

@@ -13,7 +13,7 @@ def variables_of(layout: Layout, character: Character, rules: int = TABLE_VERSIO
     if rules == 1:
         return {"name": character.name} | sheet.params | numbers | resources
     values = resources
-    # An earlier kind of value hides a later one however that is spelt.
+    # An earlier kind of value hides a later one of the same name, in any spelling.
     for later in sheet.params, {"name": character.name} | numbers:
         hidden = set(map(layout.name_key, values))
         values |= {name: value for name, value in later.items() if layout.name_key(name) not in hidden}

@@ -1,4 +1,4 @@
-"""A whisper that is typed: `/w Ann Lee hello`."""
+"""Reads a whisper that is typed in the chat box, such as `/w Ann Lee hello`."""
 
 import re
 from collections.abc import Iterator
@@ -59,7 +59,7 @@ def read_whisper(view: Viewpoint, typed: str) -> TypedWhisper | None:
 
 
 def refuse_mistyped_whisper(view: Viewpoint, text: str) -> None:
-    """`/wisper Ann hello` and `/wAnn hello` must not be said aloud."""
+    """Refuses a near miss such as `/wisper Ann hello` or `/wAnn hello`, which must not be posted in public."""
     typed = trim_start(text)
     if _find_slash(typed[:1]) and (verb := _MISTYPED_VERB.match(fold(typed[:20]))):
         rest = _key_of_start(typed[verb.end() :])

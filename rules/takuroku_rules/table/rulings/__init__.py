@@ -1,5 +1,5 @@
-"""What a void or a correction does, at every table. The commands are in `table.disputes`.
+"""Challenges, and what a void or a correction does, at every table.
 
-`history` reads the log from a ruling's subject on, and knows what rests on what. `takeback` restores the sheets.
-`voiding` and `correcting` put the two together.
+The commands are in `disputes` and `overrule`. `history` reads the log from a ruling's subject on, and finds what
+depends on what. `takeback` restores the sheets. `voiding` and `correcting` combine the two.
 """

@@ -1,4 +1,4 @@
-"""A correction: the roll has a new result, and what rested on the old one follows it."""
+"""A correction: gives a roll a new result, and updates what depended on the old one."""
 
 from collections.abc import Iterator
 from typing import Generic, TypeVar
@@ -29,7 +29,7 @@ CORRECTED = Text("訂正", "corrected")
 
 
 class Correction(Struct, Generic[C], frozen=True):
-    """What a game is told, to work out what else a correction changes."""
+    """What a check's `follow_correction` is given, to work out what else the correction changes."""
 
     history: History
     about: int
@@ -38,7 +38,7 @@ class Correction(Struct, Generic[C], frozen=True):
     after: C
 
     def resting(self) -> Iterator[Check]:
-        """The checks that rest on the corrected roll, open or closed."""
+        """The open and closed checks that depend on the corrected roll."""
         for thread in self.history.checks_resting_on(Part(self.after.id, self.character)):
             if check := self.history.check(thread):
                 yield check
@@ -53,11 +53,11 @@ class Correction(Struct, Generic[C], frozen=True):
         return outdated(self.history, part) if self.history.context.version.table > 1 else ()
 
     def void(self, part: Part) -> Events:
-        """For what now has nothing to stand on."""
+        """Voids a part that is no longer valid after the correction."""
         return void_with(self.history, part, self.about)
 
     def take_back(self, kind: type[Event]) -> Events:
-        """The check's latest change of this kind, which the old result had earned."""
+        """Takes back the check's latest change of this kind, which the old result had earned."""
         own = self.history.part(Part(self.after.id))
         return take_back(self.history, [past for past in own if isinstance(past.event, kind)][-1:], CORRECTED)
 
@@ -70,7 +70,7 @@ class Correction(Struct, Generic[C], frozen=True):
         return any(context.game.would_end(context, past.event, effect) for past in elsewhere)
 
     def carried_to(self, check: Check) -> Events:
-        """The same correction, in another check that shares the roll."""
+        """Applies the same correction to another check that shares the roll."""
         old, new = check.result_of(self.character), self.after.result_of(self.character)
         if old and new and old != new:
             ruling = Corrected(thread=check.id, about=check.id, reason="", before=old, after=new, because=self.about)
@@ -104,7 +104,7 @@ def correct(history: History, subject: PastEvent, reason: str, total: int | None
     if isinstance(roll, FreeRolled) and roll.terms.resource:
         yield from _resource_follows(history, subject, roll, (after.total or 0) - (before.total or 0))
     elif check is None and thread in context.state.checks:
-        # A check that takes no corrections must not go on from the old result.
+        # A check that cannot be corrected must not continue from the old result.
         yield CheckClosed(thread=thread)
 
 
@@ -131,7 +131,7 @@ def require_latest(history: History, subject: PastEvent) -> None:
 
 
 def possible_outcomes(game: Game, roll: Roll, now: Outcome | None) -> tuple[Outcome, ...]:
-    """What a correction may name. For a roll that can only fumble or not, as in a contest, `success` lifts a fumble."""
+    """The outcomes that a correction may name. Where a roll can only fumble, as in a contest, `success` lifts that."""
     possible = roll.outcomes(game)
     return ("success", *possible) if now == "fumble" and "success" not in possible else possible
 
@@ -159,13 +159,13 @@ def standing_result(history: History, subject: PastEvent, roll: Roll) -> Result:
 
 
 def current_result(history: History, subject: PastEvent, roll: Roll) -> Result:
-    """After any correction of the roll itself, or of one that it was against."""
+    """The roll's result after any correction of it, or of a roll that it was against."""
     check = None if _replacement(history, subject) else history.check(subject.thread)
     return (check and check.result_of(roll.character)) or standing_result(history, subject, roll)
 
 
 def _resource_follows(history: History, subject: PastEvent, roll: FreeRolled, more: int) -> Events:
-    """`:HP-1D6` takes off what the roll now says. The first change is missing if the dice made no difference."""
+    """Moves the resource of a line such as `:HP-1D6` by the correction. A roll of 0 wrote no change to it."""
     context, label, say = history.context, roll.terms.resource or "", history.command_of(subject)
     first = next((past for past in history.thread(subject.thread) if isinstance(past.event, ResourceSet)), None)
     owned = [character.id for character in context.state.characters.values() if character.owner == roll.by]

@@ -1,4 +1,4 @@
-"""Challenging a roll or a change to a sheet, and the GM's three rulings. `rulings` works out what they reach."""
+"""The commands of a dispute: challenging a roll or a change, commenting, and upholding it."""
 
 from typing import ClassVar
 

@@ -1,4 +1,4 @@
-"""A challenge and the GM's ruling. Each joins the thread of what it is about."""
+"""The events of challenges and rulings. Each is written in the thread of the entry that it is about."""
 
 from typing import ClassVar
 
@@ -23,8 +23,9 @@ _AUDITS = {
 }
 
 Slot = tuple[str, ...]
-"""Where on a character a change lands: `points`, `resources` and a label, `numbers` and a key, `lists` and a list's
-key and a row's name, or `effects` and an id."""
+"""The path of the value that a change affects on a character: `("points",)`, `("resources", label)`, `("numbers",
+key)`, `("lists", list, row)` or `("effects", id)`.
+"""
 
 
 class DisputeEvent(Event, frozen=True, kw_only=True):
@@ -44,7 +45,7 @@ class Challenged(DisputeEvent, frozen=True, kw_only=True, tag="table.challenged"
     subject: str = ""
     """The challenged event as JSON, so that the GM's card can show it however long ago it happened."""
     result: Result | None = None
-    """Its result now, where a ruling has given it another."""
+    """The roll's current result, if a ruling has changed it."""
 
     def evolve(self, state: State) -> State:
         by = self.by or ""
@@ -84,11 +85,11 @@ class Upheld(Ruling, frozen=True, tag="table.upheld"):
 
 
 class Overruling(Ruling, frozen=True, kw_only=True):
-    """A ruling that reaches other threads is written in each of them, so that every thread tells its own story."""
+    """A correction or a void. It is written in every thread that it affects, so that each thread is complete."""
 
     character: str | None = None
     because: int | None = None
-    """In a thread that the ruling only reaches: the entry that the GM ruled on."""
+    """In a thread that the ruling affects indirectly: the entry that the GM ruled on."""
     caption: Caption | None = None
     outdates: tuple[int, ...] = ()
     """The lines, other than rolls, that stated the old result."""
@@ -128,7 +129,7 @@ class Voided(Overruling, frozen=True, kw_only=True, tag="table.voided"):
     """Voids all that came before it in its thread, or with `character`, all of that character's part."""
 
     voids: tuple[int, ...]
-    """The rolls and changes in it that everyone can read."""
+    """The voided rolls and changes that everyone can read."""
     roll_again: bool = False
 
     def settles(self, dispute: Dispute) -> bool:
@@ -157,21 +158,21 @@ class Voided(Overruling, frozen=True, kw_only=True, tag="table.voided"):
 
 
 class ChangeKept(CharacterEvent, frozen=True, kw_only=True, tag="table.change_kept"):
-    """A change that could not be taken back, because the later entry `set_at` had already replaced it.
+    """A change that was not taken back, because the later entry `set_at` had already overwritten it.
 
-    That entry takes the change over: if it is voided in its turn, the sheet is as if neither had happened.
+    The change now counts as part of that entry. If that is voided too, the sheet is as if neither had happened.
     """
 
     slot: Slot
     set_at: int
     amends: int | None = None
-    """The entry whose change it is, if that still stands."""
+    """The entry that made the change, if that entry is not itself void."""
     amount: int = 0
     in_part: bool = False
     """The rest of the change was taken back."""
     row: Row | None = None
     effect: Effect | None = None
-    """With `row`: what would have been there just before `set_at`."""
+    """`row` and `effect` are what would have been there just before `set_at`."""
     lapsed: bool = False
     """The effect would have come back, had `set_at` not put an end to it."""
 
@@ -201,6 +202,6 @@ class ChangeKept(CharacterEvent, frozen=True, kw_only=True, tag="table.change_ke
 
 
 def rejudged(roll: int, total: int | None, outcome: Outcome | None, outdates: tuple[int, ...]) -> tuple[Change, ...]:
-    """For the line of a game's event that gives an earlier roll a new result. See `Correction.outdated`."""
+    """The `changes` for the line of a game's event that rejudges an earlier roll. See `Correction.outdated`."""
     verdicts = (Change(seq, "outdated") for seq in outdates)
     return (Change(roll, "rejudged", total, outcome), *verdicts) if roll else ()

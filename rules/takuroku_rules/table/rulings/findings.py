@@ -13,17 +13,17 @@ from takuroku_rules.core.state import Finding
 from takuroku_rules.table.characters.points import PointsChanged
 
 _EVERY_SHARE = Text("立会人全員の乱数が使われた", "Every witness's share went into the dice")
-"""Challenges store their findings as words, so these are fixed for good."""
+"""Challenges store their findings as text, so this wording must never change."""
 
 
 class RatedFinding(Finding, frozen=True):
     level: Level
     reason: Text | None = None
-    """Why it is weaker. People are shown this in place of the claim that does not hold."""
+    """Why the finding is `weaker`. It is shown in place of the claim that does not hold."""
 
 
 def rated(found: Finding) -> RatedFinding:
-    """An honest server loses a witness now and then, so that is weaker, and not broken."""
+    """The finding with its level. An honest server sometimes loses a witness, so that is `weaker` and not `broken`."""
     if found == Finding(_EVERY_SHARE, False):
         return RatedFinding(found.text, False, "weaker", finding(0, "not_fully_witnessed").text)
     return RatedFinding(found.text, found.holds, "sound" if found.holds else "broken")

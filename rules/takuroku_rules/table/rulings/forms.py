@@ -39,7 +39,7 @@ def dispute_card(view: Viewpoint, dispute: Dispute) -> Card:
 
 
 def ruling_actions(view: Viewpoint, seq: int, event: Event | None, outcome: Outcome | None = None) -> Iterator[Action]:
-    """The GM's forms for that entry, whose outcome is now `outcome`. Without its event, they ask for everything."""
+    """The GM's forms for that entry, whose current outcome is `outcome`. Without its event, they have every field."""
     if not view.is_gm:
         return
     if event is None or isinstance(event, Roll):

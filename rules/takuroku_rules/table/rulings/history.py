@@ -1,4 +1,4 @@
-"""The log from a ruling's subject on: what still stands, what changed each number, and what rests on what."""
+"""The log from a ruling's subject on: which entries are void, what changed each value, and what depends on what."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -41,7 +41,7 @@ def with_later_entries(
 
 
 def _can_be_built_on(event: Event | None) -> bool:
-    """Nothing rests on a roll that touched no sheet, so a ruling on it needs no more than its thread."""
+    """Nothing depends on a roll that changed no sheet, so a ruling on such a roll needs only its thread."""
     return isinstance(event, CheckOpened | CharacterEvent) or (isinstance(event, FreeRolled) and event.resource_roll)
 
 
@@ -53,7 +53,7 @@ def _may_matter(event: Event | None) -> bool:
 
 
 class PastEvent(Struct, frozen=True):
-    """An event with its place in the log."""
+    """An earlier event, with its position in the log and the command that wrote it."""
 
     seq: int
     thread: int
@@ -62,11 +62,11 @@ class PastEvent(Struct, frozen=True):
     cause: Event | None
     """The first event of its command, if that can be read."""
     character: str | None
-    """Whose part of the thread it is in."""
+    """The character whose part of the thread the event is in."""
 
 
 class History:
-    """What the command at hand has cited. It learns of the command's own voids through `mark_void`."""
+    """An index of the entries loaded for the current command. The command reports its own voids with `mark_void`."""
 
     def __init__(self, context: Context) -> None:
         self.context, self.head = context, context.seq - 1
@@ -92,7 +92,7 @@ class History:
                 self._resting[source.thread].append((source, past.thread))
         elif isinstance(event, CharacterEvent) and (slot := slot_of(event)):
             if isinstance(past.cause, Voided):
-                # It only cancels a change that is itself void.
+                # This event only reverses a change that is void, so the two are ignored together.
                 self._void.add(past.seq)
             else:
                 self._changes[event.character, slot].append(past)
@@ -102,7 +102,7 @@ class History:
         return self._by_seq[seq]
 
     def reaches(self, thread: int) -> bool:
-        """Whether all that may rest on this thread has been read."""
+        """Whether every entry that may depend on this thread has been loaded."""
         is_recent = self.head - thread < MAX_RULING_REACH
         return is_recent or not any(_can_be_built_on(past.event) for past in self.thread(thread))
 
@@ -116,11 +116,11 @@ class History:
         self._void.update(past.seq for past in self.part(part))
 
     def thread(self, thread: int) -> list[PastEvent]:
-        """Void or not."""
+        """The thread's events, including the void ones."""
         return self._threads.get(thread, [])
 
     def part(self, part: Part) -> list[PastEvent]:
-        """What still stands of it."""
+        """The part's events that are not void."""
         own = (past for past in self.thread(part.thread) if part.character in (None, past.character))
         return [past for past in own if self.stands(past)]
 
@@ -131,7 +131,7 @@ class History:
         return [past for past in self._changes[character, slot] if past.seq > seq and self.stands(past)]
 
     def kept(self, seq: int) -> list[ChangeKept]:
-        """The changes that this entry has taken over from others, or handed on to them."""
+        """The `ChangeKept` events that move a change to this entry, or away from it."""
         return self._kept.get(seq, [])
 
     def opening(self, thread: int) -> CheckOpened | None:
@@ -139,7 +139,7 @@ class History:
         return next((event for event in events if isinstance(event, CheckOpened)), None)
 
     def check(self, thread: int) -> Check | None:
-        """The thread's check. One that is closed is played again, up to its closing."""
+        """The thread's check. A closed check is rebuilt from its events."""
         if thread in self.context.state.checks:
             return self.context.state.checks[thread]
         state = State()
@@ -150,7 +150,7 @@ class History:
         return state.checks.get(thread)
 
     def part_with(self, subject: PastEvent) -> Part:
-        """What a void of `subject` takes back at the least."""
+        """The smallest part that a void of `subject` takes back."""
         events = [past.event for past in self.thread(subject.thread)]
         if opening := self.opening(subject.thread):
             alone = subject.character is not None and opening.part_of(subject.character, events) is not None
@@ -159,7 +159,7 @@ class History:
         return Part(subject.thread, subject.character if alone else None)
 
     def checks_resting_on(self, part: Part) -> list[int]:
-        """Those that stand. A check that was voided and ordered anew has handed its place on to the new one."""
+        """The checks that depend on `part` and are not void. One that was ordered anew is replaced by the new one."""
         parts, found = [part], []
         for base in parts:
             for source, thread in self._resting.get(base.thread, ()):
@@ -169,11 +169,11 @@ class History:
                     found.append(thread)
                 elif Part(thread) not in parts:
                     parts.append(Part(thread))
-        # A resistance that was ordered anew rests both on its spell and on the one that it replaced.
+        # A resistance that was ordered anew is found twice: through its spell, and through the one that it replaced.
         return sorted(set(found))
 
     def resting_on(self, part: Part) -> Iterator[Part]:
-        """All that cannot stand without `part`, one step away."""
+        """The parts that depend directly on `part`."""
         yield from map(Part, self.checks_resting_on(part))
         thread = self.part(Part(part.thread))
         if part.character and any(isinstance(each.event, PointsChanged) and each.event.spent for each in thread):
@@ -188,7 +188,7 @@ class History:
 
 
 def _sources(past: PastEvent, opening: CheckOpened) -> Iterator[Part]:
-    """A check rests on what it says it does, and on the check whose command opened it."""
+    """A check depends on the roll that its opening names, and on the check whose command opened it."""
     if source := opening.rests_on():
         yield source
     cause = past.cause
@@ -207,7 +207,7 @@ def _past_events(context: Context) -> Iterator[PastEvent]:
         character = getattr(event, "character", None)
         character = character if isinstance(character, str) else None
         if isinstance(event, EffectEnded):
-            # An effect that ends with another goes with it, whoever had it.
+            # An effect that ends with another counts in that effect's part, whichever character had it.
             character = ended_by[event.effect.id] = ended_by.get(event.effect.depends_on, character)
         public = recorded.entry.audience == "all" or (isinstance(event, Roll) and context.is_public(recorded))
         known = cause if recorded.entry.at == began_at else None

@@ -26,7 +26,7 @@ class Overrule(AboutRoll, frozen=True, kw_only=True):
     roles: ClassVar[Roles] = GM
     looks_back: ClassVar[bool] = True
     seen: Seq | None = None
-    """That of the preview which the GM confirms."""
+    """The `seen` of the preview that the GM is confirming."""
 
     def ruled(self, history: History, subject: PastEvent) -> Events:
         raise NotImplementedError
@@ -51,14 +51,14 @@ class Overrule(AboutRoll, frozen=True, kw_only=True):
 
 
 class Correct(Overrule, frozen=True, tag="correct"):
-    """Overrides a roll's result, with or without a challenge, and all that rested on it goes on from there.
+    """Overrides a roll's result, and updates everything that depended on it.
 
     A new total is judged by the roll's own terms, unless the outcome is given too.
     """
 
     reason: Reason
     outcome: Name | None = None
-    """One of the five, or the game's word for it."""
+    """An `Outcome`, or the game's word for one."""
     total: Amount | None = None
 
     def ruled(self, history: History, subject: PastEvent) -> Events:
@@ -79,7 +79,7 @@ class Correct(Overrule, frozen=True, tag="correct"):
 
 
 class Void(Overrule, frozen=True, tag="void"):
-    """Takes back the check, roll or change that the entry belongs to, and all that rested on it."""
+    """Takes back the check, roll or change that the entry belongs to, and everything that depended on it."""
 
     reason: Reason
     roll_again: bool = False
@@ -107,7 +107,7 @@ def _outcome_named(view: Viewpoint, typed: str) -> Outcome:
 
 
 def _bearing_on(written: list[Event], history: History, seen: int) -> Iterator[PastEvent]:
-    """What came after the preview and may have made the ruling another. Play elsewhere at the table does not."""
+    """The entries after the preview that may have changed the ruling. Unrelated play does not count."""
     threads = {event.thread for event in written}
     characters = {event.character for event in written if isinstance(event, CharacterEvent)}
     effects = [effect for event in written if (effect := getattr(event, "effect", None))]

@@ -17,7 +17,7 @@ POINTS: Slot = ("points",)
 
 
 def slot_of(event: Event) -> Slot | None:
-    """None for what is no change. An edit to a maximum or a note leaves the number alone, so it counts as none."""
+    """The value that the event changes, if any. An edit to only a maximum or a note does not count."""
     match event:
         case PointsChanged():
             return POINTS
@@ -55,6 +55,6 @@ def change_mode_of(command: Command | None, event: Event) -> ChangeMode:
 
 
 def typed_operator(say: Say, label: str) -> str:
-    """Of a line such as `:HP-1D6`. The label may have a sign in it too."""
+    """The operator in a line such as `:HP-1D6`. The label is skipped, as it may contain a sign too."""
     found = re.search("[-+=]", fold(say.text).replace(fold(label), "", 1))
     return found[0] if found else "+"

@@ -36,7 +36,7 @@ class Undo(Struct, frozen=True):
 
 
 def take_back(history: History, entries: Iterable[PastEvent], reason: Text = VOIDED) -> Events:
-    """Everything that these entries changed. Refuses if a number cannot go back that far."""
+    """Takes back everything that these entries changed. Refuses if a number would leave its range."""
     by_slot: dict[tuple[str, Slot], list[Undo]] = defaultdict(list)
     for past in sorted(entries, key=lambda past: past.seq):
         for undo in _undos(history, past):
@@ -52,7 +52,7 @@ def take_back(history: History, entries: Iterable[PastEvent], reason: Text = VOI
                 returning.append(undo)
             else:
                 yield from _restore(history.context, undo, later)
-    # Last, and oldest first: an effect may need the room of one that has just gone, or depend on an older one.
+    # Effects return last, oldest first: one may need the room of an effect just ended, or depend on an older one.
     for undo in sorted(returning, key=lambda undo: int(undo.slot[1])):
         yield from _bring_back(history, undo)
 
@@ -60,7 +60,7 @@ def take_back(history: History, entries: Iterable[PastEvent], reason: Text = VOI
 def refund(
     context: Context, check: int, reason: Text, chosen: Callable[[list[PastEvent]], Iterable[PastEvent]]
 ) -> Events:
-    """Give back payments in an open check, `chosen` from its changes. The command must cite it, and look back."""
+    """Refunds the payments that `chosen` picks from an open check's changes. The command must cite it and look back."""
     history = History(context)
     changes = [past for past in history.part(Part(check)) if slot_of(past.event)]
     for payment in chosen(changes) if history.reaches(check) else ():
@@ -68,7 +68,7 @@ def refund(
 
 
 def shift(history: History, undos: list[Undo], reason: Text) -> Events:
-    """Take these amounts off one number, each as of its own entry. What a later setting replaced stays."""
+    """Subtracts these changes from one number, except for whatever a later setting has overwritten."""
     context, last = history.context, undos[-1]
     left, kept = 0, dict[int, int]()
     for undo in undos:
@@ -92,7 +92,7 @@ def time_passed_at(history: History, effect: Effect, since: int) -> PastEvent | 
 
 
 def _undos(history: History, past: PastEvent) -> Iterator[Undo]:
-    """The entry's own change, and those that it has taken over from earlier rulings."""
+    """The entry's own change, adjusted by the changes that earlier rulings moved to it or away from it."""
     event, undos = past.event, dict[tuple[str, Slot], Undo]()
 
     def blank(character: str, slot: Slot) -> Undo:
@@ -168,7 +168,7 @@ def _in_the_way(history: History, character: Character, undo: Undo, label: Text 
 
 
 def _earliest(history: History, undos: list[Undo]) -> Iterator[tuple[Undo, PastEvent | None]]:
-    """Of changes to one row or effect with nothing else in between, the first, and the change that came after them."""
+    """For each unbroken run of changes to one row or effect: its first change, and the change that followed the run."""
     runs: dict[int, tuple[Undo, PastEvent | None]] = {}
     for undo in undos:
         later = _next_change(history, undo)
@@ -181,7 +181,7 @@ def _next_change(history: History, undo: Undo) -> PastEvent | None:
 
 
 def _restore(context: Context, undo: Undo, later: PastEvent | None) -> Events:
-    """A row to what it was, or an effect to not being there."""
+    """Restores a row to what it was, or ends an effect."""
     if later:
         yield replace(_kept(context, undo, later.seq), row=undo.row)
     elif undo.slot[0] == "effects":

@@ -1,6 +1,6 @@
-"""Voids and corrections as the first rules decided them, faults included. Only `verify` comes here.
+"""Voids and corrections as version 1 of the rules decided them, faults included. Only `verify` uses this.
 
-A void then asked each event of one thread to undo itself, so this knows our four games' events by their tags.
+A void then undid each event of one thread separately, so this module names the four games' events by their tags.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A void: its subject goes, with all that rested on it."""
+"""A void: takes back its subject, and everything that depended on it."""
 
 from msgspec.structs import replace
 
@@ -22,7 +22,7 @@ def void(history: History, subject: PastEvent, reason: str, *, roll_again: bool)
 
 
 def void_with(history: History, part: Part, because: int) -> Events:
-    """For what a correction of the entry `because` leaves with nothing to stand on."""
+    """Voids a part that is no longer valid after the correction of the entry `because`."""
     return _void(history, replace(_voided(history, part), because=because), part, because)
 
 
@@ -42,7 +42,7 @@ def _void(history: History, ruling: Voided, first: Part, because: int) -> Events
         parts += history.resting_on(part)
         yield ruling if part is first else replace(_voided(history, part), because=because)
         if (hidden := _done(entries, public=False)) and any(past.public for past in entries):
-            # The public ruling cannot name a hidden NPC's changes, so the GM is told of them apart.
+            # The public ruling cannot name a hidden NPC's changes, so a second event tells the GM of them.
             private = replace(_voided(history, part), to=GM_ONLY, because=because, caption=None, outdates=())
             yield replace(private, about=hidden[0], voids=hidden)
         history.mark_void(part)
@@ -69,7 +69,7 @@ def _voided(history: History, part: Part) -> Voided:
 
 
 def _done(entries: list[PastEvent], *, public: bool) -> tuple[int, ...]:
-    """The rolls and changes that everyone can read, or those that only the GM can."""
+    """The `seq` of each public roll or change, or of each one that only the GM can read."""
     done = (past for past in entries if isinstance(past.event, Roll) or slot_of(past.event))
     return tuple(past.seq for past in done if past.public == public)
 
