@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from takuroku_events.text import Text
 from takuroku_rules.core.check import Caption, Check, Part
-from takuroku_rules.core.command import GM, Command, Roles
+from takuroku_rules.core.command import GmCommand
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import Event, Events
 from takuroku_rules.core.state import Character, State
@@ -81,9 +81,7 @@ class CheckClosed(Event, frozen=True, kw_only=True, tag="table.check_closed"):
         return Line(kind="check", text=text.fill(what=self.caption.words()))
 
 
-class CloseCheck(Command, frozen=True, tag="close_check"):
-    roles: ClassVar[Roles] = GM
-
+class CloseCheck(GmCommand, frozen=True, tag="close_check"):
     looks_back: ClassVar[bool] = True
     check: Seq
 

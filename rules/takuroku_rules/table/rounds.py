@@ -1,13 +1,11 @@
 """Game time: combats, rounds, ten-minute turns and the order of initiative."""
 
-from typing import ClassVar
-
 from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.core.check import require_seen
-from takuroku_rules.core.command import GM, PLAYERS, Command, Roles
+from takuroku_rules.core.command import GmCommand, PlayerCommand
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import CharacterEvent, Event, Events
 from takuroku_rules.core.state import Character, Effect, State
@@ -87,17 +85,13 @@ class ActedMarked(CharacterEvent, frozen=True, kw_only=True, tag="table.acted_ma
         return replace(state, clock=replace(state.clock, acted=(*others, self.character) if self.acted else others))
 
 
-class StartCombat(Command, frozen=True, tag="start_combat"):
-    roles: ClassVar[Roles] = GM
-
+class StartCombat(GmCommand, frozen=True, tag="start_combat"):
     def decide(self, context: Context) -> Events:
         if not context.state.clock.combat:
             yield CombatStarted()
 
 
-class EndCombat(Command, frozen=True, tag="end_combat"):
-    roles: ClassVar[Roles] = GM
-
+class EndCombat(GmCommand, frozen=True, tag="end_combat"):
     def decide(self, context: Context) -> Events:
         if context.state.clock.combat:
             yield (ended := CombatEnded())
@@ -105,9 +99,7 @@ class EndCombat(Command, frozen=True, tag="end_combat"):
             yield from end_effects(context, ended.ends)
 
 
-class Advance(Command, frozen=True):
-    roles: ClassVar[Roles] = GM
-
+class Advance(GmCommand, frozen=True):
     seen: Count | None = None
     """The clock's `elapsed` as the GM saw it, so that a double click moves it once."""
 
@@ -129,9 +121,7 @@ class NextTurn(Advance, frozen=True, tag="next_turn"):
         yield from _round_over(context)
 
 
-class SetInitiative(Command, frozen=True, tag="set_initiative"):
-    roles: ClassVar[Roles] = PLAYERS
-
+class SetInitiative(PlayerCommand, frozen=True, tag="set_initiative"):
     character: Id
     initiative: Initiative
 
@@ -143,9 +133,7 @@ class SetInitiative(Command, frozen=True, tag="set_initiative"):
             )
 
 
-class MarkActed(Command, frozen=True, tag="mark_acted"):
-    roles: ClassVar[Roles] = PLAYERS
-
+class MarkActed(PlayerCommand, frozen=True, tag="mark_acted"):
     character: Id
     acted: bool = True
 

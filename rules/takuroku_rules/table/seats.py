@@ -9,7 +9,7 @@ from takuroku_events.log.audience import Role
 from takuroku_events.log.body import Commit
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.core.command import EVERY_SEAT, GM, HOST, Command, Roles
+from takuroku_rules.core.command import EVERY_SEAT, GM, HOST, Command, GmCommand, Roles
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import Event, Events
 from takuroku_rules.core.state import Seat, State
@@ -161,8 +161,7 @@ class IssueSeatLink(Command, frozen=True, tag="issue_seat_link"):
         yield SeatLinkIssued(seat=context.seat(self.seat).id, pledges=_withdrawn(self.seat))
 
 
-class RenewInvites(Command, frozen=True, tag="renew_invites"):
-    roles: ClassVar[Roles] = GM
+class RenewInvites(GmCommand, frozen=True, tag="renew_invites"):
     internal: ClassVar[bool] = True
 
     def decide(self, context: Context) -> Events:
@@ -188,9 +187,7 @@ class RenameSeat(Command, frozen=True, tag="rename_seat"):
             yield SeatRenamed(seat=seat.id, before=seat.chosen_name, name=self.name)
 
 
-class ChangeRole(Command, frozen=True, tag="change_role"):
-    roles: ClassVar[Roles] = GM
-
+class ChangeRole(GmCommand, frozen=True, tag="change_role"):
     seat: Id
     role: Literal["player", "spectator"]
 
@@ -201,9 +198,7 @@ class ChangeRole(Command, frozen=True, tag="change_role"):
             yield RoleChanged(seat=self.seat, role=self.role, pledges=pledges)
 
 
-class HandOver(Command, frozen=True, tag="hand_over"):
-    roles: ClassVar[Roles] = GM
-
+class HandOver(GmCommand, frozen=True, tag="hand_over"):
     seat: Id
 
     def decide(self, context: Context) -> Events:
@@ -211,9 +206,7 @@ class HandOver(Command, frozen=True, tag="hand_over"):
         yield RoleChanged(seat=context.reader.seat, role="player")
 
 
-class RemoveSeat(Command, frozen=True, tag="remove_seat"):
-    roles: ClassVar[Roles] = GM
-
+class RemoveSeat(GmCommand, frozen=True, tag="remove_seat"):
     seat: Id
 
     def decide(self, context: Context) -> Events:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.core.command import GM, Command, Roles
+from takuroku_rules.core.command import GmCommand
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import Event, Events
 from takuroku_rules.core.state import Effect, Session, State
@@ -52,9 +52,7 @@ class SessionEnded(Event, frozen=True, kw_only=True, tag="table.session_ended"):
         return effect.ends_with is not None
 
 
-class StartSession(Command, frozen=True, tag="start_session"):
-    roles: ClassVar[Roles] = GM
-
+class StartSession(GmCommand, frozen=True, tag="start_session"):
     title: Title = ""
 
     def decide(self, context: Context) -> Events:
@@ -65,10 +63,9 @@ class StartSession(Command, frozen=True, tag="start_session"):
         )
 
 
-class EndSession(Command, frozen=True, tag="end_session"):
+class EndSession(GmCommand, frozen=True, tag="end_session"):
     """Closes every check, and ends a combat that is still on."""
 
-    roles: ClassVar[Roles] = GM
     looks_back: ClassVar[bool] = True
 
     def cites(self, state: State) -> tuple[int, ...]:

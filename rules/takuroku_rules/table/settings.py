@@ -1,12 +1,10 @@
 """What the GM can switch for a table."""
 
-from typing import ClassVar
-
 from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.core.command import GM, Command, Roles
+from takuroku_rules.core.command import GmCommand
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import Event, Events
 from takuroku_rules.core.state import State
@@ -70,9 +68,7 @@ class TabAdded(Event, frozen=True, kw_only=True, tag="table.tab_added"):
         return notice("タブ「{tab}」が追加されました。", "There is a new tab, “{tab}”.", tab=self.tab)
 
 
-class RenameTable(Command, frozen=True, tag="rename_table"):
-    roles: ClassVar[Roles] = GM
-
+class RenameTable(GmCommand, frozen=True, tag="rename_table"):
     title: Name
 
     def decide(self, context: Context) -> Events:
@@ -80,10 +76,8 @@ class RenameTable(Command, frozen=True, tag="rename_table"):
             yield TableRenamed(title=self.title)
 
 
-class SwitchHouseRule(Command, frozen=True, tag="switch_house_rule"):
+class SwitchHouseRule(GmCommand, frozen=True, tag="switch_house_rule"):
     """Checks that are already open keep the rules that they began under."""
-
-    roles: ClassVar[Roles] = GM
 
     rule: Id
     on: bool
@@ -97,9 +91,7 @@ class SwitchHouseRule(Command, frozen=True, tag="switch_house_rule"):
             yield HouseRuleSwitched(rule=self.rule, on=self.on)
 
 
-class SwitchSpectatorTalk(Command, frozen=True, tag="switch_spectator_talk"):
-    roles: ClassVar[Roles] = GM
-
+class SwitchSpectatorTalk(GmCommand, frozen=True, tag="switch_spectator_talk"):
     on: bool
 
     def decide(self, context: Context) -> Events:
@@ -107,9 +99,7 @@ class SwitchSpectatorTalk(Command, frozen=True, tag="switch_spectator_talk"):
             yield SpectatorTalkSwitched(on=self.on)
 
 
-class AddTab(Command, frozen=True, tag="add_tab"):
-    roles: ClassVar[Roles] = GM
-
+class AddTab(GmCommand, frozen=True, tag="add_tab"):
     tab: Name
 
     def decide(self, context: Context) -> Events:

@@ -1,14 +1,14 @@
 """Effects on a character that last for a while."""
 
 from collections.abc import Callable
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.core.command import PLAYERS, Command, Roles
+from takuroku_rules.core.command import PlayerCommand
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import CharacterEvent, Events
 from takuroku_rules.core.state import Effect, State
@@ -63,9 +63,7 @@ class EffectEnded(CharacterEvent, frozen=True, kw_only=True, tag="table.effect_e
         return effect.depends_on == self.effect.id
 
 
-class AddEffect(Command, frozen=True, tag="add_effect"):
-    roles: ClassVar[Roles] = PLAYERS
-
+class AddEffect(PlayerCommand, frozen=True, tag="add_effect"):
     character: Id
     label: Name
     duration: Annotated[int, Meta(ge=1, le=10_000)] | None = None
@@ -89,9 +87,7 @@ class AddEffect(Command, frozen=True, tag="add_effect"):
         yield start_effect(context, effect)
 
 
-class EndEffect(Command, frozen=True, tag="end_effect"):
-    roles: ClassVar[Roles] = PLAYERS
-
+class EndEffect(PlayerCommand, frozen=True, tag="end_effect"):
     effect: Seq
 
     def decide(self, context: Context) -> Events:

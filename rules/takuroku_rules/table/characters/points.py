@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.core.command import GM, ChangeModes, Command, Roles
+from takuroku_rules.core.command import ChangeModes, GmCommand
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import Events
 from takuroku_rules.core.state import Character, State
@@ -38,8 +38,7 @@ class PointsChanged(NumberChanged, frozen=True, kw_only=True, tag="table.points_
         )
 
 
-class SetPoints(Command, frozen=True, tag="set_points"):
-    roles: ClassVar[Roles] = GM
+class SetPoints(GmCommand, frozen=True, tag="set_points"):
     sets: ClassVar[ChangeModes] = {PointsChanged: "outright"}
 
     character: Id

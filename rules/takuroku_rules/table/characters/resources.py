@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.core.command import PLAYERS, ChangeModes, Command, Roles
+from takuroku_rules.core.command import ChangeModes, PlayerCommand
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import Events
 from takuroku_rules.core.state import Character
@@ -54,10 +54,9 @@ class ResourceSet(NumberChanged, frozen=True, kw_only=True, tag="table.resource_
         return self.change_line(view.term(self.label), shown(self.before), shown(self.after), self.reason or "")
 
 
-class SetResource(Command, frozen=True, tag="set_resource"):
+class SetResource(PlayerCommand, frozen=True, tag="set_resource"):
     """Adds or replaces a resource. With `resource` null it removes it."""
 
-    roles: ClassVar[Roles] = PLAYERS
     sets: ClassVar[ChangeModes] = {ResourceSet: "outright"}
 
     character: Id
@@ -87,10 +86,8 @@ class SetResource(Command, frozen=True, tag="set_resource"):
             require_small(context.character(character.id).sheet)
 
 
-class ChangeResource(Command, frozen=True, tag="change_resource"):
+class ChangeResource(PlayerCommand, frozen=True, tag="change_resource"):
     """Adds an amount, so that two simultaneous changes both count."""
-
-    roles: ClassVar[Roles] = PLAYERS
 
     character: Id
     label: Name
@@ -104,10 +101,9 @@ class ChangeResource(Command, frozen=True, tag="change_resource"):
         yield from set_resource(character, label, value, typed_reason(self.reason))
 
 
-class EditResource(Command, frozen=True, tag="edit_resource"):
+class EditResource(PlayerCommand, frozen=True, tag="edit_resource"):
     """Sets a resource's value or its maximum, and leaves the other unchanged. A missing resource is added."""
 
-    roles: ClassVar[Roles] = PLAYERS
     sets: ClassVar[ChangeModes] = SetResource.sets
 
     character: Id

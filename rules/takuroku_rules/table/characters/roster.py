@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from takuroku_events.log.audience import GM_ONLY
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Language, Text, listed
-from takuroku_rules.core.command import GM, PLAYERS, Command, Roles
+from takuroku_rules.core.command import GmCommand, PlayerCommand
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import CharacterEvent, Event, Events
 from takuroku_rules.core.state import Character, Effect, State
@@ -93,10 +93,8 @@ class CharacterRemoved(CharacterEvent, frozen=True, tag="table.character_removed
         return sheet_line(self.character, Text("{name}は退場しました。", "{name} leaves the table."), name=self.name)
 
 
-class CreateCharacter(Command, frozen=True, tag="create_character"):
+class CreateCharacter(PlayerCommand, frozen=True, tag="create_character"):
     """A player makes their own character. The GM makes an NPC, or with `owner` a player's character."""
-
-    roles: ClassVar[Roles] = PLAYERS
 
     name: Name
     sheet: Sheet = Sheet()
@@ -148,9 +146,7 @@ class CreateCharacter(Command, frozen=True, tag="create_character"):
         return context.reader.seat
 
 
-class TakeReadyMade(Command, frozen=True, tag="take_ready_made"):
-    roles: ClassVar[Roles] = PLAYERS
-
+class TakeReadyMade(PlayerCommand, frozen=True, tag="take_ready_made"):
     key: Id
     language: Language = "en"
     hidden: bool = False
@@ -166,9 +162,7 @@ class TakeReadyMade(Command, frozen=True, tag="take_ready_made"):
         yield from CreateCharacter(name, ready.sheet, ready.color, memo, palette, hidden=self.hidden).decide(context)
 
 
-class ShowCharacter(Command, frozen=True, tag="show_character"):
-    roles: ClassVar[Roles] = GM
-
+class ShowCharacter(GmCommand, frozen=True, tag="show_character"):
     character: Id
 
     def decide(self, context: Context) -> Events:
@@ -178,10 +172,8 @@ class ShowCharacter(Command, frozen=True, tag="show_character"):
             yield CharacterShown(character=replace(character, hidden=False), effects=effects)
 
 
-class GiveCharacter(Command, frozen=True, tag="give_character"):
+class GiveCharacter(GmCommand, frozen=True, tag="give_character"):
     """Without an `owner` the character becomes an NPC."""
-
-    roles: ClassVar[Roles] = GM
 
     character: Id
     owner: Id | None = None
@@ -193,8 +185,7 @@ class GiveCharacter(Command, frozen=True, tag="give_character"):
             yield CharacterGiven(character=character.id, name=character.name, owner=owner)
 
 
-class RemoveCharacter(Command, frozen=True, tag="remove_character"):
-    roles: ClassVar[Roles] = PLAYERS
+class RemoveCharacter(PlayerCommand, frozen=True, tag="remove_character"):
     looks_back: ClassVar[bool] = True
 
     character: Id

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
-from takuroku_rules.core.command import PLAYERS, ChangeModes, Command, Roles
+from takuroku_rules.core.command import ChangeModes, PlayerCommand
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import CharacterEvent, Events
 from takuroku_rules.core.state import Character
@@ -104,8 +104,7 @@ class CharacterDescribed(CharacterEvent, frozen=True, kw_only=True, tag="table.c
         return None
 
 
-class SetNumber(Command, frozen=True, tag="set_number"):
-    roles: ClassVar[Roles] = PLAYERS
+class SetNumber(PlayerCommand, frozen=True, tag="set_number"):
     sets: ClassVar[ChangeModes] = {NumberSet: "outright"}
 
     character: Id
@@ -132,10 +131,9 @@ class SetNumber(Command, frozen=True, tag="set_number"):
             yield from _starting_points(context, character)
 
 
-class SetRow(Command, frozen=True, tag="set_row"):
+class SetRow(PlayerCommand, frozen=True, tag="set_row"):
     """Adds the row or changes the cells given. With `cells` null it removes the row."""
 
-    roles: ClassVar[Roles] = PLAYERS
     sets: ClassVar[ChangeModes] = {RowSet: "outright"}
 
     character: Id
@@ -156,10 +154,8 @@ class SetRow(Command, frozen=True, tag="set_row"):
         yield from _starting_points(context, character)
 
 
-class SetParam(Command, frozen=True, tag="set_param"):
+class SetParam(PlayerCommand, frozen=True, tag="set_param"):
     """With `value` null it removes the value."""
-
-    roles: ClassVar[Roles] = PLAYERS
 
     character: Id
     label: Name
@@ -181,9 +177,7 @@ class SetParam(Command, frozen=True, tag="set_param"):
             _check_sheet(context, character.id)
 
 
-class DescribeCharacter(Command, frozen=True, tag="describe_character"):
-    roles: ClassVar[Roles] = PLAYERS
-
+class DescribeCharacter(PlayerCommand, frozen=True, tag="describe_character"):
     character: Id
     name: Name | None = None
     color: Color | None = None

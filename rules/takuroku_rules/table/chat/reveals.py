@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from takuroku_events.log.body import Reveal, decode_body
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.core.command import GM, PLAYERS, AboutEntry, Command, Roles
+from takuroku_rules.core.command import PLAYERS, AboutEntry, GmCommand, Roles
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import Event, Events, Recorded
 from takuroku_rules.core.state import State
@@ -75,10 +75,8 @@ class RevealEntry(AboutEntry, frozen=True, tag="reveal"):
             yield from _reveals(context, wordings[-1:] if context.version.table > 1 else wordings)
 
 
-class OpenSecretRolls(Command, frozen=True, tag="open_secret_rolls"):
+class OpenSecretRolls(GmCommand, frozen=True, tag="open_secret_rolls"):
     """Reveals all of one session's secret rolls. Rolls made in whispers are not among them."""
-
-    roles: ClassVar[Roles] = GM
 
     session: Seq
 

@@ -9,7 +9,7 @@ from takuroku_events.log.body import Body
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_rules.core.check import Result
-from takuroku_rules.core.command import GM, PLAYERS, AboutEntry, Command, Roles
+from takuroku_rules.core.command import PLAYERS, AboutEntry, GmCommand, PlayerCommand, Roles
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import Events
 from takuroku_rules.core.roll import Roll
@@ -93,8 +93,7 @@ def _overruled(history: History, subject: PastEvent) -> Result | None:
     return None if (now.total, now.outcome) == (roll.total, roll.outcome) else now
 
 
-class Comment(Command, frozen=True, tag="comment"):
-    roles: ClassVar[Roles] = PLAYERS
+class Comment(PlayerCommand, frozen=True, tag="comment"):
     dispute: Seq
     text: Reason
 
@@ -112,8 +111,7 @@ class Comment(Command, frozen=True, tag="comment"):
         yield DisputeCommented(thread=dispute.thread, about=dispute.about, reason=self.text)
 
 
-class Uphold(Command, frozen=True, tag="uphold"):
-    roles: ClassVar[Roles] = GM
+class Uphold(GmCommand, frozen=True, tag="uphold"):
     seq: Seq
     reason: Note = ""
 
