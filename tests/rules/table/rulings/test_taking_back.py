@@ -5,7 +5,7 @@ import pytest
 from takuroku.testing import AKI, BEN, GM, refused
 from takuroku_projections.verification import verify_entries
 from takuroku_rules.table.rulings import history
-from tests.rules.rulings.steps import correct, gm, hp, told, typed, void
+from tests.rules.table.rulings.steps import correct, gm, hp, told, typed, void
 
 
 def spend_on_a_test(tech):

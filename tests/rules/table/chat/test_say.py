@@ -156,7 +156,7 @@ class TestResourceCommands:
             table.do(AKI, Say(":HP-3 poisoned by Ben", whisper=(GM,)))
 
 
-class TestSecondThoughts:
+class TestEditsAndReveals:
     def test_an_amendment_and_a_retraction_are_new_events_that_name_the_message(self, table):
         table.do(AKI, Say("Helo"))
         said = table.head

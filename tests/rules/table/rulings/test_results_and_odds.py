@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from takuroku.testing import AKI, BEN, GM, Table
-from tests.rules.rulings.steps import gm, told
+from tests.rules.table.rulings.steps import gm, told
 
 
 def chance(table, seat, check, label):

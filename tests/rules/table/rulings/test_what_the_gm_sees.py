@@ -6,7 +6,7 @@ from takuroku.testing import AKI, BEN, GM, Table, refused
 from takuroku_projections.views.preview import preview
 from takuroku_rules.core.context import Inputs
 from takuroku_rules.table.rulings.forms import ruling_actions
-from tests.rules.rulings.steps import correct, gm, marks, told, typed, void
+from tests.rules.table.rulings.steps import correct, gm, marks, told, typed, void
 
 
 def previewed(table, fields):

@@ -2,7 +2,7 @@
 
 from takuroku.testing import AKI, GM, refused
 from takuroku_projections.verification import verify_entries
-from tests.rules.rulings.steps import gm, hp, told, void
+from tests.rules.table.rulings.steps import gm, hp, told, void
 
 
 def marked_void(table, seat):

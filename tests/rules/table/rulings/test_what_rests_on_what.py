@@ -4,7 +4,7 @@ import pytest
 
 from takuroku.testing import AKI, GM, only, refused
 from takuroku_rules.games.yuragi.checks import TaskStated
-from tests.rules.rulings.steps import correct, gm, marks, told, void
+from tests.rules.table.rulings.steps import correct, gm, marks, told, void
 
 
 def buy(cypher, skill, price):

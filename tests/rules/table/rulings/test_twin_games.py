@@ -8,7 +8,7 @@ import pytest
 
 from takuroku.testing import GM, refused
 from takuroku_events.refusal import Refusal
-from tests.rules.rulings.twins import Twins, results, sheets, tag, tried, winners
+from tests.rules.table.rulings.twins import Twins, results, sheets, tag, tried, winners
 
 GAMES = ["cthulhutech", "yuragi", "steam", "cypher", "percentile"]
 TWIN_GAMES = int(os.environ.get("TWIN_GAMES", "25"))
