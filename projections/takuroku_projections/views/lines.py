@@ -56,5 +56,7 @@ def _in_the_games_words(view: Viewpoint, line: Line) -> Line:
 def _readers(view: Viewpoint, event: Event) -> Text | None:
     if event.to is None:
         return None
-    gm = (view.game.gm_title,) if event.to.gm else ()
-    return listed((*map(view.seat_name, event.to.seats), *gm))
+    if not event.to.gm:
+        return listed(map(view.seat_name, event.to.seats))
+    players = (seat for seat in event.to.seats if seat != view.state.gm.id)
+    return listed((*map(view.seat_name, players), view.game.gm_title))

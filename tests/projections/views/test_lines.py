@@ -1,0 +1,11 @@
+import pytest
+
+from takuroku_rules.table.chat.say import Say
+from tests.support.table import AKI, GM, Table
+
+
+@pytest.mark.parametrize(("seat", "readers"), [(GM, "Storyguide"), (AKI, "Aki, Storyguide")])
+def test_a_secret_roll_names_each_of_its_readers_once(seat, readers):
+    table = Table("cthulhutech")
+    table.do(seat, Say("S2D6"))
+    assert [line.private.en for line in table.lines(seat) if line.private] == [readers]
