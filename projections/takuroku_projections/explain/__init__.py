@@ -1,5 +1,5 @@
 """“Why this result?”: explains one roll or spend in plain words, with the hashes in a section of their own."""
 
-from takuroku_projections.explain.explanation import Account, explanation_of
+from takuroku_projections.explain.explanation import Explanation, explanation_of
 
-__all__ = ["Account", "explanation_of"]
+__all__ = ["Explanation", "explanation_of"]

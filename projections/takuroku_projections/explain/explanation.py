@@ -58,7 +58,7 @@ class Section(Struct, frozen=True):
     facts: tuple[Fact, ...]
 
 
-class Account(Shown, frozen=True, kw_only=True):
+class Explanation(Shown, frozen=True, kw_only=True):
     seq: int
     at: str
     title: Text
@@ -72,7 +72,7 @@ class Account(Shown, frozen=True, kw_only=True):
     proof: tuple[Fact, ...]
 
 
-def explanation_of(log: SeatLog, seq: int) -> Account:
+def explanation_of(log: SeatLog, seq: int) -> Explanation:
     """`seq` may also be a roll's notice, its reveal or a ruling on it."""
     require_entry(log, seq)
     thread = thread_of(log, seq)
@@ -96,7 +96,7 @@ def explanation_of(log: SeatLog, seq: int) -> Account:
         "rules": _rules(then, event),
     }
     sections = (Section(key, title, tuple(facts[key])) for key, title in _TITLES.items())
-    return Account(
+    return Explanation(
         seq=entry.seq,
         at=entry.at,
         title=_title(event, line),

@@ -53,7 +53,7 @@ class Query(Struct, frozen=True):
         return all(word in words for word in _folded(self.q).split())
 
 
-class Results(Struct, frozen=True):
+class SearchResults(Struct, frozen=True):
     lines: list[Line]
     next: int | None
     """The `after` (backwards, the `until`) of the next page, or None at the end. An empty page may have one too."""
@@ -69,13 +69,13 @@ def read_query(fields: Mapping[str, str]) -> Query:
         raise Refusal("malformed", text + described(filters, Query, strict=False)) from None
 
 
-def search(log: SeatLog, query: Query) -> Results:
+def search(log: SeatLog, query: Query) -> SearchResults:
     """Search the current lines: a message is found by its latest text, and a roll by its current outcome."""
     until = log.head if query.until is None else min(query.until, log.head)
     return (_backwards if query.backwards else _forwards)(log, query, until)
 
 
-def _forwards(log: SeatLog, query: Query, until: int) -> Results:
+def _forwards(log: SeatLog, query: Query, until: int) -> SearchResults:
     stop = min(until, query.after + MAX_SCANNED)
     view, lines, size, scanned = viewpoint_at(log, log.head), [], PageSize(), 0
     # A ruling may have changed the outcome of any roll that has a later entry in its thread.
@@ -90,10 +90,10 @@ def _forwards(log: SeatLog, query: Query, until: int) -> Results:
         if len(lines) == MAX_LINES or size.is_full or scanned >= MAX_SCANNED_CHARACTERS:
             stop = recorded.entry.seq
             break
-    return Results(lines, stop if stop < until else None)
+    return SearchResults(lines, stop if stop < until else None)
 
 
-def _backwards(log: SeatLog, query: Query, until: int) -> Results:
+def _backwards(log: SeatLog, query: Query, until: int) -> SearchResults:
     """Newest first, each line at its own entry. Any tab but the main one is read through the store's index."""
     tab = None if query.tab == "main" else query.tab
     stop = query.after if tab else max(query.after, until - MAX_SCANNED)
@@ -115,7 +115,7 @@ def _backwards(log: SeatLog, query: Query, until: int) -> Results:
         if len(lines) == MAX_LINES or size.is_full or threads == MAX_THREADS or scanned >= MAX_SCANNED_CHARACTERS:
             stop = entry.seq - 1
             break
-    return Results(lines, stop if stop > query.after else None)
+    return SearchResults(lines, stop if stop > query.after else None)
 
 
 def _may_match(view: Viewpoint, query: Query, recorded: Recorded) -> bool:

@@ -26,7 +26,7 @@ _CREATED = Text("作成", "created")
 _SHOWN = Text("シートの公開", "sheet shown")
 
 
-class Step(Struct, frozen=True):
+class HistoryStep(Struct, frozen=True):
     seq: int
     at: str
     by: str | None
@@ -43,12 +43,12 @@ class NumberHistory(Struct, frozen=True):
     key: str
     label: Text
     value: Value
-    steps: tuple[Step, ...]
+    steps: tuple[HistoryStep, ...]
     earlier: int
     """How many steps before these are left out."""
 
 
-class Ledger(Struct, frozen=True):
+class PointsLedger(Struct, frozen=True):
     label: Text
     opening: int
     gained: int
@@ -56,15 +56,15 @@ class Ledger(Struct, frozen=True):
     balance: int
     adds_up: bool
     """Whether the opening, plus all that was gained, less all that was spent, is the balance on the sheet."""
-    steps: tuple[Step, ...]
+    steps: tuple[HistoryStep, ...]
     earlier: int
 
 
-class History(Struct, frozen=True):
+class SheetHistory(Struct, frozen=True):
     character: str
     name: str
     numbers: tuple[NumberHistory, ...]
-    ledger: Ledger | None
+    ledger: PointsLedger | None
     next: int | None
     """The `until` that gives the steps that were left out. None if there are none."""
 
@@ -73,7 +73,7 @@ class _TrackedNumber:
     def __init__(self, label: Text) -> None:
         self.label = label
         self.value: Value = None
-        self.steps: deque[Step] = deque()
+        self.steps: deque[HistoryStep] = deque()
         self.count = 0
 
     def history(self, key: str) -> NumberHistory:
@@ -90,7 +90,7 @@ class _RecentSteps:
         self._sizes: OrderedDict[tuple[int, str], int] = OrderedDict()
         """The size of each kept step, by its `seq` and its number's key, oldest first."""
 
-    def add(self, key: str, step: Step) -> None:
+    def add(self, key: str, step: HistoryStep) -> None:
         number = self.by_key[key]
         number.steps.append(step)
         number.value, number.count = step.after, number.count + 1
@@ -112,7 +112,7 @@ class _RecentSteps:
             del self.by_key[key]
 
 
-def history_of(log: SeatLog, character_id: str, until: int | None = None) -> History:
+def history_of(log: SeatLog, character_id: str, until: int | None = None) -> SheetHistory:
     """The history up to the entry `until`, or else the head.
 
     A removed character still has a history. For a player, a hidden NPC's history begins when the NPC is shown.
@@ -143,7 +143,7 @@ def history_of(log: SeatLog, character_id: str, until: int | None = None) -> His
             number = tracked.get(key) or tracked.setdefault(key, _TrackedNumber(label))
             if value != number.value:
                 who = view.seat_name(event.by)
-                step = Step(entry.seq, entry.at, event.by, who, number.value, value, _why(event), event.thread)
+                step = HistoryStep(entry.seq, entry.at, event.by, who, number.value, value, _why(event), event.thread)
                 kept.add(key, replace(step, void=entry.seq in void))
         kept.trim(entry.seq)
     if character is None:
@@ -152,9 +152,9 @@ def history_of(log: SeatLog, character_id: str, until: int | None = None) -> His
     if layout.points:
         balance = view.state.characters.get(character_id, character).points
         adds_up = opening + gained - spent == balance
-        ledger = Ledger(layout.points, opening, gained, spent, balance, adds_up, points.steps, points.earlier)
+        ledger = PointsLedger(layout.points, opening, gained, spent, balance, adds_up, points.steps, points.earlier)
     numbers = tuple(number.history(key) for key, number in tracked.items())
-    return History(character_id, character.name, numbers, ledger, kept.last_left_out)
+    return SheetHistory(character_id, character.name, numbers, ledger, kept.last_left_out)
 
 
 def _after(character: Character | None, character_id: str, event: Event) -> Character | None:

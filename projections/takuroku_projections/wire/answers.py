@@ -4,12 +4,12 @@ from msgspec import Struct
 
 from takuroku_events.text import Text
 from takuroku_projections.character_files import Draft
-from takuroku_projections.explain import Account
+from takuroku_projections.explain import Explanation
 from takuroku_projections.explain.likelihood import OddsView
 from takuroku_projections.replay.moments import SessionView
 from takuroku_projections.replay.pages import LogPage, ReplayPage
-from takuroku_projections.replay.search import Results
-from takuroku_projections.replay.sheet_history import History
+from takuroku_projections.replay.search import SearchResults
+from takuroku_projections.replay.sheet_history import SheetHistory
 from takuroku_projections.replay.statistics import Statistics
 from takuroku_projections.views.table_view import TableView
 from takuroku_rules.display.offers import Action, Option
@@ -38,5 +38,15 @@ class CharacterDrafts(Struct, frozen=True):
     targets: tuple[Option, ...]
 
 
-LogAnswer = LogPage | ReplayPage | Results | Account | History | Statistics | SessionList | PastView | RulingForms
+LogAnswer = (
+    LogPage
+    | ReplayPage
+    | SearchResults
+    | Explanation
+    | SheetHistory
+    | Statistics
+    | SessionList
+    | PastView
+    | RulingForms
+)
 """What the routes that read a table's log answer with."""

@@ -25,8 +25,8 @@ def asked(table, seq, seat=AKI):
         return explanation_of(log, seq)
 
 
-def section(account, key):
-    (found,) = [section for section in account.sections if section.key == key]
+def section(explanation, key):
+    (found,) = [section for section in explanation.sections if section.key == key]
     return {fact.label.en: fact.value.en for fact in found.facts}
 
 
@@ -36,31 +36,31 @@ def rolled(table, text, faces, seat=AKI):
 
 @pytest.mark.parametrize("game", PACKAGES)
 @pytest.mark.parametrize("seat", [GM, WATCHER])
-def test_every_roll_and_spend_has_an_account_that_finds_nothing_wrong(game, seat):
+def test_every_roll_and_spend_has_an_explanation_that_finds_nothing_wrong(game, seat):
     table = campaign(game)
     lines = [line for line in table.lines(seat) if line.kind in ("roll", "points") and line.seq < 90]
     with log_of(table, seat) as log:
-        accounts = [explanation_of(log, line.seq) for line in lines]
-    assert accounts
-    assert all(finding.holds for account in accounts for finding in account.findings)
+        explanations = [explanation_of(log, line.seq) for line in lines]
+    assert explanations
+    assert all(finding.holds for explanation in explanations for finding in explanation.findings)
 
 
 def test_a_doubter_can_work_out_each_die_from_the_numbers_given():
     table = Table()
-    account = asked(table, rolled(table, "2D6>=7", [1, 1]))
-    proof = {fact.label.en: fact.value.en for fact in account.proof}
+    explanation = asked(table, rolled(table, "2D6>=7", [1, 1]))
+    proof = {fact.label.en: fact.value.en for fact in explanation.proof}
     message = b"takuroku-dice-1" + bytes.fromhex(proof["Nonce"]) + bytes(4)
     word = int.from_bytes(hmac.digest(bytes.fromhex(proof["Seed"]), message, "sha256")[4:8])
     assert proof["Die 2"] == f"{word} mod 6 + 1 = 1"
     assert hashlib.sha256(bytes.fromhex(proof["Seed"])).hexdigest() == proof["Commitment"]
-    assert proof["Seed"].encode() not in msgspec.json.encode(account.sections)
+    assert proof["Seed"].encode() not in msgspec.json.encode(explanation.sections)
 
 
 def test_it_says_how_likely_the_outcome_or_else_the_total_was():
     table = Table()
-    account = asked(table, rolled(table, "2D6>=7", [1, 1]))
-    assert section(account, "odds") == {"Success": "58.3%", "Failure": "41.7% (this roll)"}
-    assert account.odds.outcomes["success"] == "7/12"
+    explanation = asked(table, rolled(table, "2D6>=7", [1, 1]))
+    assert section(explanation, "odds") == {"Success": "58.3%", "Failure": "41.7% (this roll)"}
+    assert explanation.odds.outcomes["success"] == "7/12"
     assert section(asked(table, rolled(table, "2D6", [4, 5])), "odds") == {"9 or more": "27.8%", "9 or less": "83.3%"}
 
 
@@ -76,11 +76,14 @@ def test_it_shows_the_modifiers_the_sheet_as_it_was_and_who_paid():
     table.roll(check, table.ada, [3, 2], fair=True)
     again, paid = table.again(check, table.ada, [3, 9], fair=True)[:2]
     table.do(AKI, ChangeResource(table.ada, "HP", -4))
-    account = asked(table, again.seq, BEN)
-    assert "2(Sword)+3(Dexterity)" in section(account, "result")["Total"]
-    assert (account.character.points, account.character.sheet.resources["HP"]) == (paid.before, Resource(10, 10))
-    assert list(section(account, "points")) == [f"#{again.seq + 1}, by Aki"]
-    assert section(account, "rules")["Game"] == f"Cypher, rules version {table.game.latest_version}"
+    explanation = asked(table, again.seq, BEN)
+    assert "2(Sword)+3(Dexterity)" in section(explanation, "result")["Total"]
+    assert (explanation.character.points, explanation.character.sheet.resources["HP"]) == (
+        paid.before,
+        Resource(10, 10),
+    )
+    assert list(section(explanation, "points")) == [f"#{again.seq + 1}, by Aki"]
+    assert section(explanation, "rules")["Game"] == f"Cypher, rules version {table.game.latest_version}"
     assert section(asked(table, again.seq + 1), "result")["Reason"] == "Again"
 
 
@@ -98,8 +101,8 @@ def test_a_secret_roll_gives_nothing_away_until_it_is_revealed():
         assert b"CANARY" not in msgspec.json.encode(asked(table, entry))
     table.do(GM, RevealEntry(seq))
     for entry in seq, seq + 1, table.head:
-        account = asked(table, entry)
-        assert (account.seq, account.line.total, len(account.findings)) == (seq, 11, 3)
+        explanation = asked(table, entry)
+        assert (explanation.seq, explanation.line.total, len(explanation.findings)) == (seq, 11, 3)
 
 
 @pytest.mark.parametrize("text", ["2D6", "S2D6"])
@@ -118,9 +121,15 @@ def test_an_override_shows_who_before_after_and_why_and_the_original_stays():
     seq = rolled(table, "2D6>=7", [1, 2])
     table.do(BEN, Comment(table.do(AKI, Challenge(seq, "I had the high ground"))[0].dispute, "True"))
     table.do(GM, Correct(seq, "High ground", "success", 7))
-    account = asked(table, seq, WATCHER)
-    assert (account.line.total, account.line.original.total, account.line.original.outcome) == (7, 3, "failure")
-    assert list(section(account, "rulings").values())[2] == f"Mio corrects #{seq}: 3 Failure → 7 Success “High ground”"
+    explanation = asked(table, seq, WATCHER)
+    assert (explanation.line.total, explanation.line.original.total, explanation.line.original.outcome) == (
+        7,
+        3,
+        "failure",
+    )
+    assert (
+        list(section(explanation, "rulings").values())[2] == f"Mio corrects #{seq}: 3 Failure → 7 Success “High ground”"
+    )
 
 
 def test_a_voided_despair_shows_its_points_coming_back_once():
@@ -131,12 +140,15 @@ def test_a_voided_despair_shows_its_points_coming_back_once():
     table.do(GM, Void(seq, "Wrong skill"))
     with refused("already_voided"):
         table.do(GM, Void(seq, "Again"))
-    account = asked(table, seq)
-    assert [words[-16:] for words in section(account, "points").values()] == [" 3 → 0 (Despair)", ": 0 → 3 (voided)"]
-    assert section(account, "result")["Note"] == "void"
+    explanation = asked(table, seq)
+    assert [words[-16:] for words in section(explanation, "points").values()] == [
+        " 3 → 0 (Despair)",
+        ": 0 → 3 (voided)",
+    ]
+    assert section(explanation, "result")["Note"] == "void"
 
 
-def test_what_is_no_roll_has_no_account():
+def test_what_is_no_roll_has_no_explanation():
     table = Table()
     whisper = table.do(GM, Say("psst", whisper=(BEN,)))[0].seq
     for seq, code in (1, "not_a_roll"), (whisper, "not_a_roll"), (0, "unknown_entry"), (10**30, "unknown_entry"):

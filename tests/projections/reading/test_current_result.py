@@ -147,14 +147,14 @@ def test_a_ruling_in_an_old_log_marks_the_verdict_that_it_overturned(monkeypatch
         assert (row_of(log, roll)["outcome"], row_of(log, verdict)["outcome"]) == ("success", "")
 
 
-def test_a_flat_change_has_an_account_with_its_rulings(table):
+def test_a_flat_change_has_an_explanation_with_its_rulings(table):
     do(table, AKI, "set_resource", character=table.rei, label="HP", resource={"value": 60})
     change = do(table, AKI, "say", text=":HP-50")
     do(table, GM, "void", seq=change, reason="A typo")
     with log_of(table, BEN) as log:
-        account = explanation_of(log, change)
-    assert "60 → 10" in account.title.en
-    assert "A typo" in next(part for part in account.sections if part.key == "rulings").facts[0].value.en
+        explanation = explanation_of(log, change)
+    assert "60 → 10" in explanation.title.en
+    assert "A typo" in next(part for part in explanation.sections if part.key == "rulings").facts[0].value.en
 
 
 def test_why_gives_the_chances_in_the_games_own_words(table, test):

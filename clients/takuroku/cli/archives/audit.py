@@ -11,7 +11,7 @@ from takuroku.cli.language import LanguageOption, chosen
 from takuroku.cli.output import JsonOption, print_json
 from takuroku.terminal.rendering import console, line_text, sanitized
 from takuroku_events.text import Language, Text
-from takuroku_projections.explain import Account, explanation_of
+from takuroku_projections.explain import Explanation, explanation_of
 from takuroku_rules.display.lines import Fact
 
 _SIGNS = {"sound": ("OK", "green"), "weaker": ("--", "yellow"), "broken": ("!!", "bold red")}
@@ -31,26 +31,26 @@ def run(
     with read_archive(file) as log:
         if seq > log.head or not log.head:
             stop_if_broken(log.report, language)
-        account = explanation_of(log, seq)
+        explanation = explanation_of(log, seq)
     if as_json:
-        print_json(account)
+        print_json(explanation)
     else:
-        print_account(account, language)
+        print_explanation(explanation, language)
     stop_if_broken(log.report, language)
 
 
-def print_account(account: Account, language: Language) -> None:
+def print_explanation(explanation: Explanation, language: Language) -> None:
     out = console()
-    out.print(sanitized(f"#{account.seq} {account.title[language]} ({account.at})"), style="bold")
-    for line in account.thread:
+    out.print(sanitized(f"#{explanation.seq} {explanation.title[language]} ({explanation.at})"), style="bold")
+    for line in explanation.thread:
         out.print(line_text(line, language))
     out.print()
-    for finding in account.findings:
+    for finding in explanation.findings:
         sign, style = _SIGNS[finding.level]
         out.print(f"{sign}  {sanitized((finding.reason or finding.text)[language])}", style=style)
-    for section in account.sections:
+    for section in explanation.sections:
         _print_facts(out, section.title, section.facts, language)
-    _print_facts(out, Text("自分で確かめるための値", "To check it yourself"), account.proof, language, style="dim")
+    _print_facts(out, Text("自分で確かめるための値", "To check it yourself"), explanation.proof, language, style="dim")
 
 
 def _print_facts(out: Console, title: Text, facts: Iterable[Fact], language: Language, style: str = "") -> None:

@@ -9,11 +9,11 @@ import { Icon, IconButton } from "../ui/Icon";
 import { Loaded } from "../ui/Loaded";
 import { openDialog } from "../ui/overlays";
 import { useFetched } from "../ui/requests";
-import type { History, Ledger, NumberHistory, Step } from "../wire/types";
+import type { HistoryStep, NumberHistory, PointsLedger, SheetHistory } from "../wire/types";
 import { dateOf, read, t, timeOf } from "../words";
 import { openWhy } from "./Why";
 
-type Value = Step["after"];
+type Value = HistoryStep["after"];
 type ChangeList = Pick<NumberHistory, "label" | "steps" | "earlier">;
 
 const POINTS = "points";
@@ -23,7 +23,7 @@ export function openHistory(table: LiveTable, character: string): void {
 }
 
 function HistoryDialog({ table, character, close }: { table: LiveTable; character: string; close: () => void }) {
-  const answer = useFetched(() => table.api.json<History>(`/history/${encodeURIComponent(character)}`));
+  const answer = useFetched(() => table.api.json<SheetHistory>(`/history/${encodeURIComponent(character)}`));
   const name = answer.value?.name;
   return (
     <Dialog title={name ? t(`${name}の履歴`, `History of ${name}`) : t("履歴", "History")} onClose={close}>
@@ -32,7 +32,7 @@ function HistoryDialog({ table, character, close }: { table: LiveTable; characte
   );
 }
 
-function NumberPicker({ table, past: { numbers, ledger } }: { table: LiveTable; past: History }) {
+function NumberPicker({ table, past: { numbers, ledger } }: { table: LiveTable; past: SheetHistory }) {
   const all = [...(ledger ? [{ ...ledger, key: POINTS, value: ledger.balance }] : []), ...numbers];
   const moved = all.filter(({ key, steps }) => key === POINTS || steps.length > 1);
   const [key, choose] = useState((moved[0] ?? all[0])?.key);
@@ -70,7 +70,7 @@ function NumberPicker({ table, past: { numbers, ledger } }: { table: LiveTable; 
   );
 }
 
-function PointsSummary({ ledger }: { ledger: Ledger }) {
+function PointsSummary({ ledger }: { ledger: PointsLedger }) {
   const terms = [
     [t("初期値", "At first"), ledger.opening],
     [t("獲得", "Gained"), `+${ledger.gained}`],
@@ -98,7 +98,7 @@ function PointsSummary({ ledger }: { ledger: Ledger }) {
 }
 
 /** The chart is hidden from screen readers, because the table below it has the same values. */
-function ValueChart({ steps }: { steps: Step[] }) {
+function ValueChart({ steps }: { steps: HistoryStep[] }) {
   const values = steps.flatMap(({ after }) => (typeof after === "number" ? [after] : []));
   if (values.length < 3) return null;
   const [low, high] = [Math.min(0, ...values), Math.max(1, ...values)];

@@ -15,12 +15,12 @@ import type { MenuItem } from "../ui/Menu";
 import { openDialog } from "../ui/overlays";
 import { useFetched } from "../ui/requests";
 import { Seal } from "../ui/Seal";
-import type { Account, Fact, Line, RatedFinding, Text } from "../wire/types";
+import type { Explanation, Fact, Line, RatedFinding, Text } from "../wire/types";
 import { read, t } from "../words";
 import { openStatistics } from "./Statistics";
 
 interface Audit {
-  account: Account;
+  explanation: Explanation;
   /** The line that this browser checked. The line in the server's explanation may differ. */
   line: Line;
   mark: RollMark | undefined;
@@ -35,15 +35,15 @@ export function openWhy(table: LiveTable, seq: number): void {
 }
 
 async function audit(table: LiveTable, asked: number): Promise<Audit> {
-  const account = await table.api.json<Account>(`/why/${asked}`);
+  const explanation = await table.api.json<Explanation>(`/why/${asked}`);
   const recording = new ServerRecording(table);
-  const { seq } = account;
+  const { seq } = explanation;
   const { lines } = await recording.chunk(seq - 1, seq);
   // Include faults found when the roll was made, so that the server cannot hide them with a clean answer now.
   const faults = table.trust.faults.peek().filter((fault) => fault.seq === seq);
   const mark = recording.verifier.markOf(seq);
   const failed = faults.length > 0 || !!mark?.failed || !!table.log.peek().marks.get(seq)?.failed;
-  return { account, line: lines[0] ?? account.line, mark: mark && { ...mark, failed }, faults };
+  return { explanation, line: lines[0] ?? explanation.line, mark: mark && { ...mark, failed }, faults };
 }
 
 function Why({ table, seq, close }: { table: LiveTable; seq: number; close: () => void }) {
@@ -54,9 +54,9 @@ function Why({ table, seq, close }: { table: LiveTable; seq: number; close: () =
       <Loaded answer={answer}>
         {(audited) => (
           <>
-            <Explanation table={table} {...audited} />
+            <Sections table={table} {...audited} />
             <footer class="dialog-foot">
-              <a class="button" {...replayLink(table, audited.account.seq)}>
+              <a class="button" {...replayLink(table, audited.explanation.seq)}>
                 <Icon name="play" />
                 {t("リプレイ", "See in the replay")}
               </a>
@@ -69,16 +69,16 @@ function Why({ table, seq, close }: { table: LiveTable; seq: number; close: () =
   );
 }
 
-function Explanation({ table, account, line, mark, faults }: Audit & { table: LiveTable }) {
+function Sections({ table, explanation, line, mark, faults }: Audit & { table: LiveTable }) {
   const { seats } = table.view.value;
-  const { sections, odds, thread, proof } = account;
+  const { sections, odds, thread, proof } = explanation;
   return (
     <>
       <div class="why-subject">
-        <h3>{read(account.title)}</h3>
+        <h3>{read(explanation.title)}</h3>
         <LineView line={line} seats={seats} mark={mark} />
       </div>
-      <Findings account={account} mark={mark} faults={faults} />
+      <Findings explanation={explanation} mark={mark} faults={faults} />
       {sections
         .filter(({ key }) => !FOLDED.includes(key))
         .map(({ key, title, facts }) => (
@@ -132,7 +132,7 @@ function verdictWords(level: Level): string {
   return t("監査の結果、問題はありません", "The audit finds nothing wrong");
 }
 
-function Findings({ account, mark, faults }: Omit<Audit, "line">) {
+function Findings({ explanation, mark, faults }: Omit<Audit, "line">) {
   const own = { ja: "このブラウザで計算し直しても同じ出目になる", en: "This browser works out the same dice" };
   const findings: (Partial<RatedFinding> & { text: Text; level: Level })[] = faults.map(({ text }) => ({
     text,
@@ -140,8 +140,8 @@ function Findings({ account, mark, faults }: Omit<Audit, "line">) {
   }));
   if (mark && mark.dice !== "sealed" && !faults.length)
     findings.push({ text: own, level: mark.failed ? "broken" : "sound" });
-  if (mark?.stale) findings.push({ text: finding(account.seq, "share_reused").text, level: "weaker" });
-  findings.push(...account.findings);
+  if (mark?.stale) findings.push({ text: finding(explanation.seq, "share_reused").text, level: "weaker" });
+  findings.push(...explanation.findings);
   if (!findings.length) return null;
   const worst =
     (["broken", "weaker"] as const).find((worse) => findings.some(({ level }) => level === worse)) ?? "sound";
@@ -180,7 +180,7 @@ function FactTable({ facts, kind = "" }: { facts: Fact[]; kind?: string }) {
   );
 }
 
-function Challenge({ table, account: { seq }, line, mark }: Audit & { table: LiveTable }) {
+function Challenge({ table, explanation: { seq }, line, mark }: Audit & { table: LiveTable }) {
   const { cards, seats } = table.view.value;
   const isVoid = line.changes?.some((change) => change.seq === seq && change.how === "voided");
   if (!table.plays || line.private || mark?.dice === "sealed" || isVoid) return null;

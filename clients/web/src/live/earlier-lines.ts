@@ -1,6 +1,6 @@
 // Loads each tab's lines from before the entries that were sent on joining, and counts unread lines.
 import { remembered } from "../device/storage";
-import type { Results } from "../wire/types";
+import type { SearchResults } from "../wire/types";
 import { indexAt, type LoadedLog } from "./loaded-log";
 import type { LiveTable } from "./table";
 
@@ -68,7 +68,7 @@ export class EarlierLines {
     }
     for (let page = 0; page < PAGES_AT_A_TIME && isWanted(); page++) {
       const query = new URLSearchParams({ tab, backwards: "true", until: String(this.frontier(tab)) });
-      const { lines, next } = await api.json<Results>(`/search?${query}`);
+      const { lines, next } = await api.json<SearchResults>(`/search?${query}`);
       log.addFound(tab, lines, next, trust.oldest.value.seq);
     }
   }

@@ -7,7 +7,16 @@ import type { Finding } from "../trust/findings";
 import { isSigned } from "../trust/hashes";
 import { START } from "../trust/standing";
 import { patched } from "../wire/derived";
-import type { Checkpoint, GameView, Language, Line, ReplayPage, Results, SessionView, TableView } from "../wire/types";
+import type {
+  Checkpoint,
+  GameView,
+  Language,
+  Line,
+  ReplayPage,
+  SearchResults,
+  SessionView,
+  TableView,
+} from "../wire/types";
 import type { Chunk, Filter, Recording, Span } from "./recording";
 import { isWithheld, Verifier } from "./verifier";
 
@@ -67,7 +76,7 @@ export class FileRecording implements Recording {
     return { view, patches: patches.slice(start, end), lines: this.lines(after, until) };
   }
 
-  async search(filter: Filter, after: number, until: number): Promise<Results> {
+  async search(filter: Filter, after: number, until: number): Promise<SearchResults> {
     const words = normalized(filter.q ?? "").split(/\s+/);
     const lines: Line[] = [];
     for (const line of this.lines(after, until)) {

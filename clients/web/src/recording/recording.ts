@@ -1,5 +1,5 @@
 // What a replay plays: a table on a server, or the log inside an exported file.
-import type { GameView, ReplayPage, Results, TableView } from "../wire/types";
+import type { GameView, ReplayPage, SearchResults, TableView } from "../wire/types";
 import type { Verifier } from "./verifier";
 
 /** Both ends are included. */
@@ -27,5 +27,5 @@ export interface Recording {
   readonly sessionStarts: number[];
   readonly verifier: Verifier;
   chunk(after: number, until: number): Promise<Chunk>;
-  search(filter: Filter, after: number, until: number): Promise<Results>;
+  search(filter: Filter, after: number, until: number): Promise<SearchResults>;
 }

@@ -2,7 +2,7 @@
 import type { LiveTable } from "../live/table";
 import { Chain } from "../trust/chain";
 import { START } from "../trust/standing";
-import type { LogPage, ReplayPage, Results, Standing } from "../wire/types";
+import type { LogPage, ReplayPage, SearchResults, Standing } from "../wire/types";
 import type { Chunk, Filter, Recording, Span } from "./recording";
 import { isWithheld, Verifier } from "./verifier";
 
@@ -50,7 +50,7 @@ export class ServerRecording implements Recording {
     return { view, patches, lines: lines.filter(({ seq }) => seq <= until) };
   }
 
-  search(filter: Filter, after: number, until: number): Promise<Results> {
+  search(filter: Filter, after: number, until: number): Promise<SearchResults> {
     const query = new URLSearchParams({ ...filter, after: String(after), until: String(until) });
     return this.table.api.json(`/search?${query}`);
   }
