@@ -48,14 +48,13 @@ class SetPoints(GmCommand, frozen=True, tag="set_points"):
     def decide(self, context: Context) -> Events:
         if context.game.layout.points is None:
             raise Refusal("no_points", Text("このゲームにポイントはありません。", "This game has no points."))
-        character, always = context.character(self.character), context.version.table > 1
-        yield from set_points(character, self.points, Text.of(self.reason), always=always)
+        yield from set_points(context.character(self.character), self.points, Text.of(self.reason))
 
 
 def set_points(
     character: Character, points: int, reason: Text, thread: int | None = None, *, always: bool = False
 ) -> Iterator[PointsChanged]:
-    """An outright setting passes `always`: a later void must find its entry even if the number was right already."""
+    """With `always`, unchanged points get an entry too, so that a later void sees that they were set."""
     if always or points != character.points:
         yield PointsChanged(
             character=character.id,

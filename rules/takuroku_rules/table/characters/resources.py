@@ -28,6 +28,8 @@ class ResourceSet(NumberChanged, frozen=True, kw_only=True, tag="table.resource_
     after: Resource | None
     reason: Text | None = None
     ahead_of: str | None = None
+    outright: bool = False
+    """The command gave the value, so a later void stops here even if the value is unchanged."""
 
     @property
     def is_disputable(self) -> bool:
@@ -36,8 +38,7 @@ class ResourceSet(NumberChanged, frozen=True, kw_only=True, tag="table.resource_
     @property
     def sets_value(self) -> bool:
         """False if the resource is added or removed, or only its maximum changes."""
-        before, after = self.before, self.after
-        return bool(before and after and (before.value != after.value or before == after))
+        return bool(self.before and self.after and (self.outright or self.before.value != self.after.value))
 
     def change(self, character: Character) -> Character:
         resources = put(character.sheet.resources, self.label, self.after, self.ahead_of)
@@ -73,7 +74,7 @@ class SetResource(PlayerCommand, frozen=True, tag="set_resource"):
         if label != self.label and self.resource == Resource():
             problem = Text("「{label}」はすでにあります。", "There is already a resource “{label}”.")
             raise Refusal("no_change", problem.fill(label=context.term(label)))
-        if before != self.resource or (before and context.version.table > 1):
+        if before != self.resource:
             yield ResourceSet(
                 character=character.id,
                 name=character.name,
@@ -82,6 +83,7 @@ class SetResource(PlayerCommand, frozen=True, tag="set_resource"):
                 after=self.resource,
                 reason=typed_reason(self.reason),
                 ahead_of=self.ahead_of,
+                outright=context.version.table > 1,
             )
             require_small(context.character(character.id).sheet)
 
@@ -116,8 +118,8 @@ class EditResource(PlayerCommand, frozen=True, tag="edit_resource"):
         resources = context.controlled(self.character).sheet.resources
         label = context.game.layout.find_name(self.label, resources) or self.label
         resource = replace(resources.get(label, Resource()), **given)
-        if "value" in given or resource != resources.get(label):
-            yield from SetResource(self.character, label, resource).decide(context)
+        for event in SetResource(self.character, label, resource).decide(context):
+            yield event if "value" in given else replace(event, outright=False)
 
 
 def _label_on_sheet(context: Context, character: Character, label: str) -> str:
@@ -148,5 +150,11 @@ def set_resource(
     if always or value != before.value:
         after = replace(before, value=value)
         yield ResourceSet(
-            character=character.id, name=character.name, label=label, before=before, after=after, reason=reason
+            character=character.id,
+            name=character.name,
+            label=label,
+            before=before,
+            after=after,
+            reason=reason,
+            outright=always,
         )

@@ -48,6 +48,8 @@ class RowSet(CharacterEvent, frozen=True, kw_only=True, tag="table.row_set"):
     after: Row | None
     reason: str = ""
     ahead_of: str | None = None
+    outright: bool = False
+    """The command gave a number, so a later void stops here even if only a note changed."""
 
     def change(self, character: Character) -> Character:
         return replace(character, sheet=character.sheet.with_row(self.listing, self.row, self.after, self.ahead_of))
@@ -56,8 +58,6 @@ class RowSet(CharacterEvent, frozen=True, kw_only=True, tag="table.row_set"):
         listing = view.game.layout.listing(self.listing)
         before, after = self.before or {}, self.after or {}
         changed = [c for c in listing.columns if before.get(c.key, c.default) != after.get(c.key, c.default)]
-        if self.before == self.after:
-            changed = [column for column in listing.columns if column.kind == "number"]
 
         def described(row: Row | None) -> Text | str:
             if row is None:
@@ -118,7 +118,7 @@ class SetNumber(PlayerCommand, frozen=True, tag="set_number"):
             raise gm_only(number.label)
         number.check(self.value)
         before = character.sheet.numbers.get(self.key, number.default)
-        if before != self.value or context.version.table > 1:
+        if before != self.value:
             yield NumberSet(
                 character=character.id,
                 name=character.name,
@@ -147,10 +147,9 @@ class SetRow(PlayerCommand, frozen=True, tag="set_row"):
         character, listing = context.controlled(self.character), context.game.layout.listing(self.listing)
         if listing.earned and character.in_play and not context.is_gm:
             raise gm_only(listing.label)
-        always = context.version.table > 1 and any(type(cell) is int for cell in (self.cells or {}).values())
-        yield from set_row(
-            context, character, self.listing, self.row, self.cells, self.reason, self.ahead_of, always=always
-        )
+        gives_number = context.version.table > 1 and any(type(cell) is int for cell in (self.cells or {}).values())
+        for event in set_row(context, character, self.listing, self.row, self.cells, self.reason, self.ahead_of):
+            yield replace(event, outright=gives_number)
         yield from _starting_points(context, character)
 
 
@@ -211,15 +210,13 @@ def set_row(
     cells: Row | None,
     reason: str = "",
     ahead_of: str | None = None,
-    *,
-    always: bool = False,
 ) -> Events:
     """Sets or removes a row. It validates the row but not the sender, so the games' own commands can use it too."""
     layout = context.game.layout
     row = layout.stored_name(typed)
     before = character.sheet.rows(listing).get(row)
     after = None if cells is None else layout.listing(listing).complete(row, (before or {}) | cells)
-    if always or before != after:
+    if before != after:
         yield RowSet(
             character=character.id,
             name=character.name,

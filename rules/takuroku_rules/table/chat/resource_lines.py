@@ -31,5 +31,5 @@ def change_resource(context: Context, voice: Voice, line: str, character: Charac
         amount = change.amount.roll(context.dice(terms)).total or 0
     now = character.sheet.resources[change.label].value
     value = {"+": now + amount, "-": now - amount, "=": amount}[change.operator]
-    always = change.operator == "=" and context.version.table > 1
+    always = change.operator == "=" and change.draws and context.version.table > 1
     yield from set_resource(character, change.label, value, typed_reason(change.comment), always=always)

@@ -25,7 +25,7 @@ def slot_of(event: Event) -> Slot | None:
             return "resources", event.label
         case NumberSet():
             return "numbers", event.key
-        case RowSet() if numbers_in(event.before) != numbers_in(event.after) or event.before == event.after:
+        case RowSet() if numbers_in(event.before) != numbers_in(event.after) or event.outright:
             return "lists", event.listing, event.row
         case EffectStarted() | EffectEnded():
             return "effects", str(event.effect.id)

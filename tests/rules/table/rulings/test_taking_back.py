@@ -68,26 +68,20 @@ class TestANumberThatWasSetSince:
     def test_a_refresh_counts_for_a_character_who_was_already_full(self, tech):
         roll = spend_on_a_test(tech)
         award = gm(tech, "set_points", character=tech.rei, points=10, reason="Well played")
+        with refused("no_change"):
+            gm(tech, "refresh_drama_points")
+        gm(tech, "set_points", character=tech.dom, points=4, reason="Shaken")
         gm(tech, "refresh_drama_points")
         for subject in award, roll:
             void(tech, subject)
             assert tech.points(tech.rei) == 10
 
-    def test_points_that_were_set_to_what_they_were_stay(self, tech):
-        roll = spend_on_a_test(tech)
-        setting = gm(tech, "set_points", character=tech.rei, points=9, reason="Counted")
-        void(tech, roll)
-        assert tech.points(tech.rei) == 9
-        void(tech, setting)
-        assert tech.points(tech.rei) == 10
-
     @pytest.mark.parametrize(
         ("setting", "dice"),
         [
-            ({"type": "say", "text": ":HP=55"}, None),
             ({"type": "say", "text": ":HP=1D100"}, [55]),
-            ({"type": "set_resource", "label": "HP", "resource": {"value": 55, "max": 60}}, None),
-            ({"type": "edit_resource", "label": "HP", "value": 55}, None),
+            ({"type": "set_resource", "label": "HP", "resource": {"value": 55, "max": 70}}, None),
+            ({"type": "edit_resource", "label": "HP", "value": 55, "max": 70}, None),
         ],
     )
     def test_a_resource_that_was_set_to_what_it_was_stays_until_that_is_voided(self, table, setting, dice):
@@ -98,18 +92,20 @@ class TestANumberThatWasSetSince:
         void(table, set_at)
         assert hp(table, table.garo) == 60
 
-    def test_experience_that_was_set_to_what_it_was_stays(self, cypher):
-        award = gm(cypher, "award", characters=[cypher.ada], experience=50)
-        numbers = cypher.state.characters[cypher.ada].sheet.numbers
-        gm(cypher, "set_number", character=cypher.ada, key="experience", value=numbers["experience"])
-        void(cypher, award)
-        assert cypher.state.characters[cypher.ada].sheet.numbers == numbers
-
     def test_a_bought_level_that_was_set_to_what_it_was_stays(self, cypher):
         request = gm(cypher, "request_skill", character=cypher.ada, skill="Dodge", price=1)
         payment = gm(cypher, "agree_purchase", check=request, seen=0)
-        gm(cypher, "set_row", character=cypher.ada, listing="skills", row="Dodge", cells={"level": 1})
-        assert told(cypher)[-1] == "[ Ada ] Dodge : Level 1 → Level 1"
+        attribute = cypher.sheet(cypher.ada).rows("skills")["Dodge"]["attribute"]
+        options = next(c.options for c in cypher.game.layout.listing("skills").columns if c.key == "attribute")
+        other = next(option.value for option in options if option.value != attribute)
+        gm(
+            cypher,
+            "set_row",
+            character=cypher.ada,
+            listing="skills",
+            row="Dodge",
+            cells={"level": 1, "attribute": other},
+        )
         void(cypher, payment)
         assert cypher.state.characters[cypher.ada].sheet.rows("skills")["Dodge"]["level"] == 1
 

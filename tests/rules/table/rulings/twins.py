@@ -136,21 +136,23 @@ class Twins:
     def both(self, seat, fields, seed=0, twin_seed=None):
         """The ruled table's events. None, and nothing is played, if the twin cannot follow."""
         events, faces = tried(self.ruled, seat, fields, seed)
-        loan = self._loan(events)
+        loan, settings = self._loan(events), self._sets(self.ruled, fields, events)
         mirrored = self._as_seen_at_the_twin(fields, loan)
         twin = self._with_loan(loan)
         try:
             theirs, twin_faces = tried(twin, seat, mirrored, seed if twin_seed is None else twin_seed)
-        except Refusal:
-            return None
+        except Refusal as refusal:
+            if refusal.code != "no_change" or not settings:
+                return None
+            theirs, twin_faces = [], faces
         is_level = (twin_seed is not None or faces == twin_faces) and self._openings(events) == self._openings(theirs)
-        settings = self._sets(self.ruled, fields, events)
         # A refresh leaves points above the maximum alone, and a miracle leaves a resource above its least value.
         if not is_level or not self._sets(twin, fields, theirs) <= settings:
             return None
         self.twin = twin
         self.debts.update(loan)
-        twin.do(seat, mirrored, twin_faces)
+        if theirs:
+            twin.do(seat, mirrored, twin_faces)
         events = self.ruled.do(seat, fields, faces)
         for character, what in settings:
             if what == "points":
@@ -197,8 +199,10 @@ class Twins:
         if fields["type"] == "refresh_drama_points":
             players = (c for c in table.state.characters.values() if c.owner)
             return {(c.id, "points") for c in players if c.points <= c.sheet.numbers["drama"]}
-        if fields["type"] == "set_points" or getattr(getattr(events[0], "reading", None), "despair", False):
+        if fields["type"] == "set_points" or any(getattr(getattr(e, "reading", None), "despair", 0) for e in events):
             return {(character, "points")}
+        if fields["type"] == "set_resource" or fields.get("text", "").startswith(":HP="):
+            return {(character, "HP")}
         if fields["type"] in ("avoid_death", "avoid_faint"):
             return {(character, event.label) for event in events if tag(event) == "table.resource_set"}
         return set()

@@ -136,11 +136,15 @@ class RefreshDramaPoints(kit.GmCommand, frozen=True, tag="refresh_drama_points")
     sets: ClassVar[kit.ChangeModes] = {kit.PointsChanged: "outright"}
 
     def decide(self, context: Context) -> Events:
-        for character in context.player_characters():
+        for character in context.player_characters() if _anyone_short(context) else ():
             if character.points <= (full := character.sheet.numbers["drama"]):
                 yield from kit.set_points(character, full, Text("回復", "refreshed"), always=context.version.game > 1)
 
 
 def actions(view: Viewpoint) -> Iterator[Action]:
-    if view.is_gm and any(each.points < each.sheet.numbers["drama"] for each in view.player_characters()):
+    if view.is_gm and _anyone_short(view):
         yield offer(Text("ドラマ・ポイントを回復", "Refresh Drama Points"), RefreshDramaPoints(), confirm=True)
+
+
+def _anyone_short(view: Viewpoint) -> bool:
+    return any(character.points < character.sheet.numbers["drama"] for character in view.player_characters())
