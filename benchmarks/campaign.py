@@ -32,8 +32,8 @@ from takuroku_rules.table.fairness import with_draw
 from takuroku_rules.table.seats import OpenTable, SeatTaken, TakeSeat
 from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_server.config.data_folder import DataFolder
-from takuroku_server.live.changes import now
-from takuroku_server.storage.snapshots import Moment, moment_at
+from takuroku_server.live.writes import now
+from takuroku_server.storage.snapshots import TableState, state_at
 
 GAME = game_named("cthulhutech")
 _TURNS_PER_SESSION = 200
@@ -48,7 +48,7 @@ class Campaign:
         self.folder, self.database = folder, DataFolder(folder).database
         self.record = TableRecord(new_secret()[:16], GAME.name)
         self.gm = Seat(self.record.id, "s1", new_secret())
-        self._moment = Moment()
+        self._moment = TableState()
         self._seeds: dict[str, str | None] = {}
         self._unsaved: list[Stored] = []
         with open_store(self.database) as store:
@@ -58,7 +58,7 @@ class Campaign:
                     self._save(store)
                 if self.head >= entries:
                     break
-            moment_at(store, GAME, self.record.id)  # For the snapshots, which live play would have left.
+            state_at(store, GAME, self.record.id)  # For the snapshots, which live play would have left.
 
     @property
     def head(self) -> int:

@@ -48,7 +48,7 @@ async def test_after_every_command_the_live_table_and_each_seats_view_equal_a_re
                 for event in readable_events(game, news, reader):
                     folds[client] = evolve(folds[client], event)
                 assert client.view == plain(table_view(Viewpoint(game, folds[client], reader)))
-            assert live.log.moment.knowledge == replayed
+            assert live.log.state.knowledge == replayed
 
         for client in clients:
             archive = await server.archive({"table": table, "token": client.ticket.token})

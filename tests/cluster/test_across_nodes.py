@@ -99,7 +99,7 @@ async def test_a_pledge_that_also_reached_another_node_does_not_stand_again_once
         await old_link.send(op="ping")
         await old_link.next("pong")
 
-    async with lagging.log.turn:
+    async with lagging.log.mutex:
         if arrives == "before its lock":
             await deliver_the_copy()
         head = await gm.say("2d6")
@@ -108,8 +108,8 @@ async def test_a_pledge_that_also_reached_another_node_does_not_stand_again_once
         await deliver_the_copy()
     await until(lambda: not lagging.commands.busy)
 
-    assert lagging.log.moment.seq == head
-    assert lagging.log.moment.standing.pledges == {aki.seat: commitment_to(aki.share)}
+    assert lagging.log.state.seq == head
+    assert lagging.log.state.standing.pledges == {aki.seat: commitment_to(aki.share)}
 
 
 async def test_the_clients_of_a_node_that_drains_resume_at_another_and_still_witness(nodes, enter):

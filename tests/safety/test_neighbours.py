@@ -11,7 +11,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
 from takuroku_events.fairness.dice import new_secret
-from takuroku_server.guards.cpu_share import Pace
+from takuroku_server.guards.cpu_share import CpuShare
 from takuroku_server.jobs.runner import FEW_ENTRIES
 from tests.server.long_logs import add_talk
 from tests.support.server import PATIENCE, LocalServer, bearer, until
@@ -49,48 +49,48 @@ async def test_a_convention_behind_one_address_plays_at_100_tables_of_6_on_the_d
 
 
 def test_a_table_owes_time_only_past_its_burst_and_only_for_its_own_work():
-    pace = Pace(share=0.001, burst=10)
-    pace.charge("busy", 9)
-    assert pace.owed("busy") == 0
-    pace.charge("busy", 2)
-    pace.forget_rested()
-    assert (pace.owed("busy"), pace.owed("quiet")) == (pytest.approx(1_000, abs=PATIENCE), 0)
+    cpu = CpuShare(share=0.001, burst=10)
+    cpu.charge("busy", 9)
+    assert cpu.delay("busy") == 0
+    cpu.charge("busy", 2)
+    cpu.forget_idle()
+    assert (cpu.delay("busy"), cpu.delay("quiet")) == (pytest.approx(1_000, abs=PATIENCE), 0)
 
 
 def test_a_burst_is_spent_no_faster_than_the_peak_share():
-    pace = Pace(share=0.001, burst=10, peak=Pace(share=0.002, burst=1))
-    pace.charge("busy", 3)
-    assert pace.owed("busy") == pytest.approx(1_000, abs=PATIENCE)
+    cpu = CpuShare(share=0.001, burst=10, peak=CpuShare(share=0.002, burst=1))
+    cpu.charge("busy", 3)
+    assert cpu.delay("busy") == pytest.approx(1_000, abs=PATIENCE)
 
 
 @pytest.mark.parametrize(("waited", "charged"), [(1, 1), (3, 3), (1_000, 8)], ids=["idle", "busy", "stopped"])
 def test_work_on_the_event_loop_costs_the_time_that_it_held_others_up(monkeypatch, waited, charged):
-    pace, charges = Pace(share=1, burst=1), []
-    monkeypatch.setattr(pace, "charge", lambda table, seconds: charges.append(seconds))
+    cpu, charges = CpuShare(share=1, burst=1), []
+    monkeypatch.setattr(cpu, "charge", lambda table, seconds: charges.append(seconds))
     monkeypatch.setattr("takuroku_server.guards.cpu_share.thread_time", iter([0, 1]).__next__)
     monkeypatch.setattr("takuroku_server.guards.cpu_share.monotonic", iter([0, waited]).__next__)
-    pace.run("table", int)
+    cpu.run("table", int)
     assert charges == [charged]
 
 
 async def test_tables_that_wait_for_one_share_go_on_one_at_a_time():
-    pace, owed = Pace(share=0.1, burst=0.001), []
+    cpu, owed = CpuShare(share=0.1, burst=0.001), []
 
     async def work():
-        await pace.rest("opener")
-        owed.append(pace.owed("opener"))
-        pace.charge("opener", 0.005)
+        await cpu.throttle("opener")
+        owed.append(cpu.delay("opener"))
+        cpu.charge("opener", 0.005)
 
     await asyncio.gather(*(work() for _ in range(8)))
     assert max(owed) < 0.025, "one began while the time of the one before it was still owed"
 
 
 async def test_a_table_past_its_share_of_the_processor_waits_while_another_plays(server, held, monkeypatch):
-    pace, resting, rested = server.node.services.pace, [], asyncio.Event()
+    cpu, resting, rested = server.node.services.cpu, [], asyncio.Event()
     costly = await server.open_table()
     busy, quiet = await held(server.wire(costly)), await held(server.wire(await server.open_table()))
     charged = []
-    monkeypatch.setattr(pace, "charge", lambda table, seconds: charged.append((table, seconds)))
+    monkeypatch.setattr(cpu, "charge", lambda table, seconds: charged.append((table, seconds)))
     await busy.say("x100 100D10000")
     assert {table for table, seconds in charged if seconds > 0} == {costly["table"]}
 
@@ -102,7 +102,7 @@ async def test_a_table_past_its_share_of_the_processor_waits_while_another_plays
             resting.append(table)
             await rested.wait()
 
-    monkeypatch.setattr(pace, "rest", rest)
+    monkeypatch.setattr(cpu, "throttle", rest)
     waiting = asyncio.create_task(busy.say("2d6"))
     await until(lambda: resting)
     await quiet.say("2d6")
@@ -122,7 +122,7 @@ async def test_long_reads_and_incessant_short_ones_leave_the_nodes_own_process(t
         return await asyncio.to_thread(job.args[1], server.store)
 
     monkeypatch.setattr(jobs, "compute", compute)
-    jobs.pace.charge(short["table"], 100)
+    jobs.cpu.charge(short["table"], 100)
     for seat in long, short, quiet:
         assert (await server.read(seat, "archive")).is_success
     assert sent_away == [long["table"], short["table"]]

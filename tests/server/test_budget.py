@@ -194,9 +194,9 @@ async def test_one_addresses_tables_share_their_writing_and_their_processor_time
     hosts = await server.open_table()
     await (await held(server.wire(hosts))).say(LONG)
 
-    pace, records = server.node.services.pace, [server.store.table(table["table"]) for table in (*tables, hosts)]
-    pace.charge(records[0].allowance, 1_000)
-    assert [pace.owed(record.allowance) > 0 for record in records] == [True] * 4 + [False]
+    cpu, records = server.node.services.cpu, [server.store.table(table["table"]) for table in (*tables, hosts)]
+    cpu.charge(records[0].allowance, 1_000)
+    assert [cpu.delay(record.allowance) > 0 for record in records] == [True] * 4 + [False]
 
 
 async def test_what_every_join_is_sent_has_a_limit_and_can_be_made_smaller(tmp_path, held):

@@ -30,7 +30,7 @@ def start_nodes(tmp_path, postgres, held):
 
 
 async def connected(nodes, expected=True):
-    await until(lambda: all(node.node.services.news.connected == expected for node in nodes))
+    await until(lambda: all(node.node.services.pubsub.connected == expected for node in nodes))
 
 
 async def seated_apart(nodes, held, **options):
@@ -125,7 +125,7 @@ async def test_a_node_that_has_not_heard_the_news_refuses_nothing_for_that(start
 async def test_a_lost_last_message_heals(start_nodes, redis_server, held, monkeypatch):
     nodes = await start_nodes(redis_server)
     _, gm, aki = await seated_apart(nodes, held)
-    monkeypatch.setattr(nodes[0].node.services.news, "moved", lambda table, seq: None)
+    monkeypatch.setattr(nodes[0].node.services.pubsub, "moved", lambda table, seq: None)
     await aki.reach(await gm.say("unannounced"))
     assert aki.bodies()[-1]["text"] == "unannounced"
 

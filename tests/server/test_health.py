@@ -143,17 +143,17 @@ async def test_a_node_stops_while_its_store_is_stalled(tmp_path, stalling, patie
 async def test_a_stalled_redis_holds_up_neither_play_nor_a_stop(tmp_path, postgres, redis_server, held):
     shared = {"database": postgres.new_database(), "redis": redis_server.url}
     nodes = [await held(LocalServer(tmp_path / name, limits={"witness_seconds": 600}, **shared)) for name in "ab"]
-    await until(lambda: all(node.node.services.news.connected for node in nodes))
+    await until(lambda: all(node.node.services.pubsub.connected for node in nodes))
     table = await nodes[0].open_table()
     gm = await held(nodes[0].wire(table))
     aki = await held(nodes[1].wire(await nodes[1].take_seat(table), witness=True))
     with redis_server.frozen():
         await aki.reach(await gm.say("2d6"))
-        await until(lambda: not nodes[0].node.services.news.connected)
+        await until(lambda: not nodes[0].node.services.pubsub.connected)
         await aki.reach(await gm.say("2d6"))
         assert await health_of(nodes[0]) == (200, True)
         await asyncio.wait_for(nodes[1].stop(), 60)
-    await until(lambda: nodes[0].node.services.news.connected)
+    await until(lambda: nodes[0].node.services.pubsub.connected)
     assert verify_archive(BytesIO(await nodes[0].archive(table))).counts.witnessed == 2
 
 

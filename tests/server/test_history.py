@@ -6,7 +6,7 @@ import pytest
 from takuroku_events.store import Append, Snapshot, TableRecord, open_store
 from takuroku_rules.games import PACKAGES
 from takuroku_server.storage import snapshots
-from takuroku_server.storage.snapshots import SNAPSHOT_EVERY, Moment, moment_at, snapshot_of
+from takuroku_server.storage.snapshots import SNAPSHOT_EVERY, TableState, snapshot_of, state_at
 from takuroku_server.upkeep import rebuild
 from takuroku_server.upkeep.rebuild import Rebuilt, rebuild_table
 from tests.server.long_logs import add_talk
@@ -22,7 +22,7 @@ def store(tmp_path):
 
 def stored(store, table):
     store.adopt(TableRecord(table.id, table.game.name), table.log, [])
-    moments = [Moment()]
+    moments = [TableState()]
     for entry in table.log:
         moments.append(moments[-1].replaying(table.game, entry)[0])
     return moments
@@ -33,9 +33,9 @@ def test_a_moment_from_a_snapshot_equals_the_fold_of_the_whole_log(store, game, 
     monkeypatch.setattr(snapshots, "SNAPSHOT_EVERY", 7)
     table = played(game, 1, 120)
     moments = stored(store, table)
-    assert moment_at(store, table.game, table.id).knowledge == table.knowledge
+    assert state_at(store, table.game, table.id).knowledge == table.knowledge
     for seq in range(1, table.head, 5):
-        assert moment_at(store, table.game, table.id, seq) == moments[seq]
+        assert state_at(store, table.game, table.id, seq) == moments[seq]
 
 
 def test_snapshots_of_another_version_and_damaged_ones_are_passed_over(store):
@@ -44,14 +44,14 @@ def test_snapshots_of_another_version_and_damaged_ones_are_passed_over(store):
     wrong = snapshot_of(table.game, moments[2])
     stale, damaged = Snapshot(10, "0.0.0/0", wrong.state), Snapshot(11, wrong.version, b"rubbish")
     store.commit([Append(table.id, snapshot=stale), Append(table.id, snapshot=damaged)])
-    assert moment_at(store, table.game, table.id) == moments[-1]
+    assert state_at(store, table.game, table.id) == moments[-1]
 
 
 async def test_a_freshly_started_server_reads_few_entries_of_a_long_log(server, monkeypatch):
     table = await server.open_table()
     async with server.wire(table) as gm:
         await gm.reach(add_talk(server.store, table, 3_000))
-    version = snapshot_of(server.node.tables._live[table["table"]].game, Moment()).version
+    version = snapshot_of(server.node.tables._live[table["table"]].game, TableState()).version
     await until(lambda: getattr(server.store.snapshot(table["table"], version), "seq", 0) == 3_000)
     await server.stop()
     await server.start()
@@ -109,11 +109,11 @@ def test_a_rebuild_of_many_commits_replaces_every_snapshot(store, monkeypatch):
     table = played("cthulhutech", 1, 120)
     moments, record = stored(store, table), store.table(table.id)
     assert table.head > 2 * 2 * snapshots.SNAPSHOTS_PER_COMMIT
-    wrong = [snapshot_of(table.game, Moment(standing=moments[seq].standing)) for seq in (4, 101, table.head - 9)]
+    wrong = [snapshot_of(table.game, TableState(standing=moments[seq].standing)) for seq in (4, 101, table.head - 9)]
     store.commit([Append(table.id, snapshot=snapshot) for snapshot in wrong])
 
     assert rebuild_table(store, record) == Rebuilt(moments[-1], same=False)
     for seq in (4, 5, 100, 101, 102, table.head - 9):
         assert store.snapshot(table.id, wrong[0].version, seq).seq == seq - seq % 2
-        assert moment_at(store, table.game, table.id, seq) == moments[seq]
+        assert state_at(store, table.game, table.id, seq) == moments[seq]
     assert rebuild_table(store, record).same

@@ -14,7 +14,7 @@ LOCK = Lock("gm", "", tuple(Commit(answer.seat, commitment_to(answer.share)) for
 
 
 def begun(*, is_own=True):
-    return Round(SEQ, LOCK, {"ben": commitment_to(GOODBYE.share)}, is_own=is_own, now=0, patience=PATIENCE)
+    return Round(SEQ, LOCK, {"ben": commitment_to(GOODBYE.share)}, is_own=is_own, now=0, timeout=PATIENCE)
 
 
 def run_out(round):
@@ -85,7 +85,7 @@ def test_another_nodes_lock_is_left_to_it_for_a_while_unless_work_waits_here():
         round.take(AKI)
         round.take(BEN)
         assert (round.next(0.1), round.phase) == (Exchange((AKI, BEN), fetch=False), Phase.STANDING_BY)
-    assert hurried.next(0.1, in_a_hurry=True) == Roll()
+    assert hurried.next(0.1, has_backlog=True) == Roll()
     assert HEAD_START_SECONDS <= run_out(patient) <= HEAD_START_SECONDS + LOOK_SECONDS
 
 

@@ -11,8 +11,8 @@ import pytest
 
 from takuroku_events.refusal import Refusal
 from takuroku_projections.verification import verify_archive
-from takuroku_server.boot.launch import Choices, launch
-from takuroku_server.boot.temporary_server import throwaway_server
+from takuroku_server.boot.launch import ServeOptions, launch
+from takuroku_server.boot.temporary_server import temporary_server
 from tests.support.server import ServerProcess, bearer, until
 
 
@@ -70,18 +70,18 @@ async def test_an_evening_survives_a_kill_and_ends_with_a_drain(tmp_path, held):
 def test_a_choice_that_cannot_work_is_refused(tmp_path, choice, code):
     usual = {"host": "127.0.0.1", "port": 0, "data": tmp_path, "database": None, "redis": None, "workers": 1}
     with pytest.raises(Refusal) as caught:
-        launch(Choices(**usual | {"open": False, "domains": [], "proxies": [], "limits": []} | choice))
+        launch(ServeOptions(**usual | {"open": False, "domains": [], "proxies": [], "limits": []} | choice))
     assert caught.value.code == code
 
 
 async def test_a_port_that_is_taken_is_named(server, tmp_path):
     with pytest.raises(Refusal, match=f"port {server.port}"):
-        launch(Choices("127.0.0.1", server.port, tmp_path / "second", None, None, 1, False, [], [], []))
+        launch(ServeOptions("127.0.0.1", server.port, tmp_path / "second", None, None, 1, False, [], [], []))
 
 
 async def test_a_throwaway_server_serves_until_its_block_ends():
     async with httpx.AsyncClient(trust_env=False) as client:
-        async with throwaway_server() as server:
+        async with temporary_server() as server:
             listed = await client.get(f"{server.url}/api/tables", headers=bearer(server.host_key))
         assert listed.json() == {"tables": []}
         with pytest.raises(httpx.TransportError):

@@ -4,7 +4,7 @@ import asyncio
 import json
 import socket
 
-from takuroku_server.guards.unread import Unread
+from takuroku_server.guards.unread import UnreadLimit
 from tests.server.long_logs import add_talk
 from tests.server.test_catch_up import findings_of, seqs, stalled
 from tests.support.server import LocalServer, until
@@ -25,7 +25,7 @@ class Holder:
 
 
 def test_whoever_holds_the_most_is_cut_off_and_those_who_have_read_count_for_nothing():
-    unread, caught_up, quiet = Unread(1_000_000), Holder("fast", 900_000), Holder("quiet", 300_000)
+    unread, caught_up, quiet = UnreadLimit(1_000_000), Holder("fast", 900_000), Holder("quiet", 300_000)
     unread.note(caught_up)
     caught_up.size = 0
     deaf = [Holder("greedy", 100_000) for _ in range(50)]

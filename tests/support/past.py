@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from takuroku_events.store import TableRecord, open_store
 from takuroku_projections.verification.archive_log import ArchiveLog
-from takuroku_server.storage.snapshots import moment_at
+from takuroku_server.storage.snapshots import state_at
 from takuroku_server.upkeep.importing import import_table, viewer_tokens
 from tests.support.browser import Seat
 from tests.support.table import SIGNER, Table
@@ -46,7 +46,7 @@ def adopted(server, table):
     checkpoint = SIGNER.checkpoint(table.id, table.head, table.log[-1].entry.hash)
     with closing(open_store(server.folder.database)) as store:
         store.adopt(TableRecord(table.id, table.game.name, SIGNER.key, checkpoint), iter(table.log), credentials)
-        moment_at(store, table.game, table.id)
+        state_at(store, table.game, table.id)
     return _viewer(server, table, tokens["spectator"])
 
 

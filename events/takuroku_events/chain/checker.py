@@ -8,7 +8,7 @@ from typing import IO, Generic, TypeVar
 
 from msgspec import DecodeError, Struct
 
-from takuroku_events.chain.earlier_entries import NO_NOTICE, Past
+from takuroku_events.chain.earlier_entries import NO_NOTICE, EarlierEntries
 from takuroku_events.chain.promises import Counts, Promises
 from takuroku_events.fairness.dice import commitment_to
 from takuroku_events.fairness.draws import binding, check_dice, is_salt, is_secret, opened_intent
@@ -54,7 +54,7 @@ class Chain(Generic[B]):
         self._report, self._decode = report, decode
         self._anchor_seq = anchor.seq
         self._promises = Promises(report, self.counts)
-        self._past = Past(BytesIO() if scratch is None else scratch)
+        self._past = EarlierEntries(BytesIO() if scratch is None else scratch)
         # The entry at the anchor is unknown, and may have been a secret roll.
         self._limited = _Limited(anchor.seq, anchor.hash, None) if anchor.seq else None
         self._stripped: set[int] = set()

@@ -9,7 +9,7 @@ _RECORD = struct.Struct(">Q32s32s")
 NO_NOTICE = bytes(32)
 
 
-class Past:
+class EarlierEntries:
     """A record for each limited entry goes to `scratch`, which may be a file. Memory holds one bit an entry."""
 
     def __init__(self, scratch: IO[bytes]) -> None:

@@ -34,7 +34,7 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
         return Entry(self.seq, self.at, self.audience, self.prev, self.digest, self.hash)
 
 
-class Link(Struct, frozen=True, gc=False):
+class ChainLink(Struct, frozen=True, gc=False):
     """The columns of an entry that a fold needs. The store reads them in little more than half the time."""
 
     seq: int

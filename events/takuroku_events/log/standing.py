@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec import Raw, Struct, json
 
 from takuroku_events.log.body import WITHDRAWN, Body, Commit, Intent, Lock
-from takuroku_events.log.entry import GENESIS, Entry, Link, digest_of
+from takuroku_events.log.entry import GENESIS, ChainLink, Entry, digest_of
 
 
 class Anchor(Struct, frozen=True, gc=False):
@@ -32,7 +32,7 @@ class Standing(Anchor, frozen=True, gc=False):
     def anchor(self) -> Anchor:
         return Anchor(self.seq, self.hash, self.commitments, self.pledges, self.lock, self.lock_seq)
 
-    def after(self, entry: Entry | Link, body: Body | None) -> "Standing":
+    def after(self, entry: Entry | ChainLink, body: Body | None) -> "Standing":
         """The standing after `entry`, which is not checked. `body` is None if the entry is sealed."""
         commitments, pledges, lock, lock_seq = self.commitments, self.pledges, self.lock, self.lock_seq
         withdrawals = self.withdrawals

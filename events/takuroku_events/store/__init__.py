@@ -2,7 +2,6 @@
 
 from takuroku_events.store.committer import Committer
 from takuroku_events.store.errors import OVERDUE, StoreDamaged, StoreMissing, StoreUnavailable
-from takuroku_events.store.pooling import Pooled
 from takuroku_events.store.records import (
     Answer,
     Append,
@@ -16,6 +15,7 @@ from takuroku_events.store.records import (
     Snapshot,
     TableRecord,
 )
+from takuroku_events.store.request_batcher import RequestBatcher
 from takuroku_events.store.store import Store, open_store
 
 __all__ = [
@@ -29,7 +29,7 @@ __all__ = [
     "Duplicate",
     "Gone",
     "OpenLock",
-    "Pooled",
+    "RequestBatcher",
     "Result",
     "Snapshot",
     "Store",

@@ -7,8 +7,8 @@ from time import monotonic
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.store.errors import BUSY, StoreUnavailable
-from takuroku_events.store.pooling import Pooled
 from takuroku_events.store.records import Append, Conflict, Result
+from takuroku_events.store.request_batcher import RequestBatcher
 from takuroku_events.store.store import Store
 
 _LARGEST_BATCH = 1000
@@ -24,13 +24,13 @@ class Committer:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._thread = ThreadPoolExecutor(1, "takuroku-writer")
-        self._commits = Pooled(store.commit, self._thread, _LARGEST_BATCH)
+        self._commits = RequestBatcher(store.commit, self._thread, _LARGEST_BATCH)
         self._tidying: asyncio.Task[None] | None = None
         self._closed = False
 
     async def append(self, append: Append) -> Result:
         """Return once `append` is durable or rejected. Cancelling the wait does not cancel the write."""
-        deadline = monotonic() + self._store.writes.patience
+        deadline = monotonic() + self._store.writes.timeout
         for pause in _PAUSES:
             if self._closed or monotonic() > deadline:
                 break

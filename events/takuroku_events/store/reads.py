@@ -8,8 +8,9 @@ from typing import Any
 from sqlalchemy import Executable, Select, bindparam, func, literal_column, null, select, union_all
 
 from takuroku_events.log.audience import Reader, Stored, may_read
-from takuroku_events.log.entry import ENVELOPE_CHARACTERS, MAX_SEQ, Link
+from takuroku_events.log.entry import ENVELOPE_CHARACTERS, MAX_SEQ, ChainLink
 from takuroku_events.store.backend import Backend
+from takuroku_events.store.call_timer import CallTimer
 from takuroku_events.store.records import Answer, Credential, OpenLock, Snapshot, TableRecord, fingerprint
 from takuroku_events.store.rows import OPENER, command_key, stored_from, table_from
 from takuroku_events.store.schema import STORED, answers, credentials, entries, facts, locks, seeds, snapshots, tables
@@ -22,7 +23,6 @@ from takuroku_events.store.sizes import (
     require_readable,
 )
 from takuroku_events.store.tabs import TAB_OF_BODY
-from takuroku_events.store.trips import Trips
 
 PAGE = 1000
 _MOST_PARAMETERS = 10_000
@@ -63,7 +63,7 @@ _CREDENTIAL = select(credentials).where(credentials.c.hash == bindparam("hash"))
 class Reads:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
-        self.reads, self.writes = Trips(), Trips()
+        self.reads, self.writes = CallTimer(), CallTimer()
         dialect = backend.readers.dialect.name
         # SQLite makes rows as they are fetched. PostgreSQL sends them all at once, so its queries must end themselves.
         streams = dialect == "sqlite"
@@ -75,12 +75,12 @@ class Reads:
         self._links = self._range.with_only_columns(found.seq, found.audience, found.prev, found.hash, body)
 
     def _rows(self, query: Executable, **values: object) -> Sequence[Sequence[Any]]:
-        with self.reads.one(), self._backend.readers.connect() as connection:
+        with self.reads.timed(), self._backend.readers.connect() as connection:
             return connection.execute(query, values).all()
 
     def _entries(self, query: Executable, most: int, **values: object) -> Iterator[Sequence[Sequence[Any]]]:
         """Yield a few rows at a time, up to about `most` bytes. The iterator holds a connection until it ends."""
-        with self.reads.one(), self._backend.readers.connect() as connection:
+        with self.reads.timed(), self._backend.readers.connect() as connection:
             yield from fetch_within(connection.execute(query, values | {"bytes": most}), most)
 
     def ping(self) -> None:
@@ -117,7 +117,7 @@ class Reads:
 
         A tail also ends once the bodies after its first have reached `most_bytes`.
         """
-        with self.reads.one(), self._backend.readers.connect() as connection:
+        with self.reads.timed(), self._backend.readers.connect() as connection:
             rows = self._backend.tails(connection, starts, limit, most_bytes)
         tails: list[list[Stored]] = [[] for _ in starts]
         for row, stored in zip(rows, stored_from([row[1:] for row in rows]), strict=True):
@@ -137,12 +137,12 @@ class Reads:
             yield from page
             until = page[-1].entry.seq - 1
 
-    def links(self, table: str, after: int = 0, until: int | None = None) -> Iterator[Link]:
+    def links(self, table: str, after: int = 0, until: int | None = None) -> Iterator[ChainLink]:
         """Like `scan`, for a fold. Links do not name their readers, so they must never be sent to a client."""
         while until is None or after < until:
-            page: list[Link] = []
+            page: list[ChainLink] = []
             for rows in self._entries(self._links, READ_BYTES, table=table, limit=PAGE, **_bounds(after, until)):
-                page += starmap(Link, rows)
+                page += starmap(ChainLink, rows)
             if not page:
                 return
             yield from page
@@ -228,7 +228,7 @@ class Reads:
 
     def restored_tables(self) -> list[str]:
         """Tables whose seeds were made in another database. They accept only an append that `renews`."""
-        with self.reads.one(), self._backend.readers.connect() as connection:
+        with self.reads.timed(), self._backend.readers.connect() as connection:
             restored = (tables.c.home != self._backend.home(connection)) & tables.c.imported_key.is_(None)
             return list(connection.execute(select(tables.c.id).where(restored)).scalars())
 

@@ -40,7 +40,7 @@ class Store(Reads):
 
     def commit(self, appends: Sequence[Append]) -> list[Result]:
         """Write these appends, of any tables, in one durable transaction, and return their results in order."""
-        with self.writes.one():
+        with self.writes.timed():
             try:
                 results = self._commit(appends, careful=False)
             except IntegrityError:
@@ -59,7 +59,7 @@ class Store(Reads):
             self._backend.tidy()
 
     def try_writing(self, thorough: bool = False) -> None:
-        with self.writes.one():
+        with self.writes.timed():
             self._backend.try_writing(thorough)
 
     def claim_key(self, key: str, *, secret_elsewhere: bool = False) -> None:
@@ -129,7 +129,7 @@ class Store(Reads):
     def has_foreign_seeds(self) -> bool:
         """Whether any table's seeds were made in another database, and have not been disowned yet."""
         tables = schema.tables.c
-        with self.reads.one(), self._backend.readers.connect() as connection:
+        with self.reads.timed(), self._backend.readers.connect() as connection:
             foreign = tables.home.not_in(["", self._backend.home(connection)]) & tables.imported_key.is_(None)
             return connection.execute(select(tables.id).where(foreign).limit(1)).first() is not None
 

@@ -16,7 +16,7 @@ from takuroku_events.text import Language, Text
 from takuroku_server.boot.backup_schedule import keeping_backups
 from takuroku_server.boot.listening import listen
 from takuroku_server.boot.processes import serve, serve_with_workers
-from takuroku_server.boot.startup_keys import starting, weaknesses
+from takuroku_server.boot.startup_keys import startup_keys, weaknesses
 from takuroku_server.config.data_folder import DataFolder
 from takuroku_server.config.limits import Limits
 from takuroku_server.config.settings import Settings
@@ -55,7 +55,7 @@ _OWN_SECRET = Text(
 )
 
 
-class Choices(Struct, frozen=True):
+class ServeOptions(Struct, frozen=True):
     host: str
     port: int
     data: Path | None
@@ -70,36 +70,36 @@ class Choices(Struct, frozen=True):
     language: Language = "en"
 
 
-def launch(choices: Choices) -> None:
-    folder = DataFolder(choices.data)
+def launch(options: ServeOptions) -> None:
+    folder = DataFolder(options.data)
     with ExitStack() as held:
-        settings = _settings(choices, folder, held)
-        listener = held.enter_context(listen(choices.host, choices.port))
-        backups = choices.backups if settings.database == folder.database else 0
+        settings = _settings(options, folder, held)
+        listener = held.enter_context(listen(options.host, options.port))
+        backups = options.backups if settings.database == folder.database else 0
         if backups:
             held.enter_context(keeping_backups(folder, backups))
-        started = partial(print, _greeting(settings, folder, listener, backups, choices.language), flush=True)
-        if choices.workers > 1:
-            serve_with_workers(settings, listener, started, choices.workers)
+        started = partial(print, _greeting(settings, folder, listener, backups, options.language), flush=True)
+        if options.workers > 1:
+            serve_with_workers(settings, listener, started, options.workers)
         else:
             serve(settings, listener, started)
 
 
-def _settings(choices: Choices, folder: DataFolder, held: ExitStack) -> Settings:
-    limits, domains, proxies = Limits.parse(_split(choices.limits)), _domains(choices), _proxies(choices)
-    database: Path | str = choices.database or folder.database
+def _settings(options: ServeOptions, folder: DataFolder, held: ExitStack) -> Settings:
+    limits, domains, proxies = Limits.parse(_split(options.limits)), _domains(options), _proxies(options)
+    database: Path | str = options.database or folder.database
     if isinstance(database, str) and database.startswith("sqlite:///"):
         database = Path(database.removeprefix("sqlite:///"))
-    if choices.workers > 1 and isinstance(database, Path):
+    if options.workers > 1 and isinstance(database, Path):
         raise Refusal("one_worker", _ONE_WORKER)
-    secret, host_key = held.enter_context(starting(database, folder, _variable("SECRET"), _variable("HOST_KEY")))
+    secret, host_key = held.enter_context(startup_keys(database, folder, _variable("SECRET"), _variable("HOST_KEY")))
     return Settings(
         database=database,
         secret=secret,
         host_key=host_key,
         secret_elsewhere=database != folder.database or secret != folder.kept(folder.secret_file),
-        redis=choices.redis or None,
-        open=choices.open,
+        redis=options.redis or None,
+        open=options.open,
         domains=domains,
         proxies=proxies,
         metrics_key=_variable("METRICS_KEY"),
@@ -116,16 +116,16 @@ def _split(values: list[str]) -> list[str]:
     return [part for value in values for part in value.replace(",", " ").split()]
 
 
-def _domains(choices: Choices) -> tuple[str, ...]:
-    for given in (domains := _split(choices.domains)):
+def _domains(options: ServeOptions) -> tuple[str, ...]:
+    for given in (domains := _split(options.domains)):
         if not host_name(given) or "*" in given:
             raise Refusal("bad_domain", _BAD_DOMAIN.fill(given=given))
     return tuple(domains)
 
 
-def _proxies(choices: Choices) -> tuple[str, ...]:
+def _proxies(options: ServeOptions) -> tuple[str, ...]:
     networks = []
-    for given in _split(choices.proxies):
+    for given in _split(options.proxies):
         try:
             networks.append(str(ip_network(given, strict=False)))
         except ValueError:

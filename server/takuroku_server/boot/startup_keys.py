@@ -27,7 +27,7 @@ _EMPTIED = Text(
 
 
 @contextmanager
-def starting(
+def startup_keys(
     database: Path | str, folder: DataFolder, secret: str | None, host_key: str | None
 ) -> Iterator[tuple[str, str]]:
     """Yield the secret and the host key, with an embedded store locked. Given keys override the folder's."""

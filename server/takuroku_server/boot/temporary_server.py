@@ -12,16 +12,16 @@ from takuroku_server.config.data_folder import DataFolder
 from takuroku_server.config.settings import Settings, new_token
 
 
-class Throwaway(Struct, frozen=True):
+class TemporaryServer(Struct, frozen=True):
     url: str
     host_key: str
 
 
 @asynccontextmanager
-async def throwaway_server() -> AsyncIterator[Throwaway]:
+async def temporary_server() -> AsyncIterator[TemporaryServer]:
     """Serve on a free loopback port, with the store in a temporary folder."""
     with TemporaryDirectory(prefix="takuroku-") as folder, listen("127.0.0.1", 0) as listener:
         database = DataFolder(Path(folder)).database
         settings = Settings(database=database, secret=new_token(), host_key=new_token(), job_processes=False)
         async with serving(settings, listener):
-            yield Throwaway(f"http://127.0.0.1:{listener.getsockname()[1]}", settings.host_key)
+            yield TemporaryServer(f"http://127.0.0.1:{listener.getsockname()[1]}", settings.host_key)

@@ -25,7 +25,7 @@ _BAD_URL = Text(
 )
 
 
-class Bulletin(Struct, omit_defaults=True):
+class NodeUpdate(Struct, omit_defaults=True):
     """What has changed at one node since its last update, by table. It holds no secret, and no entry."""
 
     node: str
@@ -37,13 +37,13 @@ class Bulletin(Struct, omit_defaults=True):
     spent: dict[str, dict[str, float]] = {}
 
 
-class News:
+class PubSub:
     """Collects changes and publishes them together. They are dropped if there is no Redis, or while it is down."""
 
     def __init__(self, url: str | None, cluster: str) -> None:
         self._redis = _client(url) if url else None
         self._channel = f"takuroku:{cluster[:16]}"
-        self._next = Bulletin(secrets.token_hex(8))
+        self._next = NodeUpdate(secrets.token_hex(8))
         self._due = asyncio.Event()
         self.connected = False
 
@@ -66,7 +66,7 @@ class News:
         if spending:
             self._pending().spent = spending
 
-    async def run(self, hear: Callable[[Bulletin], None]) -> None:
+    async def run(self, handle: Callable[[NodeUpdate], None]) -> None:
         if self._redis is None:
             return
         from redis import RedisError
@@ -75,7 +75,7 @@ class News:
         async with self._redis as redis:
             while True:
                 try:
-                    await self._converse(redis, hear)
+                    await self._run_connection(redis, handle)
                 except (RedisError, OSError):
                     if self.connected or not complained:
                         logger.warning("redis_down")
@@ -83,17 +83,17 @@ class News:
                 await redis.connection_pool.disconnect()
                 await asyncio.sleep(_RETRY_SECONDS)
 
-    def _pending(self) -> Bulletin:
+    def _pending(self) -> NodeUpdate:
         """The update to record a change in. Without a connection it is never sent."""
         if not self.connected:
-            return Bulletin("")
+            return NodeUpdate("")
         self._due.set()
         return self._next
 
-    async def _converse(self, redis: "Redis", hear: Callable[[Bulletin], None]) -> None:
+    async def _run_connection(self, redis: "Redis", handle: Callable[[NodeUpdate], None]) -> None:
         async with redis.pubsub() as subscription:
             await subscription.subscribe(self._channel)
-            both = [asyncio.create_task(self._listen(subscription, hear)), asyncio.create_task(self._speak(redis))]
+            both = [asyncio.create_task(self._listen(subscription, handle)), asyncio.create_task(self._publish(redis))]
             try:
                 ended, _ = await asyncio.wait(both, return_when=asyncio.FIRST_COMPLETED)
             finally:
@@ -102,7 +102,7 @@ class News:
                 await asyncio.gather(*both, return_exceptions=True)
             ended.pop().result()
 
-    async def _listen(self, subscription: "client.PubSub", hear: Callable[[Bulletin], None]) -> None:
+    async def _listen(self, subscription: "client.PubSub", handle: Callable[[NodeUpdate], None]) -> None:
         while not _is_cancelled() and (message := await subscription.get_message(timeout=_SILENCE_SECONDS)):
             if message["type"] != "message":
                 continue
@@ -110,21 +110,21 @@ class News:
                 logger.info("redis_up")
                 self.connected = True
             with suppress(DecodeError, UnicodeError, RecursionError):
-                if (bulletin := _decode(message["data"])).node != self._next.node:
-                    hear(bulletin)
+                if (update := _decode(message["data"])).node != self._next.node:
+                    handle(update)
         raise TimeoutError
 
-    async def _speak(self, redis: "Redis") -> None:
+    async def _publish(self, redis: "Redis") -> None:
         while not _is_cancelled():
             self._due.clear()
-            bulletin, self._next = self._next, Bulletin(self._next.node)
-            await redis.publish(self._channel, json.encode(bulletin))
+            update, self._next = self._next, NodeUpdate(self._next.node)
+            await redis.publish(self._channel, json.encode(update))
             with suppress(TimeoutError):
                 async with asyncio.timeout(1):
                     await self._due.wait()
 
 
-_decode = json.Decoder(Bulletin).decode
+_decode = json.Decoder(NodeUpdate).decode
 
 
 def _is_cancelled() -> bool:

@@ -104,7 +104,7 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             )
             raise Refusal("bad_limit", problem.fill(error=error, names=", ".join(cls.__struct_fields__))) from None
 
-    def passed(self, name: str) -> Refusal:
+    def exceeded(self, name: str) -> Refusal:
         """The refusal for going past the limit called `name`."""
         code, what = _NAMES[name]
         value = getattr(self, name) * (self.rate_factor if code == "rate_limit" else 1)

@@ -27,9 +27,9 @@ def read_object(text: str, limits: Limits) -> dict[str, Any]:
     except msgspec.DecodeError:
         raise malformed(_NOT_AN_OBJECT) from None
     except RecursionError:
-        raise limits.passed("nesting") from None
+        raise limits.exceeded("nesting") from None
     if text.count("[") + text.count("{") > limits.nesting and _is_deeper(fields, limits.nesting):
-        raise limits.passed("nesting")
+        raise limits.exceeded("nesting")
     return fields
 
 
@@ -37,7 +37,7 @@ def read_frame(text: str | None, limits: Limits) -> dict[str, Any]:
     if text is None:
         raise malformed(_NOT_TEXT)
     if len(text) * 4 > limits.frame_bytes and len(text.encode()) > limits.frame_bytes:
-        raise limits.passed("frame_bytes")
+        raise limits.exceeded("frame_bytes")
     fields = read_object(text, limits)
     if not isinstance(fields.get("op"), str):
         raise malformed(_NO_OP)

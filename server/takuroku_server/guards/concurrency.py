@@ -20,7 +20,7 @@ class ConcurrencyLimit:
     @contextmanager
     def one(self, holder: str = "") -> Iterator[None]:
         if self._taken[holder] >= getattr(self._limits, self._name):
-            raise self._limits.passed(self._name)
+            raise self._limits.exceeded(self._name)
         self._taken[holder] += 1
         try:
             yield

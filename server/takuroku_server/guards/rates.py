@@ -28,7 +28,7 @@ class Rate:
 
     def require(self, who: str) -> None:
         if not self.has_room(who):
-            raise self._limits.passed(f"{self.name}_per_second")
+            raise self._limits.exceeded(f"{self.name}_per_second")
 
     def take(self, who: str, cost: float = 1) -> None:
         self.require(who)
@@ -65,7 +65,7 @@ class Rates:
             rate.unreported.clear()
         return spending
 
-    def hear(self, spending: Mapping[str, Mapping[str, float]]) -> None:
+    def deduct_remote(self, spending: Mapping[str, Mapping[str, float]]) -> None:
         for name, rate in self._all.items():
             for who, cost in spending.get(name, {}).items():
                 rate.deduct(who, cost)

@@ -8,7 +8,7 @@ _AFTER_CUTTING = 0.75
 """Connections are cut down to this fraction of the limit, so that the next frame does not cut more."""
 
 
-class Holder(Protocol):
+class SendBuffer(Protocol):
     """A connection's unsent output."""
 
     @property
@@ -21,27 +21,27 @@ class Holder(Protocol):
         """Drop the connection and all that waits for it, at once."""
 
 
-class Unread:
+class UnreadLimit:
     """Past the limit, the allowance with the most unread bytes loses connections. Refusing new ones would hurt all."""
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
-        self._held: dict[Holder, int] = {}
+        self._held: dict[SendBuffer, int] = {}
         self._total = 0
         """An overestimate if clients have read since, so it is recounted before any connection is cut."""
 
-    def note(self, holder: Holder) -> None:
+    def note(self, buffer: SendBuffer) -> None:
         """Call whenever this buffer may have grown."""
-        self._total -= self._held.pop(holder, 0)
-        if (size := holder.unread_bytes()) > _NEGLIGIBLE:
-            self._held[holder] = size
+        self._total -= self._held.pop(buffer, 0)
+        if (size := buffer.unread_bytes()) > _NEGLIGIBLE:
+            self._held[buffer] = size
             self._total += size
             if self._total > self._limit:
                 self._make_room()
 
     def recount(self) -> int:
         """Also forgets the connections that have caught up or closed."""
-        self._held = {holder: size for holder in self._held if (size := holder.unread_bytes())}
+        self._held = {buffer: size for buffer in self._held if (size := buffer.unread_bytes())}
         self._total = sum(self._held.values())
         return self._total
 
@@ -49,10 +49,10 @@ class Unread:
         if self.recount() <= self._limit:
             return
         totals = Counter[str]()
-        by_allowance: dict[str, list[Holder]] = {}
-        for holder in sorted(self._held, key=self._held.__getitem__):
-            totals[holder.allowance] += self._held[holder]
-            by_allowance.setdefault(holder.allowance, []).append(holder)
+        by_allowance: dict[str, list[SendBuffer]] = {}
+        for buffer in sorted(self._held, key=self._held.__getitem__):
+            totals[buffer.allowance] += self._held[buffer]
+            by_allowance.setdefault(buffer.allowance, []).append(buffer)
         while self._total > self._limit * _AFTER_CUTTING:
             ((allowance, _),) = totals.most_common(1)
             largest = by_allowance[allowance].pop()

@@ -15,9 +15,9 @@ from anyio import CapacityLimiter, fail_after, to_process, to_thread
 from takuroku_events.store import Store
 from takuroku_server.config.settings import Settings
 from takuroku_server.guards.concurrency import ConcurrencyLimit
-from takuroku_server.guards.cpu_share import Pace
+from takuroku_server.guards.cpu_share import CpuShare
 from takuroku_server.jobs.worker import at_low_priority, with_store
-from takuroku_server.storage.async_store import Storage
+from takuroku_server.storage.async_store import AsyncStore
 
 T = TypeVar("T")
 Lane = Literal["quick", "long"]
@@ -28,16 +28,16 @@ _THREAD_SHARE, _THREAD_BURST = 0.01, 0.2
 """Past this share of the processor, a table's short reads go to a process too."""
 
 
-class Jobs:
+class JobRunner:
     """A job must be picklable: a module's function, or a `partial` of one."""
 
-    def __init__(self, settings: Settings, storage: Storage) -> None:
+    def __init__(self, settings: Settings, storage: AsyncStore) -> None:
         self._settings, self._storage, self._store = settings, storage, storage.store
         self._per_table = ConcurrencyLimit(settings.limits, "jobs_per_table")
         self._lanes = {"quick": CapacityLimiter(2), "long": CapacityLimiter(2)}
         self._workers = CapacityLimiter(4)
         self._threads = CapacityLimiter(4)
-        self.pace = Pace(_THREAD_SHARE, _THREAD_BURST)
+        self.cpu = CpuShare(_THREAD_SHARE, _THREAD_BURST)
         self._locks: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
     async def read(self, allowance: str, job: Callable[[Store], T], *, entries: int, lane: Lane = "quick") -> T:
@@ -47,9 +47,9 @@ class Jobs:
             if entries > FEW_ENTRIES and self._settings.job_processes:
                 return await self.compute(allowance, in_process, lane)
             async with self._lock(allowance, "thread"):
-                if self.pace.owed(allowance) and self._settings.job_processes:
+                if self.cpu.delay(allowance) and self._settings.job_processes:
                     return await self.compute(allowance, in_process)
-                work = partial(self.pace.run, allowance, job, self._store)
+                work = partial(self.cpu.run, allowance, job, self._store)
                 return await to_thread.run_sync(work, abandon_on_cancel=True, limiter=self._threads)
 
     async def compute(self, allowance: str, job: Callable[[], T], lane: Lane = "quick") -> T:
@@ -62,7 +62,7 @@ class Jobs:
                     with fail_after(getattr(limits, time_limit)):
                         return await to_process.run_sync(at_low_priority, job, cancellable=True, limiter=self._workers)
                 except TimeoutError:
-                    raise limits.passed(time_limit) from None
+                    raise limits.exceeded(time_limit) from None
 
     def _lock(self, allowance: str, lane: str) -> asyncio.Lock:
         return self._locks.setdefault((allowance, lane), asyncio.Lock())

@@ -9,10 +9,10 @@ from weakref import WeakValueDictionary
 
 from takuroku_events.store import TableRecord
 from takuroku_server.config.limits import Limits
-from takuroku_server.guards.cpu_share import Pace
+from takuroku_server.guards.cpu_share import CpuShare
 from takuroku_server.guards.rates import Rate
 from takuroku_server.live.waiting import WaitingBytes
-from takuroku_server.storage.async_store import Storage
+from takuroku_server.storage.async_store import AsyncStore
 from takuroku_server.storage.table_size import size_of
 
 RECOUNT_SECONDS = 5.0
@@ -23,8 +23,8 @@ _KEPT_IDLE = 100
 class Allowance:
     """The size is counted in the store, so it is right across restarts and nodes. New entries are then added to it."""
 
-    def __init__(self, record: TableRecord, storage: Storage, pace: Pace, writing: Rate, limits: Limits) -> None:
-        self._record, self._storage, self._pace, self._writing, self._limits = record, storage, pace, writing, limits
+    def __init__(self, record: TableRecord, storage: AsyncStore, cpu: CpuShare, writing: Rate, limits: Limits) -> None:
+        self._record, self._storage, self._cpu, self._writing, self._limits = record, storage, cpu, writing, limits
         self.name = record.allowance
         self.states: dict[str, int] = {}
         """The bytes of state of each of this allowance's tables that the node has in memory."""
@@ -59,7 +59,7 @@ class Allowance:
         written, self._has_shrunk = self._written, False
         is_first = self._counted_at == -inf
         # The first count of a long log may be slow, through no fault of its table.
-        read = self._read_sizes if is_first else partial(self._pace.run, self.name, self._read_sizes)
+        read = self._read_sizes if is_first else partial(self._cpu.run, self.name, self._read_sizes)
         self._sizes = await self._storage.run(read)
         counted = sum(size for _, size in self._sizes.values())
         if not is_first:
@@ -79,8 +79,8 @@ class Allowance:
 class Allowances:
     """An allowance lasts as long as one of its tables is in memory."""
 
-    def __init__(self, storage: Storage, pace: Pace, writing: Rate, limits: Limits) -> None:
-        self._make = partial(Allowance, storage=storage, pace=pace, writing=writing, limits=limits)
+    def __init__(self, storage: AsyncStore, cpu: CpuShare, writing: Rate, limits: Limits) -> None:
+        self._make = partial(Allowance, storage=storage, cpu=cpu, writing=writing, limits=limits)
         self._of_openers: WeakValueDictionary[str, Allowance] = WeakValueDictionary()
         self._recent: deque[Allowance] = deque(maxlen=_KEPT_IDLE)
         """Keeps recent allowances alive, or opening many tables would recount all of them each time."""

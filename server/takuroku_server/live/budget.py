@@ -16,9 +16,9 @@ from takuroku_rules.core.knowledge import Knowledge
 from takuroku_rules.table.chat.message_edits import EraseMessage
 from takuroku_rules.table.seats import IssueSeatLink, RemoveSeat, RenewInvites
 from takuroku_server.live.allowances import Allowance
-from takuroku_server.live.changes import Submission
-from takuroku_server.live.log import Change, Step
+from takuroku_server.live.log import AppliedEntry, PendingWrite
 from takuroku_server.live.services import Services
+from takuroku_server.live.writes import Submission
 
 _ALWAYS_ALLOWED = (EraseMessage, RemoveSeat)
 """Each of these can happen only once per message or seat, which the table was already charged for."""
@@ -57,7 +57,7 @@ class Budget:
         self._measure_state()
         if (others := self._other_states()) and others + self._state_bytes > self._limits.state_bytes_per_opener:
             self.close()
-            raise self._limits.passed("state_bytes_per_opener")
+            raise self._limits.exceeded("state_bytes_per_opener")
 
     def close(self) -> None:
         self._allowance.states.pop(self._record.id, None)
@@ -77,34 +77,34 @@ class Budget:
         name = self._seat_name(seat)
         if not (self._has_budget(name) or self._has_spare(name)):
             is_greedy = not self._rates.seat_writing.has_room(name)
-            raise self._limits.passed("seat_writing_per_second" if is_greedy else "table_writing_per_second")
+            raise self._limits.exceeded("seat_writing_per_second" if is_greedy else "table_writing_per_second")
 
-    async def admit_change(self, submission: Submission, change: Change) -> None:
+    async def admit_write(self, submission: Submission, write: PendingWrite) -> None:
         """Call for a command that drew no dice. Raises a `Refusal` if it makes the state or a thread too large."""
         if isinstance(submission.command, _ALWAYS_ALLOWED + _NEW_KEYS):
             return
-        size = sum(stored.entry.size for stored in change.append.entries)
+        size = sum(stored.entry.size for stored in write.append.entries)
         if not self._state_fits(self._state_bytes + size):
-            self._require_room_in_state(change)
+            self._require_room_in_state(write)
         # Talk has limits of its own.
-        if change.events and (thread := change.events[0].thread) and not change.events[0].is_talk:
+        if write.events and (thread := write.events[0].thread) and not write.events[0].is_talk:
             await self._require_room_in_thread(submission, thread, size)
 
-    def charge(self, steps: Sequence[Step]) -> None:
+    def charge(self, batch: Sequence[AppliedEntry]) -> None:
         """Call for every new entry, whichever node wrote it, so that each node knows the whole table's spending."""
         rates = self._rates
-        for step in steps:
-            size, name = step.stored.entry.size, self._seat_name(step.event.by if step.event else None)
-            self._services.pace.charge(self._name, size * _SECONDS_PER_BYTE)
-            self._allowance.grow(size, erased=bool(step.event and step.event.erase))
+        for applied in batch:
+            size, name = applied.stored.entry.size, self._seat_name(applied.event.by if applied.event else None)
+            self._services.cpu.charge(self._name, size * _SECONDS_PER_BYTE)
+            self._allowance.grow(size, erased=bool(applied.event and applied.event.erase))
             if not self._has_budget(name) and self._has_spare(name):
                 rates.spare_writing.deduct(name, size)
                 rates.table_writing.deduct(self._reserve, size)
             else:
                 rates.seat_writing.deduct(name, size)
                 rates.table_writing.deduct(self._name, size)
-            if step.moment.knowledge is not self._knowledge:
-                self._knowledge = step.moment.knowledge
+            if applied.state.knowledge is not self._knowledge:
+                self._knowledge = applied.state.knowledge
                 self._note_state(self._state_bytes + size)
         if self._state_bytes > self._measure_at:
             self._measure_state()
@@ -119,9 +119,9 @@ class Budget:
         """Each seat has a spare budget of its own. The table's reserve caps their total, since anyone can add seats."""
         return self._rates.spare_writing.has_room(name) and self._rates.table_writing.has_room(self._reserve)
 
-    def _require_room_in_state(self, change: Change) -> None:
+    def _require_room_in_state(self, write: PendingWrite) -> None:
         after = self._knowledge
-        for event in change.events:
+        for event in write.events:
             after = after.after(event)
         if after is self._knowledge:
             return
@@ -129,7 +129,7 @@ class Budget:
         size = self._measure(after)
         if size > self._state_bytes and not self._state_fits(size):
             is_own = size > self._limits.state_bytes
-            raise self._limits.passed("state_bytes" if is_own else "state_bytes_per_opener")
+            raise self._limits.exceeded("state_bytes" if is_own else "state_bytes_per_opener")
 
     def _state_fits(self, size: int) -> bool:
         limits = self._limits
@@ -147,7 +147,7 @@ class Budget:
         self._measure_at = self._state_bytes * 5 // 4 + _STATE_SLACK_BYTES
 
     def _measure(self, knowledge: Knowledge) -> int:
-        return len(self._services.pace.run(self._name, json.encode, knowledge.gm or knowledge.public))
+        return len(self._services.cpu.run(self._name, json.encode, knowledge.gm or knowledge.public))
 
     async def _require_room_in_thread(self, submission: Submission, thread: int, size: int) -> None:
         if thread not in self._full_threads and random.random() * _THREAD_CHECK_BYTES >= size:
@@ -158,4 +158,4 @@ class Budget:
             self._full_threads.add(thread)
             # The GM gets twice the limit, to rule on the thread or close it.
             if not (seat and seat.role == "gm" and held < 2 * self._limits.thread_bytes):
-                raise self._limits.passed("thread_bytes")
+                raise self._limits.exceeded("thread_bytes")

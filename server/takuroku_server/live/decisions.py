@@ -16,10 +16,10 @@ from takuroku_rules.table.decide import decide
 from takuroku_rules.table.fairness import CommitmentRenewed, Locked, Witnessing
 from takuroku_server.config.refusals import refusal
 from takuroku_server.live.budget import Budget
-from takuroku_server.live.changes import Submission, log_change, next_seed, now, plain_change, roll_change
-from takuroku_server.live.log import Change, Log
+from takuroku_server.live.log import Log, PendingWrite
 from takuroku_server.live.round import Round
 from takuroku_server.live.services import Services
+from takuroku_server.live.writes import Submission, log_write, next_seed, now, plain_write, roll_write
 
 logger = logging.getLogger(__name__)
 
@@ -38,18 +38,18 @@ class Decisions:
     def __init__(self, services: Services, log: Log, budget: Budget) -> None:
         self._services, self._log, self._budget = services, log, budget
 
-    async def command(self, submission: Submission) -> Change:
+    async def command(self, submission: Submission) -> PendingWrite:
         """For a roll that has witnesses, returns the lock and not yet the roll. Raises `Refusal`."""
         await self._budget.admit(submission)
         log, seat, nonce = self._log, submission.seat or "", submission.nonce
-        standing = log.moment.standing
+        standing = log.state.standing
         cited = await log.cited(submission.command, submission.seat)
         may_draw = nonce is not None and submission.commitment == standing.commitments.get(seat, "")
         witnessed = standing.lock is not None or bool(standing.witnesses(seat))
         seed = await log.seed(seat) if may_draw and not witnessed else None
         dice = FairDice(seed, nonce) if seed and nonce else None
         # Throttle again just before the work: tables that share an allowance may have used it up meanwhile.
-        await self._services.pace.rest(log.record.allowance)
+        await self._services.cpu.throttle(log.record.allowance)
         inputs = Inputs(standing.seq + 1, now(), dice, cited)
         try:
             events = self._decide(submission, inputs)
@@ -60,12 +60,12 @@ class Decisions:
                 return self._lock(submission, nonce, inputs.now, needed.terms)
             raise refusal("spent_commitment") from None
         if dice and dice.drawn:
-            return roll_change(log, submission, inputs.now, events, dice.draw())
-        change = plain_change(log, self._services.keys, submission, inputs.now, events)
-        await self._budget.admit_change(submission, change)
-        return change
+            return roll_write(log, submission, inputs.now, events, dice.draw())
+        write = plain_write(log, self._services.keys, submission, inputs.now, events)
+        await self._budget.admit_write(submission, write)
+        return write
 
-    async def locked_roll(self, round: Round, private: OpenLock | None) -> Change:
+    async def locked_roll(self, round: Round, private: OpenLock | None) -> PendingWrite:
         """The roll that ends a lock. `private` is the latest lock that this node made."""
         log, storage = self._log, self._services.storage
         if private is None or private.seq != round.seq:
@@ -84,23 +84,23 @@ class Decisions:
 
     def _decide(self, submission: Submission, inputs: Inputs) -> list[Event]:
         log, seat, command = self._log, submission.seat, submission.command
-        knowledge = log.moment.knowledge
-        return self._services.pace.run(log.record.allowance, decide, log.game, knowledge, seat, command, inputs)
+        knowledge = log.state.knowledge
+        return self._services.cpu.run(log.record.allowance, decide, log.game, knowledge, seat, command, inputs)
 
-    def _lock(self, submission: Submission, nonce: str, at: str, terms: Terms) -> Change:
+    def _lock(self, submission: Submission, nonce: str, at: str, terms: Terms) -> PendingWrite:
         """The lock fixes the roll before any share is asked for."""
-        standing, command = self._log.moment.standing, Raw(json.encode(submission.command))
+        standing, command = self._log.state.standing, Raw(json.encode(submission.command))
         intent = make_intent(command, nonce, terms)
         locked = Locked(by=submission.seat, lock=standing.lock_for(submission.seat or "", intent))
         private = json.encode(_LockedRoll(submission.id, command, nonce, Raw(json.encode(terms)), intent))
-        return log_change(self._log, at, [locked], lock=OpenLock(standing.seq + 1, private), begins=submission.key)
+        return log_write(self._log, at, [locked], lock=OpenLock(standing.seq + 1, private), begins=submission.key)
 
     def _roll(
         self, round: Round, roll: _LockedRoll, submission: Submission, seed: str, cited: Sequence[Recorded]
-    ) -> Change:
+    ) -> PendingWrite:
         log, answers = self._log, round.shares
         dice = FairDice(seed, roll.nonce, tuple([Share(answer.seat, answer.share) for answer in answers]))
-        inputs = Inputs(log.moment.seq + 1, now(), dice, cited)
+        inputs = Inputs(log.state.seq + 1, now(), dice, cited)
         try:
             events = self._decide(submission, inputs)
             as_locked = bool(dice.drawn) and json.encode(getattr(events[0], "terms", None)) == bytes(roll.terms)
@@ -112,9 +112,9 @@ class Decisions:
             return self._abandon(round)
         pledges = tuple([Commit(answer.seat, answer.pledge) for answer in answers if answer.pledge])
         witnessing = Witnessing(roll.intent, Unlock(round.seq, round.missed), pledges)
-        return roll_change(log, submission, inputs.now, events, dice.draw(), witnessing)
+        return roll_write(log, submission, inputs.now, events, dice.draw(), witnessing)
 
-    def _abandon(self, round: Round) -> Change:
+    def _abandon(self, round: Round) -> PendingWrite:
         seeds, commit = next_seed(round.lock.seat)
         renewed = CommitmentRenewed(commit=commit, unlock=Unlock(round.seq, abandoned=True))
-        return log_change(self._log, now(), [renewed], seeds=seeds, unlock=True)
+        return log_write(self._log, now(), [renewed], seeds=seeds, unlock=True)

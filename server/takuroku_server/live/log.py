@@ -17,43 +17,49 @@ from takuroku_rules.core.game import Game
 from takuroku_rules.table.fairness import CommitmentRenewed
 from takuroku_rules.table.rulings.history import with_later_entries
 from takuroku_server.config.refusals import refusal
-from takuroku_server.guards.cpu_share import Pace
-from takuroku_server.storage.async_store import Storage, may_go_on
-from takuroku_server.storage.snapshots import Moment, TableDamaged
+from takuroku_server.guards.cpu_share import CpuShare
+from takuroku_server.storage.async_store import AsyncStore, may_have_more
+from takuroku_server.storage.snapshots import TableDamaged, TableState
 
 
-class Step(Struct, frozen=True, gc=False):
+class AppliedEntry(Struct, frozen=True, gc=False):
     """A committed entry, with its event and the table's state just after it."""
 
     stored: Stored
     event: Event | None
-    moment: Moment
+    state: TableState
 
 
-class Change(Struct, frozen=True, gc=False):
+class PendingWrite(Struct, frozen=True, gc=False):
     """What is to be committed, with the events of its entries."""
 
     append: Append
     events: Sequence[Event]
 
 
-class Follower(Protocol):
-    def on_entries(self, steps: list[Step]) -> None: ...
+class LogListener(Protocol):
+    def on_entries(self, batch: list[AppliedEntry]) -> None: ...
 
     def end(self, reason: Refusal) -> None: ...
 
 
 class Log:
-    """Hold `turn` around a decision and its commit, and around `catch_up`."""
+    """Hold `mutex` around a decision and its commit, and around `catch_up`."""
 
     def __init__(
-        self, storage: Storage, pace: Pace, record: TableRecord, game: Game, moment: Moment, follower: Follower
+        self,
+        storage: AsyncStore,
+        cpu: CpuShare,
+        record: TableRecord,
+        game: Game,
+        state: TableState,
+        listener: LogListener,
     ) -> None:
-        self._storage, self._store, self._follower = storage, storage.store, follower
-        self._pace = pace
+        self._storage, self._store, self._listener = storage, storage.store, listener
+        self._cpu = cpu
         self.record, self.id, self.game = record, record.id, game
-        self.moment = moment
-        self.turn = asyncio.Lock()
+        self.state = state
+        self.mutex = asyncio.Lock()
         self.ended: Refusal | None = None
         """Why this node's copy of the table is no longer in use."""
         self.generation: int | None = None
@@ -61,51 +67,51 @@ class Log:
         self._seeds: dict[str, tuple[str, str]] = {}
         """Each seat's commitment, and the seed behind it."""
 
-    async def commit(self, change: Change) -> Result:
+    async def commit(self, write: PendingWrite) -> Result:
         """Afterwards the log is up to date, whatever the result. Raises if the table is gone or the store is down."""
         if self.ended:
             raise refusal("reconnect" if self.ended.retry else self.ended.code)
-        result = await self._storage.append(change.append)
+        result = await self._storage.append(write.append)
         if isinstance(result, Committed):
-            self._keep_seeds(change.append.seeds.items())
-            moment, steps = self.moment, []
-            for stored, event in zip(change.append.entries, change.events, strict=True):
-                moment = moment.after(stored.entry, event)
-                steps.append(Step(stored, event, moment))
-            self._advance(steps)
+            self._keep_seeds(write.append.seeds.items())
+            state, batch = self.state, []
+            for stored, event in zip(write.append.entries, write.events, strict=True):
+                state = state.after(stored.entry, event)
+                batch.append(AppliedEntry(stored, event, state))
+            self._advance(batch)
         elif isinstance(result, Gone):
             raise refusal("table_removed")
-        elif not isinstance(result, Duplicate) or result.seq > self.moment.seq:
+        elif not isinstance(result, Duplicate) or result.seq > self.state.seq:
             await self.catch_up()
         return result
 
     async def catch_up(self) -> bool:
         """Apply what other nodes have committed. Returns False if there was nothing."""
-        start = self.moment
-        while steps := await self._next_steps():
-            if any(isinstance(step.event, CommitmentRenewed) for step in steps):
+        start = self.state
+        while batch := await self._read_next():
+            if any(isinstance(applied.event, CommitmentRenewed) for applied in batch):
                 await self.read_generation()
-            self._advance(steps)
-            if not may_go_on([step.stored for step in steps]):
+            self._advance(batch)
+            if not may_have_more([applied.stored for applied in batch]):
                 break
-        return self.moment is not start
+        return self.state is not start
 
     async def read_generation(self) -> int:
         self.generation = max(await self._storage.run(self._store.generation), self.generation or 0)
         return self.generation
 
-    async def _next_steps(self) -> list[Step]:
-        moment, steps = self.moment, []
+    async def _read_next(self) -> list[AppliedEntry]:
+        state, batch = self.state, []
         # The read includes our own head, since a restore may have left the store with another history.
-        page = await self._storage.tails.ask((self.id, moment.seq))
+        page = await self._storage.tails.ask((self.id, state.seq))
         with suppress(TableDamaged):
-            if page and page[0].entry.hash == moment.standing.hash:
+            if page and page[0].entry.hash == state.standing.hash:
                 for stored in page[1:]:
-                    moment, event = moment.replaying(self.game, stored)
-                    steps.append(Step(stored, event, moment))
-                return steps
+                    state, event = state.replaying(self.game, stored)
+                    batch.append(AppliedEntry(stored, event, state))
+                return batch
         # Loading the table anew finds out what has become of it.
-        self._follower.end(refusal("reconnect"))
+        self._listener.end(refusal("reconnect"))
         raise refusal("reconnect")
 
     async def acked(self, key: tuple[str, str] | None) -> int | None:
@@ -113,13 +119,13 @@ class Log:
         if key is None:
             return None
         seq = await self._storage.run(self._store.acked, self.id, *key)
-        if seq is not None and seq > self.moment.seq:
+        if seq is not None and seq > self.state.seq:
             await self.catch_up()
         return seq
 
     async def seed(self, seat: str) -> str | None:
         """The seed behind the seat's commitment. None if the store already has a newer one."""
-        commitment = self.moment.standing.commitments.get(seat)
+        commitment = self.state.standing.commitments.get(seat)
         if seat not in self._seeds or self._seeds[seat][0] != commitment:
             self._keep_seeds((await self._storage.run(self._store.seeds, self.id)).items())
         known, seed = self._seeds.get(seat, ("", None))
@@ -127,7 +133,7 @@ class Log:
 
     async def cited(self, command: Command, seat: str | None) -> Sequence[Recorded]:
         """The earlier entries that are needed to decide this command."""
-        head, knowledge = self.moment.seq, self.moment.knowledge
+        head, knowledge = self.state.seq, self.state.knowledge
         known = knowledge.gm or knowledge.public
         threads = await self.threads(command.cites(known))
         # Only the GM rules, and nobody else may set off the long read for a ruling.
@@ -138,13 +144,13 @@ class Log:
             return (self.game.vocabulary.recorded(each.entry) for each in self._store.scan(self.id, seq - 1, head))
 
         allowance = self.record.allowance
-        return await self._storage.run(self._pace.run, allowance, with_later_entries, command, threads, head, read_from)
+        return await self._storage.run(self._cpu.run, allowance, with_later_entries, command, threads, head, read_from)
 
     async def threads(self, seqs: Sequence[int]) -> list[Recorded]:
         """The whole threads of these entries, in order, as far as this log has come."""
         if not seqs:
             return []
-        return await self._storage.run(self._pace.run, self.record.allowance, self._read_threads, seqs, self.moment.seq)
+        return await self._storage.run(self._cpu.run, self.record.allowance, self._read_threads, seqs, self.state.seq)
 
     def _read_threads(self, seqs: Sequence[int], head: int) -> list[Recorded]:
         entries = (stored.entry for stored in self._store.whole_threads(self.id, seqs))
@@ -155,6 +161,6 @@ class Log:
             if seed is not None:
                 self._seeds[seat] = (commitment_to(seed), seed)
 
-    def _advance(self, steps: list[Step]) -> None:
-        self.moment = steps[-1].moment
-        self._follower.on_entries(steps)
+    def _advance(self, batch: list[AppliedEntry]) -> None:
+        self.state = batch[-1].state
+        self._listener.on_entries(batch)

@@ -11,7 +11,7 @@ from takuroku_events.refusal import Refusal
 from takuroku_projections.wire.frames import Closing, Frame, encode_frame
 from takuroku_server.config.limits import Limits
 from takuroku_server.config.refusals import as_refusal
-from takuroku_server.guards.unread import Unread
+from takuroku_server.guards.unread import UnreadLimit
 from takuroku_server.transport.unread_answer import buffered_bytes
 from takuroku_server.transport.websocket import Framer, Websocket
 
@@ -20,14 +20,14 @@ _HEAVY = 256 * 1024
 """A broadcast of this many bytes in all is written at once, so that the time counts against its table's CPU share."""
 
 
-class Post:
+class FrameBatcher:
     """Buffers a node's frames until the event loop's next iteration, and then writes each socket's in one call.
 
     An ack so shares a system call with its entries, and sending does not drive the tables' work out of the processor's
     caches.
     """
 
-    def __init__(self, unread: Unread) -> None:
+    def __init__(self, unread: UnreadLimit) -> None:
         self.framed, self.unread = Framer().text, unread
         self._size = 0
         self._held: defaultdict[Outbox, list[bytes]] = defaultdict(list)
@@ -35,14 +35,14 @@ class Post:
     def hold(self, outboxes: Collection["Outbox"], frame: bytes) -> None:
         held, framed = self._held, self.framed(frame)
         if not held:
-            asyncio.get_running_loop().call_soon(self.deliver)
+            asyncio.get_running_loop().call_soon(self.flush)
         for outbox in outboxes:
             held[outbox].append(framed)
         self._size += len(framed)
         if self._size > _MOST_HELD or len(framed) * len(outboxes) > _HEAVY:
-            self.deliver()
+            self.flush()
 
-    def deliver(self) -> None:
+    def flush(self) -> None:
         held, self._held, self._size = self._held, defaultdict(list), 0
         for outbox, frames in held.items():
             outbox.take(frames)
@@ -53,11 +53,11 @@ class Outbox:
 
     __slots__ = (
         "_backlog",
+        "_batcher",
         "_last_write",
         "_leading",
         "_limits",
         "_on_close",
-        "_post",
         "_size",
         "_socket",
         "_writer",
@@ -65,8 +65,10 @@ class Outbox:
         "closed",
     )
 
-    def __init__(self, post: Post, socket: Websocket, limits: Limits, on_close: Callable[[Refusal], None]) -> None:
-        self._post, self._socket, self._limits, self._on_close = post, socket, limits, on_close
+    def __init__(
+        self, batcher: FrameBatcher, socket: Websocket, limits: Limits, on_close: Callable[[Refusal], None]
+    ) -> None:
+        self._batcher, self._socket, self._limits, self._on_close = batcher, socket, limits, on_close
         self._backlog: deque[bytes] = deque()
         self._size = self._last_write = 0
         self._leading = 0
@@ -77,7 +79,7 @@ class Outbox:
         self.allowance = ""
 
     def put(self, frame: Frame) -> None:
-        self._post.hold((self,), encode_frame(frame))
+        self._batcher.hold((self,), encode_frame(frame))
 
     def take(self, frames: list[bytes]) -> None:
         if self.closed:
@@ -85,20 +87,20 @@ class Outbox:
         if self._writer is None and self._socket.is_keeping_up():
             self._write(b"".join(frames))
         elif self._size > self._limits.backlog_bytes:
-            self._hang_up(self._limits.passed("backlog_bytes"))
+            self._hang_up(self._limits.exceeded("backlog_bytes"))
         else:
-            self._writer = self._writer or asyncio.create_task(self._work_off())
+            self._writer = self._writer or asyncio.create_task(self._send_backlog())
             self._backlog += frames
             self._size += sum(map(len, frames))
-            self._post.unread.note(self)
+            self._batcher.unread.note(self)
 
-    def lead_with(self, parts: AsyncGenerator[list[bytes], None]) -> None:
+    def send_first(self, parts: AsyncGenerator[list[bytes], None]) -> None:
         """Send these as fast as the socket reads, ahead of all frames that are queued meanwhile."""
-        self._writer = asyncio.create_task(self._work_off(parts))
+        self._writer = asyncio.create_task(self._send_backlog(parts))
 
     def close(self, reason: Refusal) -> None:
         """Send the reason and close. The client resumes from the last entry that it got, so the backlog is dropped."""
-        self._post.deliver()
+        self._batcher.flush()
         self._hang_up(reason)
 
     def abandon(self) -> None:
@@ -112,7 +114,7 @@ class Outbox:
 
     def cut_off(self) -> None:
         """Close without a reason, which the client would not read. It connects again, and resumes."""
-        self._on_close(self._limits.passed("unread_bytes"))
+        self._on_close(self._limits.exceeded("unread_bytes"))
         self.abandon()
         self._socket.transport.abort()
 
@@ -125,17 +127,17 @@ class Outbox:
             self.closed = True
         elif not self._socket.is_keeping_up():
             self._last_write = len(frames)
-            self._post.unread.note(self)
+            self._batcher.unread.note(self)
 
     def _hang_up(self, reason: Refusal) -> None:
         if not self.closed:
             self.closed = True
-            self._socket.write(self._post.framed(encode_frame(Closing.of(reason))))
+            self._socket.write(self._batcher.framed(encode_frame(Closing.of(reason))))
             self._socket.close(CloseCode.TRY_AGAIN_LATER if reason.retry else CloseCode.POLICY_VIOLATION, reason.code)
             self._on_close(reason)
             self._drop_backlog()
 
-    async def _work_off(self, first: AsyncGenerator[list[bytes], None] | None = None) -> None:
+    async def _send_backlog(self, first: AsyncGenerator[list[bytes], None] | None = None) -> None:
         if first is not None:
             await self._send_all(first)
         while self._backlog and not self.closed:
@@ -158,7 +160,7 @@ class Outbox:
         try:
             while frames and not self.closed:
                 self._leading = sum(map(len, frames[1:]))
-                self._write(self._post.framed(frames.pop(0)))
+                self._write(self._batcher.framed(frames.pop(0)))
                 await self._socket.drain()
         finally:
             self._leading = 0

@@ -4,7 +4,7 @@ import asyncio
 from time import monotonic
 
 from takuroku_projections.wire.frames import Presence
-from takuroku_server.cluster.pubsub import News
+from takuroku_server.cluster.pubsub import PubSub
 from takuroku_server.live.room import Room
 
 REPEAT_SECONDS = 5
@@ -15,11 +15,11 @@ _CROWD_PER_SECOND = 200
 _NOBODY = Presence((), 0)
 
 
-class Attendance:
-    def __init__(self, table: str, room: Room, news: News) -> None:
-        self._table, self._room, self._news = table, room, news
+class PresenceTracker:
+    def __init__(self, table: str, room: Room, pubsub: PubSub) -> None:
+        self._table, self._room, self._pubsub = table, room, pubsub
         self._elsewhere: dict[str, tuple[Presence, float]] = {}
-        self._told = self._reported = _NOBODY
+        self._last_broadcast = self._reported = _NOBODY
         self._due = self._welcomed = False
 
     def now(self) -> Presence:
@@ -30,8 +30,8 @@ class Attendance:
     def changed(self) -> None:
         if not self._due:
             self._due = True
-            pause = _SETTLE_SECONDS + self._told.spectators / _CROWD_PER_SECOND
-            asyncio.get_running_loop().call_later(pause, self._tell)
+            pause = _SETTLE_SECONDS + self._last_broadcast.spectators / _CROWD_PER_SECOND
+            asyncio.get_running_loop().call_later(pause, self._broadcast)
 
     def welcome(self) -> Presence:
         """The presence to send to a socket that has just joined."""
@@ -39,7 +39,7 @@ class Attendance:
         self.changed()
         return self.now()
 
-    def hear(self, node: str, presence: Presence) -> None:
+    def on_remote_presence(self, node: str, presence: Presence) -> None:
         if node not in self._elsewhere:
             self._report()
         self._elsewhere[node] = (presence, monotonic())
@@ -62,14 +62,14 @@ class Attendance:
         here = self._here()
         if here != _NOBODY or self._reported != _NOBODY:
             self._reported = here
-            self._news.present(self._table, here)
+            self._pubsub.present(self._table, here)
 
-    def _tell(self) -> None:
+    def _broadcast(self) -> None:
         self._due = False
         if self._here() != self._reported:
             self._report()
         # Broadcast even if unchanged: a socket that joined in between may have been sent another value.
         presence = self.now()
-        if presence != self._told or self._welcomed:
-            self._told, self._welcomed = presence, False
-            self._room.tell(presence)
+        if presence != self._last_broadcast or self._welcomed:
+            self._last_broadcast, self._welcomed = presence, False
+            self._room.broadcast(presence)

@@ -15,13 +15,13 @@ from takuroku_rules.core.knowledge import Knowledge
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.display.lines import Line
 from takuroku_server.live.catch_up import in_frames
-from takuroku_server.live.log import Step
-from takuroku_server.live.outbox import Outbox, Post
+from takuroku_server.live.log import AppliedEntry
+from takuroku_server.live.outbox import FrameBatcher, Outbox
 
 _CROWD = 50
 
 
-class _Party(Struct, gc=False):
+class _ViewGroup(Struct, gc=False):
     """Sockets that have the same view: those of one seat, or of all the spectators."""
 
     view: TableView
@@ -29,9 +29,9 @@ class _Party(Struct, gc=False):
 
 
 class Room:
-    def __init__(self, post: Post, game: Game, knowledge: Knowledge) -> None:
-        self._post, self._game, self._knowledge = post, game, knowledge
-        self._parties: dict[Reader, _Party] = {}
+    def __init__(self, batcher: FrameBatcher, game: Game, knowledge: Knowledge) -> None:
+        self._batcher, self._game, self._knowledge = batcher, game, knowledge
+        self._groups: dict[Reader, _ViewGroup] = {}
         self._readers: dict[str, Reader] = {}
         self._everyone: set[Outbox] = set()
 
@@ -46,18 +46,18 @@ class Room:
 
     def outboxes(self, seat: str) -> list[Outbox]:
         reader = self._readers.get(seat)
-        return self._parties[_viewer(reader)].seats[reader] if reader else []
+        return self._groups[_viewer(reader)].seats[reader] if reader else []
 
     def enter(self, reader: Reader, outbox: Outbox) -> TableView:
         """Return the view that later frames will patch."""
         viewer = _viewer(reader)
-        if viewer not in self._parties:
-            self._parties[viewer] = _Party(self._view(viewer), {})
-        party = self._parties[viewer]
-        party.seats.setdefault(reader, []).append(outbox)
+        if viewer not in self._groups:
+            self._groups[viewer] = _ViewGroup(self._view(viewer), {})
+        group = self._groups[viewer]
+        group.seats.setdefault(reader, []).append(outbox)
         self._readers[reader.seat] = reader
         self._everyone.add(outbox)
-        return party.view
+        return group.view
 
     def leave(self, seat: str, outbox: Outbox) -> None:
         if outbox in (outboxes := self.outboxes(seat)):
@@ -66,54 +66,54 @@ class Room:
             if not outboxes:
                 self._forget(seat)
 
-    def show_out(self, seat: str, steps: Sequence[Step]) -> list[Outbox]:
+    def dismiss(self, seat: str, batch: Sequence[AppliedEntry]) -> list[Outbox]:
         """Send a seat its last entries, remove it from the room, and return its sockets."""
         if not self.has(seat):
             return []
         reader, outboxes = self._readers[seat], self.outboxes(seat)
         self._forget(seat)
         self._everyone.difference_update(outboxes)
-        self._put(outboxes, _frames(reader, steps, self._lines(steps), None))
+        self._put(outboxes, _frames(reader, batch, self._lines(batch), None))
         return outboxes
 
-    def tell(self, frame: Frame, *, but: str | None = None) -> None:
+    def broadcast(self, frame: Frame, *, but: str | None = None) -> None:
         told = self._everyone if but is None else self._everyone.difference(self.outboxes(but))
-        self._post.hold(told, encode_frame(frame))
+        self._batcher.hold(told, encode_frame(frame))
 
     def close(self, reason: Refusal) -> None:
         for outbox in self._everyone:
             outbox.close(reason)
 
-    def publish(self, steps: Sequence[Step]) -> None:
-        before, self._knowledge = self._knowledge, steps[-1].moment.knowledge
-        if not self._parties:
+    def publish(self, batch: Sequence[AppliedEntry]) -> None:
+        before, self._knowledge = self._knowledge, batch[-1].state.knowledge
+        if not self._groups:
             return
-        lines = self._lines(steps)
-        limited = [step.stored for step in steps if step.stored.entry.audience != "all"]
+        lines = self._lines(batch)
+        limited = [applied.stored for applied in batch if applied.stored.entry.audience != "all"]
         if before is self._knowledge and not limited:
-            self._put(self._everyone, in_frames([step.stored.entry for step in steps], lines))
+            self._put(self._everyone, in_frames([applied.stored.entry for applied in batch], lines))
         else:
-            for outboxes, frames in self._tailored(before, steps, lines, limited):
+            for outboxes, frames in self._frames_by_group(before, batch, lines, limited):
                 self._put(outboxes, frames)
         if len(self._everyone) > _CROWD:
-            self._post.deliver()  # Now, so that the time counts against this table's CPU share.
+            self._batcher.flush()  # Now, so that the time counts against this table's CPU share.
 
-    def _tailored(
-        self, before: Knowledge, steps: Sequence[Step], lines: list[Line | None], limited: list[Stored]
+    def _frames_by_group(
+        self, before: Knowledge, batch: Sequence[AppliedEntry], lines: list[Line | None], limited: list[Stored]
     ) -> Iterable[tuple[list[Outbox], list[bytes]]]:
         """Yield each group of sockets that get the same frames, with those frames."""
         shared: dict[tuple[bool, ...], tuple[list[Outbox], list[bytes]]] = {}
         watched: dict[str, CharacterView] = {}
-        for viewer, party in self._parties.items():
+        for viewer, group in self._groups.items():
             changes = None
             if before.of(viewer) is not self._knowledge.of(viewer):
-                old, party.view = party.view, self._view(viewer, watched)
-                changes = patch(old, party.view) or None
+                old, group.view = group.view, self._view(viewer, watched)
+                changes = patch(old, group.view) or None
             built = {} if changes else shared
-            for reader, outboxes in party.seats.items():
+            for reader, outboxes in group.seats.items():
                 opened = tuple([stored.for_reader(reader).body is not None for stored in limited]) if limited else ()
                 if opened not in built:
-                    built[opened] = [], _frames(reader, steps, lines, changes)
+                    built[opened] = [], _frames(reader, batch, lines, changes)
                 built[opened][0].extend(outboxes)
             if changes:
                 yield from built.values()  # At once: a patch can be megabytes, and each player has their own.
@@ -121,23 +121,23 @@ class Room:
 
     def _put(self, outboxes: Collection[Outbox], frames: Sequence[bytes]) -> None:
         for frame in frames:
-            self._post.hold(outboxes, frame)
+            self._batcher.hold(outboxes, frame)
 
     def _forget(self, seat: str) -> None:
         reader = self._readers.pop(seat)
-        party = self._parties[_viewer(reader)]
-        del party.seats[reader]
-        if not party.seats:
-            del self._parties[_viewer(reader)]
+        group = self._groups[_viewer(reader)]
+        del group.seats[reader]
+        if not group.seats:
+            del self._groups[_viewer(reader)]
 
     def _view(self, viewer: Reader, watched: dict[str, CharacterView] | None = None) -> TableView:
         # The reader of an imported table may know what its GM knew, but has no seat to act from.
         view = Viewpoint(self._game, self._knowledge.of(viewer), viewer if viewer.seat else ONLOOKER)
         return table_view(view, watched)
 
-    def _lines(self, steps: Sequence[Step]) -> list[Line | None]:
-        onlooker = Viewpoint(self._game, steps[-1].moment.knowledge.public, ONLOOKER)
-        return [line_of(onlooker, step.stored.entry, step.event) if step.event else None for step in steps]
+    def _lines(self, batch: Sequence[AppliedEntry]) -> list[Line | None]:
+        onlooker = Viewpoint(self._game, batch[-1].state.knowledge.public, ONLOOKER)
+        return [line_of(onlooker, applied.stored.entry, applied.event) if applied.event else None for applied in batch]
 
 
 def _viewer(reader: Reader) -> Reader:
@@ -145,6 +145,6 @@ def _viewer(reader: Reader) -> Reader:
 
 
 def _frames(
-    reader: Reader, steps: Sequence[Step], lines: list[Line | None], view: dict[str, Any] | None
+    reader: Reader, batch: Sequence[AppliedEntry], lines: list[Line | None], view: dict[str, Any] | None
 ) -> list[bytes]:
-    return in_frames([step.stored.for_reader(reader) for step in steps], lines, view)
+    return in_frames([applied.stored.for_reader(reader) for applied in batch], lines, view)

@@ -42,16 +42,16 @@ class Roll(Struct, frozen=True):
 
 class Round:
     def __init__(
-        self, seq: int, lock: Lock, withdrawals: Mapping[str, str], *, is_own: bool, now: float, patience: float
+        self, seq: int, lock: Lock, withdrawals: Mapping[str, str], *, is_own: bool, now: float, timeout: float
     ) -> None:
         """`withdrawals` comes from the `Standing`. `timeout` is how many seconds the witnesses get."""
         self.seq, self.lock = seq, lock
         self.phase = Phase.GATHERING if is_own else Phase.STANDING_BY
         self.awaited = {witness.seat: witness.hash for witness in lock.witnesses}
-        self._withdrawals, self._patience = withdrawals, patience
+        self._withdrawals, self._timeout = withdrawals, timeout
         self._shares: dict[str, Answer] = {}
         self._unsaved: list[Answer] = []
-        self._phase_ends = now + (patience if is_own else HEAD_START_SECONDS)
+        self._phase_ends = now + (timeout if is_own else HEAD_START_SECONDS)
         self._looked_at = now
         self.is_due = False
         """Whether there is reason to exchange answers before the next regular look."""
@@ -79,10 +79,10 @@ class Round:
         for answer in fetched:
             self._add(answer)
 
-    def next(self, now: float, *, in_a_hurry: bool = False) -> Wait | Exchange | Roll:
+    def next(self, now: float, *, has_backlog: bool = False) -> Wait | Exchange | Roll:
         """With `has_backlog`, this node does not stand by: the node that ends a lock gets to write next."""
-        if self.phase is Phase.STANDING_BY and (in_a_hurry or now >= self._phase_ends):
-            self.phase, self._phase_ends = Phase.GATHERING, now + self._patience
+        if self.phase is Phase.STANDING_BY and (has_backlog or now >= self._phase_ends):
+            self.phase, self._phase_ends = Phase.GATHERING, now + self._timeout
         # The time is up only after a last look, so that no share in the store is left out.
         if self.phase is Phase.GATHERING and (not self.awaited or self._looked_at >= self._phase_ends):
             self.phase = Phase.READY

@@ -1,17 +1,17 @@
 """What all the tables of a node share."""
 
 from takuroku_events.store import Store
-from takuroku_server.cluster.pubsub import News
+from takuroku_server.cluster.pubsub import PubSub
 from takuroku_server.config.settings import Keys, Settings
-from takuroku_server.guards.cpu_share import Pace
+from takuroku_server.guards.cpu_share import CpuShare
 from takuroku_server.guards.rates import Rates
-from takuroku_server.guards.unread import Unread
-from takuroku_server.jobs.runner import Jobs
+from takuroku_server.guards.unread import UnreadLimit
+from takuroku_server.jobs.runner import JobRunner
 from takuroku_server.live.allowances import Allowances
-from takuroku_server.live.outbox import Post
+from takuroku_server.live.outbox import FrameBatcher
 from takuroku_server.runtime.metrics import Metrics
 from takuroku_server.runtime.tasks import Tasks
-from takuroku_server.storage.async_store import Storage
+from takuroku_server.storage.async_store import AsyncStore
 
 
 class Services:
@@ -19,15 +19,15 @@ class Services:
         self.settings = settings
         self.limits = limits = settings.limits
         self.keys = Keys(settings.secret)
-        self.storage = Storage(store, limits.store_seconds)
-        self.jobs = Jobs(settings, self.storage)
+        self.storage = AsyncStore(store, limits.store_seconds)
+        self.jobs = JobRunner(settings, self.storage)
         self.rates = Rates(settings.limits)
         factor = limits.rate_factor
-        peak = Pace(limits.peak_work_per_second * factor, limits.peak_work_burst * factor)
-        self.pace = Pace(limits.work_per_second * factor, limits.work_burst * factor, peak)
+        peak = CpuShare(limits.peak_work_per_second * factor, limits.peak_work_burst * factor)
+        self.cpu = CpuShare(limits.work_per_second * factor, limits.work_burst * factor, peak)
         self.metrics = Metrics()
-        self.news = News(settings.redis, self.keys.signer.key)
-        self.allowances = Allowances(self.storage, self.pace, self.rates.table_writing, limits)
-        self.unread = Unread(limits.unread_bytes)
-        self.post = Post(self.unread)
+        self.pubsub = PubSub(settings.redis, self.keys.signer.key)
+        self.allowances = Allowances(self.storage, self.cpu, self.rates.table_writing, limits)
+        self.unread = UnreadLimit(limits.unread_bytes)
+        self.batcher = FrameBatcher(self.unread)
         self.tasks = Tasks()

@@ -4,9 +4,9 @@ from contextlib import suppress
 
 from takuroku_events.store import Append, StoreUnavailable, TableRecord
 from takuroku_rules.core.game import Game
-from takuroku_server.live.log import Step
+from takuroku_server.live.log import AppliedEntry
 from takuroku_server.live.services import Services
-from takuroku_server.storage.snapshots import SNAPSHOT_EVERY, Moment, is_worth_keeping, snapshot_of
+from takuroku_server.storage.snapshots import SNAPSHOT_EVERY, TableState, is_worth_keeping, snapshot_of
 
 _EVERY_CHARACTERS = 2**20
 """An extra snapshot is saved after this much text, so that large entries do not slow a fold."""
@@ -14,22 +14,22 @@ _LOG_PER_SNAPSHOT = 8
 """An extra snapshot also waits for this many times the size of the last one."""
 
 
-class Snapshots:
+class SnapshotSaver:
     def __init__(self, services: Services, record: TableRecord, game: Game) -> None:
         self._services, self._record, self._game = services, record, game
         self._written = self._last_size = 0
 
-    def follow(self, step: Step) -> None:
-        self._written += len(step.stored.entry.body or "")
+    def follow(self, applied: AppliedEntry) -> None:
+        self._written += len(applied.stored.entry.body or "")
         is_extra = self._written > max(_EVERY_CHARACTERS, _LOG_PER_SNAPSHOT * self._last_size)
-        if is_extra or step.moment.seq % SNAPSHOT_EVERY == 0:
+        if is_extra or applied.state.seq % SNAPSHOT_EVERY == 0:
             self._written = 0
-            self._services.tasks.start(self._save(step.moment, is_extra=is_extra))
+            self._services.tasks.start(self._save(applied.state, is_extra=is_extra))
 
-    async def _save(self, moment: Moment, *, is_extra: bool) -> None:
-        storage, pace = self._services.storage, self._services.pace
+    async def _save(self, state: TableState, *, is_extra: bool) -> None:
+        storage, cpu = self._services.storage, self._services.cpu
         with suppress(StoreUnavailable):
-            snapshot = await storage.run(lambda: pace.run(self._record.allowance, snapshot_of, self._game, moment))
+            snapshot = await storage.run(lambda: cpu.run(self._record.allowance, snapshot_of, self._game, state))
             self._last_size = len(snapshot.state)
             if is_extra or is_worth_keeping(snapshot.seq, self._last_size):
                 await storage.append(Append(self._record.id, snapshot=snapshot))

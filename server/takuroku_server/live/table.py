@@ -22,14 +22,14 @@ from takuroku_server.live.budget import Budget
 from takuroku_server.live.catch_up import read_page, recent_start
 from takuroku_server.live.commands import CommandLoop
 from takuroku_server.live.decisions import Decisions
-from takuroku_server.live.log import Log, Step
+from takuroku_server.live.log import AppliedEntry, Log
 from takuroku_server.live.outbox import Outbox
-from takuroku_server.live.presence import Attendance
+from takuroku_server.live.presence import PresenceTracker
 from takuroku_server.live.room import Room
 from takuroku_server.live.services import Services
-from takuroku_server.live.snapshot_saver import Snapshots
+from takuroku_server.live.snapshot_saver import SnapshotSaver
 from takuroku_server.live.witnesses import Witnesses
-from takuroku_server.storage.snapshots import Moment, moment_at
+from takuroku_server.storage.snapshots import TableState, state_at
 
 logger = logging.getLogger(__name__)
 _PAGE = 1_000
@@ -39,36 +39,36 @@ _DISMISSALS = {SeatRemoved: "seat_removed", SeatLinkIssued: "link_replaced", Rol
 
 
 class LiveTable:
-    def __init__(self, services: Services, record: TableRecord, game: Game, moment: Moment) -> None:
+    def __init__(self, services: Services, record: TableRecord, game: Game, state: TableState) -> None:
         self._services = services
         self.id, self.record, self.game = record.id, record, game
         self.key = record.key or services.keys.signer.key
-        self.budget = Budget(services, record, moment.knowledge)
-        self.log = Log(services.storage, services.pace, record, game, moment, self)
-        self.room = Room(services.post, game, moment.knowledge)
-        self.attendance = Attendance(record.id, self.room, services.news)
+        self.budget = Budget(services, record, state.knowledge)
+        self.log = Log(services.storage, services.cpu, record, game, state, self)
+        self.room = Room(services.batcher, game, state.knowledge)
+        self.presence = PresenceTracker(record.id, self.room, services.pubsub)
         self.witnesses = Witnesses(services, self.log, self.room)
         decisions = Decisions(services, self.log, self.budget)
         self.commands = CommandLoop(services, self.log, decisions, self.witnesses, self.budget.waiting)
         self.used_at = monotonic()
         self.revoked: dict[str, tuple[int, str]] = {}
         """For each seat whose token has stopped working since the table was loaded: at which entry, and why."""
-        self._snapshots = Snapshots(services, record, game)
+        self._snapshots = SnapshotSaver(services, record, game)
         self._erased_at = 0
-        self._signed = moment.seq
+        self._signed = state.seq
         self._seeking = asyncio.Lock()
         self._suspects_rollback = False
         self.commands.wake()
 
     async def reach(self, seq: int) -> None:
         """Catch up, if the log has not come as far as `seq`."""
-        if self.log.moment.seq < seq:
-            async with self.log.turn:
-                if self.log.moment.seq < seq and not self.log.ended:
+        if self.log.state.seq < seq:
+            async with self.log.mutex:
+                if self.log.state.seq < seq and not self.log.ended:
                     await self._catch_up()
 
     async def refresh(self) -> None:
-        async with self.log.turn:
+        async with self.log.mutex:
             await self._catch_up()
 
     async def _catch_up(self) -> None:
@@ -91,24 +91,24 @@ class LiveTable:
         await self.refresh()
         return self._erased_at > seq
 
-    async def moment_at(self, seq: int) -> Moment:
-        if seq >= self.log.moment.seq:
-            return self.log.moment
+    async def state_at(self, seq: int) -> TableState:
+        if seq >= self.log.state.seq:
+            return self.log.state
         storage = self._services.storage
-        fold = partial(self._services.pace.run, self.record.allowance, moment_at, storage.store, self.game, self.id)
+        fold = partial(self._services.cpu.run, self.record.allowance, state_at, storage.store, self.game, self.id)
         # One at a time: if snapshots are missing, the first to ask makes them for the rest.
         async with self._seeking:
-            return await storage.run(fold, seq) if seq else Moment()
+            return await storage.run(fold, seq) if seq else TableState()
 
     def checkpoint(self, seq: int, hash: str) -> Checkpoint:
         signer = self._services.keys.signer
         return self.record.checkpoint or signer.checkpoint(self.id, seq, hash, self.log.generation or 0)
 
     def send_checkpoint(self) -> None:
-        standing = self.log.moment.standing
+        standing = self.log.state.standing
         if self.room and self._signed != standing.seq and self.log.generation is not None:
             self._signed = standing.seq
-            self.room.tell(Checkpointed(self.checkpoint(standing.seq, standing.hash)))
+            self.room.broadcast(Checkpointed(self.checkpoint(standing.seq, standing.hash)))
 
     def join(self, reader: Reader, outbox: Outbox, after: int | None) -> None:
         """From now on the socket gets every new entry. They queue behind the past entries that it asked for."""
@@ -116,15 +116,15 @@ class LiveTable:
         if self.log.ended:
             raise refusal("reconnect")
         if reader.seat and len(self.room.outboxes(reader.seat)) >= limits.sockets_per_seat:
-            raise limits.passed("sockets_per_seat")
+            raise limits.exceeded("sockets_per_seat")
         outbox.allowance = self.record.allowance
-        view, head = self._services.pace.run(outbox.allowance, self.room.enter, reader, outbox), self.log.moment
-        outbox.lead_with(self._greeting(reader, view, self.attendance.welcome(), head, after))
+        view, head = self._services.cpu.run(outbox.allowance, self.room.enter, reader, outbox), self.log.state
+        outbox.send_first(self._welcome_frames(reader, view, self.presence.welcome(), head, after))
 
     def leave(self, seat: str, outbox: Outbox) -> None:
         self.room.leave(seat, outbox)
         self.witnesses.pledges.socket_closed(outbox)
-        self.attendance.changed()
+        self.presence.changed()
         self.used_at = monotonic()
 
     def end(self, reason: Refusal) -> None:
@@ -133,15 +133,15 @@ class LiveTable:
         self.budget.close()
         self.room.close(reason)
 
-    async def _greeting(
-        self, reader: Reader, view: TableView, present: Presence, head: Moment, after: int | None
+    async def _welcome_frames(
+        self, reader: Reader, view: TableView, present: Presence, head: TableState, after: int | None
     ) -> AsyncGenerator[list[bytes], None]:
         services, allowance = self._services, self.record.allowance
         if after is None:
             find_start = partial(recent_start, services.storage.store, self.id, reader, head.seq)
-            after = await services.storage.run(services.pace.run, allowance, find_start)
+            after = await services.storage.run(services.cpu.run, allowance, find_start)
         after = min(after, head.seq)
-        standing = (head if after == head.seq else await self.moment_at(after)).standing
+        standing = (head if after == head.seq else await self.state_at(after)).standing
         welcome = Welcome(
             table=self.id,
             key=self.key,
@@ -158,8 +158,8 @@ class LiveTable:
             spectators=present.spectators,
             read_only=self.record.read_only,
         )
-        await services.pace.rest(allowance)
-        yield [services.pace.run(allowance, encode_frame, welcome)]
+        await services.cpu.throttle(allowance)
+        yield [services.cpu.run(allowance, encode_frame, welcome)]
         read, owed = partial(read_page, self.id, self.game.name, head.knowledge.public, reader), head.seq - after
         while after < head.seq:
             page = await services.jobs.read(allowance, partial(read, after, min(after + _PAGE, head.seq)), entries=owed)
@@ -169,30 +169,30 @@ class LiveTable:
             after = page.last
         yield [encode_frame(Checkpointed(self.checkpoint(head.seq, head.standing.hash)))]
 
-    def on_entries(self, steps: list[Step]) -> None:
+    def on_entries(self, batch: list[AppliedEntry]) -> None:
         try:
-            self.budget.charge(steps)
-            for place, step in enumerate(steps, 1):
-                if isinstance(step.event, SeatRemoved | SeatLinkIssued | RoleChanged):
-                    self._dismiss(step.event.seat, _DISMISSALS[type(step.event)], steps[:place])
-                elif step.event and step.event.erase:
-                    self._erased_at = step.stored.entry.seq
-                    self._services.pace.charge(self.record.allowance, _ERASURE_SECONDS)
-                if step.event and step.event.lock:
-                    self.witnesses.pledges.spend(step.event.lock)
-                self._snapshots.follow(step)
-            self._services.pace.run(self.record.allowance, self.room.publish, steps)
+            self.budget.charge(batch)
+            for place, applied in enumerate(batch, 1):
+                if isinstance(applied.event, SeatRemoved | SeatLinkIssued | RoleChanged):
+                    self._dismiss(applied.event.seat, _DISMISSALS[type(applied.event)], batch[:place])
+                elif applied.event and applied.event.erase:
+                    self._erased_at = applied.stored.entry.seq
+                    self._services.cpu.charge(self.record.allowance, _ERASURE_SECONDS)
+                if applied.event and applied.event.lock:
+                    self.witnesses.pledges.spend(applied.event.lock)
+                self._snapshots.follow(applied)
+            self._services.cpu.run(self.record.allowance, self.room.publish, batch)
         except Exception:
             # The entries are committed, so their command must not be told that it failed.
-            logger.exception("projection_failed", extra={"table": self.id, "seq": self.log.moment.seq})
+            logger.exception("projection_failed", extra={"table": self.id, "seq": self.log.state.seq})
             self.end(refusal("reconnect"))
-        self._services.news.moved(self.id, steps[-1].stored.entry.seq)
+        self._services.pubsub.moved(self.id, batch[-1].stored.entry.seq)
 
-    def _dismiss(self, seat: str, code: str, steps: list[Step]) -> None:
+    def _dismiss(self, seat: str, code: str, batch: list[AppliedEntry]) -> None:
         if code != "role_changed":
-            self.revoked[seat] = (steps[-1].moment.seq, code)
+            self.revoked[seat] = (batch[-1].state.seq, code)
         self.witnesses.pledges.seat_dismissed(seat)
-        for outbox in self.room.show_out(seat, steps):
+        for outbox in self.room.dismiss(seat, batch):
             # Close later: the GM who hands over the table has not had the ack yet.
             asyncio.get_running_loop().call_soon(outbox.close, refusal(code))
 

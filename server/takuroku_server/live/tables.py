@@ -11,11 +11,11 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.store import StoreUnavailable, TableRecord
 from takuroku_projections.wire.frames import Typing
 from takuroku_rules.core.game import Game
-from takuroku_server.cluster.pubsub import Bulletin
+from takuroku_server.cluster.pubsub import NodeUpdate
 from takuroku_server.config.refusals import refusal
 from takuroku_server.live.services import Services
 from takuroku_server.live.table import LiveTable
-from takuroku_server.storage.snapshots import Moment, game_of, moment_at
+from takuroku_server.storage.snapshots import TableState, game_of, state_at
 
 logger = logging.getLogger(__name__)
 
@@ -54,27 +54,27 @@ class Tables:
             if await self._storage.run(self._store.table, table):
                 raise
         logger.info("table_removed", extra={"table": table})
-        self._services.news.removed(table)
+        self._services.pubsub.removed(table)
         self._drop(table, "table_removed")
 
-    def hear(self, bulletin: Bulletin) -> None:
+    def on_update(self, update: NodeUpdate) -> None:
         live = self._live
-        for table in bulletin.heads.keys() & live.keys():
-            self._follow(live[table], bulletin.heads[table])
-        for table in bulletin.answered & live.keys():
+        for table in update.heads.keys() & live.keys():
+            self._follow(live[table], update.heads[table])
+        for table in update.answered & live.keys():
             live[table].witnesses.look_in_store()
-        for table in bulletin.present.keys() & live.keys():
-            live[table].attendance.hear(bulletin.node, bulletin.present[table])
-        for table, seat in bulletin.typing:
+        for table in update.present.keys() & live.keys():
+            live[table].presence.on_remote_presence(update.node, update.present[table])
+        for table, seat in update.typing:
             if table in live:
-                live[table].room.tell(Typing(seat), but=seat)
-        if bulletin.removed & live.keys():
+                live[table].room.broadcast(Typing(seat), but=seat)
+        if update.removed & live.keys():
             self._services.tasks.start(_ignoring_refusals(self.check_heads))
-        self._services.rates.hear(bulletin.spent)
+        self._services.rates.deduct_remote(update.spent)
 
     async def check_heads(self) -> None:
         """Poll the store, which makes up for lost pub/sub messages and notices an operator's changes."""
-        known = [(live, live.log.moment.seq) for live in self]
+        known = [(live, live.log.state.seq) for live in self]
         heads = await self._storage.run(self._store.heads, list(self._live))
         for live, seq in known:
             if live.id not in heads:
@@ -103,7 +103,7 @@ class Tables:
             live.end(refusal(code))
 
     def _follow(self, live: LiveTable, head: int) -> None:
-        if head > live.log.moment.seq:
+        if head > live.log.state.seq:
             self._services.tasks.start(_ignoring_refusals(partial(live.reach, head)))
 
     async def _load(self, table: str) -> LiveTable | Refusal:
@@ -117,12 +117,12 @@ class Tables:
             del self._loading[table]
         return self._live[table]
 
-    def _read(self, table: str) -> tuple[TableRecord, Game, Moment]:
+    def _read(self, table: str) -> tuple[TableRecord, Game, TableState]:
         record = self._store.table(table)
         if record is None:
             raise refusal("unknown_table")
         game = game_of(self._store, record)
-        return record, game, moment_at(self._store, game, table)
+        return record, game, state_at(self._store, game, table)
 
 
 async def _ignoring_refusals(work: Callable[[], Awaitable[None]]) -> None:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from takuroku_server.config.limits import Limits
-from takuroku_server.live.changes import Submission
+from takuroku_server.live.writes import Submission
 
 _LEAST_BYTES = 1024
 

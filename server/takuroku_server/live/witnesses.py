@@ -24,7 +24,7 @@ class Witnesses:
 
     def current_round(self) -> Round | None:
         """The round of the lock that is open in the log."""
-        standing = self._log.moment.standing
+        standing = self._log.state.standing
         if standing.lock is None or standing.lock_seq is None:
             self._round = None
         elif self._round is None or self._round.seq != standing.lock_seq:
@@ -34,7 +34,7 @@ class Witnesses:
                 standing.withdrawals,
                 is_own=self.own_lock is not None and self.own_lock.seq == standing.lock_seq,
                 now=monotonic(),
-                patience=self._services.limits.witness_seconds,
+                timeout=self._services.limits.witness_seconds,
             )
             # These came as the lock was being committed, or before this node had heard of it.
             for seat, secret in self.pledges.withdrawals:
@@ -46,7 +46,7 @@ class Witnesses:
         return self._take(Answer(given.lock, seat, given.share, given.pledge or ""))
 
     def take_withdrawal(self, seat: str, secret: str) -> bool:
-        standing = self._log.moment.standing
+        standing = self._log.state.standing
         is_taken = self.pledges.withdraw(seat, secret, standing)
         if is_taken and standing.lock_seq:
             self._take(Answer(standing.lock_seq, seat, secret, ""))
@@ -62,10 +62,10 @@ class Witnesses:
         """Call when the log has advanced, or when work is waiting."""
         self._changed.set()
 
-    async def gather(self, in_a_hurry: Callable[[], bool]) -> None:
+    async def gather(self, has_backlog: Callable[[], bool]) -> None:
         """Return when the open lock is ready to be rolled, or there is none."""
         while current := self.current_round():
-            match current.next(monotonic(), in_a_hurry=in_a_hurry()):
+            match current.next(monotonic(), has_backlog=has_backlog()):
                 case Roll():
                     return
                 case Wait(seconds):
@@ -93,5 +93,5 @@ class Witnesses:
         storage, table = self._services.storage, self._log.id
         if exchange.save:
             await storage.append(Append(table, answers=exchange.save))
-            self._services.news.answered(table)
+            self._services.pubsub.answered(table)
         current.exchanged(exchange.save, await storage.answers.ask((table, current.seq)) if exchange.fetch else ())

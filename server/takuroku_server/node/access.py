@@ -1,7 +1,5 @@
 """Authentication. Every credential is checked here, and a wrong one counts against its address."""
 
-from contextlib import suppress
-
 from msgspec import Struct
 
 from takuroku_events.log.audience import Reader, Role
@@ -18,7 +16,7 @@ _REQUEST_SECONDS = 0.001
 """About the processor time of a request or a new socket, apart from the work that it asks for."""
 
 
-class Seated(Struct, frozen=True):
+class SeatHolder(Struct, frozen=True):
     """The holder of a seat's token, or of the link to an imported table, whose seat is empty."""
 
     table: LiveTable
@@ -45,11 +43,11 @@ class Seated(Struct, frozen=True):
         self.confirm()
         if self.credential.role is not None:
             return Reader("", self.credential.role)
-        return self.table.log.moment.knowledge.public.seats[self.seat].reader
+        return self.table.log.state.knowledge.public.seats[self.seat].reader
 
     @property
     def viewpoint(self) -> Viewpoint:
-        return Viewpoint(self.table.game, self.table.log.moment.knowledge.of(self.reader), self.reader)
+        return Viewpoint(self.table.game, self.table.log.state.knowledge.of(self.reader), self.reader)
 
     def confirm(self) -> None:
         revoked = self.table.revoked.get(self.seat)
@@ -57,27 +55,19 @@ class Seated(Struct, frozen=True):
             raise refusal(revoked[1])
 
 
-class Invited(Struct, frozen=True):
+class InviteHolder(Struct, frozen=True):
     table: LiveTable
     role: Role
     renewals: int
 
     def confirm(self) -> None:
-        if self.table.log.moment.knowledge.public.invites != self.renewals:
+        if self.table.log.state.knowledge.public.invites != self.renewals:
             raise refusal("bad_invite")
 
 
 class Access:
     def __init__(self, services: Services, tables: Tables) -> None:
         self._services, self._tables, self._store = services, tables, services.storage.store
-
-    def is_host(self, address: str, key: str | None) -> bool:
-        """Check the host key of a request for which it is optional."""
-        if key is not None:
-            with suppress(Refusal):
-                self.require_key(address, key, self._services.settings.host_key)
-                return True
-        return False
 
     def require_key(self, address: str, given: str | None, *keys: str | None) -> None:
         """An operator may have chosen a weak key, so past the limit on failures not even the right one is tried."""
@@ -86,26 +76,26 @@ class Access:
         if given is None or not any(is_key(given, key) for key in keys):
             raise self._failure(guesser, "bad_host_key")
 
-    async def seated(self, address: str, token: str | None) -> Seated:
-        seated = await self._find(token)
-        if seated is None or seated.credential.seat is None:
+    async def seat_holder(self, address: str, token: str | None) -> SeatHolder:
+        holder = await self._find(token)
+        if holder is None or holder.credential.seat is None:
             raise self._failure(address, "bad_token")
-        self._services.rates.reads.take(seated.name)
-        self._services.pace.charge(seated.allowance, _REQUEST_SECONDS)
-        await self._services.pace.rest(seated.allowance)
-        return seated
+        self._services.rates.reads.take(holder.name)
+        self._services.cpu.charge(holder.allowance, _REQUEST_SECONDS)
+        await self._services.cpu.throttle(holder.allowance)
+        return holder
 
-    async def invited(self, address: str, invite: str | None) -> Invited:
+    async def invite_holder(self, address: str, invite: str | None) -> InviteHolder:
         found = await self._find(invite)
         if found is None or found.credential.seat is not None or found.credential.role is None:
             raise self._failure(address, "bad_invite")
         table, role = found.table, found.credential.role
-        renewals = table.log.moment.knowledge.public.invites
+        renewals = table.log.state.knowledge.public.invites
         if invite != self._services.keys.invite(table.id, role, renewals):
             raise refusal("bad_invite")
-        return Invited(table, role, renewals)
+        return InviteHolder(table, role, renewals)
 
-    async def _find(self, token: str | None) -> Seated | None:
+    async def _find(self, token: str | None) -> SeatHolder | None:
         run = self._services.storage.run
         if token is None or (credential := await run(self._store.credential, token)) is None:
             return None
@@ -117,7 +107,7 @@ class Access:
         await table.reach(since)
         if table.log.ended:
             raise refusal("reconnect")
-        return Seated(table, credential, since)
+        return SeatHolder(table, credential, since)
 
     def _head_while_valid(self, table: str, token: str) -> int | None:
         head = self._store.heads([table]).get(table)

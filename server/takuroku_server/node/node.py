@@ -20,9 +20,9 @@ from takuroku_server.storage.health import Health
 from takuroku_server.upkeep.renewal import renew_restored
 
 logger = logging.getLogger(__name__)
-_BEAT_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 _HEADS_SECONDS = 1
-"""How often heads are polled with Redis, or with no other node. Otherwise it is every `_BEAT_SECONDS`."""
+"""How often heads are polled with Redis, or with no other node. Otherwise it is every `_POLL_SECONDS`."""
 _RATES_SECONDS = 0.25
 _CHECKPOINT_SECONDS = 3
 _STORE_SECONDS = 2
@@ -46,17 +46,17 @@ class Node:
         services.metrics.sockets.set_function(self.sockets.__len__)
         services.metrics.tables.set_function(self.tables.__len__)
         services.metrics.store_up.set_function(lambda: self.health.trouble() is None)
-        services.metrics.redis_up.set_function(lambda: services.news.connected)
+        services.metrics.redis_up.set_function(lambda: services.pubsub.connected)
 
     def start(self) -> None:
         services = self.services
-        services.tasks.start(services.news.run(self.tables.hear))
+        services.tasks.start(services.pubsub.run(self.tables.on_update))
         services.tasks.start(self.health.try_store())
         for pause, chore in (
             (self._heads_pause, self.tables.check_heads),
             (lambda: _WATCH_SECONDS, self.health.watch),
             (lambda: _OUTAGE_SECONDS if self.health.trouble() else _STORE_SECONDS, self.health.try_store),
-            (lambda: _STORE_SECONDS, self._tend_store),
+            (lambda: _STORE_SECONDS, self._check_store),
             (lambda: _RATES_SECONDS, self._share_rates),
             (lambda: _CHECKPOINT_SECONDS, self._send_checkpoints),
             (lambda: min(presence.REPEAT_SECONDS, services.limits.idle_table_seconds), self._tidy),
@@ -78,16 +78,16 @@ class Node:
         return not self.services.storage.overdue and any(table.commands.busy for table in self.tables)
 
     def _heads_pause(self) -> float:
-        in_the_dark = self.services.settings.shared and not self.services.news.connected
-        return _BEAT_SECONDS if in_the_dark else _HEADS_SECONDS
+        must_poll = self.services.settings.shared and not self.services.pubsub.connected
+        return _POLL_SECONDS if must_poll else _HEADS_SECONDS
 
-    async def _tend_store(self) -> None:
+    async def _check_store(self) -> None:
         storage = self.services.storage
         await storage.run(renew_restored, storage.store)
         await self.tables.adopt_locks()
 
     async def _share_rates(self) -> None:
-        self.services.news.spent(self.services.rates.report())
+        self.services.pubsub.spent(self.services.rates.report())
 
     async def _send_checkpoints(self) -> None:
         for table in self.tables:
@@ -96,10 +96,10 @@ class Node:
     async def _tidy(self) -> None:
         self.tables.drop_idle()
         self.services.rates.forget_full()
-        self.services.pace.forget_rested()
-        self.services.jobs.pace.forget_rested()
+        self.services.cpu.forget_idle()
+        self.services.jobs.cpu.forget_idle()
         for table in self.tables:
-            table.attendance.repeat()
+            table.presence.repeat()
 
 
 async def _repeat(pause: Callable[[], float], chore: Callable[[], Awaitable[None]]) -> None:

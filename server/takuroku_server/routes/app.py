@@ -14,7 +14,7 @@ from takuroku_server.config.refusals import refusal
 from takuroku_server.guards.origins import Origins, network_of
 from takuroku_server.node.node import Node
 from takuroku_server.routes import characters, downloads, hosting, operations, page, replay, seats
-from takuroku_server.routes.call import refused
+from takuroku_server.routes.api_request import refused
 from takuroku_server.routes.connection import Connection
 from takuroku_server.transport.header_deadline import HeaderDeadline
 from takuroku_server.transport.unread_answer import UnreadAnswer

@@ -18,7 +18,9 @@ from takuroku_projections.wire.answers import CharacterDrafts
 from takuroku_rules.games import game_named
 from takuroku_rules.values.limits import over_limit
 from takuroku_server.guards.client_json import read_as, read_object
-from takuroku_server.routes.call import Call, route
+from takuroku_server.routes.api_request import ApiRequest, route
+
+_FILE_BYTES = Text("ファイルのバイト数", "bytes in a file")
 
 
 class _Upload(Struct, frozen=True):
@@ -30,21 +32,19 @@ class _Form(Struct, frozen=True):
     language: Language = "ja"
 
 
-async def read_file(call: Call) -> Response:
-    seated = await call.seated("gm", "player")
-    table, services = seated.table, call.services
-    assigned = read_as(dict[str, str], read_object(call.query(_Upload).assign, services.limits))
-    with call.node.downloads.one(seated.allowance):
-        data = await call.body(
-            MAX_FILE_BYTES, over_limit(Text("ファイルのバイト数", "bytes in a file"), MAX_FILE_BYTES)
-        )
-        job = partial(_drafts, data, table.game.name, seated.reader.role == "gm", assigned)
-        return Response(await services.jobs.compute(seated.allowance, job), media_type="application/json")
+async def read_file(request: ApiRequest) -> Response:
+    holder = await request.seat_holder("gm", "player")
+    table, services = holder.table, request.services
+    assigned = read_as(dict[str, str], read_object(request.query(_Upload).assign, services.limits))
+    with request.node.downloads.one(holder.allowance):
+        data = await request.body(MAX_FILE_BYTES, over_limit(_FILE_BYTES, MAX_FILE_BYTES))
+        job = partial(_drafts, data, table.game.name, holder.reader.role == "gm", assigned)
+        return Response(await services.jobs.compute(holder.allowance, job), media_type="application/json")
 
 
-async def write_file(call: Call) -> Response:
-    view, form = (await call.seated()).viewpoint, call.query(_Form)
-    character = view.character(call.path("character", str))
+async def write_file(request: ApiRequest) -> Response:
+    view, form = (await request.seat_holder()).viewpoint, request.query(_Form)
+    character = view.character(request.path("character", str))
     disposition = f"attachment; filename=character.json; filename*=UTF-8''{quote(character.name, safe='')}.json"
     content = write_character(character, view.game, form.format, form.language)
     return Response(content, media_type="application/json", headers={"content-disposition": disposition})

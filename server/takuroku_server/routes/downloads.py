@@ -16,14 +16,14 @@ from takuroku_events.text import Language
 from takuroku_projections.exports import Format, export
 from takuroku_rules.values.limits import Seq
 from takuroku_server.config.limits import Limits
-from takuroku_server.node.access import Seated
-from takuroku_server.routes.call import Call, route
+from takuroku_server.node.access import SeatHolder
+from takuroku_server.routes.api_request import ApiRequest, route
 from takuroku_server.storage.stored_log import LogOpener, StoredLog
 
 _TIMES_THE_LOG = 10
 
 
-class _Wish(Struct, frozen=True):
+class _ExportQuery(Struct, frozen=True):
     format: Format
     session: Seq | None = None
     language: Language = "ja"
@@ -41,39 +41,39 @@ class _Download(FileResponse):
                 await super().__call__(scope, receive, send)
 
 
-async def download_archive(call: Call) -> Response:
-    return await _download(call, await call.seated(), _Wish("archive", secrets=True))
+async def download_archive(request: ApiRequest) -> Response:
+    return await _download(request, await request.seat_holder(), _ExportQuery("archive", secrets=True))
 
 
-async def download_export(call: Call) -> Response:
-    return await _download(call, await call.seated(), call.query(_Wish))
+async def download_export(request: ApiRequest) -> Response:
+    return await _download(request, await request.seat_holder(), request.query(_ExportQuery))
 
 
-def _write(wish: _Wish, file: Path, limits: Limits, open_log: LogOpener, store: Store) -> tuple[str, str]:
+def _write(query: _ExportQuery, file: Path, limits: Limits, open_log: LogOpener, store: Store) -> tuple[str, str]:
     """Return the file's name for its reader, and its media type."""
     log = open_log(store)
-    exported = export(log, wish.format, wish.session, wish.language, secrets=wish.secrets)
+    exported = export(log, query.format, query.session, query.language, secrets=query.secrets)
     log_size = cache(log.size)
     with file.open("wb") as opened:
         for chunk in exported.chunks:
             opened.write(chunk)
             # A replay repeats each sheet that an entry changes, so a short log can make a file that fills the disk.
             if (excess := opened.tell() - limits.export_bytes) > 0 and excess > _TIMES_THE_LOG * log_size():
-                raise limits.passed("export_bytes")
+                raise limits.exceeded("export_bytes")
     return exported.filename, exported.media_type
 
 
-async def _download(call: Call, seated: Seated, wish: _Wish) -> Response:
-    services, table = call.services, seated.table
+async def _download(request: ApiRequest, holder: SeatHolder, query: _ExportQuery) -> Response:
+    services, table = request.services, holder.table
     with ExitStack() as cleanup:
-        cleanup.enter_context(call.node.downloads.one(seated.allowance))
+        cleanup.enter_context(request.node.downloads.one(holder.allowance))
         file = Path(cleanup.enter_context(TemporaryDirectory(prefix="takuroku-"))) / "download"
         while True:
-            services.rates.exports.take(seated.name)
-            head, reader = table.log.moment.seq, seated.reader if wish.secrets else ONLOOKER
+            services.rates.exports.take(holder.name)
+            head, reader = table.log.state.seq, holder.reader if query.secrets else ONLOOKER
             open_log = partial(StoredLog, services.settings.secret, table.record, reader, head)
-            job = partial(_write, wish, file, services.limits, open_log)
-            name, media_type = await services.jobs.read(seated.allowance, job, entries=head, lane="long")
+            job = partial(_write, query, file, services.limits, open_log)
+            name, media_type = await services.jobs.read(holder.allowance, job, entries=head, lane="long")
             if not await table.erased_after(head):
                 return _Download(file, name, media_type, cleanup.pop_all(), services.limits.long_job_seconds)
 

@@ -23,11 +23,11 @@ from takuroku_rules.games import all_games, game_named, package_of
 from takuroku_server.config.refusals import refusal
 from takuroku_server.config.settings import new_token
 from takuroku_server.guards.client_json import read_as
-from takuroku_server.live.changes import Submission
 from takuroku_server.live.table import LiveTable
-from takuroku_server.routes.call import Call, answer, route
+from takuroku_server.live.writes import Submission
+from takuroku_server.routes.api_request import ApiRequest, answer, route
 from takuroku_server.routes.seats import invites_of
-from takuroku_server.storage.snapshots import Moment, game_of, moment_at
+from takuroku_server.storage.snapshots import TableState, game_of, state_at
 from takuroku_server.storage.table_size import size_of
 
 logger = logging.getLogger(__name__)
@@ -35,48 +35,48 @@ _ENTRIES_TO_LOAD = 100
 """Half the distance between snapshots."""
 
 
-async def list_games(call: Call) -> Response:
+async def list_games(request: ApiRequest) -> Response:
     games = [GameSummary(game.name, game.title, game.blurb) for game in all_games()]
-    return answer(GameList(games, call.services.settings.open))
+    return answer(GameList(games, request.services.settings.open))
 
 
-async def open_table(call: Call) -> Response:
-    services, opener = call.services, None
+async def open_table(request: ApiRequest) -> Response:
+    services, opener = request.services, None
     if not services.settings.open:
-        call.require_host()
-    elif not call.node.access.is_host(call.address, call.bearer):
-        services.rates.tables.take(call.address)
-        opener = call.address
-    asked = read_as(CreateTable, await call.fields())
+        request.require_host()
+    elif not request.is_host():
+        services.rates.tables.take(request.address)
+        opener = request.address
+    asked = read_as(CreateTable, await request.fields())
     game, token = game_named(asked.game), new_token()
     fields = {"type": "open_table", "title": asked.title, "name": asked.name, "package": package_of(game.name)}
     command = game.vocabulary.command(fields, internal=True)
-    table = LiveTable(services, TableRecord(secrets.token_hex(8), game.name, opener=opener), game, Moment())
+    table = LiveTable(services, TableRecord(secrets.token_hex(8), game.name, opener=opener), game, TableState())
     with closing(table.budget):
         # Checked here: on a refusal the command loop would try to catch up with a table that is not stored yet.
         await table.budget.admit_seat(None)
-        await call.play(table, Submission(None, command, token=token))
+        await request.submit(table, Submission(None, command, token=token))
     logger.info("table_opened", extra={"table": table.id, "game": game.name})
-    (seat,) = table.log.moment.knowledge.public.seats
-    return answer(NewSeat(token, table.id, seat, invites_of(call, table)), 201)
+    (seat,) = table.log.state.knowledge.public.seats
+    return answer(NewSeat(token, table.id, seat, invites_of(request, table)), 201)
 
 
-async def list_tables(call: Call) -> Response:
-    call.require_host()
-    storage = call.services.storage
+async def list_tables(request: ApiRequest) -> Response:
+    request.require_host()
+    storage = request.services.storage
     entries = _ENTRIES_TO_LOAD * len(await storage.run(storage.store.tables))
-    return answer(TableList(await call.services.jobs.read("", _summaries, entries=entries, lane="long")))
+    return answer(TableList(await request.services.jobs.read("", _summaries, entries=entries, lane="long")))
 
 
-async def remove_table(call: Call) -> Response:
-    call.require_host()
-    asked, storage = read_as(RemoveTable, await call.fields()), call.services.storage
-    record = await storage.run(storage.store.table, call.path("table", str))
+async def remove_table(request: ApiRequest) -> Response:
+    request.require_host()
+    asked, storage = read_as(RemoveTable, await request.fields()), request.services.storage
+    record = await storage.run(storage.store.table, request.path("table", str))
     if record is None:
         raise refusal("unknown_table")
     if asked.title != (await storage.run(_summary, storage.store, record)).title:
         raise refusal("wrong_title")
-    await call.node.tables.remove(record.id)
+    await request.node.tables.remove(record.id)
     return Response(status_code=204)
 
 
@@ -88,13 +88,13 @@ def _summary(store: Store, record: TableRecord) -> TableSummary:
     """A table that cannot be read gets its id as its title, so that the host can still see it and remove it."""
     summary = partial(TableSummary, record.id, record.game, record.read_only)
     try:
-        moment = moment_at(store, game_of(store, record), record.id)
-        size = size_of(store, record.id, moment.seq)
+        state = state_at(store, game_of(store, record), record.id)
+        size = size_of(store, record.id, state.seq)
     except Refusal as reason:
         if reason.retry:
             raise
         return summary(title=record.id, gm=None, damaged=True, problem=reason.text)
-    public = moment.knowledge.public
+    public = state.knowledge.public
     gms = (SeatName(seat.id, seat.name) for seat in public.seats.values() if seat.role == "gm")
     return summary(title=public.title, gm=None if record.read_only else next(gms, None), bytes=size)
 

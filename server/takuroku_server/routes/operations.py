@@ -7,37 +7,37 @@ from starlette.responses import Response
 
 from takuroku_events.store import StoreUnavailable
 from takuroku_server.config.refusals import refusal
-from takuroku_server.routes.call import Call, answer, route
+from takuroku_server.routes.api_request import ApiRequest, answer, route
 
 _FORWARDING = {"forwarded", "x-forwarded-for", "x-real-ip", "via"}
 
 
-async def health(call: Call) -> Response:
+async def health(request: ApiRequest) -> Response:
     return answer({"status": "ok"})
 
 
-async def readiness(call: Call) -> Response:
+async def readiness(request: ApiRequest) -> Response:
     """Redis is not asked, since play goes on without it."""
-    if call.node.draining:
+    if request.node.draining:
         raise refusal("shutting_down")
-    storage = call.services.storage
+    storage = request.services.storage
     await storage.run(storage.store.ping)
-    if cause := call.node.health.trouble():
+    if cause := request.node.health.trouble():
         raise StoreUnavailable(cause)
     return answer({"status": "ready"})
 
 
-async def metrics(call: Call) -> Response:
-    settings = call.services.settings
-    if not _is_local(call):
-        call.node.access.require_key(call.address, call.bearer, settings.metrics_key, settings.host_key)
-    return Response(generate_latest(call.services.metrics.registry), media_type=CONTENT_TYPE_LATEST)
+async def metrics(request: ApiRequest) -> Response:
+    settings = request.services.settings
+    if not _is_local(request):
+        request.node.access.require_key(request.address, request.bearer, settings.metrics_key, settings.host_key)
+    return Response(generate_latest(request.services.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
 
-def _is_local(call: Call) -> bool:
+def _is_local(request: ApiRequest) -> bool:
     """Behind a proxy on the same machine, the whole internet comes from loopback."""
-    settings, client = call.services.settings, call.request.client
-    if settings.domains or settings.proxies or client is None or not _FORWARDING.isdisjoint(call.request.headers):
+    settings, client = request.services.settings, request.http.client
+    if settings.domains or settings.proxies or client is None or not _FORWARDING.isdisjoint(request.http.headers):
         return False
     return ip_address(client.host.removeprefix("::ffff:")).is_loopback
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from starlette.responses import Response
 
 from takuroku_server.config.refusals import refusal
-from takuroku_server.routes.call import Call, route
+from takuroku_server.routes.api_request import ApiRequest, route
 
 FOLDER = Path(__file__).parent.parent / "page"
 # Not `mimetypes`: on Windows it believes the registry, which often calls a script plain text.
@@ -31,11 +31,11 @@ class _File(Struct, frozen=True):
     etag: str
 
 
-async def page(call: Call) -> Response:
-    name = call.request.path_params.get("file", "index.html")
+async def page(request: ApiRequest) -> Response:
+    name = request.http.path_params.get("file", "index.html")
     if name not in _names():
         raise refusal("not_found")
-    file, asked = _read(name), call.request.headers
+    file, asked = _read(name), request.http.headers
     headers = {"etag": file.etag, "cache-control": "no-cache", "vary": "accept-encoding"}
     if file.etag in asked.get("if-none-match", ""):
         return Response(status_code=304, headers=headers)

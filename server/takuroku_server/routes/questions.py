@@ -15,23 +15,23 @@ from takuroku_rules.core.knowledge import Knowledge
 from takuroku_rules.games import game_named
 from takuroku_rules.table.decide import forecast
 from takuroku_rules.values.odds import Odds
-from takuroku_server.live.changes import now
 from takuroku_server.live.services import Services
-from takuroku_server.node.access import Seated
+from takuroku_server.live.writes import now
+from takuroku_server.node.access import SeatHolder
 
 
-async def answer_forecast(services: Services, seated: Seated, id: str, command: Command) -> Forecasts[ForecastView]:
-    table = seated.table
-    job = partial(_forecasts, table.game.name, table.log.moment.knowledge, seated.seat, command)
-    return Forecasts(id, await services.jobs.compute(seated.allowance, job))
+async def answer_forecast(services: Services, holder: SeatHolder, id: str, command: Command) -> Forecasts[ForecastView]:
+    table = holder.table
+    job = partial(_forecasts, table.game.name, table.log.state.knowledge, holder.seat, command)
+    return Forecasts(id, await services.jobs.compute(holder.allowance, job))
 
 
-async def answer_preview(services: Services, seated: Seated, id: str, command: Command) -> Previewed:
-    await services.pace.rest(seated.allowance)
-    log = seated.table.log
-    moment = log.moment
-    inputs = Inputs(moment.seq + 1, now(), cited=await log.cited(command, seated.seat))
-    found = services.pace.run(seated.allowance, preview, log.game, moment.knowledge, seated.seat, command, inputs)
+async def answer_preview(services: Services, holder: SeatHolder, id: str, command: Command) -> Previewed:
+    await services.cpu.throttle(holder.allowance)
+    log = holder.table.log
+    state = log.state
+    inputs = Inputs(state.seq + 1, now(), cited=await log.cited(command, holder.seat))
+    found = services.cpu.run(holder.allowance, preview, log.game, state.knowledge, holder.seat, command, inputs)
     return Previewed(id, **asdict(found))
 
 

@@ -20,8 +20,8 @@ from takuroku_projections.wire.answers import LogAnswer, PastView, RulingForms, 
 from takuroku_rules.values.limits import Seq
 from takuroku_server.config.limits import Limits
 from takuroku_server.jobs.runner import FEW_ENTRIES, Lane
-from takuroku_server.node.access import Seated
-from takuroku_server.routes.call import Call, route
+from takuroku_server.node.access import SeatHolder
+from takuroku_server.routes.api_request import ApiRequest, route
 from takuroku_server.storage.snapshots import SNAPSHOT_EVERY
 from takuroku_server.storage.stored_log import LogOpener, StoredLog
 
@@ -46,50 +46,51 @@ class _Until(Struct, frozen=True):
     until: Seq | None = None
 
 
-async def read_log(call: Call) -> Response:
-    seated, page = await call.seated(), call.query(_Page)
-    return await _project(call, seated, partial(page_of, after=page.after, until=page.until), entries=page.limit)
+async def read_log(request: ApiRequest) -> Response:
+    holder, page = await request.seat_holder(), request.query(_Page)
+    return await _project(request, holder, partial(page_of, after=page.after, until=page.until), entries=page.limit)
 
 
-async def replay_stretch(call: Call) -> Response:
-    seated, page = await call.seated(), call.query(_Page)
+async def read_replay(request: ApiRequest) -> Response:
+    holder, page = await request.seat_holder(), request.query(_Page)
     projection = partial(replay_page_of, after=page.after, until=page.until)
-    return await _project(call, seated, projection, entries=page.limit)
+    return await _project(request, holder, projection, entries=page.limit)
 
 
-async def list_sessions(call: Call) -> Response:
-    return await _project(call, await call.seated(), _sessions, entries=SNAPSHOT_EVERY)
+async def list_sessions(request: ApiRequest) -> Response:
+    return await _project(request, await request.seat_holder(), _sessions, entries=SNAPSHOT_EVERY)
 
 
-async def show_moment(call: Call) -> Response:
-    seated, seq = await call.seated(), call.path("seq", int)
-    return await _project(call, seated, partial(_moment, seq), entries=SNAPSHOT_EVERY)
+async def show_moment(request: ApiRequest) -> Response:
+    holder, seq = await request.seat_holder(), request.path("seq", int)
+    return await _project(request, holder, partial(_moment, seq), entries=SNAPSHOT_EVERY)
 
 
-async def explain(call: Call) -> Response:
-    seated, seq = await call.seated(), call.path("seq", int)
+async def explain(request: ApiRequest) -> Response:
+    holder, seq = await request.seat_holder(), request.path("seq", int)
     # Exact odds can be heavy work in the shortest log.
-    return await _project(call, seated, partial(explanation_of, seq=seq), entries=FEW_ENTRIES + 1)
+    return await _project(request, holder, partial(explanation_of, seq=seq), entries=FEW_ENTRIES + 1)
 
 
-async def list_rulings(call: Call) -> Response:
-    seated, seq = await call.seated(), call.path("seq", int)
-    return await _project(call, seated, partial(_rulings, seated.reader, seq), entries=SNAPSHOT_EVERY)
+async def list_rulings(request: ApiRequest) -> Response:
+    holder, seq = await request.seat_holder(), request.path("seq", int)
+    return await _project(request, holder, partial(_rulings, holder.reader, seq), entries=SNAPSHOT_EVERY)
 
 
-async def search_log(call: Call) -> Response:
-    seated, query = await call.seated(), read_query(call.request.query_params)
-    return await _project(call, seated, partial(search, query=query))
+async def search_log(request: ApiRequest) -> Response:
+    holder, query = await request.seat_holder(), read_query(request.http.query_params)
+    return await _project(request, holder, partial(search, query=query))
 
 
-async def show_history(call: Call) -> Response:
-    seated, character, until = await call.seated(), call.path("character", str), call.query(_Until).until
-    return await _project(call, seated, partial(history_of, character_id=character, until=until), lane="long")
+async def show_history(request: ApiRequest) -> Response:
+    holder, character, until = await request.seat_holder(), request.path("character", str), request.query(_Until).until
+    return await _project(request, holder, partial(history_of, character_id=character, until=until), lane="long")
 
 
-async def show_statistics(call: Call) -> Response:
-    seated, scope = await call.seated(), call.query(_Scope)
-    return await _project(call, seated, partial(statistics_of, session=scope.session, after=scope.after), lane="long")
+async def show_statistics(request: ApiRequest) -> Response:
+    holder, scope = await request.seat_holder(), request.query(_Scope)
+    projection = partial(statistics_of, session=scope.session, after=scope.after)
+    return await _project(request, holder, projection, lane="long")
 
 
 def _sessions(log: StoredLog) -> LogAnswer:
@@ -105,26 +106,31 @@ def _moment(seq: int, log: StoredLog) -> LogAnswer:
 
 
 async def _project(
-    call: Call, seated: Seated, projection: _Projection, *, entries: int | None = None, lane: Lane = "quick"
+    request: ApiRequest,
+    holder: SeatHolder,
+    projection: _Projection,
+    *,
+    entries: int | None = None,
+    lane: Lane = "quick",
 ) -> Response:
     """`entries` is about how many entries the projection reads. The default is the whole log."""
-    services, head = call.services, seated.table.log.moment.seq
-    open_log = partial(StoredLog, services.settings.secret, seated.table.record, seated.reader, head)
+    services, head = request.services, holder.table.log.state.seq
+    open_log = partial(StoredLog, services.settings.secret, holder.table.record, holder.reader, head)
     job = partial(_encoded, projection, services.limits, open_log)
-    content = await services.jobs.read(seated.allowance, job, entries=entries or head, lane=lane)
+    content = await services.jobs.read(holder.allowance, job, entries=entries or head, lane=lane)
     return Response(content, media_type="application/json")
 
 
 def _encoded(projection: _Projection, limits: Limits, open_log: LogOpener, store: Store) -> bytes:
     content = json.encode(projection(open_log(store)))
     if len(content) > limits.answer_bytes:
-        raise limits.passed("answer_bytes")
+        raise limits.exceeded("answer_bytes")
     return content
 
 
 ROUTES = [
     route("GET", "/api/tables/{table}/log", read_log),
-    route("GET", "/api/tables/{table}/replay", replay_stretch),
+    route("GET", "/api/tables/{table}/replay", read_replay),
     route("GET", "/api/tables/{table}/sessions", list_sessions),
     route("GET", "/api/tables/{table}/moments/{seq}", show_moment),
     route("GET", "/api/tables/{table}/why/{seq}", explain),

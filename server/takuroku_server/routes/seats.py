@@ -7,67 +7,67 @@ from takuroku_projections.wire.lobby import InviteInfo, Invites, JoinTable, NewS
 from takuroku_rules.table.seats import RenewInvites, SeatTaken
 from takuroku_server.config.settings import new_token
 from takuroku_server.guards.client_json import read_as
-from takuroku_server.live.changes import INVITED, Submission
 from takuroku_server.live.table import LiveTable
-from takuroku_server.routes.call import Call, answer, route
+from takuroku_server.live.writes import INVITED, Submission
+from takuroku_server.routes.api_request import ApiRequest, answer, route
 
 
-async def show_invite(call: Call) -> Response:
-    invited = await call.node.access.invited(call.address, call.bearer)
+async def show_invite(request: ApiRequest) -> Response:
+    invited = await request.node.access.invite_holder(request.address, request.bearer)
     return answer(InviteInfo(*_about(invited.table), invited.role))
 
 
-async def take_seat(call: Call) -> Response:
-    asked = read_as(JoinTable, await call.fields())
-    invited = await call.node.access.invited(call.address, asked.invite)
-    call.services.rates.seats.take(call.address)
+async def take_seat(request: ApiRequest) -> Response:
+    asked = read_as(JoinTable, await request.fields())
+    invited = await request.node.access.invite_holder(request.address, asked.invite)
+    request.services.rates.seats.take(request.address)
     table, token = invited.table, new_token()
     fields = {"type": "take_seat", "name": asked.name, "role": invited.role}
     command = table.game.vocabulary.command(fields, internal=True)
-    seq = await call.play(table, Submission(None, command, token=token), invited.confirm)
+    seq = await request.submit(table, Submission(None, command, token=token), invited.confirm)
     (taken,) = await table.log.threads([seq])
     assert isinstance(taken.event, SeatTaken)
     return answer(NewSeat(token, table.id, taken.event.seat), 201)
 
 
-async def show_seat(call: Call) -> Response:
-    seated = await call.seated()
-    view = seated.viewpoint
-    return answer(SeatInfo(*_about(seated.table), view.reader.role, seated.seat, view.seat_name(seated.seat)))
+async def show_seat(request: ApiRequest) -> Response:
+    holder = await request.seat_holder()
+    view = holder.viewpoint
+    return answer(SeatInfo(*_about(holder.table), view.reader.role, holder.seat, view.seat_name(holder.seat)))
 
 
-async def show_invites(call: Call) -> Response:
-    return answer(invites_of(call, (await call.seated("gm")).table))
+async def show_invites(request: ApiRequest) -> Response:
+    return answer(invites_of(request, (await request.seat_holder("gm")).table))
 
 
-async def renew_invites(call: Call) -> Response:
-    gm = await call.seated("gm")
-    await call.play(gm.table, Submission(gm.seat, RenewInvites()), gm.confirm)
-    return answer(invites_of(call, gm.table))
+async def renew_invites(request: ApiRequest) -> Response:
+    gm = await request.seat_holder("gm")
+    await request.submit(gm.table, Submission(gm.seat, RenewInvites()), gm.confirm)
+    return answer(invites_of(request, gm.table))
 
 
-async def issue_link(call: Call) -> Response:
-    fields, token = {"type": "issue_seat_link", "seat": call.path("seat", str)}, new_token()
+async def issue_link(request: ApiRequest) -> Response:
+    fields, token = {"type": "issue_seat_link", "seat": request.path("seat", str)}, new_token()
     try:
-        gm = await call.seated("gm")
+        gm = await request.seat_holder("gm")
     except Refusal as reason:
-        if reason.code not in ("bad_token", "rate_limit") or not call.node.access.is_host(call.address, call.bearer):
+        if reason.code not in ("bad_token", "rate_limit") or not request.is_host():
             raise
-        table = await call.node.tables.get(call.path("table", str))
-        await call.play(table, Submission(None, table.game.vocabulary.command(fields, internal=True), token=token))
+        table = await request.node.tables.get(request.path("table", str))
+        await request.submit(table, Submission(None, table.game.vocabulary.command(fields, internal=True), token=token))
     else:
         command = gm.table.game.vocabulary.command(fields, internal=True)
-        await call.play(gm.table, Submission(gm.seat, command, token=token), gm.confirm)
+        await request.submit(gm.table, Submission(gm.seat, command, token=token), gm.confirm)
     return answer(SeatToken(token))
 
 
-def invites_of(call: Call, table: LiveTable) -> Invites:
-    renewals = table.log.moment.knowledge.public.invites
-    return Invites(**{role: call.services.keys.invite(table.id, role, renewals) for role in INVITED})
+def invites_of(request: ApiRequest, table: LiveTable) -> Invites:
+    renewals = table.log.state.knowledge.public.invites
+    return Invites(**{role: request.services.keys.invite(table.id, role, renewals) for role in INVITED})
 
 
 def _about(table: LiveTable) -> tuple[str, str, str, bool]:
-    return table.id, table.log.moment.knowledge.public.title, table.game.name, table.record.read_only
+    return table.id, table.log.state.knowledge.public.title, table.game.name, table.record.read_only
 
 
 ROUTES = [

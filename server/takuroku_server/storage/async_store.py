@@ -9,7 +9,7 @@ from time import monotonic
 from typing import TypeVar, TypeVarTuple
 
 from takuroku_events.log.audience import Stored
-from takuroku_events.store import OVERDUE, Committer, Pooled, Store, StoreUnavailable
+from takuroku_events.store import OVERDUE, Committer, RequestBatcher, Store, StoreUnavailable
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -17,30 +17,31 @@ _TAIL, _TAIL_BYTES = 200, 256 * 1024
 _TABLES_PER_READ = 100
 
 
-def may_go_on(entries: Sequence[Stored]) -> bool:
+def may_have_more(entries: Sequence[Stored]) -> bool:
     """Whether a tail with these entries after its first may have been cut short."""
     return len(entries) == _TAIL - 1 or sum(stored.entry.size for stored in entries) >= _TAIL_BYTES
 
 
-class Storage:
-    def __init__(self, store: Store, patience: float) -> None:
+class AsyncStore:
+    def __init__(self, store: Store, timeout: float) -> None:
         self.store = store
-        self._patience = store.reads.patience = store.writes.patience = patience
+        self._timeout = store.reads.timeout = store.writes.timeout = timeout
         self._waits: dict[asyncio.Timeout, tuple[float, bool]] = {}
         """Each wait's timeout, with when the wait began and whether it may write."""
         self._committer = Committer(store)
         self._threads = ThreadPoolExecutor(8, "takuroku-reader")
         self.append = self._committer.append
+        read_tails = partial(store.tails, limit=_TAIL, most_bytes=_TAIL_BYTES)
         # A node reads these whenever another has written, so under load one statement must serve many tables.
-        self.tails = Pooled(partial(store.tails, limit=_TAIL, most_bytes=_TAIL_BYTES), self._threads, _TABLES_PER_READ)
-        self.answers = Pooled(store.answers, self._threads, _TABLES_PER_READ)
+        self.tails = RequestBatcher(read_tails, self._threads, _TABLES_PER_READ)
+        self.answers = RequestBatcher(store.answers, self._threads, _TABLES_PER_READ)
 
     @property
     def overdue(self) -> bool:
         return self.store.reads.overdue or self.store.writes.overdue
 
     async def run(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """For short work that waits on the database. Work that computes belongs in `Jobs`."""
+        """For short work that waits on the database. Work that computes belongs in `JobRunner`."""
         async with self.waiting(may_write=True):
             return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
 
@@ -66,7 +67,7 @@ class Storage:
         if reads:
             self.tails.give_up()
             self.answers.give_up()
-        long_ago = monotonic() - self._patience
+        long_ago = monotonic() - self._timeout
         for wait, (began, may_write) in list(self._waits.items()):
             if began < long_ago and (reads or (writes and may_write)):
                 del self._waits[wait]

@@ -5,7 +5,7 @@ import logging
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import OVERDUE, StoreUnavailable
 from takuroku_events.text import Text
-from takuroku_server.storage.async_store import Storage
+from takuroku_server.storage.async_store import AsyncStore
 
 logger = logging.getLogger(__name__)
 
@@ -13,15 +13,15 @@ logger = logging.getLogger(__name__)
 class Health:
     """Any failed or overdue database call begins an outage. Only a successful `try_store` ends it."""
 
-    def __init__(self, storage: Storage) -> None:
+    def __init__(self, storage: AsyncStore) -> None:
         self._storage, self._store = storage, storage.store
         self._trouble: Text | None = None
 
     def trouble(self) -> Text | None:
         """What is wrong with the store, if anything."""
-        for trips in (self._store.reads, self._store.writes):
-            if cause := OVERDUE if trips.overdue else trips.failure:
-                trips.failure = None
+        for timer in (self._store.reads, self._store.writes):
+            if cause := OVERDUE if timer.overdue else timer.failure:
+                timer.failure = None
                 self._begin_outage(cause)
         return self._trouble
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from takuroku_events.log.audience import Stored
-from takuroku_events.log.entry import Entry, Link
+from takuroku_events.log.entry import ChainLink, Entry
 from takuroku_events.log.standing import Standing
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import Append, Snapshot, Store, TableRecord
@@ -38,7 +38,7 @@ class TableDamaged(Refusal):
         super().__init__("table_damaged", _DAMAGED.fill(seq=seq))
 
 
-class Moment(Struct, frozen=True):
+class TableState(Struct, frozen=True):
     knowledge: Knowledge = Knowledge()
     standing: Standing = Standing()
 
@@ -46,11 +46,11 @@ class Moment(Struct, frozen=True):
     def seq(self) -> int:
         return self.standing.seq
 
-    def after(self, entry: Entry, event: Event | None) -> "Moment":
+    def after(self, entry: Entry, event: Event | None) -> "TableState":
         knowledge = self.knowledge if event is None else self.knowledge.after(event)
-        return Moment(knowledge, self.standing.after(entry, event))
+        return TableState(knowledge, self.standing.after(entry, event))
 
-    def replaying(self, game: Game, stored: Stored) -> tuple["Moment", Event | None]:
+    def replaying(self, game: Game, stored: Stored) -> tuple["TableState", Event | None]:
         """The state after an entry that was read from the store, and its event. Raises `TableDamaged`."""
         entry = stored.entry
         if entry.prev != self.standing.hash:
@@ -61,7 +61,7 @@ class Moment(Struct, frozen=True):
         except _UNREADABLE:
             raise TableDamaged(entry.seq) from None
 
-    def through(self, game: Game, links: Iterable[Link]) -> "Moment":
+    def through(self, game: Game, links: Iterable[ChainLink]) -> "TableState":
         """Like `replaying`, for many entries, without making the states in between."""
         knowledge, standing, read = self.knowledge, self.standing, game.vocabulary.event
         seq, hash = standing.seq, standing.hash
@@ -79,7 +79,7 @@ class Moment(Struct, frozen=True):
                 raise TableDamaged(seq) from None
             if event.bears_on_dice():
                 standing = standing.after(link, event)
-        return Moment(knowledge, replace(standing, seq=seq, hash=hash))
+        return TableState(knowledge, replace(standing, seq=seq, hash=hash))
 
 
 def game_of(store: Store, record: TableRecord) -> Game:
@@ -92,39 +92,39 @@ def game_of(store: Store, record: TableRecord) -> Game:
         raise
 
 
-def moment_at(store: Store, game: Game, table: str, seq: int | None = None) -> Moment:
+def state_at(store: Store, game: Game, table: str, seq: int | None = None) -> TableState:
     """The table just after the entry `seq`, or at its head. Saves the snapshots that it finds missing on the way."""
     seen = store.head(table)
-    moment = _nearest_snapshot(store, game, table, seq)
+    state = _nearest_snapshot(store, game, table, seq)
     while True:
-        moment, missing = replay_on(store, game, table, moment, seq, seen)
+        state, missing = replay_on(store, game, table, state, seq, seen)
         if missing:
             # They are only a cache, so a full disk must not stop anyone from reading.
             with suppress(Refusal):
                 store.commit(missing)
         if len(missing) < SNAPSHOTS_PER_COMMIT:
-            return moment
+            return state
 
 
 def replay_on(
-    store: Store, game: Game, table: str, moment: Moment, until: int | None, seen: int
-) -> tuple[Moment, list[Append]]:
+    store: Store, game: Game, table: str, state: TableState, until: int | None, seen: int
+) -> tuple[TableState, list[Append]]:
     """Fold on from `state` until one commit's worth of snapshots is made. Fewer means that the log has ended."""
-    links = store.links(table, moment.seq, until)
+    links = store.links(table, state.seq, until)
     snapshots: list[Append] = []
     size = 0
     while len(snapshots) < SNAPSHOTS_PER_COMMIT:
-        due = moment.seq - moment.seq % SNAPSHOT_EVERY + SNAPSHOT_EVERY
-        moment = moment.through(game, islice(links, due - moment.seq))
-        if moment.seq != due:
+        due = state.seq - state.seq % SNAPSHOT_EVERY + SNAPSHOT_EVERY
+        state = state.through(game, islice(links, due - state.seq))
+        if state.seq != due:
             break
         # Judge by the last snapshot's size first, to avoid making one that would not be kept.
         if is_worth_keeping(due, size):
-            snapshot = snapshot_of(game, moment, seen)
+            snapshot = snapshot_of(game, state, seen)
             size = len(snapshot.state)
             if is_worth_keeping(due, size):
                 snapshots.append(Append(table, snapshot=snapshot))
-    return moment, snapshots
+    return state, snapshots
 
 
 def is_worth_keeping(seq: int, size: int) -> bool:
@@ -132,8 +132,8 @@ def is_worth_keeping(seq: int, size: int) -> bool:
     return seq // SNAPSHOT_EVERY % (1 << (size // _SNAPSHOT_BYTES).bit_length()) == 0
 
 
-def snapshot_of(game: Game, moment: Moment, seen: int = 0) -> Snapshot:
-    return Snapshot(moment.seq, _version(game), zlib.compress(msgspec.json.encode(moment), 1), seen)
+def snapshot_of(game: Game, state: TableState, seen: int = 0) -> Snapshot:
+    return Snapshot(state.seq, _version(game), zlib.compress(msgspec.json.encode(state), 1), seen)
 
 
 def _version(game: Game) -> str:
@@ -141,12 +141,12 @@ def _version(game: Game) -> str:
     return f"{_RELEASE}/{game.latest_version}"
 
 
-def _nearest_snapshot(store: Store, game: Game, table: str, seq: int | None) -> Moment:
+def _nearest_snapshot(store: Store, game: Game, table: str, seq: int | None) -> TableState:
     while snapshot := store.snapshot(table, _version(game), seq):
         try:
             saved = msgspec.json.decode(zlib.decompress(snapshot.state))
             standing = msgspec.convert(saved["standing"], Standing)
-            return Moment(Knowledge.restore(game.vocabulary, saved["knowledge"]), standing)
+            return TableState(Knowledge.restore(game.vocabulary, saved["knowledge"]), standing)
         except (zlib.error, ValueError, LookupError):
             seq = snapshot.seq - 1
-    return Moment()
+    return TableState()

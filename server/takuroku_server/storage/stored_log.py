@@ -9,7 +9,7 @@ from takuroku_events.log.standing import Standing
 from takuroku_events.store import Store, TableRecord
 from takuroku_rules.core.state import State
 from takuroku_rules.games import game_named
-from takuroku_server.storage.snapshots import Moment, TableDamaged, moment_at
+from takuroku_server.storage.snapshots import TableDamaged, TableState, state_at
 from takuroku_server.storage.table_size import size_of
 
 LogOpener = Callable[[Store], "StoredLog"]
@@ -45,8 +45,8 @@ class StoredLog:
         return self._store.threads_past(self.table, seq, after, until)
 
     def moment(self, seq: int) -> tuple[State, Standing]:
-        moment = moment_at(self._store, self.game, self.table, min(seq, self.head)) if seq > 0 else Moment()
-        return moment.knowledge.of(self._reader), moment.standing
+        state = state_at(self._store, self.game, self.table, min(seq, self.head)) if seq > 0 else TableState()
+        return state.knowledge.of(self._reader), state.standing
 
     def checkpoint(self, seq: int) -> Checkpoint | None:
         if imported := self._record.checkpoint:

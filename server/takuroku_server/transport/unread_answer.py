@@ -4,7 +4,7 @@ import asyncio
 
 from starlette.types import Message, Scope, Send
 
-from takuroku_server.guards.unread import Unread
+from takuroku_server.guards.unread import UnreadLimit
 
 ALLOWANCE = "takuroku.allowance"
 """The scope's key for the allowance that an answer counts against. The default is the client's address."""
@@ -20,7 +20,7 @@ def buffered_bytes(transport: asyncio.WriteTransport, last_write: int) -> int:
 class UnreadAnswer:
     """Counts one answer among a node's unread bytes."""
 
-    def __init__(self, unread: Unread, transport: asyncio.Transport, scope: Scope, send: Send) -> None:
+    def __init__(self, unread: UnreadLimit, transport: asyncio.Transport, scope: Scope, send: Send) -> None:
         self._unread, self._transport, self._scope, self._send = unread, transport, scope, send
         self._last_write = 0
 

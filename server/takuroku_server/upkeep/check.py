@@ -52,31 +52,31 @@ class Checked(Struct, frozen=True):
 
 def check_table(store: Store, record: TableRecord) -> Checked:
     """Writes nothing, and is safe while the table is being played."""
-    reading = _Reading(store, record)
+    rows = _RowChecker(store, record)
     try:
-        report = verify_entries(record.id, reading.entries())
+        report = verify_entries(record.id, rows.entries())
     except Refusal as reason:
         if reason.code != "missing_game":
             raise
         return _check_without_rules(store, record, Finding(1, reason.code, reason.text, fault=False))
     if report.ok:
-        reading.check_head()
-    findings = sorted([*reading.findings, *report.findings], key=lambda found: found.seq)
+        rows.check_head()
+    findings = sorted([*rows.findings, *report.findings], key=lambda found: found.seq)
     return Checked(report.title, report.head, findings)
 
 
 def _check_without_rules(store: Store, record: TableRecord, why: Finding) -> Checked:
     """A table whose game is not installed is not damaged. Its hashes and dice can still be checked."""
-    reading, findings = _Reading(store, record), [why]
+    rows, findings = _RowChecker(store, record), [why]
     chain = Chain[Body](record.id, lambda found: findings.append(found) if len(findings) < _MOST else None)
-    for entry in reading.entries():
+    for entry in rows.entries():
         chain.feed(entry)
     chain.finish()
-    reading.check_head()
-    return Checked(record.game, chain.standing.seq, sorted([*reading.findings, *findings], key=lambda found: found.seq))
+    rows.check_head()
+    return Checked(record.game, chain.standing.seq, sorted([*rows.findings, *findings], key=lambda found: found.seq))
 
 
-class _Reading:
+class _RowChecker:
     def __init__(self, store: Store, record: TableRecord) -> None:
         self._store, self._record, self._table = store, record, record.id
         self._standing = Standing()

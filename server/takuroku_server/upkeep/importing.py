@@ -11,7 +11,7 @@ from takuroku_events.store import Credential, Store, TableRecord
 from takuroku_events.text import Text
 from takuroku_projections.verification.archive_log import ArchiveLog
 from takuroku_server.config.settings import new_token
-from takuroku_server.storage.snapshots import moment_at
+from takuroku_server.storage.snapshots import state_at
 
 _VIEWERS: tuple[Role, ...] = ("spectator", "gm")
 _is_table_id = re.compile(r"[A-Za-z0-9_-]{1,64}").fullmatch
@@ -37,9 +37,9 @@ def import_table(store: Store, log: ArchiveLog) -> dict[Role, str]:
         raise Refusal("not_whole", _NOT_WHOLE)
     tokens, credentials = viewer_tokens(log.table)
     record = TableRecord(log.table, log.game.name, log.key, log.report.checkpoint)
-    store.adopt(record, _filed(log.entries()), credentials)
+    store.adopt(record, _as_stored(log.entries()), credentials)
     # This saves the table's snapshots, so that the first viewer does not wait for them.
-    moment_at(store, log.game, log.table)
+    state_at(store, log.game, log.table)
     return tokens
 
 
@@ -48,7 +48,7 @@ def viewer_tokens(table: str) -> tuple[dict[Role, str], list[Credential]]:
     return tokens, [Credential.for_viewer(token, table, role) for role, token in tokens.items()]
 
 
-def _filed(entries: Iterable[Entry]) -> Iterator[Stored]:
+def _as_stored(entries: Iterable[Entry]) -> Iterator[Stored]:
     for entry in entries:
         body = decode_body(entry.body or "{}")
         yield Stored(entry, body.to, body.thread if body.thread and 0 < body.thread <= entry.seq else None)

@@ -3,11 +3,18 @@
 from msgspec import Struct
 
 from takuroku_events.store import Store, TableRecord
-from takuroku_server.storage.snapshots import SNAPSHOTS_PER_COMMIT, Moment, TableDamaged, game_of, moment_at, replay_on
+from takuroku_server.storage.snapshots import (
+    SNAPSHOTS_PER_COMMIT,
+    TableDamaged,
+    TableState,
+    game_of,
+    replay_on,
+    state_at,
+)
 
 
 class Rebuilt(Struct, frozen=True):
-    moment: Moment
+    state: TableState
     same: bool
     """Whether the old snapshots gave the state that the log gives."""
 
@@ -17,10 +24,10 @@ def rebuild_table(store: Store, record: TableRecord) -> Rebuilt:
     game, table = game_of(store, record), record.id
     head = store.head(table)
     try:
-        cached = moment_at(store, game, table, head)
+        cached = state_at(store, game, table, head)
     except TableDamaged:
         cached = None  # The replay finds out whether it is the log or a snapshot.
-    replayed = Moment()
+    replayed = TableState()
     while True:
         start = replayed.seq
         replayed, snapshots = replay_on(store, game, table, replayed, head, head)

@@ -11,8 +11,8 @@ from takuroku_rules.core.context import Inputs
 from takuroku_rules.table.decide import decide
 from takuroku_rules.table.seats import IssueSeatLink
 from takuroku_server.config.settings import new_token
-from takuroku_server.live.changes import now
-from takuroku_server.storage.snapshots import game_of, moment_at
+from takuroku_server.live.writes import now
+from takuroku_server.storage.snapshots import game_of, state_at
 from takuroku_server.upkeep.importing import viewer_tokens
 from takuroku_server.upkeep.renewal import renew_restored
 
@@ -43,11 +43,11 @@ def _new_viewers(record: TableRecord) -> tuple[Append, dict[Role, str]]:
 def _new_gm_link(store: Store, record: TableRecord) -> tuple[Append, dict[Role, str]] | None:
     """The new link is announced in the log. None while a roll is locked, when only talk may be written."""
     game, table = game_of(store, record), record.id
-    moment = moment_at(store, game, table)
-    if moment.standing.lock is not None:
+    state = state_at(store, game, table)
+    if state.standing.lock is not None:
         return None
-    gm = moment.knowledge.public.gm.id
+    gm = state.knowledge.public.gm.id
     token, at = new_token(), now()
-    events = decide(game, moment.knowledge, None, IssueSeatLink(gm), Inputs(moment.seq + 1, at))
-    entries, credential = seal(table, moment.standing, at, events), Credential.for_seat(token, table, gm)
+    events = decide(game, state.knowledge, None, IssueSeatLink(gm), Inputs(state.seq + 1, at))
+    entries, credential = seal(table, state.standing, at, events), Credential.for_seat(token, table, gm)
     return Append(table, entries, revoke_seats=[gm], credentials=[credential]), {"gm": token}

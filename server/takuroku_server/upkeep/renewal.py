@@ -13,8 +13,8 @@ from takuroku_events.refusal import Refusal
 from takuroku_events.store import Append, Store, StoreUnavailable, TableRecord
 from takuroku_rules.games import game_named, game_names
 from takuroku_rules.table.fairness import CommitmentRenewed
-from takuroku_server.live.changes import now
-from takuroku_server.storage.snapshots import moment_at
+from takuroku_server.live.writes import now
+from takuroku_server.storage.snapshots import state_at
 
 logger = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ def renew_restored(store: Store) -> None:
 
 def _standing_of(store: Store, record: TableRecord) -> Standing:
     if record.game in game_names():
-        return moment_at(store, game_named(record.game), record.id).standing
+        return state_at(store, game_named(record.game), record.id).standing
     # Another node may have the game's package. Without it there are no snapshots, but the log's own fields still read.
     standing = Standing()
     for link in store.links(record.id):

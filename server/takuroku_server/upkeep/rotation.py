@@ -13,7 +13,7 @@ from takuroku_server.config.data_folder import DataFolder
 from takuroku_server.upkeep.backup import Draft, drafted
 from takuroku_server.upkeep.backup_file import STAGING, UNREADABLE, pack, require_room, unpacked
 from takuroku_server.upkeep.comparing import loss
-from takuroku_server.upkeep.forgetting import erased_in, forget, leftovers
+from takuroku_server.upkeep.purging import erased_in, leftovers, purge
 
 logger = logging.getLogger(__name__)
 _DAY = len("auto-2027-01-31")
@@ -79,7 +79,7 @@ def _review(file: Path, draft: Draft, erased: dict[str, dict[int, str]], *, want
             file.unlink()
         elif found:
             # This backup has something that the store has lost, so it stays whatever its age.
-            forget(old.store, found)
+            purge(old.store, found)
             old.store.close()
             rewritten = pack(old.folder)
             old.folder.database.unlink()

@@ -183,7 +183,7 @@ async def test_a_terminal_withdraws_when_it_is_suspended_or_closed(server, tmp_p
     table = await server.node.tables.get(own.table)
 
     def is_witnessing():
-        return aki.seat in table.log.moment.standing.pledges
+        return aki.seat in table.log.state.standing.pledges
 
     with play(server, aki, tmp_path) as terminal:
         try:

@@ -12,7 +12,7 @@ from sqlalchemy.exc import IntegrityError
 
 from takuroku_events.log.audience import Audience, Stored
 from takuroku_events.log.checkpoint import Signer
-from takuroku_events.log.entry import Link, make_entry
+from takuroku_events.log.entry import ChainLink, make_entry
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import (
     Answer,
@@ -173,7 +173,7 @@ def test_links_hold_the_bytes_of_each_body_across_pages(store):
     store.commit([writer.append(ODD) for _ in range(1_005)])
     store.commit([writer.append("erased", erase=[3])])
     entries = [stored.entry for stored in store.scan("t")]
-    links = [Link(e.seq, e.audience, e.prev, e.hash, e.body and e.body.encode()) for e in entries]
+    links = [ChainLink(e.seq, e.audience, e.prev, e.hash, e.body and e.body.encode()) for e in entries]
     assert (list(store.links("t")), links[2].body) == (links, None)
     assert list(store.links("t", 1, 3)) == links[1:3]
 

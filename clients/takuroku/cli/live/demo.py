@@ -48,10 +48,10 @@ def _is_a_demo(archive: Path) -> bool:
 async def _play(game: Game, language: Language, out: Path | None) -> list[Finding]:
     from takuroku.cli.live.demo_players import play_scene
     from takuroku.lobby import Lobby
-    from takuroku_server.boot.temporary_server import throwaway_server
+    from takuroku_server.boot.temporary_server import temporary_server
 
     show = console().print
-    async with throwaway_server() as server:
+    async with temporary_server() as server:
         return await play_scene(
             Lobby(server.url), server.host_key, game, language, out, lambda line: show(line_text(line, language))
         )

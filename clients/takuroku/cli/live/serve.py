@@ -52,7 +52,7 @@ def run(
 
     takuroku serve --host 0.0.0.0
     """
-    from takuroku_server.boot.launch import Choices, launch
+    from takuroku_server.boot.launch import ServeOptions, launch
 
     lists = domain or [], proxy or [], limit or []
-    launch(Choices(host, port, data, database, redis, workers, open_to_all, *lists, backups, chosen(language)))
+    launch(ServeOptions(host, port, data, database, redis, workers, open_to_all, *lists, backups, chosen(language)))

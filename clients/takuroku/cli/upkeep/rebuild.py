@@ -39,8 +39,8 @@ def run(data: DataOption = None, database: DatabaseOption = None, language: Lang
                 say(_FAILED.fill(table=record.id, problem=refusal.text), language)
                 continue
             done, same = done + 1, same + rebuilt.same
-            verdict, title = _SAME if rebuilt.same else _MENDED, rebuilt.moment.knowledge.public.title
-            say(verdict.fill(table=record.id, title=title, entries=rebuilt.moment.seq), language)
+            verdict, title = _SAME if rebuilt.same else _MENDED, rebuilt.state.knowledge.public.title
+            say(verdict.fill(table=record.id, title=title, entries=rebuilt.state.seq), language)
     say(_SUMMARY.fill(tables=done), language)
     if same < len(records):
         raise typer.Exit(CHECK_FAILED)

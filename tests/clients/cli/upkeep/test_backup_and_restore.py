@@ -110,7 +110,7 @@ async def test_the_manuals_postgresql_recipe_renews_the_seeds(takuroku, postgres
             # Dropping tables under a running node can lose a deadlock to one of its reads.
             await shell(" || ".join([example("pg_restore") + " --clean"] * 3), database)
             await until(lambda: not old.store.restored_tables())
-            await until(lambda: all(table.log.moment.seq == 5 for table in old.node.tables))
+            await until(lambda: all(table.log.state.seq == 5 for table in old.node.tables))
             await assert_renewed(old, gm, foreseen)
             return
     database = postgres.new_database()

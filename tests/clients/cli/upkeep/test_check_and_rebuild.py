@@ -2,7 +2,7 @@ import pytest
 
 from takuroku_events.store import Append
 from takuroku_rules.games import game_named
-from takuroku_server.storage.snapshots import SNAPSHOT_EVERY, Moment, moment_at, snapshot_of
+from takuroku_server.storage.snapshots import SNAPSHOT_EVERY, TableState, snapshot_of, state_at
 from tests.clients.cli.upkeep.evidence import damage
 from tests.support.server import LocalServer
 
@@ -61,16 +61,16 @@ async def test_rebuilding_gives_the_same_state_and_mends_a_wrong_snapshot(takuro
         async with server.wire(gm) as wire:
             for number in range(SNAPSHOT_EVERY):
                 await wire.do("rename_table", title=f"Night {number}")
-        before = moment_at(store, game, table)
+        before = state_at(store, game, table)
         status, output = await takuroku("rebuild")
         assert (status, "202 entries give the same state" in output) == (0, True)
         assert store.snapshot(table, snapshot_of(game, before).version).seq == SNAPSHOT_EVERY
 
-        store.commit([Append(table, snapshot=snapshot_of(game, Moment(standing=before.standing)))])
-        assert moment_at(store, game, table) != before
+        store.commit([Append(table, snapshot=snapshot_of(game, TableState(standing=before.standing)))])
+        assert state_at(store, game, table) != before
         status, output = await takuroku("rebuild")
-        assert (status, "MENDED" in output, moment_at(store, game, table)) == (1, True, before)
+        assert (status, "MENDED" in output, state_at(store, game, table)) == (1, True, before)
 
         damage(server, "UPDATE entries SET body = '{' WHERE seq = 9")
         status, output = await takuroku("rebuild")
-        assert (status, "damaged at #9" in output, moment_at(store, game, table)) == (1, True, before)
+        assert (status, "damaged at #9" in output, state_at(store, game, table)) == (1, True, before)

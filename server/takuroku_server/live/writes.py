@@ -19,7 +19,7 @@ from takuroku_rules.core.event import Event
 from takuroku_rules.table.fairness import CommitmentRenewed, Witnessing, with_draw
 from takuroku_rules.table.seats import InvitesRenewed, SeatLinkIssued, SeatRemoved, SeatTaken, TableOpened
 from takuroku_server.config.settings import Keys
-from takuroku_server.live.log import Change, Log
+from takuroku_server.live.log import Log, PendingWrite
 
 INVITED: tuple[Role, ...] = ("player", "spectator")
 
@@ -53,41 +53,41 @@ def next_seed(seat: str) -> tuple[dict[str, str | None], Commit]:
     return {seat: seed}, Commit(seat, commitment_to(seed))
 
 
-def log_change(log: Log, at: str, events: Sequence[Event], **parts: Any) -> Change:
+def log_write(log: Log, at: str, events: Sequence[Event], **parts: Any) -> PendingWrite:
     """Chain `events` on to the log's head. `parts` are the other fields of the `Append`."""
-    return Change(Append(log.id, seal(log.id, log.moment.standing, at, events), **parts), events)
+    return PendingWrite(Append(log.id, seal(log.id, log.state.standing, at, events), **parts), events)
 
 
-def new_seeds_change(log: Log) -> Change:
+def new_seeds_write(log: Log) -> PendingWrite:
     """New seeds for the GM and players. Each commitment is withdrawn first, so released clients raise no alarm."""
     seeds: dict[str, str | None] = {}
     events = []
-    for seat in log.moment.knowledge.public.seats.values():
+    for seat in log.state.knowledge.public.seats.values():
         if seat.role != "spectator" and not seat.removed:
             seed, commit = next_seed(seat.id)
             seeds |= seed
             events += [CommitmentRenewed(commit=Commit(seat.id, WITHDRAWN)), CommitmentRenewed(commit=commit)]
-    return log_change(log, now(), events, seeds=seeds)
+    return log_write(log, now(), events, seeds=seeds)
 
 
-def roll_change(
+def roll_write(
     log: Log, submission: Submission, at: str, events: list[Event], draw: Draw, witnessing: Witnessing | None = None
-) -> Change:
+) -> PendingWrite:
     seeds, commit = next_seed(submission.seat or "")
     events = with_draw(events, draw, commit, witnessing)
-    return log_change(log, at, events, command=submission.key, seeds=seeds, unlock=witnessing is not None)
+    return log_write(log, at, events, command=submission.key, seeds=seeds, unlock=witnessing is not None)
 
 
-def plain_change(log: Log, keys: Keys, submission: Submission, at: str, events: list[Event]) -> Change:
+def plain_write(log: Log, keys: Keys, submission: Submission, at: str, events: list[Event]) -> PendingWrite:
     """For a command that drew no dice."""
     seeds: dict[str, str | None] = {}
     for place, event in enumerate(events):
         if isinstance(event, SeatTaken):
             seeds, commit = next_seed(event.seat)
             events[place] = replace(event, commit=commit)
-    erase, new_table = [seq for event in events for seq in event.erase], None if log.moment.seq else log.record
+    erase, new_table = [seq for event in events for seq in event.erase], None if log.state.seq else log.record
     access = _access_changes(log, keys, submission.token, events)
-    return log_change(log, at, events, command=submission.key, seeds=seeds, erase=erase, new_table=new_table, **access)
+    return log_write(log, at, events, command=submission.key, seeds=seeds, erase=erase, new_table=new_table, **access)
 
 
 def _access_changes(log: Log, keys: Keys, token: str | None, events: list[Event]) -> dict[str, list[Any]]:
@@ -99,7 +99,7 @@ def _access_changes(log: Log, keys: Keys, token: str | None, events: list[Event]
         if token and isinstance(event, (SeatTaken, SeatLinkIssued)):
             fields["credentials"].append(Credential.for_seat(token, log.id, event.seat))
         if isinstance(event, (TableOpened, InvitesRenewed)):
-            renewals = event.evolve(log.moment.knowledge.public).invites
+            renewals = event.evolve(log.state.knowledge.public).invites
             for role in INVITED:
                 fields["revoke_invites"].append(role)
                 fields["credentials"].append(Credential.for_invite(keys.invite(log.id, role, renewals), log.id, role))

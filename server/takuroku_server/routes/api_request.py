@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from msgspec import json
@@ -15,10 +16,10 @@ from takuroku_events.text import Text
 from takuroku_projections.wire.frames import HttpProblem
 from takuroku_server.config.refusals import malformed, refusal
 from takuroku_server.guards.client_json import read_as, read_object
-from takuroku_server.live.changes import Submission
-from takuroku_server.live.commands import Accepted, Pending
+from takuroku_server.live.commands import Accepted, PendingCommand
 from takuroku_server.live.table import LiveTable
-from takuroku_server.node.access import Seated
+from takuroku_server.live.writes import Submission
+from takuroku_server.node.access import SeatHolder
 from takuroku_server.node.node import Node
 from takuroku_server.transport.unread_answer import ALLOWANCE
 
@@ -41,9 +42,9 @@ _STATUS = {
 _STATUS_OF = {code: status for status, codes in _STATUS.items() for code in codes}
 
 
-class Call:
+class ApiRequest:
     def __init__(self, request: Request) -> None:
-        self.request = request
+        self.http = request
         self.node: Node = request.app.state.node
         self.services = self.node.services
         self.address: str = request.scope["takuroku.address"]
@@ -53,63 +54,71 @@ class Call:
     def require_host(self) -> None:
         self.node.access.require_key(self.address, self.bearer, self.services.settings.host_key)
 
-    async def seated(self, *roles: Role) -> Seated:
+    def is_host(self) -> bool:
+        """For a request that may do without the host key."""
+        if self.bearer is not None:
+            with suppress(Refusal):
+                self.require_host()
+                return True
+        return False
+
+    async def seat_holder(self, *roles: Role) -> SeatHolder:
         """Authenticate a seat. It must be at the path's table, if any, and have one of `roles`, if given."""
-        seated = await self.node.access.seated(self.address, self.bearer)
-        self.request.scope[ALLOWANCE] = seated.allowance
-        if self.request.path_params.get("table", seated.table.id) != seated.table.id:
+        holder = await self.node.access.seat_holder(self.address, self.bearer)
+        self.http.scope[ALLOWANCE] = holder.allowance
+        if self.http.path_params.get("table", holder.table.id) != holder.table.id:
             raise refusal("wrong_table")
-        if roles and seated.table.record.read_only:
+        if roles and holder.table.record.read_only:
             raise refusal("read_only")
-        if roles and seated.reader.role not in roles:
+        if roles and holder.reader.role not in roles:
             raise refusal("forbidden")
-        return seated
+        return holder
 
     def path(self, name: str, kind: type[T]) -> T:
-        return read_as(kind, self.request.path_params[name], strict=False)
+        return read_as(kind, self.http.path_params[name], strict=False)
 
     def query(self, kind: type[T]) -> T:
         """An empty value is the same as none."""
-        return read_as(kind, {name: value for name, value in self.request.query_params.items() if value}, strict=False)
+        return read_as(kind, {name: value for name, value in self.http.query_params.items() if value}, strict=False)
 
     async def fields(self) -> dict[str, Any]:
         limits = self.services.limits
-        body = await self.body(limits.request_bytes, limits.passed("request_bytes"))
+        body = await self.body(limits.request_bytes, limits.exceeded("request_bytes"))
         try:
             return read_object(body.decode("utf-8-sig"), limits)
         except UnicodeError:
             raise malformed(_NOT_UTF8) from None
 
     async def body(self, limit: int, too_large: Refusal) -> bytes:
-        if int(self.request.headers.get("content-length", 0)) > limit:
+        if int(self.http.headers.get("content-length", 0)) > limit:
             raise too_large
         body = bytearray()
         try:
             async with asyncio.timeout(self.services.limits.upload_seconds):
-                async for chunk in self.request.stream():
+                async for chunk in self.http.stream():
                     body += chunk
                     if len(body) > limit:
                         raise too_large
         except TimeoutError:
-            raise self.services.limits.passed("upload_seconds") from None
+            raise self.services.limits.exceeded("upload_seconds") from None
         except ClientDisconnect:
             raise malformed(_CUT_OFF) from None
         return bytes(body)
 
-    async def play(self, table: LiveTable, submission: Submission, confirm: Callable[[], None] = lambda: None) -> int:
+    async def submit(self, table: LiveTable, submission: Submission, confirm: Callable[[], None] = lambda: None) -> int:
         """Commit a command, and return its last entry's `seq`."""
         if self.node.draining:
             raise refusal("shutting_down")
         outcomes: asyncio.Queue[Accepted | Refusal] = asyncio.Queue()
-        await table.commands.submit(Pending(submission, confirm, outcomes.put_nowait))
+        await table.commands.submit(PendingCommand(submission, confirm, outcomes.put_nowait))
         if isinstance(outcome := await outcomes.get(), Refusal):
             raise outcome
         return outcome.seq
 
 
-def route(method: str, path: str, handler: Callable[[Call], Awaitable[Response]]) -> Route:
+def route(method: str, path: str, handler: Callable[[ApiRequest], Awaitable[Response]]) -> Route:
     async def endpoint(request: Request) -> Response:
-        return await handler(Call(request))
+        return await handler(ApiRequest(request))
 
     return Route(path, endpoint, methods=[method], name=handler.__name__)
 

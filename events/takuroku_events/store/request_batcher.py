@@ -11,7 +11,7 @@ Request = TypeVar("Request")
 Reply = TypeVar("Reply")
 
 
-class Pooled(Generic[Request, Reply]):
+class RequestBatcher(Generic[Request, Reply]):
     """All requests that arrive during one call of `work` go into the next, so a lone request is not delayed.
 
     `work` runs on `threads`, and replies to each request in order. This is used from one event loop.
@@ -28,7 +28,7 @@ class Pooled(Generic[Request, Reply]):
         reply = asyncio.get_running_loop().create_future()
         self._waiting.append((request, reply))
         if self._working is None:
-            self._working = asyncio.create_task(self._work_off())
+            self._working = asyncio.create_task(self._run_batches())
         return reply
 
     def give_up(self) -> None:
@@ -40,7 +40,7 @@ class Pooled(Generic[Request, Reply]):
         if self._working:
             await self._working
 
-    async def _work_off(self) -> None:
+    async def _run_batches(self) -> None:
         try:
             while self._waiting:
                 self._sent, self._waiting = self._waiting[: self._most], self._waiting[self._most :]

@@ -9,11 +9,11 @@ from takuroku_events.store.errors import OVERDUE, StoreUnavailable, refusing
 from takuroku_events.text import Text
 
 
-class Trips:
+class CallTimer:
     """A database's own time-outs are not enough: a stopped process enforces none, and none covers a commit's wait."""
 
     def __init__(self) -> None:
-        self.patience = inf
+        self.timeout = inf
         """After this many seconds a call is overdue. It continues, but no other may begin until it ends."""
         self.failure: Text | None = None
         """The cause of the last failed call. Whoever reports it clears it."""
@@ -22,17 +22,17 @@ class Trips:
     @property
     def overdue(self) -> bool:
         now = monotonic()
-        return now - min(self._began.copy().values(), default=now) > self.patience
+        return now - min(self._began.copy().values(), default=now) > self.timeout
 
     def refuse_if_overdue(self) -> None:
         if self.overdue:
             raise StoreUnavailable(OVERDUE)
 
     @contextmanager
-    def one(self) -> Iterator[None]:
+    def timed(self) -> Iterator[None]:
         """Time the block, and raise the database's errors as refusals."""
         self.refuse_if_overdue()
-        self._began[trip := object()] = monotonic()
+        self._began[call := object()] = monotonic()
         try:
             with refusing():
                 yield
@@ -40,4 +40,4 @@ class Trips:
             self.failure = problem.cause
             raise
         finally:
-            del self._began[trip]
+            del self._began[call]

@@ -9,8 +9,8 @@ from takuroku_events.store import Append, Committed, Store, StoreDamaged, TableR
 from takuroku_rules.core.context import Inputs
 from takuroku_rules.table.chat.message_edits import EraseMessage
 from takuroku_rules.table.decide import decide
-from takuroku_server.live.changes import now
-from takuroku_server.storage.snapshots import TableDamaged, game_of, moment_at
+from takuroku_server.live.writes import now
+from takuroku_server.storage.snapshots import TableDamaged, game_of, state_at
 from takuroku_server.upkeep.backup_file import Backup
 from takuroku_server.upkeep.comparing import hash_at, was_removed
 from takuroku_server.upkeep.renewal import renew_restored
@@ -52,7 +52,7 @@ def leftovers(old: Backup, new: Backup, erased: dict[str, dict[int, str]]) -> Le
     return found
 
 
-def forget(store: Store, found: Leftovers) -> None:
+def purge(store: Store, found: Leftovers) -> None:
     """Delete the leftovers from a backup's scratch copy in the usual ways, so that its logs still verify."""
     for table in found.tables:
         store.remove_table(table)
@@ -65,11 +65,11 @@ def forget(store: Store, found: Leftovers) -> None:
 
 def _erasure(store: Store, record: TableRecord, seq: int) -> Append:
     game, table, at = game_of(store, record), record.id, now()
-    moment = moment_at(store, game, table)
+    state = state_at(store, game, table)
     thread = [game.vocabulary.recorded(stored.entry) for stored in store.thread(table, seq)]
-    public = moment.knowledge.public
+    public = state.knowledge.public
     author = public.seats.get((thread[0].event and thread[0].event.by) or "")
     seat = author if author and not author.removed else public.gm
-    events = decide(game, moment.knowledge, seat.id, EraseMessage(seq), Inputs(moment.seq + 1, at, cited=thread))
+    events = decide(game, state.knowledge, seat.id, EraseMessage(seq), Inputs(state.seq + 1, at, cited=thread))
     erase = [seq for event in events for seq in event.erase]
-    return Append(table, seal(table, moment.standing, at, events), erase=erase)
+    return Append(table, seal(table, state.standing, at, events), erase=erase)
