@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from takuroku import Client
 from takuroku_projections.verification import verify_archive
-from tests.server.test_rollbacks import Disk
+from tests.server.node.test_rollbacks import Disk
 from tests.support.seating import seated, tickets
 from tests.support.server import TAKUROKU, LocalServer, until
 

@@ -5,8 +5,8 @@ import json
 import socket
 
 from takuroku_server.guards.unread import UnreadLimit
+from tests.server.live.test_catch_up import findings_of, seqs, stalled
 from tests.server.long_logs import add_talk
-from tests.server.test_catch_up import findings_of, seqs, stalled
 from tests.support.server import LocalServer, until
 
 LONG = "\0" * 9_000

@@ -11,7 +11,7 @@ import pytest
 
 from takuroku_events.store import Store, StoreUnavailable
 from takuroku_projections.verification import verify_archive
-from tests.server.test_cluster import surely
+from tests.server.cluster.test_cluster import surely
 from tests.support.disks import MIB, small_disk
 from tests.support.server import TAKUROKU, LocalServer, ServerProcess, until
 from tests.support.services import frozen

@@ -14,7 +14,7 @@ from takuroku import Client, Ticket
 from takuroku_events.log.checkpoint import Receipt, Signer
 from takuroku_events.store import TableRecord
 from takuroku_projections.verification import verify_archive
-from tests.server.test_witnesses import FOR_EVER, locked
+from tests.server.live.test_witnesses import FOR_EVER, locked
 from tests.support.server import SECRET, TAKUROKU, LocalServer
 from tests.support.services import program
 
