@@ -165,7 +165,9 @@ class CheckOption(OnSide, frozen=True):
             yield from (self.taken(context, check, side, terms), *paid)
             return
         kind = next(kind for kind in context.game.vocabulary.kinds(SideRolled) if kind.takes(terms))
-        yield (rolled := kind.made(context, terms, thread=check.id, character=side.character, name=side.name))
+        replaces = side.result.roll if side.result and context.version.table > 1 else None
+        rolled = kind.made(context, terms, thread=check.id, character=side.character, name=side.name, replaces=replaces)
+        yield rolled
         yield from paid
         yield from self.aftermath(context, rolled)
         # Rolling in a new check accepts the character's results in earlier ones.

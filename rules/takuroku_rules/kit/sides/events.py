@@ -11,7 +11,7 @@ from takuroku_rules.core.event import Event
 from takuroku_rules.core.roll import Roll
 from takuroku_rules.core.state import State
 from takuroku_rules.core.viewpoint import Viewpoint
-from takuroku_rules.display.lines import Fact, Line
+from takuroku_rules.display.lines import Change, Fact, Line
 from takuroku_rules.display.phrases import DECLARED, arrows, noted, titled
 from takuroku_rules.kit.sides.base_events import Decided, SideAdjusted, SideStood
 from takuroku_rules.kit.sides.check import Sided
@@ -67,6 +67,8 @@ class SideRolled(Roll, frozen=True, kw_only=True):
     thread: int
     character: str
     terms: SideTerms
+    replaces: int | None = None
+    """The `seq` of this side's previous roll, which the log marks as redone. Version 1 of the rules left it out."""
 
     @classmethod
     def takes(cls, terms: SideTerms) -> bool:
@@ -107,6 +109,7 @@ class SideRolled(Roll, frozen=True, kw_only=True):
             total=self.total,
             outcome=self.outcome,
             grade=self.terms.grade(self.total, self.outcome),
+            changes=(Change(self.replaces, "redone"),) if self.replaces else (),
         )
 
     def details(self, view: Viewpoint) -> Iterator[Fact]:

@@ -176,6 +176,14 @@ class TestDramaPoints:
             table.do(AKI, SpendDramaPoint(*table.on(check)), [face])[0].outcome == "fumble" for face in more
         ] == fumbles
 
+    def test_each_spend_after_the_roll_marks_the_roll_before_it_as_redone(self, table):
+        check = table.call()
+        table.do(AKI, SpendDramaPoint(*table.on(check)))
+        first = table.do(AKI, RollTest(*table.on(check)), [2, 4, 6, 8])[0]
+        second, _ = (table.do(AKI, SpendDramaPoint(*table.on(check)), [9])[0] for _ in range(2))
+        marks = [(change.seq, change.how) for line in table.lines() for change in line.changes]
+        assert marks == [(first.seq, "redone"), (second.seq, "redone")]
+
     def test_a_double_click_spends_one_point_for_one_die(self, table):
         check = table.call()
         table.do(AKI, RollTest(*table.on(check)), [2, 4, 6])
