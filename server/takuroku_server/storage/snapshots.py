@@ -1,7 +1,7 @@
 """A table as it was at any entry. Snapshots keep that as quick in a long log as in a short one."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib.metadata import version
 from itertools import islice
@@ -96,24 +96,23 @@ def state_at(store: Store, game: Game, table: str, seq: int | None = None) -> Ta
     """The table just after the entry `seq`, or at its head. Saves the snapshots that it finds missing on the way."""
     seen = store.head(table)
     state = _nearest_snapshot(store, game, table, seq)
-    while True:
-        state, missing = replay_on(store, game, table, state, seq, seen)
+    for reached, missing in replay_in_batches(store, game, table, state, seq, seen):
+        state = reached
         if missing:
             # They are only a cache, so a full disk must not stop anyone from reading.
             with suppress(Refusal):
                 store.commit(missing)
-        if len(missing) < SNAPSHOTS_PER_COMMIT:
-            return state
+    return state
 
 
-def replay_on(
+def replay_in_batches(
     store: Store, game: Game, table: str, state: TableState, until: int | None, seen: int
-) -> tuple[TableState, list[Append]]:
-    """Fold on from `state` until one commit's worth of snapshots is made. Fewer means that the log has ended."""
+) -> Iterator[tuple[TableState, list[Append]]]:
+    """Fold on from `state`. Yield the state reached with each commit's worth of snapshots, and at the log's end."""
     links = store.links(table, state.seq, until)
     snapshots: list[Append] = []
     size = 0
-    while len(snapshots) < SNAPSHOTS_PER_COMMIT:
+    while True:
         due = state.seq - state.seq % SNAPSHOT_EVERY + SNAPSHOT_EVERY
         state = state.through(game, islice(links, due - state.seq))
         if state.seq != due:
@@ -124,7 +123,10 @@ def replay_on(
             size = len(snapshot.state)
             if is_worth_keeping(due, size):
                 snapshots.append(Append(table, snapshot=snapshot))
-    return state, snapshots
+        if len(snapshots) == SNAPSHOTS_PER_COMMIT:
+            yield state, snapshots
+            snapshots = []
+    yield state, snapshots
 
 
 def is_worth_keeping(seq: int, size: int) -> bool:

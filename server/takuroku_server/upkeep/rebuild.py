@@ -3,14 +3,7 @@
 from msgspec import Struct
 
 from takuroku_events.store import Store, TableRecord
-from takuroku_server.storage.snapshots import (
-    SNAPSHOTS_PER_COMMIT,
-    TableDamaged,
-    TableState,
-    game_of,
-    replay_on,
-    state_at,
-)
+from takuroku_server.storage.snapshots import TableDamaged, TableState, game_of, replay_in_batches, state_at
 
 
 class Rebuilt(Struct, frozen=True):
@@ -28,11 +21,9 @@ def rebuild_table(store: Store, record: TableRecord) -> Rebuilt:
     except TableDamaged:
         cached = None  # The replay finds out whether it is the log or a snapshot.
     replayed = TableState()
-    while True:
-        start = replayed.seq
-        replayed, snapshots = replay_on(store, game, table, replayed, head, head)
-        ended = len(snapshots) < SNAPSHOTS_PER_COMMIT
-        store.drop_snapshots(table, start, None if ended else replayed.seq)
+    for reached, snapshots in replay_in_batches(store, game, table, replayed, head, head):
+        store.drop_snapshots(table, replayed.seq, reached.seq)
         store.commit(snapshots)
-        if ended:
-            return Rebuilt(replayed, same=cached == replayed)
+        replayed = reached
+    store.drop_snapshots(table, replayed.seq)
+    return Rebuilt(replayed, same=cached == replayed)

@@ -7,7 +7,6 @@ from takuroku_events.store import Append, Snapshot, TableRecord, open_store
 from takuroku_rules.games import PACKAGES
 from takuroku_server.storage import snapshots
 from takuroku_server.storage.snapshots import SNAPSHOT_EVERY, TableState, snapshot_of, state_at
-from takuroku_server.upkeep import rebuild
 from takuroku_server.upkeep.rebuild import Rebuilt, rebuild_table
 from tests.server.long_logs import add_talk
 from tests.support.bots import played
@@ -104,8 +103,7 @@ async def test_a_damaged_entry_takes_down_its_own_table_alone(server):
 
 def test_a_rebuild_of_many_commits_replaces_every_snapshot(store, monkeypatch):
     monkeypatch.setattr(snapshots, "SNAPSHOT_EVERY", 2)
-    for module in (snapshots, rebuild):
-        monkeypatch.setattr(module, "SNAPSHOTS_PER_COMMIT", 25)
+    monkeypatch.setattr(snapshots, "SNAPSHOTS_PER_COMMIT", 25)
     table = played("cthulhutech", 1, 120)
     moments, record = stored(store, table), store.table(table.id)
     assert table.head > 2 * 2 * snapshots.SNAPSHOTS_PER_COMMIT
