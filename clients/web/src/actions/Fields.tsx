@@ -4,6 +4,7 @@ import { Chip } from "../ui/Chip";
 import { Icon, IconButton } from "../ui/Icon";
 import { numberFrom } from "../ui/input";
 import { Notice } from "../ui/Notice";
+import { optionsOf } from "../ui/options";
 import type { Field, Option } from "../wire/types";
 import { read, t } from "../words";
 import { type Answers, answerFor, type Mistake, newRow, rowsOf, startingAnswers } from "./answers";
@@ -208,11 +209,7 @@ function Choices(props: Props) {
         onChange={(event) => pick(options[Number(event.currentTarget.value)])}
       >
         {(optional || answer == null) && <option value={-1}>—</option>}
-        {options.map((option, index) => (
-          <option key={index} value={index}>
-            {read(option.label)}
-          </option>
-        ))}
+        {optionsOf(options, (option, index) => [index, read(option.label)])}
       </select>
     );
   }

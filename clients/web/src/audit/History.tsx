@@ -7,6 +7,7 @@ import { Chip } from "../ui/Chip";
 import { Dialog } from "../ui/Dialog";
 import { Icon, IconButton } from "../ui/Icon";
 import { Loaded } from "../ui/Loaded";
+import { optionsOf } from "../ui/options";
 import { openDialog } from "../ui/overlays";
 import { useFetched } from "../ui/requests";
 import type { HistoryStep, NumberHistory, PointsLedger, SheetHistory } from "../wire/types";
@@ -54,13 +55,10 @@ function NumberPicker({ table, past: { numbers, ledger } }: { table: LiveTable; 
           <option value="" disabled>
             {t("ほかの数値…", "Other numbers…")}
           </option>
-          {all
-            .filter((each) => !moved.includes(each))
-            .map((each) => (
-              <option key={each.key} value={each.key}>
-                {read(each.label)}
-              </option>
-            ))}
+          {optionsOf(
+            all.filter((each) => !moved.includes(each)),
+            (each) => [each.key, read(each.label)],
+          )}
         </select>
       </div>
       {key === POINTS && ledger && <PointsSummary ledger={ledger} />}

@@ -1,8 +1,8 @@
 // “Why this result?”: the server's explanation of a roll or a spend, beside this browser's own check of it.
 
-import { openForm } from "../actions/ActionForm";
 import { Odds } from "../actions/Odds";
 import type { LiveTable } from "../live/table";
+import { CHALLENGE, openChallenge } from "../log/disputes";
 import { LineView } from "../log/LineView";
 import { ServerRecording } from "../recording/server-recording";
 import { replayLink } from "../replay/Sessions";
@@ -181,7 +181,7 @@ function FactTable({ facts, kind = "" }: { facts: Fact[]; kind?: string }) {
 }
 
 function Challenge({ table, explanation: { seq }, line, mark }: Audit & { table: LiveTable }) {
-  const { cards, seats } = table.view.value;
+  const { cards } = table.view.value;
   const isVoid = line.changes?.some((change) => change.seq === seq && change.how === "voided");
   if (!table.plays || line.private || mark?.dice === "sealed" || isVoid) return null;
   if (Object.values(cards).some(({ about }) => about === seq)) {
@@ -191,21 +191,10 @@ function Challenge({ table, explanation: { seq }, line, mark }: Audit & { table:
       </p>
     );
   }
-  const label = { ja: "異議を申し立てる", en: "Challenge" };
-  const fields = [{ name: "reason", label: { ja: "理由", en: "Reason" } }];
-  const about = (
-    <div class="form-about">
-      <LineView line={line} seats={seats} />
-    </div>
-  );
   return (
-    <button
-      type="button"
-      class="button primary"
-      onClick={() => openForm(table, { label, command: { type: "challenge", seq }, fields }, about)}
-    >
+    <button type="button" class="button primary" onClick={() => openChallenge(table, line, seq)}>
       <Icon name="flag" />
-      {read(label)}
+      {read(CHALLENGE)}
     </button>
   );
 }

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { LiveTable } from "../live/table";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
+import { optionsOf } from "../ui/options";
 import { openDialog } from "../ui/overlays";
 import { ROLES, read, t } from "../words";
 
@@ -22,11 +23,7 @@ export function VoicePicker({ table }: { table: LiveTable }) {
       )}
       <option value="self">{table.view.value.seats[table.seat]?.name}</option>
       {table.isGm && <option value="narration">{t("ナレーション", "Narration")}</option>}
-      {voice.characters.map(({ id, name }) => (
-        <option key={id} value={id}>
-          {name}
-        </option>
-      ))}
+      {optionsOf(voice.characters, ({ id, name }) => [id, name])}
     </select>
   );
 }

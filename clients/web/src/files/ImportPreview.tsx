@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { LiveTable } from "../live/table";
 import { Avatar } from "../ui/Avatar";
 import { Icon } from "../ui/Icon";
+import { optionsOf } from "../ui/options";
 import { Problem } from "../ui/Problem";
 import { Switch } from "../ui/Switch";
 import type { Draft } from "../wire/types";
@@ -69,11 +70,7 @@ export function ImportPreview({ table, importer, draft: { command, matches, note
                           importer.assign(source, label, value);
                         }}
                       >
-                        {importer.targets.map((each) => (
-                          <option key={each.value} value={String(each.value)}>
-                            {read(each.label)}
-                          </option>
-                        ))}
+                        {optionsOf(importer.targets, (each) => [String(each.value), read(each.label)])}
                       </select>
                     </label>
                   ))}
@@ -98,11 +95,7 @@ function Owner({ table, choice, choose }: { table: LiveTable; choice: Choice; ch
           onChange={(event) => choose({ owner: event.currentTarget.value })}
         >
           <option value="">{t("GM（NPC）", "The GM (an NPC)")}</option>
-          {players.map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
+          {optionsOf(players, ({ id, name }) => [id, name])}
         </select>
       </label>
       {!choice.owner && (

@@ -9,9 +9,7 @@ import { confirmThen, copy, toast } from "../ui/overlays";
 import { reasonOf } from "../wire/api";
 import type { Change, Field, Line, RulingForms } from "../wire/types";
 import { read, t } from "../words";
-import { LineView } from "./LineView";
-
-const REASON: Field = { name: "reason", label: { ja: "理由", en: "Reason" } };
+import { CHALLENGE, openChallenge, openFormAbout } from "./disputes";
 
 /** The menu of what this seat can do with a line. The server still checks each command. */
 export function LineMenu({ table, line }: { table: LiveTable; line: Line }) {
@@ -86,19 +84,13 @@ function talkItems(table: LiveTable, line: Line): (MenuItem | false)[] {
 
 function disputeItems(table: LiveTable, line: Line): (MenuItem | false)[] {
   const seq = subjectOf(line);
-  const about = (
-    <div class="form-about">
-      <LineView line={line} seats={table.view.value.seats} />
-    </div>
-  );
-  const challenge = { label: { ja: "異議を申し立てる", en: "Challenge" }, command: { type: "challenge", seq } };
 
   /** Only the rules know which outcomes this roll can have, so the server makes the form. */
   async function rule(type: string) {
     try {
       const { actions } = await table.api.json<RulingForms>(`/rulings/${seq}`);
       const action = actions.find(({ command }) => command.type === type);
-      if (action) openForm(table, action, about);
+      if (action) openFormAbout(table, line, action);
       else toast(t("この行には、その裁定はできません。", "That ruling does not apply to this line."), "problem");
     } catch (error) {
       toast(read(reasonOf(error)), "problem");
@@ -110,11 +102,7 @@ function disputeItems(table: LiveTable, line: Line): (MenuItem | false)[] {
   // A secret roll must be revealed first. A change to a hidden NPC cannot be revealed, so it is voided in private.
   if (isSecret(line)) return [!hasResult && voiding];
   return [
-    {
-      label: read(challenge.label),
-      icon: "flag",
-      run: () => openForm(table, { ...challenge, fields: [REASON] }, about),
-    },
+    { label: read(CHALLENGE), icon: "flag", run: () => openChallenge(table, line, seq) },
     table.isGm && hasResult && { label: t("訂正する", "Correct"), icon: "edit", run: () => rule("correct") },
     voiding,
   ];

@@ -1,4 +1,5 @@
 import { Icon, IconButton } from "../ui/Icon";
+import { optionsOf } from "../ui/options";
 import { dateOf, t, timeOf } from "../words";
 import { asSentence } from "./labels";
 import { type Playback, SPEEDS, speed } from "./playback";
@@ -45,11 +46,7 @@ export function PlaybackControls({ playback }: { playback: Playback }) {
         value={speed.value}
         onChange={(event) => (speed.value = Number(event.currentTarget.value))}
       >
-        {SPEEDS.map((each) => (
-          <option key={each} value={each}>
-            {each}×
-          </option>
-        ))}
+        {optionsOf(SPEEDS, (each) => [each, `${each}×`])}
       </select>
       <p class="sr-only" aria-live="polite">
         {line && asSentence(line)}

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Filter } from "../recording/recording";
+import { optionsOf } from "../ui/options";
 import { Problem } from "../ui/Problem";
 import type { Line, Text } from "../wire/types";
 import { dateOf, formatCount, OUTCOMES, read, t } from "../words";
@@ -81,11 +82,7 @@ function Filters({ playback }: { playback: Playback }) {
         onChange={(event) => search.narrow({ [by]: event.currentTarget.value })}
       >
         <option value="">{t("すべて", "Any")}</option>
-        {options.map(([value, name]) => (
-          <option key={value} value={value}>
-            {name}
-          </option>
-        ))}
+        {optionsOf(options, ([value = "", name = ""]) => [value, name])}
       </select>
     </label>
   );

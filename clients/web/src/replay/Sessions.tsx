@@ -3,6 +3,7 @@ import { go, linkTo } from "../route";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { Loaded } from "../ui/Loaded";
+import { optionsOf } from "../ui/options";
 import { closeDialogs, confirmThen, openDialog, toast } from "../ui/overlays";
 import { useFetched } from "../ui/requests";
 import type { SessionList, SessionView } from "../wire/types";
@@ -43,11 +44,7 @@ export function SessionSelect(props: { table: LiveTable; chosen?: number; choose
         onChange={(event) => choose(Number(event.currentTarget.value) || undefined)}
       >
         <option value="">{campaignName()}</option>
-        {sessions.toReversed().map((session) => (
-          <option key={session.number} value={session.number}>
-            {sessionName(session)}
-          </option>
-        ))}
+        {optionsOf(sessions.toReversed(), (session) => [session.number, sessionName(session)])}
       </select>
     </label>
   );

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { FieldGroup } from "../ui/Notice";
+import { optionsOf } from "../ui/options";
 import type { Problem } from "../wire/derived";
 import type { Cell, Column, Listing } from "../wire/types";
 import { read, t, term } from "../words";
@@ -150,11 +151,7 @@ function CellView({ name, column: { kind, options = [] }, cell, label, save }: C
         value={chosen}
         onChange={(event) => pick(options[event.currentTarget.selectedIndex]?.value ?? cell)}
       >
-        {options.map((option, index) => (
-          <option key={index} value={index}>
-            {read(option.label)}
-          </option>
-        ))}
+        {optionsOf(options, (option, index) => [index, read(option.label)])}
       </select>
     );
   }
