@@ -37,6 +37,8 @@ async def play(server, game):
         pasted = await do(aki, "say", text="pasted by mistake")
         await do(aki, "amend_message", seq=pasted, text="still a mistake")
         await do(gm, "erase_message", seq=pasted)
+        await do(aki, "amend_message", seq=await do(aki, "say", text="TAKEN BACK"), text="Put better.")
+        await do(gm, "say", text="1D20 + 5", tab="gm")
         roll = await do(aki, "say", text="2D6+1>=7 攻撃")
         await do(aki, "comment", dispute=await do(ben, "challenge", seq=roll, reason="Why +1?"), text="My sword.")
         await do(gm, "uphold", seq=roll, reason="It is on the sheet.")
@@ -66,7 +68,18 @@ async def record(folder, data):
         tables = {game: await play(server, game) for game in PACKAGES}
         for game, table in tables.items():
             (folder / f"{game}.jsonl").write_bytes(await server.archive(table["seats"][0]))
+        await record_other_archives(server, tables["plain"]["seats"][0], folder / "other")
     return tables
+
+
+async def record_other_archives(server, seat, folder):
+    """A copy for publishing, and an archive with a receipt in its header, as the page saves evidence."""
+    folder.mkdir()
+    (folder / "published.jsonl").write_bytes((await server.read(seat, "export", format="archive")).content)
+    header, *lines = (await server.archive(seat)).splitlines()
+    header = json.loads(header)
+    header["receipt"] = {"table": header["table"], "key": header["key"]} | json.loads(lines[-1])
+    (folder / "evidence.jsonl").write_bytes(b"\n".join([json.dumps(header).encode(), *lines, b""]))
 
 
 def main():

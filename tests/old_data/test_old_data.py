@@ -44,6 +44,17 @@ def test_an_old_archive_verifies_replays_to_the_same_sheets_and_exports(archive)
         assert all(b"".join(export(log, format).chunks) for format in FORMATS)
 
 
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda release: release.name)
+def test_an_old_copy_for_publishing_and_old_evidence_verify(release):
+    published, evidence = ((release / "other" / f"{name}.jsonl").read_bytes() for name in ("published", "evidence"))
+    reports = [verify_archive(BytesIO(archive)) for archive in (published, evidence)]
+    assert [(report.ok, report.counts.withheld > 0, report.counts.receipts) for report in reports] == [
+        (True, True, 0),
+        (True, False, 1),
+    ]
+    assert [b"TAKEN BACK" in archive for archive in (published, evidence)] == [False, True]
+
+
 @each_release
 def test_every_kind_of_old_event_is_still_read(release):
     for sample in recorded(release, "events").values():
