@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from takuroku.testing import AKI, Table
 from takuroku_events.fairness.dice import FairDice
 from takuroku_rules.games import all_games, game_named
 from takuroku_rules.notation.palette import read_line
 from takuroku_rules.table.characters.roster import TakeReadyMade
 from takuroku_rules.table.chat.variables import variables_of
 from tests.support.server import TAKUROKU
-from tests.support.table import AKI, Table
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])

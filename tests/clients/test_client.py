@@ -8,12 +8,12 @@ import pytest
 
 from takuroku import Client, Lobby, Refusal
 from takuroku.lobby import Link
+from takuroku.testing import refused
 from takuroku_projections.verification import verify_archive
 from takuroku_rules.table.seats import HandOver, RemoveSeat
 from tests.support.seating import seated, tickets
 from tests.support.server import LocalServer
 from tests.support.services import free_port
-from tests.support.table import refused
 
 MANUAL = (Path(__file__).parents[2] / "docs/python-client.md").read_text("utf-8")
 

@@ -7,13 +7,13 @@ from contextlib import suppress
 import pytest
 
 from takuroku import Refusal
+from takuroku.testing import Bot, plain
 from takuroku_projections.verification import verify_archive
 from takuroku_projections.views.table_view import table_view
 from takuroku_rules.core.knowledge import Knowledge, evolve
 from takuroku_rules.core.state import State
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.games import all_games
-from tests.support.bots import Bot, plain
 from tests.support.seating import seated
 from tests.support.server import LocalServer
 

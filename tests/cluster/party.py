@@ -7,8 +7,8 @@ from random import Random
 from typing import NamedTuple
 
 from takuroku import Client, Lobby
+from takuroku.testing import Bot
 from takuroku_events.refusal import Refusal
-from tests.support.bots import Bot
 from tests.support.seating import tickets
 
 TALK = 0.5

@@ -12,9 +12,9 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from takuroku.testing import played
 from takuroku_rules.games import PACKAGES, game_named
 from tests.safety.live_game import live_game
-from tests.support.bots import played
 from tests.support.server import HOST_KEY, SECRET, TAKUROKU, LocalServer
 
 ENTRIES = 205

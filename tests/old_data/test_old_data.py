@@ -8,6 +8,7 @@ from random import Random
 
 import pytest
 
+from takuroku.testing import plain
 from takuroku_projections.exports import FORMATS, export
 from takuroku_projections.replay.moments import view_at
 from takuroku_projections.verification import verify_archive
@@ -16,7 +17,6 @@ from takuroku_rules.games import PACKAGES, game_named
 from tests.clients.cli.upkeep.conftest import takuroku  # noqa: F401
 from tests.old_data.make import sheets_in
 from tests.safety.live_game import seated_game
-from tests.support.bots import plain
 from tests.support.server import LocalServer
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/tables.json"))

@@ -5,11 +5,11 @@ from collections import Counter
 
 from playwright.sync_api import expect
 
+from takuroku.testing import AKI, BEN, GM
 from takuroku_rules.table.chat.say import Say
 from tests.support.archives import WitnessedTable
 from tests.support.browser import Seat
 from tests.support.past import Watcher, do, imported, new_table, scene
-from tests.support.table import AKI, BEN, GM
 
 HASH = re.compile("[0-9a-f]{64}")
 

@@ -9,6 +9,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from takuroku.testing import AKI, GM, WATCHER, Table, moves, played
 from takuroku_events.fairness.dice import commitment_to, new_secret
 from takuroku_events.log.body import WITHDRAWN, Commit, decode_body
 from takuroku_events.log.entry import GENESIS, digest_of, hash_of
@@ -17,10 +18,8 @@ from takuroku_rules.games import all_games
 from takuroku_rules.notation.help import HELP
 from takuroku_rules.table.chat.say import Say
 from tests.events.logs import Log, found
-from tests.support.bots import moves, played
 from tests.support.browser import WEB
 from tests.support.services import program
-from tests.support.table import AKI, GM, WATCHER, Table
 
 
 @pytest.fixture(scope="module")

@@ -6,10 +6,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.bots import moves
+from takuroku.testing import AKI, BEN, GM, moves
 from tests.support.browser import Seat
 from tests.support.past import Watcher, do, imported, new_table, scene
-from tests.support.table import AKI, BEN, GM
 
 IMG = "<img src=x onerror=alert(1)>"
 

@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
+from takuroku.testing import AKI
 from tests.support.past import Watcher, adopted, do, new_table
-from tests.support.table import AKI
 
 ENTRIES = 100_000
 MOST_DRAWN = 500

@@ -7,11 +7,10 @@ from hashlib import sha256
 import pytest
 from playwright.sync_api import expect
 
+from takuroku.testing import AKI, GM, WATCHER, played
 from takuroku_projections.exports import export
 from tests.support.archives import log_of
-from tests.support.bots import played
 from tests.support.past import Watcher, do, new_table, scene
-from tests.support.table import AKI, GM, WATCHER
 
 IMG = "<img src=x onerror=alert(1)>"
 DATA = re.compile(r'(?<=id="takuroku-data">).*?(?=</script>)', re.DOTALL)

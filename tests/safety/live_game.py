@@ -3,7 +3,7 @@
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from takuroku.client import MERGED_BY_KEY
-from tests.support.bots import Bot
+from takuroku.testing import Bot
 
 
 class LiveGame:

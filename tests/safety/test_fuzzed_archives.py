@@ -8,12 +8,11 @@ import pytest
 from msgspec.structs import replace
 
 from takuroku.cli import main
+from takuroku.testing import AKI, GM, played
 from takuroku_events.log.entry import GENESIS, hash_of, make_entry
 from takuroku_projections.exports import FORMATS
 from takuroku_rules.games import PACKAGES
 from tests.safety.fuzzing import SEEDS, mangled, mutated
-from tests.support.bots import played
-from tests.support.table import AKI, GM
 
 pytestmark = pytest.mark.usefixtures("capped")
 MUTANTS = 24

@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from takuroku.testing import AKI, BEN, GM, WATCHER, Table, moves, refused
 from takuroku_projections.views.table_view import table_view
 from takuroku_rules.core.knowledge import Knowledge
 from takuroku_rules.core.state import Seat
@@ -17,8 +18,6 @@ from takuroku_rules.table.seats import ChangeRole, RemoveSeat, RenameSeat, TakeS
 from takuroku_rules.table.sessions import StartSession
 from takuroku_rules.table.settings import AddTab, SwitchSpectatorTalk
 from takuroku_rules.values import limits
-from tests.support.bots import moves
-from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
 
 def require_limit(table, seat, command, limit):

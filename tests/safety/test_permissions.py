@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import pytest
 
+from takuroku.testing import GM, Table, moves
 from takuroku_events.fairness.dice import FairDice, new_secret
 from takuroku_events.refusal import Refusal
 from takuroku_rules.core.context import Inputs
@@ -12,9 +13,7 @@ from takuroku_rules.table.decide import decide
 from takuroku_rules.table.seats import RemoveSeat, TakeSeat
 from tests.safety.permissions import ANYONE, ROUTES, SEATS, SENDERS, commands_of
 from tests.safety.samples import ROUTE_NAMES, furnished, sample_command, sample_request
-from tests.support.bots import moves
 from tests.support.server import LocalServer
-from tests.support.table import GM, Table
 
 
 def test_every_route_has_a_stated_permission():

@@ -10,6 +10,7 @@ from random import Random
 
 import pytest
 
+from takuroku.testing.bots import WORDS, plain
 from takuroku_events.store import open_store
 from takuroku_projections.explain import explanation_of
 from takuroku_projections.exports import FORMATS
@@ -20,7 +21,6 @@ from takuroku_rules.games import PACKAGES
 from tests.safety.fuzzing import SEEDS
 from tests.safety.live_game import live_game
 from tests.safety.permissions import ROUTES, T
-from tests.support.bots import WORDS, plain
 from tests.support.server import SECRET, ServerProcess
 
 MOVES = 200

@@ -8,6 +8,8 @@ from functools import cache
 import msgspec
 from msgspec.structs import replace
 
+from takuroku.testing import played
+from takuroku.testing.table import EVENING, GM, Table
 from takuroku_events.fairness.dice import FairDice, commitment_to
 from takuroku_events.log.body import Commit, Share, Unlock
 from takuroku_events.log.entry import GENESIS, digest_of, hash_of, timestamp
@@ -17,8 +19,6 @@ from takuroku_projections.verification.archive_log import ArchiveLog
 from takuroku_rules.core.context import Inputs
 from takuroku_rules.table.decide import decide
 from takuroku_rules.table.fairness import Locked, Pledged, Witnessing, with_draw
-from tests.support.bots import played
-from tests.support.table import EVENING, GM, Table
 
 
 @cache

@@ -1,9 +1,9 @@
 """A Cypher table with two adventurers and a hidden NPC."""
 
+from takuroku.testing import AKI, BEN, GM, Table
 from takuroku_rules.games.cypher.calls import CallCheck, CallContest, CallLuck, CallSpellResistance, Contestant
 from takuroku_rules.games.cypher.commands import DrawLuck, RollCheck, UseAgain
 from takuroku_rules.sheets.sheet import Resource
-from tests.support.table import AKI, BEN, GM, Table
 
 
 class CypherTable(Table):

@@ -6,12 +6,12 @@ from itertools import count
 
 from playwright.sync_api import expect
 
+from takuroku.testing.table import SIGNER, Table
 from takuroku_events.store import TableRecord, open_store
 from takuroku_projections.verification.archive_log import ArchiveLog
 from takuroku_server.storage.snapshots import state_at
 from takuroku_server.upkeep.importing import import_table, viewer_tokens
 from tests.support.browser import Seat
-from tests.support.table import SIGNER, Table
 
 _ids = count()
 

@@ -1,8 +1,8 @@
 """A table of 蒸気爆発野郎！ with two heroes and a hidden villain."""
 
+from takuroku.testing import AKI, BEN, GM, Table
 from takuroku_rules.games.steam.calls import CallCheck
 from takuroku_rules.games.steam.commands import RollCheck
-from tests.support.table import AKI, BEN, GM, Table
 
 
 class SteamTable(Table):

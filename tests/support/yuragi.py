@@ -1,12 +1,12 @@
 """A Yuragi table with two player characters and a hidden NPC, and its steps with `seen` filled in."""
 
+from takuroku.testing import AKI, BEN, GM, Table
 from takuroku_rules.games.yuragi.calls import Declare
 from takuroku_rules.games.yuragi.commands import LockChoice, RollCheck, RulePowers, SubmitPowers, Use
 from takuroku_rules.games.yuragi.extras.discussion import ProposeReframing
 from takuroku_rules.games.yuragi.extras.restating import Cooperate, Partner, Reframe
 from takuroku_rules.games.yuragi.sheet import temporary_powers
 from takuroku_rules.sheets.sheet import Resource
-from tests.support.table import AKI, BEN, GM, Table
 
 
 def _uses(powers):

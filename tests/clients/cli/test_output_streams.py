@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
+from takuroku.testing import Table
 from tests.support.server import TAKUROKU
-from tests.support.table import Table
 
 
 @pytest.fixture

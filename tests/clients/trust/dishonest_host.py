@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from websockets.asyncio.server import serve
 
 from takuroku import Client, Ticket
+from takuroku.testing.table import AKI, BEN, GM, SIGNER, Table
 from takuroku_events.fairness.dice import FairDice, commitment_to, new_secret
 from takuroku_events.log.body import Commit, Share, Unlock
 from takuroku_events.log.standing import Standing, make_intent
@@ -17,7 +18,6 @@ from takuroku_rules.table.chat.free_rolls import FreeTerms
 from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.decide import decide
 from takuroku_rules.table.fairness import Locked, Pledged, Witnessing, with_draw
-from tests.support.table import AKI, BEN, GM, SIGNER, Table
 
 NOW = "2026-12-31T21:00:00.000Z"
 

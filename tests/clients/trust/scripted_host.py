@@ -5,12 +5,12 @@ from datetime import UTC, datetime, timedelta
 
 import msgspec
 
+from takuroku.testing.table import SIGNER
 from takuroku_events.fairness.dice import FairDice, commitment_to, new_secret
 from takuroku_events.log.body import WITHDRAWN, Commit, Share, decode_body
 from takuroku_events.log.entry import make_entry, timestamp
 from takuroku_events.log.standing import Standing, intent_hash, make_intent
 from takuroku_server.live.pledges import Offer, PledgeQueue
-from tests.support.table import SIGNER
 
 TABLE = "table"
 ROLL = {"type": "say", "text": "1D6", "tab": "secrets"}

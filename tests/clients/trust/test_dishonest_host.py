@@ -5,6 +5,7 @@ import io
 
 import pytest
 
+from takuroku.testing import AKI, GM
 from takuroku_events.fairness.dice import new_secret
 from takuroku_events.log.body import WITHDRAWN, Commit, Share
 from takuroku_events.refusal import Refusal
@@ -12,7 +13,6 @@ from takuroku_projections.verification import verify_archive
 from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.fairness import CommitmentRenewed, Pledged
 from tests.clients.trust.dishonest_host import DishonestHost
-from tests.support.table import AKI, GM
 
 
 @pytest.fixture

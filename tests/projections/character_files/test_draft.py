@@ -3,6 +3,7 @@ import json
 import pytest
 from msgspec.structs import replace
 
+from takuroku.testing import AKI, BEN, GM, Table, refused
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_projections.character_files import read_characters, targets, write_character
@@ -11,7 +12,6 @@ from takuroku_rules.sheets.sheet import Resource
 from takuroku_rules.table.characters.roster import TakeReadyMade
 from takuroku_rules.table.chat.say import Say
 from tests.support.character_files import ccfolia, udonarium
-from tests.support.table import AKI, BEN, GM, Table, refused
 
 CTHULHUTECH = game_named("cthulhutech")
 

@@ -4,6 +4,7 @@ import hmac
 import msgspec
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, WATCHER, Table, refused
 from takuroku_projections.explain import explanation_of
 from takuroku_rules.games import PACKAGES
 from takuroku_rules.games.steam.calls import CallCheck
@@ -17,7 +18,6 @@ from takuroku_rules.table.rulings.overrule import Correct, Void
 from tests.support.archives import WitnessedTable, campaign, log_of
 from tests.support.cypher import CypherTable
 from tests.support.steam import SteamTable
-from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
 
 def asked(table, seq, seat=AKI):

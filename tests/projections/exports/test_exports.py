@@ -9,6 +9,7 @@ import msgspec
 import pytest
 from markdown_it import MarkdownIt
 
+from takuroku.testing import AKI, BEN, GM, Table, refused
 from takuroku_events.chain import Chain
 from takuroku_events.log.entry import Entry
 from takuroku_events.log.standing import Standing
@@ -25,7 +26,6 @@ from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_rules.table.settings import AddTab, RenameTable
 from tests.support.archives import campaign, log_of
 from tests.support.cypher import CypherTable
-from tests.support.table import AKI, BEN, GM, Table, refused
 
 FOR_PEOPLE = pytest.mark.parametrize("format", [format for format in FORMATS if format != "archive"])
 IMAGE = "<img src=x onerror=alert(1)>"

@@ -6,6 +6,7 @@ import json
 
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, Table
 from takuroku_projections.exports import FORMATS, export
 from takuroku_projections.verification import verify_archive
 from takuroku_projections.verification.archive_log import ArchiveLog
@@ -16,7 +17,6 @@ from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_rules.values.versions import Version
 from tests.support.archives import campaign, first_fault, log_of
-from tests.support.table import AKI, BEN, GM, Table
 
 
 def play(table):

@@ -5,14 +5,13 @@ import io
 import pytest
 from msgspec import json
 
+from takuroku.testing import AKI, BEN, GM, Table, moves
 from takuroku_projections.reading import paging
 from takuroku_projections.replay import search, statistics
 from takuroku_projections.replay.pages import page_of, replay_page_of
 from takuroku_projections.replay.sheet_history import history_of
 from takuroku_projections.verification.archive_log import ArchiveLog
 from takuroku_rules.table.chat.say import Say
-from tests.support.bots import moves
-from tests.support.table import AKI, BEN, GM, Table
 
 
 def log_of(table, seat=GM):

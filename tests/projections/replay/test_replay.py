@@ -1,14 +1,13 @@
 import msgspec
 import pytest
 
+from takuroku.testing import AKI, GM, WATCHER, Table, plain, refused
 from takuroku_projections.replay.moments import patches_of, sessions_of, view_at
 from takuroku_rules.games import PACKAGES
 from takuroku_rules.sheets.sheet import Resource
 from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.sessions import EndSession, StartSession
 from tests.support.archives import campaign, log_of
-from tests.support.bots import plain
-from tests.support.table import AKI, GM, WATCHER, Table, refused
 
 
 def test_sessions_have_a_date_a_title_players_and_a_length():

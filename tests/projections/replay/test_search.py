@@ -1,5 +1,6 @@
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, WATCHER, Table, refused
 from takuroku_projections.reading.current_lines import CurrentLog
 from takuroku_projections.replay import search as searching
 from takuroku_projections.replay.search import Query, read_query, search
@@ -8,7 +9,6 @@ from takuroku_rules.table.chat.message_edits import AmendMessage, RetractMessage
 from takuroku_rules.table.chat.reveals import RevealEntry
 from takuroku_rules.table.chat.say import Say
 from tests.support.archives import campaign, log_of
-from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
 
 def found(table, seat=WATCHER, **query):

@@ -1,5 +1,6 @@
 import pytest
 
+from takuroku.testing import AKI, GM, WATCHER, Table, refused
 from takuroku_projections.replay import sheet_history
 from takuroku_projections.replay.sheet_history import history_of
 from takuroku_rules.games import PACKAGES
@@ -9,7 +10,6 @@ from takuroku_rules.table.characters.resources import ChangeResource
 from takuroku_rules.table.characters.roster import ShowCharacter
 from takuroku_rules.table.characters.sheet_edits import SetRow
 from tests.support.archives import campaign, log_of
-from tests.support.table import AKI, GM, WATCHER, Table, refused
 
 
 def of(table, character, seat=WATCHER):

@@ -3,6 +3,7 @@ from math import comb
 
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, WATCHER, Table, refused
 from takuroku_projections.replay.binomial import chance_of_straying
 from takuroku_projections.replay.statistics import statistics_of
 from takuroku_rules.table.chat.reveals import OpenSecretRolls
@@ -10,7 +11,6 @@ from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.sessions import EndSession, StartSession
 from tests.support.archives import WitnessedTable, log_of
 from tests.support.cypher import CypherTable
-from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
 
 def of(table, seat=WATCHER, session=None):

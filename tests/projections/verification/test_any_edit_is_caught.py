@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from takuroku.testing import AKI, BEN, GM, WATCHER, Table
 from takuroku_events.log.archive import ArchiveReader
 from takuroku_projections.verification import verify_entries
 from takuroku_rules.games import PACKAGES
 from takuroku_rules.values.outcome import OUTCOME_WORDS
 from tests.support.archives import campaign, rehashed, verified, whole, with_body
-from tests.support.table import AKI, BEN, GM, WATCHER, Table
 
 every_game = pytest.mark.parametrize("game", PACKAGES)
 OLD_DATA = Path(__file__).parents[2] / "old_data"

@@ -5,9 +5,9 @@ import json
 import pytest
 from msgspec.structs import replace
 
+from takuroku.testing import AKI, BEN
 from takuroku_rules.table.chat.say import Say
 from tests.support.archives import WitnessedTable, edited, rehashed, verified, whole
-from tests.support.table import AKI, BEN
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from takuroku.testing import AKI, BEN, GM, WATCHER, Table
 from takuroku_events.log.body import Commit, Unlock
 from takuroku_rules.games import game_named
 from takuroku_rules.games.cthulhutech.calls import CallTest
@@ -20,7 +21,6 @@ from takuroku_rules.table.sessions import StartSession
 from takuroku_rules.table.settings import RenameTable, SwitchHouseRule
 from takuroku_rules.values.versions import TABLE_VERSION, Version
 from tests.support.archives import WitnessedTable, edited, first_fault, rehashed, verified, whole
-from tests.support.table import AKI, BEN, GM, WATCHER, Table
 
 
 def said(table, seat, text, **how):

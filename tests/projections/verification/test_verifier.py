@@ -4,12 +4,12 @@ from codecs import BOM_UTF8
 
 import pytest
 
+from takuroku.testing.table import AKI, SIGNER, Table, refused
 from takuroku_events.log.checkpoint import Receipt, Signer
 from takuroku_projections.verification import verify_archive, verify_entries
 from takuroku_rules.table.chat.message_edits import AmendMessage, EraseMessage
 from takuroku_rules.table.chat.say import Say
 from tests.support.archives import campaign, edited, first_fault, verified, whole, with_body
-from tests.support.table import AKI, SIGNER, Table, refused
 
 
 @pytest.fixture

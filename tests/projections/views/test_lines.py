@@ -1,7 +1,7 @@
 import pytest
 
+from takuroku.testing import AKI, GM, Table
 from takuroku_rules.table.chat.say import Say
-from tests.support.table import AKI, GM, Table
 
 
 @pytest.mark.parametrize(("seat", "readers"), [(GM, "Storyguide"), (AKI, "Aki, Storyguide")])

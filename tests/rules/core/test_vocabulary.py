@@ -1,7 +1,7 @@
 import pytest
 
+from takuroku.testing import refused
 from takuroku_rules.games import game_named
-from tests.support.table import refused
 
 CORRECT = {"type": "correct", "seq": 5, "reason": "Misread"}
 SIDE = {"character": "c1", "using": "Sword"}

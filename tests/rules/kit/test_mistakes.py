@@ -6,14 +6,14 @@ from random import Random
 
 import pytest
 
+from takuroku.testing import Bot, moves, plain
+from takuroku.testing.table import AKI, EVENING, GM, Table
 from takuroku_events.fairness.dice import FairDice
 from takuroku_events.log.entry import timestamp
 from takuroku_events.refusal import Refusal
 from takuroku_rules.core.context import Inputs
 from takuroku_rules.games import PACKAGES
 from takuroku_rules.table.decide import decide
-from tests.support.bots import Bot, moves, plain
-from tests.support.table import AKI, EVENING, GM, Table
 
 MISTAKES = {
     "already_down", "already_held", "attribute_needed", "bad_sheet", "condition_needed", "malformed", "not_in_check",

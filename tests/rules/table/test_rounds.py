@@ -1,8 +1,8 @@
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, Table, refused
 from takuroku_rules.table.characters.effects import AddEffect, EndEffect
 from takuroku_rules.table.rounds import EndCombat, MarkActed, NextRound, NextTurn, SetInitiative, StartCombat
-from tests.support.table import AKI, BEN, GM, Table, refused
 
 
 @pytest.fixture

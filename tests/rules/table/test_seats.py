@@ -1,9 +1,9 @@
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, WATCHER, Table, refused
 from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.seats import ChangeRole, HandOver, IssueSeatLink, RemoveSeat, RenewInvites, TakeSeat
 from takuroku_rules.table.sessions import EndSession, StartSession
-from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
 
 @pytest.fixture

@@ -3,13 +3,13 @@ from contextlib import closing
 
 import pytest
 
+from takuroku.testing import played
 from takuroku_events.store import Append, Snapshot, TableRecord, open_store
 from takuroku_rules.games import PACKAGES
 from takuroku_server.storage import snapshots
 from takuroku_server.storage.snapshots import SNAPSHOT_EVERY, TableState, snapshot_of, state_at
 from takuroku_server.upkeep.rebuild import Rebuilt, rebuild_table
 from tests.server.long_logs import add_talk
-from tests.support.bots import played
 from tests.support.server import until
 
 

@@ -13,6 +13,7 @@ import pytest
 
 from takuroku.cli import main
 from takuroku.cli.archives import audit, export, replay, verify
+from takuroku.testing.table import AKI, BEN, GM, SIGNER, Table
 from takuroku_events.log.checkpoint import Receipt
 from takuroku_rules.sheets.sheet import Resource
 from takuroku_rules.table.chat.message_edits import AmendMessage, EraseMessage
@@ -22,7 +23,6 @@ from takuroku_rules.table.sessions import StartSession
 from tests.clients.cli.upkeep.evidence import FIRST_RELEASE
 from tests.support.archives import WitnessedTable, edited, whole
 from tests.support.server import TAKUROKU
-from tests.support.table import AKI, BEN, GM, SIGNER, Table
 
 DOCS = Path(__file__).parents[4] / "docs"
 ROLL = 12

@@ -1,11 +1,10 @@
 import pytest
 
+from takuroku.testing import AKI, Table, played
 from takuroku_rules.games import PACKAGES
 from takuroku_rules.table.chat.message_edits import RetractMessage
 from takuroku_rules.table.chat.say import Say
 from tests.clients.cli.upkeep.evidence import example, tokens_in
-from tests.support.bots import played
-from tests.support.table import AKI, Table
 
 
 @pytest.mark.parametrize("game", PACKAGES)

@@ -5,12 +5,12 @@ from itertools import product
 import icepool
 import pytest
 
+from takuroku.testing import refused
 from takuroku_events.fairness.dice import GivenDice
 from takuroku_rules.games.cthulhutech.__init__ import GAME
 from takuroku_rules.games.cthulhutech.odds import scores
 from takuroku_rules.games.cthulhutech.rules import DEGREES, Score, contest_winner, degree_of, outcome_of, read
 from takuroku_rules.notation import parse
-from tests.support.table import refused
 
 
 @pytest.mark.parametrize(

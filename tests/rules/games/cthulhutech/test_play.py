@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, WATCHER, Table, only, refused
 from takuroku_rules.games.cthulhutech.calls import CallContest, CallTest
 from takuroku_rules.games.cthulhutech.commands import AcceptTest, AdjustTest, RollTest
 from takuroku_rules.games.cthulhutech.events import Accepted, ContestDecided, PoolRolled
@@ -15,7 +16,6 @@ from takuroku_rules.table.rulings.events import Corrected
 from takuroku_rules.table.rulings.overrule import Correct, Void
 from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_rules.table.settings import SwitchHouseRule
-from tests.support.table import AKI, BEN, GM, WATCHER, Table, only, refused
 
 
 class Evening(Table):

@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, WATCHER, only, refused
 from takuroku_projections.exports import export
 from takuroku_projections.verification.archive_log import ArchiveLog
 from takuroku_rules.games.cypher.checks import CheckCalled
@@ -14,7 +15,6 @@ from takuroku_rules.table.checks import CloseCheck
 from takuroku_rules.table.rounds import NextRound
 from takuroku_rules.table.rulings.overrule import Void
 from takuroku_rules.table.sessions import EndSession, StartSession
-from tests.support.table import AKI, BEN, GM, WATCHER, only, refused
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@ from fractions import Fraction
 import msgspec
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, WATCHER, only, refused
 from takuroku_rules.games.cypher.calls import CallCheck, CallResistance, CallSpellResistance
 from takuroku_rules.games.cypher.checks import CheckCalled
 from takuroku_rules.games.cypher.commands import AdjustCheck, DrawLuck, RollCheck, RuleOnTie
@@ -11,7 +12,6 @@ from takuroku_rules.table.characters.sheet_edits import SetNumber, SetRow
 from takuroku_rules.table.checks import CloseCheck
 from takuroku_rules.table.rounds import NextRound
 from takuroku_rules.table.settings import SwitchHouseRule
-from tests.support.table import AKI, BEN, GM, WATCHER, only, refused
 
 
 def ranking(events):

@@ -1,10 +1,10 @@
 """The GM's correction reaches whatever used the old result."""
 
+from takuroku.testing import GM, only, refused
 from takuroku_rules.games.cypher.events import ContestRanked, ResistanceJudgedAnew
 from takuroku_rules.table.rounds import NextRound
 from takuroku_rules.table.rulings.events import Corrected
 from takuroku_rules.table.rulings.overrule import Correct
-from tests.support.table import GM, only, refused
 
 
 def correct(table, seq, **result):

@@ -1,5 +1,6 @@
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, refused
 from takuroku_projections.character_files import read_characters
 from takuroku_rules.games.cypher.extras.growth import Award, DrawOwnCards
 from takuroku_rules.games.cypher.extras.heroism import UseHeroism
@@ -13,7 +14,6 @@ from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.rulings.overrule import Void
 from takuroku_rules.table.sessions import EndSession, StartSession
 from tests.support.character_files import ccfolia
-from tests.support.table import AKI, BEN, GM, refused
 
 
 def request(table, skill="Sword", price=4, **how):

@@ -1,5 +1,6 @@
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, only, refused
 from takuroku_rules.games.cypher.extras.falls import (
     AcceptFall,
     AvoidDeath,
@@ -15,7 +16,6 @@ from takuroku_rules.table.characters.points import SetPoints
 from takuroku_rules.table.checks import CloseCheck
 from takuroku_rules.table.rounds import EndCombat, MarkActed, NextRound, NextTurn, StartCombat
 from takuroku_rules.table.rulings.overrule import Void
-from tests.support.table import AKI, BEN, GM, only, refused
 
 
 def rounds(table, count):

@@ -5,13 +5,13 @@ from itertools import product
 import icepool
 import pytest
 
+from takuroku.testing import refused
 from takuroku_events.fairness.dice import GivenDice
 from takuroku_rules.games import game_named
 from takuroku_rules.games.cypher.odds import Contender, check_odds, contest_odds, luck_odds, mean
 from takuroku_rules.games.cypher.rules import Reading, Standing
 from takuroku_rules.games.cypher.tarot import Hand
 from takuroku_rules.notation import parse
-from tests.support.table import refused
 
 FUMBLE = -1000
 DEPTH = 12

@@ -11,6 +11,7 @@ from pathlib import Path
 import icepool
 import pytest
 
+from takuroku.testing import AKI, refused
 from takuroku_events.fairness.dice import GivenDice
 from takuroku_rules.games.steam.__init__ import GAME
 from takuroku_rules.games.steam.odds import active_odds, check_odds, despair_risk, plain_totals, throw_results
@@ -20,7 +21,6 @@ from takuroku_rules.notation import parse
 from takuroku_rules.table.characters.roster import TakeReadyMade
 from takuroku_rules.table.chat.say import Say
 from tests.support.notation import rolled
-from tests.support.table import AKI, refused
 
 MANUAL = (Path(__file__).parents[4] / "docs/games/steam.md").read_text("utf-8")
 

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, WATCHER, only, refused
 from takuroku_rules.games.steam.calls import CallCheck
 from takuroku_rules.games.steam.checks import CheckCalled
 from takuroku_rules.games.steam.commands import AdjustCheck, RollCheck, RollTarget
@@ -15,7 +16,6 @@ from takuroku_rules.table.characters.sheet_edits import SetNumber, SetRow
 from takuroku_rules.table.checks import CloseCheck
 from takuroku_rules.table.rulings.findings import follows_from_dice
 from takuroku_rules.table.rulings.overrule import Void
-from tests.support.table import AKI, BEN, GM, WATCHER, only, refused
 
 
 def ask(table, skill="運動"):

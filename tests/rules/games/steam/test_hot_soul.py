@@ -3,6 +3,7 @@
 import msgspec
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, WATCHER, moves, refused
 from takuroku_rules.games.steam.commands import RollCheck
 from takuroku_rules.games.steam.extras.hot_soul import DescribeAfterEffect, GiveHotSoul
 from takuroku_rules.table.characters.effects import AddEffect, EndEffect
@@ -11,8 +12,6 @@ from takuroku_rules.table.characters.roster import RemoveCharacter, TakeReadyMad
 from takuroku_rules.table.rulings.overrule import Void
 from takuroku_rules.table.settings import SwitchHouseRule
 from takuroku_rules.values.limits import MAX_EFFECTS
-from tests.support.bots import moves
-from tests.support.table import AKI, BEN, GM, WATCHER, refused
 
 
 def give_one(table):

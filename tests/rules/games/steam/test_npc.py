@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import pytest
 
+from takuroku.testing import AKI, GM, refused
 from takuroku_rules.games.steam.extras.npc import DesignNpc
-from tests.support.table import AKI, GM, refused
 
 
 def made(table, design):

@@ -4,12 +4,12 @@ import pytest
 from icepool import d6
 from icepool import map as combined
 
+from takuroku.testing import AKI, BEN, GM, only, refused
 from takuroku_rules.games.steam.calls import CallEquals, CallOpposed
 from takuroku_rules.games.steam.commands import AdjustCheck, RollCheck
 from takuroku_rules.games.steam.events import EqualsRanked, OpposedDecided
 from takuroku_rules.table.checks import CloseCheck
 from takuroku_rules.table.settings import SwitchHouseRule
-from tests.support.table import AKI, BEN, GM, only, refused
 
 
 def sneak(table, **terms):

@@ -1,12 +1,12 @@
 """Play goes on from the Master's correction, and a void in a party is one character's alone."""
 
+from takuroku.testing import AKI, BEN, GM, only, refused
 from takuroku_rules.games.steam.calls import CallCheck, CallEquals, CallOpposed
 from takuroku_rules.games.steam.checks import CheckCalled
 from takuroku_rules.games.steam.events import EqualsRanked, JudgedAnew, OpposedDecided
 from takuroku_rules.table.rulings.disputes import Challenge
 from takuroku_rules.table.rulings.events import Corrected
 from takuroku_rules.table.rulings.overrule import Correct, Void
-from tests.support.table import AKI, BEN, GM, only, refused
 
 
 def party(table):

@@ -3,12 +3,12 @@ from fractions import Fraction
 import icepool
 import pytest
 
+from takuroku.testing import refused
 from takuroku_events.fairness.dice import GivenDice
 from takuroku_rules.games import game_named
 from takuroku_rules.games.yuragi.odds import odds_of, sensible
 from takuroku_rules.games.yuragi.rules import Target
 from takuroku_rules.notation import parse
-from tests.support.table import refused
 
 
 def quick(text):

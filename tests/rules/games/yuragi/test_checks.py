@@ -3,6 +3,7 @@ from fractions import Fraction
 import msgspec
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, WATCHER, only, refused
 from takuroku_rules.games.yuragi.calls import Declare, Narrate
 from takuroku_rules.games.yuragi.commands import RollCheck, RulePowers, SubmitPowers, Use
 from takuroku_rules.games.yuragi.events import Narrated
@@ -13,7 +14,6 @@ from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.checks import CloseCheck
 from takuroku_rules.table.rulings.overrule import Void
 from takuroku_rules.table.settings import SwitchHouseRule
-from tests.support.table import AKI, BEN, GM, WATCHER, only, refused
 
 
 class TestDeclaring:

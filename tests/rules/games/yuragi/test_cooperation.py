@@ -2,12 +2,12 @@ from fractions import Fraction
 
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, refused
 from takuroku_rules.games.yuragi.commands import LockChoice, RollCheck, Use
 from takuroku_rules.games.yuragi.extras.discussion import ProposeCooperation
 from takuroku_rules.games.yuragi.extras.restating import Cooperate, DropParticipant, Partner
 from takuroku_rules.table.checks import CloseCheck
 from takuroku_rules.table.rulings.overrule import Void
-from tests.support.table import AKI, BEN, GM, refused
 
 
 @pytest.fixture

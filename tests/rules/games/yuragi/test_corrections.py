@@ -1,12 +1,12 @@
 """A corrected check is still narrated, and what was at stake goes with the new result."""
 
+from takuroku.testing import AKI, GM, only
 from takuroku_rules.games.yuragi.calls import Narrate
 from takuroku_rules.games.yuragi.extras.restating import Split, SplitPart
 from takuroku_rules.games.yuragi.extras.temporary import GrantPower, RequestPower, SetCheckForPower
 from takuroku_rules.table.rulings.events import Corrected
 from takuroku_rules.table.rulings.overrule import Correct, Void
 from takuroku_rules.table.sessions import EndSession, StartSession
-from tests.support.table import AKI, GM, only
 
 
 def correct(table, roll, **result):

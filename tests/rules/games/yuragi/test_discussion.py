@@ -1,5 +1,6 @@
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, refused
 from takuroku_rules.games.yuragi.calls import Narrate
 from takuroku_rules.games.yuragi.extras.discussion import (
     Answer,
@@ -13,7 +14,6 @@ from takuroku_rules.games.yuragi.extras.restating import Split, SplitPart
 from takuroku_rules.games.yuragi.setup import Task
 from takuroku_rules.table.rulings.overrule import Void
 from takuroku_rules.table.sessions import EndSession, StartSession
-from tests.support.table import AKI, BEN, GM, refused
 
 STEPS = ProposedPart("Shame it"), ProposedPart("Trick it")
 

@@ -1,13 +1,13 @@
 import pytest
 from msgspec.structs import replace
 
+from takuroku.testing import AKI, BEN, GM, refused
 from takuroku_rules.games.yuragi.calls import Narrate
 from takuroku_rules.games.yuragi.extras.restating import Split, SplitPart
 from takuroku_rules.games.yuragi.extras.temporary import GrantPower, RefuseRequest, RequestPower, SetCheckForPower
 from takuroku_rules.table.characters.effects import EndEffect
 from takuroku_rules.table.rulings.overrule import Void
 from takuroku_rules.table.sessions import EndSession, StartSession
-from tests.support.table import AKI, BEN, GM, refused
 
 
 def grant(table, power="Ladder", who=None, **how):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, Table, moves, refused
 from takuroku_rules.core.roll import Roll
 from takuroku_rules.games import PACKAGES
 from takuroku_rules.games.cypher.calls import CallCheck
@@ -11,9 +12,7 @@ from takuroku_rules.table.characters.points import PointsChanged
 from takuroku_rules.table.characters.roster import RemoveCharacter
 from takuroku_rules.table.characters.sheet_edits import SetNumber, SetRow
 from takuroku_rules.table.checks import CloseCheck
-from tests.support.bots import moves
 from tests.support.cypher import CypherTable
-from tests.support.table import AKI, BEN, GM, Table, refused
 
 
 def test_a_party_check_locks_only_the_sheets_of_those_who_roll():

@@ -4,13 +4,12 @@ import json
 
 import pytest
 
+from takuroku.testing import AKI, GM, Bot, Table, moves, plain
 from takuroku_events.refusal import Refusal
 from takuroku_rules.games import PACKAGES
 from takuroku_rules.table.characters.roster import TakeReadyMade
 from takuroku_rules.table.characters.sheet_edits import DescribeCharacter
 from takuroku_rules.table.rounds import StartCombat
-from tests.support.bots import Bot, moves, plain
-from tests.support.table import AKI, GM, Table
 
 GAMES = [game for game in PACKAGES if game != "plain"]
 

@@ -1,5 +1,6 @@
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, WATCHER, Table, refused
 from takuroku_rules.games import all_games
 from takuroku_rules.sheets.sheet import Resource, Sheet
 from takuroku_rules.table.characters.effects import AddEffect
@@ -14,7 +15,6 @@ from takuroku_rules.table.characters.roster import (
 )
 from takuroku_rules.table.characters.sheet_edits import SetNumber, SetParam, SetRow
 from takuroku_rules.values.limits import MAX_CHARACTERS_PER_PLAYER
-from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
 
 @pytest.fixture

@@ -2,10 +2,10 @@
 
 import pytest
 
+from takuroku.testing import AKI, GM, Table, refused
 from takuroku_rules.sheets.sheet import Resource
 from takuroku_rules.table.characters.resources import ChangeResource, EditResource
 from takuroku_rules.table.characters.sheet_edits import DescribeCharacter, SetParam
-from tests.support.table import AKI, GM, Table, refused
 
 HASH_OF_ABC = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, Table, refused
 from takuroku_projections.character_files import read_characters, write_character
 from takuroku_rules.games import game_named
 from takuroku_rules.sheets.sheet import Resource
@@ -12,7 +13,6 @@ from takuroku_rules.table.chat.say import Say
 from takuroku_rules.values.versions import Version
 from tests.support.archives import verified
 from tests.support.character_files import ccfolia
-from tests.support.table import AKI, BEN, GM, Table, refused
 
 
 @pytest.fixture

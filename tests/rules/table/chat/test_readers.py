@@ -6,6 +6,7 @@ from itertools import product
 import msgspec
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, WATCHER, Table, refused
 from takuroku_events.refusal import Refusal
 from takuroku_projections.views.preview import preview
 from takuroku_rules.core.context import Inputs
@@ -20,7 +21,6 @@ from takuroku_rules.table.sessions import StartSession
 from takuroku_rules.table.settings import SwitchSpectatorTalk
 from takuroku_rules.values.versions import Version
 from tests.support.archives import verified
-from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
 EVERYONE = frozenset({GM, AKI, BEN, WATCHER})
 MARK, HIDDEN_WORD, HIDDEN_NUMBER = "CANARY", "LINNET", "7731905"

@@ -1,6 +1,7 @@
 import msgspec
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, WATCHER, Table, refused
 from takuroku_events.refusal import Refusal
 from takuroku_projections.explain import explanation_of
 from takuroku_rules.display.lines import Change
@@ -15,7 +16,6 @@ from takuroku_rules.table.fairness import RollFailed, SecretRollMade
 from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_rules.table.settings import AddTab, SwitchSpectatorTalk
 from tests.support.archives import edited, first_fault, log_of, verified
-from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
 
 @pytest.fixture

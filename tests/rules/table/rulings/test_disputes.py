@@ -1,5 +1,6 @@
 import pytest
 
+from takuroku.testing import AKI, BEN, GM, WATCHER, Table, refused
 from takuroku_rules.sheets.sheet import Resource
 from takuroku_rules.table.characters.resources import ChangeResource
 from takuroku_rules.table.chat.reveals import RevealEntry
@@ -7,7 +8,6 @@ from takuroku_rules.table.chat.say import Say
 from takuroku_rules.table.rulings.disputes import Challenge, Comment, Uphold
 from takuroku_rules.table.rulings.overrule import Correct, Void
 from tests.support.archives import WitnessedTable
-from tests.support.table import AKI, BEN, GM, WATCHER, Table, refused
 
 
 @pytest.fixture
