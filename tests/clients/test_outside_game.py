@@ -33,6 +33,12 @@ def takuroku(*arguments, path=""):
     return done.returncode, done.stdout + done.stderr
 
 
+def test_its_own_tests_pass(installed):
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", EXAMPLE / "tests"]
+    done = subprocess.run(command, env=os.environ | {"PYTHONPATH": installed}, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 async def test_it_is_played_and_verified_and_without_it_the_package_is_named(installed, tmp_path):
     server, archive = ServerProcess(tmp_path), tmp_path / "session.jsonl"
     server.environment["PYTHONPATH"] = installed
