@@ -7,7 +7,7 @@ from takuroku_rules.values.outcome import OUTCOME_WORDS
 _MARKS = {
     "amended": Text("編集済み", "edited"),
     "revealed": Text("後から公開", "revealed later"),
-    "redone": Text("振り直し済み", "rolled again"),
+    "redone": Text("やり直し済み", "redone"),
     "challenged": Text("異議あり", "challenged"),
     "upheld": Text("有効と裁定", "upheld"),
     "corrected": Text("GMが訂正", "corrected by the GM"),

@@ -68,7 +68,7 @@ def test_a_cypher_check_shows_both_dice_its_purpose_modifiers_target_outcome_and
     table.roll(check, table.ada, [3, 2], fair=True)
     table.again(check, table.ada, [3, 9], fair=True)
     text = readable(table, format)
-    for words in "Cut the rope", "[3,9]+2(Sword)+3(Dexterity)", "target 12", "Success", "Again", "rolled again":
+    for words in "Cut the rope", "[3,9]+2(Sword)+3(Dexterity)", "target 12", "Success", "Again", "redone":
         assert words in text
 
 
