@@ -15,13 +15,14 @@ from takuroku_projections.replay import search, sheet_history, statistics
 from takuroku_projections.verification import report
 from takuroku_projections.wire import frames
 from takuroku_rules.games import PACKAGES
+from takuroku_rules.kit.sides import standard
 from takuroku_rules.notation import limits as notation
 from takuroku_rules.values import limits as rules
 from takuroku_server.config.limits import Limits
 from takuroku_server.live import catch_up
 
 PAGE = Path(__file__).parents[2] / "docs/limits.md"
-OTHERWISE_NAMED = ("MOST_DICE", "MOST_DICE_FOR_ODDS")
+OTHERWISE_NAMED = ("MOST_DICE", "MOST_DICE_FOR_ODDS", "FARTHEST_FOR_ODDS", "MOST_THROWS_FOR_ODDS")
 
 
 def modules_of(game):
@@ -33,7 +34,7 @@ def limits_in_code():
     found = asdict(Limits())
     places = {"rules": [rules], "frames": [frames], "archive": [archive], "verify": [report]}
     places |= {"paging": [paging], "search": [search], "history": [sheet_history], "statistics": [statistics]}
-    places |= {"store": [sizes], "join": [catch_up]}
+    places |= {"store": [sizes], "join": [catch_up], "kit": [standard]}
     places |= {game: modules_of(game) for game in PACKAGES}
     for place, modules in places.items():
         for name, value in (member for module in modules for member in vars(module).items()):
