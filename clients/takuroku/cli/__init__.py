@@ -10,7 +10,7 @@ import typer
 from takuroku.cli.language import chosen
 from takuroku.cli.output import UNUSABLE_INPUT
 from takuroku_events.refusal import Refusal
-from takuroku_events.text import Language
+from takuroku_events.text import Language, Text
 
 _FOLDERS = {
     "live": ("serve", "play", "demo"),
@@ -42,8 +42,10 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(UNUSABLE_INPUT)
     except (Refusal, OSError) as problem:
-        cause = problem.text[chosen(options.get("language"))] if isinstance(problem, Refusal) else problem
-        print(f"takuroku: {cause}", file=sys.stderr)
+        cause = problem.text if isinstance(problem, Refusal) else Text.of(str(problem))
+        if isinstance(problem, FileNotFoundError) and problem.filename:
+            cause = Text("{path} が見つかりません。", "No such file or directory: {path}").fill(path=problem.filename)
+        print(f"takuroku: {cause[chosen(options.get('language'))]}", file=sys.stderr)
         sys.exit(UNUSABLE_INPUT)
 
 

@@ -33,6 +33,7 @@ def test_the_variables_come_before_the_systems_locale(monkeypatch, variables, sy
         ("roll 2d6>=7 --dice 3,4 --json", "成功", "成功"),
         ("odds 2d6>=7", "成功", "Success"),
         ("roll hello", "ダイスコマンドではありません", "not dice notation"),
+        ("verify nowhere.jsonl", "nowhere.jsonl が見つかりません", "No such file or directory: nowhere.jsonl"),
         ("serve --workers 2", "1つだけです", "takes one process"),
         ("tables remove none --yes", "ません", "no "),
     ],
