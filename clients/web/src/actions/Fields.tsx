@@ -218,7 +218,7 @@ function Choices(props: Props) {
       {optional && !many && (
         <label class={`chip ${answer == null ? "chosen" : ""}`}>
           <input type="radio" name={group} checked={answer == null} onChange={() => change({ [name]: null })} />
-          {t("指定なし", "None")}
+          {t("指定なし", "Not set")}
         </label>
       )}
       {options.map((option) => {
