@@ -66,7 +66,7 @@ def receipt_in(path: Path) -> Receipt:
 def _is_other_data(path: Path) -> bool:
     if not path.is_file():
         return False
-    from takuroku_server.config.data_folder import is_servers_file  # Late, since it loads the store.
+    from takuroku_server.config.data_folder import is_servers_file  # Imported here, as it is slow to load.
 
     with suppress(Refusal):
         receipt_in(path)

@@ -72,10 +72,10 @@ def test_the_browser_does_not_take_the_servers_word_that_a_roll_is_sound(host, v
     visitor = visit(gm.link)
 
     def tamper(route):
-        stretch = route.fetch().json()
-        die = stretch["lines"][0]["dice"][0]["dice"][0]
+        answer = route.fetch().json()
+        die = answer["lines"][0]["dice"][0]["dice"][0]
         die["face"] = die["face"] % 6 + 1
-        route.fulfill(json=stretch)
+        route.fulfill(json=answer)
 
     visitor.page.route("**/replay?*", tamper)
     visitor.on_line(visitor.line("once"), "Why this result?")

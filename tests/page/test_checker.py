@@ -17,7 +17,7 @@ from takuroku_events.log.standing import Standing
 from takuroku_rules.games import all_games
 from takuroku_rules.notation.help import HELP
 from takuroku_rules.table.chat.say import Say
-from tests.events.logs import Log, found
+from tests.events.handmade_logs import Log, found
 from tests.support.browser import WEB
 from tests.support.services import program
 

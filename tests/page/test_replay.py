@@ -14,7 +14,7 @@ IMG = "<img src=x onerror=alert(1)>"
 
 
 @pytest.fixture
-def watch(visit):
+def open_replay(visit):
     return lambda seat, entry=None, **options: Watcher(visit(**options)).enter(seat, entry)
 
 
@@ -56,10 +56,10 @@ def test_a_session_is_chosen_from_the_list_and_plays_to_its_end(host, visit):
     expect(visitor.line("A week later.")).to_be_visible()
 
 
-def test_sheets_and_open_checks_are_as_they_were_at_each_entry(host, watch):
+def test_sheets_and_open_checks_are_as_they_were_at_each_entry(host, open_replay):
     table = scene("cthulhutech")
     spend, won = seq_of(table, "10 → 9"), seq_of(table, "Dominic Hahn wins")
-    replay = watch(imported(host, table), spend)
+    replay = open_replay(imported(host, table), spend)
     page = replay.page
     replay.visitor.press("Rei Kirishima")
     points, card = page.locator(".replay-board .gauge.points .number"), page.locator(".replay-board .card")
@@ -76,10 +76,10 @@ def test_sheets_and_open_checks_are_as_they_were_at_each_entry(host, watch):
     assert replay.visitor.serious_findings() == []
 
 
-def test_the_keyboard_alone_moves_by_line_and_by_check_and_each_line_is_announced(host, watch):
+def test_the_keyboard_alone_moves_by_line_and_by_check_and_each_line_is_announced(host, open_replay):
     table = scene("cthulhutech")
     calls = [line.seq for line in table.lines() if line.kind == "check" and line.thread == line.seq]
-    replay = watch(imported(host, table))
+    replay = open_replay(imported(host, table))
     keys, marks = replay.page.keyboard, replay.page.locator(".timeline .at-check")
     expect(marks).to_have_attribute("d", re.compile(f"^(M[^M]+){{{len(calls)}}}$"))
     for call in calls[:2]:
@@ -102,10 +102,10 @@ def test_the_keyboard_alone_moves_by_line_and_by_check_and_each_line_is_announce
     replay.stands_at(next(line.seq for line in table.lines() if "In the tank" in line.said))
 
 
-def test_every_entry_has_a_link_and_the_address_keeps_the_place(host, watch):
+def test_every_entry_has_a_link_and_the_address_keeps_the_place(host, open_replay):
     table = scene("cypher")
     fumble = next(line.seq for line in table.lines() if line.outcome == "fumble")
-    replay = watch(imported(host, table), permissions=["clipboard-read", "clipboard-write"])
+    replay = open_replay(imported(host, table), permissions=["clipboard-read", "clipboard-write"])
     replay.line("Fumble").first.hover()
     replay.visitor.press(f"Copy a link to #{fumble}")
     expect(replay.page.locator(".toast")).to_have_text("Copied.")
@@ -120,10 +120,10 @@ def test_every_entry_has_a_link_and_the_address_keeps_the_place(host, watch):
     replay.stands_at(fumble + 1)
 
 
-def test_a_phone_in_japanese_searches_by_character_kind_and_outcome(host, watch):
+def test_a_phone_in_japanese_searches_by_character_kind_and_outcome(host, open_replay):
     table = scene("steam", "ja")
     (failed,) = [line for line in table.lines() if (line.outcome, line.character) == ("failure", "c6")]
-    replay = watch(imported(host, table), phone=True, language="ja", dark=True)
+    replay = open_replay(imported(host, table), phone=True, language="ja", dark=True)
     page, visitor = replay.page, replay.visitor
     expect(page.locator("header")).to_contain_text("読み取り専用")
     assert visitor.serious_findings() == []
@@ -145,7 +145,7 @@ def test_a_phone_in_japanese_searches_by_character_kind_and_outcome(host, watch)
     assert visitor.serious_findings() == []
 
 
-def test_secret_rolls_that_the_gm_opens_appear_in_their_place_and_whispers_do_not(host, visit, watch):
+def test_secret_rolls_that_the_gm_opens_appear_in_their_place_and_whispers_do_not(host, visit, open_replay):
     gm = Seat.at_new_table(host)
     aki, ben = gm.invite("Aki"), gm.invite("Ben")
     first = gm.do("start_session")
@@ -153,7 +153,7 @@ def test_secret_rolls_that_the_gm_opens_appear_in_their_place_and_whispers_do_no
     gm.do("say", text="WHISPERED", whisper=[ben.id])
     regret = aki.do("say", text="REGRETTED")
     gm.do("end_session")
-    replay = watch(aki, first)
+    replay = open_replay(aki, first)
     expect(replay.line("Secret roll ???")).to_contain_text("Sealed")
     assert "CANARY" not in replay.page.content()
 
@@ -173,18 +173,18 @@ def test_secret_rolls_that_the_gm_opens_appear_in_their_place_and_whispers_do_no
     expect(replay.page.locator(".search-count")).to_have_text("1 found")
 
 
-def test_the_replay_of_an_open_session_grows_as_play_goes_on(host, watch):
+def test_the_replay_of_an_open_session_grows_as_play_goes_on(host, open_replay):
     gm = Seat.at_new_table(host)
-    replay = watch(gm.invite("Wen", "spectator"), gm.do("start_session"))
+    replay = open_replay(gm.invite("Wen", "spectator"), gm.do("start_session"))
     gm.do("say", text="1d20 meanwhile")
     expect(replay.line("meanwhile")).to_contain_text("Checked")
 
 
 @pytest.mark.parametrize("game", ["cthulhutech", "cypher", "steam", "yuragi"])
-def test_whatever_bots_play_replays_without_an_alarm(host, watch, game):
+def test_whatever_bots_play_replays_without_an_alarm(host, open_replay, game):
     table = new_table(game, seed=3)
     list(moves(table, 170))
-    replay = watch(imported(host, table, "gm" if game < "d" else "spectator"))
+    replay = open_replay(imported(host, table, "gm" if game < "d" else "spectator"))
     for seq in (*range(50, table.head, 100), table.head):
         replay.page.get_by_label("Timeline").fill(str(seq))
         replay.stands_at(seq)
@@ -196,13 +196,13 @@ def test_a_die_that_the_server_changed_raises_the_alarm(host, visit):
     roll = seq_of(table, "3,5,9")
 
     def tamper(route):
-        stretch = route.fetch().json()
-        for entry in stretch["entries"]:
+        answer = route.fetch().json()
+        for entry in answer["entries"]:
             if entry["seq"] == roll:
                 body = json.loads(entry["body"])
                 body["draw"]["dice"][0][1] = 10
                 entry["body"] = json.dumps(body)
-        route.fulfill(json=stretch)
+        route.fulfill(json=answer)
 
     visitor = visit()
     visitor.page.route("**/replay?*", tamper)
@@ -226,14 +226,14 @@ def test_a_stretch_that_did_not_arrive_can_be_asked_for_again(host, visit):
     visitor.excuse("ERR_FAILED")
 
 
-def test_markup_in_a_name_a_tab_a_skill_and_a_message_stays_text(host, watch):
+def test_markup_in_a_name_a_tab_a_skill_and_a_message_stays_text(host, open_replay):
     table = new_table("cthulhutech")
     character = table.make(AKI, IMG, skills={IMG: {"level": 2}})
     do(table, BEN, "rename_seat", name=IMG)
     do(table, GM, "start_session", title=IMG)
     do(table, GM, "add_tab", tab=IMG)
     said = do(table, AKI, "say", text=IMG, tab=IMG, character=character)
-    replay = watch(imported(host, table), said)
+    replay = open_replay(imported(host, table), said)
     for part in (
         ".is-now .replay-line-tab",
         ".is-now .speaker",

@@ -38,11 +38,11 @@ def mutated(random, value, donors=()):
 
 
 def mangled(random, data):
-    """Bytes cut short, or with a stretch dropped, doubled or overwritten."""
+    """Bytes cut short, or with a piece dropped, doubled or overwritten."""
     start = random.randrange(len(data) + 1)
-    before, stretch, after = data[:start], data[start : start + 8], data[start + 8 :]
+    before, piece, after = data[:start], data[start : start + 8], data[start + 8 :]
     return random.choice(
-        [before, before + after, before + stretch * 2 + after, before + random.randbytes(2) + stretch[2:] + after]
+        [before, before + after, before + piece * 2 + after, before + random.randbytes(2) + piece[2:] + after]
     )
 
 

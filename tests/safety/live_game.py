@@ -32,9 +32,9 @@ class LiveGame:
 
     async def send(self, wire, command):
         """Return the answer, once every seat has the entries."""
-        return await self.settled(await wire.ask(wire.frame(**command)))
+        return await self.caught_up(await wire.ask(wire.frame(**command)))
 
-    async def settled(self, answer):
+    async def caught_up(self, answer):
         assert answer.get("code") != "server_fault"
         self.head = max(self.head, answer.get("seq", 0))
         for wire in self.wires:
@@ -56,5 +56,5 @@ async def seated_game(server, seats, random):
     async with AsyncExitStack() as stack:
         wires = [await stack.enter_async_context(server.wire(seat, witness=seat is not seats[-1])) for seat in seats]
         live = LiveGame(random, seats, wires)
-        await live.settled({})
+        await live.caught_up({})
         yield live

@@ -44,7 +44,7 @@ async def test_a_damaged_command_is_refused_or_makes_a_log_that_verifies(server,
             donors.append(command)
             await wire.ask({"op": "forecast", "id": "odds", "command": mutated(random, command, donors)})
             damaged = mutated(random, command, donors)
-            answer = await live.settled(await wire.ask(wire.frame("say") | damaged))
+            answer = await live.caught_up(await wire.ask(wire.frame("say") | damaged))
             answers.add(answer.get("code", "ack"))
             if answer["op"] == "refused":
                 assert all(answer["text"].values())

@@ -65,7 +65,7 @@ class Planter:
         elif about in self.topics and (SHEET_WORK.match(kind) or kind == "amend_message"):
             await self.add_to(about, wire, command)
         elif "seq" in await self.send(wire, command):
-            # What a seat picks from a hidden sheet for an open check is its own telling.
+            # A seat that picks something from a hidden sheet for an open check has chosen to show it.
             self.publish(MARK.findall(json.dumps(command)))
             if kind in ("reveal", "show_character"):
                 self.publish(self.topics.pop(about))

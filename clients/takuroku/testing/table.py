@@ -87,7 +87,7 @@ class Table:
     @property
     def state(self) -> State:
         """The GM's state."""
-        return self.knowledge.gm or self.knowledge.public
+        return self.knowledge.fullest
 
     @property
     def head(self) -> int:

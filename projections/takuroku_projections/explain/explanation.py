@@ -19,7 +19,7 @@ from takuroku_projections.views.marks import is_void, marks_of, result_words
 from takuroku_projections.views.sheet_words import sheet_facts
 from takuroku_rules.core.event import Event, Recorded
 from takuroku_rules.core.roll import Roll
-from takuroku_rules.core.state import Character, Finding
+from takuroku_rules.core.state import AuditFinding, Character
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.display.lines import Fact, Line, Shown
 from takuroku_rules.display.phrases import titled
@@ -185,10 +185,10 @@ def _rules(view: Viewpoint, event: Event) -> Iterator[Fact]:
 
 def _findings(
     view: Viewpoint, standing: Standing, event: Event, line: Line, character: Character | None
-) -> Iterator[Finding]:
+) -> Iterator[AuditFinding]:
     if event.draw:
-        yield Finding(_COMMITTED, commitment_to(event.draw.seed) == standing.commitments.get(event.by or ""))
+        yield AuditFinding(_COMMITTED, commitment_to(event.draw.seed) == standing.commitments.get(event.by or ""))
     if isinstance(event, PointsChanged) and character:
-        yield Finding(_FROM_THE_SHEET, event.before == character.points)
+        yield AuditFinding(_FROM_THE_SHEET, event.before == character.points)
     if isinstance(event, Roll | PointsChanged):
         yield from findings_on(view.game, event, fully_witnessed=not line.missed)

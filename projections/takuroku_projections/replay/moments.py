@@ -71,7 +71,7 @@ def entries_with_patches(log: SeatLog, after: int, until: int) -> Iterator[tuple
     for entry in log.entries(after, until):
         if entry.body is not None:
             knowledge = knowledge.after(read(entry.body))
-        if (now := knowledge.gm or knowledge.public) is state:
+        if (now := knowledge.fullest) is state:
             yield entry, {}
         else:
             state, before, view = now, view, _read_only_view(log.game, now)

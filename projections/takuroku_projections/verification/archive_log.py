@@ -67,7 +67,7 @@ class ArchiveLog:
                 event = None if entry.body is None else read(entry.body)
                 knowledge = knowledge if event is None else knowledge.after(event)
                 standing = standing.after(entry, event)
-            self._moments[seq] = knowledge.gm or knowledge.public, standing
+            self._moments[seq] = knowledge.fullest, standing
         return self._moments[seq]
 
     def checkpoint(self, seq: int) -> Checkpoint | None:

@@ -109,7 +109,7 @@ class RulesChecker:
     def _decide_again(self, command: Command, first: Event, run: list[Recorded]) -> tuple[int, int]:
         """Return how many of the run's entries match the rules, and how many belong to the command."""
         seq, state = run[0].entry.seq, self.knowledge.public
-        cites = command.cites(self.knowledge.gm or state)
+        cites = command.cites(self.knowledge.fullest)
         cited = cited_by(self._game, self._earlier, cites, run) if cites else []
         if cites and isinstance(command, AboutMessage | RevealEntry) and self._is_sealed(command.seq, cited):
             self._require_fit_with_sealed_message(seq, command, first)
@@ -173,7 +173,7 @@ class RulesChecker:
     def _spot_check(self, seq: int, event: Event, *, older: bool) -> None:
         if isinstance(event, NEVER_FROM_A_SECRET):
             raise FaultFound(fault(seq, "uncaused"))
-        spot_check(self._game, self.knowledge.gm or self.knowledge.public, seq, event)
+        spot_check(self._game, self.knowledge.fullest, seq, event)
         self._tally.older_rules += older
         self._tally.unchecked += not older
 

@@ -37,7 +37,7 @@ class Result(Struct, frozen=True, omit_defaults=True):
         return Result(self.total if total is None else total, named if outcome else judged)
 
 
-class Part(NamedTuple):
+class ThreadPart(NamedTuple):
     """The unit that a void takes back: a whole thread, or one character's share of it."""
 
     thread: int

@@ -27,8 +27,12 @@ class Knowledge(Struct, frozen=True):
     gm: State | None = None
     """None until the GM knows more than the rest."""
 
+    @property
+    def fullest(self) -> State:
+        return self.gm or self.public
+
     def of(self, reader: Reader) -> State:
-        return self.gm if reader.role == "gm" and self.gm else self.public
+        return self.fullest if reader.role == "gm" else self.public
 
     def after(self, event: Event) -> "Knowledge":
         """The knowledge after the event. Returns `self` if nothing changed, so callers can compare with `is`."""
@@ -36,7 +40,7 @@ class Knowledge(Struct, frozen=True):
             public, gm = evolve(self.public, event), self.gm and evolve(self.gm, event)
             return self if public is self.public and gm is self.gm else Knowledge(public, gm)
         if event.to == GM_ONLY:
-            return Knowledge(self.public, evolve(self.gm or self.public, event))
+            return Knowledge(self.public, evolve(self.fullest, event))
         return self
 
     @classmethod

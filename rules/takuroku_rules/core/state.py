@@ -86,7 +86,7 @@ class Clock(Struct, frozen=True, omit_defaults=True):
     acted: tuple[str, ...] = ()
 
 
-class Finding(Struct, frozen=True):
+class AuditFinding(Struct, frozen=True):
     """One thing that the audit checked, and whether it holds."""
 
     text: Text
@@ -99,7 +99,7 @@ class Dispute(Struct, frozen=True):
     thread: int
     by: str
     reason: str
-    findings: tuple[Finding, ...]
+    findings: tuple[AuditFinding, ...]
     subject: str = ""
     """The challenged event as JSON. Empty if it is very large, or was challenged under version 1 of the rules."""
     result: Result | None = None

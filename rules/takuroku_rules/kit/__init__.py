@@ -4,7 +4,7 @@ from takuroku_events.fairness.dice import Dice
 from takuroku_events.log.audience import GM_ONLY
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
-from takuroku_rules.core.check import Caption, Check, Part, Result, SoloCheck, require_seen, side_of
+from takuroku_rules.core.check import Caption, Check, Result, SoloCheck, ThreadPart, require_seen, side_of
 from takuroku_rules.core.command import GM, PLAYERS, ChangeModes, Command, GmCommand, PlayerCommand, Roles
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import CharacterEvent, Event, Events
@@ -196,7 +196,6 @@ __all__ = [
     "OnSide",
     "Option",
     "Outcome",
-    "Part",
     "Party",
     "PastEvent",
     "Place",
@@ -240,6 +239,7 @@ __all__ = [
     "Terms",
     "TermsChanged",
     "Text",
+    "ThreadPart",
     "Title",
     "Verdict",
     "Version",

@@ -94,7 +94,7 @@ def _parser(grammar: str, start: str) -> Lark:
 
 
 def tree_of(folded: str, typed: str, grammar: str, start: Literal["line", "sum"] = "line") -> ParseTree:
-    """Raises `Fault` at the first character that cannot be right."""
+    """Raises `Fault` at the first character that the grammar does not allow."""
     try:
         return _parser(grammar, start).parse(folded)
     except UnexpectedInput as error:

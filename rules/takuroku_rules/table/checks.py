@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal, Self
 from msgspec.structs import replace
 
 from takuroku_events.text import Text
-from takuroku_rules.core.check import Caption, Check, Part
+from takuroku_rules.core.check import Caption, Check, ThreadPart
 from takuroku_rules.core.command import GmCommand
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import Event, Events
@@ -41,7 +41,7 @@ class CheckOpened(Event, frozen=True, kw_only=True):
         """Like `anew`, for one of several characters who roll separately. A void then affects only their part."""
         return None
 
-    def rests_on(self) -> Part | None:
+    def rests_on(self) -> ThreadPart | None:
         """The roll in another check that this check is against. Voiding that roll voids this check."""
         return None
 

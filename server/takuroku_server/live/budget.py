@@ -147,7 +147,7 @@ class Budget:
         self._measure_at = self._state_bytes * 5 // 4 + _STATE_SLACK_BYTES
 
     def _measure(self, knowledge: Knowledge) -> int:
-        return len(self._services.cpu.run(self._name, json.encode, knowledge.gm or knowledge.public))
+        return len(self._services.cpu.run(self._name, json.encode, knowledge.fullest))
 
     async def _require_room_in_thread(self, submission: Submission, thread: int, size: int) -> None:
         if thread not in self._full_threads and random.random() * _THREAD_CHECK_BYTES >= size:

@@ -110,7 +110,7 @@ class Log:
                     state, event = state.replaying(self.game, stored)
                     batch.append(AppliedEntry(stored, event, state))
                 return batch
-        # Loading the table anew finds out what has become of it.
+        # Reloading the table shows whether it was restored or removed.
         self._listener.end(refusal("reconnect"))
         raise refusal("reconnect")
 
@@ -133,10 +133,9 @@ class Log:
 
     async def cited(self, command: Command, seat: str | None) -> Sequence[Recorded]:
         """The earlier entries that are needed to decide this command."""
-        head, knowledge = self.state.seq, self.state.knowledge
-        known = knowledge.gm or knowledge.public
+        head, known = self.state.seq, self.state.knowledge.fullest
         threads = await self.threads(command.cites(known))
-        # Only the GM rules, and nobody else may set off the long read for a ruling.
+        # A ruling needs a long read, so only the GM, who alone may rule, can cause one.
         if not (threads and command.looks_back and seat == known.gm.id):
             return threads
 

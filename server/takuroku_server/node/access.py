@@ -13,7 +13,7 @@ from takuroku_server.live.table import LiveTable
 from takuroku_server.live.tables import Tables
 
 _REQUEST_SECONDS = 0.001
-"""About the processor time of a request or a new socket, apart from the work that it asks for."""
+"""The approximate processor time of a request or a new socket, without the work that it asks for."""
 
 
 class SeatHolder(Struct, frozen=True):

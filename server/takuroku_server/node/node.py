@@ -26,7 +26,7 @@ _HEADS_SECONDS = 1
 _RATES_SECONDS = 0.25
 _CHECKPOINT_SECONDS = 3
 _STORE_SECONDS = 2
-_WATCH_SECONDS = 0.25
+_OVERDUE_CHECK_SECONDS = 0.25
 _OUTAGE_SECONDS = 0.5
 """How often a store that is down is tried again."""
 _DRAIN_SECONDS = 5
@@ -54,7 +54,7 @@ class Node:
         services.tasks.start(self.health.try_store())
         for pause, chore in (
             (self._heads_pause, self.tables.check_heads),
-            (lambda: _WATCH_SECONDS, self.health.watch),
+            (lambda: _OVERDUE_CHECK_SECONDS, self.health.give_up_if_down),
             (lambda: _OUTAGE_SECONDS if self.health.trouble() else _STORE_SECONDS, self.health.try_store),
             (lambda: _STORE_SECONDS, self._check_store),
             (lambda: _RATES_SECONDS, self._share_rates),

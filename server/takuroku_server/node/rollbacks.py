@@ -1,4 +1,4 @@
-"""Notices from clients' receipts that the store was rolled back, which the store cannot tell by itself."""
+"""Uses clients' receipts to detect that the store was rolled back, which the store cannot tell by itself."""
 
 import asyncio
 
@@ -18,7 +18,7 @@ class Rollbacks:
         storage = self._storage
         if receipt is None or not await storage.run(shows_rollback, storage.store, self._key, receipt):
             return False
-        # Clients come back all at once, and the first renews for the rest.
+        # Many clients reconnect at once, and only the first one's receipt needs to cause a renewal.
         async with self._one_at_a_time:
             if not await storage.run(renew_after_rollback, storage.store, receipt):
                 raise refusal("busy")

@@ -25,7 +25,7 @@ class Health:
                 self._begin_outage(cause)
         return self._trouble
 
-    async def watch(self) -> None:
+    async def give_up_if_down(self) -> None:
         if self.trouble():
             self._storage.give_up_overdue()
 

@@ -18,7 +18,7 @@ class HeaderDeadline:
         self._is_open = False
         self._timer: asyncio.TimerHandle | None = None
         self._requests = 0
-        """More than one, when the next begins before the application has quite finished with the last."""
+        """Can exceed 1, since a request may begin before the previous one has finished."""
 
     @staticmethod
     def of(state: Mapping[str, Any]) -> "HeaderDeadline":

@@ -11,7 +11,7 @@ from takuroku_events.fairness.draws import SpentSecrets
 from takuroku_events.log.audience import GM_ONLY
 from takuroku_events.log.body import Body, Commit, Share, Unlock
 from takuroku_events.log.entry import GENESIS, Entry, hash_of, make_entry
-from tests.events.logs import AT, COMMAND, VECTORS, Log, check, found
+from tests.events.handmade_logs import AT, COMMAND, VECTORS, Log, check, found
 
 
 def rehashed(entries):

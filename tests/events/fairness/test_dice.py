@@ -3,7 +3,7 @@ import pytest
 from takuroku_events.fairness.dice import FairDice, GivenDice, commitment_to
 from takuroku_events.log.body import Share
 from takuroku_events.refusal import Refusal
-from tests.events.logs import VECTORS
+from tests.events.handmade_logs import VECTORS
 
 
 @pytest.mark.parametrize("vector", VECTORS["dice"], ids=lambda vector: vector["note"])

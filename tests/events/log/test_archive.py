@@ -8,7 +8,7 @@ import pytest
 from takuroku_events.log.archive import MAX_LINE_MIB, ArchiveReader, BrokenArchive, write_archive
 from takuroku_events.log.checkpoint import Signer
 from takuroku_events.refusal import Refusal
-from tests.events.logs import VECTORS, Log, check
+from tests.events.handmade_logs import VECTORS, Log, check
 
 SIGNER = Signer("secret")
 

@@ -2,7 +2,7 @@ import pytest
 
 from takuroku_events.log.audience import GM_ONLY, ONLOOKER, Audience, Reader, Stored
 from takuroku_events.log.entry import GENESIS, make_entry
-from tests.events.logs import AT
+from tests.events.handmade_logs import AT
 
 READERS = [Reader("g", "gm"), Reader("a", "player"), Reader("b", "player"), ONLOOKER]
 

@@ -5,7 +5,7 @@ import pytest
 
 from takuroku_events.log.checkpoint import Checkpoint, Receipt, Signer, read_receipt
 from takuroku_events.refusal import Refusal
-from tests.events.logs import VECTORS
+from tests.events.handmade_logs import VECTORS
 
 HEAD = "ab" * 32
 

@@ -3,7 +3,7 @@ import msgspec
 from takuroku_events.log.audience import GM_ONLY
 from takuroku_events.log.body import WITHDRAWN, Commit
 from takuroku_events.log.standing import Standing
-from tests.events.logs import Log
+from tests.events.handmade_logs import Log
 
 
 def test_witnesses_are_the_other_seats_in_the_order_of_their_ids_as_strings():

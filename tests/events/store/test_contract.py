@@ -29,7 +29,7 @@ from takuroku_events.store import (
     open_store,
     schema,
 )
-from tests.events.logs import AT
+from tests.events.handmade_logs import AT
 from tests.events.store.writers import Writer, direct
 
 ODD = "NUL\0 \u2028\u2029\r\n \u202e 🎲 '; %s :x \\u0000 \\"

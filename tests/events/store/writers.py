@@ -8,7 +8,7 @@ from sqlalchemy import create_engine
 from takuroku_events.log.audience import Stored
 from takuroku_events.log.entry import GENESIS, make_entry
 from takuroku_events.store import Append, Committed, TableRecord
-from tests.events.logs import AT
+from tests.events.handmade_logs import AT
 
 
 class Writer:

@@ -16,7 +16,7 @@ export interface Listener {
 export class Connection {
   private socket: WebSocket | null = null;
   private failures = 0;
-  private watch = 0;
+  private silenceTimer = 0;
   private retry = 0;
   private probing = false;
   private closed = false;
@@ -74,12 +74,12 @@ export class Connection {
 
   private after(delay: number, then: () => void): void {
     this.probing = false;
-    clearTimeout(this.watch);
-    this.watch = setTimeout(then, delay);
+    clearTimeout(this.silenceTimer);
+    this.silenceTimer = setTimeout(then, delay);
   }
 
   private release(): void {
-    clearTimeout(this.watch);
+    clearTimeout(this.silenceTimer);
     clearTimeout(this.retry);
     if (!this.socket) return;
     this.socket.onopen = this.socket.onclose = this.socket.onmessage = null;

@@ -65,7 +65,7 @@ export class Outbox {
   }
 
   /** Takes over the lines that other tabs leave unsent. Returns the function that stops it. */
-  watch(): () => void {
+  startAdopting(): () => void {
     const timer = setInterval(() => {
       if (!this.sender.isReady()) return;
       this.adopt(Date.now() - HEAD_START_MS);

@@ -90,11 +90,11 @@ export class LiveTable {
   /** Returns the function that disconnects. */
   connect(): () => void {
     this.connection.open();
-    const [stopWatching, withdraw] = [this.outbox.watch(), this.trust.startWitnessing()];
+    const [stopAdopting, withdraw] = [this.outbox.startAdopting(), this.trust.startWitnessing()];
     return () => {
       withdraw();
       this.connection.close();
-      stopWatching();
+      stopAdopting();
     };
   }
 

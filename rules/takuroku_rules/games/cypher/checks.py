@@ -122,11 +122,11 @@ class Trial(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="cypher.tria
         for check in correction.resting():
             assert isinstance(check, Trial)
             if check.spell:
-                outdates = correction.outdated(kit.Part(check.id))
+                outdates = correction.outdated(kit.ThreadPart(check.id))
                 yield from check.against_caster(context, check.sides[0], self.side(check.spell.caster), outdates)
             elif len({self.standing(self.side(character)) for character in check.characters()}) > 1:
                 # This check was rolled to break a tie, and the correction has removed the tie.
-                yield from correction.void(kit.Part(check.id))
+                yield from correction.void(kit.ThreadPart(check.id))
 
     def round_ended(self, context: Context) -> Events:
         for side in self.sides:
@@ -234,9 +234,9 @@ class CheckCalled(kit.Called, frozen=True, kw_only=True, tag="cypher.check_calle
         sides = tuple(Attempt(**asdict(entrant)) for entrant in self.entrants)
         return Trial(id=self.thread, title=sides[0].terms.title, sides=sides)
 
-    def rests_on(self) -> kit.Part | None:
+    def rests_on(self) -> kit.ThreadPart | None:
         spell = self.start().spell
-        return kit.Part(spell.check, spell.caster) if spell else None
+        return kit.ThreadPart(spell.check, spell.caster) if spell else None
 
 
 def trials(state: kit.State) -> Iterator[Trial]:

@@ -149,11 +149,11 @@ class SuccessCheck(kit.SidedCheck[Attempt], frozen=True, kw_only=True, tag="stea
                 continue
             if self.is_passive(side) and is_moot and side.reading.despair:
                 # The passive side would never have rolled, so its Despair must be undone.
-                yield from correction.void(kit.Part(self.id, side.character))
+                yield from correction.void(kit.ThreadPart(self.id, side.character))
             elif side.reading != old.reading:
                 anew = JudgedAnew(thread=self.id, character=side.character, reading=side.reading, total=side.total)
                 roll = side.result.roll if context.version.game > 1 else 0
-                outdates = correction.outdated(kit.Part(self.id, side.character))
+                outdates = correction.outdated(kit.ThreadPart(self.id, side.character))
                 yield replace(anew, name=side.name, roll=roll, outdates=outdates)
         if is_closed and not reopens:
             yield from self.verdict(context)

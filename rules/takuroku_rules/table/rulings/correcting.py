@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text, listed
-from takuroku_rules.core.check import Check, Part, Result
+from takuroku_rules.core.check import Check, Result, ThreadPart
 from takuroku_rules.core.event import Event, Events
 from takuroku_rules.core.game import Game
 from takuroku_rules.core.roll import Roll
@@ -39,7 +39,7 @@ class Correction(Struct, Generic[C], frozen=True):
 
     def resting(self) -> Iterator[Check]:
         """The open and closed checks that depend on the corrected roll."""
-        for thread in self.history.checks_resting_on(Part(self.after.id, self.character)):
+        for thread in self.history.checks_resting_on(ThreadPart(self.after.id, self.character)):
             if check := self.history.check(thread):
                 yield check
 
@@ -48,17 +48,17 @@ class Correction(Struct, Generic[C], frozen=True):
         events = (past.event for past in self.history.thread(self.after.id))
         return any(isinstance(event, kind) and event.states_result(self.character) for event in events)
 
-    def outdated(self, part: Part) -> tuple[int, ...]:
+    def outdated(self, part: ThreadPart) -> tuple[int, ...]:
         """The lines that state the result of another roll, which is now judged anew."""
         return outdated(self.history, part) if self.history.context.version.table > 1 else ()
 
-    def void(self, part: Part) -> Events:
+    def void(self, part: ThreadPart) -> Events:
         """Voids a part that is no longer valid after the correction."""
         return void_with(self.history, part, self.about)
 
     def take_back(self, kind: type[Event]) -> Events:
         """Takes back the check's latest change of this kind, which the old result had earned."""
-        own = self.history.part(Part(self.after.id))
+        own = self.history.part(ThreadPart(self.after.id))
         return take_back(self.history, [past for past in own if isinstance(past.event, kind)][-1:], CORRECTED)
 
     def has_outlived(self, effect: Effect) -> bool:
@@ -109,7 +109,7 @@ def correct(history: History, subject: PastEvent, reason: str, total: int | None
 
 
 def _applied(history: History, ruling: Corrected, check: Check | None) -> Events:
-    yield replace(ruling, outdates=outdated(history, Part(ruling.thread, ruling.character)))
+    yield replace(ruling, outdates=outdated(history, ThreadPart(ruling.thread, ruling.character)))
     if check:
         after = check.corrected(ruling.character, ruling.after)
         correction = Correction(history, ruling.because or ruling.about, ruling.character, check, after)

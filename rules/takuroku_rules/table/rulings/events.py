@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from takuroku_events.text import Text
 from takuroku_rules.core.check import Caption, Result
 from takuroku_rules.core.event import CharacterEvent, Event
-from takuroku_rules.core.state import Dispute, Effect, Finding, State
+from takuroku_rules.core.state import AuditFinding, Dispute, Effect, State
 from takuroku_rules.core.viewpoint import Viewpoint
 from takuroku_rules.display.lines import Change, Line
 from takuroku_rules.sheets.sheet import Row
@@ -41,7 +41,7 @@ class DisputeEvent(Event, frozen=True, kw_only=True):
 
 class Challenged(DisputeEvent, frozen=True, kw_only=True, tag="table.challenged"):
     dispute: int
-    findings: tuple[Finding, ...]
+    findings: tuple[AuditFinding, ...]
     subject: str = ""
     """The challenged event as JSON, so that the GM's card can show it however long ago it happened."""
     result: Result | None = None

@@ -9,27 +9,27 @@ from takuroku_events.text import Text
 from takuroku_rules.core.event import Event
 from takuroku_rules.core.game import Game
 from takuroku_rules.core.roll import Roll
-from takuroku_rules.core.state import Finding
+from takuroku_rules.core.state import AuditFinding
 from takuroku_rules.table.characters.points import PointsChanged
 
 _EVERY_SHARE = Text("立会人全員の乱数が使われた", "Every witness's share went into the dice")
 """Challenges store their findings as text, so this wording must never change."""
 
 
-class RatedFinding(Finding, frozen=True):
+class RatedFinding(AuditFinding, frozen=True):
     level: Level
     reason: Text | None = None
     """Why the finding is `weaker`. It is shown in place of the claim that does not hold."""
 
 
-def rated(found: Finding) -> RatedFinding:
+def rated(found: AuditFinding) -> RatedFinding:
     """The finding with its level. An honest server sometimes loses a witness, so that is `weaker` and not `broken`."""
-    if found == Finding(_EVERY_SHARE, False):
+    if found == AuditFinding(_EVERY_SHARE, False):
         return RatedFinding(found.text, False, "weaker", finding(0, "not_fully_witnessed").text)
     return RatedFinding(found.text, found.holds, "sound" if found.holds else "broken")
 
 
-def worst_level(findings: Iterable[Finding]) -> Level:
+def worst_level(findings: Iterable[AuditFinding]) -> Level:
     levels = {rated(found).level for found in findings}
     return "broken" if "broken" in levels else "weaker" if "weaker" in levels else "sound"
 
@@ -44,19 +44,18 @@ def follows_from_dice(game: Game, roll: Roll) -> bool:
         return False
 
 
-def findings_on(game: Game, event: Event, *, fully_witnessed: bool) -> tuple[Finding, ...]:
+def findings_on(game: Game, event: Event, *, fully_witnessed: bool) -> tuple[AuditFinding, ...]:
     if isinstance(event, PointsChanged):
-        return (Finding(Text("支払えるだけのポイントがあった", "There were points enough to pay"), event.after >= 0),)
+        enough = Text("支払えるだけのポイントがあった", "There were points enough to pay")
+        return (AuditFinding(enough, event.after >= 0),)
     if not isinstance(event, Roll):
         return ()
     findings = []
     if draw := event.draw:
         dice = FairDice(draw.seed, draw.nonce, draw.shares)
-        fair = all(dice.roll(sides) == face for sides, face in draw.dice)
-        findings.append(
-            Finding(Text("出目はシードとノンスから正しく導かれる", "The dice follow from the seed and the nonce"), fair)
-        )
+        fair = Text("出目はシードとノンスから正しく導かれる", "The dice follow from the seed and the nonce")
+        findings.append(AuditFinding(fair, all(dice.roll(sides) == face for sides, face in draw.dice)))
     if event.intent:
-        findings.append(Finding(_EVERY_SHARE, fully_witnessed))
+        findings.append(AuditFinding(_EVERY_SHARE, fully_witnessed))
     judged = Text("結果は出目とルールのとおり", "The result follows from the dice and the rules")
-    return (*findings, Finding(judged, follows_from_dice(game, event)))
+    return (*findings, AuditFinding(judged, follows_from_dice(game, event)))

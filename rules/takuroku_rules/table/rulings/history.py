@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from takuroku_rules.core.check import Check, Part
+from takuroku_rules.core.check import Check, ThreadPart
 from takuroku_rules.core.command import Command
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import CharacterEvent, Event, Recorded
@@ -75,7 +75,7 @@ class History:
         self._threads: dict[int, list[PastEvent]] = defaultdict(list)
         self._changes: dict[tuple[str, Slot], list[PastEvent]] = defaultdict(list)
         self._kept: dict[int, list[ChangeKept]] = defaultdict(list)
-        self._resting: dict[int, list[tuple[Part, int]]] = defaultdict(list)
+        self._resting: dict[int, list[tuple[ThreadPart, int]]] = defaultdict(list)
         self._void: set[int] = set()
         for past in self.entries:
             self._note(past)
@@ -83,7 +83,7 @@ class History:
     def _note(self, past: PastEvent) -> None:
         event = past.event
         if isinstance(event, Voided):
-            self.mark_void(Part(past.thread, event.character))
+            self.mark_void(ThreadPart(past.thread, event.character))
         elif isinstance(event, ChangeKept):
             for seq in {event.set_at, event.amends or event.set_at}:
                 self._kept[seq].append(event)
@@ -112,14 +112,14 @@ class History:
     def stands(self, past: PastEvent) -> bool:
         return past.seq not in self._void
 
-    def mark_void(self, part: Part) -> None:
+    def mark_void(self, part: ThreadPart) -> None:
         self._void.update(past.seq for past in self.part(part))
 
     def thread(self, thread: int) -> list[PastEvent]:
         """The thread's events, including the void ones."""
         return self._threads.get(thread, [])
 
-    def part(self, part: Part) -> list[PastEvent]:
+    def part(self, part: ThreadPart) -> list[PastEvent]:
         """The part's events that are not void."""
         own = (past for past in self.thread(part.thread) if part.character in (None, past.character))
         return [past for past in own if self.stands(past)]
@@ -149,37 +149,37 @@ class History:
                 state = event.evolve(state)
         return state.checks.get(thread)
 
-    def part_with(self, subject: PastEvent) -> Part:
+    def part_with(self, subject: PastEvent) -> ThreadPart:
         """The smallest part that a void of `subject` takes back."""
         events = [past.event for past in self.thread(subject.thread)]
         if opening := self.opening(subject.thread):
             alone = subject.character is not None and opening.part_of(subject.character, events) is not None
         else:
             alone = not any(isinstance(event, Roll) for event in events)
-        return Part(subject.thread, subject.character if alone else None)
+        return ThreadPart(subject.thread, subject.character if alone else None)
 
-    def checks_resting_on(self, part: Part) -> list[int]:
+    def checks_resting_on(self, part: ThreadPart) -> list[int]:
         """The checks that depend on `part` and are not void. One that was ordered anew is replaced by the new one."""
         parts, found = [part], []
         for base in parts:
             for source, thread in self._resting.get(base.thread, ()):
                 if None not in (base.character, source.character) and base.character != source.character:
                     continue
-                if any(isinstance(past.event, CheckOpened) for past in self.part(Part(thread))):
+                if any(isinstance(past.event, CheckOpened) for past in self.part(ThreadPart(thread))):
                     found.append(thread)
-                elif Part(thread) not in parts:
-                    parts.append(Part(thread))
+                elif ThreadPart(thread) not in parts:
+                    parts.append(ThreadPart(thread))
         # A resistance that was ordered anew is found twice: through its spell, and through the one that it replaced.
         return sorted(set(found))
 
-    def resting_on(self, part: Part) -> Iterator[Part]:
+    def resting_on(self, part: ThreadPart) -> Iterator[ThreadPart]:
         """The parts that depend directly on `part`."""
-        yield from map(Part, self.checks_resting_on(part))
-        thread = self.part(Part(part.thread))
+        yield from map(ThreadPart, self.checks_resting_on(part))
+        thread = self.part(ThreadPart(part.thread))
         if part.character and any(isinstance(each.event, PointsChanged) and each.event.spent for each in thread):
             # A payment and what it paid for go together, like the two halves of a gift.
             others = (past.character for past in thread if slot_of(past.event))
-            yield from (Part(part.thread, character) for character in others if not self.opening(part.thread))
+            yield from (ThreadPart(part.thread, character) for character in others if not self.opening(part.thread))
         for past in self.part(part):
             if isinstance(past.event, RowSet) and (slot := slot_of(past.event)):
                 for later in self.changes_since(past.seq, past.event.character, slot)[:1]:
@@ -187,13 +187,13 @@ class History:
                         yield self.part_with(later)
 
 
-def _sources(past: PastEvent, opening: CheckOpened) -> Iterator[Part]:
+def _sources(past: PastEvent, opening: CheckOpened) -> Iterator[ThreadPart]:
     """A check depends on the roll that its opening names, and on the check whose command opened it."""
     if source := opening.rests_on():
         yield source
     cause = past.cause
     if cause and cause.thread and cause.thread != past.thread and not isinstance(cause, CheckOpened):
-        yield Part(cause.thread, cause.character if isinstance(cause, Voided) else None)
+        yield ThreadPart(cause.thread, cause.character if isinstance(cause, Voided) else None)
 
 
 def _past_events(context: Context) -> Iterator[PastEvent]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
-from takuroku_rules.core.check import Part
+from takuroku_rules.core.check import ThreadPart
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import CharacterEvent, Event, Events
 from takuroku_rules.core.state import Character, Effect
@@ -62,7 +62,7 @@ def refund(
 ) -> Events:
     """Refunds the payments that `chosen` picks from an open check's changes. The command must cite it and look back."""
     history = History(context)
-    changes = [past for past in history.part(Part(check)) if slot_of(past.event)]
+    changes = [past for past in history.part(ThreadPart(check)) if slot_of(past.event)]
     for payment in chosen(changes) if history.reaches(check) else ():
         yield from take_back(history, [payment], reason)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from takuroku_rules.core.check import Check, Part, Result
+from takuroku_rules.core.check import Check, Result, ThreadPart
 from takuroku_rules.core.context import Context
 from takuroku_rules.core.event import CharacterEvent, Event, Events
 from takuroku_rules.core.roll import Roll
@@ -78,7 +78,7 @@ def void(history: History, subject: PastEvent, reason: str, *, roll_again: bool)
     for past in reversed(done):
         yield from _undone(context, past.event)
     if roll_again:
-        yield from open_anew(history, Part(thread, alone))
+        yield from open_anew(history, ThreadPart(thread, alone))
 
 
 def _whose(past: PastEvent) -> str | None:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from takuroku_events.log.audience import GM_ONLY
-from takuroku_rules.core.check import Caption, Part
+from takuroku_rules.core.check import Caption, ThreadPart
 from takuroku_rules.core.event import Events
 from takuroku_rules.core.roll import Roll
 from takuroku_rules.table.checks import CheckClosed, new_check
@@ -21,18 +21,18 @@ def void(history: History, subject: PastEvent, reason: str, *, roll_again: bool)
         yield from open_anew(history, part)
 
 
-def void_with(history: History, part: Part, because: int) -> Events:
+def void_with(history: History, part: ThreadPart, because: int) -> Events:
     """Voids a part that is no longer valid after the correction of the entry `because`."""
     return _void(history, replace(_voided(history, part), because=because), part, because)
 
 
-def outdated(history: History, part: Part) -> tuple[int, ...]:
+def outdated(history: History, part: ThreadPart) -> tuple[int, ...]:
     """The lines that state this part's result, other than its rolls."""
-    standing = history.part(Part(part.thread))
+    standing = history.part(ThreadPart(part.thread))
     return tuple(past.seq for past in standing if past.public and past.event.states_result(part.character))
 
 
-def _void(history: History, ruling: Voided, first: Part, because: int) -> Events:
+def _void(history: History, ruling: Voided, first: ThreadPart, because: int) -> Events:
     gone: list[PastEvent] = []
     parts = [first]
     for part in parts:
@@ -52,7 +52,7 @@ def _void(history: History, ruling: Voided, first: Part, because: int) -> Events
     yield from take_back(history, gone)
 
 
-def _voided(history: History, part: Part) -> Voided:
+def _voided(history: History, part: ThreadPart) -> Voided:
     entries = history.part(part)
     is_public = any(past.public for past in entries)
     voids = _done(entries, public=is_public)
@@ -74,12 +74,12 @@ def _done(entries: list[PastEvent], *, public: bool) -> tuple[int, ...]:
     return tuple(past.seq for past in done if past.public == public)
 
 
-def _caption(history: History, part: Part) -> Caption | None:
+def _caption(history: History, part: ThreadPart) -> Caption | None:
     check = history.check(part.thread)
     return check.caption(history.context, part.character) if check else None
 
 
-def open_anew(history: History, part: Part) -> Events:
+def open_anew(history: History, part: ThreadPart) -> Events:
     if opening := history.opening(part.thread):
         events = [past.event for past in history.thread(part.thread)]
         anew = (part.character and opening.part_of(part.character, events)) or opening.anew(events)
