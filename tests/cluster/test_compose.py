@@ -102,7 +102,9 @@ async def test_a_table_plays_through_the_proxy_over_tls_while_each_node_is_repla
     assert (report.findings, report.counts.rolls) == ((), 9)
     assert report.counts.witnessed > 0
     assert [secret for secret in {gm.ticket.token, *CHOSEN.values()} - {topology.DOMAIN} if secret in logs] == []
-    assert not any(node.folder.path.exists() for node in nodes), "A node's files are read-only."
+    for node in nodes:
+        (note,) = node.folder.path.iterdir()
+        assert note.read_bytes() == b"", "A node keeps only an empty file, to say that it has served the database."
 
 
 async def the_front_door_is_as_it_should_be(proxy):

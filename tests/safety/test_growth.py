@@ -63,7 +63,7 @@ def test_a_dispute_commented_to_the_limit_can_still_be_ruled_on():
 
 
 def test_a_sessions_unopened_secret_rolls_are_limited(monkeypatch):
-    monkeypatch.setattr("takuroku_rules.table.chat.say.MAX_SECRET_ROLLS", 3)
+    monkeypatch.setattr("takuroku_rules.table.chat.free_rolls.MAX_SECRET_ROLLS", 3)
     table = Table()
     table.do(GM, StartSession())
     fill(table, AKI, lambda _: Say("s2d6"), 3)
