@@ -20,10 +20,6 @@ def fault(seq: int, code: str, **values: object) -> Finding:
     return Finding(seq, code, _WORDS[code].fill(**values))
 
 
-def doubt(seq: int, code: str) -> Finding:
-    return Finding(seq, code, _WORDS[code], fault=False)
-
-
 def difference(seq: int, recorded: Event, decided: Event) -> Finding:
     """Names the first field that differs."""
     path: list[str] = []
@@ -86,12 +82,6 @@ _WORDS = {
     "wrong_before": Text(
         "変更前後の値が、その時点の卓やシートと合いません。",
         "Its values before and after do not fit the table as it then was.",
-    ),
-    "presumed_taken_back": Text(
-        "後で編集・取り消しされた発言の途中の版として伏せられていますが、古いログのため、そうだとは証明できません。"
-        "席のアーカイブで確かめられます。",
-        "It is left out as an earlier wording of a message, but a log this old cannot prove that it was one. "
-        "A seat's own archive can.",
     ),
     # Receipts
     "other_key": Text(

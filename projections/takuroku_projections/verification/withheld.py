@@ -3,9 +3,8 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 
-from takuroku_events.log.findings import Finding
+from takuroku_events.log.findings import Finding, finding
 from takuroku_projections.reading.taken_back import may_take_back
-from takuroku_projections.verification.faults import doubt
 from takuroku_rules.core.event import Event, Recorded
 from takuroku_rules.table.chat.messages import MessageAmended, MessageRetracted
 
@@ -37,7 +36,7 @@ class Withheld:
             return
         self.count += 1
         if found.seq not in self._named:
-            self._report(doubt(found.seq, "presumed_taken_back"))
+            self._report(finding(found.seq, "presumed_taken_back"))
 
     def _note_taken_back(self, event: Event, message: int) -> None:
         replaces = event.replaces if isinstance(event, MessageAmended | MessageRetracted) else ()

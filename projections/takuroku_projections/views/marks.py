@@ -1,8 +1,8 @@
 """The labels beside a line, such as "edited", "void" or "not fully witnessed"."""
 
 from takuroku_events.text import Text
+from takuroku_rules.core.check import Result
 from takuroku_rules.display.lines import Change, Line, Original
-from takuroku_rules.values.outcome import OUTCOME_WORDS
 
 _MARKS = {
     "amended": Text("編集済み", "edited"),
@@ -21,10 +21,7 @@ _NOW = Text("現在の結果：{now}（元は {original}）", "now {now}, origin
 
 def result_words(result: Line | Original) -> Text:
     """Such as "14 Success". Empty if there is no result."""
-    word = result.grade or (OUTCOME_WORDS[result.outcome] if result.outcome else None)
-    if result.total is None:
-        return word or Text.of("")
-    return Text.of(f"{result.total} ") + word if word else Text.of(result.total)
+    return Result(result.total, result.outcome, grade=result.grade).words()
 
 
 def is_void(line: Line) -> bool:

@@ -9,6 +9,7 @@ import { replayLink } from "../replay/Sessions";
 import type { RollMark } from "../trust/chain";
 import { type Finding, finding, type Level } from "../trust/findings";
 import { Dialog } from "../ui/Dialog";
+import { FactList } from "../ui/Facts";
 import { Icon } from "../ui/Icon";
 import { Loaded } from "../ui/Loaded";
 import type { MenuItem } from "../ui/Menu";
@@ -168,16 +169,7 @@ function Findings({ explanation, mark, faults }: Omit<Audit, "line">) {
 }
 
 function FactTable({ facts, kind = "" }: { facts: Fact[]; kind?: string }) {
-  return (
-    <dl class={`pairs ${kind}`}>
-      {facts.map(({ label, value }, index) => (
-        <div key={index}>
-          <dt>{read(label)}</dt>
-          <dd>{read(value)}</dd>
-        </div>
-      ))}
-    </dl>
-  );
+  return <FactList facts={facts} class={`pairs ${kind}`} />;
 }
 
 function Challenge({ table, explanation: { seq }, line, mark }: Audit & { table: LiveTable }) {
