@@ -1,4 +1,4 @@
-"""What a table's size costs: the bytes that a player is sent, and the CPU for a change and for a page of replay."""
+"""What a table's size costs: the bytes that a seat is sent, and the CPU for a change and for a page of replay."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, closing
@@ -21,6 +21,7 @@ MOST_BYTES = {
     "Joining, just after the characters were made": 100_000,
     "Joining, after 100 witnessed rolls": 100_000,
     "Reconnecting when level": 3_000,
+    "To the GM, ending a combat": 15_000,
 }
 _FEW, _USUAL = 6, 12
 _PAGE = 200
@@ -31,9 +32,9 @@ _MOST_RATIOS = {_HP: 1.5, _POINTS: 1.5, _EFFECT: 1.5, _PAGE_CPU: 2, _PAGE_BYTES:
 
 async def traffic(run: Run) -> Section:
     with ExitStack() as stack:
-        sent = {server.name: await bytes_to_a_player(server) for server in ours_and_release(stack, run)}
+        sent = {server.name: await bytes_on_the_wire(server) for server in ours_and_release(stack, run)}
     return Section(
-        f"Bytes on the wire to a player, with {_USUAL} characters",
+        f"Bytes on the wire, with {_USUAL} characters",
         ("", *sent),
         [(what, *(figures[what] for figures in sent.values())) for what in MOST_BYTES],
         [
@@ -43,15 +44,15 @@ async def traffic(run: Run) -> Section:
     )
 
 
-async def bytes_to_a_player(server: Takuroku) -> dict[str, int]:
+async def bytes_on_the_wire(server: Takuroku) -> dict[str, int]:
     """A join is counted from the handshake's answer to the first checkpoint, and asks for the default 200 entries."""
     with closing(await server.open_real_table(GAME, _USUAL)) as table:
-        player, character = table.wires[1], list(table.state.characters)[1]
+        character = list(table.state.characters)[1]
 
-        async def sent_for(place: int, command: dict[str, Any]) -> int:
-            before = player.received
+        async def sent_for(place: int, command: dict[str, Any], to: int = 1) -> int:
+            before = table.wires[to].received
             await table.send(place, command)
-            return player.received - before
+            return table.wires[to].received - before
 
         async def join(after: int | None = None, resume: str | None = None) -> TakurokuTable:
             with closing(TakurokuTable(table.game, table.seats)) as visit:
@@ -67,7 +68,8 @@ async def bytes_to_a_player(server: Takuroku) -> dict[str, int]:
         later_join = await join()
         await table.send(0, {"type": "say", "text": "Are you still there?"})
         level = await join(table.head, later_join.resume)
-    figures += [visit.wires[0].received for visit in (first_join, later_join, level)]
+        figures += [visit.wires[0].received for visit in (first_join, later_join, level)]
+        figures.append(await sent_for(0, {"type": "end_combat"}, to=0))
     return dict(zip(MOST_BYTES, figures, strict=True))
 
 

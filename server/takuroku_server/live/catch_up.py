@@ -25,12 +25,12 @@ _FRAME_CHARACTERS = 100_000
 
 
 def in_frames(
-    entries: Sequence[Entry], lines: Sequence[Line | None], view: Raw | None = None, resume: str | None = None
+    entries: Sequence[Entry], lines: Sequence[Line | Raw | None], view: Raw | None = None, resume: str | None = None
 ) -> list[bytes]:
-    """`lines` has an item for each entry; a sealed entry's line is left out. The encoded `view` goes in the last."""
+    """`lines` has an item for each entry; a sealed entry's line is left out. The `view` goes in the last frame."""
     frames: list[bytes] = []
     held: list[Entry] = []
-    shown: list[Line] = []
+    shown: list[Any] = []
     size = 0
     for entry, line in zip(entries, lines, strict=True):
         if size > _FRAME_CHARACTERS:

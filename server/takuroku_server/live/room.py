@@ -72,10 +72,10 @@ class Room:
         return table_view(Viewpoint(self._game, state, _viewer(reader)))
 
     def has_secrets(self, reader: Reader) -> bool:
-        """Whether the reader's view tells of hidden NPCs. Its patches must then not be compressed.
+        """Whether the reader's view tells of hidden NPCs. A patch that others can cause must then not be compressed.
 
-        They repeat those secrets beside names that players choose, so a player who watched the GM's network could
-        guess a secret letter by letter from their sizes. Anything else is sent only once, or when its user asks.
+        It repeats those secrets beside names that players choose, so a player who watched the GM's network could guess
+        a secret letter by letter from many sizes. Anything else is sent only once, or when its own user acts.
         """
         return self._knowledge.of(reader) is not self._knowledge.public
 
@@ -113,12 +113,13 @@ class Room:
         if before is self._knowledge and not limited:
             self._put(self._everyone, in_frames([applied.stored.entry for applied in batch], lines))
         else:
-            self._publish_by_group(before, batch, lines, limited)
+            encoded = [Raw(json.encode(line)) if line else None for line in lines]
+            self._publish_by_group(before, batch, encoded, limited)
         if len(self._everyone) > _CROWD:
             self._batcher.flush()  # Now, so that the time counts against this table's CPU share.
 
     def _publish_by_group(
-        self, before: Knowledge, batch: Sequence[AppliedEntry], lines: list[Line | None], limited: list[Stored]
+        self, before: Knowledge, batch: Sequence[AppliedEntry], lines: list[Raw | None], limited: list[Stored]
     ) -> None:
         """Sockets that may read the same entries, and whose views changed alike, share their frames."""
         shared: _Alike = {}
@@ -135,11 +136,11 @@ class Room:
                 opened = tuple([stored.for_reader(reader).body is not None for stored in limited]) if limited else ()
                 alike.setdefault((patch, opened), (reader, []))[1].extend(outboxes)
             if alike is not shared:
-                self._send(alike, batch, lines, may_compress=not is_secret)
+                self._send(alike, batch, lines, may_compress=not is_secret or _is_all_by(viewer.seat, batch))
         self._send(shared, batch, lines, may_compress=True)
 
     def _send(
-        self, alike: _Alike, batch: Sequence[AppliedEntry], lines: list[Line | None], *, may_compress: bool
+        self, alike: _Alike, batch: Sequence[AppliedEntry], lines: list[Raw | None], *, may_compress: bool
     ) -> None:
         resume = resume_at(self._game, batch[-1].state.standing)
         for (patch, _), (reader, outboxes) in alike.items():
@@ -165,6 +166,10 @@ class Room:
     def _lines(self, batch: Sequence[AppliedEntry]) -> list[Line | None]:
         onlooker = Viewpoint(self._game, batch[-1].state.knowledge.public, ONLOOKER)
         return [line_of(onlooker, applied.stored.entry, applied.event) if applied.event else None for applied in batch]
+
+
+def _is_all_by(seat: str, batch: Sequence[AppliedEntry]) -> bool:
+    return all(applied.event and applied.event.by == seat for applied in batch)
 
 
 def _viewer(reader: Reader) -> Reader:

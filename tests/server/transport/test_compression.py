@@ -44,8 +44,10 @@ async def test_a_large_frame_is_compressed_for_just_the_sockets_that_can_take_it
     assert [sum(read) < 3_000 for read in sizes] == [True, False, False]
 
 
-@pytest.mark.parametrize("hidden", [False, True])
-async def test_a_patch_that_may_repeat_the_gms_secrets_is_not_compressed(server, held, hidden):
+@pytest.mark.parametrize(
+    ("hidden", "by_gm", "is_compressed"), [(False, False, True), (True, False, False), (True, True, True)]
+)
+async def test_no_player_can_have_the_gms_secrets_compressed(server, held, hidden, by_gm, is_compressed):
     table = await server.open_table("cthulhutech")
     gm, aki = (
         await held(server.wire(table, compression="deflate")),
@@ -53,10 +55,10 @@ async def test_a_patch_that_may_repeat_the_gms_secrets_is_not_compressed(server,
     )
     await gm.do("create_character", name="The traitor", hidden=hidden)
     sizes, seen = count_bytes(gm), len(gm.texts)
-    await gm.reach(await aki.do("create_character", name="The t"))
+    await gm.reach(await (gm if by_gm else aki).do("create_character", name="The t"))
     sent = "".join(gm.texts[seen:])
     assert "The traitor" in sent
-    assert (sum(sizes) >= len(sent.encode())) == hidden
+    assert (sum(sizes) < len(sent.encode())) == is_compressed
 
 
 async def test_a_very_large_frame_comes_in_parts_to_a_client_that_asks(server, held):
