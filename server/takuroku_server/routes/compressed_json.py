@@ -12,6 +12,7 @@ from starlette.responses import Response
 
 from takuroku_server.routes.api_request import ApiRequest
 
+GZIPPED = {"content-encoding": "gzip"}
 _LARGE_BYTES = 1_400
 
 
@@ -26,7 +27,7 @@ class CompressedJson(Struct, frozen=True):
     @classmethod
     def of(cls, json: bytes, *, may_compress: bool) -> Self:
         if may_compress and len(json) > _LARGE_BYTES:
-            return cls(gzip.compress(json, 4), {"content-encoding": "gzip"})
+            return cls(gzip.compress(json, 4), GZIPPED)
         return cls(json)
 
     def response(self) -> Response:

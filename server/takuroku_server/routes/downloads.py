@@ -1,6 +1,7 @@
 """Archives and exports. A job writes the file, so memory stays flat and a slow download holds no process."""
 
 import asyncio
+import gzip
 import re
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -22,6 +23,7 @@ from takuroku_rules.values.limits import Name, Seq
 from takuroku_server.config.limits import Limits
 from takuroku_server.node.access import SeatHolder
 from takuroku_server.routes.api_request import ApiRequest, route
+from takuroku_server.routes.compressed_json import GZIPPED, accepts_gzip
 from takuroku_server.storage.stored_log import LogOpener, StoredLog
 
 _TIMES_THE_LOG = 10
@@ -77,11 +79,13 @@ async def download_export(request: ApiRequest) -> Response:
     return await _export(request, await request.seat_holder(), request.query(_ExportQuery, "session", "tab", "open"))
 
 
-def _write(query: _ExportQuery, limits: Limits, file: Path, open_log: LogOpener, store: Store) -> tuple[str, str]:
+def _write(
+    query: _ExportQuery, limits: Limits, compress: bool, file: Path, open_log: LogOpener, store: Store
+) -> tuple[str, str]:
     log = open_log(store)
     exported = export(log, query.format, query.choices)
     log_size = cache(log.size)
-    with file.open("wb") as opened:
+    with gzip.open(file, "wb", compresslevel=1) if compress else file.open("wb") as opened:
         for chunk in exported.chunks:
             opened.write(chunk)
             # A replay repeats each list that an entry changes, so a short log can make a file that fills the disk.
@@ -91,8 +95,11 @@ def _write(query: _ExportQuery, limits: Limits, file: Path, open_log: LogOpener,
 
 
 async def _export(request: ApiRequest, holder: SeatHolder, query: _ExportQuery) -> Response:
-    write = partial(_write, query, request.services.limits)
-    return await download(request, holder, write, secrets=bool(query.choices.secrets))
+    compress = accepts_gzip(request)
+    write = partial(_write, query, request.services.limits, compress)
+    response = await download(request, holder, write, secrets=bool(query.choices.secrets))
+    response.headers.update(GZIPPED if compress else {})
+    return response
 
 
 async def download(request: ApiRequest, holder: SeatHolder, write: _Writer, *, secrets: bool) -> Response:

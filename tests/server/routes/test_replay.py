@@ -131,6 +131,18 @@ async def test_an_imported_table_is_read_only_and_keeps_its_own_signature(server
     assert b"CANARY" not in await other.archive(onlooker)
 
 
+@pytest.mark.parametrize("path", ["archive", "export?format=story", "export?format=csv"])
+async def test_a_download_is_compressed_for_just_the_clients_that_can_take_it(server, played, path):
+    url = f"/api/tables/{played['gm']['table']}/{path}"
+    plain, packed = [
+        await server.request("GET", url, played["gm"]["token"], headers={"accept-encoding": accepted})
+        for accepted in ("identity", "gzip, br")
+    ]
+    assert "The First Night" in plain.text
+    assert packed.content == plain.content
+    assert packed.num_bytes_downloaded < plain.num_bytes_downloaded == len(plain.content)
+
+
 async def test_an_export_takes_its_choices_and_is_named_after_the_table(server, played):
     async with server.wire(played["gm"]) as gm:
         await gm.do("rename_table", title='霧の "塔"/2')
