@@ -4,6 +4,7 @@ import asyncio
 import zlib
 from collections.abc import Callable
 
+from websockets.extensions.permessage_deflate import PerMessageDeflate
 from websockets.frames import Frame, Opcode
 from websockets.utils import generate_key
 
@@ -12,6 +13,8 @@ _UPGRADE = (
     "Sec-WebSocket-Key: {key}\r\nSec-WebSocket-Version: 13\r\n{extensions}\r\n"
 )
 _COMPRESSION = "Sec-WebSocket-Extensions: permessage-deflate\r\n"
+_DEFLATE = PerMessageDeflate(True, True, 15, 9, {"level": 1, "memLevel": 2})
+"""The smallest window, which is quick to set up."""
 _DEFLATE_TAIL = b"\x00\x00\xff\xff"
 _WHOLE_TEXT, _PING = 0x80 | Opcode.TEXT, 0x80 | Opcode.PING
 _COMPRESSED_TEXT = _WHOLE_TEXT | 0x40
@@ -27,6 +30,7 @@ class Wire(asyncio.Protocol):
         self._hear, self._fail = hear, fail
         self._upgraded: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
         self._unread = b""
+        self._compresses = False
         self.received = 0
         """Bytes, as they were on the wire."""
 
@@ -37,9 +41,12 @@ class Wire(asyncio.Protocol):
         self._transport.write(_UPGRADE.format(path=path, port=port, key=generate_key(), extensions=extensions).encode())
         if not (answer := await self._upgraded).startswith(b"HTTP/1.1 101"):
             raise ConnectionError(f"The server refused a websocket: {answer.decode()}")
+        self._compresses = b"permessage-deflate" in answer
 
     def send(self, payload: bytes, opcode: Opcode = Opcode.TEXT) -> None:
-        self._transport.write(Frame(opcode, payload).serialize(mask=True))
+        """A browser compresses every message, however short, once the server has agreed to compression."""
+        extensions = [_DEFLATE] if self._compresses else []
+        self._transport.write(Frame(opcode, payload).serialize(mask=True, extensions=extensions))
 
     def close(self) -> None:
         self._transport.abort()

@@ -4,6 +4,7 @@ So a message is compressed once for all its sockets, an idle socket holds no zli
 says nothing about another's text.
 """
 
+import zlib
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -15,12 +16,15 @@ from websockets.typing import ExtensionParameter
 _WINDOW_BITS = 15
 _LEVEL = 3
 """The highest of zlib's quick levels."""
+_TAIL = b"\x00\x00\xff\xff"
+"""The end of every compressed message, which its sender leaves off."""
 
 
 def framed(text: bytes, *, compress: bool = False) -> bytes:
     """A server masks nothing, so the result suits any socket or, if compressed, any that agreed to that."""
     if compress:
-        return Frame(Opcode.TEXT, text).serialize(mask=False, extensions=[_codec()])
+        codec = PerMessageDeflate(True, True, _WINDOW_BITS, _WINDOW_BITS, {"level": _LEVEL})
+        return Frame(Opcode.TEXT, text).serialize(mask=False, extensions=[codec])
     return _header(len(text)) + text
 
 
@@ -30,13 +34,9 @@ def _header(length: int) -> bytes:
     return Frame(Opcode.TEXT, bytes(length)).serialize(mask=False)[: -length or None]
 
 
-def inflated(data: bytes, max_size: int) -> bytes:
-    """Raises `PayloadTooBig` as soon as the result passes `max_size`, or `ProtocolError`."""
-    return bytes(_codec().decode(Frame(Opcode.TEXT, data, rsv1=True), max_size=max_size).data)
-
-
-def _codec() -> PerMessageDeflate:
-    return PerMessageDeflate(True, True, _WINDOW_BITS, _WINDOW_BITS, {"level": _LEVEL})
+def inflated(data: bytearray, most: int) -> bytes:
+    """The first `most` bytes of a message. Raises `zlib.error`. Browsers compress every message, even a share."""
+    return zlib.decompressobj(-_WINDOW_BITS).decompress(data + _TAIL, most)
 
 
 class CompressedFrame(Frame):

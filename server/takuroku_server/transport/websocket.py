@@ -5,6 +5,7 @@ pings. This one takes frames that were built once, several at a time.
 """
 
 import asyncio
+import zlib
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,8 +19,6 @@ from websockets import (
     Frame,
     InvalidMessage,
     Opcode,
-    PayloadTooBig,
-    ProtocolError,
     Request,
     Response,
     ServerProtocol,
@@ -161,13 +160,13 @@ class Websocket(asyncio.Protocol):
         if not message.is_text:
             return {"type": "websocket.receive", "text": None}
         try:
-            data = inflated(bytes(message.data), self._max_size) if message.is_compressed else message.data
-            return {"type": "websocket.receive", "text": data.decode()}
+            data = inflated(message.data, self._max_size + 1) if message.is_compressed else message.data
+            if len(data) <= self._max_size:
+                return {"type": "websocket.receive", "text": data.decode()}
+            self._refuse(CloseCode.MESSAGE_TOO_BIG, "message too big")
         except UnicodeDecodeError:
             self._refuse(CloseCode.INVALID_DATA, "invalid UTF-8")
-        except PayloadTooBig:
-            self._refuse(CloseCode.MESSAGE_TOO_BIG, "message too big")
-        except ProtocolError:
+        except zlib.error:
             self._refuse(CloseCode.PROTOCOL_ERROR, "decompression failed")
         return _DISCONNECT
 
