@@ -15,7 +15,8 @@ class Text(Struct, frozen=True, gc=False):
     @classmethod
     def of(cls, value: object) -> Self:
         """Something that reads the same in both languages: a number, or a user's own words."""
-        return cls(str(value), str(value))
+        text = str(value)
+        return cls(text, text)
 
     def __getitem__(self, language: Language) -> str:
         return self.ja if language == "ja" else self.en

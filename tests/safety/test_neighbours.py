@@ -57,6 +57,13 @@ def test_a_table_owes_time_only_past_its_burst_and_only_for_its_own_work():
     assert (cpu.delay("busy"), cpu.delay("quiet")) == (pytest.approx(1_000, abs=PATIENCE), 0)
 
 
+def test_charges_too_small_to_count_alone_add_up():
+    cpu = CpuShare(share=0.001, burst=1)
+    for _ in range(4_000):
+        cpu.charge("busy", 0.0005)
+    assert cpu.delay("busy") == pytest.approx(1_000, abs=PATIENCE)
+
+
 def test_a_burst_is_spent_no_faster_than_the_peak_share():
     cpu = CpuShare(share=0.001, burst=10, peak=CpuShare(share=0.002, burst=1))
     cpu.charge("busy", 3)

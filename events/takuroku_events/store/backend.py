@@ -71,9 +71,12 @@ class Backend(Protocol):
     def claim(self, connection: Connection, tables: Collection[str]) -> dict[str, Claim]:
         """Lock these tables for this transaction. A table that is locked already is left out, not waited for."""
 
+    def one_value(self, connection: Connection, statement: str, argument: str) -> Any:
+        return connection.exec_driver_sql(statement, (argument,)).scalar_one()
+
     def acks(self, connection: Connection, commands: Sequence[tuple[str, str]]) -> list[tuple[str, str, int]]:
         """The (table, command key) pairs that are committed, each with the `seq` of its last entry."""
-        return _decode_acks(connection.exec_driver_sql(self.acks_sql, (json.encode(commands).decode(),)).scalar_one())
+        return _decode_acks(self.one_value(connection, self.acks_sql, json.encode(commands).decode()))
 
     def tails(
         self, connection: Connection, starts: Sequence[tuple[str, int]], limit: int, most_bytes: int

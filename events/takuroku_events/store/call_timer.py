@@ -21,8 +21,8 @@ class CallTimer:
 
     @property
     def overdue(self) -> bool:
-        now = monotonic()
-        return now - min(self._began.copy().values(), default=now) > self.timeout
+        began = self._began.copy()
+        return bool(began) and monotonic() - min(began.values()) > self.timeout
 
     def refuse_if_overdue(self) -> None:
         if self.overdue:

@@ -168,6 +168,7 @@ class SQLite(Backend):
         wanted = json.encode(list(tables)).decode()
         return decode_claims(sqlite_sql.execute(connection, sqlite_sql.CLAIM, (self._home, wanted)).fetchone()[0])
 
+    one_value = staticmethod(sqlite_sql.one_value)
     insert = staticmethod(sqlite_sql.insert)
     delete_rows = staticmethod(sqlite_sql.delete_rows)
 

@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import chain
-from typing import cast
+from typing import Any, cast
 
 from msgspec import json
 from sqlalchemy import Connection, Table
@@ -45,6 +45,10 @@ TAILS = f"""
 def execute(connection: Connection, statement: str, values: Sequence[object] = ()) -> sqlite3.Cursor:
     """Runs on the driver itself, and raises its errors. SQLAlchemy would hold the GIL several times as long."""
     return cast(sqlite3.Connection, connection.connection.dbapi_connection).execute(statement, values)
+
+
+def one_value(connection: Connection, statement: str, argument: str) -> Any:
+    return execute(connection, statement, (argument,)).fetchone()[0]
 
 
 def insert(connection: Connection, table: Table, rows: Sequence[Row], on_conflict: str = "") -> None:

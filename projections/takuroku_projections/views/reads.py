@@ -153,12 +153,12 @@ class _State(State, frozen=True, dict=True):
         return plain
 
 
-def _record_fields(kind: type, fields: Iterable[str], source_of: Callable[[Any, str], Source]) -> None:
+def _record_fields(kind: type, fields: Iterable[str]) -> None:
     def recording(field: str) -> property:
         plain = getattr(kind, field).__get__
 
-        def read(struct: object) -> object:
-            CURRENT.get().sources.add(source_of(struct, field))
+        def read(struct: Any) -> object:
+            CURRENT.get().sources.add(field if kind is _State else (struct.id, field))
             return plain(struct)
 
         return property(read)
@@ -168,8 +168,8 @@ def _record_fields(kind: type, fields: Iterable[str], source_of: Callable[[Any, 
 
 
 _Reader.seat = property(_read_seat)  # type: ignore[assignment]
-_record_fields(_Character, set(Character.__struct_fields__) - set(_WHO), lambda character, field: (character.id, field))
-_record_fields(_State, set(State.__struct_fields__) - {"characters", "checks"}, lambda _, field: field)
+_record_fields(_Character, set(Character.__struct_fields__) - set(_WHO))
+_record_fields(_State, set(State.__struct_fields__) - {"characters", "checks"})
 
 
 def _recorded(method: Any) -> Any:

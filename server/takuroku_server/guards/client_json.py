@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from takuroku_events.text import Text
-from takuroku_projections.wire.frames import MAX_ID
+from takuroku_projections.wire.frames import MAX_ID, GiveShare, Withdraw
 from takuroku_rules.values.bad_values import described
 from takuroku_server.config.limits import Limits
 from takuroku_server.config.refusals import malformed
@@ -18,6 +18,7 @@ _NOT_AN_OBJECT = Text(
 _NOT_TEXT = Text("テキストフレームではありません。", "It is not a text frame.")
 _NO_OP = Text("op がありません。", "It has no op.")
 _decode_object = msgspec.json.Decoder(dict[str, Any]).decode
+_decode_witness_frame = msgspec.json.Decoder(GiveShare | Withdraw).decode
 _ID = re.compile(rf'"id"\s*:\s*"([ !#-\[\]-~]{{1,{MAX_ID}}})"')
 
 
@@ -42,6 +43,15 @@ def read_frame(text: str | None, limits: Limits) -> dict[str, Any]:
     if not isinstance(fields.get("op"), str):
         raise malformed(_NO_OP)
     return fields
+
+
+def share_in(text: str) -> GiveShare | None:
+    """None for any other frame, and for a share with a fault, which `read_frame` and `read_as` can name."""
+    try:
+        frame = _decode_witness_frame(text) if '"share"' in text else None
+    except (msgspec.DecodeError, RecursionError):
+        return None
+    return frame if isinstance(frame, GiveShare) else None
 
 
 def read_as(kind: type[T], fields: object, *, strict: bool = True) -> T:

@@ -11,6 +11,8 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 _MAX_WALL_PER_CPU = 8
 """The most wall time charged per second of CPU time. Beyond that the process was paused, which is no table's fault."""
+_STEP_SECONDS = 0.004
+"""Smaller charges are added up until they come to this, since most commands make several."""
 _Debts = tuple[float, float, dict[str, float]]
 """A share, how many seconds ahead a debt may reach before its table must wait, and when each debt will be repaid."""
 
@@ -22,6 +24,7 @@ class CpuShare:
         """`peak` is a higher share with a shorter burst, so that others have turns while a burst is being spent."""
         self._debts: list[_Debts] = [(share, burst / share, {}), *(peak._debts if peak else ())]
         self._loop_thread = get_ident()
+        self._unbilled: dict[str, float] = {}
         self._held_until: dict[str, float] = {}
         """Only for the allowances that have overspent, so that the rest cost one look-up."""
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -38,6 +41,10 @@ class CpuShare:
             self.charge(allowance, seconds)
 
     def charge(self, allowance: str, seconds: float) -> None:
+        seconds += self._unbilled.pop(allowance, 0.0)
+        if seconds < _STEP_SECONDS:
+            self._unbilled[allowance] = seconds
+            return
         now = monotonic()
         for share, window, repaid_at in self._debts:
             at = repaid_at.get(allowance, now)
@@ -56,6 +63,7 @@ class CpuShare:
                 await asyncio.sleep(self.delay(allowance))
 
     def forget_idle(self) -> None:
+        self._unbilled.clear()
         now = monotonic()
         for times in (self._held_until, *(repaid_at for _, _, repaid_at in self._debts)):
             for allowance, at in times.copy().items():

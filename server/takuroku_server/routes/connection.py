@@ -13,11 +13,12 @@ from takuroku_events.text import Text
 from takuroku_projections.wire import frames
 from takuroku_rules.core.command import Command
 from takuroku_server.config.refusals import as_refusal, malformed, refusal
-from takuroku_server.guards.client_json import id_in, read_as, read_frame
+from takuroku_server.guards.client_json import id_in, read_as, read_frame, share_in
 from takuroku_server.live.commands import Accepted, PendingCommand
 from takuroku_server.live.outbox import Outbox
 from takuroku_server.live.pledges import Offer
 from takuroku_server.live.services import Services
+from takuroku_server.live.witnesses import Witnesses
 from takuroku_server.live.writes import Submission
 from takuroku_server.node.access import SeatHolder
 from takuroku_server.node.node import Node
@@ -67,7 +68,7 @@ class Connection:
         if fields["op"] != "hello":
             raise refusal("hello_first")
         holder = await self._join(read_as(frames.Hello, fields))
-        self._socket.take_at_once = partial(self._take_awaited_share, holder)
+        self._socket.take_at_once = partial(_take_awaited_share, holder.table.witnesses, holder.seat)
         try:
             while (message := await self._socket.receive())["type"] == "websocket.receive":
                 await self._take(holder, message.get("text"))
@@ -114,15 +115,6 @@ class Connection:
             await asyncio.sleep(_FLOOD_PAUSE * (1 + bulk))
         self._services.cpu.charge(holder.allowance, _FRAME_SECONDS * (1 + bulk))
         await self._services.cpu.throttle(holder.allowance)
-
-    def _take_awaited_share(self, holder: SeatHolder, text: str) -> bool:
-        """Shares are most of the frames in play, and need no `await`. Any other frame is left for `_take`."""
-        if len(text) >= _CHARACTERS_PER_COMMAND or '"share"' not in text:
-            return False
-        try:
-            return self._take_witness_frame(holder, read_frame(text, self._limits))
-        except Refusal:
-            return False
 
     def _take_witness_frame(self, holder: SeatHolder, fields: dict[str, Any]) -> bool:
         """A requested share or a withdrawal skips the rate limit, or a busy table would lose its witnesses."""
@@ -214,3 +206,9 @@ class Connection:
 
     def _count_refusal(self, reason: Refusal) -> None:
         self._services.metrics.refusals.labels(reason.code).inc()
+
+
+def _take_awaited_share(witnesses: Witnesses, seat: str, text: str) -> bool:
+    """Shares are most of the frames in play, and need no `await`. Any other frame is left for `Connection._take`."""
+    share = share_in(text) if len(text) < _CHARACTERS_PER_COMMAND else None
+    return share is not None and witnesses.take_share(seat, share)
