@@ -17,6 +17,7 @@ def open_link(url: str) -> connect:
     return connect(
         url.replace("http", "ws", 1) + "/ws",
         max_size=MAX_FRAME_BYTES,
+        open_timeout=SILENT_SECONDS,
         ping_interval=PING_SECONDS,
         ping_timeout=None,
         close_timeout=2,

@@ -20,7 +20,8 @@ from takuroku_projections.wire.lobby import CreateTable, JoinTable, NewSeat, Sea
 
 TIMEOUT_SECONDS = 30
 FILE_SECONDS = 900
-"""Nothing arrives while a file goes up a slow link, or while the server writes one, which it may do for this long."""
+"""Nothing arrives while the server writes or reads a file, which it may do for this long."""
+_PIECE_BYTES = 2**16
 
 
 class Ticket(Struct, frozen=True):
@@ -138,20 +139,27 @@ class Lobby:
     ) -> AsyncIterator[httpx.Response]:
         headers = {"Authorization": f"Bearer {credential}"} if credential else {}
         headers["Content-Type"] = "application/octet-stream" if isinstance(body, bytes) else "application/json"
-        content = body if body is None or isinstance(body, bytes) else encoded(body)
+        content = b"" if body is None else body if isinstance(body, bytes) else encoded(body)
+        headers["Content-Length"] = str(len(content))
         timeout = httpx.Timeout(FILE_SECONDS if slow else TIMEOUT_SECONDS, connect=TIMEOUT_SECONDS)
         try:
             # Loading the authorities takes longer than most requests, so plain HTTP gets a context that has none.
             tls = tls_for(self.url) or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
             async with (
                 httpx.AsyncClient(timeout=timeout, trust_env=not is_local(self.url), verify=tls) as http,
-                http.stream(method, self.url + path, headers=headers, content=content) as response,
+                http.stream(method, self.url + path, headers=headers, content=_in_pieces(content)) as response,
             ):
                 if not response.is_success:
                     raise _refusal(response.status_code, await response.aread())
                 yield response
         except (httpx.HTTPError, httpx.InvalidURL) as cause:
             raise unreachable(self.url, cause) from cause
+
+
+async def _in_pieces(content: bytes) -> AsyncIterator[bytes]:
+    """httpx's time limit is for one write, so a file that is written whole could run out of it on a slow link."""
+    for start in range(0, len(content), _PIECE_BYTES):
+        yield content[start : start + _PIECE_BYTES]
 
 
 def _refusal(status: int, content: bytes) -> Refusal:

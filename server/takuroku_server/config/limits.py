@@ -12,6 +12,7 @@ from takuroku_events.text import Text
 Count = Annotated[int, Meta(gt=0, le=2**53)]
 Amount = Annotated[float, Meta(gt=0, le=1e12)]
 KIB, MIB, GIB = 2**10, 2**20, 2**30
+UPLOAD_STEP_BYTES = 32 * KIB
 
 
 class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -52,6 +53,7 @@ class Limits(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     header_seconds: Amount = 20
     hello_seconds: Amount = 10
     upload_seconds: Amount = 60
+    """For each `UPLOAD_STEP_BYTES` of a request's body."""
     witness_seconds: Amount = 2
     store_seconds: Amount = 5
     """For one read or commit of the database."""
@@ -167,7 +169,7 @@ _NAMES = {
         ),
     ),
     "hello_seconds": ("too_slow", Text("hello まで{n}秒", "{n} seconds to say hello")),
-    "upload_seconds": ("too_slow", Text("1 MiBの送信に{n}秒", "{n} seconds to send a request, for each MiB")),
+    "upload_seconds": ("too_slow", Text("32 KiBの送信に{n}秒", "{n} seconds to send each 32 KiB of a request")),
     "quick_job_seconds": ("limit", Text("1件の処理に{n}秒", "{n} seconds for one job")),
     "long_job_seconds": ("limit", Text("1件の書き出しに{n}秒", "{n} seconds for one export")),
     "commands_per_second": ("rate_limit", Text("毎秒{n}件の操作", "{n} commands a second")),

@@ -15,7 +15,7 @@ from takuroku_events.log.audience import Role
 from takuroku_events.refusal import Refusal
 from takuroku_events.text import Text
 from takuroku_projections.wire.frames import HttpProblem
-from takuroku_server.config.limits import MIB
+from takuroku_server.config.limits import UPLOAD_STEP_BYTES
 from takuroku_server.config.refusals import malformed, refusal
 from takuroku_server.guards.client_json import read_as, read_object
 from takuroku_server.live.commands import Accepted, PendingCommand
@@ -99,17 +99,19 @@ class ApiRequest:
         return body.getvalue()
 
     async def read_body(self, write: Callable[[bytes], object], limit: int, too_large: Refusal) -> None:
-        """A large body is given more time as it arrives, since a phone may need minutes for a photo."""
+        """The time limit starts again with each step that arrives, since a phone may need minutes for a photo."""
         if int(self.http.headers.get("content-length", 0)) > limit:
             raise too_large
-        size, seconds, start = 0, self.services.limits.upload_seconds, asyncio.get_running_loop().time()
+        size, steps, seconds = 0, 0, self.services.limits.upload_seconds
         try:
             async with asyncio.timeout(seconds) as deadline:
                 async for chunk in self.http.stream():
                     if (size := size + len(chunk)) > limit:
                         raise too_large
                     write(chunk)
-                    deadline.reschedule(start + seconds * (1 + size // MIB))
+                    if size // UPLOAD_STEP_BYTES > steps:
+                        steps = size // UPLOAD_STEP_BYTES
+                        deadline.reschedule(asyncio.get_running_loop().time() + seconds)
         except TimeoutError:
             raise self.services.limits.exceeded("upload_seconds") from None
         except ClientDisconnect:

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from msgspec import Struct
 from starlette.responses import FileResponse, Response
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from takuroku_events.log.audience import ONLOOKER
 from takuroku_events.store import Store
@@ -66,9 +66,15 @@ class _Download(FileResponse):
         self._cleanup, self._seconds = cleanup, seconds
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """The time limit is for each piece, so only a download that has stalled loses its file."""
+
+        async def send_piece(message: Message) -> None:
+            await send(message)
+            deadline.reschedule(asyncio.get_running_loop().time() + self._seconds)
+
         with self._cleanup, suppress(TimeoutError):
-            async with asyncio.timeout(self._seconds):
-                await super().__call__(scope, receive, send)
+            async with asyncio.timeout(self._seconds) as deadline:
+                await super().__call__(scope, receive, send_piece)
 
 
 async def download_archive(request: ApiRequest) -> Response:

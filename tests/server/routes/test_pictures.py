@@ -202,12 +202,12 @@ async def test_a_bad_file_is_refused_with_its_cause_also_from_a_jobs_process(tmp
 
 async def test_a_slow_upload_is_given_time_for_as_long_as_it_goes_on(tmp_path, held):
     server = await held(LocalServer(tmp_path, limits={"upload_seconds": 3}))
-    content = picture_file() + bytes(20 * 2**20)
 
     async def slowly():
-        yield content[:-1]
-        await asyncio.sleep(3.1)
-        yield content[-1:]
+        yield picture_file()
+        for _ in range(16):
+            await asyncio.sleep(0.2)
+            yield bytes(2**15)
 
     assert (await post_picture(server, await server.open_table(), slowly())).status_code == 201
 
