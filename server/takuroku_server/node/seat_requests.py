@@ -63,6 +63,9 @@ class SeatRequests:
 
     async def tell_every_gm(self) -> None:
         """Call this every few seconds. It covers new sockets, expiry, and what was done at other nodes."""
+        if not any(map(_gm_outboxes, self._tables)):
+            self._sent.clear()
+            return
         by_table = defaultdict(list)
         for request in await self._run(self._store.seat_requests, int(time())):
             by_table[request.table].append(request)
@@ -73,13 +76,17 @@ class SeatRequests:
 
     def _send(self, table: LiveTable, requests: list[SeatRequest]) -> None:
         views = _views_of(table, requests)
-        gms = [reader.seat for reader in table.room.readers() if reader.role == "gm" and reader.seat]
-        outboxes, sent = [outbox for seat in gms for outbox in table.room.outboxes(seat)], self._sent.pop(table.id, {})
+        outboxes, sent = _gm_outboxes(table), self._sent.pop(table.id, {})
         for outbox in outboxes:
             if sent.get(outbox, []) != views:
                 outbox.put(SeatRequestList(views))
         if views:
             self._sent[table.id] = dict.fromkeys(outboxes, views)
+
+
+def _gm_outboxes(table: LiveTable) -> list[Outbox]:
+    gms = [reader.seat for reader in table.room.readers() if reader.role == "gm" and reader.seat]
+    return [outbox for seat in gms for outbox in table.room.outboxes(seat)]
 
 
 def _views_of(table: LiveTable, requests: list[SeatRequest]) -> list[SeatRequestView]:

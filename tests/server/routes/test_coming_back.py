@@ -204,3 +204,13 @@ async def test_unread_lines_are_those_of_others_that_the_seat_may_read(server, h
     assert await unread() == {"lines": 2, "my_turn": False}
     await gm.do("call_test", characters=[character], skill="Observation", difficulty=12)
     assert await unread() == {"lines": 3, "my_turn": True}
+
+
+async def test_the_store_is_not_asked_for_requests_while_no_gm_could_be_told(server, table, held, monkeypatch):
+    aki = await server.take_seat(table)
+    await held(server.wire(aki))
+    asked = (await ask(server, table, aki)).json()
+    with monkeypatch.context() as patch:
+        patch.setattr(server.store, "seat_requests", lambda *_: pytest.fail("The store was asked."))
+        await server.node.seat_requests.tell_every_gm()
+    assert (await shown_to(await held(server.wire(table)), 1)).keys() == {asked["code"]}
