@@ -85,7 +85,7 @@ class Screen:
         self._console.print(Styled(HELP[self._language], "dim"))
 
     def show_line(self, line: Line) -> None:
-        tabs = msgspec.convert(self.client.view["tabs"], list[Tab])
+        tabs = msgspec.convert(self.client.view["tabs"], list[Tab]) if line.tab != "main" else []
         self._console.print(line_text(line, self._language, tabs))
 
     def show_alarm(self, alarm: Finding) -> None:

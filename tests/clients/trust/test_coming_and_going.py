@@ -178,7 +178,16 @@ def play(server, ticket, tmp_path):
     return subprocess.Popen(command, **pipes, env=os.environ | {"XDG_STATE_HOME": str(tmp_path)}, process_group=0)
 
 
-async def test_a_terminal_withdraws_when_it_is_suspended_or_closed(server, tmp_path):
+@pytest.fixture
+def usual_signals():
+    """A child inherits an ignored signal, as under `nohup`, but not a handler."""
+    before = {number: signal.signal(number, lambda *_: None) for number in (signal.SIGHUP, signal.SIGTSTP)}
+    yield
+    for number, handler in before.items():
+        signal.signal(number, handler)
+
+
+async def test_a_terminal_withdraws_when_it_is_suspended_or_closed(server, tmp_path, usual_signals):
     own, aki = await tickets(server, players=("Aki",))
     table = await server.node.tables.get(own.table)
 
