@@ -190,7 +190,8 @@ class Screen:
     def _all_actions(self) -> Iterator[_MenuItem]:
         view, characters = self.client.view, self._characters()
         yield from self._card_actions()
-        for action in msgspec.convert(view["actions"] + view["session_actions"] + view["clock_actions"], list[Action]):
+        of_table = [*view["actions"], *view["attacks"].values(), *view["session_actions"], *view["clock_actions"]]
+        for action in msgspec.convert(of_table, list[Action]):
             yield _MenuItem(self._heading(Text("卓", "The table")), action)
         for shown in characters:
             yield from (_MenuItem(self._heading(Text.of(shown.character.name)), action) for action in shown.actions)

@@ -46,8 +46,9 @@ class Bot:
         on_cards = [action for card in view["cards"].values() for action in card.get("actions", ())]
         if on_cards and chance < 0.6:
             return self.press(on_cards)
-        if view["actions"] and chance < 0.72 and len(view["cards"]) < 5:
-            return self.press(view["actions"])
+        on_board = [*view["actions"], *view["attacks"].values()]
+        if on_board and chance < 0.72 and len(view["cards"]) < 5:
+            return self.press(on_board)
         if own and 0.72 < chance < 0.80:
             return self.press(pick(own)["actions"])
         if view["clock_actions"] and 0.80 < chance < 0.86:

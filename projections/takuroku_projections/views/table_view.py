@@ -17,7 +17,8 @@ from takuroku_rules.display.lines import Fact, Shown
 from takuroku_rules.display.offers import Action, Card
 from takuroku_rules.table import menu
 from takuroku_rules.table.characters.stage import has_fallen, health_label
-from takuroku_rules.table.rounds import fighters
+from takuroku_rules.table.fights.forms import attack_actions
+from takuroku_rules.table.rounds import turn_order
 from takuroku_rules.table.rulings.forms import dispute_card
 from takuroku_rules.table.tabs import FIXED_TABS, all_tabs, tab_label
 
@@ -73,6 +74,8 @@ class TableView(Struct, frozen=True, kw_only=True, omit_defaults=True):
     spectators_talk: bool
     actions: tuple[Action, ...]
     """The game's own actions."""
+    attacks: dict[str, Action]
+    """By the attacker, in turn order. A list would be sent whole whenever one of them changed."""
     session_actions: tuple[Action, ...]
     clock_actions: tuple[Action, ...]
     restore_actions: tuple[Action, ...]
@@ -110,7 +113,7 @@ def _the_rest(view: Viewpoint) -> TableView:
         cards={},
         order=part(_order),
         figures=state.figures,
-        turn_order=part(_turn_order),
+        turn_order=turn_order(view),
         clock=state.clock,
         session=state.session,
         scene=state.scene,
@@ -119,6 +122,7 @@ def _the_rest(view: Viewpoint) -> TableView:
         system=system_called(state.system) if state.system else None,
         spectators_talk=state.spectators_talk,
         actions=part(menu.game_actions),
+        attacks=part(attack_actions),
         session_actions=part(_listed, menu.session_actions),
         clock_actions=part(_listed, menu.clock_actions),
         restore_actions=part(_listed, menu.restore_actions),
@@ -181,12 +185,12 @@ def _order(view: Viewpoint) -> tuple[str, ...]:
     return tuple(each.id for each in sorted(view.state.characters.values(), key=lambda each: -each.initiative))
 
 
-def _turn_order(view: Viewpoint) -> tuple[str, ...]:
-    return tuple(fighters(view.state))
+def _elapsed(view: Viewpoint) -> int:
+    return view.state.clock.elapsed
 
 
 def _effect(view: Viewpoint, effect: Effect) -> EffectView:
-    rounds_left = None if effect.expires is None else effect.expires - view.state.clock.elapsed
+    rounds_left = None if effect.expires is None else effect.expires - view.derived(_elapsed)
     may_end = view.is_gm or (not effect.kind and view.owns(effect.character))
     return EffectView(effect.id, effect.label, rounds_left, effect.until, may_end)
 

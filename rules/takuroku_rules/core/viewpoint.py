@@ -49,6 +49,11 @@ class Viewpoint:
         """
         return compute(self, *keys)
 
+    @property
+    def in_combat(self) -> bool:
+        """A form that reads `state.clock` instead is built again whenever anyone has acted."""
+        return self.derived(_in_combat)
+
     def term(self, name: str) -> Text:
         return self.game.layout.term(name)
 
@@ -122,6 +127,10 @@ class Viewpoint:
         if not isinstance(found, kind):
             raise Refusal("check_closed", Text("その判定はもう終わっています。", "That check is no longer open."))
         return found
+
+
+def _in_combat(view: Viewpoint) -> bool:
+    return view.state.clock.combat
 
 
 def _owned(view: Viewpoint) -> tuple[str, ...]:

@@ -19,11 +19,11 @@ from takuroku_rules.table.characters.stage import Place, place_of
 from takuroku_rules.table.chat.reveals import OpenSecretRolls
 from takuroku_rules.table.checks import CloseCheck, takes_part
 from takuroku_rules.table.fights.exchanges import Exchange
-from takuroku_rules.table.fights.forms import answer_to, ask_actions, attack_actions, first_strike
+from takuroku_rules.table.fights.forms import answer_to, ask_actions, first_strike
 from takuroku_rules.table.fights.hits import Hit
 from takuroku_rules.table.fights.requests import CheckRequest
 from takuroku_rules.table.fights.results import with_result_shown
-from takuroku_rules.table.rounds import ChooseFighters, EndCombat, NextRound, NextTurn, StartCombat, fighters
+from takuroku_rules.table.rounds import ChooseFighters, EndCombat, NextRound, NextTurn, StartCombat, turn_order
 from takuroku_rules.table.rulings.forms import REASON
 from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_rules.table.turn_order import ShowTurnOrder, untold_order
@@ -93,7 +93,7 @@ def _choosing_fighters(view: Viewpoint, label: Text, kind: type[StartCombat | Ch
         for each in view.players_first()
     ]
     who = Field("fighters", Text("戦う人", "Who is in the fight"), "choices", tuple(choices), low=1)
-    return offer(label, kind(tuple(fighters(state))), who)
+    return offer(label, kind(turn_order(view)), who)
 
 
 def restore_actions(view: Viewpoint) -> Iterator[Action]:
@@ -106,7 +106,7 @@ def restore_actions(view: Viewpoint) -> Iterator[Action]:
 def game_actions(view: Viewpoint) -> tuple[Action, ...]:
     if view.reader.role == "spectator":
         return ()
-    return (*guarded(view, view.game.actions(view)), *ask_actions(view), *attack_actions(view))
+    return (*guarded(view, view.game.actions(view)), *ask_actions(view))
 
 
 def character_actions(view: Viewpoint, character: Character) -> tuple[Action, ...]:

@@ -188,6 +188,15 @@ def fighters(state: State) -> dict[str, Character | Figure]:
     return {key: each for key, each in state.in_sight().items() if key not in state.clock.bystanders}
 
 
+def turn_order(view: Viewpoint) -> tuple[str, ...]:
+    """The fighters' ids. What is built on them is kept while the clock moves."""
+    return view.derived(_fighter_ids)
+
+
+def _fighter_ids(view: Viewpoint) -> tuple[str, ...]:
+    return tuple(fighters(view.state))
+
+
 def _require_combat(state: State) -> None:
     if not state.clock.combat:
         raise Refusal("no_combat", Text("戦闘中ではありません。", "No combat is under way."))

@@ -12,6 +12,7 @@ from takuroku_projections.views.table_view import Views
 from takuroku_rules.display.offers import Action
 from takuroku_rules.games.plain import GAME
 from takuroku_rules.table.chat.say import Say
+from tests.support.fights import Fight
 from tests.support.patches import merge_patch
 
 KEYS = st.sampled_from("abcd")
@@ -73,7 +74,7 @@ def test_attack_forms_are_kept_while_a_foe_is_hurt_and_go_when_it_falls(combat):
 
     def attacks():
         view = views.of(table.state, reader)
-        offered = (*view.actions, *view.characters[rin].actions)
+        offered = (*view.attacks.values(), *view.characters[rin].actions)
         return [action for action in offered if plain(action.command)["type"] == "attack"]
 
     (before,) = attacks()
@@ -83,6 +84,27 @@ def test_attack_forms_are_kept_while_a_foe_is_hurt_and_go_when_it_falls(combat):
     assert attacks() == []
     table.do(GM, Say(":HP+1", character=ogre))
     assert attacks() == [before]
+
+
+@pytest.mark.parametrize("game", ["plain", "cthulhutech", "cypher", "steam", "yuragi"])
+def test_in_a_fight_no_form_is_built_or_sent_again_for_an_initiative_or_a_finished_turn(game):
+    table = Fight(game)
+    orc = table.add("Orc", 9)
+    table.do(GM, {"type": "add_effect", "character": orc, "label": "Rage", "duration": 3})
+    views, gm = Views(table.game), table.state.seats[GM].reader
+    before = views.of(table.state, gm)
+    table.do(AKI, {"type": "mark_acted", "character": table.hero})
+    table.do(BEN, {"type": "set_initiative", "character": table.healer, "initiative": 9})
+    after = views.of(table.state, gm)
+    assert after.actions is before.actions
+    assert after.characters[orc] is before.characters[orc]
+    assert [after.attacks[npc] is before.attacks[npc] for npc in (orc, table.ghoul)] == [True, True]
+
+    for initiative, (first, second) in enumerate([(table.ghoul, orc), (orc, table.ghoul)], 20):
+        before = after
+        table.do(GM, {"type": "set_initiative", "character": first, "initiative": initiative})
+        after = views.of(table.state, gm)
+        assert list(patch_between(before, after)["attacks"].items()) == [(first, {}), (second, {})]
 
 
 def test_only_a_characters_player_is_sent_its_texts_and_the_rest_see_when_they_change():

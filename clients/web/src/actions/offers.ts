@@ -28,7 +28,7 @@ export function offerIn(view: TableView, { action, card }: Offer): Offer | undef
   const wanted = identity(action);
   const onCards = Object.values(view.cards).map((card) => ({ actions: card.actions, card, terms: termsOf(card) }));
   const elsewhere = [
-    { actions: [...view.actions, ...view.session_actions, ...view.clock_actions] },
+    { actions: [...view.actions, ...Object.values(view.attacks), ...view.session_actions, ...view.clock_actions] },
     ...Object.values(view.characters).map(({ actions, character }) => ({ actions, terms: character })),
   ];
   for (const { actions, ...place } of card ? onCards : elsewhere) {

@@ -52,13 +52,12 @@ export function Board({ table, sheet }: { table: LiveTable; sheet: string | unde
   const beforeScene = useMemo(() => cards.map(([id]) => id), [view.scene?.title, view.scene?.picture]);
   const isBusy = cards.some(([id, card]) => !card.resting || !(wide.value || beforeScene.includes(id)));
   const hidden = folded && !wide.value && cards.length > 0;
-  const { session_actions: session, clock_actions: clock } = view;
+  const { actions, session_actions: session, clock_actions: clock } = view;
   const tableActions = (view.clock.combat ? [...clock, ...session] : [...session, ...clock]).map((action) => ({
     ...action,
     primary: false,
   }));
-  const attacks = view.actions.filter(({ command }) => command.type === "attack");
-  const actions = view.actions.filter((action) => !attacks.includes(action));
+  const attacks = Object.values(view.attacks);
   // While a card waits for this seat, a phone shows only the titles of those that wait for others.
   const brief = !wide.value && mine.length > 0;
   const drawn = (some: typeof cards) =>

@@ -571,6 +571,7 @@ export type TableView = {
   system?: DiceSystem;
   spectators_talk: boolean;
   actions: Action[];
+  attacks: Record<string, Action>;
   session_actions: Action[];
   clock_actions: Action[];
   restore_actions: Action[];

@@ -207,7 +207,7 @@ def _call_contest(view: Viewpoint, characters: list[Character]) -> Action:
     )
     return offer(
         Text("競争判定", "Call a contest"),
-        CallContest(strike if view.state.clock.combat else race),
+        CallContest(strike if view.in_combat else race),
         Field("sides", Text("参加者", "Sides"), "rows", columns=columns, low=2, high=kit.MAX_PARTY),
         kit.PURPOSE,
     )

@@ -5,49 +5,58 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from takuroku_events.text import Text
-from takuroku_rules.core.state import Character, Figure
+from takuroku_rules.core.state import Character
 from takuroku_rules.core.viewpoint import Viewpoint
-from takuroku_rules.display.offers import Action, Field, offer, options
+from takuroku_rules.display.offers import Action, Field, Option, offer, options
 from takuroku_rules.display.phrases import noted
 from takuroku_rules.table.characters.stage import has_fallen
 from takuroku_rules.table.fights.attacks import DeclareAttack, usual_attack, usual_difficulty
 from takuroku_rules.table.fights.choices import line_options, skill_options
 from takuroku_rules.table.fights.requests import AskForCheck, CheckRequest
-from takuroku_rules.table.rounds import fighters
+from takuroku_rules.table.rounds import fighters, turn_order
 from takuroku_rules.values.limits import MAX_PARTY
 
 _ATTACK = Text("攻撃", "Attack")
 _SKILL = Text("技能", "Skill")
 
 
-def attack_actions(view: Viewpoint) -> Iterator[Action]:
-    """In a combat, one for each of the seat's fighters who is still up, in turn order."""
-    if not view.state.clock.combat:
-        return
-    up = _standing(view)
-    own = [view.character(each.id) for each in up if view.owns(each.id)][:MAX_PARTY]
-    for attacker in own:
-        if targets := _targets(attacker, up):
-            action = _attack_form(view, attacker, targets)
-            yield replace(action, label=noted(_ATTACK, attacker.name)) if view.is_gm or own[1:] else action
+def attack_actions(view: Viewpoint) -> dict[str, Action]:
+    """In a combat, one for each of the seat's fighters who is still up, by the fighter's id and in turn order."""
+    if not view.in_combat:
+        return {}
+    up = view.part(_standing)
+    own = [key for key in turn_order(view) if view.owns(key) and key in up][:MAX_PARTY]
+    is_named = view.is_gm or len(own) > 1
+    return {key: view.part(_attack_on_anyone, key, is_named) for key in own} if len(up) > 1 else {}
 
 
 def first_strike(view: Viewpoint, character: str) -> tuple[Action, ...]:
     """With no combat, a player's sheet has the attack while an NPC is in sight. The GM can start a combat instead."""
-    if view.is_gm or view.state.clock.combat or not any(map(_is_npc, up := _standing(view))):
+    if view.is_gm or view.in_combat or not any(_is_npc(view, key) for key in view.part(_standing)):
         return ()
-    attacker = view.character(character)
-    return (_attack_form(view, attacker, _targets(attacker, up)),)
+    return (_attack_on_anyone(view, character, False),)
 
 
-def _standing(view: Viewpoint) -> list[Character | Figure]:
-    return [each for each in fighters(view.state).values() if not _is_down(view, each)]
+def _attack_on_anyone(view: Viewpoint, key: str, is_named: bool) -> Action:
+    attacker = view.character(key)
+    others = [target for target in view.part(_targets, attacker.is_npc) if target.value != key]
+    action = _attack_form(view, attacker, tuple(others[:MAX_PARTY]))
+    return replace(action, label=noted(_ATTACK, attacker.name)) if is_named else action
 
 
-def _targets(attacker: Character, up: list[Character | Figure]) -> list[Character | Figure]:
+def _targets(view: Viewpoint, for_npc: bool) -> tuple[Option, ...]:
     """Foes come first."""
-    others = (each for each in up if each.id != attacker.id)
-    return sorted(others, key=lambda each: _is_npc(each) == attacker.is_npc)[:MAX_PARTY]
+    keys = sorted(view.part(_standing), key=lambda key: _is_npc(view, key) == for_npc)
+    return options((key, (view.state.figures.get(key) or view.character(key)).name) for key in keys)
+
+
+def _standing(view: Viewpoint) -> tuple[str, ...]:
+    return tuple(key for key in view.derived(_fighters_oldest_first) if not _is_down(view, key))
+
+
+def _fighters_oldest_first(view: Viewpoint) -> list[str]:
+    """Not in turn order, or each new initiative would move every button and send every form again."""
+    return sorted(fighters(view.state), key=lambda key: (len(key), key))
 
 
 def ask_actions(view: Viewpoint) -> Iterator[Action]:
@@ -73,7 +82,7 @@ def answer_to(view: Viewpoint, request: CheckRequest) -> Iterator[Action]:
         return
     character = view.character(request.character)
     if target := view.state.in_sight().get(request.target or ""):
-        form = _attack_form(view, character, [target])
+        form = _attack_form(view, character, options([(target.id, target.name)]))
         assert isinstance(form.command, DeclareAttack)
         usual = Text("難易度{n}", "difficulty {n}").fill(n=form.command.difficulty)
         yield offer(Text("攻撃を認める", "Allow the attack"), form.command, cost=usual, primary=True)
@@ -85,13 +94,12 @@ def answer_to(view: Viewpoint, request: CheckRequest) -> Iterator[Action]:
         yield replace(action, fields=tuple(fields), primary=True)
 
 
-def _attack_form(view: Viewpoint, attacker: Character, targets: list[Character | Figure]) -> Action:
+def _attack_form(view: Viewpoint, attacker: Character, targets: tuple[Option, ...]) -> Action:
     rules, last = view.game.attacks, attacker.choices.get("target")
-    choices = options((each.id, each.name) for each in targets)
-    fields = [Field("target", Text("相手", "Target"), "choice", choices)]
-    command = DeclareAttack(attacker.id, next((t.id for t in targets if t.id == last), targets[0].id))
+    fields = [Field("target", Text("相手", "Target"), "choice", targets)]
+    command = DeclareAttack(attacker.id, str(next((t for t in targets if t.value == last), targets[0]).value))
     if rules is None:
-        fields.append(Field("using", Text("ダイスコマンド", "The roll"), options=line_options(attacker, "attack")))
+        fields.append(Field("using", Text("ダイスコマンド", "The roll"), options=view.part(_attack_lines, attacker.id)))
     elif skills := skill_options(view, attacker):
         fields.append(Field("using", _SKILL, options=skills))
         if view.is_gm:
@@ -101,15 +109,25 @@ def _attack_form(view: Viewpoint, attacker: Character, targets: list[Character |
     if view.is_gm and rules and rules.difficulty is not None:
         fields.append(Field("difficulty", Text("難易度", "Difficulty"), "number"))
         command = replace(command, difficulty=usual_difficulty(rules, attacker))
-    return offer(_ATTACK, replace(command, using=usual_attack(view, attacker) or None), *fields)
+    return offer(_ATTACK, replace(command, using=view.part(_usual_attack, attacker.id) or None), *fields)
 
 
-def _is_npc(fighter: Character | Figure) -> bool:
-    return isinstance(fighter, Figure) or fighter.is_npc
+def _attack_lines(view: Viewpoint, character: str) -> tuple[Option, ...]:
+    """A part of its own, as is the next, because both read a whole palette."""
+    return line_options(view.character(character), "attack")
 
 
-def _is_down(view: Viewpoint, fighter: Character | Figure) -> bool:
-    return fighter.fallen if isinstance(fighter, Figure) else view.derived(_has_fallen, fighter.id)
+def _usual_attack(view: Viewpoint, character: str) -> str:
+    return usual_attack(view, view.character(character))
+
+
+def _is_npc(view: Viewpoint, fighter: str) -> bool:
+    return fighter in view.state.figures or view.character(fighter).is_npc
+
+
+def _is_down(view: Viewpoint, fighter: str) -> bool:
+    figure = view.state.figures.get(fighter)
+    return figure.fallen if figure else view.derived(_has_fallen, fighter)
 
 
 def _has_fallen(view: Viewpoint, character: str) -> bool:

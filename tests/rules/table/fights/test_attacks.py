@@ -232,7 +232,7 @@ def test_a_line_that_is_no_open_roll_is_refused_before_any_die(using, code):
 def test_forms_put_own_skills_first_and_remember_each_characters_choices():
     table = Fight("cypher")
     table.do(GM, {"type": "duplicate_character", "character": table.ghoul})
-    first, second = (action for action in table.view(GM).actions if action.label.en.startswith("Attack"))
+    first, second = table.view(GM).attacks.values()
     assert (first.command.using, [option.value for option in first.fields[1].options[:2]]) == (
         "Bite",
         ["Bite", "Dodge"],
@@ -241,7 +241,7 @@ def test_forms_put_own_skills_first_and_remember_each_characters_choices():
     table.do(
         GM, {"type": "attack", "character": table.ghoul, "target": table.healer, "using": "Bow", "defence": "Sword"}
     )
-    first, again = (action for action in table.view(GM).actions if action.label.en.startswith("Attack"))
+    first, again = table.view(GM).attacks.values()
     assert (first.command.using, first.command.target, again) == ("Bow", table.healer, second)
     table.do(GM, {"type": "attack", "character": second.command.character, "target": table.healer})
     assert table.texts(AKI)[-1] == "Ghoul B attacks Healer. (Bite against Sword)"
@@ -271,8 +271,8 @@ def test_nobody_attacks_what_they_cannot_see_or_for_someone_else():
 def test_the_fallen_neither_attack_nor_are_offered_as_targets():
     table = Fight()
     table.say(GM, ":HP=0", character=table.ghoul)
-    assert not table.view(GM).actions
-    assert [option.label.en for option in table.view(AKI).actions[0].fields[0].options] == ["Healer"]
+    assert not table.view(GM).attacks
+    assert [option.label.en for option in table.view(AKI).attacks[table.hero].fields[0].options] == ["Healer"]
 
 
 @pytest.mark.parametrize(("difficulty", "result"), [(0, "Hero hits Ghoul!"), (9, "Hero misses Ghoul.")])
@@ -353,7 +353,7 @@ def test_a_roll_typed_for_one_monster_is_offered_to_its_copies_and_to_no_other()
         table.do(GM, {"type": "place_character", "character": each, "place": "stage"})
     table.do(GM, {"type": "duplicate_character", "character": wolves[0]})
     attack(table, GM, wolves[0], table.hero, [1, 2], using="2D6+7")
-    usual = {action.label.en: action.command.using for action in table.view(GM).actions}
+    usual = {action.label.en: action.command.using for action in table.view(GM).attacks.values()}
     assert (usual["Attack (Wolf B)"], usual["Attack (Rat)"]) == ("2D6+7", None)
 
 

@@ -113,11 +113,12 @@ class Twins:
         view, bot, chance = plain(self.ruled.view(seat)), self._bots[seat], self.random.random()
         own = [shown for shown in view["characters"].values() if shown.get("editable")]
         on_cards = [action for card in view["cards"].values() for action in card.get("actions", ())]
+        on_board = [*view["actions"], *view["attacks"].values()]
         leading = [action for action in on_cards if not action.get("rare")]
         urgent = [action for action in leading if action["command"].get("check") in hurry]
         if urgent and chance < 0.5:
             return bot.press(urgent)
-        offered = [*on_cards, *view["actions"], *view["clock_actions"], *view["session_actions"], *own[0]["actions"]]
+        offered = [*on_cards, *on_board, *view["clock_actions"], *view["session_actions"], *own[0]["actions"]]
         themed = [action for action in offered if action["command"]["type"] in self.theme]
         if themed and len(view["cards"]) < 5 and self.random.random() < 0.35:
             action = self.random.choice(themed)
@@ -125,8 +126,8 @@ class Twins:
             return self._any([action]) if self.random.random() < 0.3 else self._as_offered(action)
         if on_cards and chance < 0.65:
             return bot.press(leading if leading and chance < 0.55 else on_cards)
-        if view["actions"] and chance < 0.78 and len(view["cards"]) < 4:
-            return self.random.choice([bot.press, bot.press, self._any])(view["actions"])
+        if on_board and chance < 0.78 and len(view["cards"]) < 4:
+            return self.random.choice([bot.press, bot.press, self._any])(on_board)
         if chance < 0.90:
             return bot.press(self.random.choice(own)["actions"])
         if chance < 0.95 and seat == GM:
