@@ -133,9 +133,10 @@ def check_card(view: Viewpoint, check: Check) -> Card:
         return replace(card, actions=(), my_turn=False)
     close = (offer(Text("判定を閉じる", "Close the check"), CloseCheck(check.id), rare=True),) if view.is_gm else ()
     answer = tuple(answer_to(view, check)) if isinstance(check, CheckRequest) else ()
-    # These show nothing of a hidden NPC's sheet, so their buttons need no warning.
+    # These show nothing of a hidden NPC's sheet, so their buttons need no warning. A discreet one keeps its note.
     is_safe = isinstance(check, Hit | Exchange) or check.concealed
-    actions = card.actions if is_safe else guarded(view, card.actions, check.characters())
+    noted = guarded(view, card.actions, check.characters())
+    actions = [new if old.discreet or not is_safe else old for old, new in zip(card.actions, noted, strict=True)]
     return replace(card, actions=(*answer, *actions, *close), my_turn=card.my_turn or bool(answer))
 
 

@@ -111,3 +111,13 @@ def test_a_player_catches_a_false_announcement_once_the_roll_is_revealed(game):
     for forged in {"result": lie}, {"result": lie, "quiet": True}:
         assert first_fault(verified(table, edited(entries, seq, **forged))) == (seq, "wrong_result")
     assert first_fault(verified(table, edited(entries, seq, roll=1))) == (seq, "uncaused")
+
+
+def test_a_point_from_an_npc_backstage_is_offered_with_the_note_that_players_will_not_see_it():
+    table = Fight("cthulhutech")
+    lurker = table.add("Lurker", 9, hidden=True, points=1)
+    call(table, "contest")
+    (spend,) = [action for action in table.offered(GM) if action["command"].get("payer") == lurker]
+    assert spend["shows"]["en"] == "Lurker is hidden. Players will not see what this does to Lurker."
+    table.do(GM, spend["command"])
+    assert "Lurker" not in table.seen_by(AKI)
