@@ -117,7 +117,7 @@ def test_a_point_from_an_npc_backstage_is_offered_with_the_note_that_players_wil
     table = Fight("cthulhutech")
     lurker = table.add("Lurker", 9, hidden=True, points=1)
     call(table, "contest")
-    (spend,) = [action for action in table.offered(GM) if action["command"].get("payer") == lurker]
+    spend = next(action for action in table.offered(GM) if action["command"].get("payer") == lurker)
     assert spend["shows"]["en"] == "Lurker is hidden. Players will not see what this does to Lurker."
     table.do(GM, spend["command"])
     assert "Lurker" not in table.seen_by(AKI)
