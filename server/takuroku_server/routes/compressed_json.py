@@ -5,6 +5,7 @@ can have a browser ask for it again and again.
 """
 
 import gzip
+import re
 from typing import Self
 
 from msgspec import Struct
@@ -14,10 +15,14 @@ from takuroku_server.routes.api_request import ApiRequest
 
 GZIPPED = {"content-encoding": "gzip"}
 _LARGE_BYTES = 1_400
+_GZIP = re.compile(r"gzip(?!\s*;\s*q=0(?!\.0*[1-9]))", re.IGNORECASE)
+"""Unless it comes with `q=0`, which refuses it."""
 
 
 def accepts_gzip(request: ApiRequest) -> bool:
-    return "gzip" in request.http.headers.get("accept-encoding", "")
+    """A range of a compressed file could not be inflated."""
+    headers = request.http.headers
+    return "range" not in headers and bool(_GZIP.search(headers.get("accept-encoding", "")))
 
 
 class CompressedJson(Struct, frozen=True):

@@ -134,13 +134,16 @@ async def test_an_imported_table_is_read_only_and_keeps_its_own_signature(server
 @pytest.mark.parametrize("path", ["archive", "export?format=story", "export?format=csv"])
 async def test_a_download_is_compressed_for_just_the_clients_that_can_take_it(server, played, path):
     url = f"/api/tables/{played['gm']['table']}/{path}"
-    plain, packed = [
+    plain, declined, packed = [
         await server.request("GET", url, played["gm"]["token"], headers={"accept-encoding": accepted})
-        for accepted in ("identity", "gzip, br")
+        for accepted in ("identity", "gzip;q=0.0, identity", "br, gzip;q=0.5")
     ]
     assert "The First Night" in plain.text
     assert packed.content == plain.content
     assert packed.num_bytes_downloaded < plain.num_bytes_downloaded == len(plain.content)
+    assert declined.num_bytes_downloaded == len(plain.content)
+    rest = await server.request("GET", url, played["gm"]["token"], headers={"range": "bytes=100-"})
+    assert (rest.status_code, rest.content) == (206, plain.content[100:])
 
 
 async def test_an_export_takes_its_choices_and_is_named_after_the_table(server, played):
