@@ -107,6 +107,17 @@ def test_in_a_fight_no_form_is_built_or_sent_again_for_an_initiative_or_a_finish
         assert list(patch_between(before, after)["attacks"].items()) == [(first, {}), (second, {})]
 
 
+@pytest.mark.parametrize("game", ["plain", "cthulhutech", "cypher", "steam", "yuragi"])
+def test_the_gms_forms_are_kept_while_the_weakest_fighter_is_hurt_further(game):
+    table = Fight(game)
+    views, gm = Views(table.game), table.state.seats[GM].reader
+    table.say(AKI, f":{table.health}-1", character=table.hero)
+    before = views.of(table.state, gm)
+    table.say(AKI, f":{table.health}-1", character=table.hero)
+    after = views.of(table.state, gm)
+    assert (after.actions is before.actions, after.attacks is before.attacks) == (True, True)
+
+
 def test_only_a_characters_player_is_sent_its_texts_and_the_rest_see_when_they_change():
     table = Table("plain")
     rin = hero(table, AKI, "Rin")

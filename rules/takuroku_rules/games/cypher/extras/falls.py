@@ -13,6 +13,7 @@ from ..conditions import ASLEEP, DOWN, FALLEN, Condition, condition_of, new_cond
 from ..rules import MIRACLE_COST
 from ..sheet import VITALS
 
+_NO_HP = kit.Resource()
 _DAMAGE = (
     Field("amount", Text("点数", "Amount"), "number", low=1),
     Field("resource", Text("減らすもの", "Taken from"), "choice", kit.options((v, v) for v in VITALS), rare=True),
@@ -252,15 +253,19 @@ def _avoidance(view: Viewpoint, character: str, fall: words.Fall) -> Action:
     return offer(words.AVOIDANCES[fall], command, cost=view.game.price(MIRACLE_COST), primary=view.owns(character))
 
 
+def _weakest(view: Viewpoint) -> str | None:
+    by_hp = sorted(view.players_first(), key=lambda c: (c.hidden, c.sheet.resources.get("HP", _NO_HP).value))
+    return next((c.id for c in by_hp if not condition_of(view.state, c.id, "dead")), None)
+
+
 def _declare_fall(view: Viewpoint, characters: list[Character]) -> Iterator[Action]:
     """The form starts on whoever has the least HP."""
     living = [character for character in characters if not condition_of(view.state, character.id, "dead")]
-    if not living:
+    if (weakest := view.derived(_weakest)) is None:
         return
-    weakest = min(living, key=lambda c: (c.hidden, c.sheet.resources.get("HP", kit.Resource()).value))
     yield offer(
         Text("気絶・死亡を宣言", "Declare fainting or death"),
-        DeclareFall(weakest.id, "death" if condition_of(view.state, weakest.id, *DOWN) else "faint"),
+        DeclareFall(weakest, "death" if condition_of(view.state, weakest, *DOWN) else "faint"),
         Field("character", Text("対象", "Who"), "choice", kit.options((c.id, c.name) for c in living)),
         Field("fall", Text("宣言", "Declare"), "choice", kit.options(words.FALLS.items())),
         discreet=True,
