@@ -12,6 +12,16 @@ from tests.support.past import Watcher, do, imported, new_table, scene
 
 IMG = "<img src=x onerror=alert(1)>"
 
+# The page presses Pause by itself, since on a busy machine the replay could end before the test's own click arrived.
+PAUSE_AT = """text => {
+  const watcher = new MutationObserver(() => {
+    if (!document.querySelector(".is-now")?.textContent.includes(text)) return;
+    watcher.disconnect();
+    document.querySelector("[aria-label=Pause]").click();
+  });
+  watcher.observe(document.body, { subtree: true, childList: true, attributes: true });
+}"""
+
 
 @pytest.fixture
 def open_replay(visit):
@@ -43,10 +53,10 @@ def test_a_session_is_chosen_from_the_list_and_plays_to_its_end(host, visit):
     expect(replay.lines).to_have_count(4)
     expect(replay.line("the ladder")).to_contain_text("Checked")
     visitor.page.get_by_label("Speed").select_option("0.5")
+    visitor.page.evaluate(PAUSE_AT, "I climb.")
     visitor.press("Play")
-    expect(replay.line("I climb.")).to_be_visible()
-    visitor.press("Pause")
-    assert climb <= replay.position < last
+    replay.stands_at(climb)
+    expect(visitor.page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     visitor.page.get_by_label("Speed").select_option("8")
     visitor.press("Play")
     replay.stands_at(last)
