@@ -76,6 +76,9 @@ class EntryIndex:
         except sqlite3.OperationalError as problem:
             raise OSError(f"The temporary folder cannot hold the log's pictures: {problem}") from None
 
+    def has_picture(self, picture: str) -> bool:
+        return self._database.execute("SELECT 1 FROM pictures WHERE picture = ?", (picture,)).fetchone() is not None
+
     def picture(self, picture: str) -> bytes | None:
         found = self._database.execute("SELECT content FROM pictures WHERE picture = ?", (picture,)).fetchone()
         return bytes(found[0]) if found else None

@@ -78,10 +78,13 @@ class ArchiveLog:
     def checkpoint(self, seq: int) -> Checkpoint | None:
         return self.report.checkpoint if self.report.ok and seq == self.head else None
 
-    def picture(self, picture: str, size: Size) -> bytes | None:
+    def has_picture(self, picture: str) -> bool:
         if self._pictures is None:
             self._pictures = {use.picture for use in picture_uses(self)}
-        full = self._index.picture(picture) if picture in self._pictures else None
+        return picture in self._pictures and self._index.has_picture(picture)
+
+    def picture(self, picture: str, size: Size) -> bytes | None:
+        full = self._index.picture(picture) if self.has_picture(picture) else None
         return self._scale(full, size) if full and size != "full" else full
 
     def _as_read(self, entry: Entry) -> Entry:

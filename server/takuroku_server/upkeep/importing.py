@@ -39,10 +39,9 @@ def import_table(store: Store, log: ArchiveLog, opener: str | None = None) -> di
         raise Refusal("not_whole", _NOT_WHOLE)
     tokens, credentials = viewer_tokens(log.table)
     record = TableRecord(log.table, log.game.name, log.key, log.report.checkpoint, opener)
-    uses = list(picture_uses(log))
-    kept = {picture for picture in {use.picture for use in uses} if log.picture(picture, "full")}
-    pictures = (restore_sizes(log.picture(picture, "full") or b"") for picture in kept)
-    store.adopt(record, _as_stored(log.entries()), credentials, pictures, [use for use in uses if use.picture in kept])
+    uses = [use for use in picture_uses(log) if log.has_picture(use.picture)]
+    pictures = (restore_sizes(log.picture(picture, "full") or b"") for picture in {use.picture for use in uses})
+    store.adopt(record, _as_stored(log.entries()), credentials, pictures, uses)
     # This saves the table's snapshots, so that the first viewer does not wait for them.
     state_at(store, log.game, log.table)
     return tokens
