@@ -27,6 +27,8 @@ def change_line(
         text = Text(
             "{name}のシートに「{label}」（{after}）を追加しました", "{label} ({after}) is added to {name}'s sheet"
         )
+    elif before == after:
+        text = Text("[ {name} ] {label} : {after} のまま", "[ {name} ] {label} : stays at {after}")
     else:
         text = Text.of("[ {name} ] {label} : {before} → {after}")
     if reason:

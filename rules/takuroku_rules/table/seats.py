@@ -35,6 +35,9 @@ class TableOpened(Event, frozen=True, kw_only=True, tag="table.opened"):
         return replace(state, title=self.title)
 
     def line(self, view: Viewpoint) -> Line:
+        if view.game.takes_dice_system:
+            # Its game is the dice system, which has a line of its own.
+            return notice("「{title}」を開きました。", "“{title}” opens.", title=self.title)
         return notice(
             "「{title}」（{game}）を開きました。",
             "“{title}” opens, for {game}.",

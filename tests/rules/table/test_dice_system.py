@@ -1,4 +1,4 @@
-"""Secret commands at a table that has not got their system, or no longer has."""
+"""A table's choice of dice system, and secret commands at one that has not got their system, or no longer has."""
 
 import pytest
 
@@ -51,3 +51,11 @@ def test_a_former_systems_secret_command_is_not_said_aloud(later):
     table.do(AKI, Say("Settle down"))
     table.do(AKI, Say("Set the table", speech=True))
     assert verified(table, table.entries(BEN)).ok
+
+
+@pytest.mark.parametrize(("game", "names_it"), [("plain", False), ("cthulhutech", True)])
+def test_the_opening_line_names_no_game_where_a_dice_system_may_be_the_game(game, names_it):
+    table = Table(game)
+    opening = table.lines()[0].text.en
+    assert table.state.title in opening
+    assert (table.viewpoint(GM).game.title.en in opening) == names_it

@@ -196,6 +196,13 @@ class TestFaintAvoidance:
         with refused("out_of_turn"):
             table.do(AKI, AvoidFaint(table.ada))
 
+    def test_a_number_that_needs_no_raising_is_said_to_stay(self, table):
+        fall(table, "faint", mp=1)
+        table.do(AKI, AvoidFaint(table.ada))
+        said = [line.text.en.split(" (")[0] for line in table.lines() if line.kind == "sheet"]
+        assert "[ Ada ] MP : stays at 5" in said
+        assert "[ Ada ] MP : 5 → 5" not in said
+
     def test_it_does_not_wake_one_who_has_accepted_the_faint(self, table):
         table.do(AKI, AcceptFall(fall(table, "faint")))
         with refused("out_of_turn"):
