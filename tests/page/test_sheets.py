@@ -50,8 +50,8 @@ def test_quick_edits_on_a_slow_link_all_land(visit, rei):
         box(aki, name).fill(typed)
         aki.page.keyboard.press("Tab")
     for notes in "One.", "One. Two.":
-        box(aki, "Notes").fill(notes)
-        box(aki, "Notes").blur()
+        box(aki, "Character notes").fill(notes)
+        box(aki, "Character notes").blur()
     for name in "Rope", "Torch":
         aki.page.get_by_label("Add a value").fill(name)
         aki.page.keyboard.press("Enter")
@@ -72,7 +72,7 @@ def test_quick_edits_on_a_slow_link_all_land(visit, rei):
     expect(notices(aki)).to_have_count(0)
 
 
-@pytest.mark.parametrize(("label", "key"), [("Notes", "memo"), ("Chat palette", "palette")])
+@pytest.mark.parametrize(("label", "key"), [("Character notes", "memo"), ("Chat palette", "palette")])
 def test_a_long_text_survives_a_closed_tab_and_its_second_editor_is_shown_the_conflict(visit, rei, label, key):
     aki = visit(rei.seat.link)
     box(aki, label).fill("Aki's words")
@@ -103,10 +103,10 @@ def test_the_server_stops_an_edit_that_crossed_another_on_its_way(visit, rei):
         return frame
 
     tap.up = overtaken
-    box(aki, "Notes").fill("Aki's words")
-    box(aki, "Notes").blur()
+    box(aki, "Character notes").fill("Aki's words")
+    box(aki, "Character notes").blur()
     aki.press("Take theirs")
-    expect(box(aki, "Notes")).to_have_value("The GM's words")
+    expect(box(aki, "Character notes")).to_have_value("The GM's words")
     assert rei.stored()["memo"] == "The GM's words"
 
 
@@ -127,9 +127,9 @@ def test_a_mistake_stays_at_its_field_and_unsaved_text_comes_back_after_a_reload
         aki.press("Discard")
         expect(notices(aki)).to_have_count(0)
 
-    box(aki, "Notes").fill("Half a thought")
+    box(aki, "Character notes").fill("Half a thought")
     aki.page.reload()
-    expect(box(aki, "Notes")).to_have_value("Half a thought")
+    expect(box(aki, "Character notes")).to_have_value("Half a thought")
     aki.press("Save", notices(aki))
     aki.wait_for(lambda: rei.stored()["memo"] == "Half a thought")
 

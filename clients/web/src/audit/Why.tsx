@@ -1,6 +1,7 @@
 // “Why this result?”: the server's explanation of a roll or a spend, beside this browser's own check of it.
 
 import { Odds } from "../actions/Odds";
+import { hasChange } from "../live/loaded-log";
 import type { LiveTable } from "../live/table";
 import { CHALLENGE, openChallenge } from "../log/disputes";
 import { LineView } from "../log/LineView";
@@ -180,7 +181,7 @@ function FactTable({ facts, kind = "" }: { facts: Fact[]; kind?: string }) {
 
 function Challenge({ table, explanation: { seq }, line, mark }: Audit & { table: LiveTable }) {
   const { cards } = table.view.value;
-  const isVoid = line.changes?.some((change) => change.seq === seq && change.how === "voided");
+  const isVoid = hasChange(line, "voided", seq);
   if (!table.plays || line.shown_note || line.private || mark?.dice === "sealed" || isVoid) return null;
   if (Object.values(cards).some(({ about }) => about === seq)) {
     return (

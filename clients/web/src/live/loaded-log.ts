@@ -40,7 +40,10 @@ function withResult(line: Line, ruling: Change | undefined): Line {
 }
 
 const bySeq = (a: Line, b: Line) => a.seq - b.seq;
-export const hasChange = (line: Line, how: Change["how"]) => !!line.changes?.some((change) => change.how === how);
+
+/** With `seq`, only a change to that entry counts. */
+export const hasChange = (line: Line, how: Change["how"], seq?: number) =>
+  !!line.changes?.some((change) => change.how === how && change.seq === (seq ?? change.seq));
 
 export class LoadedLog {
   /** Goes up whenever anything here changes. */

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { subjectOf } from "../live/loaded-log";
 import { Written } from "../notes/Written";
 import { UnverifiedMark } from "../old-logs/UnverifiedMark";
 import { openPicture, ZoomablePicture } from "../pictures/Picture";
@@ -156,7 +157,7 @@ interface HeadProps extends Pick<Props, "line" | "seats" | "children"> {
 
 function Head({ line, seats, tags, caption, children }: HeadProps) {
   const seat = seats[line.by ?? ""];
-  const revealedCopy = line.changes?.some(({ seq, how }) => how === "revealed" && seq !== line.seq);
+  const revealedCopy = subjectOf(line) !== line.seq;
   const other = seat && seat.name !== line.speaker && seat.name;
   const seatName = other && revealedCopy ? t(`${other}が公開`, `revealed by ${other}`) : other;
   return (

@@ -1,6 +1,7 @@
 // What this browser has checked of a recording, and what it found.
 
 import { signal } from "@preact/signals";
+import { hasChange } from "../live/loaded-log";
 import type { Chain, RollMark } from "../trust/chain";
 import { asRolled } from "../trust/draws";
 import { type Finding, finding, type Report } from "../trust/findings";
@@ -84,5 +85,5 @@ function matchesEntry(
   const { total } = asRolled(line);
   if (body.draw) return total == null || body.total == null || total === body.total;
   if (body.type !== "table.said") return true;
-  return !line.text && (line.said === body.text || !!line.changes?.some(({ how }) => how === "amended"));
+  return !line.text && (line.said === body.text || hasChange(line, "amended"));
 }

@@ -104,7 +104,7 @@ export function SheetView({ shown, texts, layout, seats, edit, isGm = false, end
       <Loaded answer={texts}>
         {({ memo, palette }) => (
           <>
-            <Notes name="memo" title={t("メモ", "Notes")} text={memo} save={describe("memo")} />
+            <Notes name="memo" title={t("キャラクターメモ", "Character notes")} text={memo} save={describe("memo")} />
             <Notes
               name="palette"
               title={t("チャットパレット", "Chat palette")}
