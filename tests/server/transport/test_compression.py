@@ -72,6 +72,17 @@ async def test_a_very_large_frame_comes_in_parts_to_a_client_that_asks(server, h
     assert json.loads("".join(parts)) == await whole.next("entries", entries=[whole.entries[seq - 1]])
 
 
+async def test_a_frame_that_may_not_be_compressed_comes_in_smaller_parts(server, held):
+    table = await server.open_table()
+    gm = await held(server.wire(table, compression="deflate", parts=True))
+    aki = await held(server.wire(await server.take_seat(table)))
+    await gm.do("create_character", name="The traitor", hidden=True)
+    seen = len(gm.frames)
+    await aki.do("create_character", name="Rin", memo=LONG[:5_000])
+    await gm.wait(lambda: any(frame.get("last") for frame in gm.frames[seen:]))
+    assert max(len(frame["text"]) for frame in gm.frames[seen:] if frame["op"] == "part") == 4_000
+
+
 @pytest.mark.parametrize(
     ("frame", "code"),
     [(deflated(b" " * 2**21), 1009), (b"\xc1\x82\0\0\0\0\xff\xff", 1002), (deflated(b"\xff"), 1007)],

@@ -9,6 +9,8 @@ const WELCOME_MS = 15_000;
 const MOST_PATIENCE = 8;
 /** The server drops a socket that it has not heard for 20 seconds, and its own ping may be stuck behind other frames. */
 const SPEAK_EVERY_MS = 8_000;
+/** The pace of a very slow link. A browser hands what it sends to the system at once, and cannot see it leave. */
+const SENDING_MS_PER_CHARACTER = 0.5;
 const LONGEST_PAUSE_MS = 5_000;
 
 let openedAhead: WebSocket | undefined;
@@ -39,6 +41,8 @@ export class Connection {
   /** Multiplies the time allowed for an answer. It doubles when that runs out, in case the link is only very slow. */
   private patience = 1;
   private spokeAt = 0;
+  /** When even a very slow link will have carried all that was sent. */
+  private sentBy = 0;
   private silenceTimer = 0;
   private retry = 0;
   private probing = false;
@@ -53,6 +57,7 @@ export class Connection {
     clearTimeout(this.retry);
     const socket = takeSocket();
     this.socket = socket;
+    this.sentBy = 0;
     this.giveUpAfter(WELCOME_MS);
     let parts = "";
     const greet = () => this.send(this.listener.hello());
@@ -76,8 +81,10 @@ export class Connection {
 
   send(frame: ClientFrame): void {
     if (this.socket?.readyState !== WebSocket.OPEN) return;
-    this.socket.send(JSON.stringify(frame));
+    const text = JSON.stringify(frame);
+    this.socket.send(text);
     this.spokeAt = performance.now();
+    this.sentBy = Math.max(this.sentBy, this.spokeAt) + text.length * SENDING_MS_PER_CHARACTER;
   }
 
   /** Pings sooner than usual, because the server owes an answer. */
@@ -107,11 +114,10 @@ export class Connection {
     this.probing = true;
   }
 
-  /** A link that is still taking a large command is alive too. */
+  /** No answer can come while a large command is still on its way, so the time for that is added. */
   private giveUpAfter(delay: number): void {
-    const unsent = this.socket?.bufferedAmount ?? 0;
-    this.after(delay * this.patience, () => {
-      if ((this.socket?.bufferedAmount ?? 0) < unsent) return this.probe();
+    const sending = Math.max(0, this.sentBy - performance.now());
+    this.after(sending + delay * this.patience, () => {
       this.patience = Math.min(MOST_PATIENCE, this.patience * 2);
       this.drop();
     });
