@@ -1,10 +1,9 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { touchOnly } from "../device/preferences";
-import { textsAt } from "../live/character-texts";
 import { audienceOf, keyOf, voiceOf } from "../live/drafts";
 import type { LiveTable } from "../live/table";
 import { SendPictureButton } from "../pictures/openers";
-import { useTexts } from "../sheet/useTexts";
+import { useLiveTexts } from "../sheet/useTexts";
 import { SystemButton } from "../systems/SystemButton";
 import { Icon } from "../ui/Icon";
 import { isComposing, keepFocus } from "../ui/input";
@@ -45,7 +44,7 @@ export function Composer({ table }: { table: LiveTable }) {
 
   const own = voice.characters;
   const speaker = voice.character ?? (own.length === 1 && !table.isGm ? own[0] : undefined);
-  const texts = useTexts(textsAt(table.api), speaker && table.view.value.characters[speaker.id]);
+  const texts = useLiveTexts(table, speaker && table.view.value.characters[speaker.id]);
   const written = texts.value?.palette;
   const sections = useMemo(() => paletteSections(written), [written]);
   const palette = linesOf(sections);
@@ -187,7 +186,7 @@ export function Composer({ table }: { table: LiveTable }) {
           )}
         </PaletteList>
       )}
-      {isListShown && (
+      {list !== "closed" && (
         <Problem text={texts.problem}>
           <button type="button" class="button small" onClick={texts.refetch}>
             {t("パレットを再読み込み", "Load the palette again")}

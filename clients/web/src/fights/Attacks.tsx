@@ -1,29 +1,52 @@
+import { useMemo } from "preact/hooks";
 import { openOffer } from "../actions/ActionForm";
 import type { LiveTable } from "../live/table";
 import { Icon } from "../ui/Icon";
 import { isDoubleClick } from "../ui/input";
-import type { Action, Option } from "../wire/types";
+import type { Action, Character, Option } from "../wire/types";
 import { read, t, term } from "../words";
 
 /** A row for each of this seat's fighters, with a button for each foe: one tap attacks as the fighter last did. */
 export function Attacks({ table, actions }: { table: LiveTable; actions: Action[] }) {
+  const { characters, clock } = table.view.value;
+  const played = Object.keys(characters).filter((id) => characters[id]?.character.owner);
+  const playerCharacters = useMemo(() => new Set(played), [played.join()]);
   return (
     <ul class="attacks" aria-label={t("攻撃", "Attacks")}>
-      {actions.map((action) => (
-        <Attacker key={String(action.command.character)} table={table} action={action} />
-      ))}
+      {actions.map((action) => {
+        const id = String(action.command.character);
+        const attacker = characters[id]?.character;
+        return (
+          attacker && (
+            <Attacker
+              key={id}
+              table={table}
+              action={action}
+              attacker={attacker}
+              acted={!!clock.acted?.includes(id)}
+              playerCharacters={playerCharacters}
+            />
+          )
+        );
+      })}
     </ul>
   );
 }
 
-function Attacker({ table, action }: { table: LiveTable; action: Action }) {
-  const { characters, clock } = table.view.value;
+interface AttackerProps {
+  table: LiveTable;
+  action: Action;
+  attacker: Character;
+  acted: boolean;
+  playerCharacters: Set<string>;
+}
+
+/** It does not read `table.view`, so that a change to one character does not draw every row again. */
+function Attacker({ table, action, attacker, acted, playerCharacters }: AttackerProps) {
   const { command, fields = [] } = action;
-  const attacker = characters[String(command.character)]?.character;
-  if (!attacker) return null;
   const { name } = attacker;
   const targets = fields.find((field) => field.name === "target")?.options ?? [];
-  const foes = targets.filter(({ value }) => !characters[String(value)]?.character.owner !== !attacker.owner);
+  const foes = targets.filter(({ value }) => playerCharacters.has(String(value)) !== playerCharacters.has(attacker.id));
   const using = command.using ? term(table.game.layout, String(command.using)) : "";
   const mustAsk = !using && fields.some((field) => field.name === "using");
   const how = [
@@ -40,7 +63,7 @@ function Attacker({ table, action }: { table: LiveTable; action: Action }) {
   }
 
   return (
-    <li class={clock.acted?.includes(attacker.id) ? "acted" : ""}>
+    <li class={acted ? "acted" : ""}>
       <button
         type="button"
         class="attacker"

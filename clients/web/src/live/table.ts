@@ -1,5 +1,5 @@
 // One seat's live state at a table. It ties together the connection, the outbox, the checker and the view.
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import type { HeldSeat } from "../device/seats";
 import { publicAddress } from "../route";
 import type { Expectation } from "../trust/own-commands";
@@ -7,6 +7,7 @@ import { TableApi } from "../wire/api";
 import { type Command, type Problem, patched } from "../wire/derived";
 import type { ClientFrame, GameView, Role, SeatRequestView, ServerFrame, TableView, Welcome } from "../wire/types";
 import { OUTCOMES } from "../words";
+import { textsAt } from "./character-texts";
 import { Connection } from "./connection";
 import { Drafts } from "./drafts";
 import { EarlierLines } from "./earlier-lines";
@@ -43,6 +44,8 @@ export class LiveTable {
   readonly pictures: Pictures;
   readonly forecasts: Questions<ForecastAnswer>;
   readonly previews: Questions<PreviewAnswer>;
+  /** Computed, so that whatever depends on the role is not drawn again for every change to the view. */
+  private readonly currentRole = computed(() => this.view.value.seats[this.seat]?.role ?? this.held.role);
   private readonly connection: Connection;
   private welcomed: Welcome | null = null;
   /** Tells the server which view this page has. */
@@ -94,7 +97,7 @@ export class LiveTable {
   }
 
   get role(): Role {
-    return this.view.value.seats[this.seat]?.role ?? this.held.role;
+    return this.currentRole.value;
   }
 
   get isGm(): boolean {
@@ -219,6 +222,7 @@ export class LiveTable {
     this.resume = resume ?? this.resume;
     this.voice.observe(checked.bodies.values());
     this.pictures.observe(checked.bodies.values());
+    textsAt(this.api).observe(checked.bodies.values());
     for (const line of lines) this.presence.spoke(line.by);
     this.progressed();
   }

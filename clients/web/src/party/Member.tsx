@@ -3,25 +3,32 @@ import { portraitOf } from "../pictures/usual-portrait";
 import { Effects } from "../sheet/SheetView";
 import { Avatar } from "../ui/Avatar";
 import { Icon } from "../ui/Icon";
+import type { CharacterView, Clock, Figure } from "../wire/types";
 import { t } from "../words";
 import { Condition, MemberNumbers } from "./MemberNumbers";
 
 interface Props {
   table: LiveTable;
   id: string;
-  chosen: string | undefined;
+  shown: CharacterView | undefined;
+  figure: Figure | undefined;
+  /** The name of its player. */
+  player: string | undefined;
+  clock: Clock;
+  inSight: boolean;
+  isChosen: boolean;
   choose: (character: string) => void;
 }
 
-/** One tile of the party. Of an NPC on stage, a player has only the figure: no numbers, and no sheet to open. */
-export function Member({ table, id, chosen, choose }: Props) {
-  const { seats, clock, characters, figures, turn_order } = table.view.value;
-  const [shown, figure] = [characters[id], figures[id]];
+/**
+ * One tile of the party. Of an NPC on stage, a player has only the figure: no numbers, and no sheet to open.
+ * It does not read `table.view`, so that a change to one character does not draw all the others again.
+ */
+export function Member({ table, id, shown, figure, player, clock, inSight, isChosen, choose }: Props) {
   const seen = shown?.character ?? figure;
   if (!seen) return null;
   const { name } = seen;
   const initiative = shown?.character.initiative ?? 0;
-  const inSight = turn_order.includes(id);
   const fights = clock.combat && inSight;
   const acted = fights && !!clock.acted?.includes(id);
   const fallen = shown?.fallen || figure?.fallen;
@@ -32,16 +39,16 @@ export function Member({ table, id, chosen, choose }: Props) {
       <b>{name}</b>
       <small class="wide-only">
         {(figure || backstage) && <Icon name={figure ? "lock" : "hidden"} />}
-        {seats[shown?.character.owner ?? ""]?.name ?? place}
+        {player ?? place}
       </small>
     </>
   );
-  const states = [id === chosen && "chosen", acted && "acted", fallen && "fallen", !inSight && "aside"];
+  const states = [isChosen && "chosen", acted && "acted", fallen && "fallen", !inSight && "aside"];
   return (
     <li class={["member", ...states].filter(Boolean).join(" ")}>
       <Avatar name={name} color={seen.color} picture={shown ? portraitOf(shown.character) : figure?.portrait} />
       {shown ? (
-        <button type="button" class="member-name" aria-current={id === chosen} onClick={() => choose(id)}>
+        <button type="button" class="member-name" aria-current={isChosen} onClick={() => choose(id)}>
           {heading}
         </button>
       ) : (

@@ -16,7 +16,7 @@ interface Props {
 
 /** Every character at a glance. */
 export function Party({ table, chosen, choose }: Props) {
-  const { order, clock, restore_actions } = table.view.value;
+  const { seats, characters, figures, order, turn_order, clock, restore_actions } = table.view.value;
   const online = table.presence.online.value;
   const time = timeInGame(clock);
   return (
@@ -24,7 +24,18 @@ export function Party({ table, chosen, choose }: Props) {
       <h2 class={time ? "clock" : "wide-only"}>{time || t("キャラクター", "Characters")}</h2>
       <ul class="members">
         {inPartyOrder(table.view.value).map((id) => (
-          <Member key={id} table={table} id={id} chosen={chosen} choose={choose} />
+          <Member
+            key={id}
+            table={table}
+            id={id}
+            shown={characters[id]}
+            figure={figures[id]}
+            player={seats[characters[id]?.character.owner ?? ""]?.name}
+            clock={clock}
+            inSight={turn_order.includes(id)}
+            isChosen={id === chosen}
+            choose={choose}
+          />
         ))}
       </ul>
       {table.plays && (

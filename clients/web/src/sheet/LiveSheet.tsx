@@ -1,21 +1,26 @@
 import { useMemo } from "preact/hooks";
 import { Actions } from "../actions/Actions";
-import { textsAt } from "../live/character-texts";
 import type { LiveTable } from "../live/table";
 import { PortraitsButton } from "../pictures/openers";
 import { IconButton } from "../ui/Icon";
 import { whenLoaded } from "../ui/on-demand";
 import { InputScope, unsentInputOf } from "../ui/unsent-input";
+import type { CharacterView, Seat } from "../wire/types";
 import { t } from "../words";
 import { SheetView } from "./SheetView";
-import { useTexts } from "./useTexts";
+import { useLiveTexts } from "./useTexts";
 
 export function LiveSheet({ table, id }: { table: LiveTable; id: string }) {
   const { characters, seats } = table.view.value;
   const shown = characters[id];
+  return shown ? <Sheet table={table} shown={shown} seats={seats} /> : null;
+}
+
+/** It does not read `table.view`, so that a change to another character does not draw it again. */
+function Sheet({ table, shown, seats }: { table: LiveTable; shown: CharacterView; seats: Record<string, Seat> }) {
+  const { id } = shown.character;
   const scope = useMemo(() => ({ typed: unsentInputOf(table), prefix: `sheet.${id}.` }), [table, id]);
-  const texts = useTexts(textsAt(table.api), shown);
-  if (!shown) return null;
+  const texts = useLiveTexts(table, shown);
   const edit = (type: string, fields: object) => table.send({ type, character: id, ...fields }, shown.character.name);
   return (
     <InputScope.Provider key={id} value={scope}>

@@ -1,4 +1,6 @@
-import type { Texts, TextsOnRequest } from "../live/character-texts";
+import { useEffect } from "preact/hooks";
+import { type Texts, type TextsOnRequest, textsAt } from "../live/character-texts";
+import type { LiveTable } from "../live/table";
 import { type Fetched, useFetched } from "../ui/requests";
 import type { CharacterView } from "../wire/types";
 
@@ -18,4 +20,14 @@ export function useTexts(
     [id, shown?.texts],
   );
   return { value: known ?? (value?.id === id ? value?.texts : undefined), problem, refetch };
+}
+
+/** The same at a live table, where a request that failed is made again once the connection is back. */
+export function useLiveTexts(table: LiveTable, shown: CharacterView | undefined): Fetched<Texts> {
+  const texts = useTexts(textsAt(table.api), shown);
+  const isLive = table.status.value === "live";
+  useEffect(() => {
+    if (isLive && texts.problem) texts.refetch();
+  }, [isLive]);
+  return texts;
 }

@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useCallback, useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { ChatPane } from "../chat/ChatPane";
 import { wide } from "../device/preferences";
 import { type HeldSeat, holdSeat, refreshSeat } from "../device/seats";
@@ -67,11 +67,11 @@ function Play({ table }: { table: LiveTable }) {
   const sheet = wide.value
     ? (chosen ?? own ?? (table.role === "player" ? undefined : Object.keys(view.characters)[0]))
     : chosen;
-  function choose(character: string) {
+  const choose = useCallback((character: string) => {
     pick(character);
     // On a wide screen the sheet is below the open checks, so scroll to it.
     requestAnimationFrame(() => document.querySelector(".board-scroll .gauges")?.scrollIntoView({ block: "nearest" }));
-  }
+  }, []);
 
   return (
     <div class="table">
