@@ -62,14 +62,20 @@ def test_an_npcs_texts_come_once_and_a_saved_edit_never_goes_back_to_the_old_tex
     assert asked == []
 
 
-def test_in_a_large_fight_the_gms_card_is_in_sight(visit, host):
+def test_in_a_large_fight_the_gms_card_is_in_sight_and_the_attacks_follow_the_table(visit, host):
     seat = Seat.at_new_table(host)
     player = seat.invite("Aki")
     hero = f"c{player.do('create_character', name='Hero')}"
     made = seat.answers([{"type": "create_character", "name": f"Rat {number}"} for number in range(20)])
     seat.do("start_combat")
     player.do("attack", character=hero, target=f"c{made[0]['seq']}", using="2D6")
-    expect(visit(seat.link).card.get_by_role("button", name="Defend")).to_be_in_viewport()
+    gm = visit(seat.link)
+    expect(gm.card.get_by_role("button", name="Defend")).to_be_in_viewport()
+
+    seat.do("set_initiative", character=f"c{made[7]['seq']}", initiative=9)
+    expect(gm.page.locator(".attacker b").first).to_have_text("Rat 7")
+    seat.do("give_character", character=f"c{made[1]['seq']}", owner=player.id)
+    expect(gm.page.locator(".targets").first.get_by_role("button")).to_have_text(["Hero", "Rat 1"])
 
 
 def test_a_link_that_takes_everything_and_delivers_nothing_is_given_up(visit, host):
