@@ -3,7 +3,8 @@ import time
 
 from playwright.sync_api import expect
 
-from tests.support.browser import Seat, Tap
+from tests.support.browser import Seat, Tap, ask
+from tests.support.pictures import picture_file
 
 
 def pause_clock(visitor):
@@ -76,6 +77,21 @@ def test_in_a_large_fight_the_gms_card_is_in_sight_and_the_attacks_follow_the_ta
     expect(gm.page.locator(".attacker b").first).to_have_text("Rat 7")
     seat.do("give_character", character=f"c{made[1]['seq']}", owner=player.id)
     expect(gm.page.locator(".targets").first.get_by_role("button")).to_have_text(["Hero", "Rat 1"])
+
+
+def test_a_phone_fetches_only_the_portraits_that_come_in_sight(visit, host):
+    seat, player, asked = Seat.at_new_table(host), visit(phone=True), []
+    for number in range(12):
+        content = picture_file(number, (30 + number, 40))
+        picture = ask(host, "POST", f"/api/tables/{seat.table}/pictures", seat.token, content=content).json()["picture"]
+        character = f"c{seat.do('create_character', name=f'Rat {number:02}')}"
+        seat.do("describe_character", character=character, picture=picture)
+    player.page.on("request", lambda request: "/pictures/" in request.url and asked.append(request.url))
+    members = player.open(seat.invite("Aki").link).page.locator(".member")
+    expect(members.first.locator("img")).to_have_js_property("naturalWidth", 30)
+    members.last.scroll_into_view_if_needed()
+    expect(members.last.locator("img")).to_have_js_property("naturalWidth", 41)
+    assert len(asked) < 12
 
 
 def test_a_link_that_takes_everything_and_delivers_nothing_is_given_up(visit, host):

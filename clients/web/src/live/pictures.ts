@@ -8,6 +8,8 @@ export interface PictureSource {
   readonly revision?: { readonly value: number };
   /** An address for an <img>. Rejects if the picture cannot be had. */
   url(id: string, size: Size): Promise<string>;
+  /** Whether `url` would make a new request. */
+  mustFetch?(id: string, size: Size): boolean;
 }
 
 /** Where the page gets its pictures: the open table, or an exported file. */
@@ -33,6 +35,10 @@ export class Pictures implements PictureSource {
     this.urls.set(key, url);
     url.catch(() => this.urls.get(key) === url && this.urls.delete(key));
     return url;
+  }
+
+  mustFetch(id: string, size: Size): boolean {
+    return !this.own.has(id) && !this.urls.has(`${id}/${size}`);
   }
 
   async upload(file: Blob): Promise<string> {

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { useModal } from "../ui/Dialog";
 import { Icon, IconButton } from "../ui/Icon";
 import { openDialog } from "../ui/overlays";
-import { usePicture } from "../ui/usePicture";
+import { usePictureInSight } from "../ui/usePicture";
 import type { Size } from "../wire/types";
 import { t } from "../words";
 
@@ -13,16 +13,9 @@ interface Props {
   label?: string | undefined;
 }
 
-/** Fills a box whose size the CSS gives, so that nothing moves as it arrives. It is fetched when it nears the screen. */
+/** Fills a box whose size the CSS gives, so that nothing moves as it arrives. It is fetched once it is in sight. */
 export function Picture({ id, size = "medium", label = "" }: Props) {
-  const box = useRef<HTMLSpanElement>(null);
-  const [isNear, setNear] = useState(false);
-  useEffect(() => {
-    const observer = new IntersectionObserver((seen) => seen.some((each) => each.isIntersecting) && setNear(true));
-    if (box.current) observer.observe(box.current);
-    return () => observer.disconnect();
-  }, []);
-  const { url, missing } = usePicture(isNear ? id : undefined, size);
+  const { url, missing, box } = usePictureInSight(id, size);
   return (
     <span ref={box} class={`picture ${url ? "" : "empty"}`}>
       {url ? <img src={url} alt={label} /> : <Icon name="picture" />}

@@ -1,4 +1,4 @@
-import { usePicture } from "./usePicture";
+import { usePictureInSight } from "./usePicture";
 
 const COLOR = /^#[0-9a-f]{6}$/i;
 
@@ -13,13 +13,14 @@ interface Props {
 
 /** A user's colour is only ever the background of an initial, so any colour is legible in both themes. */
 export function Avatar({ name, color, picture }: Props) {
-  const { url } = usePicture(picture, "small");
+  const { url, box } = usePictureInSight(picture, "small");
   const letters = [...name.trim()];
   const sum = letters.reduce((sum, letter) => sum + letter.charCodeAt(0), 0);
   const background = color && COLOR.test(color) ? color : (USUAL[sum % USUAL.length] ?? "");
   if (url) return <img class="avatar" style={{ background }} src={url} alt="" />;
   return (
     <span
+      ref={box}
       class="avatar"
       style={{ background, color: inkOn(background) }}
       data-initial={letters[0]}
