@@ -1,8 +1,7 @@
 """Keeps each part of a view until something that it read changes, and shares it among the seats that it suits."""
 
-from collections.abc import Callable, Hashable, Iterator
-from itertools import compress
-from operator import attrgetter, not_
+from collections import defaultdict
+from collections.abc import Callable, Hashable
 from typing import Any, Self, TypeVar, TypeVarTuple
 
 from takuroku_events.log.audience import ONLOOKER, Reader
@@ -13,11 +12,9 @@ from takuroku_rules.core.state import State
 from takuroku_rules.core.viewpoint import Viewpoint
 
 T = TypeVar("T")
-K = TypeVar("K")
 Keys = TypeVarTuple("Keys")
 _Derivation = tuple[Callable[..., Any], tuple[Any, ...]]
 """A function, and its arguments after the viewpoint."""
-_sources = attrgetter("sources")
 
 
 class PartCache:
@@ -26,7 +23,7 @@ class PartCache:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.parts: dict[Hashable, Part] = {}
-        """A part always comes after those that it is made of."""
+        self._dependents: defaultdict[Source, set[Part]] = defaultdict(set)
         self.derived: dict[_Derivation, Part] = {}
         self.state = self.recording = State()
 
@@ -35,6 +32,11 @@ class PartCache:
         if state is not self.state:
             self._move_to(state)
         return CachingViewpoint(self, reader)
+
+    def keep(self, key: Hashable, part: Part) -> None:
+        self.parts[key], part.key = part, key
+        for source in part.sources:
+            self._dependents[source].add(part)
 
     def derive(self, derivation: _Derivation) -> Part:
         view = RecordingViewpoint(Viewpoint(self.game, self.state, ONLOOKER), self.recording)
@@ -45,6 +47,7 @@ class PartCache:
         changed = reads.changes(self.state, state)
         if changed is None:
             self.parts.clear()
+            self._dependents.clear()
             self.derived.clear()
             self.state = self.recording = State()
         self.state, self.recording = state, reads.recording_state(state, self.state, self.recording)
@@ -52,20 +55,17 @@ class PartCache:
             self._drop_stale_parts(changed)
 
     def _drop_stale_parts(self, changed: set[Source]) -> None:
-        for derivation, old in list(_that_read(changed, self.derived)):
-            if self.derive(derivation).value != old.value:
-                changed.add(derivation)
-        stale = []
-        for key, part in _that_read(changed, self.parts):
-            stale.append(key)
-            changed.add(part)
-        for key in stale:
-            del self.parts[key]
-
-
-def _that_read(changed: set[Source], parts: dict[K, Part]) -> Iterator[tuple[K, Part]]:
-    """Lazy, so what is added to `changed` meanwhile counts for the later parts."""
-    return compress(parts.items(), map(not_, map(changed.isdisjoint, map(_sources, parts.values()))))
+        stale, dependents = list(changed), self._dependents
+        for derivation, old in list(self.derived.items()):
+            if not changed.isdisjoint(old.sources) and self.derive(derivation).value != old.value:
+                stale.append(derivation)
+        while stale:
+            for part in dependents.pop(stale.pop(), ()):
+                self.parts.pop(part.key, None)
+                stale.append(part)
+                for source in part.sources:
+                    if others := dependents.get(source):
+                        others.discard(part)
 
 
 class CachingViewpoint(RecordingViewpoint):
@@ -84,7 +84,7 @@ class CachingViewpoint(RecordingViewpoint):
             part = parts.get((shared, self._seat))
             if part is None:
                 part = self.record(compute, keys)
-                parts[(shared, self._seat) if self._seat in part.seats else shared] = part
+                self._cache.keep((shared, self._seat) if self._seat in part.seats else shared, part)
         if enclosing := CURRENT.get(None):
             enclosing.sources.add(part)
             enclosing.seats |= part.seats

@@ -36,6 +36,7 @@ class Part(Struct, eq=False):
     seats: set[str | None]
     """Those who might get another value: the owners of the characters that it asked about, or the reader."""
     value: Any = None
+    key: Hashable = None
 
 
 CURRENT: ContextVar[Part] = ContextVar("part")

@@ -118,6 +118,25 @@ def test_the_gms_forms_are_kept_while_the_weakest_fighter_is_hurt_further(game):
     assert (after.actions is before.actions, after.attacks is before.attacks) == (True, True)
 
 
+def test_views_keep_nothing_of_checks_that_are_over():
+    table = Table("cthulhutech")
+    rin, views = hero(table, AKI, "Rin"), Views(table.game)
+
+    def play(command):
+        table.do(GM, command)
+        for seat in table.state.seats.values():
+            views.of(table.state, seat.reader)
+
+    def kept_after(checks):
+        for _ in range(checks):
+            play({"type": "call_test", "characters": [rin], "skill": "Research"})
+            play({"type": "close_check", "check": next(iter(table.state.checks))})
+        dependents = views._cache._dependents
+        return len(views._cache.parts), len(dependents), sum(map(len, dependents.values()))
+
+    assert kept_after(2) == kept_after(20)
+
+
 def test_only_a_characters_player_is_sent_its_texts_and_the_rest_see_when_they_change():
     table = Table("plain")
     rin = hero(table, AKI, "Rin")
