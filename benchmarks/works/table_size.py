@@ -8,8 +8,11 @@ from math import nan
 from statistics import median
 from typing import Any
 
+from msgspec import to_builtins
+
 from benchmarks.load.http import response
 from benchmarks.load.takuroku import OURS, Takuroku, TakurokuTable, ours_and_release
+from benchmarks.real_table import lasting_effect
 from benchmarks.report import Section, Target
 from benchmarks.run import Run
 from benchmarks.turns import in_turns
@@ -26,8 +29,9 @@ MOST_BYTES = {
 _FEW, _USUAL = 6, 12
 _PAGE = 200
 _HP, _POINTS, _EFFECT = "CPU for a change of HP, µs", "CPU for a change of points, µs", "CPU for an effect, µs"
+_HP_IN_FIGHT, _INITIATIVE = "CPU for a change of HP in a fight, µs", "CPU for an initiative in a fight, µs"
 _PAGE_CPU, _PAGE_BYTES = "CPU for a page of replay, µs", "Bytes in a page of replay"
-_MOST_RATIOS = {_HP: 1.5, _POINTS: 1.5, _EFFECT: 1.5, _PAGE_CPU: 2, _PAGE_BYTES: 2}
+_MOST_RATIOS = {_HP: 1.5, _POINTS: 1.5, _EFFECT: 1.5, _HP_IN_FIGHT: 1.5, _INITIATIVE: 1.5, _PAGE_CPU: 2, _PAGE_BYTES: 2}
 
 
 async def traffic(run: Run) -> Section:
@@ -90,10 +94,7 @@ async def sizes(run: Run) -> Section:
     return Section(
         f"{many} characters against {_FEW}",
         ("", *(f"{server.name}, {title}" for server in servers for title in (_FEW, many, "ratio"))),
-        [
-            (what, *(figure for server in servers for figure in compared(what, server.name)))
-            for what in (_HP, _POINTS, _EFFECT, _PAGE_CPU, _PAGE_BYTES)
-        ],
+        [(what, *(figure for server in servers for figure in compared(what, server.name))) for what in _MOST_RATIOS],
         [
             Target(f"{what.removesuffix(', µs')}, {many} characters ÷ {_FEW}", compared(what, OURS)[2], "at most", most)
             for what, most in _MOST_RATIOS.items()
@@ -124,6 +125,10 @@ async def _costs(server: Takuroku, table: TakurokuTable, changes: int) -> dict[s
         else:
             await table.send(1, {"type": "add_effect", "character": character, "label": "毒", "duration": 3})
 
+    async def set_initiative() -> None:
+        initiative = 9 if table.state.characters[character].initiative < 0 else -9
+        await table.send(1, {"type": "set_initiative", "character": character, "initiative": initiative})
+
     async def read_page() -> int:
         path = f"/api/tables/{table.seats[1].table}/replay?after={after}&limit={_PAGE}"
         with response(server.ports[0], path, table.seats[1].token, compressed=True) as answer:
@@ -134,6 +139,12 @@ async def _costs(server: Takuroku, table: TakurokuTable, changes: int) -> dict[s
         _POINTS: await cpu_for(set_points, changes // 4),
         _EFFECT: await cpu_for(start_or_end_effect, changes // 4),
     }
+    await table.send(0, {"type": "start_combat"})
+    costs |= {_HP_IN_FIGHT: await cpu_for(change_hp, changes), _INITIATIVE: await cpu_for(set_initiative, changes)}
+    await table.send(0, {"type": "end_combat"})
+    for key in table.state.characters:
+        if not table.state.effects_on(key):
+            await table.send(0, to_builtins(lasting_effect(key)))
     after = table.head
     for _ in range(min(changes, _PAGE) // 2):
         await table.roll()

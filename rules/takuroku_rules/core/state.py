@@ -228,19 +228,20 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
         effects = {key: effect for key, effect in self.effects.items() if effect.character != character}
         return replace(self, characters=put(self.characters, character, None), effects=effects)
 
-    def in_sight(self) -> dict[str, Character | Figure]:
-        """Everyone whom players can see, in turn order: by initiative, then those with open sheets, then the oldest."""
-        seen: list[Character | Figure] = [
-            *(c for c in self.characters.values() if not c.hidden),
-            *self.figures.values(),
-        ]
-        return {each.id: each for each in sorted(seen, key=lambda each: (self._turn(each.id), len(each.id), each.id))}
+    def visible(self) -> list[Character | Figure]:
+        """Everyone whom players can see, oldest first."""
+        seen: list[Character | Figure] = [c for c in self.characters.values() if not c.hidden]
+        return sorted([*seen, *self.figures.values()], key=lambda each: (len(each.id), each.id))
 
-    def _turn(self, key: str) -> tuple[float, int]:
-        if known := self.characters.get(key):
+    def in_sight(self) -> dict[str, Character | Figure]:
+        """The visible, in turn order: by initiative, then those with open sheets, then the oldest."""
+        return {each.id: each for each in sorted(self.visible(), key=self._turn)}
+
+    def _turn(self, who: Character | Figure) -> tuple[float, int]:
+        if known := self.characters.get(who.id):
             return -known.initiative, known.hidden
         for place, (figure, before) in enumerate(self.figure_order, -len(self.figure_order)):
-            if figure == key:
+            if figure == who.id:
                 return inf if before is None else -before, place
         return inf, 0
 

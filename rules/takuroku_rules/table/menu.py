@@ -1,6 +1,7 @@
 """The table's own actions, as offered to a seat. Talk and edits to a sheet have their own places in a client."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -145,7 +146,7 @@ def _asking_first(view: Viewpoint, action: Action, *, ends_rounds: bool) -> Acti
     lost = [what for check in view.state.checks_of(SoloCheck) if (what := check.lost_with_the_round(view))]
     if ends_rounds:
         counted = (effect for effect in view.state.effects.values() if effect.ends_with == "combat" and effect.expires)
-        lost += [_effect_of(view, effect.character, effect.label) for effect in counted]
+        lost += [_effect_of(view, effect.character, effect.label) for effect in islice(counted, _MOST_NAMED + 1)]
     if not lost:
         return action
     shown = listed(lost[:_MOST_NAMED]) + Text.of("…" if lost[_MOST_NAMED:] else "")

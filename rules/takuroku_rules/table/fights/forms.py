@@ -13,7 +13,7 @@ from takuroku_rules.table.characters.stage import has_fallen
 from takuroku_rules.table.fights.attacks import DeclareAttack, usual_attack, usual_difficulty
 from takuroku_rules.table.fights.choices import line_options, skill_options
 from takuroku_rules.table.fights.requests import AskForCheck, CheckRequest
-from takuroku_rules.table.rounds import fighters, turn_order
+from takuroku_rules.table.rounds import turn_order
 from takuroku_rules.values.limits import MAX_PARTY
 
 _ATTACK = Text("攻撃", "Attack")
@@ -24,8 +24,8 @@ def attack_actions(view: Viewpoint) -> dict[str, Action]:
     """In a combat, one for each of the seat's fighters who is still up, by the fighter's id and in turn order."""
     if not view.in_combat:
         return {}
-    up = view.part(_standing)
-    own = [key for key in turn_order(view) if view.owns(key) and key in up][:MAX_PARTY]
+    up, played = view.part(_standing), {character.id for character in view.own_characters()}
+    own = [key for key in turn_order(view) if key in played and key in up][:MAX_PARTY]
     is_named = view.is_gm or len(own) > 1
     return {key: view.part(_attack_on_anyone, key, is_named) for key in own} if len(up) > 1 else {}
 
@@ -56,7 +56,8 @@ def _standing(view: Viewpoint) -> tuple[str, ...]:
 
 def _fighters_oldest_first(view: Viewpoint) -> list[str]:
     """Not in turn order, or each new initiative would move every button and send every form again."""
-    return sorted(fighters(view.state), key=lambda key: (len(key), key))
+    bystanders = view.state.clock.bystanders
+    return [each.id for each in view.state.visible() if each.id not in bystanders]
 
 
 def ask_actions(view: Viewpoint) -> Iterator[Action]:
