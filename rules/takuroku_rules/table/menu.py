@@ -24,7 +24,14 @@ from takuroku_rules.table.fights.forms import answer_to, ask_actions, first_stri
 from takuroku_rules.table.fights.hits import Hit
 from takuroku_rules.table.fights.requests import CheckRequest
 from takuroku_rules.table.fights.results import with_result_shown
-from takuroku_rules.table.rounds import ChooseFighters, EndCombat, NextRound, NextTurn, StartCombat, turn_order
+from takuroku_rules.table.rounds import (
+    ChooseFighters,
+    EndCombat,
+    NextRound,
+    NextTurn,
+    StartCombat,
+    fighters_oldest_first,
+)
 from takuroku_rules.table.rulings.forms import REASON
 from takuroku_rules.table.sessions import EndSession, StartSession
 from takuroku_rules.table.turn_order import ShowTurnOrder, untold_order
@@ -94,7 +101,7 @@ def _choosing_fighters(view: Viewpoint, label: Text, kind: type[StartCombat | Ch
         for each in view.players_first()
     ]
     who = Field("fighters", Text("戦う人", "Who is in the fight"), "choices", tuple(choices), low=1)
-    return offer(label, kind(turn_order(view)), who)
+    return offer(label, kind(fighters_oldest_first(view)), who)
 
 
 def restore_actions(view: Viewpoint) -> Iterator[Action]:

@@ -197,6 +197,16 @@ def _fighter_ids(view: Viewpoint) -> tuple[str, ...]:
     return tuple(fighters(view.state))
 
 
+def fighters_oldest_first(view: Viewpoint) -> tuple[str, ...]:
+    """For forms. In turn order, each new initiative would move every button and send every form again."""
+    return view.derived(_oldest_fighter_ids)
+
+
+def _oldest_fighter_ids(view: Viewpoint) -> tuple[str, ...]:
+    bystanders = view.state.clock.bystanders
+    return tuple(each.id for each in view.state.visible() if each.id not in bystanders)
+
+
 def _require_combat(state: State) -> None:
     if not state.clock.combat:
         raise Refusal("no_combat", Text("戦闘中ではありません。", "No combat is under way."))

@@ -104,7 +104,9 @@ def test_in_a_fight_no_form_is_built_or_sent_again_for_an_initiative_or_a_finish
         before = after
         table.do(GM, {"type": "set_initiative", "character": first, "initiative": initiative})
         after = views.of(table.state, gm)
-        assert list(patch_between(before, after)["attacks"].items()) == [(first, {}), (second, {})]
+        patch = patch_between(before, after)
+        assert list(patch["attacks"].items()) == [(first, {}), (second, {})]
+        assert "clock_actions" not in patch
 
 
 @pytest.mark.parametrize("game", ["plain", "cthulhutech", "cypher", "steam", "yuragi"])

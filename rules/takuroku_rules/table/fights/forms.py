@@ -13,7 +13,7 @@ from takuroku_rules.table.characters.stage import has_fallen
 from takuroku_rules.table.fights.attacks import DeclareAttack, usual_attack, usual_difficulty
 from takuroku_rules.table.fights.choices import line_options, skill_options
 from takuroku_rules.table.fights.requests import AskForCheck, CheckRequest
-from takuroku_rules.table.rounds import turn_order
+from takuroku_rules.table.rounds import fighters_oldest_first, turn_order
 from takuroku_rules.values.limits import MAX_PARTY
 
 _ATTACK = Text("攻撃", "Attack")
@@ -51,13 +51,7 @@ def _targets(view: Viewpoint, for_npc: bool) -> tuple[Option, ...]:
 
 
 def _standing(view: Viewpoint) -> tuple[str, ...]:
-    return tuple(key for key in view.derived(_fighters_oldest_first) if not _is_down(view, key))
-
-
-def _fighters_oldest_first(view: Viewpoint) -> list[str]:
-    """Not in turn order, or each new initiative would move every button and send every form again."""
-    bystanders = view.state.clock.bystanders
-    return [each.id for each in view.state.visible() if each.id not in bystanders]
+    return tuple(key for key in fighters_oldest_first(view) if not _is_down(view, key))
 
 
 def ask_actions(view: Viewpoint) -> Iterator[Action]:
