@@ -38,7 +38,7 @@ async def test_clients_witness_each_others_rolls_with_nothing_to_do_and_keep_a_r
 async def test_a_check_is_played_from_the_actions_that_the_view_offers(server):
     async with seated(server, "cthulhutech") as (gm, aki, _):
         await gm.reached(await aki.send({"type": "take_ready_made", "key": "investigator"}))
-        await aki.reached(await gm.send(gm.view["actions"][0]["command"]))
+        await aki.reached(await gm.send(gm.view["actions"]["call_test"]["command"]))
         (card,) = aki.view["cards"].values()
         roll = card["actions"][0]["command"]
         (forecast,) = await aki.forecast(roll)

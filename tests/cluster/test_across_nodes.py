@@ -45,7 +45,7 @@ async def test_a_last_point_that_is_spent_at_two_nodes_at_once_is_spent_once(nod
     await gm.reached(await aki.send({"type": "take_ready_made", "key": "investigator"}))
     (character,) = gm.view["characters"]
     for _ in range(2):
-        await aki.reached(await gm.send(gm.view["actions"][0]["command"]))
+        await aki.reached(await gm.send(next(iter(gm.view["actions"].values()))["command"]))
     head = await gm.send({"type": "set_points", "character": character, "points": 1, "reason": "The last one"})
     await aki.reached(head)
 

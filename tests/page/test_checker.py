@@ -168,7 +168,8 @@ def test_the_log_leaves_out_of_a_command_only_what_its_form_calls_implied(game):
     table = Table(game.name, seed=6)
     for _ in moves(table, 150):
         for view in map(table.view, (GM, AKI)):
-            holders = view, *view.cards.values(), *view.characters.values()
-            for action in (action for holder in holders for action in holder.actions):
+            on_cards = [action for card in view.cards.values() for action in card.actions]
+            on_sheets = [action for shown in view.characters.values() for action in shown.actions.values()]
+            for action in *view.actions.values(), *on_cards, *on_sheets:
                 defaults = defaults_of(type(action.command))
                 assert all(field.implied == defaults.get(field.name) for field in action.fields), action.label.en

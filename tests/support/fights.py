@@ -38,7 +38,7 @@ class Fight(Table):
     def offered(self, seat):
         view = plain(self.view(seat))
         on_cards = [action for card in view["cards"].values() for action in card.get("actions", ())]
-        return [*on_cards, *view["actions"], *view["attacks"].values()]
+        return [*on_cards, *view["actions"].values(), *view["attacks"].values()]
 
     def press(self, seat, label, dice=None, **answers):
         """The button whose label begins so. Returns the `seq` of the command's first entry."""

@@ -190,11 +190,12 @@ class Screen:
     def _all_actions(self) -> Iterator[_MenuItem]:
         view, characters = self.client.view, self._characters()
         yield from self._card_actions()
-        of_table = [*view["actions"], *view["attacks"].values(), *view["session_actions"], *view["clock_actions"]]
-        for action in msgspec.convert(of_table, list[Action]):
+        of_game = [*view["actions"].values(), *view["attacks"].values()]
+        for action in msgspec.convert([*of_game, *view["session_actions"], *view["clock_actions"]], list[Action]):
             yield _MenuItem(self._heading(Text("卓", "The table")), action)
         for shown in characters:
-            yield from (_MenuItem(self._heading(Text.of(shown.character.name)), action) for action in shown.actions)
+            heading = self._heading(Text.of(shown.character.name))
+            yield from (_MenuItem(heading, action) for action in shown.actions.values())
         if view["seats"][self.client.ticket.seat]["role"] != "spectator":
             heading = self._heading(Text("サンプルキャラクターを使う", "Take a ready-made character"))
             for ready in msgspec.convert(self.client.game["ready_made"], list[ReadyMade]):

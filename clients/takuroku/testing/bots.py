@@ -46,11 +46,11 @@ class Bot:
         on_cards = [action for card in view["cards"].values() for action in card.get("actions", ())]
         if on_cards and chance < 0.6:
             return self.press(on_cards)
-        on_board = [*view["actions"], *view["attacks"].values()]
+        on_board = [*view["actions"].values(), *view["attacks"].values()]
         if on_board and chance < 0.72 and len(view["cards"]) < 5:
             return self.press(on_board)
         if own and 0.72 < chance < 0.80:
-            return self.press(pick(own)["actions"])
+            return self.press(list(pick(own)["actions"].values()))
         if view["clock_actions"] and 0.80 < chance < 0.86:
             return self.press([*view["clock_actions"] * 2, *view["session_actions"], *view["restore_actions"][:1]])
         return pick([self.talk, self.talk, self.look_back, self.edit, self.arrange])(view, own, head)

@@ -33,6 +33,7 @@ def check_random_play(game: str, seed: int = 1, count: int = 500) -> None:
             follower.update_view()
         checked = list(followers.values())[played_so_far % len(followers)]
         assert checked.view == patched({}, plain(table.view(checked.reader.seat))), "patches keep a view up to date"
+        _check_offered_commands(table, checked.reader.seat)
         _check_state(table)
         _check_events(table, events)
         if played_so_far % _FORECAST_EVERY == 0:
@@ -87,6 +88,13 @@ class _Follower:
     def update_view(self) -> None:
         before, self._sent = self._sent, self._views.of(self.state, self.reader)
         self.view = patched(self.view, plain(patch_between(before, self._sent)))
+
+
+def _check_offered_commands(table: Table, seat: str) -> None:
+    view = table.view(seat)
+    for actions in view.actions, *(shown.actions for shown in view.characters.values()):
+        for command in (plain(action.command) for action in actions.values()):
+            assert patched({}, command) == command, "an offered command has no null, which a patch cannot carry"
 
 
 def _check_state(table: Table) -> None:

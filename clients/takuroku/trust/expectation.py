@@ -23,7 +23,7 @@ def expectation_of(fields: Mapping[str, object], game_name: str, view: Mapping[s
         own = System(view["system"]["id"]) if view.get("system") else game.quick
         offered, draws = [], not fields.get("speech") and partial(_rolls, str(fields.get("text")), own)
     else:
-        offered = [action for action in _actions(view) if _is_answer_to(action, fields)]
+        offered = [action for action in offered_in(view) if _is_answer_to(action, fields)]
         draws = any(action.get("forecasts") for action in offered)
     with suppress(Refusal):
         return Expectation(json.decode(json.encode(game.vocabulary.command(fields))), draws)
@@ -39,9 +39,13 @@ def _rolls(text: str, own: OwnCommands) -> bool:
     return False
 
 
-def _actions(view: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
-    for holder in view, *view.get("cards", {}).values(), *view.get("characters", {}).values():
-        yield from holder.get("actions", ())
+def offered_in(view: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    """The game's own actions, and those on cards and sheets."""
+    yield from view.get("actions", {}).values()
+    for card in view.get("cards", {}).values():
+        yield from card.get("actions", ())
+    for shown in view.get("characters", {}).values():
+        yield from shown.get("actions", {}).values()
 
 
 def _is_answer_to(action: Mapping[str, Any], fields: Mapping[str, object]) -> bool:

@@ -1,6 +1,6 @@
 """The table as one seat sees it now: sheets, open checks and what it may do."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -39,7 +39,7 @@ class CharacterView(Shown, frozen=True):
     fallen: bool = False
     facts: tuple[Fact, ...] = ()
     effects: tuple[EffectView, ...] = ()
-    actions: tuple[Action, ...] = ()
+    actions: dict[str, Action] = {}
     texts: str = ""
     """If the character's notes and palette are left out, their digest."""
 
@@ -72,10 +72,10 @@ class TableView(Struct, frozen=True, kw_only=True, omit_defaults=True):
     house_rules: tuple[str, ...]
     system: DiceSystem | None = None
     spectators_talk: bool
-    actions: tuple[Action, ...]
-    """The game's own actions."""
+    actions: dict[str, Action]
+    """The game's own actions. A list would be sent whole whenever one of them changed."""
     attacks: dict[str, Action]
-    """By the attacker, in turn order. A list would be sent whole whenever one of them changed."""
+    """By the attacker, in turn order."""
     session_actions: tuple[Action, ...]
     clock_actions: tuple[Action, ...]
     restore_actions: tuple[Action, ...]
@@ -121,7 +121,7 @@ def _the_rest(view: Viewpoint) -> TableView:
         house_rules=state.house_rules,
         system=system_called(state.system) if state.system else None,
         spectators_talk=state.spectators_talk,
-        actions=part(menu.game_actions),
+        actions=part(_game_actions),
         attacks=part(attack_actions),
         session_actions=part(_listed, menu.session_actions),
         clock_actions=part(_listed, menu.clock_actions),
@@ -131,6 +131,21 @@ def _the_rest(view: Viewpoint) -> TableView:
 
 def _listed(view: Viewpoint, actions: Callable[[Viewpoint], Iterator[Action]]) -> tuple[Action, ...]:
     return tuple(actions(view))
+
+
+def _game_actions(view: Viewpoint) -> dict[str, Action]:
+    return _by_type(menu.game_actions(view))
+
+
+def _by_type(actions: Iterable[Action]) -> dict[str, Action]:
+    """Keyed by the command's type, with a number from the second of a type on: `give`, `give 2`."""
+    keyed: dict[str, Action] = {}
+    counts: dict[str, int] = {}
+    for action in actions:
+        kind = action.command.__struct_config__.tag
+        counts[kind] = count = counts.get(kind, 0) + 1
+        keyed[kind if count == 1 else f"{kind} {count}"] = action
+    return keyed
 
 
 def _characters(view: CachingViewpoint, all_texts: bool) -> dict[str, CharacterView]:
@@ -160,8 +175,8 @@ def _facts(view: Viewpoint, key: str) -> tuple[Fact, ...]:
     return tuple(view.game.character_facts(view, view.character(key)))
 
 
-def _character_actions(view: Viewpoint, key: str) -> tuple[Action, ...]:
-    return menu.character_actions(view, view.character(key))
+def _character_actions(view: Viewpoint, key: str) -> dict[str, Action]:
+    return _by_type(menu.character_actions(view, view.character(key)))
 
 
 def _digest_of_texts(view: Viewpoint, key: str) -> str:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from takuroku.testing.bots import plain
+from takuroku.testing.bots import moves, plain
 from takuroku.testing.table import AKI, BEN, GM, WATCHER, Table
 from takuroku_projections.views.merge_patch import patch_between, patched
 from takuroku_projections.views.table_view import Views
@@ -59,9 +59,9 @@ def test_a_form_that_reads_other_characters_resources_follows_them():
 
     table, views = Table("plain"), Views(Healing())
     rin, reader = hero(table, AKI, "Rin"), table.state.seats[BEN].reader
-    assert views.of(table.state, reader).actions == ()
+    assert views.of(table.state, reader).actions == {}
     table.do(AKI, Say(":HP-1", character=rin))
-    assert [action.command.text for action in views.of(table.state, reader).actions] == ["Rin"]
+    assert [action.command.text for action in views.of(table.state, reader).actions.values()] == ["Rin"]
 
 
 @pytest.mark.parametrize("combat", [False, True])
@@ -74,7 +74,7 @@ def test_attack_forms_are_kept_while_a_foe_is_hurt_and_go_when_it_falls(combat):
 
     def attacks():
         view = views.of(table.state, reader)
-        offered = (*view.attacks.values(), *view.characters[rin].actions)
+        offered = (*view.attacks.values(), *view.characters[rin].actions.values())
         return [action for action in offered if plain(action.command)["type"] == "attack"]
 
     (before,) = attacks()
@@ -118,6 +118,45 @@ def test_the_gms_forms_are_kept_while_the_weakest_fighter_is_hurt_further(game):
     table.say(AKI, f":{table.health}-1", character=table.hero)
     after = views.of(table.state, gm)
     assert (after.actions is before.actions, after.attacks is before.attacks) == (True, True)
+
+
+@pytest.mark.parametrize("game", ["cthulhutech", "cypher", "steam", "yuragi"])
+def test_a_patch_leaves_out_each_form_that_stayed_the_same(game):
+    """The GM's patches are not compressed while an NPC is hidden, so whole lists would fill a slow link."""
+    table = Table(game, seed=4)
+    views, gm = Views(table.game), table.state.seats[GM].reader
+    before, kept = views.of(table.state, gm), 0
+    for _ in moves(table, 200):
+        after = views.of(table.state, gm)
+        patch = plain(patch_between(before, after))
+        places = [(before, after, patch)] + [
+            (before.characters[key], after.characters[key], changes)
+            for key, changes in patch.get("characters", {}).items()
+            if key in before.characters and changes
+        ]
+        for old, new, changes in places:
+            if changes.get("actions"):
+                same = [key for key, action in new.actions.items() if old.actions.get(key) == action]
+                assert not any(changes["actions"].get(key) for key in same)
+                kept += len(same)
+        before = after
+    assert kept > 50
+
+
+def test_two_actions_of_one_type_are_both_offered_and_keep_their_order():
+    class Greeting(type(GAME)):
+        def actions(self, view):
+            yield from (Action(self.title, Say(each.name)) for each in view.state.characters.values())
+
+    table = Table("plain")
+    for name in "Rin", "Sora", "Kai":
+        hero(table, GM, name)
+    offered = Views(Greeting()).of(table.state, table.state.seats[GM].reader).actions
+    assert [(key, action.command.text) for key, action in offered.items()] == [
+        ("say", "Rin"),
+        ("say 2", "Sora"),
+        ("say 3", "Kai"),
+    ]
 
 
 def test_views_keep_nothing_of_checks_that_are_over():

@@ -8,6 +8,7 @@ import pytest
 
 from takuroku.testing import Bot, moves, plain
 from takuroku.testing.table import AKI, EVENING, GM, Table
+from takuroku.trust.expectation import offered_in
 from takuroku_events.fairness.dice import FairDice
 from takuroku_events.log.entry import timestamp
 from takuroku_events.refusal import Refusal
@@ -25,8 +26,7 @@ TRIES_OF_EACH_FORM = 60
 def forms(table):
     for seat in GM, AKI:
         view = plain(table.view(seat))
-        for place in view, *view["cards"].values(), *view["characters"].values():
-            yield from ((seat, action) for action in place.get("actions", ()) if action.get("fields"))
+        yield from ((seat, action) for action in offered_in(view) if action.get("fields"))
 
 
 def with_a_slip(random, fields):

@@ -55,7 +55,7 @@ async def test_a_seat_whose_role_has_changed_gets_a_whole_view(server, held):
         resume = latest_resume(before)
     await gm.do("change_role", seat=seat["seat"], role="spectator")
     async with server.wire(seat, resume=resume) as back:
-        assert back.welcome["view"]["actions"] == []
+        assert back.welcome["view"]["actions"] == {}
 
 
 async def test_the_python_client_resumes_to_the_right_view(server, held):

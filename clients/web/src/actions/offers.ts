@@ -27,9 +27,13 @@ export const termsOf = (card: Card) => [card.facts, card.sides];
 export function offerIn(view: TableView, { action, card }: Offer): Offer | undefined {
   const wanted = identity(action);
   const onCards = Object.values(view.cards).map((card) => ({ actions: card.actions, card, terms: termsOf(card) }));
+  const ofGame = [...Object.values(view.actions), ...Object.values(view.attacks)];
   const elsewhere = [
-    { actions: [...view.actions, ...Object.values(view.attacks), ...view.session_actions, ...view.clock_actions] },
-    ...Object.values(view.characters).map(({ actions, character }) => ({ actions, terms: character })),
+    { actions: [...ofGame, ...view.session_actions, ...view.clock_actions] },
+    ...Object.values(view.characters).map(({ actions = {}, character }) => ({
+      actions: Object.values(actions),
+      terms: character,
+    })),
   ];
   for (const { actions, ...place } of card ? onCards : elsewhere) {
     const found = actions?.find(

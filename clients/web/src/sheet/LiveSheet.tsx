@@ -34,9 +34,9 @@ function Sheet({ table, shown, seats }: { table: LiveTable; shown: CharacterView
         endEffect={table.plays ? (effect) => table.act({ type: "end_effect", effect }) : undefined}
         tools={<SheetTools table={table} character={id} />}
       >
-        {!!shown.actions?.length && (
+        {shown.actions && (
           <div class="row sheet-actions">
-            <Actions table={table} actions={shown.actions} terms={shown.character} small />
+            <Actions table={table} actions={Object.values(shown.actions)} terms={shown.character} small />
           </div>
         )}
       </SheetView>

@@ -52,7 +52,8 @@ export function Board({ table, sheet }: { table: LiveTable; sheet: string | unde
   const beforeScene = useMemo(() => cards.map(([id]) => id), [view.scene?.title, view.scene?.picture]);
   const isBusy = cards.some(([id, card]) => !card.resting || !(wide.value || beforeScene.includes(id)));
   const hidden = folded && !wide.value && cards.length > 0;
-  const { actions, session_actions: session, clock_actions: clock } = view;
+  const { session_actions: session, clock_actions: clock } = view;
+  const actions = Object.values(view.actions);
   const tableActions = (view.clock.combat ? [...clock, ...session] : [...session, ...clock]).map((action) => ({
     ...action,
     primary: false,
@@ -148,7 +149,7 @@ function NextStep({ table }: { table: LiveTable }) {
   }
   if (!wide.value || table.view.value.scene) return null;
   let words = t("判定が始まると、ここにカードが出ます。", "When a check begins, its card appears here.");
-  if (table.isGm && actions.length)
+  if (table.isGm && Object.keys(actions).length)
     words = t(
       "進行中の判定はありません。上のボタンから始められます。",
       "No check is open. Start one with the buttons above.",

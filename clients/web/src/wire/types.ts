@@ -115,7 +115,7 @@ export type CharacterView = {
   fallen?: boolean;
   facts?: Fact[];
   effects?: EffectView[];
-  actions?: Action[];
+  actions?: Record<string, Action>;
   texts?: string;
 };
 export type Checkpoint = {
@@ -570,7 +570,7 @@ export type TableView = {
   house_rules: string[];
   system?: DiceSystem;
   spectators_talk: boolean;
-  actions: Action[];
+  actions: Record<string, Action>;
   attacks: Record<string, Action>;
   session_actions: Action[];
   clock_actions: Action[];

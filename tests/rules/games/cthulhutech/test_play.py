@@ -54,7 +54,7 @@ class TestCallingATest:
         assert [table.state.checks[c].sides[0].terms.difficulty for c in (by_degree, by_number)] == [22, 13]
 
     def test_twelve_sample_tasks_are_offered_and_each_can_be_called(self, table):
-        call = table.view(GM).actions[0]
+        call = table.view(GM).actions["call_test"]
         presets = next(field for field in call.fields if field.name == "title").options
         assert len(presets) == 12
         for preset in presets:

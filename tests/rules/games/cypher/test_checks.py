@@ -42,7 +42,7 @@ class TestCheckValue:
         assert table.roll(table.call(table.ada, "Juggling"), table.ada, [4, 2])[0].total == 3 + 4
 
     def test_the_gms_form_suggests_the_guide_targets_and_can_be_sent_with_none(self, table):
-        call = table.view(GM).actions[0]
+        call = table.view(GM).actions["call_check"]
         target = next(field for field in call.fields if field.name == "target")
         assert [option.value for option in target.options] == [5, 10, 15, 20, 25, 30]
         assert (target.default, call.command.target) == (10, None)
@@ -199,11 +199,11 @@ class TestResistance:
     def test_the_gms_form_starts_on_the_latest_total_and_the_casters_known_foes(self, table):
         roll = table.roll(table.call(table.bo, "Sorcery", None), table.bo, [7, 2])[0]
         orc = table.make(GM, "Orc")
-        assert CallSpellResistance((orc,), roll.seq) in [action.command for action in table.view(GM).actions]
+        assert CallSpellResistance((orc,), roll.seq) in [action.command for action in table.view(GM).actions.values()]
 
     def test_the_gms_form_starts_on_no_hidden_foe(self, table):
         roll = table.roll(table.call(table.bo, "Sorcery", None), table.bo, [7, 2])[0]
-        commands = [action.command for action in table.view(GM).actions]
+        commands = [action.command for action in table.view(GM).actions.values()]
         (form,) = (command for command in commands if isinstance(command, CallSpellResistance))
         assert form.roll == roll.seq
         assert table.ogre not in form.characters

@@ -181,7 +181,7 @@ class TestDeathAvoidance:
         table.do(GM, SetPoints(table.ogre, 1, "a boss"))
         table.do(GM, DealDamage((table.ada, table.ogre), 80, area=True))
         table.do(GM, DeclareFall(table.ogre, "death"))
-        assert AvoidDeath(table.ogre) in [action.command for action in table.view(GM).characters[table.ogre].actions]
+        assert table.view(GM).characters[table.ogre].actions["avoid_death"].command == AvoidDeath(table.ogre)
         table.do(GM, AvoidDeath(table.ogre))
         assert table.conditions(table.ogre) == {"spared"}
         assert not any(f'"{table.ogre}"' in (entry.body or "") for entry in table.entries(AKI))

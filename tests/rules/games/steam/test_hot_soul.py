@@ -66,10 +66,10 @@ class TestTheAfterEffect:
     def test_the_master_is_prompted_to_describe_it(self, table):
         table.despair()
         prompt = "Describe Sydney's after-effect"
-        assert prompt in [action.label.en for action in table.view(GM).actions]
+        assert prompt in [action.label.en for action in table.view(GM).actions.values()]
         table.do(GM, DescribeAfterEffect(table.effects()["after_effect"].id, "時計が逆回り"))
         assert table.view(WATCHER).characters[table.sydney].effects[1].label.ja == "後遺症：時計が逆回り"
-        assert prompt not in [action.label.en for action in table.view(GM).actions]
+        assert prompt not in [action.label.en for action in table.view(GM).actions.values()]
 
     def test_it_outlasts_despair_and_only_the_master_clears_it(self, table):
         table.despair()
@@ -89,7 +89,7 @@ class TestTheAfterEffect:
 class TestTheGift:
     def test_it_moves_points_and_ends_despair(self, table):
         table.despair()
-        (gift,) = (action for action in table.view(BEN).actions if action.label.en == "Give Hot Soul")
+        (gift,) = (action for action in table.view(BEN).actions.values() if action.label.en == "Give Hot Soul")
         table.do(BEN, gift.command)
         assert (table.points(table.bea), table.points(table.sydney)) == (1, 1)
         assert "despair" not in table.effects()

@@ -26,9 +26,9 @@ def with_a_boss(game, seed=0):
 def offered(table):
     """Each of the GM's actions, with the characters that its sheet or card is already about."""
     view = plain(table.view(GM))
-    yield from ((action, set()) for action in view["actions"])
+    yield from ((action, set()) for action in view["actions"].values())
     for key, shown in view["characters"].items():
-        yield from ((action, {key}) for action in shown["actions"])
+        yield from ((action, {key}) for action in shown["actions"].values())
     for card in view["cards"].values():
         sides = {side.get("character") for side in card.get("sides", ())}
         yield from ((action, sides) for action in card.get("actions", ()))
@@ -101,4 +101,6 @@ def test_a_contest_starts_with_the_newest_npc_that_everyone_knows(game, field):
     table, _ = with_a_boss(game)
     guard = table.make(GM, "Guard")
     table.make(GM, "Lurker", hidden=True)
-    assert [f.default for action in table.view(GM).actions for f in action.fields if f.name == field] == [guard]
+    assert [f.default for action in table.view(GM).actions.values() for f in action.fields if f.name == field] == [
+        guard
+    ]

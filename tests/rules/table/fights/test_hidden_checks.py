@@ -95,7 +95,7 @@ def test_a_hidden_resistance_follows_the_casters_again():
 def test_the_form_warns_only_of_an_npc_backstage():
     table = Fight("cypher")
     lurker = table.add("Lurker", 5, hidden=True)
-    who = table.view(GM).actions[0].fields[0]
+    who = next(iter(table.view(GM).actions.values())).fields[0]
     assert [option.value for option in who.options if option.shows] == [lurker]
 
 

@@ -11,6 +11,7 @@ from random import Random
 from msgspec.structs import replace
 
 from takuroku.testing import AKI, BEN, GM, Bot, Table, plain
+from takuroku.trust.expectation import offered_in
 from takuroku_events.refusal import Refusal
 from takuroku_projections.views.game_view import game_view
 from takuroku_rules.core.context import Inputs
@@ -89,8 +90,7 @@ class Twins:
         """A move of that kind, on the latest check if on any, filled in by a bot, or None if no seat can make one."""
         for seat in self.random.sample((GM, AKI, BEN), 3) * 3:
             view = plain(self.ruled.view(seat))
-            holders = (view, *view["cards"].values(), *view["characters"].values(), {"actions": view["clock_actions"]})
-            actions = [a for holder in holders for a in holder.get("actions", ()) if a["command"]["type"] == kind]
+            actions = [a for a in (*offered_in(view), *view["clock_actions"]) if a["command"]["type"] == kind]
             latest = max((action["command"].get("check", 0) for action in actions), default=0)
             if actions := [action for action in actions if action["command"].get("check", 0) == latest]:
                 fields, seed = self._any(actions), self.random.random()
@@ -113,12 +113,12 @@ class Twins:
         view, bot, chance = plain(self.ruled.view(seat)), self._bots[seat], self.random.random()
         own = [shown for shown in view["characters"].values() if shown.get("editable")]
         on_cards = [action for card in view["cards"].values() for action in card.get("actions", ())]
-        on_board = [*view["actions"], *view["attacks"].values()]
+        on_board = [*view["actions"].values(), *view["attacks"].values()]
         leading = [action for action in on_cards if not action.get("rare")]
         urgent = [action for action in leading if action["command"].get("check") in hurry]
         if urgent and chance < 0.5:
             return bot.press(urgent)
-        offered = [*on_cards, *on_board, *view["clock_actions"], *view["session_actions"], *own[0]["actions"]]
+        offered = [*on_cards, *on_board, *view["clock_actions"], *view["session_actions"], *own[0]["actions"].values()]
         themed = [action for action in offered if action["command"]["type"] in self.theme]
         if themed and len(view["cards"]) < 5 and self.random.random() < 0.35:
             action = self.random.choice(themed)
@@ -129,7 +129,7 @@ class Twins:
         if on_board and chance < 0.78 and len(view["cards"]) < 4:
             return self.random.choice([bot.press, bot.press, self._any])(on_board)
         if chance < 0.90:
-            return bot.press(self.random.choice(own)["actions"])
+            return bot.press(list(self.random.choice(own)["actions"].values()))
         if chance < 0.95 and seat == GM:
             return self._any([*view["clock_actions"], *view["session_actions"]])
         return {
