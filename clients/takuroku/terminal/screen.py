@@ -57,6 +57,7 @@ _AS_SPEECH = Text("そのまま発言するには、先頭に /say を付けま�
 
 class _MenuItem(Struct):
     heading: Styled
+    """One object for each group of items, because two characters or cards may read the same."""
     action: Action
 
 
@@ -173,7 +174,7 @@ class Screen:
     def _list(self, offers: Iterator[_MenuItem]) -> None:
         self._listed, heading = list(offers), None
         for place, offered in enumerate(self._listed, 1):
-            if offered.heading != heading:
+            if offered.heading is not heading:
                 heading = offered.heading
                 self._console.print(heading)
             action = offered.action
@@ -191,8 +192,9 @@ class Screen:
         view, characters = self.client.view, self._characters()
         yield from self._card_actions()
         of_game = [*view["actions"].values(), *view["attacks"].values()]
+        heading = self._heading(Text("卓", "The table"))
         for action in msgspec.convert([*of_game, *view["session_actions"], *view["clock_actions"]], list[Action]):
-            yield _MenuItem(self._heading(Text("卓", "The table")), action)
+            yield _MenuItem(heading, action)
         for shown in characters:
             heading = self._heading(Text.of(shown.character.name))
             yield from (_MenuItem(heading, action) for action in shown.actions.values())
@@ -229,7 +231,8 @@ class Screen:
                 self._tell(f"  /notes {place}  {note.title}")
             actions = [notes.WRITE] if self.client.view["seats"][self.client.ticket.seat]["role"] == "gm" else []
         if actions or not found:
-            self._list(_MenuItem(Styled(), action) for action in actions)
+            blank = Styled()
+            self._list(_MenuItem(blank, action) for action in actions)
 
     async def _as(self, name: str) -> None:
         if name:

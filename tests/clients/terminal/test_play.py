@@ -62,6 +62,15 @@ async def test_a_form_asks_for_a_hidden_opponent_and_after_a_refusal_only_for_th
     assert "The chase: Contest, Rei Kirishima's Stealth +4 against Boss's Observation" in screen
 
 
+async def test_two_characters_of_one_name_each_head_their_own_actions(server):
+    (gm,) = map(Terminal, await tickets(server, players=()))
+    async with gm.client:
+        for _ in range(2):
+            await gm.client.send({"type": "create_character", "name": "Guard"})
+        headings = [line for line in (await gm.type("/do")).splitlines() if "/do" not in line]
+    assert headings == ["The table", "Guard", "Guard", "Take a ready-made character"]
+
+
 async def test_talk_goes_as_a_character_to_a_tab_or_in_a_whisper_and_never_to_a_guess(server):
     _, aki, _, _ = map(Terminal, await tickets(server, players=("Aki", "Ben", "Ben Lee")))
     async with aki.client:
