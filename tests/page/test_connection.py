@@ -67,6 +67,27 @@ def test_a_point_spent_on_a_stalled_link_is_pending_and_then_spent_once(visit, t
     assert len(tested.bodies("table.points_changed")) == 1
 
 
+def test_a_page_left_open_across_an_upgrade_asks_to_be_reloaded_and_keeps_the_draft(visit, tested):
+    player = visit(phone=True)
+    tap, banner = Tap(player), player.page.get_by_text("The server was updated")
+    tap.down = lambda frame: frame | {"resume": f"{frame['resume']}-older"} if "resume" in frame else frame
+    player.open(tested.link).box.fill("half a thought")
+
+    def reconnect(missed):
+        tap.sockets[-1].close()
+        tested.do("say", text=missed)
+        expect(player.line(missed)).to_be_visible()
+
+    reconnect("on the same release")
+    expect(banner).to_have_count(0)
+    tap.down = lambda frame: frame
+    reconnect("on a newer one")
+    expect(banner).to_be_visible()
+    player.press("Reload")
+    expect(banner).to_have_count(0)
+    expect(player.box).to_have_value("half a thought")
+
+
 def test_a_double_click_acts_once_and_two_rolls_are_two(visit, tested):
     player = visit()
     tap = Tap(player)

@@ -34,6 +34,8 @@ export class LiveTable {
   readOnly = false;
   /** For the GM: who asks to have a seat back. Each connection is sent them anew. */
   readonly seatRequests = signal<SeatRequestView[]>([]);
+  /** Whether the server was upgraded after this page first connected. */
+  readonly isOutdated = signal(false);
   readonly log;
   readonly trust: Trust;
   readonly outbox: Outbox;
@@ -50,6 +52,7 @@ export class LiveTable {
   private welcomed: Welcome | null = null;
   /** Tells the server which view this page has. */
   private resume: string | undefined;
+  private firstEdition: string | undefined;
   private loadedAs: Role | null = null;
 
   constructor(
@@ -192,6 +195,10 @@ export class LiveTable {
   }
 
   private welcome(frame: Welcome): void {
+    // The last part of a `resume` names the server's code.
+    const edition = frame.resume?.split(".").pop();
+    this.firstEdition ??= edition;
+    this.isOutdated.value = edition !== this.firstEdition;
     // A new role reads different entries, so the log is loaded again.
     const roleChanged = this.trust.chain && frame.role !== this.loadedAs;
     this.loadedAs = frame.role;

@@ -17,6 +17,7 @@ import { read, t } from "../words";
 import { Board } from "./Board";
 import { Closed } from "./Closed";
 import { Header } from "./Header";
+import { UpgradeBanner } from "./UpgradeBanner";
 import { useTurnSignal } from "./useTurnSignal";
 
 const ReplayScreen = lazy(async () => (await import("../replay/ReplayScreen")).ReplayScreen);
@@ -81,6 +82,7 @@ function Play({ table }: { table: LiveTable }) {
       </nav>
       <Header table={table} />
       <Alarm table={table} />
+      <UpgradeBanner table={table} />
       <SeatBanners table={table} />
       <main>
         <Party table={table} chosen={sheet} choose={choose} />

@@ -58,7 +58,7 @@ function NotLoaded({ close }: { close: () => void }) {
  * A browser remembers a failed `import()`, and an upgraded server has only the new modules, so the whole page is loaded
  * again. The server is asked first, because reloading without it would leave only the browser's error page.
  */
-function reload(): void {
+export function reload(): void {
   request("/healthz", {}).then(
     () => location.reload(),
     (refusal: Refusal) => toast(read(refusal.text), "problem"),
