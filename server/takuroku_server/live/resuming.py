@@ -12,7 +12,10 @@ from takuroku_rules.core.game import Game
 
 
 def resume_at(game: Game, standing: Standing) -> str:
-    """A view is decided by the history, which a restore can change, and by the code, which an upgrade can."""
+    """A view is decided by the history, which a restore can change, and by the code, which an upgrade can.
+
+    The page watches the last part, to ask for a reload after an upgrade.
+    """
     return f"{standing.seq}.{standing.hash[:12]}.{_edition(game)}"
 
 
