@@ -54,7 +54,11 @@ async def archives(run: Run) -> Section:
     commands |= {f"`export`, {format}": ["export", "--format", format, "--out", out] for format in _FORMATS}
     rows = []
     for name, command in commands.items():
-        (seconds, mib), (long_seconds, long_mib) = (_cost([*command, log.archive()]) for log in (middle, long))
+        costs = []
+        for log in middle, long:
+            costs.append(_cost([*command, log.archive()]))
+            out.unlink(missing_ok=True)  # Replacing a file imports more code, which would count against the next log.
+        (seconds, mib), (long_seconds, long_mib) = costs
         for_each_entry = (long_seconds / long.head) / (seconds / middle.head)
         rows.append((name, seconds, long_seconds, for_each_entry, mib, long_mib, long_mib / mib))
     sizes = [f"{log.head:,}" for log in (middle, long)]
