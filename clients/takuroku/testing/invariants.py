@@ -9,7 +9,7 @@ from takuroku.testing.table import AKI, BEN, GM, WATCHER, Table
 from takuroku_events.refusal import Refusal
 from takuroku_projections.verification import verify_archive
 from takuroku_projections.views.merge_patch import patch_between, patched
-from takuroku_projections.views.table_view import Views
+from takuroku_projections.views.table_view import TableView, Views
 from takuroku_rules.core.event import Event
 from takuroku_rules.core.knowledge import Knowledge, evolve
 from takuroku_rules.core.roll import Roll
@@ -32,8 +32,9 @@ def check_random_play(game: str, seed: int = 1, count: int = 500) -> None:
         for follower in followers.values():
             follower.update_view()
         checked = list(followers.values())[played_so_far % len(followers)]
-        assert checked.view == patched({}, plain(table.view(checked.reader.seat))), "patches keep a view up to date"
-        _check_offered_commands(table, checked.reader.seat)
+        view = table.view(checked.reader.seat)
+        assert checked.view == patched({}, plain(view)), "patches keep a view up to date"
+        _check_offered_commands(view)
         _check_state(table)
         _check_events(table, events)
         if played_so_far % _FORECAST_EVERY == 0:
@@ -90,8 +91,7 @@ class _Follower:
         self.view = patched(self.view, plain(patch_between(before, self._sent)))
 
 
-def _check_offered_commands(table: Table, seat: str) -> None:
-    view = table.view(seat)
+def _check_offered_commands(view: TableView) -> None:
     for actions in view.actions, *(shown.actions for shown in view.characters.values()):
         for command in (plain(action.command) for action in actions.values()):
             assert patched({}, command) == command, "an offered command has no null, which a patch cannot carry"
