@@ -295,7 +295,8 @@ def test_in_yuragi_an_attack_is_a_task_whose_difficulty_the_sd_names(difficulty,
 def test_a_player_can_strike_first_with_no_combat():
     table = Fight()
     table.do(GM, {"type": "end_combat"})
-    action = table.view(AKI).characters[table.hero].actions["attack"]
+    offered = table.view(AKI).characters[table.hero].actions.values()
+    (action,) = (action for action in offered if action.label.en == "Attack")
     table.do(AKI, action.command, [6, 6], fair=True)
     roll(table, GM, [1, 2])
     assert table.texts(AKI)[-1] == "Hero hits Ghoul!"
