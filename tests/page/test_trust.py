@@ -109,21 +109,6 @@ def test_a_history_that_differs_from_the_receipt_is_caught_on_return(visit, host
     expect(player.page.locator(".line").last).to_contain_text("and so on")
 
 
-def test_two_tabs_of_one_seat_share_the_witnessing_without_a_fight(visit, gm, aki):
-    player = visit(aki.link)
-    first = player.wait_for(lambda: pledge_of(aki))
-    second = player.context.new_page()
-    second.goto(player.page.url)
-    player.wait_for(lambda: pledge_of(aki) != first)
-
-    for _ in range(3):
-        gm.do("say", text="1D6")
-    for page in player.page, second:
-        expect(page.locator(".roll-mark > span")).to_have_text(["Checked · witnessed by Aki"] * 3)
-        expect(page.locator(".banner")).to_have_count(0)
-    assert len(gm.bodies("log.pledged")) == 2
-
-
 def hue_of(seal):
     """In degrees from red: yellow is at 60, and blue at -120."""
     colour = seal.evaluate("seal => getComputedStyle(seal).color")

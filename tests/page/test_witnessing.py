@@ -67,6 +67,9 @@ def test_a_displaced_device_claims_nothing_and_takes_over_when_its_sibling_close
     gm.do("say", text="1D6 both")
     expect(desk.line("both")).to_contain_text("witnessed by Aki (on another device)")
     expect(phone.line("both").locator(".roll-mark > span")).to_have_text("Checked · witnessed by Aki")
+    desk.press("Why?")
+    expect(desk.dialog.locator(".roll-mark")).to_contain_text("witnessed by Aki (on another device)")
+    desk.close_dialog()
 
     phone.page.close()
     desk.wait_for(lambda: pledges(aki) == "++-+")

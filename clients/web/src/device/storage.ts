@@ -26,6 +26,13 @@ export function keysIn(area: Area = "localStorage"): string[] {
   }
 }
 
+/** Calls `heard` with each value that another tab stores, even one that has since been overwritten. */
+export function onStored<T>(key: string, heard: (value: T | undefined) => void): void {
+  addEventListener("storage", (event) => {
+    if (event.key === `takuroku.${key}`) heard(JSON.parse(event.newValue ?? "null") ?? undefined);
+  });
+}
+
 /** A signal that is saved in localStorage, and follows changes made in other tabs. */
 export function remembered<T>(key: string, initial: T): Signal<T> {
   const value = signal(recall<T>(key) ?? initial);
@@ -34,8 +41,7 @@ export function remembered<T>(key: string, initial: T): Signal<T> {
     if (now !== known) keep(key, now);
     known = now;
   });
-  addEventListener("storage", (event) => {
-    if (event.key !== `takuroku.${key}`) return;
+  onStored(key, () => {
     known = recall<T>(key) ?? initial;
     value.value = known;
   });

@@ -1,27 +1,30 @@
 // Runs the checker for one live table: passes it the frames and the time, and exposes its findings as signals.
 import { computed, signal } from "@preact/signals";
-import { keep, recall } from "../device/storage";
 import { Chain, type RollMark } from "../trust/chain";
 import { Checker } from "../trust/checker";
 import { type Finding, isQuiet, type Report } from "../trust/findings";
 import { type LogPosition, leadsTo } from "../trust/receipts";
 import { START } from "../trust/standing";
-import type { OwnHashes } from "../trust/witness";
 import type { TableApi } from "../wire/api";
 import type { ClientFrame, Entry, Line, LogPage, ServerFrame, Welcome } from "../wire/types";
 import type { Checked, LoadedLog } from "./loaded-log";
 import { Receipts } from "./receipts";
 import { onSleep } from "./sleep";
+import { StoredHashes } from "./stored-hashes";
 
 const PAGE = 200;
 const MOST_FINDINGS = 200;
 const ERASURE_GRACE_MS = 3000;
 
+const holds = ({ doubt }: Finding) => doubt?.() ?? true;
+
 export class Trust {
-  readonly findings = signal<Finding[]>([]);
+  private readonly found = signal<Finding[]>([]);
+  private readonly undismissed = signal<Finding[]>([]);
+  readonly findings = computed(() => this.found.value.filter(holds));
   readonly faults = computed(() => this.findings.value.filter(({ fault }) => fault));
   /** The findings of level `weaker` that the player has not dismissed yet. */
-  readonly warnings = signal<Finding[]>([]);
+  readonly warnings = computed(() => this.undismissed.value.filter(holds));
   /** The position just before the oldest loaded entry. */
   readonly oldest = signal<LogPosition>(START);
   readonly receipts: Receipts;
@@ -43,8 +46,8 @@ export class Trust {
     this.checker = new Checker(api.table, seat, {
       tell: (found) => this.show(found),
       receipts: this.receipts,
-      pledges: storedHere(`pledges.${api.table}.${seat}`),
-      nonces: storedHere(`nonces.${api.table}.${seat}`),
+      pledges: new StoredHashes(`pledges.${api.table}.${seat}`),
+      nonces: new StoredHashes(`nonces.${api.table}.${seat}`),
       leadsTo: (from, to) => leadsTo(api.table, from, to, fetch),
     });
   }
@@ -114,7 +117,11 @@ export class Trust {
   /** The player accepts the server's current history. The receipt that contradicts it is kept as evidence. */
   accept(): void {
     this.checker.accept();
-    this.findings.value = [];
+    this.found.value = [];
+  }
+
+  dismissWarnings(): void {
+    this.undismissed.value = [];
   }
 
   /** Checks entries that follow the head. */
@@ -122,13 +129,14 @@ export class Trust {
     const { chain, checker, seat } = this;
     if (!chain) return { lines: [], bodies: new Map() };
     const feed = (entry: Entry, line?: Line) => {
-      const isElsewhere = !!chain.standing.lock && entry.seq > checker.joinedAt && checker.witness.isLockedElsewhere;
+      const doubt = chain.standing.lock && entry.seq > checker.joinedAt ? checker.witness.isLockedElsewhere : null;
       const body = checker.feed(entry, line);
       const mark = chain.marks.get(entry.seq);
-      if (mark && isElsewhere) mark.elsewhere = seat;
+      if (mark && doubt?.()) mark.elsewhere = { seat, doubt };
       // A seat that is removed or changed has a line that says so, which needs no banner beside it.
       const isSaid = ({ seq, code }: Finding) => seq === line?.seq && code === "pledge_dropped";
-      if (this.warnings.value.some(isSaid)) this.warnings.value = this.warnings.value.filter((found) => !isSaid(found));
+      if (this.warnings.value.some(isSaid))
+        this.undismissed.value = this.warnings.value.filter((found) => !isSaid(found));
       return body;
     };
     return this.check(chain, { feed }, entries, lines, marks);
@@ -160,7 +168,7 @@ export class Trust {
   private show(found: Finding): void {
     if (found.code === "restored") {
       // Drop the warnings about the lost history, because their entries are gone.
-      this.findings.value = this.faults.value;
+      this.found.value = this.faults.value;
       this.toldUpTo = this.checker.joinedAt;
     }
     const known = this.findings.value;
@@ -169,10 +177,10 @@ export class Trust {
     // Past the limit for one code, keep the earliest faults, but the latest warnings.
     const dropped = alike.length < MOST_FINDINGS ? undefined : found.fault ? found : alike[0];
     if (isRepeat || dropped === found) return;
-    this.findings.value = [...known.filter((each) => each !== dropped), found];
-    if (found.code === "restored") this.warnings.value = [found];
+    this.found.value = [...known.filter((each) => each !== dropped), found];
+    if (found.code === "restored") this.undismissed.value = [found];
     else if (!found.fault && found.seq > this.toldUpTo && !isQuiet(found))
-      this.warnings.value = [...this.warnings.value, found];
+      this.undismissed.value = [...this.warnings.value, found];
   }
 
   private check(
@@ -199,16 +207,4 @@ export class Trust {
     for (const seq of unclaimed.keys()) this.report(seq, "wrong_line");
     return checked;
   }
-}
-
-function storedHere(key: string): OwnHashes {
-  const all = () => recall<string[]>(key) ?? [];
-  let own = "";
-  return {
-    has: (hash) => hash === own || all().includes(hash),
-    add(hash) {
-      own = hash;
-      keep(key, [...all().slice(-60), hash]);
-    },
-  };
 }

@@ -35,7 +35,8 @@ export function RollSeal({ mark, seats, explain }: Props) {
 
 /** Says when this seat's share came from another device, because this device cannot vouch for that share. */
 function nameOf(seat: string, seats: Record<string, Seat>, { elsewhere }: RollMark): string {
-  return (seats[seat]?.name ?? seat) + (seat === elsewhere ? t("（別の端末）", " (on another device)") : "");
+  const isElsewhere = seat === elsewhere?.seat && elsewhere.doubt();
+  return (seats[seat]?.name ?? seat) + (isElsewhere ? t("（別の端末）", " (on another device)") : "");
 }
 
 function verdict(mark: RollMark, names: (seats: string[]) => string): [SealKind, string] {

@@ -4,6 +4,7 @@ import type { Entry, Line, Reveal, Standing } from "../wire/types";
 import { binding, diceFault, isObject, openedIntent, showsDraw } from "./draws";
 import { type Finding, finding, type Report } from "./findings";
 import { commitmentTo, digestOf, hashOf, isSalt, isSecret } from "./hashes";
+import type { Doubt } from "./own-hashes";
 import { Promises, type Witnessing } from "./promises";
 import { START, standingAfter } from "./standing";
 
@@ -13,8 +14,8 @@ export interface RollMark extends Witnessing {
   dice: "checked" | "sealed" | "unbound";
   /** Something was wrong with the roll or its lock. */
   failed: boolean;
-  /** This browser's own seat, if another of the seat's devices witnessed the roll. */
-  elsewhere?: string;
+  /** This browser's own seat, while it seems that another of the seat's devices witnessed the roll. */
+  elsewhere?: { seat: string; doubt: Doubt } | undefined;
 }
 
 interface PrivateEntry {

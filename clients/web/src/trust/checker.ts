@@ -6,9 +6,10 @@ import { same } from "./draws";
 import { type Code, type Finding, finding, type Report } from "./findings";
 import { isSigned } from "./hashes";
 import { OwnCommands } from "./own-commands";
+import type { OwnHashes } from "./own-hashes";
 import type { LogPosition } from "./receipts";
 import { START } from "./standing";
-import { type OwnHashes, PROMPT_MS, Witness } from "./witness";
+import { PROMPT_MS, Witness } from "./witness";
 
 /** How long the server has to record a pledge, end a lock or sign the log. It counts only while frames arrive. */
 const PATIENCE_MS = 20_000;
@@ -73,7 +74,7 @@ export class Checker {
     this.device.tell(found);
   };
 
-  readonly report: Report = (seq, code, values) => this.add(finding(seq, code, values));
+  readonly report: Report = (...found) => this.add(finding(...found));
 
   /** Returns false if the server's history differs from the one checked so far. Checking restarts at its anchor. */
   welcome(welcome: Welcome, now: number): boolean {

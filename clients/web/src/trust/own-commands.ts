@@ -4,7 +4,7 @@ import type { Standing } from "../wire/types";
 import { isObject } from "./draws";
 import type { Report } from "./findings";
 import { commitmentTo, isSecret } from "./hashes";
-import type { OwnHashes } from "./witness";
+import { doubtAbout, NO_DOUBT, type OwnHashes } from "./own-hashes";
 
 /** What the sender knows of a command. */
 export interface Expectation {
@@ -40,7 +40,7 @@ export class OwnCommands {
   private readonly sealed = new Set<number>();
   /** The latest entry that changed the table. Such a change can explain the refusal of a command sent before it. */
   private movedAt = 0;
-  private toldOfSibling = false;
+  private toldOfSibling = NO_DOUBT;
 
   constructor(
     private readonly seat: string,
@@ -73,8 +73,8 @@ export class OwnCommands {
     if (isMine && body.command) this.own.push({ seq, roll: body.draw ? body : null });
     if (body.command || body.commit) this.movedAt = seq;
     if (isMine && isLive && body.draw) {
-      const fromSibling = !this.nonces.has(body.draw.nonce);
-      if (fromSibling && !this.toldOfSibling) this.report(seq, "not_my_roll");
+      const fromSibling = doubtAbout(body.draw.nonce, this.nonces);
+      if (fromSibling() && !this.toldOfSibling()) this.report(seq, "not_my_roll", {}, fromSibling);
       this.toldOfSibling = fromSibling;
     }
     // A seed that is replaced before the server has seen a nonce for it gives the host no choice.

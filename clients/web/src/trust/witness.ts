@@ -3,18 +3,11 @@ import type { EventBody } from "../wire/derived";
 import type { Entry, Standing, Unlock, WitnessFrame } from "../wire/types";
 import type { Report } from "./findings";
 import { commitmentTo, newSecret } from "./hashes";
+import { type Doubt, doubtAbout, NO_DOUBT, type OwnHashes } from "./own-hashes";
 
 /** A lock that stays open for this long after the share was sent is waiting for someone. */
 export const PROMPT_MS = 500;
 const SHARES_KEPT = 16;
-/** What one tab stores takes a moment to reach the others. */
-const STORAGE_DELAY_MS = 1000;
-
-/** The pledges or nonces made in this browser, by any of its tabs. */
-export interface OwnHashes {
-  has(hash: string): boolean;
-  add(hash: string): void;
-}
 
 /**
  * Shares are kept only in memory, so no other tab can send one. A tab takes over its seat's pledge when it connects.
@@ -36,12 +29,10 @@ export class Witness {
   private farewell: WitnessFrame | null = null;
   private wasRecorded = false;
   /** Whether the seat's latest pledge is another device's, and came after one of this tab's was recorded. */
-  private isDisplaced = false;
-  private toldOfSibling = false;
-  /** When a lock last listed another tab's pledge. Null if the seat has pledged again since. */
-  private otherTabAt: number | null = null;
+  private isDisplaced = NO_DOUBT;
+  private toldOfSibling = NO_DOUBT;
   /** Whether the latest lock lists a pledge for this seat that no tab of this browser can answer. */
-  isLockedElsewhere = false;
+  isLockedElsewhere = NO_DOUBT;
 
   /** `clock` counts the time that the connection has worked. `grace` is how long recording a pledge may take. */
   constructor(
@@ -57,7 +48,8 @@ export class Witness {
     this.shares.clear();
     this.withdrawal = newSecret();
     this.answer = null;
-    this.wasRecorded = this.isDisplaced = false;
+    this.wasRecorded = false;
+    this.isDisplaced = NO_DOUBT;
     this.connected();
   }
 
@@ -106,13 +98,11 @@ export class Witness {
 
   /** Take in a checked public entry. */
   observe(before: Standing, after: Standing, entry: Entry, body: EventBody): void {
-    if (body.lock) this.isLockedElsewhere = body.lock.seat !== this.seat && this.isElsewhere(before, entry.seq);
+    if (body.lock) this.isLockedElsewhere = body.lock.seat === this.seat ? NO_DOUBT : this.doubtAt(entry.seq, before);
     if (body.unlock) this.lockEnded(before, entry, body.unlock);
     else if ((rollerOf(before, body) ?? this.seat) !== this.seat) this.checkAsked(entry.seq, before);
     if (body.lock) this.lock = entry;
-    if (!body.pledges?.some(({ seat, hash }) => seat === this.seat && hash)) return;
-    if (!body.unlock) this.otherTabAt = null;
-    this.pledgeRecorded(entry.seq, after);
+    if (body.pledges?.some(({ seat, hash }) => seat === this.seat && hash)) this.pledgeRecorded(entry.seq, after);
   }
 
   /** The frame to send now. Call only at the head of a chain with no fault, so that a lock is known to extend it. */
@@ -139,14 +129,11 @@ export class Witness {
     return this.shares.has(pledges[this.seat] ?? "");
   }
 
-  private isElsewhere({ pledges }: Standing, lock: number): boolean {
-    const { ours, otherTabAt } = this;
+  private doubtAt(lock: number, { pledges }: Standing): Doubt {
     const pledge = pledges[this.seat];
-    if (!pledge || this.shares.has(pledge)) return false;
-    if (ours.has(`${pledge} given`) && !ours.has(`${pledge} given for ${lock}`)) return true;
-    if (!ours.has(pledge)) return otherTabAt === null || this.clock() - otherTabAt > STORAGE_DELAY_MS;
-    this.otherTabAt = this.clock();
-    return false;
+    if (!pledge || this.shares.has(pledge)) return NO_DOUBT;
+    // The host knows a share once it is given, so its pledge is this browser's for that one lock alone.
+    return doubtAbout(this.ours.has(`${pledge} given`) ? `${pledge} given for ${lock}` : pledge, this.ours);
   }
 
   private offer({ pledges }: Standing, isNewcomer: boolean): WitnessFrame | null {
@@ -171,10 +158,11 @@ export class Witness {
   private pledgeRecorded(seq: number, after: Standing): void {
     this.offeredAt = null;
     if (!this.isNewcomer && !this.isAway) this.owedFrom = this.clock();
-    this.isDisplaced = this.wasRecorded && !this.standsIn(after) && !this.ours.has(after.pledges[this.seat] ?? "");
+    this.isDisplaced = this.wasRecorded ? doubtAbout(after.pledges[this.seat] ?? "", this.ours) : NO_DOUBT;
     if (!this.standsIn(after)) return;
     this.wasRecorded = true;
-    this.isStandingBy = this.toldOfSibling = false;
+    this.isStandingBy = false;
+    this.toldOfSibling = NO_DOUBT;
     const recorded = after.withdrawals[this.seat];
     if (recorded && recorded !== commitmentTo(this.withdrawal)) this.report(seq, "pledge_altered");
   }
@@ -191,15 +179,15 @@ export class Witness {
 
   private checkAsked(seq: number, before: Standing): void {
     const hasPledge = !!before.pledges[this.seat];
-    if (hasPledge && !this.isLockedElsewhere) return;
+    if (hasPledge && !this.isLockedElsewhere()) return;
     const isOwed = this.owedFrom !== null && this.clock() >= this.owedFrom;
     if (isOwed && (!hasPledge || this.offeredAt !== null)) {
       this.owedFrom = null;
       this.report(seq, "pledge_missing");
-    } else if ((isOwed || this.isDisplaced) && !this.toldOfSibling) {
+    } else if ((isOwed || this.isDisplaced()) && !this.toldOfSibling()) {
       // Report it even if the connection was down: a host can cut it, and pose as another device meanwhile.
-      this.toldOfSibling = true;
-      this.report(seq, "pledge_replaced");
+      this.toldOfSibling = hasPledge ? this.isLockedElsewhere : this.isDisplaced;
+      this.report(seq, "pledge_replaced", {}, this.toldOfSibling);
     }
   }
 }

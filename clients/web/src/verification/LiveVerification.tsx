@@ -59,7 +59,7 @@ export function Alarm({ table }: { table: LiveTable }) {
         {read(doubt.text)}
       </p>
       {doubt.code === "restored" && details}
-      <IconButton icon="close" label={t("閉じる", "Dismiss")} onClick={() => (warnings.value = [])} />
+      <IconButton icon="close" label={t("閉じる", "Dismiss")} onClick={() => table.trust.dismissWarnings()} />
     </div>
   );
 }
