@@ -67,10 +67,9 @@ def test_a_point_spent_on_a_stalled_link_is_pending_and_then_spent_once(visit, t
     assert len(tested.bodies("table.points_changed")) == 1
 
 
-def test_a_page_left_open_across_an_upgrade_asks_to_be_reloaded_and_keeps_the_draft(visit, tested):
+def test_a_page_left_open_across_an_upgrade_asks_until_it_is_reloaded_and_keeps_the_draft(visit, tested):
     player = visit(phone=True)
     tap, banner = Tap(player), player.page.get_by_text("The server was updated")
-    tap.down = lambda frame: frame | {"resume": f"{frame['resume']}-older"} if "resume" in frame else frame
     player.open(tested.link).box.fill("half a thought")
 
     def reconnect(missed):
@@ -80,10 +79,20 @@ def test_a_page_left_open_across_an_upgrade_asks_to_be_reloaded_and_keeps_the_dr
 
     reconnect("on the same release")
     expect(banner).to_have_count(0)
-    tap.down = lambda frame: frame
+    tap.down = lambda frame: frame | {"page": "0" * 12} if frame["op"] == "welcome" else frame
     reconnect("on a newer one")
     expect(banner).to_be_visible()
-    player.press("Reload")
+
+    for place, shown in (("", ".lobby"), (f"table={tested.table}&entry=1", ".replay")):
+        player.page.evaluate("place => location.hash = place", place)
+        expect(player.page.locator(shown)).to_be_visible()
+    expect(banner).to_be_visible()
+    player.press("Back to the table")
+    expect(player.box).to_be_visible()
+    tap.down = lambda frame: frame
+    with player.page.expect_event("load"):
+        player.press("Reload")
+    player.wait_until_live()
     expect(banner).to_have_count(0)
     expect(player.box).to_have_value("half a thought")
 

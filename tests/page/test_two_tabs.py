@@ -68,6 +68,46 @@ def test_a_pledge_that_is_stored_late_clears_the_doubt_about_its_rolls_and_no_ot
     expect(first.page.locator(".banner")).to_contain_text("Your seat is witnessing from somewhere else.")
 
 
+def test_every_roll_that_another_device_witnessed_says_so_wherever_it_is_shown(visit, gm, aki):
+    phone = visit(aki.link, phone=True)
+    pledge = phone.wait_for(lambda: pledge_of(aki))
+    visit(aki.link).wait_for(lambda: pledge_of(aki) != pledge)
+    gm.do("say", text="2D6+1 Listen at the door")
+    gm.do("say", text="/w Aki 1D6 psst")
+    gm.do("say", text="S1D100 hush")
+    gm.do("reveal", seq=gm.bodies("table.rolled")[-1]["seq"])
+
+    def expect_each_marked(within):
+        for words in "Listen at the door", "psst", "hush":
+            mark = marks(phone.page.locator(within).locator(".slip", has_text=words))
+            expect(mark).to_have_text(ELSEWHERE)
+            mark.scroll_into_view_if_needed()
+            expect(mark).to_be_in_viewport(ratio=0.9)
+
+    expect_each_marked(".log")
+    phone.page.evaluate("place => location.hash = place", f"table={aki.table}&entry=9999")
+    expect_each_marked(".replay")
+
+
+def test_a_tab_that_stands_by_warns_again_of_a_new_device(visit, gm, aki):
+    standing_by = visit(aki.link)
+    banner = standing_by.page.locator(".banner")
+
+    def take_over(open_seat):
+        pledge = standing_by.wait_for(lambda: pledge_of(aki))
+        open_seat()
+        standing_by.wait_for(lambda: pledge_of(aki) != pledge)
+        gm.do("say", text="1D6")
+
+    take_over(lambda: visit(aki.link))
+    banner.get_by_role("button").last.click()
+    take_over(lambda: standing_by.context.new_page().goto(standing_by.page.url))
+    expect(marks(standing_by.page)).to_have_text([ELSEWHERE, HERE])
+    expect(banner).to_have_count(0)
+    take_over(lambda: visit(aki.link))
+    expect(banner).to_contain_text("Your seat is witnessing from somewhere else.")
+
+
 def test_a_nonce_that_is_stored_late_clears_the_doubt_about_its_roll_and_no_other(visit, aki):
     first, second = slow_twins(visit, aki)
     banner = first.page.locator(".banner")

@@ -72,6 +72,37 @@ def test_a_roll_whose_commitment_has_moved_on_is_back_in_the_box(visit, gm):
     expect(player.dialog).not_to_contain_text("refused a roll")
 
 
+def test_a_refused_line_is_listed_if_another_tab_puts_its_own_in_the_box_at_the_same_moment(visit, gm):
+    player = visit(gm.link)
+    player.say("/w Nobody first")
+    expect(player.page.locator(".composer").get_by_role("alert")).to_be_visible()
+    # A second browser stands for the other tab, so that it knows nothing of the first line.
+    twin = visit(gm.link)
+    twin.say("/w Nobody second")
+    expect(twin.page.locator(".composer").get_by_role("alert")).to_be_visible()
+    kept = twin.page.evaluate("Object.entries(localStorage).filter(([key]) => /drafts|unsent/.test(key))")
+    tab = player.context.new_page()
+    tab.goto(player.origin + "/#")
+    tab.evaluate("kept => kept.forEach(([key, value]) => localStorage.setItem(key, value))", kept)
+
+    expect(player.box).to_have_value("/w Nobody second")
+    expect(player.page.locator(".unsent q")).to_have_text(["/w Nobody first"])
+    player.box.fill("")
+    player.page.reload()
+    expect(player.page.locator(".unsent q")).to_have_text(["/w Nobody first"])
+
+
+def test_a_refused_roll_is_not_offered_again_once_another_tab_has_made_it(visit, gm):
+    player, wire = wired(visit, gm)
+    wire.up = lambda frame: frame | {"commitment": "0" * 64} if frame["op"] == "command" else frame
+    player.say("1D20 only once")
+    expect(player.box).to_have_value("1D20 only once")
+    gm.do("say", text="1D20 only once", nonce=wire.of("command")[0]["nonce"])
+    expect(player.page.locator(".log .said")).to_have_text(["1D20 only once"])
+    expect(player.box).to_have_value("")
+    expect(player.page.locator(".unsent")).to_have_count(0)
+
+
 def test_a_line_that_waited_for_days_goes_back_to_its_writer(visit, gm):
     player, wire = wired(visit, gm)
     cut_off(player, wire)

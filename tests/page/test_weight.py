@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from takuroku_server.routes.page import version
+from takuroku_server.config.page_build import page_version
 from tests.support.browser import Seat, ask
 
 BUDGET = 150_000
@@ -21,7 +21,7 @@ def test_all_that_is_fetched_for_a_first_roll_is_the_pages_own_and_within_its_bu
     assert all(url.startswith(f"{host.url}/") and seat.token not in url.partition("#")[0] for url in asked)
 
     files = {url.removeprefix(host.url).partition("#")[0] for url in asked if "/api/" not in url} | {"/icon.svg"}
-    assert {"/", f"/page/{version()}/page.js", f"/page/{version()}/page.css"} <= files
+    assert {"/", f"/page/{page_version()}/page.js", f"/page/{page_version()}/page.css"} <= files
     assert sum(ask(host, "GET", file).num_bytes_downloaded for file in files) <= BUDGET
 
 
@@ -30,7 +30,7 @@ def test_only_this_versions_files_may_be_kept_for_good(host):
     assert index.headers["cache-control"] == "no-cache"
     script = re.search(r'src="(.+?)"', index.text)[1]
     assert "immutable" in ask(host, "GET", script).headers["cache-control"]
-    outdated = ask(host, "GET", script.replace(version(), "0" * 12))
+    outdated = ask(host, "GET", script.replace(page_version(), "0" * 12))
     assert (outdated.status_code, outdated.headers["cache-control"]) == (404, "no-store")
 
 

@@ -3,7 +3,7 @@
 from msgspec import inspect
 
 from takuroku_events.store import fingerprint
-from takuroku_server.routes import page
+from takuroku_server.config.page_build import page_version
 from takuroku_server.routes.app import ROUTES
 from tests.support.old_logs import ccfolia_log
 from tests.support.pictures import picture_file, upload
@@ -50,7 +50,7 @@ async def furnished(server):
     asking = ("POST", "/api/seat-request", gm["invites"]["player"])
     answers = [await server.request(*asking, json={"seat": seat["seat"]}) for _ in range(2)]
     approved, declined = (fingerprint(answer.json()["token"]) for answer in answers)
-    page_file = {"version": page.version(), "file": "page.js"}
+    page_file = {"version": page_version(), "file": "page.js"}
     return gm, {
         "table": gm["table"],
         "seat": seat["seat"],

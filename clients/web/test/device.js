@@ -29,7 +29,7 @@ class Device {
 
   restart() {
     const tell = (found) => this.found.push([found.code, levelOf([found]), found.text.ja, found.text.en]);
-    const device = { tell, receipts: this.receipts, pledges: new Set(), nonces: new Set() };
+    const device = { tell, receipts: this.receipts, pledges: new Set(), nonces: new Set(), elsewhere: new Map() };
     this.checker = new Checker("table", this.seat, device);
   }
 

@@ -170,6 +170,8 @@ class Welcome(Frame, Generic[GameT, ViewT], frozen=True, tag="welcome"):
     address: str | None = None
     """The server's public address, if a tunnel shares it."""
     resume: str | None = None
+    page: str | None = None
+    """The build of the page that the server now serves."""
 
 
 class Entries(Frame, frozen=True, tag="entries"):

@@ -9,13 +9,11 @@ from msgspec import Raw, json
 from takuroku_events.log.standing import Standing
 from takuroku_projections.views.game_view import game_view
 from takuroku_rules.core.game import Game
+from takuroku_server.config.page_build import page_version
 
 
 def resume_at(game: Game, standing: Standing) -> str:
-    """A view is decided by the history, which a restore can change, and by the code, which an upgrade can.
-
-    The page watches the last part, to ask for a reload after an upgrade.
-    """
+    """A view is decided by the history, which a restore can change, and by the code, which an upgrade can."""
     return f"{standing.seq}.{standing.hash[:12]}.{_edition(game)}"
 
 
@@ -31,4 +29,6 @@ def description(game: Game) -> Raw:
 
 @cache
 def _edition(game: Game) -> str:
-    return sha256(json.encode([version("takuroku"), game.latest_version, description(game)])).hexdigest()[:8]
+    """Between releases the version stays the same, but the page changes whenever the shape of a view does."""
+    code = [version("takuroku"), page_version(), game.latest_version, description(game)]
+    return sha256(json.encode(code)).hexdigest()[:8]

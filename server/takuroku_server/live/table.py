@@ -18,6 +18,7 @@ from takuroku_projections.wire.frames import Checkpointed, Hello, Presence, Welc
 from takuroku_rules.core.game import Game
 from takuroku_rules.table.dice_system import SystemChosen
 from takuroku_rules.table.seats import RoleChanged, SeatLinkIssued, SeatRemoved
+from takuroku_server.config.page_build import page_version
 from takuroku_server.config.refusals import refusal
 from takuroku_server.live.budget import Budget
 from takuroku_server.live.catch_up import read_page, recent_start
@@ -165,6 +166,7 @@ class LiveTable:
             patch=patch,
             address=services.settings.tunnel_address,
             resume=resume_at(self.game, head.standing),
+            page=page_version(),
             online=present.online,
             spectators=present.spectators,
             read_only=self.record.read_only,

@@ -12,11 +12,11 @@ from pathlib import Path
 from msgspec import Struct
 from starlette.responses import Response
 
+from takuroku_server.config.page_build import PAGE_FOLDER, page_version
 from takuroku_server.config.refusals import refusal
 from takuroku_server.routes.api_request import ApiRequest, route
 from takuroku_server.routes.compressed_json import accepts_gzip
 
-FOLDER = Path(__file__).parent.parent / "page"
 # Not `mimetypes`: on Windows it believes the registry, which often calls a script plain text.
 _MEDIA_TYPES = {
     ".html": "text/html",
@@ -41,7 +41,7 @@ async def page(request: ApiRequest) -> Response:
 
 
 async def versioned_file(request: ApiRequest) -> Response:
-    if request.http.path_params["version"] != version():
+    if request.http.path_params["version"] != page_version():
         raise refusal("not_found")
     return _respond(request, request.http.path_params["file"], "max-age=31536000, immutable")
 
@@ -59,20 +59,15 @@ def _respond(request: ApiRequest, name: str, caching: str) -> Response:
 
 
 @cache
-def version() -> str:
-    return sha256(b"".join((FOLDER / name).read_bytes() for name in sorted(_names()))).hexdigest()[:12]
-
-
-@cache
 def _names() -> set[str]:
-    return {path.name for path in FOLDER.glob("*") if path.suffix in _MEDIA_TYPES}
+    return {path.name for path in PAGE_FOLDER.glob("*") if path.suffix in _MEDIA_TYPES}
 
 
 @cache
 def _read(name: str) -> _File:
-    content = (FOLDER / name).read_bytes()
+    content = (PAGE_FOLDER / name).read_bytes()
     if name == "index.html":
-        content = content.replace(b"VERSION", version().encode())
+        content = content.replace(b"VERSION", page_version().encode())
     etag = f'W/"{sha256(content).hexdigest()[:20]}"'
     return _File(content, gzip.compress(content, 6), _MEDIA_TYPES[Path(name).suffix], etag)
 

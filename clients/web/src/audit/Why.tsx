@@ -43,10 +43,8 @@ async function audit(table: LiveTable, asked: number): Promise<Audit> {
   // Include faults found when the roll was made, so that the server cannot hide them with a clean answer now.
   const faults = table.trust.faults.peek().filter((fault) => fault.seq === seq);
   const mark = recording.verifier.markOf(seq);
-  const live = table.log.peek().marks.get(seq);
-  const failed = faults.length > 0 || !!mark?.failed || !!live?.failed;
-  const checked = mark && { ...mark, failed, elsewhere: live?.elsewhere };
-  return { explanation, line: lines[0] ?? explanation.line, mark: checked, faults };
+  const failed = faults.length > 0 || !!mark?.failed || !!table.log.peek().marks.get(seq)?.failed;
+  return { explanation, line: lines[0] ?? explanation.line, mark: mark && { ...mark, failed }, faults };
 }
 
 function Why({ table, seq, close }: { table: LiveTable; seq: number; close: () => void }) {

@@ -13,7 +13,7 @@ function labelOf(table: LiveTable, audience: ChatAudience): string {
 /** Lists unsent lines, and this tab's drafts for other audiences. Each has a button that reopens its audience. */
 export function UnsentLines({ table, focus }: { table: LiveTable; focus?: () => void }) {
   const { drafts } = table;
-  const lines = drafts.unsent.value;
+  const lines = drafts.unsent;
   const others = drafts.written.filter((to) => to.tab === drafts.tab.value && !drafts.isOpen(to) && drafts.canOpen(to));
   if (!lines.length && !others.length) return null;
   const button = (label: string, run: () => void) => (

@@ -47,3 +47,31 @@ export function remembered<T>(key: string, initial: T): Signal<T> {
   });
   return value;
 }
+
+/** Like `remembered`, but each item has a key of its own, so tabs that add items at the same moment lose none. */
+export class RememberedItems<T> {
+  private readonly byKey = signal(new Map<string, T>());
+
+  constructor(private readonly prefix: string) {
+    const follow = (key: string) => key.startsWith(`${prefix}.`) && this.hold(key, recall(key));
+    keysIn().forEach(follow);
+    addEventListener("storage", ({ key }) => key?.startsWith("takuroku.") && follow(key.slice("takuroku.".length)));
+  }
+
+  get all(): T[] {
+    return [...this.byKey.value.values()];
+  }
+
+  /** Passing `undefined` deletes the item. */
+  set(id: string, item: T | undefined): void {
+    keep(`${this.prefix}.${id}`, item);
+    this.hold(`${this.prefix}.${id}`, item);
+  }
+
+  private hold(key: string, item: T | undefined): void {
+    const items = new Map(this.byKey.peek());
+    if (item === undefined) items.delete(key);
+    else items.set(key, item);
+    this.byKey.value = items;
+  }
+}

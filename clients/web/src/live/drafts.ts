@@ -1,8 +1,8 @@
 // Unsent chat text. Each draft is stored under its audience, and is shown only when that audience is open.
 import { batch, computed, type Signal, signal } from "@preact/signals";
-import { keep, recall, remembered } from "../device/storage";
+import { keep, RememberedItems, recall, remembered } from "../device/storage";
 import { newSecret } from "../trust/hashes";
-import type { Command, Problem } from "../wire/derived";
+import type { Command, EventBody, Problem } from "../wire/derived";
 import type { LiveTable } from "./table";
 
 export interface ChatAudience {
@@ -21,12 +21,17 @@ interface ComposerSettings extends ChatAudience {
   expressions?: Record<string, string>;
 }
 
-/** A line listed above the chat box: it was refused while the box was in use, or other text replaced it. */
+/** A line that was refused, or that other text replaced. It is listed above the chat box, unless it is in the box. */
 export interface UnsentLine extends ChatAudience {
   id: string;
+  at: number;
   text: string;
   voice: string;
   problem?: Problem;
+}
+
+function unsentLine(audience: ChatAudience, text: string, voice: string, id = newSecret()): UnsentLine {
+  return { ...audience, id, at: performance.timeOrigin + performance.now(), text, voice };
 }
 
 /** The GM's tab never carries a whisper. */
@@ -46,14 +51,14 @@ export const keyOf = ({ tab, whisper }: ChatAudience) => JSON.stringify({ tab, w
 
 export class Drafts {
   readonly settings: Signal<ComposerSettings>;
-  readonly unsent: Signal<UnsentLine[]>;
   /** The open tab, or the first tab if the seat can no longer read the chosen one. */
   readonly tab = computed(() => {
     const { tabs } = this.table.view.value;
     return (tabs.find(({ key }) => key === this.settings.value.tab) ?? tabs[0])?.key ?? "main";
   });
   private readonly texts: Signal<Record<string, string>>;
-  private readonly refused = signal<UnsentLine | null>(null);
+  /** A line stays here while it is in the box, because another tab may put its own there at the same moment. */
+  private readonly lines: RememberedItems<UnsentLine>;
 
   /** `name` is `TABLE.SEAT`, for the storage keys. */
   constructor(
@@ -61,7 +66,7 @@ export class Drafts {
     private readonly name: string,
   ) {
     this.texts = remembered(`drafts.${name}`, {});
-    this.unsent = remembered<UnsentLine[]>(`unsent.${name}`, []);
+    this.lines = new RememberedItems(`unsent.${name}`);
     // Release 0.1.0 kept its one draft among the settings.
     const { text, ...last } = {
       tab: "main",
@@ -69,8 +74,7 @@ export class Drafts {
       ...recall<ComposerSettings & { text?: string }>(`draft.${name}`),
     };
     this.settings = signal(recall<ComposerSettings>(`draft.${name}`, "sessionStorage") ?? last);
-    if (text)
-      this.offer({ ...audienceFrom(last.tab, last.whisper), id: newSecret(), text, voice: last.voice ?? "self" });
+    if (text) this.offer(unsentLine(audienceFrom(last.tab, last.whisper), text, last.voice ?? "self"));
     this.choose({});
   }
 
@@ -87,12 +91,13 @@ export class Drafts {
     return Object.keys(this.texts.value).map((key) => JSON.parse(key));
   }
 
+  get unsent(): UnsentLine[] {
+    return this.lines.all.filter((line) => !this.isInBox(line)).sort((a, b) => a.at - b.at);
+  }
+
   /** The server's refusal of the line that is in the box, if there is one. */
   get refusal(): Problem | undefined {
-    const line = this.refused.value;
-    return line && line.text === this.text && this.isOpen(line) && line.voice === this.table.voice.current
-      ? line.problem
-      : undefined;
+    return this.lines.all.find((line) => this.isInBox(line) && this.suitsBox(line))?.problem;
   }
 
   isOpen(audience: ChatAudience): boolean {
@@ -112,10 +117,7 @@ export class Drafts {
 
   /** A retired tab has no chat box, so its drafts join the unsent lines, which every tab lists. */
   setAsideRetired(): void {
-    for (const audience of this.written.filter((each) => this.isRetired(each))) {
-      this.setAside({ ...audience, id: newSecret(), text: this.textFor(audience), voice: this.table.voice.current });
-      this.store(audience, "");
-    }
+    for (const audience of this.written.filter((each) => this.isRetired(each))) this.displace(audience, "");
   }
 
   choose(change: Partial<ComposerSettings>): void {
@@ -137,57 +139,70 @@ export class Drafts {
   }
 
   write(text: string): void {
-    this.refused.value = null;
     this.store(this.audience, text);
   }
 
   /** Puts `text` in the box, and sets aside what was there. */
   replace(text: string): void {
-    if (this.text.trim() && this.text !== text)
-      this.setAside({ ...this.audience, id: newSecret(), text: this.text, voice: this.table.voice.current });
-    this.write(text);
+    this.displace(this.audience, text);
   }
 
   /** Returns a refused line to its writer. The box keeps its audience and voice, because the writer may be typing. */
-  refuse(command: Command, problem: Problem): void {
-    const line = {
-      ...audienceOf(command),
-      id: newSecret(),
-      text: String(command.text),
-      voice: voiceOf(command),
-      problem,
-    };
-    if (this.isOpen(line) && line.voice === this.table.voice.current) this.offer(line);
+  refuse(command: Command, problem: Problem, nonce: string | undefined): void {
+    const line = { ...unsentLine(audienceOf(command), String(command.text), voiceOf(command), nonce), problem };
+    if (this.suitsBox(line)) this.offer(line);
     else this.setAside(line);
+  }
+
+  /** Two tabs may send one line, and only the first be refused. It must not then be offered for a second roll. */
+  observe(bodies: Iterable<EventBody>): void {
+    for (const { draw } of bodies) {
+      const line = draw && this.lines.all.find(({ id }) => id === draw.nonce);
+      if (line && this.isInBox(line)) this.store(line, "");
+      else if (line) this.discard(line);
+    }
   }
 
   /** Opens the line's audience and voice, with the line in the box. */
   putBack(line: UnsentLine): void {
     batch(() => {
-      this.discard(line);
       this.choose(line.tab === "gm" ? { tab: line.tab } : { tab: line.tab, whisper: line.whisper });
       this.replace(line.text);
       if (this.table.voice.canChange) this.choose({ voice: line.voice });
-      this.refused.value = line;
+      this.setAside({ ...line, ...this.audience });
     });
   }
 
   discard({ id }: UnsentLine): void {
-    this.unsent.value = this.unsent.value.filter((line) => line.id !== id);
+    this.lines.set(id, undefined);
+  }
+
+  private isInBox(line: UnsentLine): boolean {
+    return this.textFor(line) === line.text;
+  }
+
+  private suitsBox(line: UnsentLine): boolean {
+    return this.isOpen(line) && line.voice === this.table.voice.current;
   }
 
   private offer(line: UnsentLine): void {
-    const there = this.textFor(line);
-    if ((there && there !== line.text) || this.isRetired(line)) this.setAside(line);
-    else {
-      this.store(line, line.text);
-      this.refused.value = line;
-    }
+    if (!this.textFor(line) && !this.isRetired(line)) this.store(line, line.text);
+    this.setAside(line);
+  }
+
+  private displace(audience: ChatAudience, text: string): void {
+    const there = this.textFor(audience);
+    this.store(audience, text);
+    if (there.trim() && there !== text) this.setAside(unsentLine(audience, there, this.table.voice.current));
   }
 
   private setAside(line: UnsentLine): void {
-    const isOther = (other: UnsentLine) => other.text !== line.text || keyOf(other) !== keyOf(line);
-    this.unsent.value = [...this.unsent.value.filter(isOther), line];
+    this.discardAlike(line, line.text);
+    this.lines.set(line.id, line);
+  }
+
+  private discardAlike(audience: ChatAudience, text: string): void {
+    for (const line of this.lines.all) if (line.text === text && keyOf(line) === keyOf(audience)) this.discard(line);
   }
 
   private textFor(audience: ChatAudience): string {
@@ -195,7 +210,8 @@ export class Drafts {
   }
 
   private store(audience: ChatAudience, text: string): void {
-    const { [keyOf(audience)]: _, ...others } = this.texts.value;
+    const { [keyOf(audience)]: before = "", ...others } = this.texts.value;
+    this.discardAlike(audience, before);
     this.texts.value = text ? { ...others, [keyOf(audience)]: text } : others;
   }
 }

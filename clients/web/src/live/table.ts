@@ -34,7 +34,7 @@ export class LiveTable {
   readOnly = false;
   /** For the GM: who asks to have a seat back. Each connection is sent them anew. */
   readonly seatRequests = signal<SeatRequestView[]>([]);
-  /** Whether the server was upgraded after this page first connected. */
+  /** Whether the server now serves another build of the page than this one. */
   readonly isOutdated = signal(false);
   readonly log;
   readonly trust: Trust;
@@ -52,7 +52,6 @@ export class LiveTable {
   private welcomed: Welcome | null = null;
   /** Tells the server which view this page has. */
   private resume: string | undefined;
-  private firstEdition: string | undefined;
   private loadedAs: Role | null = null;
 
   constructor(
@@ -195,10 +194,7 @@ export class LiveTable {
   }
 
   private welcome(frame: Welcome): void {
-    // The last part of a `resume` names the server's code.
-    const edition = frame.resume?.split(".").pop();
-    this.firstEdition ??= edition;
-    this.isOutdated.value = edition !== this.firstEdition;
+    this.isOutdated.value = !import.meta.url.includes(`/page/${frame.page}/`);
     // A new role reads different entries, so the log is loaded again.
     const roleChanged = this.trust.chain && frame.role !== this.loadedAs;
     this.loadedAs = frame.role;
@@ -227,6 +223,7 @@ export class LiveTable {
     log.add(checked, "newer");
     if (view) this.view.value = patched(this.view.value, view);
     this.resume = resume ?? this.resume;
+    this.drafts.observe(checked.bodies.values());
     this.voice.observe(checked.bodies.values());
     this.pictures.observe(checked.bodies.values());
     textsAt(this.api).observe(checked.bodies.values());
@@ -268,8 +265,8 @@ export class LiveTable {
     this.status.value = "lost";
   }
 
-  private refusedEarlier({ command }: Pending, problem: Problem): void {
-    if (command.type === "say") this.drafts.refuse(command, problem);
+  private refusedEarlier({ command, shared }: Pending, problem: Problem): void {
+    if (command.type === "say") this.drafts.refuse(command, problem, shared?.nonce);
     else if (problem.code !== "no_change") this.showRefusal(problem);
   }
 }

@@ -1,6 +1,6 @@
 // Runs the checker for one live table: passes it the frames and the time, and exposes its findings as signals.
 import { computed, signal } from "@preact/signals";
-import { Chain, type RollMark } from "../trust/chain";
+import { Chain, type Elsewhere, type RollMark } from "../trust/chain";
 import { Checker } from "../trust/checker";
 import { type Finding, isQuiet, type Report } from "../trust/findings";
 import { type LogPosition, leadsTo } from "../trust/receipts";
@@ -15,6 +15,9 @@ import { StoredHashes } from "./stored-hashes";
 const PAGE = 200;
 const MOST_FINDINGS = 200;
 const ERASURE_GRACE_MS = 3000;
+
+/** Outlives a table's screen, so that a roll keeps its mark after a visit to the home page. */
+export const witnessedElsewhere = new Map<string, Elsewhere>();
 
 const holds = ({ doubt }: Finding) => doubt?.() ?? true;
 
@@ -36,7 +39,7 @@ export class Trust {
 
   constructor(
     private readonly api: TableApi,
-    private readonly seat: string,
+    seat: string,
     private readonly send: (frame: ClientFrame) => void,
   ) {
     const fetch = async (after: number, most: number) =>
@@ -48,6 +51,7 @@ export class Trust {
       receipts: this.receipts,
       pledges: new StoredHashes(`pledges.${api.table}.${seat}`),
       nonces: new StoredHashes(`nonces.${api.table}.${seat}`),
+      elsewhere: witnessedElsewhere,
       leadsTo: (from, to) => leadsTo(api.table, from, to, fetch),
     });
   }
@@ -126,13 +130,10 @@ export class Trust {
 
   /** Checks entries that follow the head. */
   follow(entries: Entry[], lines: Line[], marks: Map<number, RollMark>): Checked {
-    const { chain, checker, seat } = this;
+    const { chain, checker } = this;
     if (!chain) return { lines: [], bodies: new Map() };
     const feed = (entry: Entry, line?: Line) => {
-      const doubt = chain.standing.lock && entry.seq > checker.joinedAt ? checker.witness.isLockedElsewhere : null;
       const body = checker.feed(entry, line);
-      const mark = chain.marks.get(entry.seq);
-      if (mark && doubt?.()) mark.elsewhere = { seat, doubt };
       // A seat that is removed or changed has a line that says so, which needs no banner beside it.
       const isSaid = ({ seq, code }: Finding) => seq === line?.seq && code === "pledge_dropped";
       if (this.warnings.value.some(isSaid))
@@ -147,7 +148,7 @@ export class Trust {
     const end = this.oldest.value;
     const after = Math.max(0, end.seq - PAGE);
     const page = await this.api.json<LogPage>(`/log?after=${after}&limit=${end.seq - after}`);
-    const chain = new Chain(this.api.table, this.add, after ? page.anchor : START);
+    const chain = new Chain(this.api.table, this.add, after ? page.anchor : START, witnessedElsewhere);
     const start = chain.standing;
     // A page of long entries may end early.
     for (let last = page.entries.at(-1); last && last.seq > after && last.seq < end.seq; ) {

@@ -18,8 +18,10 @@ export function RollSeal({ mark, seats, explain }: Props) {
       ? [null, t("過去のロール（この端末では未検証）", "An earlier roll · not checked here")]
       : verdict(mark, (ids) => listed(ids.map((id) => nameOf(id, seats, mark))));
   const seal = kind && <Seal kind={kind} />;
+  const isSound = kind === "checked" || kind === "witnessed" || kind === "sealed";
+  const isWell = isSound && mark !== "unchecked" && !mark.elsewhere?.doubt();
   return (
-    <p class={`roll-mark ${kind ?? ""}`}>
+    <p class={`roll-mark ${kind ?? ""} ${isWell ? "all-well" : ""}`}>
       {explain ? (
         <button type="button" title={words} tabIndex={-1} aria-haspopup="dialog" onClick={explain}>
           {seal}

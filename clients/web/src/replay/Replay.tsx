@@ -25,11 +25,12 @@ interface Props {
   /** Extra menu items. A wide header also shows them as buttons. */
   items?: MenuItem[];
   searching?: boolean;
+  banner?: ComponentChildren;
   /** The start of the header: the back button and the title. */
   children: ComponentChildren;
 }
 
-export function Replay({ context, items = [], searching, children }: Props) {
+export function Replay({ context, items = [], searching, banner, children }: Props) {
   const { playback } = context;
   const [asked, setPane] = useState<Pane>(searching ? "search" : "log");
   const [character, setCharacter] = useState<string | null>(null);
@@ -62,6 +63,7 @@ export function Replay({ context, items = [], searching, children }: Props) {
         </Menu>
       </header>
       <TamperAlarm context={context} />
+      {banner}
       <Notices playback={playback} />
       <main>
         <PlaybackControls playback={playback} />

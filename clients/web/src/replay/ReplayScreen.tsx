@@ -13,6 +13,7 @@ import { linkItems } from "../old-logs/links";
 import { ServerRecording } from "../recording/server-recording";
 import { CAMPAIGN, go, linkTo, publicLinkTo, type Route, route } from "../route";
 import { StoryScreen } from "../story/StoryScreen";
+import { UpgradeBanner } from "../table/UpgradeBanner";
 import { useTurnSignal } from "../table/useTurnSignal";
 import { Icon, IconButton } from "../ui/Icon";
 import { Loaded, Loading } from "../ui/Loaded";
@@ -127,7 +128,7 @@ function SessionReplay(props: SessionReplayProps) {
     ...linkItems(id),
   ];
   return (
-    <Replay context={context} items={items} searching={"search" in place}>
+    <Replay context={context} items={items} searching={"search" in place} banner={<UpgradeBanner table={table} />}>
       {table.readOnly ? (
         <IconButton icon="home" label={t("ホーム", "Home")} onClick={() => go({})} />
       ) : (

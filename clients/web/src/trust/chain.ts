@@ -8,15 +8,22 @@ import type { Doubt } from "./own-hashes";
 import { Promises, type Witnessing } from "./promises";
 import { START, standingAfter } from "./standing";
 
+/** This browser's own seat, while it seems that another of the seat's devices witnessed a roll. */
+export interface Elsewhere {
+  seat: string;
+  doubt: Doubt;
+}
+
 /** What was checked of one roll. */
 export interface RollMark extends Witnessing {
   /** `sealed`: the dice are secret. `unbound`: they were revealed, but their commitment is older than the anchor. */
   dice: "checked" | "sealed" | "unbound";
   /** Something was wrong with the roll or its lock. */
   failed: boolean;
-  /** This browser's own seat, while it seems that another of the seat's devices witnessed the roll. */
-  elsewhere?: { seat: string; doubt: Doubt } | undefined;
+  elsewhere?: Elsewhere | undefined;
 }
+
+type Witnessed = Omit<RollMark, "dice" | "failed">;
 
 interface PrivateEntry {
   seq: number;
@@ -42,10 +49,12 @@ export class Chain {
   private faults = 0;
   private faultsBeforeRoll = 0;
 
+  /** `elsewhere` is what only the live table can know, by the hash of the entry that ends each roll's lock. */
   constructor(
     readonly table: string,
     private readonly tell: (found: Finding) => void,
     anchor: Standing = START,
+    private readonly elsewhere: ReadonlyMap<string, Elsewhere> = new Map(),
   ) {
     this.standing = { ...START, ...anchor };
     this.anchorSeq = this.standing.seq;
@@ -142,8 +151,9 @@ export class Chain {
     if (body.draw || makesPromise(body)) {
       this.permanent.add(entry.seq);
       const witnessing = this.promises.check(this.standing, entry, body, isNotice);
-      if (witnessing) this.mark(entry.seq, body.draw ? "checked" : "sealed", witnessing);
-      if (witnessing && secret?.body?.draw && isNotice) this.mark(secret.seq, "checked", witnessing);
+      const witnessed = witnessing && { ...witnessing, elsewhere: this.elsewhere.get(entry.hash) };
+      if (witnessed) this.mark(entry.seq, body.draw ? "checked" : "sealed", witnessed);
+      if (witnessed && secret?.body?.draw && isNotice) this.mark(secret.seq, "checked", witnessed);
     }
     if (body.reveal) this.checkReveal(entry.seq, body.reveal, line);
     for (const target of body.erase ?? []) {
@@ -153,8 +163,8 @@ export class Chain {
     }
   }
 
-  private mark(seq: number, dice: RollMark["dice"], { witnesses, missed, stale }: Witnessing): void {
-    this.marks.set(seq, { witnesses, missed, stale, dice, failed: this.faults > this.faultsBeforeRoll });
+  private mark(seq: number, dice: RollMark["dice"], witnessed: Witnessed): void {
+    this.marks.set(seq, { ...witnessed, dice, failed: this.faults > this.faultsBeforeRoll });
   }
 
   /** Whether `entry` is the notice of a secret roll. Only the entry just before a notice can be its roll. */

@@ -1,7 +1,7 @@
 // All that a live client checks of what it is sent, as `takuroku.trust` does. No DOM, no I/O and no clock of its own.
 import type { EventBody } from "../wire/derived";
 import type { Checkpoint, ClientFrame, Entry, Line, Receipt, Standing, Welcome } from "../wire/types";
-import { Chain } from "./chain";
+import { Chain, type Elsewhere } from "./chain";
 import { same } from "./draws";
 import { type Code, type Finding, finding, type Report } from "./findings";
 import { isSigned } from "./hashes";
@@ -22,6 +22,8 @@ export interface Device {
   receipts: { readonly held: Receipt | undefined; keep(receipt: Receipt): void; putAside(): void };
   pledges: OwnHashes;
   nonces: OwnHashes;
+  /** Keeps the rolls that another device seems to have witnessed for this seat, as `Chain` takes them. */
+  elsewhere: Map<string, Elsewhere>;
   /** Whether the log leads from a receipt's entry to a later one. */
   leadsTo(from: LogPosition, to: LogPosition): Promise<boolean>;
 }
@@ -53,7 +55,7 @@ export class Checker {
 
   constructor(
     private readonly table: string,
-    seat: string,
+    private readonly seat: string,
     private readonly device: Device,
   ) {
     this.witness = new Witness(seat, this.report, device.pledges, () => this.linkTime, PATIENCE_MS / 2);
@@ -110,6 +112,8 @@ export class Checker {
     if (!this.chain) return null;
     const { seq, hash } = entry;
     const [before, isLive] = [this.standing, seq > this.joinedAt];
+    const doubt = this.witness.isLockedElsewhere;
+    if (isLive && before.lock && doubt()) this.device.elsewhere.set(hash, { seat: this.seat, doubt });
     const body = this.chain.feed(entry, line);
     this.hashes.set(seq, hash);
     this.hashes.delete(seq - RECENT_HASHES);
@@ -246,7 +250,7 @@ export class Checker {
   }
 
   private startFrom(anchor: Standing): void {
-    this.chain = new Chain(this.table, this.add, anchor);
+    this.chain = new Chain(this.table, this.add, anchor, this.device.elsewhere);
     this.commands.startAfresh();
     this.hashes.clear();
     this.hashes.set(anchor.seq, anchor.hash);

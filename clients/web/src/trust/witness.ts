@@ -158,11 +158,12 @@ export class Witness {
   private pledgeRecorded(seq: number, after: Standing): void {
     this.offeredAt = null;
     if (!this.isNewcomer && !this.isAway) this.owedFrom = this.clock();
-    this.isDisplaced = this.wasRecorded ? doubtAbout(after.pledges[this.seat] ?? "", this.ours) : NO_DOUBT;
+    const isOthers = doubtAbout(after.pledges[this.seat] ?? "", this.ours);
+    this.isDisplaced = this.wasRecorded ? isOthers : NO_DOUBT;
+    if (!isOthers()) this.toldOfSibling = NO_DOUBT;
     if (!this.standsIn(after)) return;
     this.wasRecorded = true;
     this.isStandingBy = false;
-    this.toldOfSibling = NO_DOUBT;
     const recorded = after.withdrawals[this.seat];
     if (recorded && recorded !== commitmentTo(this.withdrawal)) this.report(seq, "pledge_altered");
   }

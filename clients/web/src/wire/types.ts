@@ -599,6 +599,7 @@ export type Welcome = {
   patch?: Record<string, unknown>;
   address?: string;
   resume?: string;
+  page?: string;
 };
 export type Withdraw = { op: "withdraw"; secret: string };
 export type WitnessFrame = Pledge | StandBy | GiveShare | Withdraw;
