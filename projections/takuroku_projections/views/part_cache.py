@@ -24,6 +24,8 @@ class PartCache:
         self.game = game
         self.parts: dict[Hashable, Part] = {}
         self._dependents: defaultdict[Source, set[Part]] = defaultdict(set)
+        self._stale: dict[Hashable, Part] = {}
+        """Dropped by the last change. Most are computed again from the same sources, so they stay in `_dependents`."""
         self.derived: dict[_Derivation, Part] = {}
         self.state = self.recording = State()
 
@@ -33,10 +35,12 @@ class PartCache:
             self._move_to(state)
         return CachingViewpoint(self, reader)
 
-    def keep(self, key: Hashable, part: Part) -> None:
-        self.parts[key], part.key = part, key
-        for source in part.sources:
-            self._dependents[source].add(part)
+    def keep(self, key: Hashable, fresh: Part) -> Part:
+        self.parts[key] = part = self._stale.pop(key, None) or Part(set(), set(), key=key)
+        part.value, part.seats = fresh.value, fresh.seats
+        if part.sources != fresh.sources:
+            self._depend(part, fresh.sources)
+        return part
 
     def derive(self, derivation: _Derivation) -> Part:
         view = RecordingViewpoint(Viewpoint(self.game, self.state, ONLOOKER), self.recording)
@@ -48,6 +52,7 @@ class PartCache:
         if changed is None:
             self.parts.clear()
             self._dependents.clear()
+            self._stale.clear()
             self.derived.clear()
             self.state = self.recording = State()
         self.state, self.recording = state, reads.recording_state(state, self.state, self.recording)
@@ -55,17 +60,27 @@ class PartCache:
             self._drop_stale_parts(changed)
 
     def _drop_stale_parts(self, changed: set[Source]) -> None:
-        stale, dependents = list(changed), self._dependents
+        while self._stale:
+            self._depend(self._stale.popitem()[1], set())
+        stale = list(changed)
         for derivation, old in list(self.derived.items()):
             if not changed.isdisjoint(old.sources) and self.derive(derivation).value != old.value:
                 stale.append(derivation)
         while stale:
-            for part in dependents.pop(stale.pop(), ()):
-                self.parts.pop(part.key, None)
-                stale.append(part)
-                for source in part.sources:
-                    if others := dependents.get(source):
-                        others.discard(part)
+            for part in self._dependents.get(stale.pop(), ()):
+                if self.parts.pop(part.key, None):
+                    self._stale[part.key] = part
+                    stale.append(part)
+
+    def _depend(self, part: Part, sources: set[Source]) -> None:
+        dependents = self._dependents
+        for source in sources - part.sources:
+            dependents[source].add(part)
+        for source in part.sources - sources:
+            dependents[source].remove(part)
+            if not dependents[source]:
+                del dependents[source]
+        part.sources = sources
 
 
 class CachingViewpoint(RecordingViewpoint):
@@ -83,8 +98,8 @@ class CachingViewpoint(RecordingViewpoint):
         if part is None or self._seat in part.seats:
             part = parts.get((shared, self._seat))
             if part is None:
-                part = self.record(compute, keys)
-                self._cache.keep((shared, self._seat) if self._seat in part.seats else shared, part)
+                fresh = self.record(compute, keys)
+                part = self._cache.keep((shared, self._seat) if self._seat in fresh.seats else shared, fresh)
         if enclosing := CURRENT.get(None):
             enclosing.sources.add(part)
             enclosing.seats |= part.seats
