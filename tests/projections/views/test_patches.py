@@ -1,3 +1,4 @@
+import gc
 import json
 
 import pytest
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from takuroku.testing.bots import moves, plain
 from takuroku.testing.table import AKI, BEN, GM, WATCHER, Table
 from takuroku_projections.views.merge_patch import patch_between, patched
+from takuroku_projections.views.reads import Part
 from takuroku_projections.views.table_view import Views
 from takuroku_rules.display.offers import Action
 from takuroku_rules.games.plain import GAME
@@ -62,6 +64,22 @@ def test_a_form_that_reads_other_characters_resources_follows_them():
     assert views.of(table.state, reader).actions == {}
     table.do(AKI, Say(":HP-1", character=rin))
     assert [action.command.text for action in views.of(table.state, reader).actions.values()] == ["Rin"]
+
+
+def test_the_parts_of_closed_checks_do_not_pile_up():
+    table = Table("cthulhutech")
+    rin, views, reader = hero(table, AKI, "Rin"), Views(table.game), table.state.seats[GM].reader
+
+    def parts_after(checks):
+        for _ in range(checks):
+            table.do(GM, {"type": "call_test", "characters": [rin], "skill": "Research", "difficulty": 12})
+            (check,) = views.of(table.state, reader).cards
+            table.do(GM, {"type": "close_check", "check": check})
+            assert views.of(table.state, reader).cards == {}
+        gc.collect()
+        return sum(type(each) is Part for each in gc.get_objects())
+
+    assert parts_after(2) >= parts_after(20)
 
 
 @pytest.mark.parametrize("combat", [False, True])
