@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.chatting import cut_off, new_browser_tab, open_tab, readers, said, stored, wired
+from tests.page.chatting import cut_off, new_browser_tab, open_tab, readers, said, speak_as, stored, wired
 from tests.support.browser import Seat
 
 
@@ -106,14 +106,45 @@ def test_a_refused_roll_is_not_offered_again_once_another_tab_has_made_it(visit,
 def test_a_line_that_waited_for_days_goes_back_to_its_writer(visit, gm):
     player, wire = wired(visit, gm)
     cut_off(player, wire)
-    player.say("I open the door")
-    player.say("and run")
+    for text in "I open the door", "and run", "and run":
+        player.say(text)
     player.context.clock.set_system_time(player.page.evaluate("Date.now()") / 1000 + 7 * 86400)
     new_browser_tab(player, gm, close_old=True)
     wire.mend()
     expect(player.box).to_have_value("I open the door")
-    expect(player.page.locator(".unsent q")).to_have_text(["and run"])
+    expect(player.page.locator(".unsent q")).to_have_text(["and run"] * 2)
     assert said(gm) == []
+
+    player.box.fill("")
+    player.box.press_sequentially("and run away")
+    expect(player.page.locator(".unsent q")).to_have_text(["and run"] * 2)
+
+
+def test_a_refusal_that_may_no_longer_hold_is_not_shown_after_a_reload(visit, gm):
+    player = visit(gm.link)
+    player.say("/w Cho hello")
+    expect(player.page.locator(".composer").get_by_role("alert")).to_be_visible()
+    gm.invite("Cho")
+    player.page.reload()
+    expect(readers(player)).to_have_text("Whisper to Cho")
+    expect(player.box).to_have_value("/w Cho hello")
+    expect(player.page.locator(".composer").get_by_role("alert")).to_have_count(0)
+
+
+def test_a_draft_in_a_retired_tab_is_listed_once_and_keeps_its_voice(visit, gm):
+    gm.do("create_character", name="Ghoul")
+    writer = visit(gm.link)
+    speak_as(writer, "Ghoul")
+    open_tab(writer, "Info")
+    writer.box.fill("1D100 ambush")
+    open_tab(writer, "Chatter")
+    pages = [new_browser_tab(writer, gm) for _ in range(2)] + [writer.page]
+    gm.do("retire_tab", tab="info")
+    for page in pages:
+        expect(page.locator(".unsent q")).to_have_text(["1D100 ambush"])
+    writer.press("Put in Main")
+    expect(writer.box).to_have_value("1D100 ambush")
+    expect(writer.page.locator("select.voice option:checked")).to_have_text("Ghoul")
 
 
 def test_what_the_first_release_kept_still_opens_and_goes_with_its_seat(visit, gm):

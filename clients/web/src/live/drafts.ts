@@ -1,7 +1,7 @@
 // Unsent chat text. Each draft is stored under its audience, and is shown only when that audience is open.
 import { batch, computed, type Signal, signal } from "@preact/signals";
 import { keep, RememberedItems, recall, remembered } from "../device/storage";
-import { newSecret } from "../trust/hashes";
+import { digestOf } from "../trust/hashes";
 import type { Command, EventBody, Problem } from "../wire/derived";
 import type { LiveTable } from "./table";
 
@@ -28,9 +28,13 @@ export interface UnsentLine extends ChatAudience {
   text: string;
   voice: string;
   problem?: Problem;
+  /** It was put in the box. A line that the box's text matches only by chance stays in the list. */
+  boxed?: boolean;
 }
 
-function unsentLine(audience: ChatAudience, text: string, voice: string, id = newSecret()): UnsentLine {
+/** A draft's id comes from its text, so that tabs that all set it aside list it once. */
+function unsentLine(audience: ChatAudience, text: string, voice: string, nonce?: string): UnsentLine {
+  const id = nonce ?? digestOf("", keyOf(audience) + text);
   return { ...audience, id, at: performance.timeOrigin + performance.now(), text, voice };
 }
 
@@ -59,6 +63,8 @@ export class Drafts {
   private readonly texts: Signal<Record<string, string>>;
   /** A line stays here while it is in the box, because another tab may put its own there at the same moment. */
   private readonly lines: RememberedItems<UnsentLine>;
+  /** The id of the line that this tab last put in the box. Its refusal may no longer hold after a reload. */
+  private readonly offered = signal("");
 
   /** `name` is `TABLE.SEAT`, for the storage keys. */
   constructor(
@@ -97,7 +103,8 @@ export class Drafts {
 
   /** The server's refusal of the line that is in the box, if there is one. */
   get refusal(): Problem | undefined {
-    return this.lines.all.find((line) => this.isInBox(line) && this.suitsBox(line))?.problem;
+    const line = this.lineInBox(this.audience);
+    return line?.id === this.offered.value && this.suitsBox(line) ? line.problem : undefined;
   }
 
   isOpen(audience: ChatAudience): boolean {
@@ -169,7 +176,7 @@ export class Drafts {
       this.choose(line.tab === "gm" ? { tab: line.tab } : { tab: line.tab, whisper: line.whisper });
       this.replace(line.text);
       if (this.table.voice.canChange) this.choose({ voice: line.voice });
-      this.setAside({ ...line, ...this.audience });
+      this.putInBox({ ...line, ...this.audience });
     });
   }
 
@@ -178,7 +185,11 @@ export class Drafts {
   }
 
   private isInBox(line: UnsentLine): boolean {
-    return this.textFor(line) === line.text;
+    return !!line.boxed && this.textFor(line) === line.text;
+  }
+
+  private lineInBox(audience: ChatAudience): UnsentLine | undefined {
+    return this.lines.all.find((line) => keyOf(line) === keyOf(audience) && this.isInBox(line));
   }
 
   private suitsBox(line: UnsentLine): boolean {
@@ -186,23 +197,29 @@ export class Drafts {
   }
 
   private offer(line: UnsentLine): void {
-    if (!this.textFor(line) && !this.isRetired(line)) this.store(line, line.text);
-    this.setAside(line);
+    const there = this.textFor(line);
+    const hasRoom = !there || (there === line.text && (this.lineInBox(line) ?? line).id === line.id);
+    if (hasRoom && !this.isRetired(line)) this.putInBox(line);
+    else this.setAside(line);
+  }
+
+  private putInBox(line: UnsentLine): void {
+    this.store(line, line.text);
+    this.lines.set(line.id, { ...line, boxed: true });
+    this.offered.value = line.id;
   }
 
   private displace(audience: ChatAudience, text: string): void {
     const there = this.textFor(audience);
+    const isWorthKeeping = there.trim() && there !== text;
+    const voice = this.table.voice.inTab(audience.tab);
+    const line = this.lineInBox(audience) ?? (isWorthKeeping && unsentLine(audience, there, voice));
     this.store(audience, text);
-    if (there.trim() && there !== text) this.setAside(unsentLine(audience, there, this.table.voice.current));
+    if (line) this.setAside(line);
   }
 
   private setAside(line: UnsentLine): void {
-    this.discardAlike(line, line.text);
-    this.lines.set(line.id, line);
-  }
-
-  private discardAlike(audience: ChatAudience, text: string): void {
-    for (const line of this.lines.all) if (line.text === text && keyOf(line) === keyOf(audience)) this.discard(line);
+    this.lines.set(line.id, { ...line, boxed: false });
   }
 
   private textFor(audience: ChatAudience): string {
@@ -210,8 +227,9 @@ export class Drafts {
   }
 
   private store(audience: ChatAudience, text: string): void {
-    const { [keyOf(audience)]: before = "", ...others } = this.texts.value;
-    this.discardAlike(audience, before);
+    const edited = this.lineInBox(audience);
+    if (edited) this.discard(edited);
+    const { [keyOf(audience)]: _, ...others } = this.texts.value;
     this.texts.value = text ? { ...others, [keyOf(audience)]: text } : others;
   }
 }

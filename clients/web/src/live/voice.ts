@@ -18,12 +18,16 @@ export class Voice {
 
   /** Spectators, and everyone in the out-of-character tab, speak as themselves. */
   get canChange(): boolean {
-    return this.table.plays && this.table.drafts.tab.value !== "chatter";
+    return this.canChangeIn(this.table.drafts.tab.value);
   }
 
   /** A character's id, "self" or "narration". */
   get current(): string {
-    return this.canChange ? (this.table.drafts.settings.value.voice ?? this.usual) : "self";
+    return this.inTab(this.table.drafts.tab.value);
+  }
+
+  inTab(tab: string): string {
+    return this.canChangeIn(tab) ? (this.table.drafts.settings.value.voice ?? this.usual) : "self";
   }
 
   get character(): Character | undefined {
@@ -74,6 +78,10 @@ export class Voice {
     const own = this.table.isGm ? [] : this.characters.map(({ id }) => id);
     const used = this.table.log.value.typed.map(({ command }) => voiceOf(command));
     return used.findLast((voice) => own.includes(voice)) ?? own[0] ?? "self";
+  }
+
+  private canChangeIn(tab: string): boolean {
+    return this.table.plays && tab !== "chatter";
   }
 
   private isOwn(voice: string): boolean {
