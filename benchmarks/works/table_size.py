@@ -1,11 +1,11 @@
 """What a table's size costs: the bytes that a seat is sent, and the CPU for a change and for a page of replay."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import count, product
 from math import nan
-from statistics import median
+from statistics import mean
 from typing import Any
 
 from msgspec import to_builtins
@@ -14,7 +14,7 @@ from benchmarks.load.http import response
 from benchmarks.load.takuroku import OURS, Takuroku, TakurokuTable, ours_and_release
 from benchmarks.real_table import lasting_effect
 from benchmarks.report import Section, Target
-from benchmarks.run import Run
+from benchmarks.run import Run, Scale
 from benchmarks.turns import in_turns
 
 GAME = "cthulhutech"
@@ -79,16 +79,15 @@ async def bytes_on_the_wire(server: Takuroku) -> dict[str, int]:
 
 async def sizes(run: Run) -> Section:
     many = run.scale.many_characters
-    entrants: dict[str, Callable[[], Awaitable[dict[str, float]]]] = {}
     with ExitStack() as stack:
-        servers = ours_and_release(stack, run)
+        servers, tables = ours_and_release(stack, run), {}
         for server, size in product(servers, (_FEW, many)):
             table = stack.enter_context(closing(await server.open_real_table(GAME, size)))
-            entrants[f"{server.name}, {size}"] = partial(_costs, server, table, run.scale.changes)
-        rounds = await in_turns(run.scale.scene_rounds, entrants)
+            tables[f"{server.name}, {size}"] = _Measured(server, table)
+        costs = await _costs(tables, run.scale)
 
     def compared(what: str, server: str) -> tuple[float, float, float]:
-        small, large = (median(turn[what] for turn in rounds[f"{server}, {size}"]) for size in (_FEW, many))
+        small, large = (costs[what][f"{server}, {size}"] for size in (_FEW, many))
         return small, large, large / small if small else nan
 
     return Section(
@@ -102,54 +101,81 @@ async def sizes(run: Run) -> Section:
     )
 
 
-async def _costs(server: Takuroku, table: TakurokuTable, changes: int) -> dict[str, float]:
-    """The page holds rolls and changes of HP in turn."""
-    (process,), character, numbers = server.processes, list(table.state.characters)[1], count()
+class _Measured:
+    """The work whose cost is measured, at one table."""
 
-    async def cpu_for(work: Callable[[], Awaitable[object]], times: int) -> float:
+    def __init__(self, server: Takuroku, table: TakurokuTable) -> None:
+        self.server, self.table = server, table
+        self._character, self._numbers, self._page_after = list(table.state.characters)[1], count(), 0
+
+    async def cpu_for(self, work: "_Work", times: int) -> float:
+        """Microseconds for each."""
+        (process,) = self.server.processes
         before = process.cpu_seconds()
         for _ in range(times):
-            await work()
+            await work(self)
         return 1e6 * (process.cpu_seconds() - before) / times
 
-    async def change_hp() -> None:
-        await table.send(1, _change(character, next(numbers)))
+    async def change_hp(self) -> None:
+        await self.table.send(1, _change(self._character, next(self._numbers)))
 
-    async def set_points() -> None:
-        points = 1 + table.state.characters[character].points % 5
-        await table.send(0, {"type": "set_points", "character": character, "points": points, "reason": "A ruling"})
+    async def set_points(self) -> None:
+        points = 1 + self.table.state.characters[self._character].points % 5
+        command = {"type": "set_points", "character": self._character, "points": points, "reason": "A ruling"}
+        await self.table.send(0, command)
 
-    async def start_or_end_effect() -> None:
-        if running := table.state.effects_on(character)[1:]:
-            await table.send(1, {"type": "end_effect", "effect": running[0].id})
+    async def start_or_end_effect(self) -> None:
+        if running := self.table.state.effects_on(self._character)[1:]:
+            await self.table.send(1, {"type": "end_effect", "effect": running[0].id})
         else:
-            await table.send(1, {"type": "add_effect", "character": character, "label": "毒", "duration": 3})
+            await self.table.send(1, {"type": "add_effect", "character": self._character, "label": "毒", "duration": 3})
 
-    async def set_initiative() -> None:
-        initiative = 9 if table.state.characters[character].initiative < 0 else -9
-        await table.send(1, {"type": "set_initiative", "character": character, "initiative": initiative})
+    async def set_initiative(self) -> None:
+        initiative = 9 if self.table.state.characters[self._character].initiative < 0 else -9
+        await self.table.send(1, {"type": "set_initiative", "character": self._character, "initiative": initiative})
 
-    async def read_page() -> int:
-        path = f"/api/tables/{table.seats[1].table}/replay?after={after}&limit={_PAGE}"
-        with response(server.ports[0], path, table.seats[1].token, compressed=True) as answer:
+    async def write_page(self, entries: int) -> None:
+        """Rolls and changes of HP in turn, with an effect on each character."""
+        table = self.table
+        for key in table.state.characters:
+            if not table.state.effects_on(key):
+                await table.send(0, to_builtins(lasting_effect(key)))
+        self._page_after = table.head
+        for _ in range(entries // 2):
+            await table.roll()
+            await self.change_hp()
+
+    async def read_page(self) -> int:
+        seat = self.table.seats[1]
+        path = f"/api/tables/{seat.table}/replay?after={self._page_after}&limit={_PAGE}"
+        with response(self.server.ports[0], path, seat.token, compressed=True) as answer:
             return len(answer.read())
 
+
+_Work = Callable[[_Measured], Awaitable[object]]
+
+
+async def _costs(tables: Mapping[str, _Measured], scale: Scale) -> dict[str, dict[str, float]]:
+    """By what is measured, and then by table."""
+
+    async def cpu_for(work: _Work, times: int = scale.changes) -> dict[str, float]:
+        # The machine's speed changes within seconds, so turns are short. A mean then evens out the CPU clock's steps.
+        turns = {name: partial(each.cpu_for, work, times) for name, each in tables.items()}
+        return {name: mean(costs) for name, costs in (await in_turns(scale.change_rounds, turns)).items()}
+
     costs = {
-        _HP: await cpu_for(change_hp, changes),
-        _POINTS: await cpu_for(set_points, changes // 4),
-        _EFFECT: await cpu_for(start_or_end_effect, changes // 4),
+        _HP: await cpu_for(_Measured.change_hp),
+        _POINTS: await cpu_for(_Measured.set_points),
+        _EFFECT: await cpu_for(_Measured.start_or_end_effect),
     }
-    await table.send(0, {"type": "start_combat"})
-    costs |= {_HP_IN_FIGHT: await cpu_for(change_hp, changes), _INITIATIVE: await cpu_for(set_initiative, changes)}
-    await table.send(0, {"type": "end_combat"})
-    for key in table.state.characters:
-        if not table.state.effects_on(key):
-            await table.send(0, to_builtins(lasting_effect(key)))
-    after = table.head
-    for _ in range(min(changes, _PAGE) // 2):
-        await table.roll()
-        await change_hp()
-    return costs | {_PAGE_BYTES: await read_page(), _PAGE_CPU: await cpu_for(read_page, 1 + changes // 40)}
+    for each in tables.values():
+        await each.table.send(0, {"type": "start_combat"})
+    costs |= {_HP_IN_FIGHT: await cpu_for(_Measured.change_hp), _INITIATIVE: await cpu_for(_Measured.set_initiative)}
+    for each in tables.values():
+        await each.table.send(0, {"type": "end_combat"})
+        await each.write_page(min(scale.changes * (1 + scale.change_rounds), _PAGE))
+    page_bytes: dict[str, float] = {name: await each.read_page() for name, each in tables.items()}
+    return costs | {_PAGE_BYTES: page_bytes, _PAGE_CPU: await cpu_for(_Measured.read_page, 1)}
 
 
 def _change(character: str, number: int) -> dict[str, Any]:

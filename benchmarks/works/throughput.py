@@ -110,7 +110,7 @@ async def checks(run: Run) -> Section:
             entrants[name] = partial(_sample, work, peer.processes, ())
         entrants[f"{OURS}, no witness"] = partial(scenes, servers[0], (), witnessed=False)
         entrants[f"{_TWO_NODES}, {_WITNESSED}"] = partial(scenes, cluster, databases.processes, witnessed=True)
-        samples = await in_turns(run.scale.scene_rounds, entrants)
+        samples = await in_turns(run.scale.rounds, entrants)
     typical, ours = {name: _median(taken) for name, taken in samples.items()}, f"{OURS}, {_WITNESSED}"
     targets = [
         *_against(typical, "Witnessed scenes", ours, BOARDGAME, 2),
