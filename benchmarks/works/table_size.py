@@ -81,7 +81,8 @@ async def sizes(run: Run) -> Section:
     many = run.scale.many_characters
     with ExitStack() as stack:
         servers, tables = ours_and_release(stack, run), {}
-        for server, size in product(servers, (_FEW, many)):
+        # The servers alternate, because the second of two turns on one server finds it warm.
+        for size, server in product((_FEW, many), servers):
             table = stack.enter_context(closing(await server.open_real_table(GAME, size)))
             tables[f"{server.name}, {size}"] = _Measured(server, table)
         costs = await _costs(tables, run.scale)
