@@ -102,7 +102,8 @@ export class Witness {
     if (body.unlock) this.lockEnded(before, entry, body.unlock);
     else if ((rollerOf(before, body) ?? this.seat) !== this.seat) this.checkAsked(entry.seq, before);
     if (body.lock) this.lock = entry;
-    if (body.pledges?.some(({ seat, hash }) => seat === this.seat && hash)) this.pledgeRecorded(entry.seq, after);
+    if (body.pledges?.some(({ seat, hash }) => seat === this.seat && hash))
+      this.pledgeRecorded(entry.seq, before, after);
   }
 
   /** The frame to send now. Call only at the head of a chain with no fault, so that a lock is known to extend it. */
@@ -155,12 +156,13 @@ export class Witness {
     return hash;
   }
 
-  private pledgeRecorded(seq: number, after: Standing): void {
+  private pledgeRecorded(seq: number, before: Standing, after: Standing): void {
     this.offeredAt = null;
     if (!this.isNewcomer && !this.isAway) this.owedFrom = this.clock();
     const isOthers = doubtAbout(after.pledges[this.seat] ?? "", this.ours);
     this.isDisplaced = this.wasRecorded ? isOthers : NO_DOUBT;
-    if (!isOthers()) this.toldOfSibling = NO_DOUBT;
+    // Another tab's pledge may not be known yet when it is recorded, but it is by the time that it is replaced.
+    if (!isOthers() || this.ours.has(before.pledges[this.seat] ?? "")) this.toldOfSibling = NO_DOUBT;
     if (!this.standsIn(after)) return;
     this.wasRecorded = true;
     this.isStandingBy = false;
