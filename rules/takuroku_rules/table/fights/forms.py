@@ -32,9 +32,13 @@ def attack_actions(view: Viewpoint) -> dict[str, Action]:
 
 def first_strike(view: Viewpoint, character: str) -> tuple[Action, ...]:
     """With no combat, a player's sheet has the attack while an NPC is in sight. The GM can start a combat instead."""
-    if view.is_gm or view.in_combat or not any(_is_npc(view, key) for key in view.part(_standing)):
+    if view.is_gm or view.in_combat or not view.part(_sees_an_npc):
         return ()
     return (_attack_on_anyone(view, character, False),)
+
+
+def _sees_an_npc(view: Viewpoint) -> bool:
+    return any(_is_npc(view, key) for key in view.part(_standing))
 
 
 def _attack_on_anyone(view: Viewpoint, key: str, is_named: bool) -> Action:
