@@ -156,15 +156,18 @@ class Postgres(Service):
         return [pid for (pid,) in self.run(f"SELECT pid FROM pg_stat_activity WHERE {ours}")]
 
     @contextmanager
-    def without_its_standby(self):
-        """Commits are written, and then wait for a synchronous standby that is not there. Reads go on."""
+    def setting(self, name, value):
         try:
-            self.run("ALTER SYSTEM SET synchronous_standby_names = 'lost'")
+            self.run(f"ALTER SYSTEM SET {name} = '{value}'")
             self.run("SELECT pg_reload_conf()")
             yield
         finally:
-            self.run("ALTER SYSTEM RESET synchronous_standby_names")
+            self.run(f"ALTER SYSTEM RESET {name}")
             self.run("SELECT pg_reload_conf()")
+
+    def without_its_standby(self):
+        """Commits are written, and then wait for a synchronous standby that is not there. Reads go on."""
+        return self.setting("synchronous_standby_names", "lost")
 
     @contextmanager
     def database_on(self, disk):

@@ -27,6 +27,7 @@ TURNED_AWAY = Text(
 )
 _DENIED = Text("権限がありません", "permission is denied")
 
+POSTGRES_DISK_FULL = "53100"
 # By SQLite's primary result code, and by PostgreSQL's SQLSTATE.
 _CAUSES: dict[object, Text] = {
     sqlite3.SQLITE_FULL: _FULL,
@@ -34,7 +35,7 @@ _CAUSES: dict[object, Text] = {
     sqlite3.SQLITE_READONLY: _DENIED,
     sqlite3.SQLITE_CANTOPEN: Text("ファイルを開けません", "its file cannot be opened"),
     sqlite3.SQLITE_BUSY: BUSY,
-    "53100": _FULL,
+    POSTGRES_DISK_FULL: _FULL,
     "53300": BUSY,
     "55P03": BUSY,
     "57014": BUSY,

@@ -13,15 +13,15 @@ from sqlalchemy.exc import DBAPIError
 from takuroku_events.refusal import Refusal
 from takuroku_events.store import schema
 from takuroku_events.store.backend import TAIL_COLUMNS, Backend, Claim, Row, decode_claims, write_and_delete
-from takuroku_events.store.errors import TURNED_AWAY, StoreUnavailable
+from takuroku_events.store.errors import POSTGRES_DISK_FULL, TURNED_AWAY, StoreUnavailable
 from takuroku_events.store.migrations import migrate
 from takuroku_events.text import Text
 
-# A node that hangs in a transaction is cut off, so that its tables pass to the others.
 _NO_DRIVER = Text(
     "このコンピューターには PostgreSQL のドライバー（psycopg）がありません。--database を付けずに起動してください。",
     "This computer has no PostgreSQL driver (psycopg). Leave out --database to use the embedded store.",
 )
+# A node that hangs in a transaction is cut off, so that its tables pass to the others.
 _SETTINGS = """
     SET statement_timeout = '10s'; SET lock_timeout = '5s'; SET idle_in_transaction_session_timeout = '10s';
     SET jit = off; SET enable_seqscan = off;
@@ -144,11 +144,17 @@ class Postgres(Backend):
         return sum(connection.execute(delete(p).where(p.c.table_id == table)).rowcount for p in schema.PARTS) > 0
 
     def try_writing(self, thorough: bool) -> None:
-        with self.writing() as connection:
-            # A row lock is the least write that makes a commit wait for the disk and for a synchronous standby.
-            connection.exec_driver_sql("SELECT FROM facts WHERE name = 'key' FOR KEY SHARE")
-            if thorough:
-                write_and_delete(connection)
+        try:
+            with self.writing() as connection:
+                # A row lock is the least write that makes a commit wait for the disk and for a synchronous standby.
+                connection.exec_driver_sql("SELECT FROM facts WHERE name = 'key' FOR KEY SHARE")
+                if thorough:
+                    write_and_delete(connection)
+        except DBAPIError as problem:
+            # A backup or an autovacuum may have kept a removal from freeing its space at the time.
+            if getattr(problem.orig, "sqlstate", None) == POSTGRES_DISK_FULL:
+                self.compact()
+            raise
 
     def home(self, connection: Connection) -> str:
         return str(connection.exec_driver_sql(self._home).scalar_one())
@@ -171,12 +177,12 @@ class Postgres(Backend):
     def compact(self) -> None:
         """Autovacuum would come too, but perhaps not for minutes, or not at all for a small share of the rows."""
         with suppress(DBAPIError), self.readers.connect() as connection:
-            connection.detach()  # So that its next user does not inherit the setting.
+            del connection.info["configured"]  # So that its next user gets the usual timeout back.
             connection.exec_driver_sql("SET statement_timeout = 0")
             connection.exec_driver_sql(f"VACUUM (SKIP_LOCKED) {', '.join(part.name for part in schema.PARTS)}")
 
     def tidy(self) -> None:
-        """Nothing is ever left to do."""
+        """Space that `compact` had to leave is freed by autovacuum, or by `try_writing` once the disk is full."""
 
     def faults(self) -> list[str]:
         return []

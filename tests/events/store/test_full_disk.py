@@ -2,10 +2,12 @@
 
 import shutil
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 from random import Random
 
+import psycopg
 import pytest
+import sqlalchemy
 
 from takuroku_events.store import Committed, Snapshot, StoreUnavailable, TableRecord, compaction, open_store, schema
 from tests.events.store.test_sqlite import on_disk
@@ -145,19 +147,60 @@ def test_a_nearly_full_disk_refuses_writes_where_no_small_one_can_be_mounted(tmp
         assert store.remove_table("t")
 
 
-def test_postgresql_plays_on_in_the_space_of_a_removed_table(postgres):
-    with small_disk(20 * MIB) as disk, postgres.database_on(disk) as url, open_store(url) as store:
+@pytest.fixture
+def full_postgres(postgres):
+    """A store that the table "removed" has filled, the writer of another table, and another program's connection."""
+    with (
+        postgres.setting("autovacuum", "off"),  # It would take locks and free space at moments of its own.
+        small_disk(20 * MIB) as disk,
+        postgres.database_on(disk) as url,
+        open_store(url) as store,
+    ):
         removed, kept = Writer.started(store, "removed"), Writer.started(store, "kept")
         write(store, removed, "", MIB)
         # As autovacuum would have. The first one needs room itself, and so can a new connection.
         postgres.run("VACUUM entries", url.rpartition("/")[2])
         store.ping()
-        write_until_refused(store, removed)
-        with suppress(StoreUnavailable):
-            write(store, kept, "", MIB)
-        with pytest.raises(StoreUnavailable, match="disk is full"):
-            store.try_writing(thorough=True)
-        assert store.remove_table("removed")
+        with psycopg.connect(url) as other_program:
+            write_until_refused(store, removed)
+            disk.fill()
+            yield store, kept, other_program
+
+
+def assert_full(store):
+    with pytest.raises(StoreUnavailable, match="disk is full"):
         store.try_writing(thorough=True)
-        write(store, kept, "", 4 * MIB)
-        assert list(store.scan("kept")) == kept.stored
+
+
+def assert_plays_on(store, kept):
+    store.try_writing(thorough=True)
+    write(store, kept, "", 4 * MIB)
+    assert list(store.scan("kept")) == kept.stored
+
+
+def test_postgresql_plays_on_in_the_space_of_a_removed_table(full_postgres):
+    store, kept, _ = full_postgres
+    assert_full(store)
+    assert store.remove_table("removed")
+    assert_plays_on(store, kept)
+
+
+@pytest.mark.parametrize(
+    "hindrance",
+    ["LOCK entries IN SHARE UPDATE EXCLUSIVE MODE", "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT 1"],
+    ids=["the lock that autovacuum holds", "the snapshot that a backup holds"],
+)
+def test_postgresql_gets_back_the_space_that_a_removal_could_not_free_at_the_time(full_postgres, hindrance):
+    store, kept, other_program = full_postgres
+    other_program.execute(hindrance)
+    assert store.remove_table("removed")
+    assert_full(store)
+    other_program.rollback()
+    assert_full(store)  # The trial that finds the disk full frees the space for the next.
+    assert_plays_on(store, kept)
+
+
+def test_postgresql_reads_keep_their_timeout_after_a_vacuum(full_postgres):
+    store, _, _ = full_postgres
+    assert store.remove_table("removed")
+    assert store._rows(sqlalchemy.text("SHOW statement_timeout")) == [("10s",)]
