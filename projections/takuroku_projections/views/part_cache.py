@@ -49,12 +49,6 @@ class PartCache:
 
     def _move_to(self, state: State) -> None:
         changed = reads.changes(self.state, state)
-        if changed is None:
-            self.parts.clear()
-            self._dependents.clear()
-            self._stale.clear()
-            self.derived.clear()
-            self.state = self.recording = State()
         self.state, self.recording = state, reads.recording_state(state, self.state, self.recording)
         if changed:
             self._drop_stale_parts(changed)
@@ -64,7 +58,12 @@ class PartCache:
             self._depend(self._stale.popitem()[1], set())
         stale = list(changed)
         for derivation, old in list(self.derived.items()):
-            if not changed.isdisjoint(old.sources) and self.derive(derivation).value != old.value:
+            if changed.isdisjoint(old.sources):
+                continue
+            if not changed.isdisjoint(derivation[1]):  # Its character may be gone.
+                del self.derived[derivation]
+                stale.append(derivation)
+            elif self.derive(derivation).value != old.value:
                 stale.append(derivation)
         while stale:
             for part in self._dependents.get(stale.pop(), ()):

@@ -1,8 +1,7 @@
 """Copies of a state and of its reader that record what is read from them, and what a change of state touches.
 
-A game's forms and cards may read anything, so nobody has to declare what they depend on. Two things are not recorded:
-who the characters are and whose, since a change to that touches everything; and what msgspec reads when it encodes or
-compares a struct, so a view must hold the state's own structs and never these copies.
+A game's forms and cards may read anything, so nobody has to declare what they depend on. What msgspec reads when it
+encodes or compares a struct is not recorded, so a view must hold the state's own structs and never these copies.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -23,7 +22,8 @@ T = TypeVar("T")
 C = TypeVar("C", bound=Check)
 Source = Hashable
 """A field of the state or of a character, a check or a kind of check, a character's checks or effects, a part, or a
-derived value."""
+derived value. A character's id stands for whether it exists, and for its fields in `_WHO`."""
+_ROSTER = "who all the characters are, and in what order"
 _RULED_EFFECTS = "the effects that the rules read"
 _WHO = ("id", "name", "owner", "hidden")
 _who = attrgetter(*_WHO)
@@ -43,17 +43,16 @@ CURRENT: ContextVar[Part] = ContextVar("part")
 """The part that is being computed. Reading a copy without one is a mistake, and raises."""
 
 
-def changes(old: State, new: State) -> set[Source] | None:
-    """None if everything may have changed."""
+def changes(old: State, new: State) -> set[Source]:
     changed: set[Source] = set(_changed_fields(old, new))
     if "characters" in changed:
         if list(old.characters) != list(new.characters):
-            return None
+            changed |= {_ROSTER, *(old.characters.keys() ^ new.characters.keys())}
         for after in _new_values(old.characters, new.characters):
-            before = old.characters[after.id]
-            if _who(before) != _who(after):
-                return None
-            changed |= {(after.id, field) for field in ("whole", *_changed_in_character(before, after))}
+            if before := old.characters.get(after.id):
+                changed |= {(after.id, field) for field in ("whole", *_changed_in_character(before, after))}
+                if _who(before) != _who(after):
+                    changed |= {_ROSTER, after.id}
     if "checks" in changed:
         for check in *_new_values(old.checks, new.checks), *_new_values(new.checks, old.checks):
             changed.add(("check", check.id))
@@ -79,11 +78,12 @@ def _changed_in_character(old: Character, new: Character) -> set[str]:
 
 
 def recording_state(state: State, earlier: State, earlier_copy: State) -> State:
-    """`earlier` has the same characters, or none. Those that did not change keep their copies."""
+    """The characters that are as in `earlier` keep their copies."""
     characters = earlier_copy.characters
     if state.characters is not earlier.characters:
-        changed = _new_values(earlier.characters, state.characters)
-        characters = characters | {character.id: _recording_character(character) for character in changed}
+        copies = dict(dict.items(characters))
+        copies |= {each.id: _recording_character(each) for each in _new_values(earlier.characters, state.characters)}
+        characters = _Characters(zip(state.characters, map(copies.get, state.characters), strict=True), _ROSTER)
     fields: dict[str, Any] = asdict(state)
     fields.update(characters=characters, checks=_Checks(state.checks, "checks"))
     copy = _State(**fields)
@@ -102,7 +102,8 @@ class RecordingViewpoint(Viewpoint):
         self._plain = plain
 
     def record(self, compute: Callable[..., Any], keys: tuple[Any, ...]) -> Part:
-        outer = CURRENT.set(part := Part(set(), set()))
+        """A key counts as read, so that what is about a character goes when the character does."""
+        outer = CURRENT.set(part := Part(set(keys), set()))
         try:
             part.value = compute(self, *keys)
         finally:
@@ -111,11 +112,11 @@ class RecordingViewpoint(Viewpoint):
 
     def whole_character(self, character: str) -> Character:
         """The state's own, for a view to hold."""
-        CURRENT.get().sources.add((character, "whole"))
+        CURRENT.get().sources.update([character, (character, "whole")])
         return self._plain.character(character)
 
     def owns(self, character: str) -> bool:
-        if found := self._plain.state.characters.get(character):
+        if found := self.state.characters.get(character):
             CURRENT.get().seats.add(found.owner)
         return self._plain.owns(character)
 
@@ -186,7 +187,7 @@ class _Dict(dict[Any, Any]):
 
     __slots__ = ("source",)
 
-    def __init__(self, items: dict[Any, Any], source: Source) -> None:
+    def __init__(self, items: dict[Any, Any] | Iterable[tuple[Any, Any]], source: Source) -> None:
         super().__init__(items)
         self.source = source
 
@@ -194,6 +195,23 @@ class _Dict(dict[Any, Any]):
     __iter__, __reversed__, __len__ = map(_recorded, (dict.__iter__, dict.__reversed__, dict.__len__))
     keys, values, items, copy = map(_recorded, (dict.keys, dict.values, dict.items, dict.copy))
     __eq__, __ne__ = map(_recorded, (dict.__eq__, dict.__ne__))
+
+
+class _Characters(_Dict):
+    """Looking for one character is a read of who that character is, and not of who the others are."""
+
+    __slots__ = ()
+
+    def __getitem__(self, key: str) -> Any:
+        CURRENT.get().sources.add(key)
+        return dict.__getitem__(self, key)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        CURRENT.get().sources.add(key)
+        return dict.get(self, key, default)
+
+    def __contains__(self, key: Any) -> bool:
+        return self.get(key) is not None
 
 
 class _Checks(_Dict):

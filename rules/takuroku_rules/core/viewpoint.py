@@ -120,7 +120,7 @@ class Viewpoint:
 
     def hidden_names(self) -> dict[str, str]:
         """The name of each hidden NPC, by its id."""
-        return {key: character.name for key, character in self.state.characters.items() if character.hidden}
+        return self.derived(_hidden_names)
 
     def check(self, check: int, kind: type[C]) -> C:
         found = self.state.checks.get(check)
@@ -131,6 +131,10 @@ class Viewpoint:
 
 def _in_combat(view: Viewpoint) -> bool:
     return view.state.clock.combat
+
+
+def _hidden_names(view: Viewpoint) -> dict[str, str]:
+    return {key: character.name for key, character in view.state.characters.items() if character.hidden}
 
 
 def _owned(view: Viewpoint) -> tuple[str, ...]:
