@@ -27,6 +27,8 @@ from takuroku_events.store.sizes import (
 from takuroku_events.store.tabs import TAB_OF_BODY
 
 PAGE = 1000
+_LINKS_PER_PAGE = 5000
+"""A fold does so little with each entry that the cost of each query shows."""
 _MOST_PARAMETERS = 10_000
 
 _OF_TABLE = entries.c.table_id == bindparam("table")
@@ -146,7 +148,8 @@ class Reads:
     def _link_pages(self, table: str, after: int, until: int | None) -> Iterator[list[ChainLink]]:
         while until is None or after < until:
             page: list[ChainLink] = []
-            for rows in self._entries(self._links, READ_BYTES, table=table, limit=PAGE, **_bounds(after, until)):
+            bounds = _bounds(after, until)
+            for rows in self._entries(self._links, READ_BYTES, table=table, limit=_LINKS_PER_PAGE, **bounds):
                 page += starmap(ChainLink, rows)
             if not page:
                 return

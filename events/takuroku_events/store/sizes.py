@@ -1,6 +1,7 @@
 """Bounding a read in bytes. An entry can be half a megabyte, so a limit on rows is not enough."""
 
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import BigInteger, CompoundSelect, CursorResult, Select, bindparam, func, select
@@ -48,13 +49,13 @@ def cut_by_bytes(query: Select[Any] | CompoundSelect[Any]) -> Select[Any]:
 
 def fetch_within(found: CursorResult[Any], most: int) -> Iterator[Sequence[Sequence[Any]]]:
     """Rows of entries, a few at a time, until their bodies reach a length of `most`."""
-    body = list(found.keys()).index("body")
+    body_of = itemgetter(list(found.keys()).index("body"))
     with found:
         # A few rows at a time are also freed before they can set off the garbage collector. These columns need no
         # conversion, so the driver's own tuples will do.
         while rows := found.cursor.fetchmany(_FEW_ROWS):
             yield rows
-            most -= sum([len(row[body] or "") for row in rows])
+            most -= sum(map(len, filter(None, map(body_of, rows))))
             if most <= 0:
                 return
 
