@@ -7,26 +7,14 @@ before an upgrade is never given a module that does not fit it.
 import gzip
 from functools import cache
 from hashlib import sha256
-from pathlib import Path
 
 from msgspec import Struct
 from starlette.responses import Response
 
-from takuroku_server.config.page_build import PAGE_FOLDER, page_version
+from takuroku_server.config.page_build import PAGE_FOLDER, page_files, page_version
 from takuroku_server.config.refusals import refusal
 from takuroku_server.routes.api_request import ApiRequest, route
 from takuroku_server.routes.compressed_json import accepts_gzip
-
-# Not `mimetypes`: on Windows it believes the registry, which often calls a script plain text.
-_MEDIA_TYPES = {
-    ".html": "text/html",
-    ".js": "text/javascript",
-    ".css": "text/css",
-    ".svg": "image/svg+xml",
-    ".png": "image/png",
-    ".txt": "text/plain",
-    ".webmanifest": "application/manifest+json",
-}
 
 
 class _File(Struct, frozen=True):
@@ -47,7 +35,7 @@ async def versioned_file(request: ApiRequest) -> Response:
 
 
 def _respond(request: ApiRequest, name: str, caching: str) -> Response:
-    if name not in _names():
+    if name not in page_files():
         raise refusal("not_found")
     file, asked = _read(name), request.http.headers
     headers = {"etag": file.etag, "cache-control": caching, "vary": "accept-encoding"}
@@ -59,17 +47,12 @@ def _respond(request: ApiRequest, name: str, caching: str) -> Response:
 
 
 @cache
-def _names() -> set[str]:
-    return {path.name for path in PAGE_FOLDER.glob("*") if path.suffix in _MEDIA_TYPES}
-
-
-@cache
 def _read(name: str) -> _File:
     content = (PAGE_FOLDER / name).read_bytes()
     if name == "index.html":
         content = content.replace(b"VERSION", page_version().encode())
     etag = f'W/"{sha256(content).hexdigest()[:20]}"'
-    return _File(content, gzip.compress(content, 6), _MEDIA_TYPES[Path(name).suffix], etag)
+    return _File(content, gzip.compress(content, 6), page_files()[name], etag)
 
 
 ROUTES = [
