@@ -83,10 +83,12 @@ def test_a_page_left_open_across_an_upgrade_asks_until_it_is_reloaded_and_keeps_
     reconnect("on a newer one")
     expect(banner).to_be_visible()
 
-    for place, shown in (("", ".lobby"), (f"table={tested.table}&entry=1", ".replay")):
-        player.page.evaluate("place => location.hash = place", place)
+    player.page.evaluate("location.hash = ''")
+    expect(player.page.locator(".lobby")).to_be_visible()
+    for place, shown in (("entry=1&story=", ".story-screen"), ("entry=1", ".replay")):
+        player.page.evaluate("place => location.hash = place", f"table={tested.table}&{place}")
         expect(player.page.locator(shown)).to_be_visible()
-    expect(banner).to_be_visible()
+        expect(banner).to_be_visible()
     player.press("Back to the table")
     expect(player.box).to_be_visible()
     tap.down = lambda frame: frame

@@ -1,4 +1,4 @@
-import{a as K,b as H}from"./shared-notes-Recipients.js";import{a as A}from"./shared-notes-Preparation.js";import{a as q}from"./shared-pictures-PicturePicker.js";import{D as N,E as _,Ea as W,F as k,Q as y,R as x,U as v,W as E,Y as O,aa as F,b as f,e as M,eb as z,fb as B,ja as G,o as e,ra as w,v as o,w as P,x as R}from"./page.js";var j={ja:`天気表
+import{a as K,b as H}from"./shared-notes-Recipients.js";import{a as A}from"./shared-notes-Preparation.js";import{a as q}from"./shared-pictures-PicturePicker.js";import{D as N,E as _,Ea as W,F as k,Q as y,R as x,U as v,W as E,Y as O,aa as F,b as f,cb as z,db as B,e as M,ja as G,o as e,ra as w,v as o,w as P,x as R}from"./page.js";var j={ja:`天気表
 1D6
 1:快晴
 2:晴れ

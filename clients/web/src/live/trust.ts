@@ -6,7 +6,7 @@ import { type Finding, isQuiet, type Report } from "../trust/findings";
 import { type LogPosition, leadsTo } from "../trust/receipts";
 import { START } from "../trust/standing";
 import type { TableApi } from "../wire/api";
-import type { ClientFrame, Entry, Line, LogPage, ServerFrame, Welcome } from "../wire/types";
+import type { ClientFrame, Entry, Line, LogPage, ServerFrame, Standing, Welcome } from "../wire/types";
 import type { Checked, LoadedLog } from "./loaded-log";
 import { Receipts } from "./receipts";
 import { onSleep } from "./sleep";
@@ -17,7 +17,7 @@ const MOST_FINDINGS = 200;
 const ERASURE_GRACE_MS = 3000;
 
 /** Outlives a table's screen, so that a roll keeps its mark after a visit to the home page. */
-export const witnessedElsewhere = new Map<string, Elsewhere>();
+const witnessedElsewhere = new Map<string, Elsewhere>();
 
 const holds = ({ doubt }: Finding) => doubt?.() ?? true;
 
@@ -143,12 +143,17 @@ export class Trust {
     return this.check(chain, { feed }, entries, lines, marks);
   }
 
+  /** A chain for checking earlier entries, which follow `anchor`. */
+  chainFrom(anchor: Standing, tell: (found: Finding) => void): Chain {
+    return new Chain(this.api.table, tell, anchor, witnessedElsewhere);
+  }
+
   /** Fetches and checks the page before the oldest loaded entry. Null if the log was reloaded meanwhile. */
   async older(log: LoadedLog): Promise<Checked | null> {
     const end = this.oldest.value;
     const after = Math.max(0, end.seq - PAGE);
     const page = await this.api.json<LogPage>(`/log?after=${after}&limit=${end.seq - after}`);
-    const chain = new Chain(this.api.table, this.add, after ? page.anchor : START, witnessedElsewhere);
+    const chain = this.chainFrom(after ? page.anchor : START, this.add);
     const start = chain.standing;
     // A page of long entries may end early.
     for (let last = page.entries.at(-1); last && last.seq > after && last.seq < end.seq; ) {

@@ -1,8 +1,7 @@
 // The recording of a table on the server. Each chunk is checked as it is fetched.
 import { textsAt } from "../live/character-texts";
 import type { LiveTable } from "../live/table";
-import { witnessedElsewhere } from "../live/trust";
-import { Chain } from "../trust/chain";
+import type { Chain } from "../trust/chain";
 import { START } from "../trust/standing";
 import type { LogPage, ReplayPage, SearchResults, Standing } from "../wire/types";
 import type { Chunk, Filter, Recording, Span } from "./recording";
@@ -110,8 +109,7 @@ export class ServerRecording implements Recording {
   }
 
   private chainFrom(after: number, anchor: Standing): Chain {
-    const start = after ? { ...anchor, seq: after } : START;
-    const chain = new Chain(this.table.api.table, this.verifier.add, start, witnessedElsewhere);
+    const chain = this.table.trust.chainFrom(after ? { ...anchor, seq: after } : START, this.verifier.add);
     this.matchHash(chain.standing);
     return chain;
   }

@@ -6,6 +6,7 @@ import type { LiveTable } from "../live/table";
 import { campaignName, sessionName } from "../replay/labels";
 import { openSessions } from "../replay/Sessions";
 import { CAMPAIGN, go } from "../route";
+import { UpgradeBanner } from "../table/UpgradeBanner";
 import { Icon, IconButton } from "../ui/Icon";
 import { Loaded } from "../ui/Loaded";
 import { Menu } from "../ui/Menu";
@@ -43,6 +44,7 @@ export function StoryScreen({ table, session }: { table: LiveTable; session: Ses
           <Icon name="menu" />
         </Menu>
       </header>
+      <UpgradeBanner table={table} />
       <Loaded answer={story}>{(html) => <StoryView html={html} />}</Loaded>
     </div>
   );
