@@ -62,6 +62,9 @@ class Backend(Protocol):
     def delete_leftovers(self, connection: Connection, table: str) -> bool:
         """Like `delete_table`, for the rows of a table that has no row in `tables`."""
 
+    def make_room(self) -> None:
+        """If the last trial found the disk full, free what can be freed. This may take long."""
+
     def try_writing(self, thorough: bool) -> None:
         """Raise unless a commit would work now. Only a `thorough` trial needs as much room as one."""
 

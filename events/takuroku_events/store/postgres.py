@@ -91,6 +91,7 @@ class Postgres(Backend):
             raise Refusal("no_driver", _NO_DRIVER)
         self._name, self._may_create = url.database or "PostgreSQL", create
         self._home = self._claim = ""
+        self._was_full = False
         url = url.set(drivername="postgresql+psycopg", query={**_CONNECTION, **url.query, "client_encoding": "utf8"})
         options = {"hide_parameters": True, "pool_pre_ping": True, "pool_timeout": 10}
         self._lock = RLock()
@@ -143,7 +144,13 @@ class Postgres(Backend):
     def delete_leftovers(self, connection: Connection, table: str) -> bool:
         return sum(connection.execute(delete(p).where(p.c.table_id == table)).rowcount for p in schema.PARTS) > 0
 
+    def make_room(self) -> None:
+        """A backup, an autovacuum or the full disk itself may have kept a removal from freeing its space."""
+        if self._was_full:
+            self.compact()
+
     def try_writing(self, thorough: bool) -> None:
+        self._was_full = False
         try:
             with self.writing() as connection:
                 # A row lock is the least write that makes a commit wait for the disk and for a synchronous standby.
@@ -151,9 +158,7 @@ class Postgres(Backend):
                 if thorough:
                     write_and_delete(connection)
         except DBAPIError as problem:
-            # A backup or an autovacuum may have kept a removal from freeing its space at the time.
-            if getattr(problem.orig, "sqlstate", None) == POSTGRES_DISK_FULL:
-                self.compact()
+            self._was_full = getattr(problem.orig, "sqlstate", None) == POSTGRES_DISK_FULL
             raise
 
     def home(self, connection: Connection) -> str:
@@ -179,10 +184,13 @@ class Postgres(Backend):
         with suppress(DBAPIError), self.readers.connect() as connection:
             del connection.info["configured"]  # So that its next user gets the usual timeout back.
             connection.exec_driver_sql("SET statement_timeout = 0")
-            connection.exec_driver_sql(f"VACUUM (SKIP_LOCKED) {', '.join(part.name for part in schema.PARTS)}")
+            for part in schema.PARTS:
+                # One may need a block that another is about to free.
+                with suppress(DBAPIError):
+                    connection.exec_driver_sql(f"VACUUM (SKIP_LOCKED) {part.name}")
 
     def tidy(self) -> None:
-        """Space that `compact` had to leave is freed by autovacuum, or by `try_writing` once the disk is full."""
+        """Space that `compact` had to leave is freed by autovacuum, or by `make_room` once the disk is full."""
 
     def faults(self) -> list[str]:
         return []

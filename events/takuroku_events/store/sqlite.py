@@ -126,6 +126,9 @@ class SQLite(Backend):
     delete_table = staticmethod(compaction.delete_table)
     delete_leftovers = staticmethod(compaction.delete_leftovers)
 
+    def make_room(self) -> None:
+        """`tidy` does this."""
+
     def try_writing(self, thorough: bool) -> None:
         with self._lock:
             self._disk.keep_spare()

@@ -63,6 +63,9 @@ class Store(SeatAccess):
             self._backend.tidy()
 
     def try_writing(self, thorough: bool = False) -> None:
+        # Before the trial, which would take the few blocks that this needs. It is not timed, as it is no stall.
+        with refusing():
+            self._backend.make_room()
         with self.writes.timed():
             self._backend.try_writing(thorough)
 

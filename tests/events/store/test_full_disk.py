@@ -2,7 +2,7 @@
 
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 from random import Random
 
 import psycopg
@@ -147,15 +147,21 @@ def test_a_nearly_full_disk_refuses_writes_where_no_small_one_can_be_mounted(tmp
         assert store.remove_table("t")
 
 
-@pytest.fixture
-def full_postgres(postgres):
-    """A store that the table "removed" has filled, the writer of another table, and another program's connection."""
+@contextmanager
+def small_postgres(postgres):
     with (
         postgres.setting("autovacuum", "off"),  # It would take locks and free space at moments of its own.
         small_disk(20 * MIB) as disk,
         postgres.database_on(disk) as url,
         open_store(url) as store,
     ):
+        yield disk, url, store
+
+
+@pytest.fixture
+def full_postgres(postgres):
+    """A store that the table "removed" has filled, the writer of another table, and another program's connection."""
+    with small_postgres(postgres) as (disk, url, store):
         removed, kept = Writer.started(store, "removed"), Writer.started(store, "kept")
         write(store, removed, "", MIB)
         # As autovacuum would have. The first one needs room itself, and so can a new connection.
@@ -196,8 +202,22 @@ def test_postgresql_gets_back_the_space_that_a_removal_could_not_free_at_the_tim
     assert store.remove_table("removed")
     assert_full(store)
     other_program.rollback()
-    assert_full(store)  # The trial that finds the disk full frees the space for the next.
     assert_plays_on(store, kept)
+
+
+def test_postgresql_needs_only_a_few_blocks_to_free_a_table_that_was_never_vacuumed(postgres):
+    with small_postgres(postgres) as (disk, _, store):
+        removed, kept = Writer.started(store, "removed"), Writer.started(store, "kept")
+        write(store, removed, "", 7 * MIB)
+        spare = disk.root / "spare"
+        spare.write_bytes(bytes(56 * 1024))  # Less than a trial write takes.
+        store.ping()
+        disk.fill()
+        assert store.remove_table("removed")
+        assert_full(store)
+        assert_full(store)
+        spare.unlink()
+        assert_plays_on(store, kept)
 
 
 def test_postgresql_reads_keep_their_timeout_after_a_vacuum(full_postgres):
