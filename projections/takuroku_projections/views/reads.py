@@ -54,11 +54,11 @@ def changes(old: State, new: State) -> set[Source]:
                 if _who(before) != _who(after):
                     changed |= {_ROSTER, after.id}
     if "checks" in changed:
-        for check in *_new_values(old.checks, new.checks), *_new_values(new.checks, old.checks):
+        for check in _differing(old.checks, new.checks):
             changed.add(("check", check.id))
             changed.update(type(check).__mro__, [(character, "checks") for character in check.concerns()])
     if "effects" in changed:
-        for effect in *_new_values(old.effects, new.effects), *_new_values(new.effects, old.effects):
+        for effect in _differing(old.effects, new.effects):
             changed |= {(effect.character, "effects"), *([_RULED_EFFECTS] if effect.kind else [])}
     return changed
 
@@ -69,6 +69,13 @@ def _changed_fields(old: Any, new: Any) -> list[str]:
 
 def _new_values(old: dict[Any, T], new: dict[Any, T]) -> Iterator[T]:
     return compress(new.values(), map(is_not, map(old.get, new), new.values()))
+
+
+def _differing(old: dict[Any, T], new: dict[Any, T]) -> tuple[T, ...]:
+    """The values that came or went. If some changed places, as when a character is brought back, all of them."""
+    if list(filter(new.__contains__, old)) != list(filter(old.__contains__, new)):
+        return *old.values(), *new.values()
+    return *_new_values(old, new), *_new_values(new, old)
 
 
 def _changed_in_character(old: Character, new: Character) -> set[str]:

@@ -66,6 +66,23 @@ def test_a_change_of_who_one_character_is_computes_no_other_again(seat, command)
     assert after.characters[rin] is before.characters[rin]
 
 
+def test_effects_are_offered_in_their_new_order_after_a_character_left_and_came_back_unseen():
+    table = Table("cypher")
+    rin, first, second = make(table, AKI, "Rin"), make(table, GM, "Izren"), make(table, GM, "Nico")
+    for npc in first, second:
+        table.do(GM, {"type": "declare_fall", "character": npc, "fall": "faint"})
+    views, reader = Views(table.game), table.state.seats[AKI].reader
+
+    def offered():
+        field = views.of(table.state, reader).characters[rin].actions["add_effect"].fields[-1]
+        return [table.state.effects[option.value].character for option in field.options]
+
+    assert offered() == [first, second]
+    for command in "remove_character", "restore_character":
+        table.do(GM, {"type": command, "character": first})
+    assert offered() == [second, first]
+
+
 def test_views_keep_nothing_of_characters_that_are_gone():
     table = Table("cthulhutech")
     views = Views(table.game)
