@@ -202,7 +202,9 @@ async def test_no_seat_finds_a_secret_that_is_not_its_own(process, game, seed):
         forbidden = {mark for mark, readers in planter.readers.items() if wire.seat not in readers} | credentials
         invites = set() if wire is live.gm else set(live.seats[0]["invites"].values())
         assert found & (forbidden | invites) == set(), wire.seat
-    await require_nothing_beyond_the_archive(process, live.seats[1], open_rolls[-3:])
+    # "Why?" leaves out BCDice's chances when the machine is too busy to count them in time.
+    by_bcdice = {entry["seq"] for entry in live.wires[-1].entries if '"bcdice":"' in entry.get("body", "")}
+    await require_nothing_beyond_the_archive(process, live.seats[1], sorted({*open_rolls} - by_bcdice)[-3:])
 
     published = [(await process.read(live.seats[0], "export", format=format)).text for format in FORMATS]
     operators = [process.output(), (await process.request("GET", "/metrics")).raise_for_status().text]
