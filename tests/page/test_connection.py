@@ -85,10 +85,12 @@ def test_a_page_left_open_across_an_upgrade_asks_until_it_is_reloaded_and_keeps_
 
     player.page.evaluate("location.hash = ''")
     expect(player.page.locator(".lobby")).to_be_visible()
-    for place, shown in (("entry=1&story=", ".story-screen"), ("entry=1", ".replay")):
-        player.page.evaluate("place => location.hash = place", f"table={tested.table}&{place}")
-        expect(player.page.locator(shown)).to_be_visible()
-        expect(banner).to_be_visible()
+    player.page.evaluate("place => location.hash = place", f"table={tested.table}&entry=1&story=")
+    player.page.locator(".story-screen").evaluate("story => { story.style.height = '300vh'; scrollBy(0, 900) }")
+    expect(banner).to_be_in_viewport()
+    player.page.evaluate("place => location.hash = place", f"table={tested.table}&entry=1")
+    expect(player.page.locator(".replay")).to_be_visible()
+    expect(banner).to_be_in_viewport()
     player.press("Back to the table")
     expect(player.box).to_be_visible()
     tap.down = lambda frame: frame

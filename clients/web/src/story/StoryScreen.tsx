@@ -33,18 +33,20 @@ export function StoryScreen({ table, session }: { table: LiveTable; session: Ses
   ];
   return (
     <div class="story-screen paper">
-      <header class="bar cloth">
-        <IconButton icon="back" label={t("卓に戻る", "Back to the table")} onClick={() => go({ table: id })} />
-        <div class="bar-title">
-          <button type="button" aria-haspopup="dialog" onClick={() => openSessions(table)}>
-            {session ? sessionName(session) : campaignName()} <Icon name="down" />
-          </button>
-        </div>
-        <Menu label={t("メニュー", "Menu")} items={items}>
-          <Icon name="menu" />
-        </Menu>
-      </header>
-      <UpgradeBanner table={table} />
+      <div class="story-top">
+        <header class="bar cloth">
+          <IconButton icon="back" label={t("卓に戻る", "Back to the table")} onClick={() => go({ table: id })} />
+          <div class="bar-title">
+            <button type="button" aria-haspopup="dialog" onClick={() => openSessions(table)}>
+              {session ? sessionName(session) : campaignName()} <Icon name="down" />
+            </button>
+          </div>
+          <Menu label={t("メニュー", "Menu")} items={items}>
+            <Icon name="menu" />
+          </Menu>
+        </header>
+        <UpgradeBanner table={table} />
+      </div>
       <Loaded answer={story}>{(html) => <StoryView html={html} />}</Loaded>
     </div>
   );
