@@ -60,7 +60,8 @@ class PartCache:
         for derivation, old in list(self.derived.items()):
             if changed.isdisjoint(old.sources):
                 continue
-            if not changed.isdisjoint(derivation[1]):  # Its character may be gone.
+            _, keys = derivation
+            if not changed.isdisjoint(keys):  # Its character may be gone.
                 del self.derived[derivation]
                 stale.append(derivation)
             elif self.derive(derivation).value != old.value:

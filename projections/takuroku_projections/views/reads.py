@@ -88,9 +88,12 @@ def recording_state(state: State, earlier: State, earlier_copy: State) -> State:
     """The characters that are as in `earlier` keep their copies."""
     characters = earlier_copy.characters
     if state.characters is not earlier.characters:
-        copies = dict(dict.items(characters))
-        copies |= {each.id: _recording_character(each) for each in _new_values(earlier.characters, state.characters)}
-        characters = _Characters(zip(state.characters, map(copies.get, state.characters), strict=True), _ROSTER)
+        # `dict.get`, since nothing is being computed that could record the read.
+        copies = {
+            key: dict.get(characters, key) if each is earlier.characters.get(key) else _recording_character(each)
+            for key, each in state.characters.items()
+        }
+        characters = _Characters(copies, _ROSTER)
     fields: dict[str, Any] = asdict(state)
     fields.update(characters=characters, checks=_Checks(state.checks, "checks"))
     copy = _State(**fields)
@@ -194,7 +197,7 @@ class _Dict(dict[Any, Any]):
 
     __slots__ = ("source",)
 
-    def __init__(self, items: dict[Any, Any] | Iterable[tuple[Any, Any]], source: Source) -> None:
+    def __init__(self, items: dict[Any, Any], source: Source) -> None:
         super().__init__(items)
         self.source = source
 
