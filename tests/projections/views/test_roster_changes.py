@@ -11,10 +11,6 @@ from takuroku_events.refusal import Refusal
 from takuroku_projections.views.table_view import Views
 
 
-def make(table, seat, name):
-    return table.do(seat, {"type": "create_character", "name": name})[0].character.id
-
-
 def change_the_roster(table, choices):
     state = table.state
     character = {"character": choices.choice([*state.characters, *state.removed, "nobody"])}
@@ -57,7 +53,7 @@ def test_a_kept_view_is_the_one_that_would_be_computed_afresh(game):
 )
 def test_a_change_of_who_one_character_is_computes_no_other_again(seat, command):
     table = Table("cthulhutech")
-    rin, ogre = make(table, AKI, "Rin"), make(table, GM, "Ogre")
+    rin, ogre = table.make(AKI, "Rin"), table.make(GM, "Ogre")
     views, reader = Views(table.game), table.state.seats[seat].reader
     before = views.of(table.state, reader)
     table.do(GM, command | {"character": ogre})
@@ -68,7 +64,7 @@ def test_a_change_of_who_one_character_is_computes_no_other_again(seat, command)
 
 def test_effects_are_offered_in_their_new_order_after_a_character_left_and_came_back_unseen():
     table = Table("cypher")
-    rin, first, second = make(table, AKI, "Rin"), make(table, GM, "Izren"), make(table, GM, "Nico")
+    rin, first, second = table.make(AKI, "Rin"), table.make(GM, "Izren"), table.make(GM, "Nico")
     for npc in first, second:
         table.do(GM, {"type": "declare_fall", "character": npc, "fall": "faint"})
     views, reader = Views(table.game), table.state.seats[AKI].reader
@@ -86,7 +82,7 @@ def test_effects_are_offered_in_their_new_order_after_a_character_left_and_came_
 def test_views_keep_nothing_of_characters_that_are_gone():
     table = Table("cthulhutech")
     views = Views(table.game)
-    make(table, AKI, "Rin")
+    table.make(AKI, "Rin")
 
     def look():
         for seat in table.state.seats.values():
@@ -94,7 +90,7 @@ def test_views_keep_nothing_of_characters_that_are_gone():
 
     def kept_after(characters):
         for _ in range(characters):
-            extra = make(table, BEN, "Extra")
+            extra = table.make(BEN, "Extra")
             look()
             table.do(GM, {"type": "remove_character", "character": extra})
             look()
